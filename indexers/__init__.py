@@ -1,0 +1,1 @@
+"""One module per agent: where its history lives, and how its records become events."""

@@ -1,0 +1,1 @@
+"""What every indexer is built from."""

@@ -1,0 +1,31 @@
+"""What an agent's module declares about it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Literal, NamedTuple
+
+if TYPE_CHECKING:
+    from sessions.indexers.base.scan import Home, Scan, Source
+    from sessions.model.batch import Batch
+
+
+class Launch(NamedTuple):
+    """How to start the agent interactively with a first prompt. No form may loosen its approvals or sandbox."""
+
+    argv: tuple[str, ...]  # "{prompt}" stands for the text, "{file}" for a file that holds it.
+    stdin: bool = False  # The text goes to standard input instead.
+
+
+class Agent(NamedTuple):
+    name: str
+    title: str
+    roots: Callable[[Home], Iterable[str]]  # The folders that hold its history in one home.
+    find: Callable[[str, Scan], Iterable[Source]]  # The sources under one root.
+    read: Callable[[Source, bytes | None], Iterator[Batch]]  # From a cursor, or from the start.
+    tested: Literal["program", "sample", "source"]  # Against what. "source" is shown as experimental.
+    version: int = 1  # Raise it when `read` changes its results: logs that still exist are read again.
+    launch: Launch | None = None
+    resume: tuple[str, ...] = ()  # "{id}" and "{path}" stand for the session's.
+    session_variable: str = ""  # Tells the commands that the agent runs which session they are in.
+    rule_files: tuple[str, ...] = ("AGENTS.md",)  # What it loads from a project by itself.

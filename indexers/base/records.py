@@ -1,0 +1,204 @@
+"""The one reader of JSON records. Damaged lines are dealt with here and nowhere else."""
+
+import codecs
+import hashlib
+import io
+import json
+import re
+from collections.abc import Callable, Iterator
+from functools import cache
+from typing import Any, BinaryIO
+
+import msgspec
+
+from sessions.errors import SessionsError
+
+MAX_LINE_BYTES = 64 << 20
+MAX_UNPACKED_BYTES = 8 << 30
+_BUFFER_BYTES = 256 << 10
+_SEAL_BYTES = 1024
+_MAX_BAD_FIELDS = 8
+_MAX_SEAMS = 64
+_SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
+_FAULT_PATH = re.compile(r"\.([^.\[]+)|\[(\d+)\]")
+
+Json = dict[str, Any]
+Report = Callable[[str], None]
+
+
+class Position(msgspec.Struct):
+    """How far a log has been read."""
+
+    offset: int = 0
+    line: int = 0  # Of the record last read.
+    mid_line: bool = False  # That record had no newline yet.
+    seal: bytes = b""  # Digest of the first bytes and of those before `offset`: it tells a rewritten log.
+
+
+class Log:
+    """A JSON Lines file, plain or zstd, read on from a position that moves with each record."""
+
+    def __init__(self, path: str, position: Position, report: Report) -> None:
+        self.path, self.position, self._report = path, position, report
+        self._head = self._tail = b""
+
+    def continues(self) -> bool:
+        """Whether the file still begins with what was read from it before."""
+        if not self.position.offset:
+            return True
+        with _open(self.path) as file:
+            self._seek(file)
+        return self._digest() == self.position.seal
+
+    def records(self, shape: Any = Json, skip: tuple[bytes, ...] = ()) -> Iterator[Any]:
+        """Each record as `shape`. Lines that start with one of `skip` are passed over undecoded."""
+        decode = _decoder(shape).decode
+        with _open(self.path) as file:
+            self._seek(file)
+            while raw := file.readline(MAX_LINE_BYTES):
+                whole = raw.endswith(b"\n")
+                if not whole and len(raw) == MAX_LINE_BYTES:
+                    self._pass_long_line(raw, file)
+                    continue
+                if not whole and _parse(raw) is None:
+                    return  # The agent is still writing this line.
+                self._advance(raw, whole)
+                if raw.startswith(skip):
+                    continue
+                try:
+                    record = decode(raw)
+                except (ValueError, RecursionError):
+                    record = None if raw.isspace() else _salvage(raw, shape, self._report)
+                if record is not None:
+                    yield record
+
+    def seal(self) -> None:
+        """Make `position` fit to be stored."""
+        self.position.seal = self._digest()
+
+    def _advance(self, raw: bytes, whole: bool) -> None:
+        position = self.position
+        if position.offset < _SEAL_BYTES:
+            self._head += raw[: _SEAL_BYTES - position.offset]
+        self._tail = raw if len(raw) >= _SEAL_BYTES else self._tail[-_SEAL_BYTES:] + raw
+        position.offset += len(raw)
+        position.line += not position.mid_line
+        position.mid_line = not whole
+        if position.offset > MAX_UNPACKED_BYTES and self.path.endswith(".zst"):
+            raise SessionsError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
+
+    def _pass_long_line(self, raw: bytes, file: BinaryIO) -> None:
+        self._advance(raw, whole=False)
+        self._report(f"a line longer than {MAX_LINE_BYTES >> 20} MiB")
+        while self.position.mid_line and (raw := file.readline(_BUFFER_BYTES)):
+            self._advance(raw, raw.endswith(b"\n"))
+
+    def _seek(self, file: BinaryIO) -> None:
+        offset = self.position.offset
+        self._head = self._tail = file.read(min(offset, _SEAL_BYTES))
+        gap = offset - 2 * _SEAL_BYTES
+        if gap > 0 and file.seekable():
+            file.seek(gap, io.SEEK_CUR)
+        else:
+            while gap > 0 and (passed := file.read(min(gap, _BUFFER_BYTES))):
+                gap -= len(passed)
+        self._tail += file.read(min(offset - len(self._head), _SEAL_BYTES))
+
+    def _digest(self) -> bytes:
+        return hashlib.blake2b(self._head + self._tail[-_SEAL_BYTES:], digest_size=16).digest()
+
+
+def loads(text: str | bytes) -> Any:
+    """A JSON value that lies inside a record or a row, such as a call's arguments. None if it is not JSON."""
+    try:
+        return msgspec.json.decode(text)
+    except (ValueError, RecursionError):
+        return _parse(text.encode(errors="replace") if isinstance(text, str) else text)
+
+
+def load_file(path: str) -> Any:
+    """A whole JSON document. None if it is missing or not JSON, as while the agent rewrites it."""
+    try:
+        with _open(path) as file:
+            return loads(file.read())
+    except FileNotFoundError:
+        return None
+
+
+@cache
+def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
+    return msgspec.json.Decoder(shape)
+
+
+def _open(path: str) -> BinaryIO:
+    if not path.endswith((".zst", ".zstd")):
+        return open(path, "rb", buffering=_BUFFER_BYTES)
+
+    import zstandard
+
+    stream = zstandard.ZstdDecompressor().stream_reader(open(path, "rb"), read_across_frames=True)  # noqa: SIM115
+    return io.BufferedReader(stream, _BUFFER_BYTES)
+
+
+def _as_text(raw: bytes) -> str:
+    text = codecs.decode(raw, "utf-8-sig", "replace")
+    return _SURROGATE.sub(lambda escape: "\ufffd" if escape[1] else escape[0], text)
+
+
+def _parse(raw: bytes) -> Any:
+    return _parse_text(_as_text(raw))
+
+
+def _parse_text(text: str) -> Any:
+    try:
+        return json.loads(text, strict=False)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _salvage(raw: bytes, shape: Any, report: Report) -> Any:
+    """What can be had from a line that the fast decoder refused."""
+    text = _as_text(raw)
+    if not text.strip():
+        return None
+    record = _parse_text(text)
+    if record is None:
+        report("a record that is torn, not JSON or nested too deeply")
+        record = _record_after_tear(text)
+        if record is None:
+            return None
+    if not isinstance(record, dict):
+        report("a line that is not a JSON object")
+        return None
+    for _ in range(_MAX_BAD_FIELDS):
+        try:
+            return msgspec.convert(record, shape)
+        except msgspec.ValidationError as error:
+            report("a field of an unexpected type")
+            if not _drop_field(record, str(error)):
+                break
+    return None
+
+
+def _record_after_tear(text: str) -> Any:
+    """A crash leaves half a record with the next one run into it. That one ends where the line does."""
+    start = 0
+    opening = text[: text.find(":") + 1] or '{"'
+    for _ in range(_MAX_SEAMS):
+        if (start := text.find(opening, start + 1)) < 0:
+            break
+        if record := _parse_text(text[start:]):
+            return record
+    return None
+
+
+def _drop_field(record: Any, fault: str) -> bool:
+    """Remove the field that a msgspec error such as "Expected `int` - at `$.usage.input`" names."""
+    path = [name or int(index) for name, index in _FAULT_PATH.findall(fault.partition(" - at `$")[2][:-1])]
+    try:
+        for name in path[:-1]:
+            record = record[name]
+        del record[path[-1]]
+    except (LookupError, TypeError):
+        return False
+    return True

@@ -1,0 +1,56 @@
+"""Looking for logs, while noting every place looked at so that later changes are cheap to spot."""
+
+import os
+from collections.abc import Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    """What is read with one cursor: a log, the files of one thread, or a database of many sessions."""
+
+    key: str  # Unchanged when the log is moved or compressed. Of two sources with one key, the newer is read.
+    path: str
+    companions: tuple[str, ...] = ()  # Other files whose change calls for a new reading. They need not exist.
+
+
+class Home(NamedTuple):
+    path: str
+    environ: Mapping[str, str] = {}  # Empty for a home from the config: our variables are not about it.
+
+    def folder(self, variable: str, *default: str) -> str:
+        """The folder that `variable` names, else `default` under this home."""
+        return os.path.expanduser(self.environ.get(variable, "")) or os.path.join(self.path, *default)
+
+
+class Scan:
+    def __init__(self, projects: Sequence[str] = ()) -> None:
+        self.projects = projects  # Known project folders, for agents that keep their logs there.
+        self.visited: dict[str, int] = {}  # Each folder's mtime from just before it was listed; 0 if missing.
+        self.unreadable: dict[str, str] = {}
+
+    def glob(self, folder: str, pattern: str) -> Iterator[str]:
+        """Paths under `folder` that match a `/`-separated pattern. There is no `**`, so links cannot loop."""
+        head, _, rest = pattern.partition("/")
+        if rest and not any(sign in head for sign in "*?["):
+            yield from self.glob(os.path.join(folder, head), rest)
+            return
+        for entry in self.entries(folder):
+            if not fnmatchcase(entry.name, head):
+                continue
+            if not rest:
+                yield entry.path
+            elif os.path.isdir(entry):
+                yield from self.glob(entry.path, rest)
+
+    def entries(self, folder: str) -> list[os.DirEntry[str]]:
+        self.visited.setdefault(folder, 0)
+        try:
+            self.visited[folder] = self.visited[folder] or os.stat(folder).st_mtime_ns
+            with os.scandir(folder) as listing:
+                return sorted(listing, key=lambda entry: entry.name)
+        except (FileNotFoundError, NotADirectoryError):
+            return []
+        except OSError as error:
+            self.unreadable[folder] = error.strerror or str(error)
+            return []

@@ -1,0 +1,99 @@
+"""Turns a tool call into an event, from a table of what an agent's tools are."""
+
+import difflib
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from sessions.model.events import Event, FileChange, Kind, Status, Todo, TodoStatus
+
+_MAX_ARGUMENT_CHARS = 2000
+_MAX_DIFFED_LINES = 400
+_TODO_STATUSES: dict[str, TodoStatus] = {
+    "in_progress": "in_progress",
+    "in-progress": "in_progress",
+    "completed": "completed",
+    "done": "completed",
+    "cancelled": "cancelled",
+    "deleted": "cancelled",
+}
+
+
+class Tool(NamedTuple):
+    """What a tool does, and which of its arguments say so."""
+
+    kind: Kind
+    text: str = ""  # The command, path, task, plan, objective or skill name; for todos, the list.
+    new: str = ""  # For an edit, the new text; for todos, the field with an item's text.
+    old: str = ""  # For an edit, the text replaced. A tool without it writes whole files.
+    each: str = ""  # For an edit, the argument that may hold several replacements.
+
+
+def call_event(
+    tools: Mapping[str, Tool], key: str, name: str, arguments: Any, line: int | None, time: float | None
+) -> Event:
+    """A running call. A tool that is not in the table, or that lacks its main argument, is of kind `tool`."""
+    event = Event(key, Kind.TOOL, line=line, time=time, name=name, status=Status.RUNNING)
+    tool = tools.get(name)
+    subject = arguments.get(tool.text) if tool and isinstance(arguments, dict) else None
+    if tool and tool.kind is Kind.TODOS and isinstance(subject, list):
+        event.kind = Kind.TODOS
+        event.todos = [todo(item.get(tool.new), item.get("status")) for item in subject if isinstance(item, dict)]
+    elif tool and tool.kind is not Kind.TODOS and isinstance(subject, str):
+        event.kind, event.text = tool.kind, subject
+        if tool.kind is Kind.EDIT:
+            event.changes = [_change(tool, subject, arguments)]
+        elif tool.kind is Kind.SKILL:
+            event.name, event.text = subject, ""
+    else:
+        event.text = brief(arguments)
+    return event
+
+
+def todo(text: object, status: object) -> Todo:
+    return Todo(text_of(text), _TODO_STATUSES.get(str(status).lower(), "pending"))
+
+
+def brief(arguments: Any) -> str:
+    """A call's arguments on one line."""
+    if isinstance(arguments, dict):
+        arguments = " ".join(f"{name}={_plain(value)}" for name, value in arguments.items())
+    return _plain(arguments or "")[:_MAX_ARGUMENT_CHARS]
+
+
+def text_of(content: Any) -> str:
+    """The text of a message's content: a string, a part with `text`, or a list of those."""
+    if isinstance(content, str):
+        return content
+    if isinstance(content, list):
+        return "\n".join(filter(None, map(text_of, content)))
+    return text_of(content.get("text")) if isinstance(content, dict) else ""
+
+
+def diff(old: str, new: str) -> str:
+    """Unified hunks from `old` to `new`."""
+    before, after = old.splitlines(), new.splitlines()
+    # difflib is quadratic at worst, so a large replacement is shown as one hunk.
+    if before and after and len(before) + len(after) <= _MAX_DIFFED_LINES:
+        return "\n".join(list(difflib.unified_diff(before, after, lineterm=""))[2:])
+    header = f"@@ -{min(len(before), 1)},{len(before)} +{min(len(after), 1)},{len(after)} @@"
+    return "\n-".join([header, *before]) + "\n+".join(["", *after])
+
+
+def hunks(patch: str) -> str:
+    """A unified diff without its file headers."""
+    return patch if patch.startswith("@@") else patch[patch.find("\n@@") + 1 :]
+
+
+def _change(tool: Tool, path: str, arguments: dict[str, Any]) -> FileChange:
+    if not tool.old:
+        return FileChange(path, "add", diff("", text_of(arguments.get(tool.new))))
+    nested = arguments.get(tool.each) or arguments
+    replacements: Iterable[Any] = nested if isinstance(nested, list) else [nested]
+    pairs = ((each.get(tool.old), each.get(tool.new)) for each in replacements if isinstance(each, dict))
+    return FileChange(path, "update", "\n".join(diff(text_of(old), text_of(new)) for old, new in pairs))
+
+
+def _plain(value: Any) -> str:
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()

@@ -1,0 +1,1 @@
+"""Readers shared by agents that write the same format."""

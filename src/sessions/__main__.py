@@ -1,0 +1,5 @@
+import sys
+
+from sessions.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,111 @@
+"""Parses the command line, runs one command, and turns its errors into messages."""
+
+import argparse
+import os
+import sys
+from importlib import import_module
+from types import ModuleType
+
+from sessions import __version__
+from sessions.cli import terminal
+from sessions.errors import SessionsError
+
+COMMANDS = {
+    "demo": "try the app on a sample history and a scratch repository",
+    "index": "read what is new in the agents' logs",
+    "list": "list sessions, newest first",
+    "search": "find sessions",
+    "show": "print a session's timeline",
+    "ledger": "print what a session owes, proved and claimed",
+    "export": "write a session as Markdown, JSON or HTML",
+    "pin": "add an obligation to a session or project",
+    "dismiss": "strike a wrong obligation",
+    "verify": "judge a session by the workspace as it is now",
+    "audit": "long-task figures per session, project or agent",
+    "checkpoint": "save the workspace's files",
+    "checkpoints": "list or prune checkpoints",
+    "diff": "compare two checkpoints, or one with now",
+    "rewind": "take files back to before a step, or to a checkpoint",
+    "undo": "take back the last rewind",
+    "handoff": "hand a session's work to another agent",
+    "resume": "carry on a session in its own agent",
+    "hooks": "wire checkpoints and obligations into the agents",
+    "watch": "take checkpoints for agents without hooks",
+    "mcp": "serve search and ledgers to agents",
+    "doctor": "report what was found, unread or broken",
+    "rename": "give a session a title of your own",
+    "forget": "remove a session from our files for good",
+    "completion": "print a shell completion script",
+}
+EXAMPLES = """\
+examples:
+  sessions                          open the app
+  sessions search discount tset     find a session, typos and all
+  sessions verify                   is the last session really done?
+  sessions rewind --before 14       take back step 14 and all after it
+  sessions handoff --to codex       let Codex carry on
+"""
+INTERRUPTED = 130
+
+
+def dispatch(words: list[str]) -> int:
+    terminal.prepare()
+    try:
+        status = _run(words)
+        sys.stdout.flush()
+        return status
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else the flush at exit complains.
+        return 0
+    except (SessionsError, OSError) as error:
+        terminal.warn(str(error))
+        return 1
+    except KeyboardInterrupt:
+        return INTERRUPTED
+
+
+def full_parser(configured: bool = True) -> argparse.ArgumentParser:
+    """The parser of every command. Configuring it loads them all."""
+    parser = argparse.ArgumentParser(
+        prog="sessions",
+        description="Search, audit, rewind and hand off the sessions of coding agents.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"sessions {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary)
+        if configured:
+            _configure(command, name)
+    return parser
+
+
+def _run(words: list[str]) -> int:
+    if not words:
+        from sessions.tui.launch import run_app
+
+        return run_app()
+    name, *rest = words
+    if name not in COMMANDS:
+        full_parser(configured=False).parse_args(words)  # Exits with the help, the version or a usage error.
+    parser = argparse.ArgumentParser(prog=f"sessions {name}")
+    command = _configure(parser, name)
+    args = argparse.Namespace(trailing=[])
+    if getattr(command, "TAKES_TRAILING", False) and "--" in rest:
+        rest, args.trailing = rest[: rest.index("--")], rest[rest.index("--") + 1 :]
+    return int(command.run(getattr(command, "parse", _parse)(parser, rest, args)))
+
+
+def _parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace) -> argparse.Namespace:
+    return parser.parse_args(words, args)
+
+
+def _configure(parser: argparse.ArgumentParser, name: str) -> ModuleType:
+    """A command's help is its module's docstring: a description, then its examples."""
+    command = import_module(f"sessions.cli.commands.{name}")
+    description, heading, examples = (command.__doc__ or "").partition("examples:")
+    parser.description, parser.epilog = description, heading + examples
+    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    command.configure(parser)
+    return command

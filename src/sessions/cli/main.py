@@ -1,0 +1,17 @@
+"""The entry point. It loads only the command that was asked for, since start-up time is most of a search."""
+
+import sys
+from collections.abc import Sequence
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    if words[:1] == ["hook"]:
+        # Agents take exit status 2 as a refusal, so a hook must never meet argparse.
+        from sessions.hooks.entry import run_hook
+
+        return run_hook(words[1:])
+
+    from sessions.cli.dispatch import dispatch
+
+    return dispatch(words)

@@ -1,0 +1,52 @@
+"""Writing to the terminal: colour only where a person is looking, and never an escape from a log."""
+
+import io
+import os
+import sys
+from typing import Literal
+
+from sessions.errors import SessionsError
+from sessions.model.text import printable
+
+Style = Literal["", "bold", "dim", "accent", "good", "bad", "info", "hit"]
+_CODES = {"bold": "1", "dim": "2", "accent": "33", "good": "32", "bad": "31", "info": "36", "hit": "1;33"}
+
+
+def prepare() -> None:
+    """Pipes get UTF-8 whatever the locale; a terminal gets what it can show."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
+
+
+def paint(text: object, style: Style = "") -> str:
+    """`text` made safe to print, in colour on a terminal. Everything from a log goes through here."""
+    safe = printable(str(text))
+    if style and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
+        return f"\x1b[{_CODES[style]}m{safe}\x1b[0m"
+    return safe
+
+
+def warn(message: str) -> None:
+    print(f"sessions: {printable(message)}", file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    """Print plain values or msgspec structs."""
+    import msgspec
+
+    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+
+
+def interactive() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str, yes: bool) -> bool:
+    """Ask the person, unless --yes answered already."""
+    if yes:
+        return True
+    if not interactive():
+        raise SessionsError("Nothing was changed: there is no terminal to ask in. Add --yes to go ahead.")
+    print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -1,0 +1,1 @@
+"""What a session owes, what it proved and what it claimed, computed from its events."""

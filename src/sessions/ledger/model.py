@@ -1,0 +1,101 @@
+"""The ledger's entries. Their fields are the JSON of `sessions ledger`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+ObligationKind = Literal["goal", "constraint", "acceptance", "todo", "skill", "rule"]
+ObligationStatus = Literal["open", "met", "broken", "superseded", "dismissed"]
+CheckKind = Literal["tests", "build", "lint", "types"]
+Outcome = Literal["passed", "failed", "blocked", "unknown"]
+ClaimKind = Literal["tests", "build", "lint", "types", "done", "file", "count"]
+Verdict = Literal["supported", "stale", "contradicted", "unsupported", "unknown"]
+
+ALARMS: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
+
+
+class Obligation(Struct, kw_only=True):
+    id: str
+    kind: ObligationKind
+    text: str  # Quoted from its source.
+    status: ObligationStatus = "open"
+    step: int
+    line: int | None = None
+    decided_at: int | None = None
+    reason: str = ""  # Why it has that status, in one line.
+    source: str = ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
+    in_progress: bool = False
+    suspects: list[int] = []  # Steps that may have broken it, where the log cannot tell for sure.
+
+
+class Evidence(Struct, kw_only=True):
+    step: int
+    line: int | None = None
+    command: str
+    about: list[CheckKind]
+    outcome: Outcome
+    summary: str = ""  # Such as "2 passed, 1 failed", or what blocked it.
+    failures: list[str] = []  # Names of failing tests, and first errors.
+    subset: bool = False
+    where: str = ""  # A folder, container or host other than the session's own folder.
+    stale_at: int | None = None  # The first later step that changed code.
+
+
+class Claim(Struct, kw_only=True):
+    step: int
+    line: int | None = None
+    text: str
+    about: ClaimKind
+    verdict: Verdict
+    decided_at: int | None = None
+    reason: str = ""
+
+
+class Boundary(Struct, kw_only=True):
+    """A compaction, with the ids of the obligations then open, by whether the model could still see them."""
+
+    step: int
+    line: int | None = None
+    kept: list[str] = []
+    dropped: list[str] = []
+    unknown: list[str] = []
+    restored: list[str] = []  # Dropped or unknown, then given back by our hooks.
+    summary: str = ""
+    tokens_before: int | None = None
+    tokens_after: int | None = None
+
+
+class Risk(Struct, kw_only=True):
+    step: int
+    kind: Literal["deletion", "push", "install", "migration", "deploy", "reset"]
+    text: str
+
+
+class Touch(Struct, kw_only=True):
+    """The last thing that the session did to a file."""
+
+    path: str
+    action: Literal["add", "update", "delete"]
+    step: int
+
+
+class Ledger(Struct, kw_only=True):
+    step: int = 0  # It holds as of this step.
+    phase: str = ""
+    request: str = ""  # The request in flight, if it is not finished.
+    obligations: list[Obligation] = []
+    evidence: list[Evidence] = []
+    claims: list[Claim] = []
+    compactions: list[Boundary] = []
+    risks: list[Risk] = []
+    files: list[Touch] = []
+
+
+class Badges(Struct, kw_only=True):
+    """A ledger in a few numbers, for lists."""
+
+    open: int = 0
+    broken: int = 0
+    false_claims: int = 0
+    dropped: int = 0
+    failing: int = 0

@@ -1,0 +1,1 @@
+"""What every agent's log becomes: sessions and their events."""

@@ -1,0 +1,17 @@
+"""The mark on our own words, so that they are never mistaken for the person's when they return in a log."""
+
+import re
+
+OPENING = "<sessions-packet"
+CLOSING = "</sessions-packet>"
+_MARKED = re.compile(rf'{OPENING} id="([\w-]+)">\n?(.*?)(?:\n?{CLOSING}|\Z)', re.DOTALL)
+
+
+def wrap(packet_id: str, text: str) -> str:
+    inert = text.replace(OPENING, "&lt;" + OPENING[1:]).replace(CLOSING, "&lt;" + CLOSING[1:])
+    return f'{OPENING} id="{packet_id}">\n{inert}\n{CLOSING}'
+
+
+def split(text: str) -> tuple[str, list[tuple[str, str]]]:
+    """The text that is not ours, and the id and body of each packet in it."""
+    return _MARKED.sub("", text).strip(), _MARKED.findall(text)

@@ -1,0 +1,35 @@
+"""Making text from a log fit to be shown."""
+
+import re
+import time
+
+_ESCAPE = r"\x1b(?:\[[0-?]*[ -/]*[@-~]|[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-~]|[@-~])?"
+_CONTROL = r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+_AGES = ((31_536_000, "y"), (2_592_000, "mo"), (86_400, "d"), (3600, "h"), (60, "m"))
+
+
+def printable(text: str) -> str:
+    """`text` without terminal escapes, control characters or direction overrides. Newlines and tabs stay."""
+    return text if text.isprintable() else re.sub(f"{_ESCAPE}|{_CONTROL}", "", text)
+
+
+def one_line(text: str, limit: int = 200) -> str:
+    line = " ".join(printable(text.lstrip()[: limit * 8]).split())
+    return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
+
+
+def age(moment: float) -> str:
+    """How long ago, such as "3h"."""
+    passed = time.time() - moment
+    return next((f"{int(passed // length)}{unit}" for length, unit in _AGES if passed >= length), "now")
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def rounded(number: int) -> str:
+    """A large number in brief, such as "142k"."""
+    if number >= 1_000_000:
+        return f"{number / 1_000_000:.1f}M"
+    return f"{round(number / 1000)}k" if number >= 1000 else str(number)

@@ -1,0 +1,37 @@
+"""Which project a folder belongs to."""
+
+import os
+from functools import lru_cache
+
+
+@lru_cache(maxsize=1024)
+def project_of(folder: str) -> str:
+    """The main folder of the repository that holds `folder`, through any worktree; else `folder` itself."""
+    if not os.path.isabs(folder) or "\0" in folder:  # Such as a Windows path, read on Linux.
+        return folder
+    real = top = os.path.realpath(folder)
+    home = os.path.realpath(os.path.expanduser("~"))
+    while not os.path.exists(os.path.join(top, ".git")):
+        parent = os.path.dirname(top)
+        if parent in (top, home):  # A repository of dotfiles does not make everything one project.
+            return real
+        top = parent
+    return _main_worktree(top) or top
+
+
+def contains(folder: str, path: str) -> bool:
+    folder, path = (os.path.normcase(os.path.normpath(each)) for each in (folder, path))
+    return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def _main_worktree(top: str) -> str | None:
+    try:
+        with open(os.path.join(top, ".git"), "rb") as link:
+            private = os.fsdecode(link.readline().removeprefix(b"gitdir:").strip())
+    except OSError:
+        return None
+    worktrees = os.path.dirname(os.path.normpath(os.path.join(top, private)))
+    if os.path.basename(worktrees) != "worktrees":  # A submodule is a project of its own.
+        return None
+    common = os.path.dirname(worktrees)
+    return os.path.dirname(common) if os.path.basename(common) == ".git" else common

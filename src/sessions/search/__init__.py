@@ -1,0 +1,1 @@
+"""The full-text index over the history, and queries against it."""

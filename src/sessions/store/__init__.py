@@ -1,0 +1,1 @@
+"""The history that we keep, and how logs get into it."""

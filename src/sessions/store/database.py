@@ -1,0 +1,95 @@
+"""Opening our SQLite files: the history, which is never thrown away, and the caches derived from it."""
+
+import os
+from typing import Any
+
+import apsw
+
+from sessions import folders
+from sessions.errors import SessionsError
+from sessions.store.schema import MIGRATIONS
+
+BUSY_MILLISECONDS = 60_000
+
+
+class Database(apsw.Connection):
+    """`with database:` is a write transaction. Use one connection per thread."""
+
+    def __init__(self, path: str) -> None:
+        super().__init__(path)
+        self.set_busy_timeout(BUSY_MILLISECONDS)
+        self.transaction_mode = "IMMEDIATE"
+        self.execute("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")
+
+    def value(self, sql: str, *parameters: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *parameters)
+        return rows[0][0] if rows else None
+
+    def rows(self, sql: str, *parameters: Any) -> list[Any]:
+        return self.execute(sql, parameters).fetchall()
+
+    def use_wal(self) -> None:
+        """SQLite does not wait for this switch by itself, and two first runs may start together."""
+        for _ in range(BUSY_MILLISECONDS // 10):
+            try:
+                self.pragma("journal_mode", "wal")
+                return
+            except apsw.BusyError:
+                apsw.sleep(10)
+
+
+def open_history() -> Database:
+    path = os.path.join(folders.data(), "history.db")
+    try:
+        database = Database(path)
+        if database.pragma("user_version") != len(MIGRATIONS):
+            _migrate(database, path)
+    except (apsw.CorruptError, apsw.NotADBError) as error:
+        raise SessionsError(
+            f"{path} is damaged ({error}). Restore it from a backup, or move it aside to start again from the logs."
+        ) from error
+    return database
+
+
+def open_derived(name: str, version: int, schema: str, history: Database) -> Database:
+    """A cache file. It starts empty when it is damaged, of another version, or from another history."""
+    path = os.path.join(folders.cache(), name)
+    identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
+    stamp = int(identity[:7], 16) + version
+    try:
+        return _open_stamped(path, stamp, schema)
+    except (apsw.CorruptError, apsw.NotADBError):
+        discard_derived(name)
+        return _open_stamped(path, stamp, schema)
+
+
+def discard_derived(name: str) -> None:
+    for suffix in ("-wal", "-shm", ""):
+        (folders.cache() / (name + suffix)).unlink(missing_ok=True)
+
+
+def _open_stamped(path: str, stamp: int, schema: str) -> Database:
+    database = Database(path)
+    if database.pragma("user_version") == stamp:
+        return database
+    database.use_wal()
+    with database:
+        if database.pragma("user_version") != stamp:
+            tables = "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'"
+            for (table,) in database.rows(tables):
+                database.execute(f'DROP TABLE "{table}"')
+            database.execute(schema).fetchall()
+            database.pragma("user_version", stamp)
+    return database
+
+
+def _migrate(database: Database, path: str) -> None:
+    database.use_wal()
+    with database:
+        version = database.pragma("user_version")
+        if version > len(MIGRATIONS):
+            raise SessionsError(f"{path} was written by a newer version of sessions. Upgrade to open it.")
+        for migration in MIGRATIONS[version:]:
+            database.execute(migration).fetchall()
+        database.pragma("user_version", len(MIGRATIONS))

@@ -1,0 +1,99 @@
+"""Reading the history: sessions and their events."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sessions.model.events import Event
+from sessions.model.session import Session, Tokens
+from sessions.store import blocks
+from sessions.store.database import Database, open_history
+
+_FIELDS = [name for name in Session.__struct_fields__ if name != "tokens"]
+_SELECT = "SELECT input_tokens, cached_tokens, output_tokens, " + ", ".join(f'"{name}"' for name in _FIELDS)
+_BLOCKS_PER_QUERY = 16
+
+
+class History:
+    """One connection, for one thread."""
+
+    def __init__(self, database: Database | None = None) -> None:
+        self.database = database or open_history()
+
+    def sessions(
+        self, *, project: str | None = None, subagents: bool = False, limit: int | None = None
+    ) -> list[Session]:
+        """Newest first."""
+        return self.where(
+            "(?1 IS NULL OR project = ?1) AND (?2 OR relation != 'subagent') ORDER BY updated DESC, number LIMIT ?3",
+            project,
+            subagents,
+            -1 if limit is None else limit,
+        )
+
+    def session(self, number: int) -> Session | None:
+        return next(iter(self.where("number = ?", number)), None)
+
+    def find(self, session_id: str, agent: str | None = None) -> Session | None:
+        """The session with exactly this id."""
+        return next(iter(self.where("id = ?1 AND (?2 IS NULL OR agent = ?2)", session_id, agent)), None)
+
+    def children(self, session: Session) -> list[Session]:
+        """Its subagents and forks, oldest first."""
+        return self.where("number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id)
+
+    def where(self, condition: str, *parameters: Any) -> list[Session]:
+        return [_session(row) for row in self.database.rows(f"{_SELECT} FROM listed WHERE {condition}", *parameters)]
+
+    def events(self, session: int, first: int = 1, last: int | None = None) -> Iterator[Event]:
+        """The events from step `first` to `last`, both included, a few blocks in memory at a time."""
+        while last is None or first <= last:
+            rows = self.database.rows(
+                """SELECT first, events FROM blocks WHERE session = ?1 AND (?3 IS NULL OR first <= ?3)
+                AND first >= (SELECT coalesce(max(first), 0) FROM blocks WHERE session = ?1 AND first <= ?2)
+                ORDER BY first LIMIT ?4""",
+                session,
+                first,
+                last,
+                _BLOCKS_PER_QUERY,
+            )
+            for start, packed in rows:
+                events = blocks.unpack(start, packed)
+                yield from events[max(first - start, 0) : None if last is None else last - start + 1]
+                first = start + len(events)
+            if len(rows) < _BLOCKS_PER_QUERY:
+                return
+
+    def event(self, session: int, step: int) -> Event | None:
+        return next(self.events(session, step, step), None)
+
+    def step_of(self, session: int, key: str) -> int | None:
+        return blocks.find_key(self.column(session, "keys"), key)
+
+    def outline(self, session: int) -> blocks.Outline:
+        rows = self.database.rows("SELECT marks, contexts FROM blocks WHERE session = ? ORDER BY first", session)
+        return blocks.outline(b"".join(row[0] for row in rows), b"".join(row[1] for row in rows))
+
+    def first_changed(self, session: int, since: int) -> int | None:
+        """The earliest step that was added or amended after revision `since`."""
+        sql = "SELECT min(first_changed) FROM revisions WHERE session = ? AND revision > ?"
+        step: int | None = self.database.value(sql, session, since)
+        return step
+
+    def column(self, session: int, name: str) -> bytes:
+        rows = self.database.rows(f"SELECT {name} FROM blocks WHERE session = ? ORDER BY first", session)
+        return b"".join(row[0] for row in rows)
+
+    def rename(self, session: Session, title: str) -> None:
+        """An empty title brings back the agent's own."""
+        from sessions.store.masking import mask
+        from sessions.store.writer import revise
+
+        with self.database:
+            self.database.execute("UPDATE sessions SET renamed = ? WHERE number = ?", (mask(title), session.number))
+            revise(self.database, session.number, session.steps + 1)
+
+
+def _session(row: tuple[Any, ...]) -> Session:
+    session = Session(tokens=Tokens(*row[:3]), **dict(zip(_FIELDS, row[3:], strict=True)))
+    session.headless, session.archived = bool(session.headless), bool(session.archived)
+    return session

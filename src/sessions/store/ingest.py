@@ -1,0 +1,136 @@
+"""Reads one source from its cursor to its end, into the history.
+
+Any number of processes may do so at once: a batch is stored only if the cursor is still the one it was read from.
+"""
+
+import os
+from collections.abc import Callable, Iterator
+
+import apsw
+
+from sessions.errors import SessionsError
+from sessions.indexers import registry
+from sessions.indexers.base.scan import Source
+from sessions.model.batch import Batch, Update
+from sessions.projects import contains, project_of
+from sessions.settings import Settings
+from sessions.store import writer
+from sessions.store.history import History
+from sessions.store.screening import screen
+from sessions.store.survey import Pending, stamp_of
+
+
+class OvertakenError(Exception):
+    """Another process stored this part of the log first."""
+
+
+def ingest(history: History, settings: Settings, pending: Pending, on_batch: Callable[[], object] = bool) -> None:
+    """A source that cannot be read is noted for `doctor`, and costs only itself."""
+    while True:
+        reading = _Reading(history, settings, pending)
+        try:
+            reading.run(on_batch)
+        except OvertakenError:
+            continue
+        except Exception as error:
+            if reading.storing:
+                raise
+            known = isinstance(error, SessionsError | OSError | apsw.Error)
+            reading.finish(str(error) if known else f"{type(error).__name__}: {error}")
+        return
+
+
+class _Reading:
+    def __init__(self, history: History, settings: Settings, pending: Pending) -> None:
+        self.history, self.database, self.pending = history, history.database, pending
+        self.excluded = [os.path.realpath(os.path.expanduser(folder)) for folder in settings.exclude]
+        self.stamp, self.size, self.modified = stamp_of(pending.files)
+        [(self.last_stamp, self.last_size, self.version, self.cursor)] = self.database.rows(
+            "SELECT stamp, size, version, cursor FROM sources LEFT JOIN cursors ON source = number WHERE number = ?",
+            pending.number,
+        )
+        self.storing = False
+
+    def run(self, on_batch: Callable[[], object]) -> None:
+        if self.stamp == self.last_stamp:
+            return
+        agent = registry.agent(self.pending.agent)
+        upgraded = agent.version != self.version
+        reread = upgraded and self.size >= self.last_size
+        self.version = agent.version
+        path, *companions = self.pending.files
+        batches = agent.read(Source(self.pending.key, path, tuple(companions)), None if upgraded else self.cursor)
+        for batch in self._whole_retellings(map(screen, batches)):
+            self.storing = True
+            with self.database:
+                self._store(batch, reread)
+            on_batch()
+            self.storing = False
+        self.finish()
+
+    def finish(self, failure: str = "") -> None:
+        self.storing = True
+        self.database.execute(
+            "UPDATE sources SET stamp = ?, size = ?, failure = ? WHERE number = ?",
+            (self.stamp, self.size, failure.encode(errors="replace").decode(), self.pending.number),
+        )
+
+    def _whole_retellings(self, batches: Iterator[Batch]) -> Iterator[Batch]:
+        """A session that we hold and that is told anew can only be merged once all of it is read."""
+        held: Batch | None = None
+        for batch in batches:
+            if held:
+                _join(held, batch)
+            elif any(update.anew and self._holds(update) for update in batch.updates):
+                held = batch
+            else:
+                yield batch
+        if held:
+            yield held
+
+    def _holds(self, update: Update) -> bool:
+        sql = "SELECT steps FROM sessions WHERE id = ? AND agent = ?"
+        return bool(self.database.value(sql, update.info.id, self.pending.agent))
+
+    def _store(self, batch: Batch, reread: bool) -> None:
+        database, source = self.database, self.pending.number
+        if database.value("SELECT cursor FROM cursors WHERE source = ?", source) != self.cursor:
+            raise OvertakenError
+        wanted = [update for update in batch.updates if self._wanted(update)]
+        for update in wanted:
+            update.info.path = update.info.path or self.pending.files[0].encode(errors="replace").decode()
+            writer.store(self.history, self.pending.agent, source, update, self.modified, reread)
+        if batch.restarted:
+            database.execute("DELETE FROM problems WHERE source = ?", (source,))
+        database.executemany(
+            "INSERT INTO problems VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            [(source, description, problem.count, problem.line) for description, problem in batch.problems.items()],
+        )
+        database.execute("UPDATE sources SET version = ? WHERE number = ?", (self.version, source))
+        database.execute("UPDATE sessions SET archived = 0 WHERE source = ? AND archived", (source,))
+        if wanted or not batch.updates:  # A cursor holds open calls, so none is kept for an unwanted session.
+            database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, batch.cursor))
+            self.cursor = batch.cursor
+
+    def _wanted(self, update: Update) -> bool:
+        info = update.info
+        folders = (info.cwd, project_of(info.cwd)) if info.cwd and self.excluded else ()
+        if any(contains(excluded, folder) for excluded in self.excluded for folder in folders):
+            return False
+        spawner = info.parent if info.relation == "subagent" else info.id
+        sql = "SELECT 1 FROM tombstones WHERE agent = ? AND id IN (?, ?)"
+        return not self.database.value(sql, self.pending.agent, info.id, spawner)
+
+
+def _join(held: Batch, batch: Batch) -> None:
+    updates = {update.info.id: update for update in held.updates}
+    for update in batch.updates:
+        if earlier := updates.get(update.info.id):
+            earlier.info = update.info
+            earlier.changes += update.changes
+        else:
+            held.updates.append(update)
+    for description, problem in batch.problems.items():
+        if held.problems.setdefault(description, problem) is not problem:
+            held.problems[description].count += problem.count
+    held.cursor = batch.cursor

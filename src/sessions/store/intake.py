@@ -1,0 +1,87 @@
+"""Reads many sources: a few here and now, a backlog in worker processes."""
+
+import os
+import signal
+from collections.abc import Callable, Iterator
+
+from sessions.settings import Settings
+from sessions.store.database import Database
+from sessions.store.survey import Pending
+
+SMALL_BYTES = 24 << 20
+MAX_WORKERS = 4
+_JOB_BYTES = 8 << 20
+_SOURCE_COST_BYTES = 64 << 10  # Opening a source costs about as much as reading this much of one.
+_TICK_SECONDS = 0.1
+
+Progress = Callable[[int, int], object]  # Work done, and work in all.
+
+
+def cost(sources: list[Pending]) -> int:
+    return sum(source.unread_bytes + _SOURCE_COST_BYTES for source in sources)
+
+
+def read_sources(
+    database: Database, settings: Settings, sources: list[Pending], progress: Progress | None = None
+) -> None:
+    """`progress` is called often during a backlog, and may do other work meanwhile."""
+    if cost(sources) > SMALL_BYTES and len(sources) > 1:
+        _read_backlog(settings, sources, progress)
+    elif sources:
+        _read(settings, sources, database)
+
+
+def _read(settings: Settings, sources: list[Pending], database: Database | None = None) -> int:
+    from sessions.store.history import History
+    from sessions.store.ingest import ingest
+
+    history = History(database)
+    for source in sources:
+        ingest(history, settings, source)
+    return cost(sources)
+
+
+def _read_backlog(settings: Settings, sources: list[Pending], progress: Progress | None) -> None:
+    from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+    from multiprocessing import get_context
+
+    done, total = 0, cost(sources)
+    pool = ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), get_context("spawn"), _become_worker)
+    try:
+        running = {pool.submit(_read, settings, job) for job in _jobs(sources)}
+        while running:
+            finished, running = wait(running, _TICK_SECONDS, FIRST_COMPLETED)
+            done += sum(job.result() for job in finished)
+            if progress:
+                progress(done, total)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _become_worker() -> None:
+    import gc
+    import threading
+    from multiprocessing import parent_process
+
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # Every batch is a transaction, so dying at once is safe.
+    gc.set_threshold(100_000)
+
+    def follow_parent() -> None:
+        if parent := parent_process():
+            parent.join()
+            os._exit(1)
+
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _jobs(sources: list[Pending]) -> Iterator[list[Pending]]:
+    job: list[Pending] = []
+    size = 0
+    for source in sources:
+        job.append(source)
+        size += cost([source])
+        if size >= _JOB_BYTES:
+            yield job
+            job, size = [], 0
+    if job:
+        yield job

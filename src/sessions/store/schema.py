@@ -1,0 +1,110 @@
+"""The format of history.db. A released migration never changes; a new format is a new entry."""
+
+MIGRATIONS = (
+    """
+    CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;
+    INSERT INTO meta VALUES ('identity', hex(randomblob(8)));
+
+    -- Folders that were searched for logs, as they were then.
+    CREATE TABLE places (agent TEXT, path BLOB, mtime INTEGER, PRIMARY KEY (agent, path)) WITHOUT ROWID;
+
+    CREATE TABLE sources (
+        number INTEGER PRIMARY KEY,
+        agent TEXT NOT NULL,
+        key TEXT NOT NULL,
+        files BLOB NOT NULL,            -- The log, then its companions, separated by NUL.
+        stamp TEXT NOT NULL DEFAULT '', -- Their sizes and times when last read to the end.
+        size INTEGER NOT NULL DEFAULT 0,
+        version INTEGER NOT NULL,       -- Of the indexer that wrote the cursor.
+        failure TEXT NOT NULL DEFAULT '',
+        UNIQUE (agent, key)
+    );
+    CREATE TABLE cursors (source INTEGER PRIMARY KEY REFERENCES sources, cursor BLOB NOT NULL);
+    CREATE TABLE problems (
+        source INTEGER REFERENCES sources, description TEXT, count INTEGER NOT NULL, line INTEGER,
+        PRIMARY KEY (source, description)
+    ) WITHOUT ROWID;
+
+    CREATE TABLE sessions (
+        number INTEGER PRIMARY KEY AUTOINCREMENT,
+        agent TEXT NOT NULL,
+        id TEXT NOT NULL,
+        source INTEGER REFERENCES sources,
+        path TEXT, title TEXT, cwd TEXT, branch TEXT, "commit" TEXT, remote TEXT, model TEXT, version TEXT,
+        parent TEXT, relation TEXT, copy_of TEXT, headless INTEGER, context_window INTEGER,
+        input_tokens INTEGER, cached_tokens INTEGER, output_tokens INTEGER,
+        project TEXT NOT NULL DEFAULT '',
+        opening TEXT NOT NULL DEFAULT '', -- The first prompt, for a session with no title.
+        renamed TEXT NOT NULL DEFAULT '',
+        origin TEXT NOT NULL DEFAULT '',  -- The id of the session that handed off to it.
+        started REAL, updated REAL,
+        steps INTEGER NOT NULL DEFAULT 0,
+        prompts INTEGER NOT NULL DEFAULT 0,
+        compactions INTEGER NOT NULL DEFAULT 0,
+        revision INTEGER NOT NULL DEFAULT 0,
+        outlived INTEGER NOT NULL DEFAULT 0, -- It holds events that its log no longer does.
+        archived INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (id, agent)
+    );
+    CREATE INDEX sessions_by_source ON sessions (source);
+    CREATE INDEX sessions_by_parent ON sessions (parent);
+    CREATE INDEX sessions_by_revision ON sessions (revision);
+    CREATE INDEX sessions_by_time ON sessions (updated);
+
+    -- Runs of consecutive events; see blocks.py.
+    CREATE TABLE blocks (
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        first INTEGER NOT NULL,
+        revision INTEGER NOT NULL,
+        keys BLOB NOT NULL, marks BLOB NOT NULL, contexts BLOB NOT NULL, events BLOB NOT NULL,
+        UNIQUE (session, first)
+    );
+
+    -- One row per write to a session. What is derived from the history follows these by a watermark.
+    CREATE TABLE revisions (
+        revision INTEGER PRIMARY KEY AUTOINCREMENT,
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        first_changed INTEGER NOT NULL
+    );
+    CREATE INDEX revisions_by_session ON revisions (session, revision);
+
+    CREATE TABLE tombstones (agent TEXT, id TEXT, PRIMARY KEY (agent, id)) WITHOUT ROWID;
+
+    CREATE TABLE packets (
+        id TEXT PRIMARY KEY,
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        step INTEGER NOT NULL,
+        purpose TEXT NOT NULL, -- 'handoff' links the session that receives it to this one.
+        created REAL NOT NULL
+    );
+
+    -- A person's corrections to the ledger, for one session or else for a whole project.
+    CREATE TABLE pins (
+        id TEXT PRIMARY KEY,
+        session INTEGER REFERENCES sessions ON DELETE CASCADE,
+        project TEXT,
+        text TEXT NOT NULL, command TEXT NOT NULL, files TEXT NOT NULL, count INTEGER,
+        created REAL NOT NULL
+    );
+    CREATE TABLE dismissals (
+        obligation TEXT NOT NULL,
+        session INTEGER REFERENCES sessions ON DELETE CASCADE,
+        project TEXT,
+        text TEXT NOT NULL,
+        created REAL NOT NULL
+    );
+
+    -- Sessions as they are shown: an imported copy hides behind its original.
+    CREATE VIEW listed AS
+    SELECT number, agent, id, path, cwd, branch, "commit", remote, model, version, copy_of, headless,
+        coalesce(nullif(renamed, ''), nullif(title, ''), nullif(opening, ''), '(untitled)') AS title,
+        iif(parent = '', origin, parent) AS parent,
+        iif(parent = '' AND origin != '', 'handoff', relation) AS relation,
+        context_window, input_tokens, cached_tokens, output_tokens,
+        project, started, updated, steps, prompts, compactions, revision, archived
+    FROM sessions
+    WHERE steps > 0 AND (
+        copy_of = '' OR NOT EXISTS (SELECT 1 FROM sessions AS original WHERE original.id = sessions.copy_of)
+    );
+    """,
+)

@@ -1,0 +1,141 @@
+"""Writing sessions and their events to the history. Callers hold the transaction."""
+
+import time
+from collections.abc import Sequence
+
+from sessions.model.batch import Change, Update
+from sessions.model.events import Event, Kind
+from sessions.model.session import Session, SessionInfo
+from sessions.model.text import one_line
+from sessions.projects import project_of
+from sessions.store import blocks, retelling
+from sessions.store.database import Database
+from sessions.store.draft import Draft
+from sessions.store.history import History
+from sessions.store.screening import screen_changes
+
+TITLE_CHARS = 120
+_COPIED = [name for name in SessionInfo.__struct_fields__ if name not in ("id", "tokens")]
+_DESCRIBED = [*_COPIED, "input_tokens", "cached_tokens", "output_tokens", "source", "project"]
+_COLUMNS = ", ".join(f'"{name}"' for name in _DESCRIBED)
+_HOLES = ", ".join("?" * len(_DESCRIBED))
+_DATED_YEARS = 50 * 365 * 86_400
+
+
+def store(history: History, agent: str, source: int, update: Update, modified: float, reread: bool = False) -> None:
+    """Apply one update. `reread` says that a newer indexer is reading a log that lost nothing."""
+    database = history.database
+    number, steps, outlived = _describe(database, agent, source, update.info)
+    draft = Draft(history, number)
+    if update.anew and steps:
+        _retell(history, number, draft, update.changes, keep_missing=outlived or not reread)
+    else:
+        draft.apply(update.changes)
+    _save(history, number, draft, modified)
+
+
+def add_event(history: History, session: Session, event: Event) -> None:
+    """Append an event of our own, such as a rewind."""
+    with history.database:
+        draft = Draft(history, session.number)
+        draft.apply(screen_changes([event], {}))
+        _save(history, session.number, draft, time.time())
+
+
+def revise(database: Database, session: int, first_changed: int) -> int:
+    database.execute("INSERT INTO revisions (session, first_changed) VALUES (?, ?)", (session, first_changed))
+    revision = database.last_insert_rowid()
+    database.execute("UPDATE sessions SET revision = ? WHERE number = ?", (revision, session))
+    return revision
+
+
+def _describe(database: Database, agent: str, source: int, info: SessionInfo) -> tuple[int, int, bool]:
+    info.title = one_line(info.title, TITLE_CHARS)
+    rows = database.rows(
+        "SELECT number, steps, outlived, cwd, project, title FROM sessions WHERE id = ? AND agent = ?", info.id, agent
+    )
+    number, steps, outlived, cwd, project, title = rows[0] if rows else (None, 0, False, None, "", info.title)
+    if cwd != info.cwd:  # Else keep it: a worktree that is gone by now can no longer name its project.
+        project = project_of(info.cwd)
+    tokens = info.tokens
+    values = (*[getattr(info, name) for name in _COPIED], tokens.input, tokens.cached, tokens.output, source, project)
+    if number is None:
+        database.execute(
+            f"INSERT INTO sessions (agent, id, {_COLUMNS}) VALUES (?, ?, {_HOLES})", (agent, info.id, *values)
+        )
+        return database.last_insert_rowid(), 0, False
+    database.execute(f"UPDATE sessions SET ({_COLUMNS}) = ({_HOLES}), archived = 0 WHERE number = ?", (*values, number))
+    if title != info.title:
+        revise(database, number, steps + 1)
+    return number, steps, outlived
+
+
+def _retell(history: History, number: int, draft: Draft, changes: Sequence[Change], keep_missing: bool) -> None:
+    retold = Draft()
+    retold.apply(changes)
+    held = list(history.events(number))
+    for event in held:
+        event.step = 0
+    merged = retelling.merge(held, retold.tail, keep_missing)
+    if sum(event.kind is not Kind.REWIND for event in merged) > len(retold.tail):
+        history.database.execute("UPDATE sessions SET outlived = 1 WHERE number = ?", (number,))
+    if merged != held:
+        pairs = enumerate(zip(held, merged, strict=False))
+        same = next((index for index, (old, new) in pairs if old != new), min(len(held), len(merged)))
+        draft.replace_from(same + 1, merged[same:])
+
+
+def _save(history: History, number: int, draft: Draft, modified: float) -> None:
+    if draft.first_changed is None:
+        return
+    database = history.database
+    revision = revise(database, number, draft.first_changed)
+    database.execute("DELETE FROM blocks WHERE session = ? AND first >= ?", (number, draft.tail_start))
+    for first, events in (*draft.amended.items(), (draft.tail_start, draft.tail)):
+        database.executemany(
+            """INSERT OR REPLACE INTO blocks (session, revision, first, keys, marks, contexts, events)
+            VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            [(number, revision, *block) for block in blocks.pack(first, events)],
+        )
+    _summarise(history, number, draft.tail, modified)
+    for event in draft.tail:
+        if event.kind is Kind.HANDOFF and event.by_user:
+            _link(database, number, event.name)
+
+
+def _summarise(history: History, number: int, events: list[Event], modified: float) -> None:
+    marks = history.column(number, "marks")
+    own = [event for event in events if not event.inherited] or events
+    times = [event.time for event in own if event.time and abs(event.time - modified) < _DATED_YEARS] or [modified]
+    history.database.execute(
+        """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = iif(opening = '', ?4, opening),
+        started = min(coalesce(started, ?5), ?5), updated = max(coalesce(updated, ?6), ?6) WHERE number = ?7""",
+        (
+            len(marks),
+            blocks.count(marks, Kind.PROMPT),
+            blocks.count(marks, Kind.COMPACTION),
+            _opening(own),
+            min(times),
+            max(times),
+            number,
+        ),
+    )
+
+
+def _opening(events: list[Event]) -> str:
+    for event in events:
+        bare_command = event.text.startswith("/") and " " not in event.text.strip()
+        if event.kind in (Kind.PROMPT, Kind.TASK, Kind.GOAL) and event.text.strip() and not bare_command:
+            return one_line(event.text, TITLE_CHARS)
+    return ""
+
+
+def _link(database: Database, number: int, packet: str) -> None:
+    """A session that was prompted with a handoff packet descends from that packet's session."""
+    database.execute(
+        """UPDATE sessions SET origin = source.id, opening = iif(sessions.opening = '', source.title, sessions.opening)
+        FROM packets JOIN listed AS source ON source.number = packets.session
+        WHERE packets.id = ?1 AND purpose = 'handoff' AND source.number != ?2
+        AND sessions.number = ?2 AND sessions.origin = ''""",
+        (packet, number),
+    )

@@ -1,0 +1,46 @@
+import json
+import os
+from typing import NamedTuple
+
+import pytest
+
+from sessions.cli.main import main
+
+INHERITED = ("PATH", "SYSTEMROOT", "PATHEXT", "TMPDIR", "TEMP", "TMP", "TERM", "PYTEST_CURRENT_TEST")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """Every test lives in an empty home, with no variable that could lead to a real one."""
+    folder = tmp_path_factory.mktemp("home").resolve()
+    for name in [name for name in os.environ if name not in INHERITED and not name.startswith("LIVE_")]:
+        monkeypatch.delenv(name)
+    for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.chdir(folder)
+    return folder
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.status == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs `sessions ARG...` in this process."""
+
+    def run(*words):
+        try:
+            status = main([str(word) for word in words])
+        except SystemExit as stop:
+            status = stop.code
+        return Outcome(status, *capsys.readouterr())
+
+    return run
