@@ -18,6 +18,10 @@ class Bar:
             sys.stderr.flush()
             self._drawn = True
 
+    def stage(self, label: str, done: int, total: int) -> None:
+        self.label = label
+        self(done, total)
+
     def __enter__(self) -> Self:
         return self
 

@@ -33,9 +33,20 @@ def warn(message: str) -> None:
 
 def print_json(value: object) -> None:
     """Print plain values or msgspec structs."""
+    import json
+
+    print(json.dumps(value, ensure_ascii=False, default=_builtins))
+
+
+def _builtins(value: object) -> object:
     import msgspec
 
-    print(msgspec.json.format(msgspec.json.encode(value)).decode())
+    return msgspec.to_builtins(value)
+
+
+def width() -> int:
+    """Columns to fit lines into. A pipe has no edge to speak of."""
+    return os.get_terminal_size().columns or 80 if sys.stdout.isatty() else 200
 
 
 def interactive() -> bool:

@@ -33,3 +33,8 @@ def rounded(number: int) -> str:
     if number >= 1_000_000:
         return f"{number / 1_000_000:.1f}M"
     return f"{round(number / 1000)}k" if number >= 1000 else str(number)
+
+
+def folder_name(path: str) -> str:
+    """The last part of a path from any system."""
+    return path.replace("\\", "/").rstrip("/").rpartition("/")[2]

@@ -5,6 +5,7 @@ from typing import Any
 
 from sessions.model.events import Event
 from sessions.model.session import Session, Tokens
+from sessions.model.text import one_line, printable
 from sessions.store import blocks
 from sessions.store.database import Database, open_history
 
@@ -89,7 +90,9 @@ class History:
         from sessions.store.writer import revise
 
         with self.database:
-            self.database.execute("UPDATE sessions SET renamed = ? WHERE number = ?", (mask(title), session.number))
+            self.database.execute(
+                "UPDATE sessions SET renamed = ? WHERE number = ?", (one_line(mask(printable(title))), session.number)
+            )
             revise(self.database, session.number, session.steps + 1)
 
 

@@ -3,10 +3,12 @@
 import os
 import signal
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
-from sessions.settings import Settings
+from sessions import folders
+from sessions.settings import Settings, load
 from sessions.store.database import Database
-from sessions.store.survey import Pending
+from sessions.store.survey import Pending, survey
 
 SMALL_BYTES = 24 << 20
 MAX_WORKERS = 4
@@ -21,11 +23,46 @@ def cost(sources: list[Pending]) -> int:
     return sum(source.unread_bytes + _SOURCE_COST_BYTES for source in sources)
 
 
+def is_backlog(sources: list[Pending]) -> bool:
+    return cost(sources) > SMALL_BYTES
+
+
+@contextmanager
+def turn(backlog: bool, wait: bool) -> Iterator[bool]:
+    """Whether to go ahead. One process at a time takes on a backlog; two would be safe, but twice the work."""
+    if not backlog:
+        yield True
+        return
+
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folders.cache() / "backlog.lock")
+    try:
+        lock.acquire(blocking=wait)
+    except Timeout:
+        yield False
+        return
+    try:
+        yield True
+    finally:
+        lock.release()
+
+
+def read_all(database: Database, progress: Progress | None = None) -> bool:
+    """Read every log. False if another process is doing so."""
+    config = load()
+    pending = survey(database, config)
+    with turn(is_backlog(pending), wait=False) as ours:
+        if ours:
+            read_sources(database, config, pending, progress)
+    return ours
+
+
 def read_sources(
     database: Database, settings: Settings, sources: list[Pending], progress: Progress | None = None
 ) -> None:
     """`progress` is called often during a backlog, and may do other work meanwhile."""
-    if cost(sources) > SMALL_BYTES and len(sources) > 1:
+    if is_backlog(sources) and len(sources) > 1:
         _read_backlog(settings, sources, progress)
     elif sources:
         _read(settings, sources, database)

@@ -2,7 +2,6 @@
 
 import os
 import time
-from collections.abc import Iterable
 
 from sessions import settings
 from sessions.errors import SessionsError
@@ -11,20 +10,18 @@ from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.projects import project_of
 from sessions.store.history import History
-from sessions.store.intake import SMALL_BYTES, Progress, read_sources
+from sessions.store.intake import Progress, is_backlog, read_sources
 from sessions.store.survey import Pending, survey
 
 LIVE_SECONDS = 120
-SHORTEST_ID = 6
 _SUBAGENT_GRACE_SECONDS = 3600
-_ID_PREFIXES = ("session_", "session-", "ses_", "agent-")
 
 
 def resolve(history: History, ref: str | None, *, sole: bool = False, progress: Progress | None = None) -> Session:
     """The session that `ref` names. With `sole`, guessing between two live sessions raises AmbiguousError."""
     config = settings.load()
     pending = survey(history.database, config)
-    if ref and ref != "last" and sum(source.unread_bytes for source in pending) > SMALL_BYTES:
+    if ref and ref != "last" and is_backlog(pending):
         path = os.path.realpath(ref)
         named = [source for source in pending if (len(ref) > 12 and ref in source.key) or path in source.files]
         read_sources(history.database, config, named)
@@ -57,18 +54,6 @@ def live_session(history: History, agent: str, session_id: str, log: str = "") -
 
 def is_live(session: Session) -> bool:
     return not session.archived and time.time() - session.updated < LIVE_SECONDS
-
-
-def short_ids(ids: Iterable[str]) -> dict[str, str]:
-    """The shortest prefix that names each of `ids` among them."""
-    ordered = sorted(set(ids))
-    short = {}
-    for place, whole in enumerate(ordered):
-        neighbours = ordered[max(place - 1, 0) : place] + ordered[place + 1 : place + 2]
-        shared = max((len(os.path.commonprefix([whole, other])) for other in neighbours), default=0)  # noqa: RUF071
-        fixed = next((len(prefix) for prefix in _ID_PREFIXES if whole.startswith(prefix)), 0)
-        short[whole] = whole[: max(shared + 1, fixed + SHORTEST_ID)]
-    return short
 
 
 class AmbiguousError(SessionsError):

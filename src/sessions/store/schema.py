@@ -59,6 +59,7 @@ MIGRATIONS = (
         keys BLOB NOT NULL, marks BLOB NOT NULL, contexts BLOB NOT NULL, events BLOB NOT NULL,
         UNIQUE (session, first)
     );
+    CREATE INDEX blocks_by_revision ON blocks (revision);
 
     -- One row per write to a session. What is derived from the history follows these by a watermark.
     CREATE TABLE revisions (

@@ -8,17 +8,13 @@ examples:
 import argparse
 import os
 
-from sessions import settings
 from sessions.cli import arguments, terminal
+from sessions.cli.listing import LAGGING, session_line
 from sessions.cli.progress import Bar
-from sessions.cli.terminal import paint
 from sessions.model.documents import session_document
-from sessions.model.text import age, one_line
 from sessions.projects import project_of
 from sessions.store.history import History
-from sessions.store.intake import read_sources
-from sessions.store.resolve import short_ids
-from sessions.store.survey import survey
+from sessions.store.intake import read_all
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,15 +25,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, config = History(), settings.load()
+    history = History()
     with Bar() as bar:
-        read_sources(history.database, config, survey(history.database, config), bar)
+        current = read_all(history.database, bar)
+    if not current:
+        terminal.warn(LAGGING)
     project = project_of(os.getcwd()) if args.here else None
     sessions = history.sessions(project=project, subagents=args.all, limit=args.limit)
     if args.json:
         terminal.print_json([session_document(session) for session in sessions])
         return 0
-    short = short_ids(session.id for session in sessions)
-    for session in sessions:
-        print(paint(short[session.id], "accent"), session.agent, age(session.updated), one_line(session.title, 80))
+    for each in sessions:
+        remark = "(archived)" if each.archived else ""
+        print(
+            session_line(
+                history.database, each.id, each.agent, each.title, each.project, each.updated, each.relation, remark
+            )
+        )
+    if not sessions:
+        terminal.warn("No sessions found. `sessions doctor` says where we looked; `sessions demo` shows a sample.")
     return 0

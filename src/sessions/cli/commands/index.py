@@ -1,0 +1,50 @@
+"""Read what is new in the agents' logs, and analyse it. No other command needs this to be run first.
+
+examples:
+  sessions index
+  sessions index --rebuild
+"""
+
+import argparse
+
+from sessions.cli import arguments, terminal
+from sessions.cli.progress import Bar
+from sessions.ledger.badges import update_badges
+from sessions.model.text import counted
+from sessions.search.background import PROGRESS_FLAG
+from sessions.search.refresh import Staged, refresh
+from sessions.store.history import History
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--rebuild", action="store_true", help="derive the index again from the stored history")
+    parser.add_argument("--no-ledgers", action="store_true", help="leave ledgers to be computed when first needed")
+    parser.add_argument(PROGRESS_FLAG, action="store_true", help=argparse.SUPPRESS)
+    arguments.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    history = History()
+    with Bar() as bar:
+        report: Staged = _print_progress if args.progress_lines else bar.stage
+        refresh(history.database, report, wait=True, rebuild=args.rebuild)
+        if not args.no_ledgers:
+            update_badges(history, lambda done, total: report("Computing ledgers", done, total))
+    [(sessions, subagents, steps)] = history.database.rows(
+        "SELECT count(*), count(*) FILTER (WHERE relation = 'subagent'), coalesce(sum(steps), 0) FROM listed"
+    )
+    sessions -= subagents
+    unread = history.database.value("SELECT coalesce(sum(count), 0) FROM problems")
+    failed = history.database.value("SELECT count(*) FROM sources WHERE failure != ''")
+    if args.json:
+        totals = {"sessions": sessions, "subagents": subagents, "steps": steps}
+        terminal.print_json(totals | {"unread_records": unread, "unread_logs": failed})
+    else:
+        print(f"{counted(sessions, 'session')}, {counted(subagents, 'subagent')}, {counted(steps, 'step')}")
+    if faults := [counted(count, noun) for count, noun in ((unread, "record"), (failed, "log")) if count]:
+        terminal.warn(f"{' and '.join(faults)} could not be read in full. `sessions doctor` says which.")
+    return 0
+
+
+def _print_progress(stage: str, done: int, total: int) -> None:
+    print(stage, done, total, sep="\t", flush=True)

@@ -1,0 +1,41 @@
+"""A session as one line of a list."""
+
+import unicodedata
+
+from sessions.cli import terminal
+from sessions.cli.terminal import paint
+from sessions.model.text import age, folder_name, one_line
+from sessions.store.database import Database
+from sessions.store.ids import short_id
+
+LAGGING = "Another process is still indexing, so this may be incomplete."
+_ID, _AGENT, _PROJECT = 14, 9, 16
+
+
+def session_line(
+    history: Database, id: str, agent: str, title: str, project: str, updated: float, relation: str, remark: str = ""
+) -> str:
+    short = one_line(short_id(history, id)).ljust(_ID)
+    title = f"↳ {title}" if relation == "subagent" else title
+    room = max(terminal.width() - len(short) - _AGENT - _PROJECT - 9 - len(remark), 20)
+    columns = (
+        paint(short, "accent"),
+        paint(agent.ljust(_AGENT), "info"),
+        paint(age(updated).rjust(4), "dim"),
+        paint(fitted(folder_name(project), _PROJECT, pad=True), "dim"),
+        paint(fitted(title, room), "bold"),
+        paint(remark, "bad") if remark else "",
+    )
+    return " ".join(columns).rstrip()
+
+
+def fitted(text: str, columns: int, pad: bool = False) -> str:
+    """`text` as one line of at most so many columns, where a Chinese character takes two."""
+    line = one_line(text, columns)
+    while _columns(line) > columns:
+        line = line[:-2] + "…"
+    return line + " " * (columns - _columns(line)) * pad
+
+
+def _columns(line: str) -> int:
+    return len(line) + (0 if line.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in line))

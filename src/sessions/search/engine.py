@@ -1,0 +1,144 @@
+"""Answers a query with sessions, best first."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from sessions.search import layout, ranking
+from sessions.search.filters import Selector, completions
+from sessions.search.layout import NOISE, OUTPUT, TALK
+from sessions.search.matching import Match, Matcher
+from sessions.search.query import Term, parse
+from sessions.search.ranking import Candidate, Standing
+from sessions.search.refresh import latest_revision
+from sessions.search.snippets import Finder, Span
+from sessions.store.database import Database
+
+if TYPE_CHECKING:
+    from sessions.store.history import History
+
+_RESCORED = 12  # How many of the best sessions are judged again by their text.
+_CLOSENESS = 0.6
+_CACHED_TERMS = 32
+
+
+class Hit(NamedTuple):
+    session: int
+    step: int
+    snippet: str
+    spans: list[Span]  # The matched words in the snippet.
+
+
+class Results(NamedTuple):
+    hits: list[Hit]
+    corrections: dict[str, str]  # What was typed, and the other spelling that was searched for.
+    partial: bool  # The index is behind the history.
+    total: int = 0  # Sessions that match, whatever the limit.
+    notes: tuple[str, ...] = ()
+    finder: Finder | None = None  # Finds the same words in any other text.
+
+
+class Searcher:
+    """For one thread. It remembers recent terms, so that a keystroke costs only the word being typed."""
+
+    def __init__(self, history: History | Database) -> None:
+        self._history = history if isinstance(history, Database) else history.database
+        self._index = layout.open_index(self._history)
+        self._watermarks: dict[str, int] = {}
+        self._recent: dict[object, list[Match]] = {}
+
+    def search(
+        self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None, deep: bool = True
+    ) -> Results:
+        """Without `deep`, tool output and diffs are left out, which is quicker."""
+        query = parse(text)
+        partial = self._sync()
+        selector = Selector(self._history, self._index)
+        allowed, roles = selector.sessions(query.filters), selector.roles(query.filters)
+        tiers = (TALK, NOISE) if (deep if roles is None else OUTPUT in roles) else (TALK,)
+        matcher = Matcher(self._index, tiers, roles)
+        barred = set().union(*(matcher.exactly(term).sessions for term in query.excluded))
+        if project or agent or barred or not query.terms:
+            allowed = self._standings(allowed, project, agent).keys() - barred
+        if not query.terms:
+            return self._newest(allowed or set(), limit, partial, selector.notes)
+
+        matches = [match for term in query.terms for match in self._match(matcher, term, (tiers, roles))]
+        for term in query.terms:
+            if term.quoted:  # A phrase in quotes is never the one that may be missing.
+                required = self._match(matcher, term, (tiers, roles))[0].sessions
+                allowed = required if allowed is None else allowed & required
+        found = ranking.sessions_matching(matches, allowed)
+        candidates = ranking.rank(matches, self._standings(found))
+        finder = Finder(matches, ranking.importance(matches))
+        hits = self._hits(candidates, finder, limit, rescore=len(matches) > 1)
+        if hits and (absent := [match.typed for match in matches if hits[0].session not in match.sessions]):
+            selector.notes.append(f"No session has every word. The first lacks: {' '.join(absent)}")
+        corrections = {match.typed: match.meant for match in matches if match.meant and hits}
+        return Results(hits, corrections, partial, len(candidates), tuple(selector.notes), finder)
+
+    def completions(self, text: str) -> list[str]:
+        return completions(self._history, text)
+
+    def _sync(self) -> bool:
+        watermarks, latest = layout.watermarks(self._index), latest_revision(self._history)
+        if min(watermarks.values()) < latest:  # Another process may have replaced the file.
+            self._index = layout.open_index(self._history)
+            watermarks = layout.watermarks(self._index)
+        if watermarks != self._watermarks:
+            self._watermarks, self._recent = watermarks, {}
+        return min(watermarks.values()) < latest
+
+    def _match(self, matcher: Matcher, term: Term, scope: object) -> list[Match]:
+        matches = self._recent.pop((term, scope), None) or matcher.match(term)
+        self._recent[term, scope] = matches
+        if len(self._recent) > _CACHED_TERMS:
+            del self._recent[next(iter(self._recent))]
+        return matches
+
+    def _standings(
+        self, among: set[int] | None, project: str | None = None, agent: str | None = None
+    ) -> dict[int, Standing]:
+        chosen = "?1 IS NULL" if among is None else "number IN (SELECT value FROM json_each(?1))"
+        rows = self._history.rows(
+            f"""SELECT number, relation, headless, updated FROM listed
+            WHERE {chosen} AND (?2 IS NULL OR project = ?2) AND (?3 IS NULL OR agent = ?3)""",
+            None if among is None else str(list(among)),
+            project,
+            agent,
+        )
+        return {row[0]: Standing._make(row[1:]) for row in rows}
+
+    def _newest(self, sessions: set[int], limit: int, partial: bool, notes: list[str]) -> Results:
+        standings = self._standings(sessions)
+        order = sorted(standings, key=lambda each: (standings[each].relation == "subagent", -standings[each].updated))
+        return Results([Hit(session, 1, "", []) for session in order[:limit]], {}, partial, len(order), tuple(notes))
+
+    def _hits(self, candidates: list[Candidate], finder: Finder, limit: int, rescore: bool) -> list[Hit]:
+        rescored = _RESCORED if rescore else 0
+        scored = []
+        for place, candidate in enumerate(candidates[: max(limit, rescored)]):
+            documents = candidate.documents if place < rescored else candidate.documents[:1]
+            closeness, step, text, start = max(self._passage(document, finder) for document in documents)
+            bonus = _CLOSENESS * closeness * candidate.standing if place < rescored else 0
+            scored.append((candidate.score + bonus, Hit(candidate.session, max(step, 1), *finder.cut(text, start))))
+        return [hit for _, hit in sorted(scored, key=lambda each: -each[0])[:limit]]
+
+    def _passage(self, document: int, finder: Finder) -> tuple[float, int, str, int]:
+        """The best passage of a document: its score, its step, that step's text, and where in it."""
+        step = layout.step_of(document)
+        if layout.role_of(document) == OUTPUT:
+            texts = self._noise(document >> layout.SESSION_SHIFT, step)
+        else:
+            texts = {step: self._index.value("SELECT text FROM texts WHERE id = ?", document) or ""}
+        passages = {each: finder.best(text) for each, text in texts.items()}
+        step = max(passages, key=lambda each: passages[each].score)
+        return passages[step].score * ranking.WEIGHTS[document & 255], step, texts[step], passages[step].start
+
+    def _noise(self, session: int, first: int) -> dict[int, str]:
+        from sessions.search.documents import noise
+        from sessions.store.blocks import unpack
+
+        packed = self._history.value("SELECT events FROM blocks WHERE session = ? AND first = ?", session, first)
+        texts = {event.step: text for event in unpack(first, packed) if (text := noise(event))} if packed else {}
+        return texts or {first: ""}

@@ -1,0 +1,164 @@
+"""What `agent:`, `since:` and the other filters select, and the values that they offer."""
+
+import os
+import re
+import time
+
+from sessions.model.text import folder_name
+from sessions.search import layout
+from sessions.search.matching import Matcher
+from sessions.search.query import FILTERS, Filter, Term
+from sessions.search.words import tokens
+from sessions.store.database import Database
+
+PLACES = {
+    "prompts": {layout.PROMPT},
+    "replies": {layout.REPLY},
+    "commands": {layout.COMMAND},
+    "edits": {layout.EDIT},
+    "output": {layout.OUTPUT},
+    "title": {layout.TITLE},
+}
+FINDINGS = {
+    "broken-rule": "broken",
+    "false-claim": "false_claims",
+    "open-items": "open",
+    "dropped": "dropped",
+    "failing-check": "failing",
+}
+_COLUMN_FINDINGS = {"compaction": "compactions > 0", "archived": "archived"}
+_UNITS = {"h": 3600, "d": 86_400, "w": 604_800, "m": 2_592_000, "y": 31_536_000}
+_PERIODS = ("today", "yesterday", "1d", "1w", "1m", "1y")
+_CONDITIONS = {
+    "agent": "agent = lower(?1) OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))",
+    "project": "instr(lower(project), lower(?1))",
+    "branch": "instr(lower(branch), lower(?1))",
+}
+
+
+class Selector:
+    """Applies filters. One with a value that means nothing selects nothing, and `notes` says why."""
+
+    def __init__(self, history: Database, index: Database) -> None:
+        self._history, self._index = history, index
+        self.notes: list[str] = []
+
+    def sessions(self, filters: list[Filter]) -> set[int] | None:
+        """None when nothing is filtered. Two filters of one name are alternatives, except `has:` and `file:`."""
+        groups: dict[object, set[int]] = {}
+        for place, (name, values, negated) in enumerate(filters):
+            if name != "in":
+                chosen = set().union(*(self._select(name, value) for value in values))
+                group = groups.setdefault(place if negated or name in ("has", "file") else name, set())
+                group |= self._where("1") - chosen if negated else chosen
+        return set.intersection(*groups.values()) if groups else None
+
+    def roles(self, filters: list[Filter]) -> frozenset[int] | None:
+        wanted: set[int] = set()
+        barred: set[int] = set()
+        places = [each for each in filters if each.name == "in"]
+        for _, values, negated in places:
+            for value in values:
+                (barred if negated else wanted).update(PLACES.get(self._named("in", value, [*PLACES]), ()))
+        if all(each.negated for each in places):
+            wanted = set(range(layout.OUTPUT + 1))
+        return frozenset(wanted - barred) if places else None
+
+    def _select(self, name: str, value: str) -> set[int]:
+        if name == "file":
+            return self._touching(value)
+        if name == "has":
+            return self._having(self._named(name, value, [*FINDINGS, *_COLUMN_FINDINGS]))
+        if name in ("since", "until"):
+            return self._dated(name, value)
+        if name == "project":
+            return self._in_project(value)
+        return self._where(_CONDITIONS[name], value)
+
+    def _in_project(self, value: str) -> set[int]:
+        if value.startswith((".", "~")) or os.path.isabs(value):
+            from sessions.projects import project_of
+
+            value = project_of(os.path.abspath(os.path.expanduser(value)))
+        named = "project = ?1 OR lower(substr(replace(project, '\\', '/'), -length(?1) - 1)) = '/' || lower(?1)"
+        return self._where(named, value) or self._where(_CONDITIONS["project"], value)
+
+    def _dated(self, name: str, value: str) -> set[int]:
+        period = _period(value.lower())
+        if period is None:
+            self.notes.append(f"{name}: takes an age such as 3d or 2w, today, yesterday, or a date such as 2026-05-31.")
+            return set()
+        return self._where("updated >= ?", period[0]) if name == "since" else self._where("started < ?", period[1])
+
+    def _having(self, finding: str) -> set[int]:
+        if finding not in FINDINGS:
+            return self._where(_COLUMN_FINDINGS.get(finding, "0"))
+
+        from sessions.ledger.badges import known_badges
+        from sessions.store.history import History
+
+        badges = known_badges(History(self._history))
+        if unknown := len(self._where("relation != 'subagent'") - badges.keys()):
+            self.notes.append(f"has: leaves out {unknown:,} sessions that are not analysed yet.")
+        return {session for session, counts in badges.items() if getattr(counts, FINDINGS[finding])}
+
+    def _touching(self, path: str) -> set[int]:
+        from sessions.search.touching import changes_file
+
+        if not tokens(path):
+            return set()
+        tail = path.replace("\\", "/").removeprefix("./").rstrip("/")
+        # A log may hold a relative path, so look for the last part and compare afterwards.
+        matcher = Matcher(self._index, [layout.TALK], frozenset({layout.EDIT, layout.COMMAND}))
+        name = Term(tail.rpartition("/")[2] if tokens(tail.rpartition("/")[2]) else tail)
+        sessions: set[int] = set()
+        for form in matcher.exactly(name).forms:
+            for document in sorted(form.documents, key=lambda each: -layout.role_of(each)):
+                session = document >> layout.SESSION_SHIFT
+                if session not in sessions and changes_file(self._history, self._index, document, tail):
+                    sessions.add(session)
+        return sessions
+
+    def _named(self, name: str, value: str, choices: list[str]) -> str:
+        typed = value.lower().replace("_", "-")
+        chosen = next((each for each in choices if typed.startswith(each[:4]) or each.startswith(typed)), "")
+        if not chosen:
+            self.notes.append(f"{name}: takes one of {', '.join(choices)}.")
+        return chosen
+
+    def _where(self, condition: str, *parameters: object) -> set[int]:
+        return {number for (number,) in self._history.rows(f"SELECT number FROM listed WHERE {condition}", *parameters)}
+
+
+def completions(history: Database, text: str) -> list[str]:
+    """Whole queries that finish the filter at the end of `text`, likeliest first."""
+    word = text.rpartition(" ")[2].removeprefix("-")
+    name, colon, begun = word.lower().partition(":")
+    if not colon:
+        return [f"{text}{each[len(name) :]}:" for each in FILTERS if len(name) > 1 and each.startswith(name)]
+    head = text[: len(text) - len(begun)]
+    values = (f'"{value}"' if " " in value else value for value in _values(history, name))
+    return [head + value for value in values if value.lower().startswith(begun) and value.lower() != begun]
+
+
+def _values(history: Database, name: str) -> list[str]:
+    if name in _CONDITIONS:
+        rows = history.rows(f"SELECT {name} FROM listed WHERE {name} != '' GROUP BY 1 ORDER BY max(updated) DESC")
+        return list(dict.fromkeys(folder_name(value) if name == "project" else value for (value,) in rows))
+    fixed = {"in": [*PLACES], "has": [*FINDINGS, *_COLUMN_FINDINGS], "since": [*_PERIODS], "until": [*_PERIODS]}
+    return fixed.get(name, [])
+
+
+def _period(value: str) -> tuple[float, float] | None:
+    """The start and end of a named day, or twice the moment of an age."""
+    if age := re.fullmatch(r"([0-9]{1,6})([hdwmy])[a-z]*", value):
+        moment = time.time() - int(age[1]) * _UNITS[age[2]]
+        return moment, moment
+
+    from datetime import date, timedelta
+
+    try:
+        day = date.today() - timedelta(_PERIODS.index(value)) if value in _PERIODS else date.fromisoformat(value)
+        return time.mktime(day.timetuple()), time.mktime((day + timedelta(1)).timetuple())
+    except (ValueError, OverflowError):
+        return None

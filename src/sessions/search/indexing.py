@@ -1,0 +1,128 @@
+"""Brings a tier of the index up to the history, a few revisions per transaction."""
+
+import threading
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import NamedTuple
+
+from sessions.model.events import Event
+from sessions.search import documents, layout
+from sessions.search.layout import EDIT, LAST_STEP, OUTPUT, TALK, TITLE, document_id
+from sessions.search.words import indexable
+from sessions.store import blocks
+from sessions.store.database import Database
+
+_PARCEL_BYTES = 2 << 20  # Of compressed events: about four times that in text.
+_PARCEL_REVISIONS = 2000
+_ROWS_PER_STATEMENT = 500
+_SEAM = "\n0seam0\n"  # A word between events, so that no phrase matches across two.
+
+
+class Parcel(NamedTuple):
+    """What some consecutive revisions change in one tier."""
+
+    after: int
+    until: int
+    stale: list[tuple[int, int]]  # Ranges of document ids, each without its end.
+    texts: list[tuple[int, str]]
+    words: list[tuple[int, str]]
+
+
+def catch_up(history: Database, index: Database, tier: str, on_parcel: Callable[[int], object] = bool) -> None:
+    """SQLite inserts one parcel, outside the interpreter's lock, while the next is prepared."""
+    while parcel := prepare(history, tier, layout.watermarks(index)[tier]):
+        while parcel:
+            writing = _Writing(index, tier, parcel)
+            writing.start()
+            try:
+                following = prepare(history, tier, parcel.until)
+            finally:
+                writing.join()
+            if writing.error:
+                raise writing.error
+            on_parcel(parcel.until)
+            parcel = following if writing.written else None
+
+
+def prepare(history: Database, tier: str, after: int) -> Parcel | None:
+    revisions = history.rows(
+        """SELECT revisions.revision, number, steps FROM revisions JOIN sessions ON number = session
+        WHERE revisions.revision > ? ORDER BY 1 LIMIT ?""",
+        after,
+        _PARCEL_REVISIONS,
+    )
+    if not revisions:
+        return None
+    stale, texts, size, until = [], {}, 0, after
+    for until, session, steps in revisions:
+        stale.append((document_id(session, steps + 1), document_id(session, LAST_STEP)))
+        if tier == TALK:
+            title = history.value("SELECT iif(renamed = '', title, renamed) FROM sessions WHERE number = ?", session)
+            stale.append((document_id(session, 0), document_id(session, 1)))
+            texts[document_id(session, 0, TITLE)] = title
+        for first, packed in history.rows("SELECT first, events FROM blocks WHERE revision = ?", until):
+            events = blocks.unpack(first, packed)
+            stale.append((document_id(session, first), document_id(session, first + len(events))))
+            texts.update(_talk(session, events) if tier == TALK else _noise(session, events))
+            size += len(packed)
+        if size >= _PARCEL_BYTES:
+            break
+    ordered = sorted(item for item in texts.items() if item[1])  # FTS5 starts a new segment when an id goes down.
+    words = [(document, indexable(text)) for document, text in ordered]
+    return Parcel(after, until, stale, ordered if tier == TALK else [], words)
+
+
+def write(index: Database, tier: str, parcel: Parcel) -> bool:
+    """False if another process was quicker."""
+    with index:
+        if layout.watermarks(index)[tier] != parcel.after:
+            return False
+        remove(index, tier, parcel.stale)
+        _insert(index, "texts (id, text)", parcel.texts)
+        _insert(index, f"{tier} (rowid, text)", parcel.words)
+        index.execute("UPDATE watermarks SET revision = ? WHERE tier = ?", (parcel.until, tier))
+    return True
+
+
+def remove(index: Database, tier: str, ranges: list[tuple[int, int]]) -> None:
+    doomed = index.rows(
+        f"""SELECT DISTINCT held.id FROM json_each(?) AS span
+        JOIN {tier}_docsize AS held ON held.id >= span.value ->> 0 AND held.id < span.value ->> 1""",
+        str([list(span) for span in ranges]),
+    )
+    index.executemany(f"DELETE FROM {tier} WHERE rowid = ?", doomed)
+    if tier == TALK:
+        index.executemany("DELETE FROM texts WHERE id = ?", doomed)
+
+
+class _Writing(threading.Thread):
+    def __init__(self, index: Database, tier: str, parcel: Parcel) -> None:
+        super().__init__()
+        self._job = (index, tier, parcel)
+        self.written = False
+        self.error: Exception | None = None
+
+    def run(self) -> None:
+        try:
+            self.written = write(*self._job)
+        except Exception as error:
+            self.error = error
+
+
+def _insert(index: Database, target: str, rows: list[tuple[int, str]]) -> None:
+    for start in range(0, len(rows), _ROWS_PER_STATEMENT):
+        some = rows[start : start + _ROWS_PER_STATEMENT]
+        index.execute(f"INSERT INTO {target} VALUES {','.join(['(?,?)'] * len(some))}", list(chain(*some)))
+
+
+def _talk(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:
+    for event in events:
+        role, text = documents.talk(event)
+        yield document_id(session, event.step, role, len(text), event.inherited), text
+        if event.changes and (paths := documents.changed_paths(event)):
+            yield document_id(session, event.step, EDIT, len(paths), event.inherited), paths
+
+
+def _noise(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:
+    text = _SEAM.join(filter(None, map(documents.noise, events)))
+    yield document_id(session, events[0].step, OUTPUT, replayed=events[-1].inherited), text

@@ -1,0 +1,77 @@
+"""Brings the history, and then the index, up to the logs."""
+
+from collections.abc import Callable
+
+import apsw
+
+from sessions import settings
+from sessions.search import layout
+from sessions.search.layout import NOISE, TALK
+from sessions.store import intake
+from sessions.store.database import Database, discard_derived
+from sessions.store.survey import Pending, survey
+
+READING, TALK_STAGE, NOISE_STAGE = "Reading logs", "Indexing conversations", "Indexing tool output"
+_SMALL_BLOCKS = 100
+
+Staged = Callable[[str, int, int], object]  # The stage, work done, and work in all.
+
+
+def refresh(history: Database, progress: Staged | None = None, *, wait: bool = False, rebuild: bool = False) -> bool:
+    """False if another process is working through a backlog, so that results may lag. `wait` waits for it."""
+    try:
+        return _refresh(history, progress or _quiet, wait, rebuild)
+    except apsw.CorruptError:
+        discard_derived(layout.FILE)
+        return _refresh(history, progress or _quiet, wait, rebuild)
+
+
+def _refresh(history: Database, progress: Staged, wait: bool, rebuild: bool) -> bool:
+    config = settings.load()
+    pending = survey(history, config)
+    index = layout.open_index(history)
+    with intake.turn(rebuild or is_behind(history, index) or intake.is_backlog(pending), wait) as ours:
+        if ours:
+            if rebuild:
+                index.close()
+                discard_derived(layout.FILE)
+                index = layout.open_index(history)
+            _read(history, index, config, pending, progress)
+            _index(history, index, TALK, TALK_STAGE, progress)
+            _index(history, index, NOISE, NOISE_STAGE, progress)
+    return ours
+
+
+def _read(
+    history: Database, index: Database, config: settings.Settings, pending: list[Pending], progress: Staged
+) -> None:
+    def meanwhile(done: int, total: int) -> None:
+        from sessions.search.indexing import prepare, write
+
+        if parcel := prepare(history, TALK, layout.watermarks(index)[TALK]):
+            write(index, TALK, parcel)
+        progress(READING, done, total)
+
+    intake.read_sources(history, config, pending, meanwhile)
+
+
+def _index(history: Database, index: Database, tier: str, stage: str, progress: Staged) -> None:
+    start, latest = layout.watermarks(index)[tier], latest_revision(history)
+    if start < latest:
+        from sessions.search.indexing import catch_up
+
+        catch_up(history, index, tier, lambda reached: progress(stage, min(reached, latest) - start, latest - start))
+
+
+def is_behind(history: Database, index: Database) -> bool:
+    """Whether the index has more to catch up on than a moment's work."""
+    unindexed = "SELECT count(*) FROM (SELECT 1 FROM blocks WHERE revision > ? LIMIT ?)"
+    return bool(history.value(unindexed, min(layout.watermarks(index).values()), _SMALL_BLOCKS) == _SMALL_BLOCKS)
+
+
+def latest_revision(history: Database) -> int:
+    return int(history.value("SELECT max(revision) FROM revisions") or 0)
+
+
+def _quiet(stage: str, done: int, total: int) -> None:
+    pass

@@ -1,0 +1,46 @@
+"""How text is cut into words, beyond what SQLite's tokenizer does."""
+
+import re
+from functools import cache
+
+# Hangul, kana and ideographs: scripts whose words are not set apart by spaces, or not from their particles.
+_UNSPACED = (("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uac00", "\ud7a3"), ("\uf900", "\ufaff"))
+_CAMEL_TAIL = re.compile(r"[A-Z](?<=[A-Za-z0-9].)(?:[a-z]|(?<=[a-z].)[A-Z])[A-Za-z0-9]*")
+_HUMP = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"
+_LONGEST_TAIL = 40
+
+
+def indexable(text: str) -> str:
+    """`text` with each unspaced character as a word, followed by the tails of its camelCase names.
+
+    `getUserName` adds `UserName` and `Name`, so that a prefix search finds any part of it.
+    """
+    tails = [inner for tail in set(_CAMEL_TAIL.findall(text)) if len(tail) <= _LONGEST_TAIL for inner in _tails(tail)]
+    spaced = text if text.isascii() else _unspaced_run().sub(lambda run: f" {' '.join(run[0])} ", text)
+    return f"{spaced}\n{' '.join(tails)}" if tails else spaced
+
+
+def tokens(text: str) -> list[str]:
+    """The words that the index holds for `text`."""
+    return "".join(f" {sign} " if is_unspaced(sign) else sign if sign.isalnum() else " " for sign in text).split()
+
+
+def humps(word: str) -> list[str]:
+    return [word] if word.islower() else re.split(_HUMP, word)
+
+
+def is_unspaced(sign: str) -> bool:
+    return sign >= "\u3040" and sign.isalnum() and any(low <= sign <= high for low, high in _UNSPACED)
+
+
+def _tails(tail: str) -> list[str]:
+    found = [tail]
+    while inner := _CAMEL_TAIL.search(found[-1]):
+        found.append(inner[0])
+    return found
+
+
+@cache
+def _unspaced_run() -> re.Pattern[str]:
+    signs = "[" + "".join(f"{low}-{high}" for low, high in _UNSPACED) + "]"
+    return re.compile(f"{signs}{signs}*")  # Twice as fast to scan for as with `+`.

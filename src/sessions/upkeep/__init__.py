@@ -1,0 +1,1 @@
+"""Looking after our own files: what is in them, what went wrong, and removing things for good."""

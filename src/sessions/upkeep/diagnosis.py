@@ -1,0 +1,115 @@
+"""What was found for each agent, what could not be read, and the state of our own files."""
+
+import contextlib
+import os
+import shutil
+from pathlib import Path
+
+import apsw
+from msgspec import Struct
+
+from sessions import folders, settings
+from sessions.indexers import registry
+from sessions.store.database import Database
+from sessions.store.discovery import Environment, known_projects, look
+from sessions.store.survey import GONE
+
+
+class Unread(Struct):
+    description: str
+    records: int
+    logs: int
+    example: str  # A log, and the line where it is known.
+
+
+class AgentReport(Struct):
+    agent: str
+    experimental: bool  # Written from the agent's source or docs, with no real log to test on.
+    looked_in: list[str]
+    logs: int
+    sessions: int
+    subagents: int
+    archived: int
+    unread: list[Unread]
+    faults: list[str]
+
+
+class Diagnosis(Struct):
+    agents: list[AgentReport]
+    files: dict[str, str]  # Our folders and the config, by purpose.
+    bytes: dict[str, int]
+    faults: list[str]
+
+
+def diagnose(history: Database) -> Diagnosis:
+    config, projects = settings.load(), known_projects(history)
+    places = {"data": folders.data(), "cache": folders.cache()}
+    return Diagnosis(
+        agents=[_report(history, name, config, projects) for name in registry.names()],
+        files={name: str(path) for name, path in (places | {"config": folders.config_file()}).items()},
+        bytes={name: _size(path) for name, path in places.items()},
+        faults=_own_faults(history, config),
+    )
+
+
+def _report(history: Database, name: str, config: settings.Settings, projects: list[str]) -> AgentReport:
+    finding = look(name, config, Environment(), projects)
+    faults = [f"The indexer failed: {finding.failure}"] if finding.failure else []
+    faults += [f"{folder}: {reason}" for folder, reason in finding.scan.unreadable.items()]
+    failed = history.rows(
+        "SELECT files, failure FROM sources WHERE agent = ? AND failure != '' AND stamp != ?", name, GONE
+    )
+    faults += [f"{_log(files)}: {failure}" for files, failure in failed]
+    problems = history.rows(
+        """SELECT description, sum(count), count(*), max(source), files, line FROM problems
+        JOIN sources ON number = source WHERE agent = ? GROUP BY 1 ORDER BY 2 DESC""",
+        name,
+    )
+    [(sessions, subagents, archived)] = history.rows(
+        """SELECT count(*), count(*) FILTER (WHERE relation = 'subagent'), count(*) FILTER (WHERE archived)
+        FROM listed WHERE agent = ?""",
+        name,
+    )
+    return AgentReport(
+        agent=name,
+        experimental=not finding.failure and registry.agent(name).tested == "source",
+        looked_in=finding.roots,
+        logs=len(finding.sources),
+        sessions=sessions - subagents,
+        subagents=subagents,
+        archived=archived,
+        unread=[
+            Unread(description, records, logs, _log(files) + (f":{line}" if line else ""))
+            for description, records, logs, _, files, line in problems
+        ],
+        faults=faults,
+    )
+
+
+def _own_faults(history: Database, config: settings.Settings) -> list[str]:
+    faults = [f"The home {home} in the config is no folder." for home in config.homes if not _is_folder(home)]
+    if not shutil.which("git"):
+        faults.append("git is not on PATH. Checkpoints and rewinds need it; everything else works.")
+    try:
+        verdict = history.value("PRAGMA quick_check(1)")
+    except apsw.CorruptError as error:
+        verdict = str(error)
+    if verdict != "ok":
+        faults.append(f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside.")
+    return faults
+
+
+def _is_folder(path: str) -> bool:
+    return os.path.isdir(os.path.expanduser(path))
+
+
+def _log(files: bytes) -> str:
+    return files.partition(b"\0")[0].decode(errors="replace")
+
+
+def _size(folder: Path) -> int:
+    total = 0
+    for parent, _, names in os.walk(folder):
+        with contextlib.suppress(FileNotFoundError):  # Another process may be at work.
+            total += sum(os.lstat(os.path.join(parent, name)).st_size for name in names)
+    return total
