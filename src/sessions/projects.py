@@ -9,6 +9,12 @@ def project_of(folder: str) -> str:
     """The main folder of the repository that holds `folder`, through any worktree; else `folder` itself."""
     if not os.path.isabs(folder) or "\0" in folder:  # Such as a Windows path, read on Linux.
         return folder
+    top = top_of(folder)
+    return _main_worktree(top) or top
+
+
+def top_of(folder: str) -> str:
+    """The real path of the work tree that holds `folder`; else of `folder` itself."""
     real = top = os.path.realpath(folder)
     home = os.path.realpath(os.path.expanduser("~"))
     while not os.path.exists(os.path.join(top, ".git")):
@@ -16,12 +22,19 @@ def project_of(folder: str) -> str:
         if parent in (top, home):  # A repository of dotfiles does not make everything one project.
             return real
         top = parent
-    return _main_worktree(top) or top
+    return top
 
 
 def contains(folder: str, path: str) -> bool:
     folder, path = (os.path.normcase(os.path.normpath(each)) for each in (folder, path))
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def under(root: str, path: str) -> str | None:
+    """`path` relative to the real folder `root`, with `/`; None if it lies elsewhere. A last link is not followed."""
+    parent, name = os.path.split(os.path.normpath(path))
+    real = os.path.join(os.path.realpath(parent), name)
+    return os.path.relpath(real, root).replace(os.sep, "/") if contains(root, real) else None
 
 
 def _main_worktree(top: str) -> str | None:

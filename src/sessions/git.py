@@ -1,0 +1,84 @@
+"""The one place that starts git. Hooks load it, so it imports little."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable, Mapping, Sequence
+
+from sessions.errors import SessionsError
+
+MISSING = "git is not on PATH. Install it from git-scm.com or with your package manager."
+_USERS_OWN = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
+
+
+class GitError(SessionsError):
+    """git ran, and failed."""
+
+
+class OutOfTimeError(SessionsError):
+    """A time limit passed."""
+
+
+def environment(config: Iterable[tuple[str, str]] = (), **variables: str) -> dict[str, str]:
+    """Our environment, less whatever could aim git elsewhere. `config` outranks every config file."""
+    clean = {name: value for name, value in os.environ.items() if name in _USERS_OWN or not name.startswith("GIT_")}
+    settings = [("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), *config]
+    for place, (key, value) in enumerate(settings):
+        clean |= {f"GIT_CONFIG_KEY_{place}": key, f"GIT_CONFIG_VALUE_{place}": value}
+    offline = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
+    return clean | offline | {"GIT_CONFIG_COUNT": str(len(settings)), "LC_ALL": "C"} | variables
+
+
+def run(
+    arguments: Sequence[str],
+    folder: str,
+    env: Mapping[str, str],
+    stdin: bytes = b"",
+    *,
+    accept: Iterable[int] = (0,),
+    deadline: float | None = None,
+    inherit: Sequence[int] = (),
+) -> subprocess.CompletedProcess[bytes]:
+    """Run git in `folder`. `deadline` is on the monotonic clock; `inherit` are descriptors that git keeps open."""
+    try:
+        done = subprocess.run(
+            [_program(), *arguments],
+            cwd=folder,
+            env=env,
+            input=stdin,
+            capture_output=True,
+            timeout=None if deadline is None else max(deadline - time.monotonic(), 0),
+            pass_fds=() if sys.platform == "win32" else inherit,
+        )
+    except subprocess.TimeoutExpired:
+        raise OutOfTimeError(f"git ran out of time in {folder}.") from None
+    if done.returncode not in accept:
+        raise GitError(f"git failed in {folder}: {done.stderr.decode(errors='replace').strip() or done.returncode}")
+    return done
+
+
+def installed() -> bool:
+    return _find() is not None
+
+
+def split(output: bytes) -> list[str]:
+    """The fields of `-z` output. Names that are not UTF-8 survive the round trip."""
+    return os.fsdecode(output).split("\0")[:-1]
+
+
+def joined(fields: Iterable[str]) -> bytes:
+    return os.fsencode("".join(f"{field}\0" for field in fields))
+
+
+def _program() -> str:
+    if program := _find():
+        return program
+    raise SessionsError(MISSING)
+
+
+def _find() -> str | None:
+    """Only absolute PATH entries count: a project's own `git` must never run."""
+    name = "git.exe" if sys.platform == "win32" else "git"
+    candidates = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
+    return next((path for path in candidates if os.access(path, os.X_OK) and os.path.isfile(path)), None)

@@ -1,0 +1,160 @@
+"""Reads the user's git repository. Nothing here writes to it, or runs a command that its config names."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from sessions import git
+
+_OPERATIONS = {
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "MERGE_HEAD": "merge",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+    "BISECT_LOG": "bisect",
+}
+_ANY_STATUS = range(256)
+_MAX_COMMITS = 500
+
+State = Literal["modified", "added", "deleted", "untracked", "conflicted"]
+
+
+class Head(NamedTuple):
+    commit: str = ""  # Empty before the first commit.
+    branch: str = ""  # Empty when detached.
+    operation: str = ""  # One under way, such as "merge" or "rebase".
+
+
+class Uncommitted(NamedTuple):
+    path: str  # Relative to the root. A wholly untracked folder is one entry, ending in "/".
+    state: State
+    staged: bool
+
+
+class Commit(NamedTuple):
+    id: str
+    time: float
+    author: str
+    subject: str
+
+
+class Repository:
+    """The repository whose work tree is `root`. Where there is none, every answer is empty."""
+
+    def __init__(self, root: str, deadline: float | None = None) -> None:
+        self.root, self._deadline = root, deadline
+        self.folder = _git_folder(root)
+
+    def __bool__(self) -> bool:
+        return bool(self.folder)
+
+    def head(self) -> Head:
+        commit, _, ref = self._text("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").partition("\n")
+        ref = ref.partition("\n")[0] or self._text("symbolic-ref", "-q", "HEAD")
+        underway = (name for file, name in _OPERATIONS.items() if os.path.exists(os.path.join(self.folder, file)))
+        return Head(commit, ref.partition("refs/heads/")[2], next(underway, "")) if self else Head()
+
+    def resolve(self, revision: str) -> str:
+        """The whole id of a commit, or "" if it is not here."""
+        return self._text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+
+    def commit_at(self, moment: float) -> str:
+        """The newest commit behind HEAD that is no later than `moment`."""
+        return self._text("rev-list", "-1", "--first-parent", f"--until=@{int(moment)} +0000", "HEAD", "--")
+
+    def remotes(self) -> list[str]:
+        return [url for _, url in self._config(r"^remote\..*\.url$")]
+
+    def uncommitted(self) -> list[Uncommitted]:
+        filters = {key.rpartition(".")[0] for key, _ in self._config(r"^filter\.")}
+        off = [(f"{name}.{key}", "") for name in filters for key in ("clean", "process", "required")]
+        listing = self._read(
+            "status", "--porcelain", "-z", "-unormal", "--no-renames", "--ignore-submodules=dirty", config=off
+        )
+        return [Uncommitted(row[3:], _state(row[:2]), row[0] not in " ?") for row in git.split(listing or b"")]
+
+    def ignored(self, paths: Iterable[str]) -> set[str]:
+        """Those of `paths`, relative to the root, that ignore rules cover and that are not tracked."""
+        asked = [f"./{path}" for path in paths if not _behind_link(self.root, path)]
+        listing = self._read("check-ignore", "-z", "--stdin", stdin=git.joined(asked))
+        return {path.removeprefix("./") for path in git.split(listing or b"")}
+
+    def tracked_but_ignored(self) -> list[str]:
+        return git.split(self._read("ls-files", "-z", "-ci", "--exclude-standard") or b"")
+
+    def exclude_files(self) -> list[str]:
+        """The files of ignore rules that lie outside the work tree, weakest first."""
+        if not self:
+            return []
+        config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+        personal = self._text("config", "--path", "core.excludesFile") or os.path.join(config_home, "git", "ignore")
+        return [
+            os.path.join(self.root, path) for path in (personal, self._text("rev-parse", "--git-path", "info/exclude"))
+        ]
+
+    def files_at(self, commit: str) -> dict[str, tuple[str, str]]:
+        """The mode and blob id of every file in a commit."""
+        rows = (
+            row.split(maxsplit=2) for row in git.split(self._read("ls-tree", "-rz", "--end-of-options", commit) or b"")
+        )
+        return {rest.partition("\t")[2]: (mode, rest.partition("\t")[0]) for mode, kind, rest in rows if kind == "blob"}
+
+    def blob(self, blob_id: str) -> bytes | None:
+        return self._read("cat-file", "blob", blob_id)
+
+    def commits(self, start: float, end: float | None = None) -> list[Commit]:
+        """Commits on HEAD or any local branch that were made in this span of time, oldest first."""
+        if not self.resolve("HEAD"):
+            return []
+        from git import GitError, Repo
+
+        span = [f"--since=@{int(start)} +0000", *([] if end is None else [f"--until=@{int(end)} +0000"])]
+        ids = self._text("rev-list", "--reverse", f"-{_MAX_COMMITS}", *span, "--branches", "HEAD", "--").split()
+        try:
+            with Repo(self.root, expand_vars=False) as repo:
+                # GitPython can only add to the inherited environment, so name the objects outright.
+                objects = os.path.join(repo.common_dir, "objects")
+                repo.git.update_environment(**git.environment(GIT_DIR=self.folder, GIT_OBJECT_DIRECTORY=objects))
+                found = map(repo.commit, ids)
+                return [Commit(c.hexsha, c.committed_date, c.author.name or "", os.fsdecode(c.summary)) for c in found]
+        except (GitError, ValueError):  # A format that GitPython does not read, such as SHA-256.
+            return []
+
+    def _config(self, pattern: str) -> list[tuple[str, str]]:
+        rows = (row.partition("\n") for row in git.split(self._read("config", "-z", "--get-regexp", pattern) or b""))
+        return [(key, value) for key, _, value in rows]
+
+    def _text(self, *arguments: str) -> str:
+        return os.fsdecode(self._read(*arguments) or b"").strip()
+
+    def _read(self, *arguments: str, stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()) -> bytes | None:
+        if not self:
+            return None
+        env = git.environment(config, GIT_OPTIONAL_LOCKS="0", GIT_CEILING_DIRECTORIES=os.path.dirname(self.root))
+        done = git.run(arguments, self.root, env, stdin, accept=_ANY_STATUS, deadline=self._deadline)
+        return None if done.returncode else done.stdout
+
+
+def _git_folder(root: str) -> str:
+    """`.git`, or where it points in a linked work tree or a submodule."""
+    path = os.path.join(root, ".git")
+    if os.path.isfile(path):
+        with open(path, "rb") as link:
+            path = os.path.join(root, os.fsdecode(link.readline(4096).removeprefix(b"gitdir:").strip()))
+    return path if os.path.isfile(os.path.join(path, "HEAD")) else ""
+
+
+def _behind_link(root: str, path: str) -> bool:
+    parent = os.path.normpath(os.path.join(os.path.realpath(root), os.path.dirname(path)))
+    return os.path.realpath(parent) != parent
+
+
+def _state(code: str) -> State:
+    if code == "??":
+        return "untracked"
+    if "U" in code or code in ("AA", "DD"):
+        return "conflicted"
+    return "deleted" if "D" in code else "added" if "A" in code else "modified"
