@@ -26,6 +26,17 @@ class Obligation(Struct, kw_only=True):
     source: str = ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
     in_progress: bool = False
     suspects: list[int] = []  # Steps that may have broken it, where the log cannot tell for sure.
+    broken_at: int | None = None  # Stays when a broken rule is lifted later.
+    not_given: list[int] = []  # Steps that started a subagent without telling it this rule.
+    inherited_from: str = ""  # The id of the session where it arose, if it came with a handoff.
+    check: str = ""  # A command that must pass.
+    files: str = ""  # A path or glob that must exist.
+    count: int | None = None  # How many files must match.
+
+    @property
+    def in_force(self) -> bool:
+        """Breaking a rule does not end it."""
+        return self.status in ("open", "broken")
 
 
 class Evidence(Struct, kw_only=True):
@@ -89,6 +100,12 @@ class Ledger(Struct, kw_only=True):
     compactions: list[Boundary] = []
     risks: list[Risk] = []
     files: list[Touch] = []
+
+    @property
+    def goal(self) -> Obligation | None:
+        """The latest goal, which may be met already."""
+        goals = (each for each in reversed(self.obligations) if each.kind == "goal")
+        return next((goal for goal in goals if goal.status in ("open", "met")), None)
 
 
 class Badges(Struct, kw_only=True):
