@@ -4,12 +4,17 @@ import re
 
 OPENING = "<sessions-packet"
 CLOSING = "</sessions-packet>"
+QUOTED_TURN = "earlier-turn"  # The id on a prompt that we copied into a new session. Its reply is a copy too.
 _MARKED = re.compile(rf'{OPENING} id="([\w-]+)">\n?(.*?)(?:\n?{CLOSING}|\Z)', re.DOTALL)
 
 
 def wrap(packet_id: str, text: str) -> str:
-    inert = text.replace(OPENING, "&lt;" + OPENING[1:]).replace(CLOSING, "&lt;" + CLOSING[1:])
-    return f'{OPENING} id="{packet_id}">\n{inert}\n{CLOSING}'
+    return f'{OPENING} id="{packet_id}">\n{inert(text)}\n{CLOSING}'
+
+
+def inert(text: str) -> str:
+    """`text` with no mark that could open or close a packet."""
+    return text.replace(OPENING, "&lt;" + OPENING[1:]).replace(CLOSING, "&lt;" + CLOSING[1:])
 
 
 def split(text: str) -> tuple[str, list[tuple[str, str]]]:

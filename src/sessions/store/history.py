@@ -1,6 +1,6 @@
 """Reading the history: sessions and their events."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sessions.model.events import Event
@@ -66,6 +66,18 @@ class History:
 
     def event(self, session: int, step: int) -> Event | None:
         return next(self.events(session, step, step), None)
+
+    def events_at(self, session: int, steps: Iterable[int]) -> Iterator[Event]:
+        """The events at these steps, in order. Each block is unpacked once."""
+        sql = "SELECT first, events FROM blocks WHERE session = ? AND first <= ? ORDER BY first DESC LIMIT 1"
+        held: dict[int, Event] = {}
+        for step in sorted(steps):
+            if step not in held:
+                held = {
+                    each.step: each for row in self.database.rows(sql, session, step) for each in blocks.unpack(*row)
+                }
+            if step in held:
+                yield held[step]
 
     def step_of(self, session: int, key: str) -> int | None:
         return blocks.find_key(self.column(session, "keys"), key)

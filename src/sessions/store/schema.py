@@ -76,6 +76,7 @@ MIGRATIONS = (
         session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
         step INTEGER NOT NULL,
         purpose TEXT NOT NULL, -- 'handoff' links the session that receives it to this one.
+        note TEXT NOT NULL DEFAULT '', -- What the person added to it.
         created REAL NOT NULL
     );
 

@@ -1,6 +1,7 @@
 """What every batch passes before it is stored: types are checked, secrets masked, our own words set apart."""
 
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Any, TypeVar
 
 import msgspec
@@ -23,7 +24,7 @@ T = TypeVar("T", Event, SessionInfo)
 def screen(batch: Batch) -> Batch:
     problems = batch.problems
     updates = [
-        Update(_checked(update.info, problems), list(screen_changes(update.changes, problems)), update.anew)
+        Update(_checked(update.info, problems), _quoted_replies(screen_changes(update.changes, problems)), update.anew)
         for update in batch.updates
     ]
     return Batch(updates, _masked(batch.cursor), problems, batch.restarted)
@@ -40,6 +41,15 @@ def screen_changes(changes: list[Change], problems: dict[str, Problem]) -> Itera
             yield from packets
         else:
             yield change
+
+
+def _quoted_replies(changes: Iterator[Change]) -> list[Change]:
+    """A reply that we copied into a new session bears no mark, lest the model imitate it. Its prompt does."""
+    screened = list(changes)
+    for before, event in pairwise(change for change in screened if isinstance(change, Event)):
+        if event.kind is Kind.REPLY and before.by_user and before.name == marker.QUOTED_TURN:
+            event.kind, event.name = Kind.HANDOFF, marker.QUOTED_TURN
+    return screened
 
 
 def _without_kind(amend: Amend) -> dict[str, Any]:
