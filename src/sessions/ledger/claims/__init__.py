@@ -1,0 +1,1 @@
+"""What the agent said was true, and whether the evidence agrees."""

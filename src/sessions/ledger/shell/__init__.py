@@ -1,0 +1,1 @@
+"""Reads a shell line without running it: what it runs, where, and which paths it changes."""
