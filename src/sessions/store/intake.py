@@ -4,11 +4,15 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from sessions import folders
 from sessions.settings import Settings, load
 from sessions.store.database import Database
 from sessions.store.survey import Pending, survey
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
 
 SMALL_BYTES = 24 << 20
 MAX_WORKERS = 4
@@ -78,21 +82,30 @@ def _read(settings: Settings, sources: list[Pending], database: Database | None 
     return cost(sources)
 
 
-def _read_backlog(settings: Settings, sources: list[Pending], progress: Progress | None) -> None:
-    from concurrent.futures import FIRST_COMPLETED, ProcessPoolExecutor, wait
+@contextmanager
+def worker_pool() -> Iterator["Executor"]:
+    """Processes that end with this one."""
+    from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    done, total = 0, cost(sources)
     pool = ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_WORKERS), get_context("spawn"), _become_worker)
     try:
+        yield pool
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _read_backlog(settings: Settings, sources: list[Pending], progress: Progress | None) -> None:
+    from concurrent.futures import FIRST_COMPLETED, wait
+
+    done, total = 0, cost(sources)
+    with worker_pool() as pool:
         running = {pool.submit(_read, settings, job) for job in _jobs(sources)}
         while running:
             finished, running = wait(running, _TICK_SECONDS, FIRST_COMPLETED)
             done += sum(job.result() for job in finished)
             if progress:
                 progress(done, total)
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def _become_worker() -> None:
