@@ -1,0 +1,33 @@
+"""Where Copilot keeps its logs, and how it is started."""
+
+import os
+from collections.abc import Iterator
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.copilot.reader import EventLog
+
+
+def roots(home: Home) -> list[str]:
+    return [os.path.join(home.folder("COPILOT_HOME", ".copilot"), "session-state")]
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    for path in scan.glob(root, "*/events.jsonl"):
+        folder = os.path.dirname(path)
+        yield Source(os.path.basename(folder), path, (os.path.join(folder, "workspace.yaml"),))
+    for path in scan.glob(root, "*.jsonl"):
+        yield Source(os.path.basename(path).removesuffix(".jsonl"), path)
+
+
+AGENT = Agent(
+    "copilot",
+    "Copilot CLI",
+    roots,
+    find,
+    EventLog.read,
+    tested="program",
+    launch=Launch(("copilot", "-i", "{prompt}")),
+    resume=("copilot", "--resume={id}"),
+    rule_files=("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"),
+)

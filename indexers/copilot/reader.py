@@ -1,0 +1,208 @@
+"""Copilot's event log. A subagent's events lie among its parent's, marked with `agentId`."""
+
+import re
+from collections.abc import Callable
+from typing import ClassVar
+
+from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.recorder import seconds
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
+from sessions.indexers.base.tools import Tool, hunks, text_of, todo
+from sessions.indexers.copilot.todos import Row, replay
+from sessions.model.events import Event, Kind, Status
+from sessions.model.session import Tokens
+
+TOOLS = {
+    "bash": Tool(Kind.COMMAND, "command"),
+    "powershell": Tool(Kind.COMMAND, "command"),
+    "local_shell": Tool(Kind.COMMAND, "command"),
+    "view": Tool(Kind.READ, "path"),
+    "create": Tool(Kind.EDIT, "path", "file_text"),
+    "edit": Tool(Kind.EDIT, "path", "new_str", "old_str"),
+    "str_replace": Tool(Kind.EDIT, "path", "new_str", "old_str"),
+    "task": Tool(Kind.SUBAGENT, "prompt"),
+    "exit_plan_mode": Tool(Kind.PLAN, "summary"),
+}
+_EXITED = re.compile(r"<(?:shellId: (\S+) completed|(?:command )?exited) with exit code (-?\d+)>\s*\Z")
+_STILL_RUNNING = re.compile(r"<command (?:with|started in [\w ]+ with) (?:shell|session)Id: ([^\s>]+)[^>]*>\s*\Z")
+_ANSWER = re.compile(r"\AUser (?:selected|responded): ")
+_NAME = re.compile(r"^(?:name|summary): +[\"']?([^|>\s].*?)[\"']?$", re.MULTILINE)
+_BULKY = ("system.message", "model.", "hook.", "assistant.turn_")
+
+
+class LogState(State):
+    prompts: list[str] = []
+    todos: list[Row] = []
+    questions: dict[str, str] = {}  # By the id of a call that is under way.
+    queries: dict[str, str] = {}  # Likewise.
+    shells: dict[str, str] = {}  # The key of the command that each background shell runs.
+    trigger: str = ""
+    metered: bool = False  # Whether this version logs the usage of each model call.
+
+
+class EventLog(LineReader[LogState]):
+    state_type = LogState
+    skip = tuple(f'{{"type":"{name}'.encode() for name in _BULKY)
+
+    def take(self, record: Json) -> None:
+        handle = self._HANDLERS.get(record["type"])
+        if handle is None:
+            return
+        recorder = main = self.session(self.source.key)
+        if child := record.get("agentId"):
+            recorder = self.session(str(child))
+            info = recorder.info
+            info.parent, info.relation, info.cwd = info.parent or main.info.id, "subagent", main.info.cwd
+        scribe = Scribe(recorder, TOOLS, self.line, seconds(record.get("timestamp")))
+        handle(self, scribe, record.get("data") or {}, record.get("id", ""))
+
+    def describe(self) -> None:
+        if not self.source.companions or not self.state.sessions:
+            return
+        try:
+            with open(self.source.companions[0], encoding="utf-8", errors="replace") as file:
+                name = _NAME.search(file.read())
+        except OSError:
+            return
+        self.session(self.source.key).info.title = name[1] if name else ""
+
+    def _start(self, scribe: Scribe, data: Json, key: str) -> None:
+        info, context = scribe.info, data.get("context") or {}
+        info.cwd, info.branch = info.cwd or context.get("cwd", ""), context.get("branch", info.branch)
+        info.commit = info.commit or context.get("headCommit", "")
+        info.version, info.model = data.get("copilotVersion", info.version), data.get("selectedModel", info.model)
+
+    def _user(self, scribe: Scribe, data: Json, key: str) -> None:
+        source = data.get("source") or ("autopilot" if data.get("isAutopilotContinuation") else "user")
+        if source == "user" or scribe.info.relation == "subagent":
+            prompt = scribe.prompt(key, data.get("content"))
+            if prompt and prompt.kind is Kind.PROMPT:
+                self.state.prompts.append(prompt.key)
+        elif not source.startswith("skill-"):  # `skill.invoked` has the same text.
+            scribe.say(Kind.CONTEXT, key, data.get("content"), name=source)
+
+    def _assistant(self, scribe: Scribe, data: Json, key: str) -> None:
+        scribe.info.model = data.get("model") or scribe.info.model
+        scribe.say(Kind.THINKING, numbered(key, 1), data.get("reasoningText"))
+        scribe.say(Kind.REPLY, key, data.get("content"))
+        if not self.state.metered:
+            scribe.info.tokens.output += data.get("outputTokens") or 0
+
+    def _call(self, scribe: Scribe, data: Json, key: str) -> None:
+        name, arguments = data["toolName"], data.get("arguments")
+        if name in ("report_intent", "task_complete"):
+            return
+        call = scribe.call(data["toolCallId"], name, arguments, key)
+        call.by_user = name == "local_shell"
+        if name == "sql" and "todos" in (query := text_of((arguments or {}).get("query"))):
+            self.state.queries[call.key] = query
+        elif name == "ask_user":
+            self.state.questions[call.key] = text_of((arguments or {}).get("question"))
+
+    def _result(self, scribe: Scribe, data: Json, key: str) -> None:
+        call = scribe.waiting(data["toolCallId"])
+        if call is None:
+            return
+        result, error = data.get("result") or {}, data.get("error") or {}
+        output = text_of(result.get("content") or error.get("message"))
+        query, question = self.state.queries.pop(call.key, ""), self.state.questions.pop(call.key, "")
+        if data.get("success") is False:
+            scribe.finish(call, output, Status.REFUSED if error.get("code") in ("denied", "rejected") else Status.ERROR)
+        elif call.kind is Kind.COMMAND or call.name.endswith(("_bash", "_powershell")):
+            self._shell_result(scribe, call, output, (data.get("shellExecution") or {}).get("exitCode"))
+        else:
+            scribe.finish(call, output)
+            if query and scribe.info.relation != "subagent":
+                self._replay(call, query)
+            elif question and _ANSWER.match(output):
+                call.kind, call.name, call.text, call.output = Kind.ANSWER, question, _ANSWER.sub("", output), ""
+            elif len(call.changes) == 1 and "\n@@" in (patch := text_of(result.get("detailedContent"))):
+                call.changes[0].diff = hunks(patch)
+
+    def _shell_result(self, scribe: Scribe, call: Event, output: str, code: object) -> None:
+        """A slow command answers at once that it still runs. Its end comes in the result of a later call."""
+        output, exited = cut_ending(_EXITED, output)
+        output, running = cut_ending(_STILL_RUNNING, output)
+        code = int(exited[2]) if exited else code
+        if call.kind is not Kind.COMMAND:
+            scribe.finish(call, output)
+            if exited and (command := scribe.waiting(self.state.shells.pop(exited[1], "-"))):
+                scribe.finish(command, output, exit_code=code)
+        elif running and code is None:
+            self.state.shells[running[1]] = scribe.finish(call, output or running[0], Status.RUNNING).key
+        else:
+            scribe.finish(call, output, exit_code=code)
+
+    def _replay(self, call: Event, query: str) -> None:
+        rows = replay(self.state.todos, query)
+        if rows != self.state.todos:
+            self.state.todos = rows
+            call.kind, call.text, call.todos = Kind.TODOS, "", [todo(title, status) for _, title, status in rows]
+
+    def _spawned(self, scribe: Scribe, data: Json, key: str) -> None:
+        if scribe.info.relation != "subagent":
+            return
+        scribe.info.title = text_of(data.get("agentDescription") or data.get("agentDisplayName"))
+        for session_id, memory in self.state.sessions.items():
+            if data["toolCallId"] in memory.open_calls and session_id != scribe.info.id:
+                self.session(session_id).amend(data["toolCallId"], child=scribe.info.id)
+                scribe.info.parent = session_id
+
+    def _compacting(self, scribe: Scribe, data: Json, key: str) -> None:
+        self.state.trigger = text_of(data.get("trigger"))
+
+    def _compacted(self, scribe: Scribe, data: Json, key: str) -> None:
+        if data.get("success") is False:
+            return
+        trigger = data.get("trigger") or self.state.trigger
+        scribe.compaction(
+            key,
+            text_of(data.get("summaryContent")),
+            trigger=trigger and ("manual" if trigger == "manual" else "auto"),
+            tokens_before=data.get("preCompactionTokens"),
+            tokens_after=data.get("postCompactionTokens"),
+            kept_keys=[] if scribe.info.relation == "subagent" else self.state.prompts.copy(),
+        )
+
+    def _usage(self, scribe: Scribe, data: Json, key: str) -> None:
+        usage, self.state.metered = data["usage"], True
+        cached = usage.get("cacheReadTokens") or 0
+        scribe.recorder.spend(max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens"))
+        scribe.info.context_window = usage.get("maxPromptTokens") or scribe.info.context_window
+
+    def _shutdown(self, scribe: Scribe, data: Json, key: str) -> None:
+        usages = [model["usage"] for model in (data.get("modelMetrics") or {}).values()]
+        if usages and not self.state.metered:
+            total, cached, output = (
+                sum(usage.get(name, 0) for usage in usages)
+                for name in ("inputTokens", "cacheReadTokens", "outputTokens")
+            )
+            scribe.info.tokens = Tokens(max(total - cached, 0), cached, output)
+
+    def _skill(self, scribe: Scribe, data: Json, key: str) -> None:
+        scribe.put(Kind.SKILL, key, text_of(data.get("content")), name=data["name"], path=data.get("path", ""))
+
+    def _cleared(self, scribe: Scribe, data: Json, key: str) -> None:
+        self.state.prompts.clear()
+        scribe.put(Kind.NOTICE, key, "The context was cleared", name="clear")
+
+    _HANDLERS: ClassVar[dict[str, Callable[["EventLog", Scribe, Json, str], object]]] = {
+        "session.start": _start,
+        "session.resume": _start,
+        "user.message": _user,
+        "assistant.message": _assistant,
+        "tool.execution_start": _call,
+        "tool.user_requested": _call,
+        "tool.execution_complete": _result,
+        "subagent.started": _spawned,
+        "session.compaction_start": _compacting,
+        "session.compaction_complete": _compacted,
+        "session.usage_record": _usage,
+        "session.shutdown": _shutdown,
+        "session.context_cleared": _cleared,
+        "skill.invoked": _skill,
+        "abort": lambda _, scribe, data, key: scribe.interrupt(key),
+        "session.error": lambda _, scribe, data, key: scribe.say(Kind.NOTICE, key, data.get("message"), name="error"),
+        "session.task_complete": lambda _, scribe, data, key: scribe.say(Kind.REPLY, key, data.get("summary")),
+    }

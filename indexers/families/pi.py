@@ -1,0 +1,208 @@
+"""pi's entries, a tree of messages. OpenClaw keeps the same ones in a database."""
+
+import os
+import re
+from collections.abc import Mapping
+from typing import ClassVar
+
+from msgspec import Struct, field
+
+from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.recorder import Recorder, seconds
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
+from sessions.indexers.base.tools import Tool, hunks, text_of
+from sessions.model.events import Event, Kind, Status
+
+TOOLS = {
+    "bash": Tool(Kind.COMMAND, "command"),
+    "read": Tool(Kind.READ, "path"),
+    "write": Tool(Kind.EDIT, "path", "content"),
+    "edit": Tool(Kind.EDIT, "path", "newText", "oldText", "edits"),
+}
+_MAX_REMEMBERED_ENTRIES = 1024
+_ENDING = re.compile(r"\(?Command (?:exited with code (-?\d+)|aborted|timed out after \d+ seconds)\)?\s*\Z")
+_ATTACHED = re.compile(r'\s*<(skill|file) name="([^"]*)"(?: location="([^"]*)")?>\n?(.*?)</\1>', re.DOTALL)
+
+
+class Tree(Struct):
+    """Where the reading of one session's entries stands."""
+
+    leads_to: dict[str, str] = {}  # For each recent entry, in order: the key of the first event from there on.
+    forked_at: float = 0
+
+
+class Entries:
+    """Turns one session's entries into events."""
+
+    tools: ClassVar[Mapping[str, Tool]] = TOOLS
+
+    def __init__(self, recorder: Recorder, tree: Tree) -> None:
+        self.scribe, self.tree = Scribe(recorder, self.tools), tree
+
+    def take(self, entry: Json, line: int | None) -> None:
+        scribe, kind = self.scribe, entry.get("type")
+        scribe.line, scribe.time = line, seconds(entry.get("timestamp"))
+        if kind == "session":
+            self._header(entry)
+            return
+        self._follow_branch(entry.get("parentId"))
+        events = [event for event in self._events(kind, entry, entry.get("id")) if event]
+        if self._inherited:
+            for event in events:
+                event.inherited = True
+        # The first version has no ids, and refers to an entry by its index.
+        self._remember(str(entry.get("id") or (line or 1) - 1), events[0].key if events else "")
+
+    @property
+    def _inherited(self) -> bool:
+        return (self.scribe.time or self.tree.forked_at) < self.tree.forked_at
+
+    def call(self, block: Json, key: str | None) -> Event:
+        return self.scribe.call(block.get("id"), block["name"], block.get("arguments"), key)
+
+    def _header(self, entry: Json) -> None:
+        info = self.scribe.info
+        info.cwd, info.model = entry.get("cwd", ""), entry.get("modelId", info.model)
+        if origin := entry.get("parentSession") or entry.get("branchedFrom"):
+            info.parent, info.relation = id_in_name(origin), "fork"
+            self.tree.forked_at = self.scribe.time or 0
+
+    def _events(self, kind: object, entry: Json, key: str | None) -> list[Event | None]:
+        scribe = self.scribe
+        match kind:
+            case "message":
+                return self._message(entry["message"], key)
+            case "compaction":
+                first_kept = str(entry.get("firstKeptEntryId") or entry.get("firstKeptEntryIndex"))
+                sizes = {"tokens_before": entry.get("tokensBefore"), "tokens_after": entry.get("tokensAfter")}
+                kept_from = self.tree.leads_to.get(first_kept, "")
+                return [scribe.compaction(key, text_of(entry.get("summary")), kept_from=kept_from, **sizes)]
+            case "custom_message":
+                return [self._injected(entry, key)]
+            case "branch_summary":
+                return [scribe.say(Kind.CONTEXT, key, entry.get("summary"), name="branch summary")]
+            case "reset":
+                return [scribe.put(Kind.NOTICE, key, "The context was cleared", name="clear")]
+            case "session_info":
+                scribe.info.title = text_of(entry.get("name"))
+        return []
+
+    def _message(self, message: Json, key: str | None) -> list[Event | None]:
+        match message["role"]:
+            case "user":
+                return self._user(text_of(message.get("content")), key)
+            case "assistant":
+                return self._assistant(message, key)
+            case "toolResult":
+                self._result(message)
+            case "bashExecution":
+                command = self.scribe.put(Kind.COMMAND, key, message["command"], by_user=True)
+                status = Status.INTERRUPTED if message.get("cancelled") else Status.OK
+                return [self.scribe.finish(command, text_of(message.get("output")), status, message.get("exitCode"))]
+            case "custom" | "hookMessage":
+                return [self._injected(message, key)]
+        return []
+
+    def _injected(self, message: Json, key: str | None) -> Event | None:
+        return self.scribe.say(Kind.CONTEXT, key, text_of(message.get("content")), name=message.get("customType", ""))
+
+    def _user(self, text: str, key: str | None) -> list[Event | None]:
+        """A skill or a file that the person named is pasted in ahead of their words."""
+        events: list[Event | None] = []
+        while attached := _ATTACHED.match(text):
+            tag, name, location, body = attached.groups()
+            kind = Kind.SKILL if tag == "skill" else Kind.CONTEXT
+            events.append(self.scribe.say(kind, numbered(key, len(events) + 1), body, name=name, path=location or name))
+            text = text[attached.end() :]
+        return [*events, self.scribe.prompt(key, text)]
+
+    def _assistant(self, message: Json, key: str | None) -> list[Event | None]:
+        scribe, usage = self.scribe, message.get("usage") or {}
+        scribe.info.model = message.get("model") or scribe.info.model
+        if usage and not self._inherited:
+            fresh = usage.get("input", 0) + usage.get("cacheWrite", 0)
+            scribe.recorder.spend(fresh, usage.get("cacheRead"), usage.get("output"))
+        events: list[Event | None] = []
+        for index, block in enumerate(message.get("content") or ()):
+            if block["type"] == "toolCall":
+                events.append(self.call(block, key))
+            elif block["type"] == "thinking":
+                events.append(scribe.say(Kind.THINKING, numbered(key, index), block.get("thinking")))
+            else:
+                events.append(scribe.say(Kind.REPLY, numbered(key, index), block.get("text")))
+        stop, last = message.get("stopReason"), numbered(key, len(events))
+        if stop in ("aborted", "error"):
+            for call in events:
+                if call and call.status is Status.RUNNING:  # The calls of an unfinished reply are never run.
+                    scribe.finish(call, "", Status.REFUSED)
+            name = "interrupt" if stop == "aborted" else "error"
+            events.append(scribe.put(Kind.NOTICE, last, text_of(message.get("errorMessage")), name=name))
+        return events
+
+    def _result(self, message: Json) -> None:
+        call = self.scribe.waiting(message.get("toolCallId"))
+        if call is None:
+            return
+        output, code = text_of(message.get("content")), None
+        details = message["details"] if isinstance(message.get("details"), dict) else {}
+        status = Status.ERROR if message.get("isError") else Status.OK
+        if call.kind is Kind.COMMAND:
+            code = details.get("exitCode", 0 if status is Status.OK else None)
+            if code != 0:
+                output, ending = cut_ending(_ENDING, output)
+                if ending and ending[1]:
+                    code = int(ending[1])
+                elif ending:
+                    status = Status.INTERRUPTED
+            if details.get("status") == "running":
+                status, code = Status.RUNNING, None
+        elif len(call.changes) == 1 and (patch := details.get("patch")):
+            call.changes[0].diff = hunks(patch)
+        self.scribe.finish(call, output, status, code)
+
+    def _follow_branch(self, parent: object) -> None:
+        """An entry that hangs from an earlier one abandons all that came between."""
+        leads_to = self.tree.leads_to
+        if parent not in leads_to or parent == next(reversed(leads_to)):
+            return
+        abandoned = ""
+        while next(reversed(leads_to)) != parent:
+            abandoned = leads_to.popitem()[1] or abandoned
+        if abandoned:
+            self.scribe.recorder.undo_from(abandoned)
+        for entry_id in reversed(leads_to):
+            if leads_to[entry_id] != abandoned:
+                break
+            leads_to[entry_id] = ""
+
+    def _remember(self, entry_id: str, key: str) -> None:
+        leads_to = self.tree.leads_to
+        leads_to[entry_id] = ""
+        for earlier in reversed(leads_to) if key else ():
+            if leads_to[earlier]:
+                break
+            leads_to[earlier] = key
+        if len(leads_to) > _MAX_REMEMBERED_ENTRIES:
+            del leads_to[next(iter(leads_to))]
+
+
+class FileState(State):
+    tree: Tree = field(default_factory=Tree)
+
+
+class EntryFile(LineReader[FileState]):
+    state_type = FileState
+    entries_type: ClassVar[type[Entries]] = Entries
+    _entries: Entries | None = None
+
+    def take(self, record: Json) -> None:
+        if self._entries is None:
+            self._entries = self.entries_type(self.session(self.source.key), self.state.tree)
+        self._entries.take(record, self.line)
+
+
+def id_in_name(path: str) -> str:
+    """A log is named `<time>_<id>.jsonl`, or just by its id."""
+    name = os.path.basename(path.replace("\\", "/")).removesuffix(".jsonl")
+    return name.partition("Z_")[2] or name
