@@ -33,6 +33,8 @@ class Draft:
     def apply(self, changes: Iterable[Change]) -> None:
         for change in changes:
             step = self._step_of(change.key)
+            if step in self._retracted:
+                step = None
             if isinstance(change, Event):
                 self._put(change, step)
             elif step is None:
@@ -56,7 +58,7 @@ class Draft:
         self.first_changed = step
 
     def _put(self, event: Event, step: int | None) -> None:
-        if step is not None and step not in self._retracted:
+        if step is not None:
             run, index = self._open(step)
             event.undone |= run[index].undone  # A late result does not bring back an undone call.
             run[index] = event
