@@ -2,7 +2,7 @@
 
 import hashlib
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -13,6 +13,8 @@ from sessions.model.session import SessionInfo
 
 MAX_OPEN_CALLS = 256
 MAX_RECENT_KEYS = 256
+
+ValueT = TypeVar("ValueT")
 
 
 class Memory(Struct):
@@ -50,11 +52,8 @@ class Recorder:
 
     def begin(self, call: Event) -> Event:
         """Add a call whose result is yet to come."""
-        calls = self.memory.open_calls
-        calls[call.key] = call
-        if len(calls) > MAX_OPEN_CALLS:
-            del calls[next(iter(calls))]
-        return self.put(call)
+        remember(self.memory.open_calls, call.key, call, MAX_OPEN_CALLS)
+        return call if self._unsent.get(call.key) is call else self.put(call)
 
     def end(self, key: str) -> Event | None:
         """The call that a result belongs to, to be filled in. `begin` it again if it is still running."""
@@ -71,6 +70,12 @@ class Recorder:
                 setattr(event, name, value)
         if key not in self._unsent:
             self._changes.append(Amend(key, fields))
+
+    def rekey(self, key: str, new: str) -> None:
+        """Give an open call the id that the log reveals only with its result. It keeps its place."""
+        self._changes.append(Amend(key, {"key": new}))
+        self._unsent.pop(key, None)
+        self.memory.open_calls[new] = msgspec.structs.replace(self.memory.open_calls.pop(key), key=new)
 
     def undo_from(self, key: str) -> None:
         self._changes.append(Undo(key))
@@ -92,6 +97,13 @@ class Recorder:
         update = Update(msgspec.structs.replace(self.info), self._changes, self._anew)
         self._changes, self._unsent, self._anew = [], {}, False
         return update
+
+
+def remember(recent: dict[str, ValueT], name: str, value: ValueT, limit: int = MAX_RECENT_KEYS) -> None:
+    """Add to a table in a cursor, which forgets its oldest entry so as to stay small."""
+    recent[name] = value
+    if len(recent) > limit:
+        del recent[next(iter(recent))]
 
 
 def seconds(moment: object) -> float | None:

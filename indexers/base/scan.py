@@ -1,5 +1,6 @@
 """Looking for logs, while noting every place looked at so that later changes are cheap to spot."""
 
+import contextlib
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -42,6 +43,12 @@ class Scan:
                 yield entry.path
             elif os.path.isdir(entry):
                 yield from self.glob(entry.path, rest)
+
+    def watch(self, path: str) -> None:
+        """Look again when this file changes, as when a listed folder does."""
+        self.visited.setdefault(path, 0)
+        with contextlib.suppress(OSError):
+            self.visited[path] = self.visited[path] or os.stat(path).st_mtime_ns
 
     def entries(self, folder: str) -> list[os.DirEntry[str]]:
         self.visited.setdefault(folder, 0)

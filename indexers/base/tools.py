@@ -71,6 +71,12 @@ def text_of(content: Any) -> str:
     return text_of(content.get("text")) if isinstance(content, dict) else ""
 
 
+def tagged(text: str, tag: str) -> str:
+    """What stands between the first `<tag>` and the last `</tag>`, as agents wrap what they inject."""
+    inside = text.partition(f"<{tag}>")[2]
+    return (inside.rpartition(f"</{tag}>")[0] if f"</{tag}>" in inside else inside).strip()
+
+
 def diff(old: str, new: str) -> str:
     """Unified hunks from `old` to `new`."""
     before, after = old.splitlines(), new.splitlines()

@@ -100,6 +100,7 @@ class Event(Struct, omit_defaults=True, gc=False):
     by_user: bool = False  # A command that the person ran, or a packet that came as a prompt.
     undone: bool = False  # The agent's own undo took it out of the conversation. Its edits stay on disk.
     inherited: bool = False  # A fork's copy of its parent's event.
+    log: str = ""  # The file that `line` counts in, only where it is not the session's.
 
     @property
     def failed(self) -> bool:

@@ -43,6 +43,7 @@ class Draft:
                 run, index = self._open(step)
                 for name, value in change.fields.items():
                     setattr(run[index], name, value)
+                self._steps[run[index].key] = step
             elif isinstance(change, Undo):
                 for event in self._from(step):
                     event.undone = True

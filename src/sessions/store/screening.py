@@ -35,9 +35,9 @@ def screen_changes(changes: list[Change], problems: dict[str, Problem]) -> Itera
         if isinstance(change, Event):
             yield from _screen_event(change, problems)
         elif isinstance(change, Amend):
-            amended = _checked(Event(change.key, Kind.TOOL, **_without_kind(change)), problems)
+            amended = _checked(Event(change.key, Kind.TOOL, **_content(change)), problems)
             event, *packets = _set_apart(_clipped(amended))
-            yield Amend(change.key, change.fields | {name: getattr(event, name) for name in _without_kind(change)})
+            yield Amend(change.key, change.fields | {name: getattr(event, name) for name in _content(change)})
             yield from packets
         else:
             yield change
@@ -52,8 +52,8 @@ def _quoted_replies(changes: Iterator[Change]) -> list[Change]:
     return screened
 
 
-def _without_kind(amend: Amend) -> dict[str, Any]:
-    return {name: value for name, value in amend.fields.items() if name != "kind"}
+def _content(amend: Amend) -> dict[str, Any]:
+    return {name: value for name, value in amend.fields.items() if name not in ("key", "kind")}
 
 
 def _screen_event(event: Event, problems: dict[str, Problem]) -> list[Event]:

@@ -1,0 +1,1 @@
+"""Rollouts: the logs of Codex, and of programs built on it."""

@@ -1,0 +1,133 @@
+"""Who said what. Most messages are logged twice, and much that has the user's role is not the person's."""
+
+import re
+from typing import Any
+
+from sessions.indexers.base.records import loads
+from sessions.indexers.base.tools import tagged, text_of
+from sessions.indexers.families.rollout.shape import Record, Twin
+from sessions.indexers.families.rollout.stream import Stream
+from sessions.model import marker
+from sessions.model.events import Compaction, Kind, Status
+
+_REMEMBERED_PROMPTS = 200
+_OPENING_CHARS = 60
+_WRAPPED = re.compile(r"<(?:([a-z]+(?:[_ ][a-z]+)+|skill)\b[^>]*>.*</\1>|/?image\b[^>]*>)", re.DOTALL)
+_RULES = re.compile(r"# (\S+\.md) instructions(?: for (.+))?\n")
+_REQUEST = re.compile(r"^## My request(?: for Codex)?:\s*", re.MULTILINE)
+_PLAN = re.compile(r"<proposed_plan>(.*?)</proposed_plan>", re.DOTALL)
+_APPROVAL = re.compile(r"(?:please )?implement (?:the|this) plan", re.IGNORECASE)
+
+
+def seen(stream: Stream, record: Record, metadata: Any) -> None:
+    """A message as the model saw it."""
+    parts = [text_of(part) for part in record.content] if isinstance(record.content, list) else [record.content]
+    if record.role == "assistant":
+        if not (metadata and metadata.get("compaction_output")):
+            replied(stream, text_of(parts), shown=False)
+        return
+    labels = (record.internal_chat_message_metadata_passthrough or {}).get("content_item_kinds") or ()
+    typed = []
+    for place, part in enumerate(parts):
+        label = labels[place] if len(labels) == len(parts) else "unknown"
+        if record.role != "user":
+            if label.startswith("hooks.") or marker.OPENING in part:
+                stream.note(Kind.CONTEXT, part, "hook")
+        elif label == "user.text" or not (_injected(stream, part.strip()) or label != "unknown"):
+            typed.append(part)
+    prompted(stream, text_of(typed), shown=False)
+
+
+def prompted(stream: Stream, text: str, shown: bool) -> None:
+    state = stream.state
+    if text.lstrip().startswith("# ") and (request := _REQUEST.search(text)):
+        text = text[request.end() :]
+    tasked = stream.out.info.relation == "subagent" and not stream.inherited
+    if key := _once(stream, Kind.TASK if tasked else Kind.PROMPT, text.strip(), shown):
+        state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], (stream.ordinal, key)]
+        state.skills = []
+        if state.plan and _APPROVAL.match(text):
+            stream.out.amend(state.plan, status=Status.OK)
+        state.plan = ""
+
+
+def replied(stream: Stream, text: str, shown: bool) -> None:
+    plan = _PLAN.search(text) if "<proposed_plan>" in text else None
+    _once(stream, Kind.REPLY, (_PLAN.sub("", text) if plan else text).strip(), shown)
+    if plan and not shown:
+        event = stream.note(Kind.PLAN, plan[1].strip())
+        event.status, stream.state.plan = Status.RUNNING, event.key
+
+
+def mailed(stream: Stream, record: Record) -> None:
+    """A message between a subagent and its parent."""
+    header, _, body = text_of(record.content).partition("Payload:\n")
+    if "NEW_TASK" in header:
+        stream.note(Kind.TASK, body or "(encrypted)")
+    elif "FINAL_ANSWER" in header and (key := stream.state.agents.get(record.author or "")):
+        stream.out.amend(key, output=body, ended=stream.time)
+    elif body:
+        stream.note(Kind.CONTEXT, body, f"message from {record.author}")
+
+
+def compacted(stream: Stream, record: Record) -> None:
+    state, message, history = stream.state, text_of(record.message), record.replacement_history
+    summary = message.partition("\n")[2] if message.startswith("Another language model") else message
+    if (reply := state.twins.pop(Kind.REPLY, None)) and summary and reply.opening == _opening(summary):
+        stream.out.retract(reply.key)
+    details = Compaction(tokens_before=state.context or None, readable=bool(summary))
+    details.trigger = "" if not state.has_turns else "auto" if state.worked else "manual"
+    if history is None:
+        details.kept_keys = [key for _, key in state.prompts]
+    else:
+        texts = (text_of(each.get("content")) for each in history if each.get("role") in ("user", "assistant"))
+        details.kept_text = [text for text in texts if text and text != message]
+    stream.note(Kind.COMPACTION, summary.strip()).compaction = details
+
+
+def _once(stream: Stream, kind: Kind, text: str, shown: bool) -> str:
+    """Record a message unless its other form came just before. Returns the key of a new one."""
+    if not text:
+        return ""
+    state, opening = stream.state, _opening(text)
+    twin = state.twins.pop(kind, None)
+    if twin and twin.shown != shown and twin.opening == opening:
+        if not shown:
+            stream.out.amend(twin.key, line=stream.line)
+        return ""
+    state.worked = True
+    key = stream.note(kind, text).key
+    state.twins[kind] = Twin(key, opening, shown)
+    return key
+
+
+def _opening(text: str) -> str:
+    return "".join(text[: _OPENING_CHARS * 4].split())[:_OPENING_CHARS]
+
+
+def _injected(stream: Stream, text: str) -> bool:
+    """Whether the program wrote this. What is worth reading of it is recorded."""
+    if rules := _RULES.match(text):
+        stream.note(Kind.INSTRUCTIONS, tagged(text, "INSTRUCTIONS"), path="/".join(filter(None, rules.group(2, 1))))
+        return True
+    wrapped = _WRAPPED.fullmatch(text) if text.startswith("<") else None
+    match wrapped and wrapped[1]:
+        case "user_instructions":
+            stream.note(Kind.INSTRUCTIONS, tagged(text, "user_instructions"), path="AGENTS.md")
+        case "environment_context":
+            stream.out.info.cwd = stream.out.info.cwd or tagged(text, "cwd")
+        case "skill":
+            head, _, body = tagged(text, "skill").partition("</path>")
+            stream.state.skills.append(tagged(head, "name"))
+            stream.note(Kind.SKILL, body.strip(), tagged(head, "name"), tagged(head, "path"))
+        case "subagent_notification":
+            _reported(stream, loads(tagged(text, "subagent_notification")) or {})
+        case "hook_prompt":
+            stream.note(Kind.CONTEXT, text.partition(">")[2].removesuffix("</hook_prompt>"), "hook")
+    return bool(wrapped) or text.startswith("Warning: apply_patch was requested")
+
+
+def _reported(stream: Stream, notice: dict[str, Any]) -> None:
+    key, status = stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", "")), notice.get("status")
+    if key and isinstance(status, dict):
+        stream.out.amend(key, output=text_of(status.get("completed")), ended=stream.time)

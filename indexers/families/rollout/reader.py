@@ -1,0 +1,211 @@
+"""Reads a thread: the history that it points to, then each of its own files in turn."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+from sessions.indexers.base.recorder import seconds
+from sessions.indexers.base.records import Log, Position
+from sessions.indexers.base.scan import Scan
+from sessions.indexers.base.tools import brief, text_of
+from sessions.indexers.families.rollout import calls, files, messages
+from sessions.indexers.families.rollout.shape import Record
+from sessions.indexers.families.rollout.stream import Stream
+from sessions.model.batch import Batch
+from sessions.model.events import Kind
+
+_REPLAY_SECONDS = 10
+_MAX_BASES = 64
+_PASSED = frozenset(
+    [
+        *("", "world_state", "additional_tools", "configuration_update", "inter_agent_communication_metadata"),
+        *("tool_search_call", "tool_search_output", "ghost_snapshot", "compaction", "compaction_summary"),
+    ]
+)
+
+
+class RolloutReader(Stream):
+    def batches(self) -> Iterator[Batch]:
+        paths = [path for path in (self.source.path, *self.source.companions) if files.ids(path)[1]]
+        if not all(self.log(path, files.ids(path)[1]).continues() for path in paths):
+            self.restart()
+        if not self.state.id:
+            first = self._first_record(paths[0])
+            if first is None:
+                yield self.flush()
+                return
+            self._open(first)
+        if not self.state.based:
+            yield from self._read_bases(paths[0])
+        for path in paths:
+            self.other_log = "" if path == paths[0] else path
+            yield from self.consume(self.log(path, files.ids(path)[1]))
+        yield self.flush()
+
+    def describe(self) -> None:
+        if self.state.id:
+            info = self.out.info
+            info.title = files.titles(files.root_of(self.source.path)).get(info.id) or info.title
+
+    def take(self, record: Record) -> None:
+        state, payload = self.state, record.payload or record
+        self.time, self.ordinal = seconds(record.timestamp), record.ordinal
+        if state.replaying and self._is_own(record, payload):
+            state.replaying = False
+        if record.type == "session_meta":
+            self._meta(payload)
+        elif self.inherited and self.out.info.relation == "subagent":
+            if payload.type == "message" and payload.role == "user":  # Enough to tell which rules it was given.
+                messages.seen(self, payload, None)
+        elif record.type == "event_msg":
+            self._shown(payload)
+        elif payload.type == "message":
+            messages.seen(self, payload, record.metadata)
+        elif handle := _RECORDS.get(kind := payload.type if record.type == "response_item" else record.type):
+            handle(self, payload)
+        elif kind not in _PASSED:
+            self.report(f"a record of the unknown type {kind[:40]!r}")
+
+    def _open(self, first: Record) -> None:
+        meta, state = first.payload or first, self.state
+        if first.type not in ("session_meta", ""):  # The first line was lost.
+            meta = Record()
+        state.id, state.created = meta.id or self.source.key, seconds(first.timestamp) or 0
+        state.paginated, state.own_ordinal = meta.history_mode == "paginated", meta.subagent_history_start_ordinal or 0
+        state.replaying = bool(state.own_ordinal)
+        info, git = self.out.info, meta.git if isinstance(meta.git, dict) else {}
+        info.cwd, info.version, info.headless = meta.cwd or "", meta.cli_version or "", meta.source == "exec"
+        info.branch, info.commit = git.get("branch") or "", git.get("commit_hash") or ""
+        info.remote = git.get("repository_url") or ""
+        if spawn := meta.source.get("subagent") if isinstance(meta.source, dict) else None:
+            spawn = (spawn.get("thread_spawn") if isinstance(spawn, dict) else None) or {}
+            info.parent = meta.parent_thread_id or spawn.get("parent_thread_id") or ""
+            info.relation, info.title = "subagent", (spawn.get("agent_path") or "").rpartition("/")[2]
+        elif meta.forked_from_id:
+            info.parent, info.relation = meta.forked_from_id, "fork"
+
+    def _meta(self, meta: Record) -> None:
+        if self.in_base:
+            self._cut_at(meta.history_base)
+        elif meta.id != self.state.id:
+            self.state.replaying = True
+        elif self.other_log and self.line == 1:
+            self._cut_at(meta.history_base or {"end_ordinal_exclusive": 0})
+
+    def _cut_at(self, base: Any) -> None:
+        if base:
+            self._take_back(sum(ordinal >= base["end_ordinal_exclusive"] for ordinal, _ in self.state.prompts))
+
+    def _take_back(self, turns: int) -> None:
+        if turns > 0 and self.state.prompts:
+            self.out.undo_from(self.state.prompts[-turns:][0][1])
+            del self.state.prompts[-turns:]
+
+    def _is_own(self, record: Record, payload: Record) -> bool:
+        """An old fork does not mark where its copy ends, but a turn's id begins with its time, as a thread's does."""
+        if self.state.own_ordinal:
+            return record.ordinal >= self.state.own_ordinal
+        turn = payload.turn_id or ""
+        dated = payload.type == "task_started" and turn[14:15] == "7"
+        return (dated and turn >= self.state.id) or (self.time or 0) > self.state.created + _REPLAY_SECONDS
+
+    def _read_bases(self, path: str) -> Iterator[Batch]:
+        chain: list[tuple[str, int]] = []
+        root = files.root_of(path)
+        while (base := self._base_of(path)) and len(chain) < _MAX_BASES:
+            path = files.rollouts(root, Scan()).get(base.get("thread_id", ""), "")
+            if not path:
+                self.report("a fork whose earlier history is gone")
+                break
+            chain.insert(0, (path, base.get("end_byte_offset", 0)))
+        self.in_base = True
+        for self.other_log, end in chain:
+            yield from self.consume(self.log(self.other_log, files.ids(self.other_log)[1]), end)
+        self.in_base, self.state.based = False, True
+
+    def _base_of(self, path: str) -> dict[str, Any] | None:
+        first = self._first_record(path)
+        base = first.payload.history_base if first and first.payload else None
+        return base if isinstance(base, dict) else None
+
+    def _first_record(self, path: str) -> Record | None:
+        return next(Log(path, Position(), lambda _: None).records(Record), None)
+
+    def _shown(self, payload: Record) -> None:
+        """What the screen showed. Most of it repeats what the model saw, so unknown types are no loss."""
+        item = payload.item if payload.type == "item_completed" and payload.item else payload
+        match item.type:
+            case "token_count":
+                self._count_total(item.info or {})
+            case "agent_message" | "AgentMessage":
+                messages.replied(self, text_of(item.message or item.content), shown=True)
+            case "user_message" | "UserMessage":
+                messages.prompted(self, text_of(item.message or item.content), shown=True)
+            case "exec_command_end" | "CommandExecution":
+                calls.command_ended(self, item, payload.started_at_ms)
+            case "task_started":
+                self.state.has_turns, self.state.worked, self.state.twins = True, False, {}
+                self.out.info.context_window = item.model_context_window or self.out.info.context_window
+            case "task_complete" | "error":
+                if reason := text_of((item.error or {}).get("message") or item.message):
+                    self.note(Kind.NOTICE, reason, "error")
+            case "turn_aborted":
+                self.note(Kind.NOTICE, "", "interrupt")
+            case "thread_rolled_back":
+                self._take_back(item.num_turns)
+            case "thread_goal_updated":
+                calls.goal_changed(self, item.goal)
+            case other if other in _ITEMS:
+                _ITEMS[other](self, item)
+
+    def _count_total(self, info: dict[str, Any]) -> None:
+        """Old rollouts have only these events, which repeat."""
+        total = (info.get("total_token_usage") or {}).get("total_tokens")
+        if self.state.counted is not True and total not in (None, self.state.counted):
+            self.state.counted = total
+            _spend(self, info.get("last_token_usage") or {})
+
+
+def _spend(stream: Stream, usage: dict[str, Any]) -> None:
+    stream.state.context, cached = usage.get("input_tokens") or 0, usage.get("cached_input_tokens") or 0
+    if stream.inherited:
+        stream.out.memory.context = stream.state.context
+    else:
+        stream.out.spend(stream.state.context - cached, cached, usage.get("output_tokens"))
+
+
+def _count(stream: Stream, record: Record) -> None:
+    stream.state.counted = True
+    _spend(stream, record.usage)
+
+
+def _think(stream: Stream, record: Record) -> None:
+    if text := text_of(record.summary) or text_of(record.content):
+        stream.note(Kind.THINKING, text)
+
+
+def _settle(stream: Stream, record: Record) -> None:
+    info = stream.out.info
+    info.model, info.cwd = record.model or info.model, info.cwd or record.cwd or ""
+
+
+_ITEMS: dict[str, Callable[[Stream, Record], object]] = {
+    "patch_apply_end": calls.patch_ended,
+    "FileChange": calls.patch_ended,
+    "collab_agent_spawn_end": calls.agent_started,
+    "sub_agent_activity": calls.agent_started,
+    "SubAgentActivity": calls.agent_started,
+}
+_RECORDS: dict[str, Callable[[Stream, Record], object]] = {
+    "function_call": calls.call,
+    "custom_tool_call": calls.call,
+    "local_shell_call": calls.call,
+    "function_call_output": calls.output,
+    "custom_tool_call_output": calls.output,
+    "web_search_call": lambda stream, record: stream.note(Kind.TOOL, brief(record.action), "web_search"),
+    "image_generation_call": lambda stream, _: stream.note(Kind.TOOL, "", "image_generation"),
+    "reasoning": _think,
+    "agent_message": messages.mailed,
+    "compacted": messages.compacted,
+    "token_usage_record": _count,
+    "turn_context": _settle,
+}

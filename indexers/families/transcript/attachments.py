@@ -1,0 +1,47 @@
+"""What the program attaches to a turn. Most of it is about its own set-up, and is passed over."""
+
+from typing import Any
+
+from sessions.indexers.base.tools import text_of
+from sessions.indexers.families.transcript import boundary, messages
+from sessions.indexers.families.transcript.stream import Stream
+from sessions.model.events import Kind, Status
+
+
+def attached(stream: Stream, attachment: dict[str, Any]) -> None:
+    match attachment.get("type"):
+        case "queued_command":
+            by_person = attachment.get("commandMode", "prompt") == "prompt"
+            origin = attachment.get("origin") or (None if by_person else {"kind": attachment["commandMode"]})
+            messages.absorbed(stream, text_of(attachment["prompt"]), origin)
+        case "instructions":
+            for file in attachment["files"]:
+                _instructed(stream, file)
+        case "nested_memory":
+            _instructed(stream, attachment["content"])
+        case "hook_additional_context":
+            stream.note(Kind.CONTEXT, text_of(attachment["content"]), "hook")
+        case "hook_success" if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit"):
+            if text := text_of(attachment.get("content")):
+                stream.note(Kind.CONTEXT, text, "hook")
+        case "goal_status" | "goal_state":
+            _goal(stream, attachment.get("condition") or attachment["objective"], bool(attachment.get("met")))
+        case "invoked_skills":
+            for skill in attachment["skills"]:
+                boundary.restated(stream, f"{skill['name']}\n{skill['content']}")
+        case "task_reminder" | "todo_reminder" | "todo":
+            for item in attachment["content"]:
+                boundary.restated(stream, item.get("subject") or item.get("content"))
+        case "plan_file_reference":
+            boundary.restated(stream, text_of(attachment.get("planContent")))
+
+
+def _instructed(stream: Stream, file: dict[str, Any]) -> None:
+    boundary.restated(stream, file["content"])
+    stream.note(Kind.INSTRUCTIONS, file["content"], path=file["path"])
+
+
+def _goal(stream: Stream, objective: str, met: bool) -> None:
+    if met or objective != stream.state.goal:
+        stream.note(Kind.GOAL, objective).status = Status.OK if met else Status.RUNNING
+    stream.state.goal = "" if met else objective

@@ -1,0 +1,175 @@
+"""Tool calls and their results."""
+
+import re
+from typing import Any
+
+from sessions.indexers.base.recorder import remember
+from sessions.indexers.base.tools import Tool, call_event, tagged, text_of, todo
+from sessions.indexers.families.transcript import files
+from sessions.indexers.families.transcript.shape import Outcome
+from sessions.indexers.families.transcript.stream import Stream
+from sessions.model.events import Event, FileChange, Kind, Status
+
+TOOLS = {
+    "Bash": Tool(Kind.COMMAND, "command"),
+    "PowerShell": Tool(Kind.COMMAND, "command"),
+    "Read": Tool(Kind.READ, "file_path"),
+    "Write": Tool(Kind.EDIT, "file_path", "content"),
+    "Edit": Tool(Kind.EDIT, "file_path", "new_string", "old_string"),
+    "MultiEdit": Tool(Kind.EDIT, "file_path", "new_string", "old_string", "edits"),
+    "NotebookEdit": Tool(Kind.EDIT, "notebook_path", "new_source", "old_source"),
+    "TodoWrite": Tool(Kind.TODOS, "todos", "content"),
+    "Task": Tool(Kind.SUBAGENT, "prompt"),
+    "Agent": Tool(Kind.SUBAGENT, "prompt"),
+    "ExitPlanMode": Tool(Kind.PLAN, "plan"),
+    "Skill": Tool(Kind.SKILL, "skill"),
+}
+_POLLS = ("TaskOutput", "BashOutput")
+_DEFERRED = ("TaskCreate", "TaskUpdate", *_POLLS)
+_EXIT = re.compile(r"(?:Error: )?Exit code (-?\d+)\n?")
+_LATE_EXIT = re.compile(r"exit code:? (-?\d+)")
+_REFUSAL = re.compile(
+    r"The user doesn't want|Permission (?:to use|for this)|Claude requested permissions|This command requires approval"
+    r"|PreToolUse:|<tool_use_error>(?:Sibling|Cancelled|Blocked|InputValidation)|User rejected"
+)
+_FEEDBACK = re.compile(r"the user said:\n(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
+_REMINDER = re.compile(r"\s*<system-reminder>.*?</system-reminder>", re.DOTALL)
+_NO_OUTCOME = Outcome()
+_MAX_TASKS = 200
+
+
+def call(stream: Stream, block: dict[str, Any]) -> None:
+    key, name, arguments, row = block["id"], block["name"], block.get("input"), stream.row
+    event = call_event(TOOLS, key, name, arguments, stream.line, stream.time)
+    event.inherited = stream.inherited
+    if row.cwd and row.cwd != stream.out.info.cwd:
+        event.cwd = row.cwd
+    if name in _DEFERRED:
+        remember(stream.state.arguments, key, arguments)
+    remember(stream.state.calls, row.uuid or "", key, 64)
+    stream.out.begin(event)
+
+
+def result(stream: Stream, block: dict[str, Any]) -> None:
+    event = stream.out.end(block["tool_use_id"])
+    if event is None:
+        return
+    text = text_of(block.get("content"))
+    if "<system-reminder>" in text:
+        text = _REMINDER.sub("", text)
+    outcome = stream.row.tool_use_result if isinstance(stream.row.tool_use_result, Outcome) else _NO_OUTCOME
+    event.output, event.ended, event.status = text, stream.time, Status.OK
+    arguments = stream.state.arguments.pop(event.key, None)
+    if block.get("is_error"):
+        _failed(stream, event)
+    elif event.kind is Kind.COMMAND:
+        _command(stream, event, outcome)
+    elif event.kind is Kind.EDIT:
+        _edit(event, outcome)
+    elif event.kind is Kind.SUBAGENT:
+        _subagent(stream, event, outcome)
+    elif event.kind is Kind.TODOS:
+        event.output = ""
+    elif event.name == "ExitPlanMode":
+        event.kind, event.text, event.output = Kind.PLAN, text_of(outcome.plan) or event.text, ""
+    elif event.name == "AskUserQuestion":
+        for question, answer in (outcome.answers or {}).items():
+            stream.note(Kind.ANSWER, text_of(answer), question)
+    elif event.name in _POLLS and arguments:
+        _polled(stream, arguments.get("task_id") or arguments.get("bash_id"), text)
+    elif arguments:
+        _task(stream, event, arguments, outcome)
+
+
+def notified(stream: Stream, text: str) -> None:
+    """The end of a background command or subagent."""
+    head, _, report = text.partition("<result>")
+    key = stream.state.background.get(tagged(head, "task-id")) or tagged(head, "tool-use-id")
+    status = {"completed": Status.OK, "failed": Status.ERROR}.get(tagged(head, "status"), Status.INTERRUPTED)
+    if tagged(head, "status") and (event := stream.out.end(key)):
+        event.status, event.ended = status, stream.time
+        event.output = report.rpartition("</result>")[0].strip() or event.output
+        if event.kind is Kind.COMMAND and (code := _LATE_EXIT.search(tagged(head, "summary"))):
+            event.exit_code = int(code[1])
+
+
+def _failed(stream: Stream, event: Event) -> None:
+    row, text = stream.row, event.output
+    event.status = Status.ERROR
+    if code := _EXIT.match(text):
+        event.exit_code, event.output = int(code[1]), text[code.end() :]
+    if row.tool_call_ended == "stopped_during_run" or re.search(
+        r"^(?:\[Request interrupted|Command timed out)", event.output
+    ):
+        event.status = Status.INTERRUPTED
+    elif not code and (row.tool_denial_kind or _REFUSAL.match(text)):
+        event.status = Status.REFUSED
+        if feedback := _FEEDBACK.search(text):
+            stream.note(Kind.ANSWER, feedback[1].strip(), f"Allow {event.name}?")
+    elif text.startswith("<tool_use_error>"):
+        event.output = tagged(text, "tool_use_error")
+
+
+def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
+    if outcome.persisted_output_path and isinstance(outcome.stdout, str):
+        event.output = outcome.stdout
+    for file in (outcome.bash_edit_diff or {}).get("files", ()):
+        event.changes.append(
+            FileChange(file["filePath"], "delete" if file.get("deleted") else "update", _diff(file.get("hunks")))
+        )
+    if outcome.background_task_id or event.output.startswith("Command running in background"):
+        _goes_on(stream, event, outcome.background_task_id)
+    elif outcome.interrupted:
+        event.status = Status.INTERRUPTED
+    else:
+        event.exit_code = outcome.exit_code or int(bool(outcome.return_code_interpretation))
+        event.status = Status.ERROR if outcome.exit_code else Status.OK
+
+
+def _edit(event: Event, outcome: Outcome) -> None:
+    event.output, change = "", event.changes[0]
+    change.diff = _diff(outcome.structured_patch) or change.diff
+    if outcome.type == "update":
+        change.action = "update"
+
+
+def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:
+    if outcome.agent_id:
+        event.child = files.child_id(stream.out.info.id.partition(":")[0], outcome.agent_id)
+    event.output = event.output.partition("\nagentId: ")[0]
+    if outcome.status == "async_launched":
+        _goes_on(stream, event, outcome.agent_id)
+
+
+def _goes_on(stream: Stream, event: Event, task: Any) -> None:
+    event.status, event.output, event.ended = Status.RUNNING, "", None
+    remember(stream.state.background, str(task), event.key)
+    stream.out.begin(event)
+
+
+def _polled(stream: Stream, task: Any, text: str) -> None:
+    key, code = stream.state.background.get(str(task), ""), tagged(text, "exit_code")
+    if output := tagged(text, "output") or f"{tagged(text, 'stdout')}\n{tagged(text, 'stderr')}".strip():
+        stream.out.amend(key, output=output)
+    if code.isdigit() and (event := stream.out.end(key)):
+        event.exit_code, event.status, event.ended = int(code), Status.ERROR if int(code) else Status.OK, stream.time
+
+
+def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outcome) -> None:
+    tasks = stream.state.tasks
+    if event.name == "TaskCreate":
+        numbered = re.search(r"#(\d+)", event.output)
+        number = (outcome.task or {}).get("id") or (numbered[1] if numbered else event.key)
+        remember(tasks, str(number), todo(arguments.get("subject"), "pending"), _MAX_TASKS)
+    elif known := tasks.get(number := str(arguments.get("taskId"))):
+        tasks[number] = todo(arguments.get("subject") or known.text, arguments.get("status") or known.status)
+    else:
+        return
+    event.kind, event.text, event.output, event.todos = Kind.TODOS, "", "", list(tasks.values())
+
+
+def _diff(hunks: Any) -> str:
+    return "\n".join(
+        "\n".join(["@@ -{oldStart},{oldLines} +{newStart},{newLines} @@".format_map(hunk), *hunk["lines"]])
+        for hunk in hunks or ()
+    )

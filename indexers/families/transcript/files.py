@@ -1,0 +1,44 @@
+"""Where transcripts lie, and whose each one is."""
+
+import os
+from collections.abc import Iterator
+
+from sessions.indexers.base.scan import Scan, Source
+
+# The program's own helpers, which replay the conversation to summarise it or to guess the next prompt.
+_REPLAYS = ("agent-acompact-", "agent-aprompt_suggestion-")
+
+
+def find(projects: str, scan: Scan) -> Iterator[Source]:
+    for project in scan.entries(projects):
+        for entry in scan.entries(project.path):
+            if entry.name.endswith(".jsonl"):
+                yield from _source(entry.path, project.name if is_subagent(entry.path) else "")
+            elif "." not in entry.name and entry.name != "memory":
+                for pattern in ("subagents/agent-*.jsonl", "subagents/workflows/*/agent-*.jsonl"):
+                    for path in scan.glob(entry.path, pattern):
+                        yield from _source(path, entry.name)
+
+
+def stem(path: str) -> str:
+    return os.path.basename(path).removesuffix(".jsonl").encode(errors="replace").decode()
+
+
+def is_subagent(path: str) -> bool:
+    return stem(path).startswith("agent-")
+
+
+def spawner(path: str) -> str:
+    """The session in whose folder a subagent's file lies, if it lies in one."""
+    before, found, _ = path.rpartition(f"{os.sep}subagents{os.sep}")
+    return os.path.basename(before) if found else ""
+
+
+def child_id(parent: str, agent: str) -> str:
+    """A subagent's own id is too short to be unique."""
+    return f"{parent}:{agent}"
+
+
+def _source(path: str, owner: str) -> Iterator[Source]:
+    if not stem(path).startswith(_REPLAYS):
+        yield Source(f"{owner}/{stem(path)}" if owner else stem(path), path)

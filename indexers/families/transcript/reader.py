@@ -1,0 +1,156 @@
+"""Reads a transcript row by row, and decides which session each row belongs to."""
+
+from typing import Any
+
+from sessions.indexers.base.recorder import Recorder, remember, seconds
+from sessions.indexers.base.records import load_file
+from sessions.indexers.base.tools import text_of
+from sessions.indexers.families.transcript import attachments, boundary, calls, files, messages
+from sessions.indexers.families.transcript.shape import Message, Row
+from sessions.indexers.families.transcript.stream import Stream
+from sessions.model.events import Kind
+
+_LULL_ROWS = 8
+_CONVERSATION = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
+_PASSED = frozenset(
+    [
+        *("progress", "file-history-snapshot", "file-history-delta", "call-started", "last-prompt", "tools-used"),
+        *("cost-state", "mode", "permission-mode", "agent-name", "agent-color", "agent-setting", "atis-latch"),
+        *("pr-link", "tag", "worktree-state", "active-leaf", "runtime-config", "workspace-directories"),
+    ]
+)
+
+
+class TranscriptReader(Stream):
+    skip = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+
+    def take(self, row: Row) -> None:
+        if row.type not in _CONVERSATION:
+            self._bookkeeping(row)
+            return
+        state = self.state
+        state.id = state.id or self._identify(row)
+        if state.ignored:
+            return
+        self.row, self.time, self.notes = row, seconds(row.timestamp), 0
+        self.out = self._recorder(row)
+        self._describe_row(row)
+        message = row.message or Message()
+        match row.type:
+            case "assistant":
+                self._assistant(row, message)
+            case "user":
+                self._user(message.content)
+            case "attachment":
+                attachments.attached(self, row.attachment)
+            case "queue-operation":
+                messages.queued(self)
+            case _ if row.subtype == "compact_boundary":
+                boundary.crossed(self)
+            case _ if row.subtype == "local_command" and text_of(row.content).startswith("<"):
+                messages.said(self, text_of(row.content))
+        if row.uuid and not row.is_sidechain and not (state.prompts and state.prompts[-1].key == row.uuid):
+            state.lull = [row.uuid] if row.type == "assistant" else [*state.lull[-_LULL_ROWS:], row.uuid]
+
+    def _identify(self, row: Row) -> str:
+        path = self.source.path
+        name = files.stem(path)
+        if not files.is_subagent(path):
+            return name
+        self.state.ignored = bool(row.message and text_of(row.message.content) == "Warmup")
+        parent = files.spawner(path) or row.session_id or ""
+        own = files.child_id(parent, name.removeprefix("agent-"))
+        if not self.state.ignored:
+            info, meta = self.session(own).info, load_file(path.removesuffix(".jsonl") + ".meta.json")
+            info.parent, info.relation = parent, "subagent"
+            info.title = meta.get("description", "") if isinstance(meta, dict) else ""
+        return own
+
+    def _recorder(self, row: Row) -> Recorder:
+        """The oldest versions keep subagents' rows in their parent's file."""
+        main = self.session(self.state.id)
+        if not row.is_sidechain or main.info.relation == "subagent":
+            return main
+        chains = self.state.sidechains
+        child = chains.get(row.parent_uuid or "") or files.child_id(self.state.id, (row.uuid or "")[:8])
+        remember(chains, row.uuid or "", child)
+        recorder = self.session(child)
+        if not recorder.info.parent:
+            recorder.info.parent, recorder.info.relation = self.state.id, "subagent"
+            task = text_of(row.message.content) if row.message else ""
+            for call in list(main.memory.open_calls.values()):
+                if call.kind is Kind.SUBAGENT and call.text == task:
+                    main.amend(call.key, child=child)
+        return recorder
+
+    def _describe_row(self, row: Row) -> None:
+        info = self.out.info
+        if row.cwd:
+            info.cwd, info.version = info.cwd or row.cwd, row.version or info.version
+            info.branch, info.headless = row.git_branch or info.branch, row.entrypoint == "sdk-cli"
+        if row.uuid in self.state.summaries and not row.is_api_error_message:
+            self._entitle(self.state.summaries.pop(row.uuid))
+        origin = (row.forked_from or {}).get("sessionId") or row.request_session_id or row.session_id
+        self.inherited = bool(origin) and origin != info.id and info.relation != "subagent" and bool(row.uuid)
+        if self.inherited:
+            info.parent, info.relation = str(origin), "fork"
+
+    def _bookkeeping(self, row: Row) -> None:
+        if row.type == "custom-title":
+            self.state.named = False
+            self._entitle(row.custom_title)
+            self.state.named = True
+        elif row.type == "ai-title":
+            self._entitle(row.ai_title)
+        elif row.type == "summary":
+            remember(self.state.summaries, row.leaf_uuid or "", text_of(row.summary), 32)
+        elif row.type not in _PASSED and not row.type.startswith("api-request"):
+            self.report(f"a record of the unknown type {row.type[:40]!r}")
+        elif row.uuid and self.state.lull:
+            self.state.lull = [*self.state.lull[:_LULL_ROWS], row.uuid]
+
+    def _entitle(self, title: str | None) -> None:
+        if title and not self.state.named and not files.is_subagent(self.source.path):
+            self.session(files.stem(self.source.path)).info.title = title
+
+    def _user(self, content: Any) -> None:
+        if isinstance(content, list) and (results := [each for each in content if each.get("type") == "tool_result"]):
+            for block in results:
+                calls.result(self, block)
+        else:
+            messages.said(self, text_of(content))
+
+    def _assistant(self, row: Row, message: Message) -> None:
+        state = self.state
+        if self.inherited:  # Some forks mark only the model's rows.
+            for key in state.unanswered:
+                self.out.amend(key, inherited=True)
+        state.unanswered, state.command = [], ""
+        if row.is_api_error_message or message.model == "<synthetic>":
+            self.note(Kind.NOTICE, text_of(message.content), "error" if row.is_api_error_message else "notice")
+            return
+        if state.boundary:
+            boundary.closed(self)
+        self.out.info.model = message.model or self.out.info.model
+        if message.usage:
+            self._count(message.id or row.uuid or "", message.usage)
+        for block in message.content if isinstance(message.content, list) else [{"text": message.content}]:
+            if block.get("type") in ("tool_use", "server_tool_use"):
+                calls.call(self, block)
+            elif text := (block.get("text") or "").strip():
+                self.note(Kind.REPLY, text)
+            elif text := block.get("thinking"):
+                self.note(Kind.THINKING, text)
+
+    def _count(self, message: str, usage: dict[str, Any]) -> None:
+        """Every row of a message repeats its usage, and the output grows as it streams."""
+        counted, output = self.state.counted.get(message), usage.get("output_tokens") or 0
+        fresh = (usage.get("input_tokens") or 0) + (usage.get("cache_creation_input_tokens") or 0)
+        cached = usage.get("cache_read_input_tokens") or 0
+        if self.inherited:
+            self.out.memory.context = fresh + cached
+        elif counted is None:
+            self.out.spend(fresh, cached, output)
+        else:
+            self.out.info.tokens.output += max(output - counted, 0)
+        remember(self.state.counted, message, max(output, counted or 0), 32)
