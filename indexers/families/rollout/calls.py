@@ -5,6 +5,7 @@ import shlex
 from typing import Any
 from urllib.parse import unquote
 
+from sessions.indexers.base.patches import patch_changes
 from sessions.indexers.base.recorder import remember
 from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import Tool, brief, call_event, text_of
@@ -82,8 +83,7 @@ def patch_ended(stream: Stream, item: Record) -> None:
     if event is None:
         return
     if made:
-        event.changes = made
-        event.text = event.text if event.kind is Kind.COMMAND else _paths(made)
+        event.kind, event.text, event.changes = Kind.EDIT, _paths(made), made
     failed = item.success is False or item.status == "failed"
     if failed:  # The reason comes with the call's output.
         stream.out.begin(event)
@@ -111,7 +111,7 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
         patch = argv[-1] if argv[:1] == ["apply_patch"] else None
         arguments = fields | {"command": _command_line(argv)}
     event = stream.placed(call_event(TOOLS, key, name, arguments, None, None))
-    if isinstance(patch, str) and (proposed := changes.proposed(patch)):
+    if isinstance(patch, str) and (proposed := patch_changes(patch)):
         event.kind, event.text, event.changes = Kind.EDIT, _paths(proposed), proposed
     elif event.kind is Kind.SUBAGENT and event.text.startswith("gAAAA"):
         event.text = fields.get("task_name") or ""
@@ -174,6 +174,8 @@ def _finish(stream: Stream, key: str, result: Result) -> None:
         stream.out.begin(event)
     elif event.kind is Kind.COMMAND:
         _note_skills(stream, event)
+    elif event.kind in (Kind.TODOS, Kind.EDIT) and result.status is Status.OK:
+        event.output = ""
     elif result.output.startswith("{") and isinstance(fields := loads(result.output), dict):
         _note_answer(stream, event, fields)
 

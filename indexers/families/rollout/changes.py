@@ -1,23 +1,9 @@
-"""File changes, from the model's patch and from Codex's record of what it did."""
+"""Codex's own record of what a patch changed."""
 
-import re
 from typing import Any
 
 from sessions.indexers.base.tools import diff, hunks
 from sessions.model.events import FileChange
-
-_SECTION = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+?)\r?$", re.MULTILINE)
-_MOVE = re.compile(r"\n\*\*\* Move to: (.+)")
-
-
-def proposed(patch: str) -> list[FileChange]:
-    _, *sections = _SECTION.split(patch.partition("\n*** End Patch")[0])
-    changes = []
-    for action, path, body in zip(sections[::3], sections[1::3], sections[2::3], strict=True):
-        move = _MOVE.match(body)
-        text = body[move.end() if move else 0 :].strip("\n")
-        changes.append(FileChange(path.strip(), action.lower(), text, move[1].strip() if move else ""))
-    return changes
 
 
 def applied(changes: dict[str, Any]) -> list[FileChange]:

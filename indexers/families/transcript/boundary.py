@@ -5,7 +5,9 @@ import re
 from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Compaction, Event, Kind
 
-_PREAMBLE = re.compile(r"This session is being continued[^\n]*\n+(?:Summary:\n)?")
+_PREAMBLE = re.compile(
+    r"This session is being continued[^\n]*\n+(?:<system-reminder>.*?</system-reminder>\n)?(?:Summary:\n)?", re.DOTALL
+)
 _TRAILER = re.compile(r"\n+(?:If you need specific details from before|Please continue the conversation from)")
 
 

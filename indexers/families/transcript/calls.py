@@ -113,6 +113,7 @@ def _failed(stream: Stream, event: Event) -> None:
 def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
     if outcome.persisted_output_path and isinstance(outcome.stdout, str):
         event.output = outcome.stdout
+    event.output = event.output.removeprefix("(Bash completed with no output)")
     for file in (outcome.bash_edit_diff or {}).get("files", ()):
         event.changes.append(
             FileChange(file["filePath"], "delete" if file.get("deleted") else "update", _diff(file.get("hunks")))
@@ -136,7 +137,7 @@ def _edit(event: Event, outcome: Outcome) -> None:
 def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:
     if outcome.agent_id:
         event.child = files.child_id(stream.out.info.id.partition(":")[0], outcome.agent_id)
-    event.output = event.output.partition("\nagentId: ")[0]
+    event.output = text_of(outcome.content) or event.output
     if outcome.status == "async_launched":
         _goes_on(stream, event, outcome.agent_id)
 

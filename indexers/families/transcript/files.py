@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator
+from functools import lru_cache
 
+from sessions.indexers.base.records import Log, Position
 from sessions.indexers.base.scan import Scan, Source
 
 # The program's own helpers, which replay the conversation to summarise it or to guess the next prompt.
@@ -37,6 +39,20 @@ def spawner(path: str) -> str:
 def child_id(parent: str, agent: str) -> str:
     """A subagent's own id is too short to be unique."""
     return f"{parent}:{agent}"
+
+
+def resumed_by(path: str) -> str:
+    """The session that the file is a later copy of: the latest before it that opens with the same row."""
+    uuid, time = _opening(path)
+    openings = ((*_opening(other), other) for other in Scan().glob(os.path.dirname(path), "*.jsonl"))
+    earlier = max((each for each in openings if each[0] == uuid and each[1] < time), default=None)
+    return stem(earlier[2]) if earlier else ""
+
+
+@lru_cache(maxsize=4096)
+def _opening(path: str) -> tuple[str, str]:
+    rows = Log(path, Position(), lambda _: None).records()
+    return next(((str(row["uuid"]), str(row.get("timestamp"))) for row in rows if "uuid" in row), ("", ""))
 
 
 def _source(path: str, owner: str) -> Iterator[Source]:

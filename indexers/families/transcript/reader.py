@@ -11,6 +11,7 @@ from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Kind
 
 _LULL_ROWS = 8
+_INSTANT_SECONDS = 0.02
 _CONVERSATION = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _PASSED = frozenset(
     [
@@ -92,8 +93,17 @@ class TranscriptReader(Stream):
             self._entitle(self.state.summaries.pop(row.uuid))
         origin = (row.forked_from or {}).get("sessionId") or row.request_session_id or row.session_id
         self.inherited = bool(origin) and origin != info.id and info.relation != "subagent" and bool(row.uuid)
+        if info.version.startswith("1.") and info.relation != "subagent" and self._is_copied(row):
+            origin = self.state.resumes = self.state.resumes or files.resumed_by(self.source.path)
+            self.inherited = bool(origin)
         if self.inherited:
             info.parent, info.relation = str(origin), "fork"
+
+    def _is_copied(self, row: Row) -> bool:
+        """Version 1 resumes by copying every row to a new file, with no mark but that they come in one instant."""
+        last, now = self.state.copied_until, self.time or 0
+        self.state.copied_until = now if last is None or abs(now - last) < _INSTANT_SECONDS else 0
+        return bool(self.state.copied_until) and row.type == "assistant"
 
     def _bookkeeping(self, row: Row) -> None:
         if row.type == "custom-title":

@@ -29,6 +29,7 @@ class Outcome(Struct, gc=False, rename="camel"):
     structured_patch: Any = None
     bash_edit_diff: Any = None
     agent_id: Any = None
+    content: Any = None
     task: Any = None
     plan: Any = None
     answers: Any = None
@@ -77,6 +78,8 @@ class Prompt(Struct):
 class Transcript(State):
     id: str = ""
     ignored: bool = False
+    copied_until: float | None = None  # The time of the last row, while all so far came in one instant.
+    resumes: str = ""
     named: bool = False  # The title is the person's.
     summaries: dict[str, str] = {}  # Titles of the oldest versions, by the row that they end at.
     prompts: list[Prompt] = []
