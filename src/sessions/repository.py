@@ -82,8 +82,9 @@ class Repository:
         listing = self._read("check-ignore", "-z", "--stdin", stdin=git.joined(asked))
         return {path.removeprefix("./") for path in git.split(listing or b"")}
 
-    def tracked_but_ignored(self) -> list[str]:
-        return git.split(self._read("ls-files", "-z", "-ci", "--exclude-standard") or b"")
+    def tracked_but_ignored(self, more_patterns: Iterable[str] = ()) -> list[str]:
+        more = (f"--exclude={pattern}" for pattern in more_patterns)
+        return git.split(self._read("ls-files", "-z", "-ci", "--exclude-standard", *more) or b"")
 
     def exclude_files(self) -> list[str]:
         """The files of ignore rules that lie outside the work tree, weakest first."""

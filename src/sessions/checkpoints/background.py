@@ -1,0 +1,32 @@
+"""The detached process that does what is too slow for a hook: a first snapshot, and pruning."""
+
+import os
+import sys
+import time
+from contextlib import suppress
+
+from sessions.checkpoints import catalog, files, snapshot
+from sessions.checkpoints.hooking import upkeep_due
+from sessions.checkpoints.model import Checkpoint
+from sessions.checkpoints.store import Store
+from sessions.errors import SessionsError
+from sessions.git import OutOfTimeError
+
+
+def catch_up(root: str, session: str) -> None:
+    store, started = Store(root), time.time()
+    os.makedirs(store.folder, mode=0o700, exist_ok=True)
+    with suppress(OutOfTimeError), files.locked(store.path("background.lock"), deadline=0):  # One is enough.
+        try:
+            snapshot.take(store, "start", session=session)
+            if upkeep_due(store):
+                from sessions.checkpoints.retention import prune_all
+
+                prune_all()
+        except (SessionsError, OSError) as error:
+            gap = Checkpoint(catalog.new_id(), "start", started, time.time(), session=session, message=str(error))
+            catalog.append(store, gap)
+
+
+if __name__ == "__main__":
+    catch_up(*sys.argv[1:])

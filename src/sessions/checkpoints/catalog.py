@@ -1,0 +1,66 @@
+"""The list of a store's checkpoints: a line of JSON for each, oldest first."""
+
+import json
+import os
+from collections.abc import Iterable
+
+from sessions.checkpoints import files
+from sessions.checkpoints.model import Checkpoint
+from sessions.checkpoints.store import Store
+from sessions.errors import SessionsError
+
+_CHECKPOINTS = "checkpoints.jsonl"
+_GAPS = "gaps.jsonl"  # Apart, because a gap is often noted by a process that could not get the lock.
+
+
+def new_id() -> str:
+    return os.urandom(5).hex()
+
+
+def append(store: Store, checkpoint: Checkpoint) -> None:
+    with open(store.path(_GAPS if checkpoint.gap else _CHECKPOINTS), "ab") as file:
+        file.write(_line(checkpoint))
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def checkpoints(store: Store) -> list[Checkpoint]:
+    return _read(store.path(_CHECKPOINTS))
+
+
+def gaps(store: Store) -> list[Checkpoint]:
+    return _read(store.path(_GAPS))
+
+
+def with_gaps(store: Store) -> list[Checkpoint]:
+    return sorted(checkpoints(store) + gaps(store), key=lambda checkpoint: checkpoint.time)
+
+
+def rewrite(store: Store, kept: Iterable[Checkpoint]) -> None:
+    """Replace both lists. The caller holds the lock."""
+    kept = list(kept)
+    for name, gap in ((_CHECKPOINTS, False), (_GAPS, True)):
+        files.replace(store.path(name), b"".join(_line(each) for each in kept if each.gap == gap), durable=True)
+
+
+def find(store: Store, prefix: str) -> Checkpoint:
+    matches = [each for each in checkpoints(store) if prefix and each.id.startswith(prefix)]
+    if len(matches) == 1:
+        return matches[0]
+    problem = f"{len(matches)} checkpoints begin" if matches else f"No checkpoint of {store.root} begins"
+    raise SessionsError(f"{problem} with {prefix!r}. `sessions checkpoints` lists them.")
+
+
+def _line(checkpoint: Checkpoint) -> bytes:
+    """It starts with its newline, so a line that a full disk tore cannot spoil the next."""
+    return b"\n" + files.encode({name: value for name, value in checkpoint._asdict().items() if value})
+
+
+def _read(path: str) -> list[Checkpoint]:
+    found = []
+    for line in files.read(path).splitlines():
+        try:
+            found.append(Checkpoint(**json.loads(line)))
+        except (ValueError, TypeError):
+            continue
+    return found

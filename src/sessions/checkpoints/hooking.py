@@ -1,0 +1,93 @@
+"""What hooks call. Both functions raise SessionsError or OSError, for the hook to log."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Literal
+
+from sessions.checkpoints import catalog, naming, snapshot
+from sessions.checkpoints.model import Checkpoint
+from sessions.checkpoints.selection import Wanted
+from sessions.checkpoints.store import RefusedError, Store
+from sessions.errors import SessionsError
+from sessions.git import OutOfTimeError
+
+FIRST_SNAPSHOT_WAIT_SECONDS = 2.0
+UPKEEP_SECONDS = 6 * 3600
+_POLL_SECONDS = 0.02
+
+
+def at_start(folder: str, session: str) -> None:
+    """Start a snapshot in the background, so that the session's first step finds the slow part done."""
+    with suppress(RefusedError):
+        store = Store.holding(folder)
+        store.check_root()
+        _detach(store, session)
+
+
+def at_step(
+    folder: str,
+    session: str,
+    call: str,
+    when: Literal["before", "after"],
+    *,
+    paths: Iterable[str] = (),
+    command: str = "",
+    deadline: float,
+) -> Checkpoint | None:
+    """Snapshot while the agent waits. None where no checkpoints are taken, such as in the home folder.
+
+    An edit tool gives the `paths` that it changes, and a shell its `command`, both times.
+    `deadline` is on the monotonic clock. A failure is listed as a gap, then raised.
+    """
+    store, started = Store.holding(folder, deadline), time.time()
+    edited = naming.inside(store.root, folder, paths)
+    try:
+        store.check_root()
+        if not store.primed:
+            _await_first(store, session, deadline)
+        wanted = naming.at_risk(store.root, folder, command) if command else Wanted(edited)
+        checkpoint, _ = snapshot.take(store, when, wanted, session=session, call=call, paths=edited)
+    except RefusedError:
+        return None
+    except (SessionsError, OSError) as error:
+        with suppress(OSError):
+            os.makedirs(store.folder, mode=0o700, exist_ok=True)
+            gap = Checkpoint(catalog.new_id(), when, started, time.time(), session=session, call=call)
+            catalog.append(store, gap._replace(message=str(error)))
+            if isinstance(error, OutOfTimeError) and store.primed:
+                _detach(store, session)  # Else every later step would run out of time on the same files.
+        raise
+    if when == "after" and upkeep_due(store):
+        _detach(store, session)
+    return checkpoint
+
+
+def upkeep_due(store: Store) -> bool:
+    stamp = store.path("pruned")
+    return time.time() - os.path.getmtime(stamp if os.path.exists(stamp) else store.path("config")) > UPKEEP_SECONDS
+
+
+def _await_first(store: Store, session: str, deadline: float) -> None:
+    """A small project is done in a moment, and then even its first step gets a true checkpoint."""
+    _detach(store, session)
+    limit = min(deadline, time.monotonic() + FIRST_SNAPSHOT_WAIT_SECONDS)
+    while not store.primed:
+        if time.monotonic() >= limit:
+            raise OutOfTimeError(f"The first snapshot of {store.root} was still running.")
+        time.sleep(_POLL_SECONDS)
+
+
+def _detach(store: Store, session: str) -> None:
+    quiet = subprocess.DEVNULL
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", "sessions.checkpoints.background", store.root, session],
+        cwd=os.path.dirname(store.folder),
+        stdin=quiet,
+        stdout=quiet,
+        stderr=quiet,
+        start_new_session=True,
+    )

@@ -1,0 +1,90 @@
+"""The record of each rewind. It is on disk before the first file changes, and undo is its inverse."""
+
+import json
+import os
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from sessions.checkpoints import files
+from sessions.checkpoints.model import Version
+from sessions.checkpoints.store import Store
+from sessions.errors import SessionsError
+
+
+@dataclass
+class Operation:
+    path: str
+    old: Version | None
+    new: Version | None
+    old_permissions: int | None
+    new_permissions: int | None
+    calls: list[str]
+    steps: list[str]
+
+
+@dataclass
+class Record:
+    id: str
+    time: float
+    title: str
+    safety: str  # The id of the checkpoint taken just before.
+    blobs: str  # A tree that holds every version below.
+    operations: list[Operation]  # Removals first. Once finished, only those that were carried out.
+    folders: dict[str, int] = field(default_factory=dict)  # Those around the paths beforehand, with permissions.
+    session: str = ""
+    agent: str = ""
+    undoes: str = ""
+    status: Literal["started", "finished", "undone"] = "started"
+
+    @property
+    def key(self) -> str:
+        """Of its event in the timeline."""
+        return f"rewind-{self.id}"
+
+
+def save(store: Store, record: Record) -> None:
+    files.replace(_path(store, record.id), files.encode(asdict(record)), durable=True)
+
+
+def delete(store: Store, record: Record) -> None:
+    files.remove(_path(store, record.id))
+
+
+def records(store: Store) -> list[Record]:
+    """Oldest first."""
+    names = os.listdir(store.path("rewinds")) if store.exists else []
+    found = (load(store, name.removesuffix(".json")) for name in names if name.endswith(".json"))
+    return sorted(found, key=lambda record: record.time)
+
+
+def load(store: Store, record_id: str) -> Record:
+    try:
+        fields = json.loads(files.read(_path(store, record_id)))
+        return Record(**fields | {"operations": list(map(_operation, fields["operations"]))})
+    except (ValueError, TypeError, KeyError) as error:
+        raise SessionsError(f"The journal {_path(store, record_id)} cannot be read. Move it away to go on.") from error
+
+
+def unfinished(store: Store) -> Record | None:
+    """A rewind or undo that was killed, or stopped by an error. One that is running holds the lock."""
+    if not any(record.status == "started" for record in records(store)):
+        return None
+    with store.locked():
+        return next((record for record in reversed(records(store)) if record.status == "started"), None)
+
+
+def standing(store: Store) -> list[Record]:
+    """The rewinds that undo can take back, oldest first."""
+    return [record for record in records(store) if record.status == "finished" and not record.undoes]
+
+
+def side_folder(store: Store, record_id: str) -> str:
+    return store.path("side", record_id)
+
+
+def _path(store: Store, record_id: str) -> str:
+    return store.path("rewinds", f"{record_id}.json")
+
+
+def _operation(fields: dict[str, Any]) -> Operation:
+    return Operation(**fields | {side: fields[side] and Version(*fields[side]) for side in ("old", "new")})

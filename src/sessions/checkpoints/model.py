@@ -1,0 +1,80 @@
+"""What a checkpoint is. Hooks load this, so it imports little."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
+
+# Only hooks hold the agent still, so only "before" and "after" are exact about a step.
+Kind = Literal["before", "after", "start", "watch", "manual", "safety"]
+
+REGULAR, EXECUTABLE, LINK = "100644", "100755", "120000"
+
+# Why a path is unknown to a checkpoint.
+IGNORED = "ignored"
+TOO_LARGE = "too large"
+OVER_TOTAL = "over the total limit"
+UNREADABLE = "unreadable"
+SPECIAL = "not a regular file"
+UNSTORABLE = "a name that git refuses"
+
+
+class Version(NamedTuple):
+    """One content of a path. Where a version is expected, None means that the path is known to be absent."""
+
+    mode: str
+    blob: str
+
+
+class Unknown(NamedTuple):
+    """Stands where a version was not saved. It must never be taken for absence."""
+
+    reason: str
+
+
+class Manifest(NamedTuple):
+    """What a tree cannot say."""
+
+    unknown: Mapping[str, str] = {}  # Reasons by path. A folder ends in "/", and covers what the tree lacks in it.
+    absent: Sequence[str] = ()  # Looked for inside an unknown folder, and not there.
+    permissions: Mapping[str, int] = {}  # Only unusual ones.
+    repositories: Sequence[str] = ()  # Nested ones, each ending in "/".
+
+    def lacking(self, path: str) -> Unknown | None:
+        """What it means that the tree has no such path."""
+        reason = next((self.unknown[each] for each in (path, *folders_above(path)) if each in self.unknown), None)
+        return Unknown(reason) if reason and path not in self.absent else None
+
+
+class State(NamedTuple):
+    """The workspace's files. Equal states have the same commit, whose message is the manifest."""
+
+    commit: str
+    tree: str
+    manifest: Manifest
+
+
+class Checkpoint(NamedTuple):
+    id: str
+    kind: Kind
+    started: float
+    time: float  # When the last file had been read.
+    commit: str = ""  # Empty for a gap: a snapshot that failed, for the reason in `message`.
+    tree: str = ""
+    session: str = ""
+    call: str = ""  # The key of the step's event. For "watch", of the newest event in the log.
+    paths: Sequence[str] = ()  # What an edit tool names; it changes nothing else.
+    message: str = ""
+    head: str = ""  # The user's repository at the time.
+    branch: str = ""
+    operation: str = ""
+
+    @property
+    def gap(self) -> bool:
+        return not self.commit
+
+
+def folders_above(path: str) -> Iterator[str]:
+    """For "a/b/c": "a/", then "a/b/"."""
+    end = path.find("/")
+    while end != -1:
+        yield path[: end + 1]
+        end = path.find("/", end + 1)

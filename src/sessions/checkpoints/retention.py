@@ -1,0 +1,134 @@
+"""Expires checkpoints by age and size, and removes those of a forgotten session."""
+
+import glob
+import os
+import shutil
+import time
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import NamedTuple
+
+from sessions import settings
+from sessions.checkpoints import catalog, files, journal, objects
+from sessions.checkpoints.hooking import upkeep_due
+from sessions.checkpoints.model import Checkpoint, Version
+from sessions.checkpoints.store import Store
+
+_DAY = 86_400
+_LEFTOVERS = ("objects/tmp_objdir-*", "objects/pack/tmp_*", "objects/pack/.tmp-*", "scratch/*")
+
+
+class Pruned(NamedTuple):
+    removed: int
+    kept: int
+    size: int  # Bytes. It stays over the limit if only protected checkpoints are left.
+
+
+def prune(store: Store, config: settings.Settings | None = None) -> Pruned:
+    if not store.exists:
+        return Pruned(0, 0, 0)
+    config = config or settings.load()
+    with files.locked(store.path("upkeep.lock"), None):
+        _stamp(store)
+        store.git("repack", "-d", "-q", accept=(0, 1, 128))  # The slow part, done while hooks can still get the lock.
+        with store.locked():
+            count = len(catalog.checkpoints(store))
+            kept = _expire(store, time.time() - config.checkpoint_days * _DAY)
+            _collect(store, kept)
+            while size_of(store) > config.checkpoint_megabytes << 20 and (spare := _spare(store, kept)):
+                oldest = {checkpoint.id for checkpoint in spare[: len(spare) // 4 + 1]}
+                kept = [checkpoint for checkpoint in kept if checkpoint.id not in oldest]
+                _collect(store, kept)
+            remaining = sum(not checkpoint.gap for checkpoint in kept)
+            return Pruned(count - remaining, remaining, size_of(store))
+
+
+def prune_all() -> None:
+    """Every store that is due, so that those of abandoned workspaces expire too."""
+    for store in filter(upkeep_due, Store.all()):
+        prune(store)
+
+
+def forget_sessions(session_ids: Iterable[str]) -> int:
+    """Remove these sessions' checkpoints from every store, and return how many there were.
+
+    A rewind stays undoable, because its safety checkpoint holds the person's own files. It loses the session's name.
+    """
+    ids, removed = set(session_ids) - {""}, 0
+    for store in Store.all():
+        if not any(checkpoint.session in ids for checkpoint in catalog.with_gaps(store)):
+            continue
+        with files.locked(store.path("upkeep.lock"), None), store.locked():
+            for record in journal.records(store):
+                if record.session in ids:
+                    record.session = record.agent = ""
+                    journal.save(store, record)
+            listed = catalog.with_gaps(store)
+            kept = [each for each in listed if each.session not in ids or each.kind == "safety"]
+            removed += sum(not each.gap for each in listed) - sum(not each.gap for each in kept)
+            _collect(store, [each._replace(session="") if each.session in ids else each for each in kept])
+    return removed
+
+
+def size_of(store: Store) -> int:
+    walked = os.walk(store.path("objects"))
+    return sum(os.lstat(os.path.join(folder, name)).st_size for folder, _, names in walked for name in names)
+
+
+def _stamp(store: Store) -> None:
+    with open(store.path("pruned"), "wb"):
+        pass
+
+
+def _expire(store: Store, cutoff: float) -> list[Checkpoint]:
+    """An interrupted rewind never expires."""
+    records = journal.records(store)
+    needed = {record.id for record in records if record.time >= cutoff or record.status == "started"}
+    needed |= {record.undoes for record in records if record.id in needed}
+    for record in records:
+        if record.id not in needed:
+            journal.delete(store, record)
+    for folder in glob.glob(os.path.join(glob.escape(store.path("side")), "*")):
+        if os.path.getmtime(folder) < cutoff:
+            shutil.rmtree(folder)
+    safeties = {record.safety for record in records if record.id in needed}
+    return [each for each in catalog.with_gaps(store) if each.time >= cutoff or each.id in safeties]
+
+
+def _spare(store: Store, kept: list[Checkpoint]) -> list[Checkpoint]:
+    """What size pressure may remove, in order: oldest first, and safety checkpoints last."""
+    saved = [checkpoint for checkpoint in kept if not checkpoint.gap]
+    protected = {record.safety for record in journal.records(store) if record.status != "undone"}
+    protected |= {checkpoint.id for checkpoint in saved[-1:]} | _last_copies(store, saved)
+    spare = [each for each in saved if each.id not in protected and each.kind != "manual"]
+    return sorted(spare, key=lambda checkpoint: checkpoint.kind == "safety")
+
+
+def _last_copies(store: Store, saved: list[Checkpoint]) -> set[str]:
+    """The ids of the checkpoints that hold the newest copy of a file that later ones lack."""
+    states = objects.states(store, (checkpoint.commit for checkpoint in saved))
+    pairs = [(states[old.commit], states[new.commit]) for old, new in pairwise(saved)]
+    holders: dict[str, str] = {}
+    for checkpoint, difference in zip(saved, objects.differences(store, pairs), strict=False):
+        for path, (_, after) in difference.items():
+            if isinstance(after, Version):
+                holders.pop(path, None)
+            else:
+                holders[path] = checkpoint.id
+    return set(holders.values())
+
+
+def _collect(store: Store, kept: list[Checkpoint]) -> None:
+    """List only `kept`, and delete every object that neither they nor a rewind's record needs."""
+    catalog.rewrite(store, kept)
+    wanted = {checkpoint.commit for checkpoint in kept if not checkpoint.gap}
+    if not wanted:
+        store.forget_index()
+    wanted |= {record.blobs for record in journal.records(store)}
+    refs = "".join(f"{object_id} refs/kept/{object_id}\n" for object_id in sorted(wanted))
+    files.replace(store.path("packed-refs"), refs.encode(), durable=True)
+    for pattern in (*_LEFTOVERS, "refs/kept/*"):
+        for path in glob.glob(os.path.join(glob.escape(store.folder), pattern)):
+            shutil.rmtree(path) if os.path.isdir(path) else files.remove(path)
+    store.git("repack", "-a", "-d", "-q")
+    store.git("prune", "--expire=now")

@@ -1,0 +1,181 @@
+"""Chooses what a snapshot saves. Whatever exists and is not saved gets a reason in the manifest."""
+
+import os
+import stat
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+from sessions.checkpoints import files, model
+from sessions.checkpoints.model import Manifest, folders_above
+from sessions.checkpoints.rules import GENERATED
+from sessions.checkpoints.scanning import Scan, ignored_among
+from sessions.checkpoints.store import Store
+
+FILE_BYTES = 10 << 20
+IGNORED_FILE_BYTES = 1 << 20
+IGNORED_FILES_PER_FOLDER = 200
+TOTAL_BYTES = 1 << 30  # Of what one snapshot adds.
+TOTAL_FILES = 200_000
+NAMED_FOLDER_FILES = 1000
+NAMED_FOLDER_BYTES = 50 << 20
+SWAP_PREFIX = ".sessions-swap-"  # A rewind's temporary files.
+_ANY_SIZE = 1 << 62
+
+
+class Wanted(NamedTuple):
+    """Paths, relative to the root, to read afresh and save whether or not they are ignored."""
+
+    files: Collection[str] = ()
+    folders: Collection[str] = ()  # Each ends in "/".
+    any_size: bool = False
+
+
+class Selection:
+    def __init__(self, store: Store, previous: Manifest) -> None:
+        self._store, self._previous = store, previous
+        self._real_folders: dict[str, bool] = {}
+        self._usual = {0o644, 0o664, 0o755, 0o775, *(mode & ~files.umask() for mode in (0o666, 0o777))}
+        self.save: dict[str, os.stat_result] = {}
+        self.drop: set[str] = set()  # Out of the index first, so that git reads it again or forgets it.
+        self.guests: list[str] = []  # Saved out of an ignored folder, for this snapshot only.
+        self.unknown: dict[str, str] = {}
+        self._absent: list[str] = []
+
+    def choose(self, scan: Scan, tracked: Collection[str], wanted: Wanted) -> None:
+        self.unknown |= dict.fromkeys(scan.unreadable, model.UNREADABLE)
+        for path in scan.changed:
+            if self._previous.unknown.get(path) == model.OVER_TOTAL and os.path.lexists(self._full(path)):
+                self.skip(path, model.OVER_TOTAL)
+            else:
+                self._consider(path, FILE_BYTES)
+        self._choose_ignored(scan.ignored, set(tracked))
+        self._cap_total()
+        self._choose_wanted(wanted, set(tracked))
+
+    def skip(self, path: str, reason: str) -> None:
+        self.save.pop(path, None)
+        self.unknown[path] = reason
+        self.drop.add(path)
+
+    def manifest(self, scan: Scan) -> Manifest:
+        renewed = {*scan.dropped, *self.drop, *self.save}
+        permissions = {path: mode for path, mode in self._previous.permissions.items() if path not in renewed}
+        for path, info in self.save.items():
+            if stat.S_ISREG(info.st_mode) and stat.S_IMODE(info.st_mode) not in self._usual:
+                permissions[path] = stat.S_IMODE(info.st_mode)
+        folders = {*self._previous.repositories, *scan.repositories, *self._real_folders}
+        repositories = sorted(folder for folder in folders if os.path.lexists(self._full(f"{folder}.git")))
+        return Manifest(self.unknown, sorted(self._absent), permissions, repositories)
+
+    def _choose_ignored(self, ignored: list[str], tracked: set[str]) -> None:
+        loose: dict[str, list[str]] = {}
+        for path in ignored:
+            if path.endswith("/"):
+                self.unknown[path] = model.IGNORED
+            elif path not in tracked:
+                loose.setdefault(path[: path.rfind("/") + 1], []).append(path)
+        unindexed = set(ignored)
+        for path in tracked:
+            if path in unindexed or not unindexed.isdisjoint(folders_above(path)):
+                self._consider(path, FILE_BYTES)
+        # git lists the files of an ignored folder one by one once the index has any of them.
+        closed = ignored_among(self._store, filter(None, loose))
+        for folder, paths in loose.items():
+            if folder in closed or (folder and len(paths) > IGNORED_FILES_PER_FOLDER):
+                self.unknown[folder] = model.IGNORED
+            else:
+                for path in paths:
+                    self._consider(path, IGNORED_FILE_BYTES)
+
+    def _cap_total(self) -> None:
+        total = 0
+        for count, (path, info) in enumerate(sorted(self.save.items(), key=lambda item: item[1].st_size), 1):
+            total += info.st_size
+            if total > TOTAL_BYTES or count > TOTAL_FILES:
+                self.skip(path, model.OVER_TOTAL)
+
+    def _choose_wanted(self, wanted: Wanted, tracked: set[str]) -> None:
+        closed = {folder for folder, reason in self.unknown.items() if reason == model.IGNORED}
+        paths = [path for path in wanted.files if ".git" not in path.split("/")]
+        for folder in self._to_open(wanted.folders, closed):
+            inside = self._walk(folder, wanted.any_size)
+            if inside is not None:
+                paths += inside
+                self.unknown.pop(folder, None)
+        for path in paths:
+            self.unknown.pop(path, None)
+            self._consider(path, _ANY_SIZE if wanted.any_size else FILE_BYTES)
+            if path in self.save:
+                self.drop.add(path)  # git trusts size and time, and both can stay the same through an edit.
+                if path not in tracked and not closed.isdisjoint(folders_above(path)):
+                    self.guests.append(path)
+            elif path not in self.unknown and Manifest(self.unknown).lacking(path):
+                self._absent.append(path)
+
+    def _to_open(self, named: Iterable[str], closed: set[str]) -> set[str]:
+        """The ignored folders in the named ones, and the named ones in ignored folders."""
+        opened = {folder for folder in named if not closed.isdisjoint(folders_above(folder))}
+        opened |= {folder for folder in closed if folder.startswith(tuple(named)) and not folder.endswith(GENERATED)}
+        return {folder for folder in opened if self._reachable(folder)}
+
+    def _walk(self, folder: str, any_size: bool) -> list[str] | None:
+        """Every file in a folder, or None if they cannot all be had within the limits."""
+        found, size, waiting = [], 0, [folder]
+        try:
+            for current in waiting:
+                with os.scandir(self._full(current)) as entries:
+                    for entry in entries:
+                        if entry.name == ".git":
+                            return None
+                        if entry.is_dir(follow_symlinks=False):
+                            waiting.append(f"{current}{entry.name}/")
+                        else:
+                            found.append(current + entry.name)
+                            size += entry.stat(follow_symlinks=False).st_size
+                        if not any_size and (len(found) > NAMED_FOLDER_FILES or size > NAMED_FOLDER_BYTES):
+                            return None
+        except OSError:
+            return None
+        return found
+
+    def _consider(self, path: str, limit: int) -> None:
+        try:
+            info = os.lstat(self._full(path)) if self._reachable(path) else None
+        except (FileNotFoundError, NotADirectoryError):
+            info = None
+        except OSError:
+            return self.skip(path, model.UNREADABLE)
+        if path.endswith("/"):  # A nested repository that git would not enter.
+            self.unknown[path] = model.UNSTORABLE
+        elif info is None or stat.S_ISDIR(info.st_mode) or path.rpartition("/")[2].startswith(SWAP_PREFIX):
+            self.drop.add(path)
+        elif reason := self._fault(path, info, limit):
+            self.skip(path, reason)
+        else:
+            self.save[path] = info
+        return None
+
+    def _fault(self, path: str, info: os.stat_result, limit: int) -> str:
+        parts = path.lower().split("/")
+        link = stat.S_ISLNK(info.st_mode)
+        if ".git" in parts or (link and ".gitmodules" in parts):
+            return model.UNSTORABLE
+        if link:
+            return ""
+        if not stat.S_ISREG(info.st_mode):
+            return model.SPECIAL
+        if info.st_size > limit:
+            return model.TOO_LARGE
+        return "" if os.access(self._full(path), os.R_OK) else model.UNREADABLE
+
+    def _reachable(self, path: str) -> bool:
+        """Whether no folder above it is a link."""
+        for folder in folders_above(path):
+            if folder not in self._real_folders:
+                self._real_folders[folder] = not os.path.islink(self._full(folder[:-1]))
+            if not self._real_folders[folder]:
+                return False
+        return True
+
+    def _full(self, path: str) -> str:
+        return f"{self._store.root}/{path}"
