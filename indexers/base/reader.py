@@ -1,6 +1,6 @@
 """The loop that every indexer shares: records in, batches with a cursor out."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
@@ -62,6 +62,13 @@ class Reader(Generic[StateT]):
     def report(self, description: str) -> None:
         """Count a record that was not understood."""
         self._problems.setdefault(description, Problem(0, self.line)).count += 1
+
+    def attempt(self, take: Callable[..., object], *record: Any) -> None:
+        """Call `take`. If it raises over an odd shape, only this record is lost."""
+        try:
+            take(*record)
+        except SHAPE_ERRORS:
+            self.report("a record of an unexpected shape")
 
     def restart(self) -> None:
         """Forget the cursor, because the source was rewritten."""

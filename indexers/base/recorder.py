@@ -24,6 +24,7 @@ class Memory(Struct):
     open_calls: dict[str, Event] = {}
     context: int = 0
     occurrences: dict[str, int] = {}
+    goal: str = ""  # The objective that is set and not yet met.
 
 
 class Recorder:

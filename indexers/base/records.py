@@ -125,6 +125,15 @@ def load_file(path: str) -> Any:
         return None
 
 
+def read_text(path: str) -> str:
+    """A whole text file. Empty if it cannot be read."""
+    try:
+        with open(path, encoding="utf-8-sig", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return ""
+
+
 @cache
 def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(shape)

@@ -44,6 +44,11 @@ class Scan:
             elif os.path.isdir(entry):
                 yield from self.glob(entry.path, rest)
 
+    def logs(self, folder: str, *patterns: str) -> Iterator[Source]:
+        """A source for each file that matches, known by its name without the suffix."""
+        for path in (path for pattern in patterns for path in self.glob(folder, pattern)):
+            yield Source(os.path.splitext(os.path.basename(path))[0], path)
+
     def watch(self, path: str) -> None:
         """Look again when this file changes, as when a listed folder does."""
         self.visited.setdefault(path, 0)

@@ -50,6 +50,8 @@ class Scribe:
         if _COUNTED_ID.fullmatch(key):
             key += f"@{within if within and key else self.recorder.key(self.time, key, name, arguments)}"
         call = call_event(self.tools, key, name, arguments, self.line, self.time)
+        if call.cwd == self.info.cwd:
+            call.cwd = ""
         if call.kind is Kind.TOOL and "patch" in name.lower():
             _read_patch(call, arguments)
         return self.recorder.begin(call)
@@ -82,11 +84,20 @@ class Scribe:
             call.ended = self.time
         return call
 
-    def interrupt(self, key: object, text: str = "Interrupted") -> None:
+    def goal(self, key: object, objective: str, status: Status) -> Event | None:
+        """Note the goal's state, which agents restate each round. Only a change is an event."""
+        memory = self.recorder.memory
+        if objective == memory.goal and status is Status.RUNNING:
+            return None
+        event = self.say(Kind.GOAL, key, objective or memory.goal, status=status)
+        memory.goal = objective if status is Status.RUNNING else ""
+        return event
+
+    def interrupt(self, key: object) -> Event:
         """The person stopped the turn, so the calls that were under way will get no result."""
         for call in [call for call in self.recorder.memory.open_calls.values() if not call.output]:
             self.finish(call, "", Status.INTERRUPTED)
-        self.put(Kind.NOTICE, key, text, name="interrupt")
+        return self.put(Kind.NOTICE, key, "Interrupted", name="interrupt")
 
 
 def cut_ending(pattern: re.Pattern[str], output: str) -> tuple[str, re.Match[str] | None]:

@@ -28,6 +28,7 @@ class Tool(NamedTuple):
     new: str = ""  # For an edit, the new text; for todos, the field with an item's text.
     old: str = ""  # For an edit, the text replaced. A tool without it writes whole files.
     each: str = ""  # For an edit, the argument that may hold several replacements.
+    folder: str = ""  # For a command, the argument that says where it runs.
 
 
 def call_event(
@@ -46,6 +47,8 @@ def call_event(
             event.changes = [_change(tool, subject, arguments)]
         elif tool.kind is Kind.SKILL:
             event.name, event.text = subject, ""
+        elif tool.folder:
+            event.cwd = text_of(arguments.get(tool.folder))
     else:
         event.text = brief(arguments)
     return event

@@ -16,8 +16,7 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
     for path in scan.glob(root, "*/events.jsonl"):
         folder = os.path.dirname(path)
         yield Source(os.path.basename(folder), path, (os.path.join(folder, "workspace.yaml"),))
-    for path in scan.glob(root, "*.jsonl"):
-        yield Source(os.path.basename(path).removesuffix(".jsonl"), path)
+    yield from scan.logs(root, "*.jsonl")
 
 
 AGENT = Agent(

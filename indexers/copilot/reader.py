@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import Json
+from sessions.indexers.base.records import Json, read_text
 from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo
 from sessions.indexers.copilot.todos import Row, replay
@@ -58,14 +58,9 @@ class EventLog(LineReader[LogState]):
         handle(self, scribe, record.get("data") or {}, record.get("id", ""))
 
     def describe(self) -> None:
-        if not self.source.companions or not self.state.sessions:
-            return
-        try:
-            with open(self.source.companions[0], encoding="utf-8", errors="replace") as file:
-                name = _NAME.search(file.read())
-        except OSError:
-            return
-        self.session(self.source.key).info.title = name[1] if name else ""
+        if self.source.companions and self.state.sessions:
+            name = _NAME.search(read_text(self.source.companions[0]))
+            self.session(self.source.key).info.title = name[1] if name else ""
 
     def _start(self, scribe: Scribe, data: Json, key: str) -> None:
         info, context = scribe.info, data.get("context") or {}

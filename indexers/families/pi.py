@@ -12,6 +12,7 @@ from sessions.indexers.base.recorder import Recorder, seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, hunks, text_of
+from sessions.indexers.base.trail import Trail
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -20,7 +21,6 @@ TOOLS = {
     "write": Tool(Kind.EDIT, "path", "content"),
     "edit": Tool(Kind.EDIT, "path", "newText", "oldText", "edits"),
 }
-_MAX_REMEMBERED_ENTRIES = 1024
 _ENDING = re.compile(r"\(?Command (?:exited with code (-?\d+)|aborted|timed out after \d+ seconds)\)?\s*\Z")
 _ATTACHED = re.compile(r'\s*<(skill|file) name="([^"]*)"(?: location="([^"]*)")?>\n?(.*?)</\1>', re.DOTALL)
 
@@ -28,7 +28,7 @@ _ATTACHED = re.compile(r'\s*<(skill|file) name="([^"]*)"(?: location="([^"]*)")?
 class Tree(Struct):
     """Where the reading of one session's entries stands."""
 
-    leads_to: dict[str, str] = {}  # For each recent entry, in order: the key of the first event from there on.
+    trail: Trail = field(default_factory=Trail)
     forked_at: float = 0
 
 
@@ -46,13 +46,14 @@ class Entries:
         if kind == "session":
             self._header(entry)
             return
-        self._follow_branch(entry.get("parentId"))
+        if abandoned := self.tree.trail.go_back_to(entry.get("parentId")):
+            scribe.recorder.undo_from(abandoned)
         events = [event for event in self._events(kind, entry, entry.get("id")) if event]
         if self._inherited:
             for event in events:
                 event.inherited = True
         # The first version has no ids, and refers to an entry by its index.
-        self._remember(str(entry.get("id") or (line or 1) - 1), events[0].key if events else "")
+        self.tree.trail.add(entry.get("id") or (line or 1) - 1, events)
 
     @property
     def _inherited(self) -> bool:
@@ -74,9 +75,9 @@ class Entries:
             case "message":
                 return self._message(entry["message"], key)
             case "compaction":
-                first_kept = str(entry.get("firstKeptEntryId") or entry.get("firstKeptEntryIndex"))
+                first_kept = entry.get("firstKeptEntryId") or entry.get("firstKeptEntryIndex")
                 sizes = {"tokens_before": entry.get("tokensBefore"), "tokens_after": entry.get("tokensAfter")}
-                kept_from = self.tree.leads_to.get(first_kept, "")
+                kept_from = self.tree.trail.key_at(first_kept)
                 return [scribe.compaction(key, text_of(entry.get("summary")), kept_from=kept_from, **sizes)]
             case "custom_message":
                 return [self._injected(entry, key)]
@@ -160,31 +161,6 @@ class Entries:
         elif len(call.changes) == 1 and (patch := details.get("patch")):
             call.changes[0].diff = hunks(patch)
         self.scribe.finish(call, output, status, code)
-
-    def _follow_branch(self, parent: object) -> None:
-        """An entry that hangs from an earlier one abandons all that came between."""
-        leads_to = self.tree.leads_to
-        if parent not in leads_to or parent == next(reversed(leads_to)):
-            return
-        abandoned = ""
-        while next(reversed(leads_to)) != parent:
-            abandoned = leads_to.popitem()[1] or abandoned
-        if abandoned:
-            self.scribe.recorder.undo_from(abandoned)
-        for entry_id in reversed(leads_to):
-            if leads_to[entry_id] != abandoned:
-                break
-            leads_to[entry_id] = ""
-
-    def _remember(self, entry_id: str, key: str) -> None:
-        leads_to = self.tree.leads_to
-        leads_to[entry_id] = ""
-        for earlier in reversed(leads_to) if key else ():
-            if leads_to[earlier]:
-                break
-            leads_to[earlier] = key
-        if len(leads_to) > _MAX_REMEMBERED_ENTRIES:
-            del leads_to[next(iter(leads_to))]
 
 
 class FileState(State):

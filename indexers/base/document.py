@@ -1,0 +1,27 @@
+"""Reading a log that its agent rewrites whole. It is told anew each time, and the store joins the tellings."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from sessions.indexers.base.reader import Reader, State
+from sessions.indexers.base.records import load_file
+from sessions.model.batch import Batch
+
+
+class DocumentReader(Reader[State]):
+    def tell(self, document: Any) -> None:
+        """Record all that the document holds."""
+        raise NotImplementedError
+
+    def load(self) -> Any:
+        return load_file(self.source.path)
+
+    def batches(self) -> Iterator[Batch]:
+        self.restart()
+        document = self.load()
+        if document is None:
+            self.report("a document that is torn or not JSON")
+        else:
+            self.attempt(self.tell, document)
+        self.state = State()
+        yield self.flush()

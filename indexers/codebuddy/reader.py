@@ -1,0 +1,118 @@
+"""CodeBuddy's log: flat items, one for each message, call and result."""
+
+import re
+from pathlib import Path
+
+from msgspec import field
+
+from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.recorder import seconds
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
+from sessions.indexers.base.tools import Tool, text_of, todo
+from sessions.indexers.base.trail import Trail
+from sessions.model.events import Event, Kind, Status
+
+TOOLS = {
+    "Bash": Tool(Kind.COMMAND, "command"),
+    "PowerShell": Tool(Kind.COMMAND, "command"),
+    "Read": Tool(Kind.READ, "file_path"),
+    "Write": Tool(Kind.EDIT, "file_path", "content"),
+    "Edit": Tool(Kind.EDIT, "file_path", "new_string", "old_string"),
+    "MultiEdit": Tool(Kind.EDIT, "file_path", "new_string", "old_string", "edits"),
+    "TodoWrite": Tool(Kind.TODOS, "todos", "content"),
+    "Agent": Tool(Kind.SUBAGENT, "prompt"),
+    "Task": Tool(Kind.SUBAGENT, "prompt"),
+    "Skill": Tool(Kind.SKILL, "skill"),
+    "ExitPlanMode": Tool(Kind.PLAN, "plan"),
+}
+_REMINDER = re.compile(r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL)
+_COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
+_QUERY = re.compile(r"</?user_query>")
+_STREAM = re.compile(r"(?:\AStdout|^Stderr): (?:\(empty\)\n?)?", re.MULTILINE)
+_ENDING = re.compile(r"^Exit Code: .*\nSignal: .*(?:\nWall Time: .*)?\s*\Z", re.MULTILINE)
+_AGENT_ID = re.compile(r"\[Agent ID: ([\w-]+)\]\s*\Z")
+
+
+class ItemState(State):
+    trail: Trail = field(default_factory=Trail)
+
+
+class Items(LineReader[ItemState]):
+    state_type = ItemState
+
+    def take(self, record: Json) -> None:
+        scribe = Scribe(self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp")))
+        info, provided = scribe.info, record.get("providerData") or {}
+        if not info.cwd:
+            info.cwd = record.get("cwd", "")
+            if (folder := Path(self.source.path).parent).name == "subagents":
+                info.parent, info.relation = folder.parent.name, "subagent"
+        if usage := provided.get("usage"):
+            cached = sum(each.get("cached_tokens") or 0 for each in usage.get("inputTokensDetails") or ())
+            scribe.recorder.spend(max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens"))
+            info.model = provided.get("model") or info.model
+        events = self._events(scribe, record, provided)
+        if "id" in record:
+            self.state.trail.add(record["id"], events)
+
+    def _events(self, scribe: Scribe, record: Json, provided: Json) -> list[Event | None]:
+        key = record.get("id")
+        match record["type"]:
+            case "message" if record["role"] == "user":
+                return self._user(scribe, record, provided)
+            case "message" if record["role"] == "assistant":
+                return [scribe.say(Kind.REPLY, key, text_of(record.get("content")))]
+            case "reasoning":
+                text = text_of(record.get("rawContent") or record.get("content"))
+                return [scribe.say(Kind.THINKING, key and f"{key}.thought", text)]
+            case "function_call":
+                return [scribe.call(record["callId"], record["name"], record.get("arguments"), key)]
+            case "function_call_result" | "function_call_output":
+                _result(scribe, record, provided.get("toolResult") or {})
+            case "goal-progress":
+                return [scribe.goal(key, record["condition"], Status.RUNNING)]
+            case "goal-result":
+                return [scribe.goal(key, record["condition"], Status.OK if record.get("ok") else Status.INTERRUPTED)]
+            case "custom-title":
+                scribe.info.title = record["customTitle"]
+            case "ai-title":
+                scribe.info.title = scribe.info.title or record["aiTitle"]
+        return []
+
+    def _user(self, scribe: Scribe, record: Json, provided: Json) -> list[Event | None]:
+        key, text = record.get("id"), text_of(record.get("content"))
+        if provided.get("isCompacted"):
+            trigger = "manual" if provided.get("compactionTrigger") == "manual" else "auto"
+            return [scribe.compaction(key, text, trigger=trigger, tokens_before=provided.get("contextTokens"))]
+        injected = "\n".join(body for _, body in _REMINDER.findall(text))
+        typed = _QUERY.sub("", _REMINDER.sub("", text))
+        if provided.get("isMeta") or provided.get("isCompactInternal"):
+            injected, typed = text, ""
+        elif command := _COMMAND.search(typed):
+            typed = f"/{command[1].lstrip('/')} {command[2] or ''}"
+        elif typed.strip() and (abandoned := self.state.trail.go_back_to(record.get("parentId"))):
+            scribe.recorder.undo_from(abandoned)
+        return [scribe.say(Kind.CONTEXT, numbered(key, 1), injected, name="reminder"), scribe.prompt(key, typed)]
+
+
+def _result(scribe: Scribe, record: Json, result: Json) -> None:
+    call = scribe.waiting(record["callId"])
+    if call is None:
+        return
+    output = text_of(record.get("output"))
+    raw = result["rawResponse"] if isinstance(result.get("rawResponse"), dict) else {}
+    status = Status.ERROR if result.get("error") or raw.get("is_error") or output.startswith("Error:") else Status.OK
+    if raw.get("interrupted"):
+        status = Status.INTERRUPTED
+    elif record.get("status") == "incomplete":
+        status = Status.REFUSED
+    if call.kind is Kind.COMMAND:
+        output = _STREAM.sub("", cut_ending(_ENDING, output)[0], 2)
+    elif call.kind is Kind.SUBAGENT:
+        output, named = cut_ending(_AGENT_ID, output)
+        call.child = (result.get("subAgent") or {}).get("sessionId") or (named[1] if named else "")
+    elif call.name in ("TaskCreate", "TaskUpdate") and "todos" in raw:
+        call.kind, call.text = Kind.TODOS, ""
+        call.todos = [todo(item.get("content"), item.get("status")) for item in raw["todos"]]
+    scribe.finish(call, output, status, raw.get("exitCode"))

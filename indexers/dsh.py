@@ -1,0 +1,198 @@
+"""DeepSeek Harness, in log formats 0 to 4."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.recorder import seconds
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scan import Scan, Source
+from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
+from sessions.indexers.base.tools import Tool, text_of
+from sessions.model.events import Event, Kind, Status
+
+TOOLS = {
+    "bash": Tool(Kind.COMMAND, "command", folder="workdir"),
+    "read": Tool(Kind.READ, "file_path"),
+    "write": Tool(Kind.EDIT, "file_path", "content"),
+    "edit": Tool(Kind.EDIT, "file_path", "new_string", "old_string"),
+    "todo_write": Tool(Kind.TODOS, "todos", "content"),
+    "skill": Tool(Kind.SKILL, "name"),
+    "subagent": Tool(Kind.SUBAGENT, "prompt"),
+}
+_LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
+_BULKY = ("request/header", "system/", "agent/inbox", "step/", "assistant/chunk", "session/title-llm")
+_FRAGMENTS = ("text-chunks", "reasoning-chunks", "tool-call-chunks")
+_ROUTINE = {"runtime-context", "time-context", "skill-catalog", "compact-checkpoint", "compact"}
+_ENDING = re.compile(r"\[(?:exit code: (-?\d+)|(timed out|killed by)[^\]]*)\]\s*\Z")
+_JOB = re.compile(r"started (?:background )?(job|subagent) (\S+)")
+_EXIT_CODE = re.compile(r"exit code: (-?\d+)")
+_SKILL = re.compile(
+    r"(?:Base directory for this skill: ([^\n]+).*?)?<skill_instructions>(.*)</skill_instructions>", re.S
+)
+
+
+class LogState(State):
+    context: dict[int, list[str]] = {}  # The keys of the events that the model still sees, by their record's `seq`.
+    seed_length: int = 0  # A fork's records below this `seq` are its parent's.
+    reply: int = 0  # The `seq` of the latest reply, which its calls leave the context with.
+    subagents: dict[str, str] = {}  # The key of the call that started each child that is still at work.
+
+
+class HarnessLog(LineReader[LogState]):
+    state_type = LogState
+    skip = tuple(f'{{"type":"{name}'.encode() for name in (*_BULKY, *_FRAGMENTS))
+
+    def take(self, record: Json) -> None:
+        scribe = Scribe(self.session(self.source.key), TOOLS, self.line, seconds(record.get("time")))
+        kind, state = record["type"], self.state
+        if kind == "session":
+            self._header(scribe, record)
+            return
+        seq, data = int(record.get("seq", 0)), record.get("data") or {}
+        if kind == "session/end-seed" and data.get("inherited"):
+            state.seed_length = min(state.seed_length, seq)
+        events = [event for event in self._events(scribe, kind, seq, data, record) if event]
+        for event in events:
+            event.inherited = seq < state.seed_length
+        if events and kind in ("user/message", "assistant/message", "tool/call"):
+            state.context.setdefault(state.reply if kind == "tool/call" else seq, []).extend(e.key for e in events)
+
+    def _header(self, scribe: Scribe, header: Json) -> None:
+        info = scribe.info
+        info.cwd, info.parent = header.get("cwd", ""), header.get("parentSession", "")
+        info.relation = "subagent" if header.get("origin") == "subagent" else "fork" if info.parent else ""
+        self.state.seed_length = int(header.get("seedLength") or (1 << 62 if header.get("isSeeded") else 0))
+
+    def _events(self, scribe: Scribe, kind: str, seq: int, data: Json, record: Json) -> list[Event | None]:
+        key = f"seq{seq}"
+        match kind:
+            case "user/message":
+                return [self._user(scribe, data, data.get("id") or key)]
+            case "assistant/message":
+                return self._assistant(scribe, seq, data)
+            case "tool/call":
+                return [scribe.call(data["callId"], data["name"], data.get("arguments"), key)]
+            case "tool/result" if not isinstance(record.get("surfaceOp"), dict):  # Else a shortened copy.
+                self._result(scribe, data)
+            case "job/settled":
+                _settle(scribe, data)
+            case "command/run":
+                return [scribe.prompt(data.get("commandId") or key, f"/{data['name']} {data.get('args', '').strip()}")]
+            case "goal/change":
+                goal = data.get("goal") or {}
+                status = Status.OK if goal.get("phase") == "complete" else Status.RUNNING
+                return [scribe.goal(key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED)]
+            case "compaction/summary":
+                return [self._compaction(scribe, data, data.get("compactionId") or key)]
+            case "turn/end":
+                return [_turn_end(scribe, data.get("reason") or {}, key)]
+            case "session/title":
+                scribe.info.title = data["title"]
+            case "request/context":
+                scribe.info.context_window = data.get("contextWindow", 0)
+        return []
+
+    def _user(self, scribe: Scribe, message: Json, key: str) -> Event | None:
+        source, content = message["source"], message["content"]
+        origin = source.get("plugin") or source["kind"]
+        if origin == "user":  # A subagent's task has a second block, on how to report back.
+            return scribe.prompt(key, text_of(content[:1] if scribe.info.relation == "subagent" else content))
+        if origin == "skill-invocation":
+            return _unwrap_skill(scribe.put(Kind.SKILL, key, text_of(content), name=source["name"]))
+        if origin in _ROUTINE or source.get("form") == "snapshot":
+            return None
+        if call := self.state.subagents.pop(source.get("senderSessionId", ""), None):
+            scribe.recorder.amend(call, output=text_of(content[-1]))
+        return scribe.say(Kind.CONTEXT, key, text_of(content), name=origin)
+
+    def _assistant(self, scribe: Scribe, seq: int, data: Json) -> list[Event | None]:
+        message, usage, self.state.reply = data["message"], data.get("usage"), seq
+        scribe.info.model = (message.get("source") or {}).get("model") or scribe.info.model
+        if usage and seq >= self.state.seed_length:
+            scribe.recorder.spend(usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens"))
+        kinds, key = {"text": Kind.REPLY, "reasoning": Kind.THINKING}, message.get("id") or f"seq{seq}"
+        blocks = (block for block in message["content"] if block["type"] in kinds)
+        return [scribe.say(kinds[block["type"]], numbered(key, at), block["text"]) for at, block in enumerate(blocks)]
+
+    def _result(self, scribe: Scribe, data: Json) -> None:
+        result = message = data["message"]
+        call = scribe.waiting(message.get("toolCallId") or message["source"]["callId"])
+        if call is None:
+            return
+        if message["content"] and message["content"][0].get("type") == "tool-result":
+            result = message["content"][0]
+        output, code = text_of(result.get("content")), None
+        status = Status.ERROR if result.get("isError") else Status.OK
+        started = _JOB.match(output)
+        if (data.get("error") or {}).get("code") == "ABORTED":
+            status = Status.INTERRUPTED
+        elif started and call.kind is Kind.SUBAGENT:
+            call.child, self.state.subagents[started[2]] = started[2], call.key
+        elif call.kind is Kind.COMMAND and status is Status.OK:
+            bare, ending = cut_ending(_ENDING, output)
+            if started and call.exit_code is None:
+                status = Status.RUNNING
+            elif ending and ending[2]:
+                status = Status.INTERRUPTED
+            else:
+                output, code = bare, int(ending[1]) if ending else call.exit_code or 0
+        elif call.changes and (data.get("meta") or {}).get("operation") == "update":
+            call.changes[0].action = "update"
+        if scribe.finish(call, output, status, code).kind is Kind.SKILL:
+            _unwrap_skill(call)
+
+    def _compaction(self, scribe: Scribe, data: Json, key: str) -> Event:
+        context = self.state.context
+        for seq in data["shadowedSeqs"]:
+            context.pop(seq, None)
+        trigger = "manual" if "sourceCommandId" in data else "auto"
+        kept = [key for keys in context.values() for key in keys]
+        return scribe.compaction(key, text_of(data.get("summary")), trigger=trigger, kept_keys=kept)
+
+
+def _settle(scribe: Scribe, job: Json) -> None:
+    """A command's process ended: just before its result, or long after it if it ran in the background."""
+    call = scribe.waiting((job.get("toolCall") or {}).get("callId"))
+    exited = _EXIT_CODE.match(job.get("detail", ""))
+    if call and call.output:
+        scribe.finish(call, call.output, Status.OK if exited else Status.INTERRUPTED, exited and int(exited[1]))
+    elif call and exited:
+        call.exit_code = int(exited[1])
+
+
+def _turn_end(scribe: Scribe, reason: Json, key: str) -> Event | None:
+    if reason.get("kind") == "aborted":
+        return scribe.interrupt(key)
+    if reason.get("kind") == "error":
+        return scribe.put(Kind.NOTICE, key, text_of((reason.get("error") or reason).get("message")), name="error")
+    return None
+
+
+def _unwrap_skill(skill: Event) -> Event:
+    if wrapped := _SKILL.search(skill.text):
+        skill.path, skill.text = wrapped[1] or "", wrapped[2].strip()
+    return skill
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    """A migrated session keeps its older files beside the newest."""
+    names = ((path, _LOG_NAME.fullmatch(os.path.basename(path))) for path in scan.glob(root, "*/*/session*"))
+    by_version = sorted((int(name[1] or 0), path) for path, name in names if name)
+    newest = {os.path.dirname(path): path for _, path in by_version}
+    return (Source(os.path.basename(folder), path) for folder, path in newest.items())
+
+
+AGENT = Agent(
+    "dsh",
+    "DeepSeek Harness",
+    lambda home: [os.path.join(home.folder("DSH_HOME", ".dsh"), "sessions")],
+    find,
+    HarnessLog.read,
+    tested="program",
+    launch=Launch(("dsh", "headless", "-"), stdin=True),  # It has no terminal interface.
+    resume=("dsh", "headless", "--session-id", "{id}", "-"),
+    session_variable="DSH_SESSION_ID",
+)

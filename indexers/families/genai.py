@@ -1,0 +1,76 @@
+"""What Gemini CLI and its fork Qwen Code still share: the tools, their results, and messages made of `parts`."""
+
+import re
+from typing import Any
+
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scribe import Scribe
+from sessions.indexers.base.tools import Tool, hunks, text_of
+from sessions.model.events import Event, Kind, Status
+
+_EDIT = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
+TOOLS = {
+    "run_shell_command": Tool(Kind.COMMAND, "command", folder="dir_path"),
+    "read_file": Tool(Kind.READ, "file_path"),
+    "write_file": Tool(Kind.EDIT, "file_path", "content"),
+    "replace": _EDIT,
+    "edit": _EDIT,
+    "write_todos": Tool(Kind.TODOS, "todos", "description"),
+    "todo_write": Tool(Kind.TODOS, "todos", "content"),
+    "invoke_agent": Tool(Kind.SUBAGENT, "prompt"),
+    "agent": Tool(Kind.SUBAGENT, "prompt"),
+    "task": Tool(Kind.SUBAGENT, "prompt"),
+    "activate_skill": Tool(Kind.SKILL, "name"),
+    "skill": Tool(Kind.SKILL, "skill"),
+    "exit_plan_mode": Tool(Kind.PLAN, "plan"),
+}
+ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"  # Put in the model's mouth after a summary.
+_WRAPPER = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\s*\Z")
+_OPENING = re.compile(r"\A(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?", re.DOTALL)
+_FIELD = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
+_DENIED = re.compile(r"denied|declined|blocked|did not allow|not allowed|cancelled by user", re.IGNORECASE)
+_STOPPED = re.compile(r"Command (?:was (?:automatically )?cancelled|timed out)")
+_BACKGROUND = re.compile(r"Command (?:moved to|is running in) (?:the )?background|Background (?:shell|command) started")
+
+
+def spoken(content: Any, thought: bool = False) -> str:
+    """The text of the parts that are thoughts, or of those that are not."""
+    parts = content if isinstance(content, list) else [content]
+    return text_of([part for part in parts if (isinstance(part, dict) and bool(part.get("thought"))) is thought])
+
+
+def finish(scribe: Scribe, call: Event, response: Json, logged: object, display: Any) -> None:
+    """End a call with its `functionResponse.response`, its logged status and its `resultDisplay`."""
+    output = _WRAPPER.sub("", text_of(response.get("output") or response.get("error")))
+    display = display if isinstance(display, dict) else {}
+    status = Status.ERROR if logged == "error" or "error" in response else Status.OK
+    code = None
+    if call.kind is Kind.COMMAND and _OPENING.match(output):
+        output, fields = _shell_fields(_OPENING.sub("", output))
+        code = display.get("exitCode", fields.get("Exit Code", "0" if fields.keys() <= {"Process Group PGID"} else ""))
+        code = int(code) if isinstance(code, str) and code.lstrip("-").isdecimal() else code
+        if "Signal" in fields:
+            status = Status.INTERRUPTED
+        output = "\n".join(filter(None, (output, fields.get("Error"))))
+    elif call.kind is Kind.COMMAND and _STOPPED.match(output):
+        status = Status.INTERRUPTED
+    elif call.kind is Kind.COMMAND and _BACKGROUND.match(output):
+        status = Status.RUNNING
+    elif logged == "cancelled" or (status is Status.ERROR and call.kind is Kind.COMMAND):
+        status = Status.REFUSED if _DENIED.search(output) else Status.INTERRUPTED if logged == "cancelled" else status
+    elif call.changes and display.get("fileDiff"):
+        change = call.changes[0]
+        change.diff, change.action = hunks(display["fileDiff"]), "update" if display.get("originalContent") else "add"
+    scribe.finish(call, output, status, code)
+
+
+def _shell_fields(output: str) -> tuple[str, dict[str, str]]:
+    """The command's own output, and the fields after it that have a value."""
+    fields: dict[str, str] = {}
+    while True:
+        rest, newline, last = output.rpartition("\n")
+        found = _FIELD.fullmatch(last) if newline else None
+        # A program's own last line may look like the first field, which comes only ahead of others.
+        if not found or found[1] in fields or (found[1] == "Error" and "Signal" not in fields):
+            return output, {name: value for name, value in fields.items() if value != "(none)"}
+        fields[found[1]], output = found[2], rest

@@ -1,0 +1,1 @@
+"""OpenCode's database, which Kilo, MiMo Code and ZCode share."""

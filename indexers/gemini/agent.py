@@ -1,0 +1,35 @@
+"""Where Gemini CLI keeps its logs, and how it is started."""
+
+import os
+from collections.abc import Iterator
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.gemini.reader import Chat
+
+
+def roots(home: Home) -> list[str]:
+    sandboxed = os.path.join(home.path, ".cache")
+    return [os.path.join(folder, ".gemini", "tmp") for folder in (home.folder("GEMINI_CLI_HOME"), sandboxed)]
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    for project in (entry.path for entry in scan.entries(root)):
+        paths = [*scan.glob(project, "chats/session-*.json*"), *scan.glob(project, "chats/*/*.json*")]
+        for path in paths:
+            stem, suffix = os.path.splitext(os.path.basename(path))
+            if suffix == ".jsonl" or (suffix == ".json" and f"{path}l" not in paths):  # A resume converts it.
+                yield Source(stem, path, (os.path.join(project, ".project_root"),))
+
+
+AGENT = Agent(
+    "gemini",
+    "Gemini CLI",
+    roots,
+    find,
+    Chat.read,
+    tested="program",
+    launch=Launch(("gemini", "-i", "{prompt}")),
+    resume=("gemini", "--resume", "{id}"),
+    rule_files=("GEMINI.md",),
+)

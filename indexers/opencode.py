@@ -1,0 +1,65 @@
+"""OpenCode 1 and 2, and the JSON files that it kept before it had a database."""
+
+import glob
+import os
+from collections.abc import Iterator
+from contextlib import closing, suppress
+
+import apsw
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.database import ForeignDatabase, databases
+from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.records import Json, load_file
+from sessions.indexers.base.scan import Scan, Source
+from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
+from sessions.indexers.families.opencode.store import Store, data_folder, places
+from sessions.model.batch import Batch
+
+
+class Files(DocumentReader):
+    def tell(self, document: Json) -> None:
+        session = document | {"time_created": document["time"]["created"]}
+        if "parentID" in document:
+            session["parent_id"] = document["parentID"]
+        conversation = Conversation(self.session, session, Reading())
+        storage = os.path.dirname(os.path.dirname(self.source.companions[0]))
+        for name, data in self._objects(self.source.companions[0]):
+            parts = [part for _, part in self._objects(os.path.join(storage, "part", name))]
+            self.attempt(conversation.take, Message(name, data, parts))
+
+    def _objects(self, folder: str) -> Iterator[tuple[str, Json]]:
+        for name in sorted(glob.glob("*.json", root_dir=folder)):
+            if isinstance(data := load_file(os.path.join(folder, name)), dict):
+                yield name.removesuffix(".json"), data
+            else:
+                self.report("a document that is torn or not JSON")
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    stores = list(databases(root, scan, "opencode*.db"))
+    files = {os.path.basename(path).removesuffix(".json"): path for path in scan.glob(root, "storage/session/*/*.json")}
+    for store in stores if files else ():
+        with suppress(apsw.Error), closing(ForeignDatabase(store.path)) as database:
+            for migrated in (*database.records("session", "id"), *database.records("session_v2", "id")):
+                files.pop(migrated.get("id", ""), None)
+    yield from stores
+    for session_id, path in files.items():
+        yield Source(session_id, path, (os.path.join(root, "storage", "message", session_id),))
+
+
+def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
+    return (Files if source.path.endswith(".json") else Store).read(source, cursor)
+
+
+AGENT = Agent(
+    "opencode",
+    "OpenCode",
+    lambda home: places(data_folder(home, "opencode"), home, "OPENCODE_DB"),
+    find,
+    read,
+    tested="program",
+    launch=Launch(("opencode", "--prompt", "{prompt}")),
+    resume=("opencode", "-s", "{id}"),
+    rule_files=("AGENTS.md", "CLAUDE.md"),
+)

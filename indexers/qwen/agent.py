@@ -1,0 +1,30 @@
+"""Where Qwen Code keeps its logs, and how it is started."""
+
+import os
+from collections.abc import Iterator
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.qwen.reader import Chat
+
+
+def roots(home: Home) -> list[str]:
+    folder = os.path.expanduser(home.environ.get("QWEN_RUNTIME_DIR", "")) or home.folder("QWEN_HOME", ".qwen")
+    return [os.path.join(folder, "projects")]
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    return scan.logs(root, "*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/agent-*.jsonl")
+
+
+AGENT = Agent(
+    "qwen",
+    "Qwen Code",
+    roots,
+    find,
+    Chat.read,
+    tested="program",
+    launch=Launch(("qwen", "-i", "{prompt}")),
+    resume=("qwen", "--resume", "{id}"),
+    rule_files=("QWEN.md", "AGENTS.md"),
+)

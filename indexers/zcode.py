@@ -1,0 +1,97 @@
+"""ZCode: OpenCode's database, with Claude Code's tool names and tables of its own for exit codes, usage and goals."""
+
+import os
+from collections.abc import Container
+
+from sessions.indexers.base.agent import Agent
+from sessions.indexers.base.database import databases
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scan import Home
+from sessions.indexers.base.scribe import Scribe
+from sessions.indexers.base.tools import text_of
+from sessions.indexers.families.opencode.messages import Conversation, Events, Message, Reading
+from sessions.indexers.families.opencode.store import Store
+from sessions.model.events import Event, Kind, Status
+from sessions.model.session import Tokens
+
+_USAGE = "input_tokens cache_read_input_tokens output_tokens"
+
+
+class ZCodeConversation(Conversation):
+    exit_codes: dict[str, int]
+
+    def user(self, scribe: Scribe, message: Message) -> Events:
+        if part := next((part for part in message.parts if "compactBoundary" in part), None):
+            kept = part["compactBoundary"].get("preservedSegment") or {}
+            summary = text_of((message.data.get("summary") or {}).get("body") or message.parts)
+            trigger, kept_from = "auto" if part.get("auto") else "manual", kept.get("headMessageId")
+            return [
+                scribe.compaction(message.id, summary, trigger=trigger, kept_from=self.reading.trail.key_at(kept_from))
+            ]
+        semantics = message.data.get("semantics")
+        if semantics and semantics.get("origin") != "real_user" and semantics.get("kind") != "user_prompt":
+            return [scribe.say(Kind.CONTEXT, message.id, text_of(message.parts), name=semantics.get("kind", ""))]
+        return super().user(scribe, message)
+
+    def assistant(self, scribe: Scribe, message: Message) -> Events:
+        message.parts.sort(key=lambda part: part.get("blockIndex", len(message.parts)))
+        return super().assistant(scribe, message)
+
+    def call(self, scribe: Scribe, part: Json, message: Message) -> Event:
+        call = super().call(scribe, part, message)
+        code = self.exit_codes.get(part["callID"])
+        if call.kind is Kind.COMMAND and call.status is not Status.RUNNING and code is not None:
+            call.exit_code = code
+            if code and call.status is Status.OK:
+                call.status = Status.ERROR
+        return call
+
+
+class ZCodeStore(Store):
+    def order(self, table: str) -> str:
+        numbered = "sequence" in self.database.columns(table)
+        return "sequence IS NULL, sequence, time_created, id" if numbered else super().order(table)
+
+    def fine_mark(self, session_id: str) -> str:
+        return super().fine_mark(session_id) + str([goal.get("status") for goal in self._goals(session_id)])
+
+    def reverted(self, revert: Json, ids: list[str]) -> Container[str]:
+        cut = revert.get("branchCutAfterMessageID")
+        return set(ids[: ids.index(cut) + 1]).difference(revert.get("keptMessageIDs") or ()) if cut in ids else ()
+
+    def conversation(self, session: Json, reading: Reading) -> Conversation:
+        conversation = ZCodeConversation(self.session, session, reading)
+        calls = self._of_session("tool_usage", "tool_call_id exit_code", session["id"])
+        conversation.exit_codes = {call["tool_call_id"]: call["exit_code"] for call in calls if len(call) == 2}
+        return conversation
+
+    def conclude(self, conversation: Conversation) -> None:
+        scribe = Scribe(conversation.main, {})
+        if calls := self._of_session("model_usage", _USAGE, scribe.info.id):
+            total, cached, output = (sum(call.get(name, 0) for call in calls) for name in _USAGE.split())
+            scribe.info.tokens = Tokens(max(total - cached, 0), cached, output)
+        for goal in self._goals(scribe.info.id):
+            status = Status.OK if goal["status"] == "complete" else Status.RUNNING
+            scribe.put(Kind.GOAL, f"goal:{status}:{goal['objective'][:80]}", goal["objective"], status=status)
+
+    def _goals(self, session_id: str) -> list[Json]:
+        return self._of_session("session_target", "objective status", session_id)
+
+    def _of_session(self, table: str, wanted: str, session_id: str) -> list[Json]:
+        return self.database.records(table, wanted, "WHERE session_id = ?", session_id)
+
+
+def roots(home: Home) -> list[str]:
+    chosen = home.environ.get("ZCODE_SESSION_DB_PATH", "") or home.environ.get("ZCODE_SESSION_DB", "")
+    return [chosen or os.path.join(home.folder("ZCODE_DATA_BASE_DIR"), ".zcode", "cli", "db")]
+
+
+AGENT = Agent(
+    "zcode",
+    "ZCode",
+    roots,
+    lambda root, scan: databases(root, scan, "db.sqlite"),
+    ZCodeStore.read,
+    tested="source",
+    resume=("zcode", "--resume", "{id}"),
+)
