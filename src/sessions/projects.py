@@ -1,6 +1,7 @@
 """Which project a folder belongs to."""
 
 import os
+from collections.abc import Sequence
 from functools import lru_cache
 
 
@@ -28,6 +29,12 @@ def top_of(folder: str) -> str:
 def contains(folder: str, path: str) -> bool:
     folder, path = (os.path.normcase(os.path.normpath(each)) for each in (folder, path))
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
+
+
+def is_excluded(folder: str, excluded: Sequence[str]) -> bool:
+    """Whether `folder`, or the project that it is a worktree of, lies in one of the folders `excluded`."""
+    barred = [os.path.realpath(os.path.expanduser(each)) for each in excluded if folder]
+    return any(contains(each, folder) or contains(each, project_of(folder)) for each in barred)
 
 
 def under(root: str, path: str) -> str | None:

@@ -1,9 +1,12 @@
 """The optional config file."""
 
+import contextlib
+import marshal
+import os
 from collections.abc import Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from sessions import folders
+from sessions import __version__, folders
 from sessions.errors import SessionsError
 
 
@@ -25,18 +28,44 @@ class Settings(NamedTuple):
 
 
 def load() -> Settings:
+    """Importing pydantic takes longer than a whole search, so each text of the file is validated only once."""
     path = folders.config_file()
     if not path.exists():
         return Settings()
+    try:
+        text = path.read_text(encoding="utf-8-sig")
+        values = _remembered(text) or _remember(text, _validated(text))
+    except (OSError, ValueError) as error:
+        raise SessionsError(f"{path}: {error}") from error
+    return Settings(**values)._replace(checks=[CheckPattern(*check) for check in values["checks"]])
 
+
+def _validated(text: str) -> dict[str, Any]:
     import tomllib
 
     from pydantic import TypeAdapter, ValidationError
 
     try:
-        return TypeAdapter(Settings).validate_python(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        settings = TypeAdapter(Settings).validate_python(tomllib.loads(text))
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise SessionsError(f"{path}: {'; '.join(faults)}") from error
-    except (OSError, ValueError) as error:
-        raise SessionsError(f"{path}: {error}") from error
+        raise ValueError("; ".join(faults).replace("Unexpected keyword argument", "no such setting")) from error
+    if min(settings.checkpoint_days, settings.checkpoint_megabytes) < 1:
+        raise ValueError("checkpoint_days and checkpoint_megabytes must be at least 1")
+    return settings._asdict() | {"checks": [tuple(check) for check in settings.checks]}
+
+
+def _remembered(text: str) -> dict[str, Any] | None:
+    with contextlib.suppress(OSError, ValueError, EOFError, TypeError):
+        source, values = marshal.loads((folders.cache() / "settings").read_bytes())
+        if source == (__version__, text):
+            return dict(values)
+    return None
+
+
+def _remember(text: str, values: dict[str, Any]) -> dict[str, Any]:
+    with contextlib.suppress(OSError):
+        draft = folders.cache() / f"settings.{os.getpid()}"
+        draft.write_bytes(marshal.dumps(((__version__, text), values)))
+        draft.replace(draft.with_suffix(""))
+    return values

@@ -3,7 +3,6 @@
 Any number of processes may do so at once: a batch is stored only if the cursor is still the one it was read from.
 """
 
-import os
 from collections.abc import Callable, Iterator
 
 import apsw
@@ -12,7 +11,7 @@ from sessions.errors import SessionsError
 from sessions.indexers import registry
 from sessions.indexers.base.scan import Source
 from sessions.model.batch import Batch, Update
-from sessions.projects import contains, project_of
+from sessions.projects import is_excluded
 from sessions.settings import Settings
 from sessions.store import writer
 from sessions.store.history import History
@@ -43,7 +42,7 @@ def ingest(history: History, settings: Settings, pending: Pending, on_batch: Cal
 class _Reading:
     def __init__(self, history: History, settings: Settings, pending: Pending) -> None:
         self.history, self.database, self.pending = history, history.database, pending
-        self.excluded = [os.path.realpath(os.path.expanduser(folder)) for folder in settings.exclude]
+        self.excluded = settings.exclude
         self.stamp, self.size, self.modified = stamp_of(pending.files)
         [(self.last_stamp, self.last_size, self.version, self.cursor)] = self.database.rows(
             "SELECT stamp, size, version, cursor FROM sources LEFT JOIN cursors ON source = number WHERE number = ?",
@@ -114,8 +113,7 @@ class _Reading:
 
     def _wanted(self, update: Update) -> bool:
         info = update.info
-        folders = (info.cwd, project_of(info.cwd)) if info.cwd and self.excluded else ()
-        if any(contains(excluded, folder) for excluded in self.excluded for folder in folders):
+        if is_excluded(info.cwd, self.excluded):
             return False
         spawner = info.parent if info.relation == "subagent" else info.id
         sql = "SELECT 1 FROM tombstones WHERE agent = ? AND id IN (?, ?)"

@@ -3,15 +3,18 @@
 import contextlib
 import os
 import shutil
+import time
 from pathlib import Path
 
 import apsw
 from msgspec import Struct
 
 from sessions import folders, settings
+from sessions.hooks import installation, traces
 from sessions.indexers import registry
 from sessions.store.database import Database
 from sessions.store.discovery import Environment, known_projects, look
+from sessions.store.history import History
 from sessions.store.survey import GONE
 
 
@@ -39,6 +42,8 @@ class Diagnosis(Struct):
     files: dict[str, str]  # Our folders and the config, by purpose.
     bytes: dict[str, int]
     faults: list[str]
+    hooks: list[installation.Status]
+    hook_errors: list[str]  # The latest.
 
 
 def diagnose(history: Database) -> Diagnosis:
@@ -49,6 +54,8 @@ def diagnose(history: Database) -> Diagnosis:
         files={name: str(path) for name, path in (places | {"config": folders.config_file()}).items()},
         bytes={name: _size(path) for name, path in places.items()},
         faults=_own_faults(history, config),
+        hooks=[installation.status(History(history), name) for name in installation.hookable()],
+        hook_errors=[f"{time.ctime(error.time)}, {error.agent}: {error.message}" for error in traces.errors()[-5:]],
     )
 
 

@@ -6,8 +6,10 @@ examples:
 """
 
 import argparse
+import textwrap
 
 from sessions.cli import arguments, terminal
+from sessions.cli.commands.hooks import status_line
 from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
 from sessions.model.text import counted
@@ -44,6 +46,12 @@ def run(args: argparse.Namespace) -> int:
         print(paint(f"  No logs of {', '.join(absent)}. --all says where we looked.", "dim"))
     if any(report.unread for report in shown):
         print(paint(f"  {UNREAD}", "dim"))
+
+    if diagnosis.hooks or diagnosis.hook_errors:
+        print(paint("\nHooks", "bold"))
+        print(textwrap.indent("\n".join(map(status_line, diagnosis.hooks)), "  "))
+        for error in diagnosis.hook_errors:
+            print(paint(f"  ✗ {error}", "bad"))
 
     print(paint("\nOur files", "bold"))
     for name, path in diagnosis.files.items():

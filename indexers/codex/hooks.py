@@ -1,0 +1,28 @@
+"""Codex's hooks."""
+
+import os
+from collections.abc import Mapping
+
+from sessions.indexers.base.hooks import Hooks, Moment, Payload
+from sessions.indexers.base.scan import Home
+from sessions.indexers.codex import root
+
+
+class CodexHooks(Hooks):
+    events: Mapping[str, Moment] = {
+        "SessionStart": "start",
+        "PreToolUse": "before",
+        "PostToolUse": "after",
+        "Stop": "stop",
+    }
+    changing_tools = ("Bash", "apply_patch")
+    advice = 'Codex skips new hooks until you trust them: start `codex` and answer "Hooks need review".'
+
+    def config(self, home: Home) -> str:
+        return os.path.join(root(home), "hooks.json")
+
+    def session(self, payload: Payload) -> str:
+        return str(payload.get("agent_id") or payload["session_id"])
+
+
+HOOKS = CodexHooks()

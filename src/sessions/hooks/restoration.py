@@ -1,0 +1,41 @@
+"""Gives the open obligations back to an agent, once for each compaction."""
+
+import time
+
+from sessions.handoff.restoring import restoring_packet
+from sessions.hooks.gate import PACKET_ID
+from sessions.hooks.traces import Flag
+from sessions.indexers.base.hooks import Occasion
+from sessions.model.events import Kind
+from sessions.model.session import Session
+from sessions.store.history import History
+from sessions.store.resolve import live_session
+
+_LAG_SECONDS = 600  # A compaction that was announced longer ago, and is not in the log, did not happen.
+
+
+def owed_text(agent: str, occasion: Occasion, announced: Flag, limit: int) -> str:
+    history = History()
+    session = live_session(history, agent, occasion.session, occasion.log)
+    if session is None:
+        return ""
+    starting = occasion.moment == "start"
+    if not (occasion.compacted or _is_owed(history, session, trust_our_record=not starting)):
+        if time.time() - (announced.time() or 0) > _LAG_SECONDS:
+            announced.take()
+        return ""
+    if not (announced.take() or starting):
+        return ""
+    packet = restoring_packet(history, session, limit)
+    return packet.text if packet else ""
+
+
+def _is_owed(history: History, session: Session, trust_our_record: bool) -> bool:
+    """What we gave to a process that has exited may never have reached the model, so a resume goes by the log."""
+    outline = history.outline(session.number)
+    boundary = max(outline.steps(Kind.COMPACTION), default=0)
+    returned = history.events_at(session.number, [step for step in outline.steps(Kind.HANDOFF) if step > boundary])
+    if not boundary or any(event.name != PACKET_ID for event in returned):
+        return False
+    given = "SELECT 1 FROM packets WHERE session = ? AND purpose = 'restore' AND step >= ?"
+    return not (trust_our_record and history.database.value(given, session.number, boundary))

@@ -1,0 +1,84 @@
+import json
+import sys
+import tomllib
+
+import pytest
+
+THEIRS = {
+    "model": "opus",
+    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}]},
+}
+TOML = '# My models\ndefault_model = "k2"  # the fast one\n\n[[hooks]]\nevent = "Stop"\ncommand = "say done"\n'
+
+
+@pytest.fixture
+def configs(home):
+    texts = {".claude/settings.json": json.dumps(THEIRS, indent=4) + "\n", ".kimi-code/config.toml": TOML}
+    for name, text in texts.items():
+        (home / name).parent.mkdir()
+        (home / name).write_text(text)
+    (home / ".codex").mkdir()
+    return {home / name: text for name, text in texts.items()}
+
+
+def states(cli):
+    return {each["agent"]: each["state"] for each in cli("hooks", "status", "--json").json}
+
+
+def test_install_shows_the_change_and_keeps_what_was_there(cli, home, configs):
+    done = cli("hooks", "install", "--yes")
+
+    assert "hook claude" in done.out
+    assert "trust" in done.out
+    claude = json.loads((home / ".claude/settings.json").read_text())
+    assert claude["hooks"]["PreToolUse"][0] == THEIRS["hooks"]["PreToolUse"][0]
+    assert sys.prefix in claude["hooks"]["PreToolUse"][1]["hooks"][0]["command"]
+    kimi = (home / ".kimi-code/config.toml").read_text()
+    assert kimi.startswith(TOML)
+    assert {key for rule in tomllib.loads(kimi)["hooks"] for key in rule} == {"event", "command", "matcher", "timeout"}
+    assert states(cli)["codex"] == "waiting"
+
+
+def test_a_second_install_changes_nothing_and_uninstall_restores_every_byte(cli, home, configs):
+    cli("hooks", "install", "--yes", "--gate")
+    installed = {path: path.read_bytes() for path in configs}
+    cli("hooks", "install", "--yes", "--gate")
+    assert {path: path.read_bytes() for path in configs} == installed
+
+    cli("hooks", "uninstall")
+
+    assert {path: path.read_text() for path in configs} == configs
+    assert not (home / ".codex/hooks.json").exists()
+    assert set(states(cli).values()) == {"off"}
+
+
+@pytest.mark.parametrize("text", ["", 'a = 1\n\n[models.x]\nname = "y"\n', "hooks = []\n[b]\nc = 1\n", "a = 1"])
+def test_any_kimi_config_takes_the_hooks(cli, home, text):
+    path = home / ".kimi-code/config.toml"
+    path.parent.mkdir()
+    path.write_text(text)
+
+    cli("hooks", "install", "--yes", "--agent", "kimi")
+    config = tomllib.loads(path.read_text())
+    assert len(config.pop("hooks")) == 7
+    assert config == {name: value for name, value in tomllib.loads(text).items() if name != "hooks"}
+
+
+def test_nothing_is_written_without_consent(cli, configs):
+    assert cli("hooks", "install").status == 1
+    assert {path: path.read_text() for path in configs} == configs
+
+
+def test_a_broken_config_is_named_and_left_alone(cli, home, configs):
+    (home / ".claude/settings.json").write_text("{oops")
+
+    done = cli("hooks", "install", "--yes")
+
+    assert (done.status, "settings.json" in done.err) == (1, True)
+    assert (home / ".claude/settings.json").read_text() == "{oops"
+    assert states(cli)["claude"] == "broken"
+
+
+def test_a_throwaway_environment_is_refused(cli, configs, monkeypatch):
+    monkeypatch.setattr(sys, "prefix", "/home/me/.cache/uv/archive-v0/abc")
+    assert "throwaway" in cli("hooks", "install", "--yes").err
