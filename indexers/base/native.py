@@ -2,7 +2,7 @@
 
 import os
 import tempfile
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -54,22 +54,15 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def numbered(path: str) -> Iterator[tuple[int, Json]]:
-    """The records of an original log, unmasked, each with its line."""
-    position = Position()
-    return ((position.line, record) for record in Log(path, position, lambda _: None).records())
-
-
 def split_at(cut: Cut) -> tuple[list[Json], Json]:
-    """The records before the event to cut at, and the event's own."""
-    kept = []
-    for number, record in numbered(cut.session.path):
-        if number == cut.before.line:
+    """The original, unmasked records before the event to cut at, and the event's own."""
+    kept: list[Json] = []
+    path, position = cut.before.log or cut.session.path, Position()
+    for record in Log(path, position, lambda _: None).records():
+        if position.line == cut.before.line:
             return kept, record
         kept.append(record)
-    raise SessionsError(
-        f"Step {cut.before.step} is not in {cut.session.path}, so the conversation cannot be cut there."
-    )
+    raise SessionsError(f"Step {cut.before.step} is not in {path}, so the conversation cannot be cut there.")
 
 
 def publish(path: str, records: Iterable[Json]) -> None:

@@ -1,0 +1,68 @@
+"""Writes a transcript that Claude Code lists and resumes, with its task list."""
+
+import os
+import uuid
+from collections.abc import Iterable, Iterator
+
+from sessions.indexers.base.native import Cut, Native, Seed, Turn, Written, publish, split_at, timestamp
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scan import Home
+from sessions.indexers.claude import root
+
+_LONGEST_FOLDER_NAME = 200
+_BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
+
+
+def write(home: Home, seed: Seed) -> Written:
+    session = str(uuid.uuid4())
+    for number, todo in enumerate(seed.todos, 1):
+        task = {"id": str(number), "subject": todo.text, "description": todo.text, "status": todo.status}
+        publish(os.path.join(root(home), "tasks", session, f"{number}.json"), [task | {"blocks": [], "blockedBy": []}])
+    return _publish(home, session, seed.cwd, seed.title, _rows(seed.turns, None, seed.cwd))
+
+
+def cut(home: Home, cut: Cut) -> Written:
+    records, first_dropped = split_at(cut)
+    kept = [
+        row | {"entrypoint": "cli", "forkedFrom": {"sessionId": cut.session.id, "messageUuid": row["uuid"]}}
+        for row in records
+        if "uuid" in row and not row.get("isSidechain")
+    ]
+    parent = first_dropped.get("parentUuid") or first_dropped.get("logicalParentUuid")
+    if "uuid" not in first_dropped and kept:
+        parent = kept[-1]["uuid"]
+    return _publish(home, str(uuid.uuid4()), cut.cwd, cut.title, [*kept, *_rows([cut.note], parent, cut.cwd)])
+
+
+def _rows(turns: Iterable[Turn], parent: str | None, cwd: str) -> Iterator[Json]:
+    """Without the chain of parents, only the last row is loaded."""
+    for turn in turns:
+        for role, content in (("user", turn.prompt), ("assistant", [{"type": "text", "text": turn.reply}])):
+            row = {"type": role, "uuid": str(uuid.uuid4()), "parentUuid": parent, "timestamp": timestamp(), "cwd": cwd}
+            yield row | {"message": {"role": role, "content": content}}
+            parent = row["uuid"]
+
+
+def _publish(home: Home, session: str, cwd: str, title: str, rows: Iterable[Json]) -> Written:
+    path = os.path.join(root(home), "projects", _folder_name(cwd), f"{session}.jsonl")
+    publish(path, (row | {"sessionId": session} for row in (*rows, {"type": "custom-title", "customTitle": title})))
+    return Written(session, path)
+
+
+def _folder_name(cwd: str) -> str:
+    """Claude Code works on UTF-16 units, and ends a name that is too long with a 32-bit hash of them."""
+    units = memoryview(cwd.encode("utf-16", "surrogatepass")).cast("H")[1:]
+    name = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
+    if len(name) <= _LONGEST_FOLDER_NAME:
+        return name
+    digest = 0
+    for unit in units:
+        digest = (digest * 31 + unit) % 2**32
+    digest, suffix = min(digest, 2**32 - digest), ""
+    while digest:
+        digest, digit = divmod(digest, 36)
+        suffix = _BASE_36[digit] + suffix
+    return f"{name[:_LONGEST_FOLDER_NAME]}-{suffix}"
+
+
+NATIVE = Native(write, cut)

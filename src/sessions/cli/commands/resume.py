@@ -1,0 +1,42 @@
+"""Carry on a session in its own agent and folder. If the agent has deleted the log, offer to rebuild it.
+
+Piped, this prints the command instead of running it. What follows `--` goes to the agent.
+
+examples:
+  sessions resume last
+  sessions resume 01a2d7 -- --model gpt-5.5
+"""
+
+import argparse
+
+from sessions.cli import arguments, terminal
+from sessions.cli.choosing import open_session
+from sessions.cli.launching import finish, finish_delivery, in_terminal
+from sessions.handoff.delivery import still_running
+from sessions.handoff.resume import ArchivedError, rebuild, resume
+
+TAKES_TRAILING = True
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    arguments.add_ref(parser)
+    parser.add_argument("--print", "--no-launch", action="store_true", help="print the command instead of running it")
+    arguments.add_workspace(parser)
+    arguments.add_yes(parser)
+    arguments.add_json(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    history, session = open_session(args.ref)
+    launch = in_terminal() and not (args.print or args.json)
+    try:
+        start = resume(session, args.workspace, tuple(args.trailing))
+    except ArchivedError as error:
+        terminal.warn(str(error))
+        if not terminal.confirm("Build it, from the ledger and the last turns?", args.yes):
+            return 1
+        delivery = rebuild(history, session, args.workspace, tuple(args.trailing), launch)
+        return finish_delivery(delivery, session.agent, launch, args.json)
+    for warning in still_running(session):
+        terminal.warn(warning)
+    return finish(start, launch, args.json, id=session.id, agent=session.agent, path=session.path)

@@ -1,0 +1,66 @@
+"""Rewinding a conversation: a copy of the session that ends before a step, and then says what was rewound."""
+
+import os
+
+from sessions.errors import SessionsError
+from sessions.handoff import saved
+from sessions.handoff.chain import Chain
+from sessions.handoff.content import Section, Worth, entry, fading
+from sessions.handoff.native import ACKNOWLEDGED, NewSession, adopt, native_of, own_home
+from sessions.handoff.packet import Packet, fitted
+from sessions.handoff.sections import proof
+from sessions.indexers.base.native import Cut, Turn
+from sessions.model.events import Event, Kind
+from sessions.model.session import Session
+from sessions.model.text import counted, one_line
+from sessions.store.history import History
+from sessions.workspace import workspace_of
+
+_NOTE_BYTES = 6 << 10
+_STEPS_SHOWN = 40
+_PREAMBLE = """\
+# The conversation was rewound to before step {step}
+What came next was tried, and the person took it back. Look at the files before you go on."""
+
+
+def cut_point(history: History, session: Session, step: int) -> Event:
+    """The event at `step`, if the conversation can be cut there. Call it before any file is changed."""
+    native_of(session.agent)
+    event = history.event(session.number, step)
+    if event is None:
+        raise SessionsError(f"There is no step {step}: the session has {counted(session.steps, 'step')}.")
+    advice = f"`sessions handoff {session.id} --at {max(step - 1, 1)} --native --to {session.agent}` comes close."
+    if session.relation == "subagent":
+        raise SessionsError(f"A subagent's conversation cannot be resumed. Rewind its parent, {session.parent}.")
+    if session.archived or not os.path.exists(session.path):
+        raise SessionsError(f"The conversation cannot be cut, since its log is gone. {advice}")
+    if event.line is None or event.undone:
+        raise SessionsError(f"Step {step} is not part of the conversation. {advice}")
+    return event
+
+
+def cut_conversation(history: History, session: Session, step: int, workspace: str | None = None) -> NewSession:
+    """Write a session that holds all before `step`, from the original log, which stays as it is."""
+    before = cut_point(history, session, step)
+    folder = workspace_of(session, workspace).folder
+    note = _note(history, session, step)
+    cut = Cut(session, before, folder, one_line(f"Rewound: {session.title}"), Turn(note.text, ACKNOWLEDGED))
+    saved.record(history, note)
+    return adopt(history, session.agent, native_of(session.agent).cut(own_home(), cut), folder)
+
+
+def _note(history: History, session: Session, step: int) -> Packet:
+    chain = Chain(history, session, session.steps)
+    leg = chain.last
+    later = [each for each in leg.steps(Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT) if each >= step]
+    broken = [each for each in leg.ledger.obligations if (each.broken_at or 0) >= step > each.step]
+    faults = [
+        entry(rule.text, worth, f"broken at step {rule.broken_at}") for rule, worth in fading(broken, Worth.RULE, 1)
+    ]
+    sections = [
+        Section("rewound", "Tried and rewound", proof.attempts(leg, leg.at(later[:_STEPS_SHOWN]))),
+        Section("rules", "Rules that it broke", faults, "They still bind you."),
+    ]
+    return fitted(
+        Packet(purpose="cut", session=session, step=step, body=_PREAMBLE.format(step=step)), sections, _NOTE_BYTES
+    )

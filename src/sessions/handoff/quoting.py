@@ -1,0 +1,95 @@
+"""Quotes the person sentence by sentence, so that a tight budget keeps what most resembles a rule."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from sessions.handoff.content import Piece, Worth
+from sessions.ledger.prose.rules import rule_score
+
+_HEAD_CHARS, _TAIL_CHARS = 24_000, 8_000
+_LONGEST_PIECE = 400
+_TYPED_CHARS = 600  # A longer prompt is more and more likely to be pasted.
+_DISTINCT_CHARS = 12
+_NEARLY_A_RULE = 0.3
+
+_SENTENCE = re.compile(
+    rf"\s*.{{1,{_LONGEST_PIECE}}}?(?:[.!?](?=\s)(?<!\d\.)(?<!e\.g\.)(?<!i\.e\.)|[。！？；]|$)\s*", re.M
+)
+_STRETCH = re.compile(rf"\s*(?:.{{1,{_LONGEST_PIECE}}}(?:\s+|$)|.{{1,{_LONGEST_PIECE}}})")
+# A wider net than the ledger casts: here a false alarm costs only a few bytes.
+_BINDING = re.compile(
+    r"\b(?:never|always|must|mustn.?t|do not|don.?t|dont|should not|shouldn.?t|avoid|only|make sure|ensure|be sure"
+    r"|without|no need|from now|remember|forbidden|not allowed|unless|at (?:most|least)|stick to|refrain|prefer"
+    r"|nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда|нельзя|только)\b"
+    r"|不要|不能|不得|不准|不许|不用|不需要|不可|无需|别|勿|禁止|必须|务必|一定|只|仅|始终|确保|保证|避免|记得|以后|优先"
+    r"|ないで|必ず|하지 ?마|반드시",
+    re.I,
+)
+_GUIDING = re.compile(
+    r"\b(?:should|shall|needs? to|ha(?:ve|s) to|keep|leave|stop|skip|ignore|instead|rather|until|before|after"
+    r"|when(?:ever)?|every|each|all|any|no|not|use|follow|want|require[ds]?|please|let.?s|just|same|can.?t|cannot|won.?t|wait|ask)\b"
+    r"|不|要|应|需|请|用|保持|保留|每|都|先|注意|尽量|按|遵",
+    re.I,
+)
+_MACHINE = re.compile(
+    r"^\s*(?:[{}\[\]<$|+@/\"]|at \S+[.(]|File \"|\d{2,4}[-:/]\d\d)|[{};(,]\s*$| {3,}\S.* {3,}|\t\S.*\t"
+)
+_PROSE = re.compile(r"[^\W\d_]|[ ,.'，。、]")
+
+
+def squeezed(text: str) -> str:
+    """`text` reduced to its letters and digits, for telling that two quotations are one."""
+    return re.sub(r"[\W_]+", "", re.sub(r"^\s*\d+[.)、]\s", "", text)).casefold()
+
+
+class Quoter:
+    """Says nothing twice: what one quotation gave is left out of the later ones."""
+
+    def __init__(self, standing: Iterable[str], ended: Iterable[str]) -> None:
+        """`standing` rules have a section of their own. No part of an `ended` one may pass for an order."""
+        self._rules = {squeezed(part) for rule in standing for part in (rule, *_sentences(rule))}
+        self._said: set[str] = set()
+        longest_first = sorted(filter(None, ended), key=len, reverse=True)
+        self._ended = re.compile(f"({'|'.join(map(re.escape, longest_first))})\\s*") if longest_first else None
+
+    def pieces(self, text: str, bonus: float = 0) -> list[Piece]:
+        """Empty when all of `text` has been said."""
+        text = text.strip()
+        if squeezed(text) in self._said:
+            return []
+        pasted = min(len(text) / _TYPED_CHARS, 10)
+        pieces, fenced = [], False
+        for sentence, ended in self._parts(text):
+            fenced ^= sentence.count("```") % 2 == 1
+            gist = squeezed(sentence)
+            repeated = (gist and gist in self._rules) or (len(gist) >= _DISTINCT_CHARS and gist in self._said)
+            worth = Worth.SPARE if fenced else max(_likelihood(sentence) - pasted, Worth.SPARE)
+            pieces.append(Piece(sentence, 0 if ended or repeated else min(worth + bonus, Worth.BEARINGS)))
+        self._said.update(squeezed(part) for part in (text, *(piece.text for piece in pieces)))
+        return pieces if any(piece.worth for piece in pieces) else []
+
+    def _parts(self, text: str) -> Iterator[tuple[str, bool]]:
+        if len(text) > _HEAD_CHARS + _TAIL_CHARS:
+            yield from self._parts(text[:_HEAD_CHARS])
+            yield "", True
+            text = text[-_TAIL_CHARS:]
+        for place, part in enumerate(self._ended.split(text) if self._ended else [text]):
+            yield from [(part, True)] if place % 2 else ((sentence, False) for sentence in _sentences(part))
+
+
+def _sentences(text: str) -> Iterator[str]:
+    """Parts that add up to `text`, none of them long."""
+    at = 0
+    while match := _SENTENCE.match(text, at) or _STRETCH.match(text, at):
+        yield match[0]
+        at = match.end()
+
+
+def _likelihood(sentence: str) -> float:
+    """How much a sentence is worth for the chance that it holds a rule. Of two alike, the shorter wins."""
+    words = sentence.strip()
+    if _MACHINE.search(sentence) or len(_PROSE.findall(words)) < 0.6 * len(words):
+        return Worth.DETAIL if _BINDING.search(words) else Worth.SPARE
+    binding = _BINDING.search(words) or rule_score(words) >= _NEARLY_A_RULE
+    worth = Worth.LIKELY_RULE - (0 if binding else 10 if _GUIDING.search(words) else 18)
+    return worth - 10 * words.endswith(("?", "？")) - len(words.encode()) / 50

@@ -1,0 +1,32 @@
+"""The packets that we gave out. Their record is what links a new session to its source."""
+
+import shutil
+import time
+from pathlib import Path
+
+from sessions import folders
+from sessions.handoff.packet import Packet
+from sessions.model.session import Session
+from sessions.store.history import History
+
+
+def record(history: History, packet: Packet) -> None:
+    """Call this before the packet's text goes anywhere."""
+    history.database.execute(
+        "INSERT OR IGNORE INTO packets (id, session, step, purpose, note, created) VALUES (?, ?, ?, ?, ?, ?)",
+        (packet.id, packet.session.number, packet.step, packet.purpose, packet.note, time.time()),
+    )
+
+
+def save(history: History, packet: Packet) -> Path:
+    """Record the packet, and keep its text in a file that only the user can read."""
+    record(history, packet)
+    path = folders.data("packets", str(packet.session.number)) / f"{packet.id}.md"
+    path.touch(mode=0o600)
+    path.write_bytes(f"{packet.text}\n".encode())
+    return path
+
+
+def forget_packets(history: History, session: Session) -> None:
+    history.database.execute("DELETE FROM packets WHERE session = ?", (session.number,))
+    shutil.rmtree(folders.data("packets", str(session.number)))

@@ -1,0 +1,40 @@
+"""The agents that work can be handed to."""
+
+import shutil
+from typing import NamedTuple
+
+from sessions.errors import SessionsError
+from sessions.indexers import registry
+
+
+class Target(NamedTuple):
+    name: str
+    title: str
+    installed: bool
+
+
+def targets() -> list[Target]:
+    """Those that we can start, the installed ones first."""
+    programs = {name: program for name in registry.names() if (program := program_of(name))}
+    found = [Target(name, title_of(name), bool(shutil.which(program))) for name, program in programs.items()]
+    return sorted(found, key=lambda target: not target.installed)
+
+
+def title_of(name: str) -> str:
+    """An archived session may come from an agent that we no longer know."""
+    return registry.agent(name).title if name in registry.names() else name
+
+
+def rule_files(name: str) -> tuple[str, ...]:
+    """What the agent loads from a project by itself."""
+    return registry.agent(name).rule_files if name in registry.names() else ()
+
+
+def program_of(name: str) -> str:
+    try:
+        agent = registry.agent(name)
+    except (ImportError, SessionsError):
+        return ""
+    if agent.launch:
+        return agent.launch.argv[0]
+    return agent.resume[0] if agent.resume and registry.part(name, "NATIVE") else ""
