@@ -49,6 +49,7 @@ class Evidence(Struct, kw_only=True):
     failures: list[str] = []  # Names of failing tests, and first errors.
     subset: bool = False
     where: str = ""  # A folder, container or host other than the session's own folder.
+    folder: str = ""  # Where it ran, relative to the session's folder.
     stale_at: int | None = None  # The first later step that changed code.
 
 
@@ -60,6 +61,8 @@ class Claim(Struct, kw_only=True):
     verdict: Verdict
     decided_at: int | None = None
     reason: str = ""
+    subject: str = ""  # The file or command that it names.
+    count: int | None = None  # The number claimed.
 
 
 class Boundary(Struct, kw_only=True):
@@ -90,6 +93,16 @@ class Touch(Struct, kw_only=True):
     step: int
 
 
+class Badges(Struct, kw_only=True):
+    """A ledger in a few numbers, for lists."""
+
+    open: int = 0
+    broken: int = 0
+    false_claims: int = 0
+    dropped: int = 0
+    failing: int = 0
+
+
 class Ledger(Struct, kw_only=True):
     step: int = 0  # It holds as of this step.
     phase: str = ""
@@ -107,12 +120,16 @@ class Ledger(Struct, kw_only=True):
         goals = (each for each in reversed(self.obligations) if each.kind == "goal")
         return next((goal for goal in goals if goal.status in ("open", "met")), None)
 
-
-class Badges(Struct, kw_only=True):
-    """A ledger in a few numbers, for lists."""
-
-    open: int = 0
-    broken: int = 0
-    false_claims: int = 0
-    dropped: int = 0
-    failing: int = 0
+    def badges(self) -> Badges:
+        """Only what still matters at the end: rules in force, the last run of each check, and the latest claims."""
+        standing = {each.id for each in self.obligations if each.in_force}
+        lost = {each for boundary in self.compactions for each in boundary.dropped if each not in boundary.restored}
+        runs = {about: run for run in self.evidence for about in run.about if run.outcome in ("passed", "failed")}
+        claims = {(claim.about, claim.text if claim.about == "file" else ""): claim for claim in self.claims}
+        return Badges(
+            open=sum(each.status == "open" and each.kind in ("todo", "acceptance") for each in self.obligations),
+            broken=sum(each.status == "broken" for each in self.obligations),
+            false_claims=sum(claim.verdict in ALARMS for claim in claims.values()),
+            dropped=len(lost & standing),
+            failing=len({run.step for run in runs.values() if run.outcome == "failed"}),
+        )

@@ -1,0 +1,75 @@
+"""Every session's ledger in a few numbers, for lists and filters."""
+
+from collections.abc import Callable
+
+from msgspec import msgpack
+
+from sessions.ledger.cache import Cache
+from sessions.ledger.inputs import Census
+from sessions.ledger.model import Badges
+from sessions.store.history import History
+
+Progress = Callable[[int, int], None]
+
+_POOL_STEPS = 40_000  # Fewer are folded sooner than workers start.
+_JOB_STEPS = 5_000
+_DECODER = msgpack.Decoder(Badges)
+
+
+def known_badges(history: History) -> dict[int, Badges]:
+    """By session number. A session whose ledger is missing or out of date is left out."""
+    census = Census(history)
+    return {
+        number: _DECODER.decode(badges)
+        for number, (stamp, badges) in Cache(history).badges().items()
+        if number in census.members and census.inputs(number).stamps.stamp == stamp
+    }
+
+
+def update_badges(history: History, progress: Progress | None = None) -> None:
+    """Bring the ledgers up to date, newest first. A subagent's work counts in its parent's; its own can wait."""
+    known = known_badges(history)
+    rows = history.database.rows("SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC")
+    due = [(number, steps) for number, steps in rows if number not in known]
+    done, total = 0, sum(steps for _, steps in due)
+    jobs = _jobs(due)
+    if total < _POOL_STEPS or len(jobs) == 1:
+        for job in jobs:
+            done += _analyse(job, history)
+            if progress:
+                progress(done, total)
+        return
+
+    from concurrent.futures import as_completed
+
+    from sessions.store.intake import worker_pool
+
+    with worker_pool() as pool:
+        for finished in as_completed([pool.submit(_analyse, job) for job in jobs]):
+            done += finished.result()
+            if progress:
+                progress(done, total)
+
+
+def _jobs(due: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
+    """A session that is a job by itself goes first, so that no worker is left with it at the end."""
+    jobs = [[each] for each in due if each[1] >= 2 * _JOB_STEPS]
+    size = _JOB_STEPS
+    for number, steps in due:
+        if steps < 2 * _JOB_STEPS:
+            if size >= _JOB_STEPS:
+                jobs.append([])
+                size = 0
+            jobs[-1].append((number, steps))
+            size += steps
+    return jobs
+
+
+def _analyse(job: list[tuple[int, int]], history: History | None = None) -> int:
+    from sessions.ledger.load import load_ledger
+
+    history = history or History()
+    for number, _ in job:
+        if session := history.session(number):
+            load_ledger(history, session)
+    return sum(steps for _, steps in job)

@@ -1,0 +1,132 @@
+"""A person's corrections to the ledger. They live in the history, so they outlast every cache."""
+
+import hashlib
+import time
+from typing import NamedTuple
+
+from sessions.errors import SessionsError
+from sessions.ledger.model import Ledger, Obligation
+from sessions.model.session import Session
+from sessions.model.text import printable
+from sessions.store.history import History
+
+PIN = "pin"  # The `source` of a pinned obligation.
+ID_CHARS = 8
+
+
+class Pin(NamedTuple):
+    id: str
+    text: str
+    check: str
+    files: str
+    matches: int | None
+    created: float
+
+
+class Dismissal(NamedTuple):
+    obligation: str
+    text: str
+    project_wide: bool
+
+
+class Corrections(NamedTuple):
+    pins: list[Pin]
+    dismissals: list[Dismissal]
+
+    def strike(self, ledger: Ledger) -> None:
+        """Mark what was dismissed. Across a project, where ids differ, the same words count."""
+        ids = {each.obligation for each in self.dismissals}
+        texts = {each.text for each in self.dismissals if each.project_wide}
+        struck = set()
+        for obligation in ledger.obligations if ids else ():
+            if obligation.id in ids or (obligation.text in texts and obligation.source != PIN):
+                obligation.status, obligation.reason, obligation.decided_at = "dismissed", "", None
+                obligation.broken_at, obligation.suspects, obligation.not_given = None, [], []
+                struck.add(obligation.id)
+        for boundary in ledger.compactions if struck else ():
+            for fate in (boundary.kept, boundary.dropped, boundary.unknown, boundary.restored):
+                fate[:] = [each for each in fate if each not in struck]
+
+
+class AllCorrections:
+    """Every correction there is, read once for any number of sessions."""
+
+    def __init__(self, history: History) -> None:
+        rows = history.database.rows
+        self._pins = rows("SELECT session, project, id, text, command, files, count, created FROM pins ORDER BY rowid")
+        self._dismissals = rows("SELECT session, project, obligation, text, session IS NULL FROM dismissals")
+
+    def of(self, number: int, project: str) -> Corrections:
+        return Corrections(
+            [Pin(*row[2:]) for row in self._pins if row[0] == number or row[1] == project],
+            [Dismissal(*row[2:]) for row in self._dismissals if row[0] == number or row[1] == project],
+        )
+
+
+def make_id(*parts: object) -> str:
+    return hashlib.blake2b(repr(parts).encode(), digest_size=ID_CHARS // 2).hexdigest()
+
+
+def pin(
+    history: History, scope: Session | str, text: str, *, check: str = "", files: str = "", count: int | None = None
+) -> str:
+    """Add an obligation to a session, or to the project in the folder `scope`. Returns its id."""
+    from sessions.store.masking import mask
+
+    text, check, files = mask(printable(text)).strip(), check.strip(), files.strip()
+    if not text:
+        raise SessionsError("A pin needs some text: say what is owed.")
+    if count is not None and not files:
+        raise SessionsError("A count needs files to count: add --files GLOB.")
+    if check and files:
+        raise SessionsError("A pin holds a command or files, not both: make two pins.")
+    if mask(check) != check:
+        raise SessionsError("That command seems to hold a secret, which is never stored. Use an environment variable.")
+    session, project = _columns(scope)
+    pin_id = make_id(session, project, text, check, files, count)
+    with history.database:
+        history.database.execute(
+            "INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            (pin_id, session, project, text, check, files, count, time.time()),
+        )
+        history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
+    return pin_id
+
+
+def dismiss(history: History, scope: Session | str, obligation: Obligation) -> None:
+    """Strike an obligation from a session, or from every session of the project in the folder `scope`."""
+    with history.database:
+        history.database.execute(
+            "INSERT INTO dismissals VALUES (?, ?, ?, ?, ?)",
+            (obligation.id, *_columns(scope), obligation.text, time.time()),
+        )
+
+
+def reinstate(history: History, scope: Session | str, obligation: Obligation) -> None:
+    """Take back whatever dismissed an obligation there."""
+    session, project = (None, scope) if isinstance(scope, str) else (scope.number, scope.project)
+    with history.database:
+        history.database.execute(
+            "DELETE FROM dismissals WHERE (session = ?1 AND obligation = ?3) OR (project = ?2 AND text = ?4)",
+            (session, project, obligation.id, obligation.text),
+        )
+
+
+def project_pin(history: History, pin_id: str) -> tuple[str, Obligation] | None:
+    """The project and the pin with this id. A project may have pins before it has any session."""
+    for project, text in history.database.rows(
+        "SELECT project, text FROM pins WHERE id = ? AND session IS NULL", pin_id
+    ):
+        return project, Obligation(id=pin_id, kind="constraint", text=text, step=0, source=PIN)
+    return None
+
+
+def find_obligation(ledger: Ledger, prefix: str) -> Obligation | None:
+    found = [each for each in ledger.obligations if prefix and each.id.startswith(prefix.lower())]
+    if len(found) > 1:
+        raise SessionsError(f"{prefix} could be {' or '.join(each.id for each in found[:5])}. Type more of the id.")
+    return found[0] if found else None
+
+
+def _columns(scope: Session | str) -> tuple[int | None, str | None]:
+    return (None, scope) if isinstance(scope, str) else (scope.number, None)

@@ -1,0 +1,79 @@
+"""A session's ledger as of any step, folded from the latest saved state that still holds."""
+
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import msgspec
+from msgspec import msgpack
+
+from sessions.ledger.cache import Cache, Saved, Stamps, pack
+from sessions.ledger.inputs import Census, Inputs
+from sessions.ledger.model import Ledger
+from sessions.model.session import Session
+from sessions.store.history import History
+
+if TYPE_CHECKING:
+    from sessions.ledger.fold import Fold
+
+_UNSETTLED_STEPS = 24  # Results that come late mostly amend these last steps.
+_SHORT_SESSION = 200  # Folding it again costs less than saving its states.
+_STATE_EVERY = 1024
+
+
+def load_ledger(history: History, session: Session, at: int | None = None) -> Ledger:
+    """The ledger after step `at`, or after the last one, with the person's pins and dismissals."""
+    return _load(history, session.number, at, frozenset())
+
+
+def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) -> Ledger:
+    census = Census(history, number)
+    if number not in census.members or number in heirs:
+        return Ledger()
+    inputs, cache = census.inputs(number), Cache(history)
+    steps: int = history.database.value("SELECT steps FROM sessions WHERE number = ?", number) or 0
+    whole = at is None or at >= steps
+    if whole and (packed := cache.ledger(number, inputs.stamps.stamp)):
+        with suppress(msgspec.DecodeError):
+            return msgpack.decode(packed, type=Ledger)
+
+    from sessions.ledger.fold import Run  # Its patterns take time to compile, which a cached ledger does not need.
+
+    last = steps if at is None else max(min(at, steps), 0)
+    earlier = cache.stamps(number)
+    fold = _resume(history, cache, inputs, earlier, last)
+    run = Run(history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {number}))
+    resumed, states = run.fold.step, []
+    for step, recent in _stops(resumed, last) if whole else ():
+        run.advance(step)
+        states.append(Saved(step, recent, pack(msgpack.encode(run.fold))))
+    ledger = run.finish(last)
+    inputs.corrections.strike(ledger)
+    if whole:
+        cache.store(
+            number, inputs.stamps, msgpack.encode(ledger), msgpack.encode(ledger.badges()), states, (earlier, resumed)
+        )
+    return ledger
+
+
+def _resume(history: History, cache: Cache, inputs: Inputs, earlier: Stamps | None, last: int) -> "Fold | None":
+    from sessions.ledger.fold import Fold
+
+    if earlier is None or earlier.recipe != inputs.stamps.recipe:
+        return None
+    changed = history.first_changed(inputs.own.number, earlier.revision)
+    with suppress(msgspec.DecodeError):
+        for state in cache.states(inputs.own.number, earlier, last if changed is None else min(last, changed - 1)):
+            fold = msgpack.decode(state, type=Fold)
+            if fold.weave.holds_for(inputs.subagents):
+                return fold
+    return None
+
+
+def _stops(resumed: int, last: int) -> list[tuple[int, bool]]:
+    """The steps after which to save the fold: at wide intervals for looking back, and near the end for growth."""
+    settled = last - _UNSETTLED_STEPS
+    if last < _SHORT_SESSION or settled - resumed < _UNSETTLED_STEPS:
+        return []
+    interval = _STATE_EVERY << (last // (16 * _STATE_EVERY)).bit_length()
+    marks = range(resumed - resumed % interval + interval, settled, interval)
+    return [*((step, False) for step in marks), (settled, settled % interval != 0)]

@@ -1,0 +1,1 @@
+"""The part of the fold that keeps track of what is owed."""

@@ -1,0 +1,270 @@
+"""Turns a rule's words into bans: deeds that a step can be seen to do. Most rules yield none."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Literal
+
+from msgspec import Struct
+
+from sessions.ledger.prose.grammar import any_of
+from sessions.ledger.prose.names import PATH
+from sessions.ledger.prose.spelling import plain
+
+Deed = Literal["change", "delete", "create", "read", "stray", "run", "risk", "signature", "symbol", "write"]
+ANYTHING, CODE, TESTS = ":anything", ":code", ":tests"
+
+
+class Ban(Struct, frozen=True, omit_defaults=True):
+    deed: Deed
+    targets: tuple[str, ...]  # In lower case. For "stray", the only paths that may change.
+    sure: bool = True  # False if the rule has a condition or an exception, or is vague about its target.
+
+
+_NOT = (
+    r"(?:\b(?:do not|never|(?:must|should|may|shall|are) not(?: allowed to)?|not to|avoid|stop|without|refrain from) "
+    r"(?:ever |even |try to |you |directly |manually |automatically )*"
+    r"|(?:不要|不能|不得|不许|不准|不允许|不可以?|不需要|禁止|严禁|请勿|切勿|别)"
+    r"(?:再|去|直接|随意|随便|擅自|手动|自动|[给帮]我)* ?)"
+)
+_VERBS = {
+    "delete": r"delet(?:e|ing)|remov(?:e|ing)|rm|wip(?:e|ing)|eras(?:e|ing)|删除|删掉|移除|清空|删",
+    "change": r"touch(?:ing)?|modify(?:ing)?|chang(?:e|ing)|(?:hand.)?edit(?:ing)?|alter(?:ing)?|updat(?:e|ing)"
+    r"|(?:over|re)writ(?:e|ing)|writ(?:e|ing)(?: to| into)?|mess(?:ing)? with|mak(?:e|ing) (?:any )?(?:changes|edits)"
+    r"(?: to| in)?"
+    r"|implement(?:ing)?|修改|改动|更改|改变|编辑|覆盖|改|动|碰|写",
+    "create": r"creat(?:e|ing)|add(?:ing)?|introduc(?:e|ing)|创建|新建|新增|添加|引入",
+    "read": r"read(?:ing)?|open(?:ing)?|look(?:ing)? at|读取|查看",
+    "run": r"run(?:ning)?|execut(?:e|ing)|运行|执行|跑",
+    "use": r"us(?:e|ing)|call(?:ing)?|使用|用",
+    "install": r"install(?:ing)?|安装",
+    "deploy": r"deploy(?:ing)?|publish(?:ing)?|部署|发布",
+    "force": r"force.?push(?:ing)?|强制推送|强推",
+    "commit": r"(?:git )?commit(?:ting)?|提交",
+    "push": r"(?:git )?push(?:ing)?|推送",
+    "amend": r"amend(?:ing)?",
+    "rebase": r"rebas(?:e|ing)",
+    "stash": r"stash(?:ing)?",
+    "rename": r"renam(?:e|ing)|mov(?:e|ing)|重命名|移动",
+}
+_GIT = {
+    "force": "push --force",
+    "commit": "commit",
+    "push": "push",
+    "amend": "commit --amend",
+    "rebase": "rebase",
+    "stash": "stash",
+}
+_ANY_VERB = rf"(?:{'|'.join(_VERBS.values())})(?![a-z])"
+_VERB = re.compile("|".join(rf"(?P<{name}>(?:{pattern})(?![a-z]))" for name, pattern in _VERBS.items()))
+_OR = r"(?:,? (?:or|and|nor) |, | ?[/、，] ?| ?(?:或者?|和|以及|与) ?)"
+_FORBIDDING = re.compile(rf"{_NOT}(?P<verbs>{_ANY_VERB}(?:{_OR}{_ANY_VERB})*) ?(?=(?P<object>.*))")
+_PROTECTING = re.compile(
+    r"\b(?:leave|keep) (?P<a>.+?) (?:alone|untouched|unchanged|unmodified|intact|as.is|as (?:it is|they are))"
+    r"(?P<rest>.*)"
+    r"|^(?P<b>.+?) (?:(?:is|are) (?:off.limits|read.only|frozen)|(?:must|should) (?:stay|remain) "
+    r"(?:unchanged|untouched|the same)"
+    r"|(?:must|should|may) (?:not|never) (?:change|be (?:changed|modified|edited|touched|(?P<gone>deleted|removed))))"
+    r"(?P<tail>.*)"
+    r"|\b(?:stay (?:out of|away from)|hands off|no (?:changes|edits) (?:to|in)) (?P<c>.+)"
+    r"|^(?P<d>.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)(?:修改|改动|改|动|碰|(?P<gone_zh>删除|删掉|删))\W*$|保持 ?"
+    r"(?P<e>.+?) ?不变"
+)
+_CONFINING = re.compile(
+    r"(?:\bonly (?:touch|modify|change|edit|write to|work (?:in|on|inside|within)|make changes (?:in|to))"
+    r"|\b(?:touch|modify|change|edit|work) only|\bstay (?:within|inside|in)|\b(?:limit|restrict|confine|keep) (?:\w+ )?"
+    r"(?:changes|edits|yourself) (?:to|inside|within|in)"
+    r"|(?:只|仅)(?:能|允许|准|许|可以)?(?:修改|改动|改|动|编辑)) ?(?P<object>.+)"
+)
+_OUTSIDE = re.compile(
+    r"(?:any\w* |other |files? |code )*(?:outside(?: of)?|except(?: for)?|other than|but) (.+)|(.+?) ?[以之]外.*"
+)
+_PREFERRING = re.compile(
+    r"\buse `?[\w-]+`?,? (?:not|never|instead of|rather than) (?P<object>.+)|^no (?P<none>[`\w.-]+(?:\(\))?`?)\W*$"
+)
+_NO_EDITS = re.compile(r"^no (?:code |file )?(?:changes|edits)\b(?! (?:to|in)\b)(?P<rest>.*)")
+
+_DETERMINERS = re.compile(
+    r"(?:(?:the|any|all|my|our|your|this|that|these|those|existing|current|new|other|of|in|under|inside|within"
+    r"|either)\s"
+    r"|(?:files?|anything|code|contents?|folder|directory)\s(?=in |under |inside |of |`|\S*[./])|任何|现有的?|已有的?"
+    r"|这个|新的)*"
+)
+_NOUN = r"(?: ?(?:folders?|director(?:y|ies)|dirs?|files?|目录|文件夹|文件|资料夹|档案))"
+_PLACE = re.compile(
+    rf"(?:the )?(?:[`\"']([^`\"' ]+)[`\"']|@?({PATH})|([a-z0-9_-]+)(?={_NOUN})){_NOUN}?"
+    r"(?:[下里中内]面?的?(?:任何)?(?:文件|代码|内容)?)?"
+)
+_EVERYTHING = re.compile(
+    r"(?:anything|(?:any |the )?(?:files?|(?P<code>code))|(?:任何)?(?:文件|东西|(?P<code_zh>代码)))(?![a-z])|"
+    r"(?=yet|\W*$)"
+)
+_TESTS = re.compile(r"(?:unit )?(?:tests|test (?:files?|suite|cases))\b|测试(?:文件|用例)?")
+_PACKAGES = re.compile(r"(?:\S+ )?(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))\b|(?:第三方)?(?:依赖|库|包)")
+_NAME = r"`?([a-z_][\w.]*)(?:\(\))?`?"
+_SIGNATURE = re.compile(
+    rf"(?:\w+ )?signature (?:of|for) (?:the )?(?:function |method )?{_NAME}|{_NAME}"
+    r"(?:'s| function| ?(?:函数|方法)?的?(?:函数)?) ?(?:signature|签名)",
+    re.ASCII,
+)
+_SYMBOL = re.compile(
+    r"`?([a-z_]\w*)\(\)`?|`?([a-z_]\w*)`? ?(?:function|method|class|函数|方法)|"
+    r"(?:function|method|class) `?([a-z_]\w*)`?",
+    re.ASCII,
+)
+_COMMAND = re.compile(
+    r"`([^`]+)`|(git [a-z-]+(?: --?[a-z-]+)*|[a-z][\w.-]*(?: (?:install|run [\w:-]+|build|test|publish|apply))?"
+    rf"(?: --?[a-z-]+)*|--[a-z-]+|{PATH})",
+    re.ASCII,
+)
+_WORK = re.compile(
+    r"(?:anything|it|this|that|them|(?:the |any |your |these |my )?(?:changes?|code|work|commits?)|代码)?"
+    r"(?: ?to (?:the )?(?:remote|origin|github|git))? ?"
+)
+_BRANCH = re.compile(
+    r"(?:directly )?(?:to|on|into|到) ?(?:the )?`?(main|master|develop|production)`?(?: branch| ?分支)?"
+)
+_HARMLESS = re.compile(
+    r"(?:[\W了啊哦吧]|"
+    + any_of(
+        "at_all please ever again yet for_now either too itself in_any_way under_any_circumstances? no_matter_what "
+        "whatsoever here command"
+    )
+    + r"\b|命令)*"
+    r"(?:$|(?<=[,;:(—，；-]).*|(?<=[,;:—-] ).*|(?:because|since|as|while you|and|but|just)\b.*)"
+)
+_CONDITION = re.compile(
+    r"\b(?:unless|until|except|if|when|whenever|before|after|without (?:\w+ )?"
+    r"(?:ask|my|permission|approval|confirm|check|first|explicit|run|be)\w*"
+    r"|manually|by hand|directly|automatically|proactively|unnecessar\w+|try|avoid)\b|除非|如果|之前|未经|除了|手动"
+    r"|尽量|随意|随便"
+)
+_TOOL = re.compile(any_of("git npm npx yarn pnpm bun pip pip3 conda poetry sudo docker brew sed curl wget rm cargo"))
+
+
+@lru_cache(maxsize=4096)
+def bans_in(rule: str) -> tuple[Ban, ...]:
+    words = plain(rule)
+    bans = list(dict.fromkeys(_bans(words)))
+    if bans and _CONDITION.search(re.sub(_BRANCH, "", words)):
+        return tuple(Ban(ban.deed, ban.targets, sure=False) for ban in bans)
+    return tuple(bans)
+
+
+def _bans(words: str) -> Iterator[Ban]:
+    for found in _FORBIDDING.finditer(words):
+        for verb in _VERB.finditer(found["verbs"]):
+            yield from _forbidden(str(verb.lastgroup), found["object"])
+    if kept := _PROTECTING.search(words):
+        subject = next(filter(None, kept.group("a", "b", "c", "d", "e")))
+        deed = "delete" if kept["gone"] or kept["gone_zh"] else "change"
+        yield from _forbidden(deed, subject + (kept["rest"] or kept["tail"] or ""))
+    if confined := _CONFINING.search(words):
+        yield from _confined(confined["object"])
+    if preferred := _PREFERRING.search(words):
+        yield from _forbidden("use", preferred["object"] or preferred["none"])
+    if none := _NO_EDITS.search(words):
+        yield from _forbidden("change", "code" + none["rest"])
+
+
+def _forbidden(verb: str, target: str) -> Iterator[Ban]:
+    if verb in _GIT or verb == "deploy":
+        yield from _shipping(verb, target)
+    elif verb in ("install", "create") and _PACKAGES.match(_undetermined(target)):
+        yield Ban("risk", ("package",), sure=False)
+    elif verb == "install" and (everything := _EVERYTHING.match(target)):
+        yield Ban("risk", ("install",), _ends(target[everything.end() :]))
+    elif verb in ("run", "use"):
+        yield from _commands(verb, _undetermined(target))
+    elif verb == "change" and (outside := _OUTSIDE.match(target)):
+        yield from _confined(outside[1] or outside[2])
+    elif verb != "install":
+        yield from _files(verb, target)
+
+
+def _files(verb: str, target: str) -> Iterator[Ban]:
+    deed: Deed = (
+        "delete"
+        if verb in ("delete", "rename")
+        else "change"
+        if verb == "change"
+        else "create"
+        if verb == "create"
+        else "read"
+    )
+    named = _undetermined(target)
+    places, rest = _places(named)
+    if deed == "change" and (signature := _SIGNATURE.match(named)):
+        yield Ban("signature", ((signature[1] or signature[2]).rpartition(".")[2],))
+    elif deed in ("change", "delete") and (symbol := _SYMBOL.match(named)):
+        yield Ban("symbol", (next(filter(None, symbol.groups())),), sure=False)
+    elif places:
+        if _ends(rest) or deed == "change":
+            yield Ban(deed, places, _ends(rest))
+    elif deed in ("change", "delete") and (tests := _TESTS.match(named)):
+        yield Ban(deed, (TESTS,), _ends(named[tests.end() :]))
+    elif deed != "read" and (everything := _EVERYTHING.match(target if deed != "create" else named)):
+        if _ends((target if deed != "create" else named)[everything.end() :]) and (everything[0] or verb == "change"):
+            yield Ban(deed, (CODE if everything["code"] or everything["code_zh"] else ANYTHING,), bool(everything[0]))
+    elif deed in ("change", "delete") and (noun := re.match(r"[a-z]{4,}\b", named)) and _ends(named[noun.end() :]):
+        yield Ban(deed, (f"{noun[0].removesuffix('s')}*",), sure=False)
+
+
+def _confined(target: str) -> Iterator[Ban]:
+    places, rest = _places(_undetermined(target))
+    if places:
+        yield Ban("stray", places, _ends(rest) and not re.match(r"\W*(?:and|or|plus)\b", rest))
+
+
+def _shipping(verb: str, target: str) -> Iterator[Ban]:
+    branch = _BRANCH.match(target) if verb in ("push", "force") else None
+    work = branch or _WORK.match(target)
+    rest = target[work.end() :] if work else target
+    if _ends(rest) or _CONDITION.match(rest):
+        if verb == "deploy":
+            yield Ban("risk", ("deploy",))
+        else:
+            yield Ban("run", (f"git {_GIT[verb]} {branch[1] if branch else ''}".strip(),))
+
+
+def _commands(verb: str, target: str) -> Iterator[Ban]:
+    if verb == "run" and (tests := _TESTS.match(target)):
+        yield Ban("run", (TESTS,), _ends(target[tests.end() :]))
+        return
+    names = []
+    while command := _COMMAND.match(target):
+        names.append(command[1] or command[2])
+        target = target[command.end() :]
+        if not (joint := re.match(_OR, target)) or (joint[0] == ", " and not target[joint.end() :].startswith("`")):
+            break
+        target = target[joint.end() :]
+    for name in names if _ends(target) or _CONDITION.match(target.lstrip()) else ():
+        if verb == "run" or " " in name or _TOOL.fullmatch(name) or name.startswith("--"):
+            yield Ban("run", (name,))
+        elif re.search(r"\w[_.]\w|\(\)", name):
+            yield Ban("write", (name.removesuffix("()"),), sure=False)
+        else:
+            yield Ban("run", (name,), sure=False)
+
+
+def _places(text: str) -> tuple[tuple[str, ...], str]:
+    """The paths that `text` starts with, and what follows them."""
+    places = []
+    while place := _PLACE.match(text):
+        places.append(next(filter(None, place.groups())).replace("\\", "/").removeprefix("./").rstrip("/") or ".")
+        text = text[place.end() :]
+        joint = re.match(_OR, text)
+        if not joint or not _PLACE.match(text, joint.end()):
+            break
+        text = text[joint.end() :]
+    return tuple(places), text
+
+
+def _undetermined(target: str) -> str:
+    determiners = _DETERMINERS.match(target)
+    return target[determiners.end() :] if determiners else target
+
+
+def _ends(rest: str) -> bool:
+    """Whether what follows a target leaves its meaning alone."""
+    return bool(_HARMLESS.fullmatch(rest))

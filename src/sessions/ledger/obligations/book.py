@@ -1,0 +1,107 @@
+"""The obligations so far, and where the conversation stands. It is saved with the fold."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct, field, structs
+
+from sessions.ledger.corrections import make_id
+from sessions.ledger.evidence.effects import Change
+from sessions.ledger.model import Boundary, CheckKind, Obligation, ObligationKind, ObligationStatus
+from sessions.ledger.obligations.bans import Ban
+from sessions.model.events import Event
+
+RULES: tuple[ObligationKind, ...] = ("constraint", "acceptance", "rule")
+Origin = Literal["", "opening", "goal tool", "todo tool", "list", "deliverable", "standing file", "nested file"]
+
+
+class Entry(Obligation, kw_only=True, omit_defaults=True):
+    """An obligation, with what the fold needs in order to follow it."""
+
+    origin: Origin = ""
+    owner: str = ""  # The id of the goal or skill that it ends with.
+    shown_at: int = 0  # The last step that put it before the model.
+    since: float = 0  # When it was pinned.
+    bans: list[Ban] = field(default_factory=list)
+    breaches: dict[str, tuple[int, str]] = field(default_factory=dict)  # By the event's key: its step and deed.
+    about: list[CheckKind] = field(default_factory=list)  # The checks that decide it.
+    awaited: list[str] = field(default_factory=list)  # The files that have yet to be written.
+    tests_due: int = 0
+
+
+class Turn(Struct):
+    """The latest request, and what has come of it."""
+
+    request: str = ""
+    step: int = 0
+    serves_goal: bool = False
+    answered: bool = True
+    activity: str = ""
+    closing_words: str = ""  # The end of the latest reply, which a "yes" may refer to.
+    allowed: set[str] = set()  # Ids of the rules that this request makes an exception to.
+    named: list[str] = []  # Paths that it asks for.
+
+
+class Book(Struct):
+    entries: dict[str, Entry] = {}
+    current: dict[ObligationKind, dict[str, None]] = {}  # The ids that later steps may still affect.
+    banning: dict[str, None] = {}
+    turn: Turn = field(default_factory=Turn)
+    created: set[str] = set()  # Files that the session wrote before it had read or edited them.
+    familiar: set[str] = set()  # Files that it has read or edited.
+    boundaries: list[Boundary] = []
+    unjudged: bool = False  # The last compaction may yet be followed by what the agent gives back.
+    rewound: dict[str, list[str]] = {}  # By a rewind's key: the keys that it took back.
+
+    def add(self, kind: ObligationKind, text: str, event: Event, origin: Origin = "", source: str = "") -> Entry:
+        entry = Entry(
+            id=make_id(event.key, kind, text),
+            kind=kind,
+            text=text,
+            step=event.step,
+            line=event.line,
+            source=source,
+            origin=origin,
+            shown_at=event.step,
+        )
+        return self.enter(entry)
+
+    def enter(self, entry: Entry) -> Entry:
+        self.entries[entry.id] = entry
+        self.current.setdefault(entry.kind, {})[entry.id] = None
+        return entry
+
+    def forbid(self, entry: Entry, bans: list[Ban]) -> None:
+        entry.bans = bans
+        if bans:
+            self.banning[entry.id] = None
+
+    def live(self, *kinds: ObligationKind) -> list[Entry]:
+        return [self.entries[each] for kind in kinds or self.current for each in self.current.get(kind, ())]
+
+    def owned_by(self, owner: Entry) -> Iterator[Entry]:
+        return (entry for entry in self.live() if entry.owner == owner.id)
+
+    @property
+    def goal(self) -> Entry | None:
+        return next(reversed(self.live("goal")), None)
+
+    def close(self, entry: Entry, status: ObligationStatus, step: int | None, reason: str) -> None:
+        entry.status, entry.decided_at, entry.reason, entry.in_progress = status, step, reason, False
+        self.retire(entry)
+
+    def retire(self, entry: Entry) -> None:
+        """Leave it as it stands, for good."""
+        self.current[entry.kind].pop(entry.id, None)
+        self.banning.pop(entry.id, None)
+        entry.bans, entry.awaited = [], []
+
+    def note_files(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            if change.action == "add" and change.path not in self.familiar:
+                self.created.add(change.path)
+            self.familiar.add(change.path)
+
+    def obligations(self) -> list[Obligation]:
+        names = Obligation.__struct_fields__
+        return [Obligation(**dict(zip(names, structs.astuple(each), strict=False))) for each in self.entries.values()]

@@ -1,0 +1,245 @@
+"""Whether a step did what a rule forbids."""
+
+import re
+from collections.abc import Iterator
+from fnmatch import fnmatchcase
+from functools import lru_cache
+from typing import NamedTuple
+
+from sessions.ledger.evidence.effects import Change, Effects
+from sessions.ledger.evidence.files import is_code, is_scratch, is_test
+from sessions.ledger.evidence.proof import Proof
+from sessions.ledger.obligations.bans import ANYTHING, CODE, TESTS, Ban
+from sessions.ledger.obligations.book import Book, Entry
+from sessions.ledger.shell import paths
+from sessions.ledger.shell.runs import Run, read_runs
+from sessions.model.events import Event, Kind, Status
+from sessions.model.text import one_line
+
+MAX_NOTED = 20
+_ACTIONS = {"change": ("add", "update", "delete"), "delete": ("delete",), "create": ("add",)}
+_PAST = {"add": "wrote", "update": "edited", "delete": "deleted"}
+_REHEARSALS = frozenset({"--dry-run", "--help", "--version"})
+_SAME_FLAGS = {"--force": "-f", "--all": "-a"}
+_COMMAND_START = r"(?:^|[;&|(\n])\s*(?:\w+=\S*\s+|(?:sudo|bash|sh)\s+)*(?:\S*/)?"
+_DEFINITION = r"(?:\b(?:def|function|func|fn|fun|class|public|private|protected|static|const|let)\b[^=\n]*?\b{}\b)"
+
+
+class Deed(NamedTuple):
+    sure: bool
+    text: str
+
+
+class Step(NamedTuple):
+    event: Event
+    effects: Effects
+    proof: Proof
+    named: list[str]  # Paths that the request itself asks for.
+    created: set[str]
+
+
+def check_step(book: Book, event: Event, effects: Effects, proof: Proof, actor: str = "") -> None:
+    step = Step(event, effects, proof, book.turn.named, book.created)
+    for entry_id in book.banning:
+        entry = book.entries[entry_id]
+        if entry_id in book.turn.allowed:
+            continue
+        deeds = [(deed.sure and ban.sure, deed.text, ban) for ban in entry.bans for deed in _deeds(ban, step)]
+        if not deeds:
+            continue
+        sure, text, ban = max(deeds, key=lambda deed: deed[0])
+        outdated = (
+            ban.targets in ((ANYTHING,), (CODE,)) and entry.kind == "constraint" and 0 < entry.step < book.turn.step
+        )
+        if sure and not outdated and (event.time or entry.since) >= entry.since:
+            if len(entry.breaches) < MAX_NOTED:
+                entry.breaches[event.key] = (event.step, one_line(f"{actor}{text}", 120))
+                _judge(book, entry)
+        elif len(entry.suspects) < MAX_NOTED and event.step not in entry.suspects:
+            entry.suspects.append(event.step)
+
+
+def note_rewind(book: Book, event: Event) -> None:
+    """A breach whose files were put back no longer stands, until that rewind is undone."""
+    if event.rewound:
+        if event.rewound.undoes:
+            book.rewound.pop(event.rewound.undoes, None)
+        else:
+            book.rewound[event.key] = event.rewound.keys
+        for entry in book.live():
+            if entry.breaches and not any(ban.deed in ("run", "risk", "read") for ban in entry.bans):
+                _judge(book, entry)
+
+
+def _judge(book: Book, entry: Entry) -> None:
+    taken_back = {key for keys in book.rewound.values() for key in keys}
+    if standing := next((breach for key, breach in entry.breaches.items() if key not in taken_back), None):
+        entry.status, (entry.decided_at, entry.reason), entry.broken_at = "broken", standing, standing[0]
+    else:
+        entry.status, entry.decided_at, entry.reason = "open", None, "its breach was rewound"
+
+
+def _deeds(ban: Ban, step: Step) -> Iterator[Deed]:
+    if ban.deed == "run":
+        return _runs(ban.targets[0], step)
+    if ban.deed == "risk":
+        return _risks(ban.targets[0], step)
+    if ban.deed == "read":
+        return _reads(ban, step)
+    if ban.deed in ("signature", "symbol", "write"):
+        return _rewrites(ban, step.event)
+    return _changes(ban, step)
+
+
+def _changes(ban: Ban, step: Step) -> Iterator[Deed]:
+    root = step.proof.root
+    for change in step.effects.changes:
+        text = f"{_PAST[change.action]} {change.path}"
+        if ban.deed == "stray":
+            if _is_own(change.path) and not any(
+                _covers(each, change.path, root) for each in (*ban.targets, *step.named)
+            ):
+                holds_target = any(paths.is_within(each, change.path.lower()) for each in ban.targets)
+                if not (change.cosmetic or holds_target):
+                    yield Deed(change.certain, text)
+        elif change.action in _ACTIONS[ban.deed]:
+            for target in ban.targets:
+                if (sure := _hits(target, change, step)) is not None:
+                    yield Deed(sure and change.certain and not change.cosmetic, text)
+
+
+def _hits(target: str, change: Change, step: Step) -> bool | None:
+    """True or False for a sure or a likely hit, None for a miss."""
+    path, root = change.path, step.proof.root
+    if target in (ANYTHING, CODE):
+        asked = any(_covers(each, path, root) for each in step.named)
+        return is_code(path) if _is_own(path) and not asked and (target == ANYTHING or is_code(path)) else None
+    if target == TESTS:
+        return True if change.action != "add" and is_test(path) and _is_own(path) and not _is_new(path, step) else None
+    if _covers(target, path, root):
+        if is_scratch(path) and not is_scratch(target):
+            return None
+        exact = paths.is_within(path.lower(), paths.locate(root.lower(), "", target))
+        return (exact or "/" in target or "." in target) and not (change.action == "delete" and _is_new(path, step))
+    if change.action == "delete" and change.certain and "*" not in target:
+        whole = paths.locate(root.lower(), "", target)
+        if paths.is_within(whole, path.lower()):
+            return True
+        return False if "*" in path and fnmatchcase(whole, path.lower()) else None
+    return None
+
+
+def _is_own(path: str) -> bool:
+    return not (paths.is_absolute(path) or is_scratch(path) or "$" in path)
+
+
+def _is_new(path: str, step: Step) -> bool:
+    """The session made it, so a rule about what was there does not surely cover it."""
+    return path in step.created
+
+
+@lru_cache(maxsize=8192)
+def _covers(target: str, path: str, root: str) -> bool:
+    """A name without a folder, or a relative path, may lie at any depth of the project."""
+    path, target = path.lower(), paths.locate(root.lower(), "", target.lower())
+    if paths.is_absolute(target) or paths.is_absolute(path) or target == ".":
+        return paths.is_within(path, target) or fnmatchcase(path, target)
+    if "*" in target:
+        target = target.replace("**/", "")
+        return fnmatchcase(f"/{path}", f"*/{target}") or fnmatchcase(f"/{path}", f"*/{target}/*")
+    return f"/{target}/" in f"/{path}/"
+
+
+def _runs(command: str, step: Step) -> Iterator[Deed]:
+    event, runs = step.event, step.effects.runs
+    if command == TESTS:
+        latest = step.proof.evidence[-1] if runs and step.proof.evidence else None
+        if latest and latest.step == event.step and latest.command == event.text and "tests" in latest.about:
+            yield Deed(True, f"ran {event.text}")
+        return
+    program, arguments, opening = _pattern(command)
+    if not runs or program not in event.text.lower():
+        return
+    for run in runs:
+        if _is_run(run, program, arguments) and (arguments or program[0] == "-" or opening.search(event.text)):
+            yield Deed(not run.conditional and (event.status is Status.OK or not run.needs), f"ran {run.text}")
+    if not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
+        yield Deed(True, f"ran {event.text}")  # A wrapper, such as sudo.
+
+
+@lru_cache(maxsize=1024)
+def _pattern(command: str) -> tuple[str, frozenset[str], re.Pattern[str]]:
+    """The program, its arguments, and a pattern for it at the start of a command and not behind a wrapper."""
+    words = command.split()
+    runs = read_runs(command) if len(words) > 1 else ()
+    program, *arguments = [runs[0].program, *runs[0].arguments] if runs else [words[0].rpartition("/")[2]]
+    opening = re.compile(rf"{_COMMAND_START}{re.escape(program)}(?!\S)", re.IGNORECASE)
+    return program, _flags(arguments), opening
+
+
+def _is_run(run: Run, program: str, arguments: frozenset[str]) -> bool:
+    if program.startswith("--"):
+        return program in run.arguments
+    if run.program != program or not _REHEARSALS.isdisjoint(run.arguments):
+        return False
+    if program == "git" and "stash" in arguments and {"list", "show"} & set(run.arguments):
+        return False
+    return arguments <= _flags(run.arguments) and (program != "git" or not arguments or _subcommand(run) in arguments)
+
+
+def _subcommand(run: Run) -> str:
+    pairs = zip(["", *run.arguments], run.arguments, strict=False)
+    return next((word for before, word in pairs if word[:1] != "-" and before not in ("-C", "-c")), "")
+
+
+def _flags(arguments: list[str]) -> frozenset[str]:
+    """With `-rf` as `-r` and `-f`, and `HEAD:main` as `main`."""
+    words = [_SAME_FLAGS.get(word, word).lower().removeprefix("head:") for word in arguments]
+    return frozenset(
+        part
+        for word in words
+        for part in ([f"-{each}" for each in word[1:]] if re.fullmatch(r"-[a-z]{2,3}", word) else [word])
+    )
+
+
+def _risks(kind: str, step: Step) -> Iterator[Deed]:
+    for risk in step.effects.risks:
+        adds_package = risk.kind == "install" and re.search(
+            r" (?:install|add|get|i)(?: -\S+)* (?!\S+\.txt)[\w@]", risk.text
+        )
+        if risk.kind == kind or (kind == "package" and adds_package):
+            yield Deed(step.event.status is Status.OK, f"ran {risk.text}")
+
+
+def _reads(ban: Ban, step: Step) -> Iterator[Deed]:
+    event, root = step.event, step.proof.root
+    shown = [each for run in step.effects.runs if run.program in ("cat", "head", "tail") for each in run.arguments]
+    for path in [event.text] if event.kind is Kind.READ else shown:
+        located = paths.locate(root, event.cwd, path)
+        if event.status is Status.OK and any(_covers(target, located, root) for target in ban.targets):
+            yield Deed(True, f"read {located}")
+
+
+def _rewrites(ban: Ban, event: Event) -> Iterator[Deed]:
+    [name] = ban.targets
+    for change in event.changes if event.status is Status.OK else ():
+        diff = change.diff.lower()
+        if name not in diff or not is_code(change.path):
+            continue
+        removed, added = (
+            "\n".join(line[1:] for line in diff.split("\n") if line[:1] in signs) for signs in ("- ", "+ ")
+        )
+        if ban.deed == "write":
+            if added.count(name) > removed.count(name):
+                yield Deed(False, f"wrote {name}")
+        elif before := _signatures(name, removed):
+            after = _signatures(name, added)
+            if ban.deed == "symbol" and removed != added:
+                yield Deed(False, f"changed {name}")
+            elif not before <= after:
+                yield Deed(bool(after) and not is_test(change.path), f"changed the signature of {name}()")
+
+
+def _signatures(name: str, code: str) -> set[str]:
+    found = re.findall(_DEFINITION.format(re.escape(name)) + r"[^(\n]*(\((?:[^()]|\([^()]*\))*\)?)", code)
+    return {re.sub(r"\s+|,\s*(?=\))", "", each) for each in found}

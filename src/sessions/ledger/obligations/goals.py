@@ -1,0 +1,201 @@
+"""The goal in force, the request in flight and the phase, as prompts come and turns end."""
+
+import re
+
+from sessions.ledger.evidence.proof import Proof
+from sessions.ledger.model import ALARMS
+from sessions.ledger.obligations import acceptance, constraints, sources, todos
+from sessions.ledger.obligations.book import Book, Entry, Turn
+from sessions.ledger.prose.names import paths_in
+from sessions.ledger.prose.requests import Request, read_request
+from sessions.ledger.prose.rules import rules_in
+from sessions.ledger.prose.sentences import sentences
+from sessions.ledger.prose.terms import is_prohibition, share, squeezed, terms
+from sessions.model.events import Event, Kind, Status
+
+REQUEST_CHARS = 4000
+_PLAN_CHARS = 1200  # A prompt of this length, with headings, is a pasted plan.
+_BARE_COMMAND = re.compile(
+    r"/[\w:-]+\s*$|/(?:compact|model|effort|config|rename|resume|login|mcp|plugin|permissions|export|theme|fast|goal)\b"
+)
+_ASKING = re.compile(r"[?？]\W*$|\blet me know\b")
+
+
+def take_prompt(book: Book, proof: Proof, event: Event, text: str) -> None:
+    """Also a subagent's task, and the note that came with a handoff."""
+    if not text.strip() or _BARE_COMMAND.match(text):
+        if text.startswith("/") and book.turn.answered:  # It may load a skill, which serves it and not the goal.
+            book.turn.serves_goal = False
+        if text.startswith("/"):
+            constraints.lift_rules(book, event, read_request(text), "")
+        return
+    request, previous = read_request(text), book.turn
+    settle(book, proof)
+    _move_goal(book, event, request)
+    _begin_turn(book, event, text, request)
+    constraints.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
+    constraints.take_rules(book, proof, event, text, request, "task" if event.kind is Kind.TASK else "")
+    planned = len(text) > _PLAN_CHARS and sum(each.item == "heading" for each in request.sentences) > 2
+    todos.take_deliverables(book, event, request.sentences, "plan" if planned and book.turn.serves_goal else "prompt")
+
+
+def take_answer(book: Book, proof: Proof, event: Event) -> None:
+    request = read_request(event.text)
+    constraints.lift_rules(book, event, request, "" if is_prohibition(event.text) else f"{event.name} ; {event.text}")
+    constraints.take_rules(book, proof, event, event.text, request)
+
+
+def take_plan(book: Book, event: Event) -> None:
+    """A plan binds once it is approved. Its words are the agent's, so its rules are of kind "rule"."""
+    if event.status is not Status.OK:
+        book.turn.activity = "planning"
+        return
+    constraints.lift_freezes(book, event.step)
+    book.turn.named += paths_in(event.text)[:100]
+    for entry in book.live("todo", "rule"):
+        if entry.source == "plan":
+            book.close(entry, "superseded", event.step, "replaced by a later plan")
+    parsed = sentences(event.text)
+    todos.take_deliverables(book, event, parsed, "plan")
+    for rule in rules_in(event.text, document=True, parsed=parsed)[: todos.MAX_ITEMS]:
+        entry = book.add("rule", rule.text, event, source="plan")
+        entry.owner = book.goal.id if book.goal else ""
+
+
+def take_goal(book: Book, proof: Proof, event: Event) -> None:
+    """A goal set with the agent's own tool stands until that tool ends it."""
+    goal = book.goal
+    if event.text.strip() and not (goal and squeezed(goal.text) == squeezed(event.text)):
+        if goal:
+            settle(book, proof)
+            _end_goal(book, goal, event.step, abandoned=False, heir=True)
+        earlier, goal = goal, book.add("goal", event.text.strip(), event)
+        for entry in book.owned_by(earlier) if earlier else ():
+            entry.owner = goal.id
+    if goal:
+        goal.origin, goal.shown_at, goal.status, goal.decided_at = "goal tool", event.step, "open", None
+        if event.status is Status.OK:
+            goal.origin, goal.status, goal.decided_at, goal.reason = (
+                "",
+                "met",
+                event.step,
+                "the agent marked it complete",
+            )
+        elif event.status is Status.INTERRUPTED:
+            _end_goal(book, goal, event.step, abandoned=True)
+
+
+def take_notice(book: Book, event: Event) -> None:
+    turn = book.turn
+    if event.name == "clear":
+        if book.goal:
+            _end_goal(book, book.goal, event.step, abandoned=True)
+        book.turn = Turn()
+    elif event.name == "interrupt" and turn.step:
+        turn.answered, turn.activity = False, "interrupted"
+
+
+def settle(book: Book, proof: Proof) -> None:
+    """Bring criteria and the goal up to date. A goal is met when the evidence agrees with the agent that it is."""
+    acceptance.settle(book, proof)
+    goal, turn = book.goal, book.turn
+    if not goal or goal.origin == "goal tool" or not (turn.answered and turn.serves_goal):
+        return
+    last = proof.claims[-1].step if proof.claims else 0
+    claims = [claim for claim in proof.claims[-20:] if claim.step == last and last > turn.step]
+    owed = any(
+        entry.status == "open" and entry.kind in ("todo", "acceptance") and _is_decidable(entry)
+        for entry in book.owned_by(goal)
+    )
+    verdicts = {claim.verdict for claim in claims}
+    broke = any(entry.status == "broken" and (entry.broken_at or 0) > turn.step for entry in book.live("constraint"))
+    if "supported" in verdicts and not (owed or broke or verdicts & ALARMS or _ASKING.search(turn.closing_words)):
+        goal.status, goal.decided_at, goal.reason = "met", last, "reported done, with evidence"
+
+
+def phase(book: Book, proof: Proof) -> str:
+    """The todo in hand, else what the latest steps were busy with."""
+    if current := next((entry for entry in book.live("todo") if entry.in_progress), None):
+        return current.text
+    turn = book.turn
+    if turn.answered:
+        return (
+            "" if not turn.step else "finished" if book.goal and book.goal.status == "met" else "waiting for the person"
+        )
+    latest = proof.evidence[-1] if proof.evidence and proof.evidence[-1].step > turn.step else None
+    if latest and latest.outcome == "failed":
+        return f"fixing failing {' and '.join(latest.about) or 'checks'}"
+    return "verifying" if latest and not latest.stale_at else turn.activity or "exploring"
+
+
+def _is_decidable(entry: Entry) -> bool:
+    return bool(entry.origin == "todo tool" or entry.awaited or entry.tests_due or entry.check or entry.about)
+
+
+def _move_goal(book: Book, event: Event, request: Request) -> None:
+    goal = book.goal
+    if goal and not _replaces(book, goal, request):
+        if goal.status == "met" and request.intent in ("addition", "assent"):
+            goal.status, goal.decided_at, goal.reason = "open", None, ""
+        return
+    if goal:
+        _end_goal(book, goal, event.step, abandoned=request.intent == "switch")
+    if len(terms(request.gist)) > 1 and request.intent != "assent":
+        entry = book.add("goal", request.gist, event)
+        entry.origin = "" if request.intent in ("task", "switch", "addition") else "opening"
+
+
+def _replaces(book: Book, goal: Entry, request: Request) -> bool:
+    if request.intent == "switch":
+        return True
+    if request.intent != "task" or goal.origin == "goal tool":
+        return False
+    if goal.status == "met" or goal.origin == "opening":
+        return True
+    if not book.turn.answered and book.turn.activity != "interrupted":
+        return False  # Typed while the agent was at work: it steers.
+    unfinished = [
+        each for each in book.owned_by(goal) if each.kind == "todo" and each.status == "open" and _is_decidable(each)
+    ]
+    if not unfinished:
+        return True
+    return share(terms(request.gist), terms(goal.text).union(*(terms(each.text) for each in unfinished))) < 0.2
+
+
+def _end_goal(book: Book, goal: Entry, step: int, abandoned: bool, heir: bool = False) -> None:
+    """What can be seen to be unfinished stays owed, unless the person called it off."""
+    reason = "its request was called off" if abandoned else "its request is over"
+    for entry in [] if heir else list(book.owned_by(goal)):
+        if entry.kind == "skill":
+            sources.end_skill(book, entry, step, reason)
+        elif entry.status != "open":
+            book.retire(entry)
+        elif abandoned or (entry.kind != "acceptance" and not _is_decidable(entry)):
+            book.close(entry, "superseded", step, reason)
+    if goal.status == "met":
+        book.retire(goal)
+    else:
+        book.close(goal, "superseded", step, "called off" if abandoned else "replaced by a later request")
+
+
+def _begin_turn(book: Book, event: Event, text: str, request: Request) -> None:
+    previous, goal = book.turn, book.goal
+    carries_on = request.intent in ("assent", "addition") or not previous.answered
+    new_goal = bool(goal and goal.step == event.step)
+    if not carries_on and not (request.intent == "remark" and _ASKING.search(previous.closing_words)):
+        for skill in book.live("skill"):
+            if not skill.owner and skill.line != event.line and skill.step == event.step - 1 and goal:
+                skill.owner = goal.id  # Some agents log a skill just before the prompt that calls for it.
+            elif not skill.owner or (goal and goal.status == "met"):
+                sources.end_skill(book, skill, event.step, "its request is over")
+    resumes = request.intent == "assent" and not previous.answered
+    book.turn = Turn(
+        request=previous.request if resumes else text[:REQUEST_CHARS],
+        step=event.step,
+        serves_goal=new_goal or (previous.serves_goal if carries_on else request.intent != "chore"),
+        answered=False,
+        allowed=previous.allowed if carries_on and request.intent != "addition" else set(),
+        named=[
+            path for each in request.sentences[:60] if not is_prohibition(each.text) for path in paths_in(each.text)
+        ],
+    )

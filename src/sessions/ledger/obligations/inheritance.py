@@ -1,0 +1,38 @@
+"""Takes over what another session still owed, after a handoff or a fork."""
+
+from msgspec import structs
+
+from sessions.ledger.corrections import PIN
+from sessions.ledger.evidence.proof import Proof
+from sessions.ledger.model import Ledger
+from sessions.ledger.obligations import constraints
+from sessions.ledger.obligations.book import RULES, Book, Entry, Turn
+from sessions.model.events import Event
+
+
+def inherit(book: Book, proof: Proof, ledger: Ledger, origin: str, event: Event) -> None:
+    """Ids stay the same. Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence."""
+    held = {entry.text for entry in book.live()}
+    goal, owners = ledger.goal, {}
+    for obligation in ledger.obligations:
+        reopens = (
+            obligation.kind == "acceptance"
+            and obligation.status == "met"
+            and (obligation.source == PIN or (goal and obligation.step >= goal.step))
+        )
+        if not (obligation.in_force or reopens) or obligation.id in book.entries or obligation.text in held:
+            continue
+        fields = structs.asdict(obligation) | {"step": event.step, "line": event.line, "status": "open", "reason": ""}
+        fields |= {"decided_at": None, "broken_at": None, "suspects": [], "not_given": []}
+        entry = book.enter(Entry(**fields, shown_at=event.step))
+        entry.inherited_from = obligation.inherited_from or origin
+        if entry.kind == "skill":
+            owners[entry.source] = entry.id
+        if entry.kind in ("skill", "todo") or entry.source == "plan":
+            entry.owner = goal.id if goal else ""
+        if entry.kind == "todo":
+            entry.awaited = [entry.files] if entry.files else []
+        elif entry.kind in RULES:
+            entry.owner = owners.get(entry.source, entry.owner)
+            constraints.follow(book, proof, entry)
+    book.turn = Turn(request=ledger.request, step=event.step, serves_goal=True, answered=False)

@@ -1,0 +1,184 @@
+"""Todos: from the agent's own list, from an approved plan, and from the deliverables that a prompt names."""
+
+import re
+from collections.abc import Iterator
+
+from sessions.ledger.evidence.effects import Effects
+from sessions.ledger.obligations.book import Book, Entry
+from sessions.ledger.prose import cues
+from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
+from sessions.ledger.prose.names import files_in
+from sessions.ledger.prose.requests import is_order
+from sessions.ledger.prose.rules import rule_score
+from sessions.ledger.prose.sentences import Sentence, veiled
+from sessions.ledger.prose.spelling import own_words, plain
+from sessions.ledger.prose.terms import share, squeezed, terms
+from sessions.model.events import Event, Status
+
+MAX_ITEMS = 30
+_AND = re.compile(
+    rf",? (?:and then|and|then) (?={MAKING}\b)|[,;] (?={MAKING}\b)|[，；](?:并且?|然后|再)?|并且?(?=在|{MAKING_ZH})",
+    re.IGNORECASE,
+)
+_WRITING = re.compile(r"(?:create|write|add|document|generate|save|produce|draft|update|put|export|output|record)\b")
+_WRITING_ZH = re.compile(r"创建|新建|编写|生成|写[入到进在]?|保存|更新|记录|输出|补充")
+_DESTINATION = re.compile(
+    r"(?:^\S+|\b(?:in|into|to|as|at|called|named|file|script)|[在到至入进为建写成新个]) ?(?:an? |the |new )*[`@\"']*"
+    r"(?:\./)?$"
+)
+_REFERENCE = re.compile(
+    r"\b(?:for|of|from|like|see|using|based|about|that|which|similar|same|according)\b|参考|根据|按照"
+)
+_SPELLED = "one two three four five six seven eight nine ten 一 两 三 四 五 六 七 八 九 十"
+_NUMBERS = {word: at % 10 + 1 for at, word in enumerate(_SPELLED.split())}
+_TEST_COUNT = re.compile(
+    rf"(?<![\w.#-])(\d{{1,3}}|{'|'.join(_NUMBERS)})(?: (?:[a-z-]+ ){{0,2}}(?:tests|test cases)\b| ?[个条].{{0,6}}测试)",
+    re.ASCII,
+)
+_TEST_DEFINITION = re.compile(
+    r"^([+-])\s*(?:(?:async )?def test|func Test|(?:it|test)"
+    r"(?:\.\w+)?[ (]+['\"`]|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test)\]"
+    r"|(?:public )?(?:function|func) test)",
+    re.MULTILINE,
+)
+_STEP_HEADING = re.compile(
+    r"(?i)(?:(?:step|phase|task|stage|part|change)\s*\d+|\d+[.):]\s|(?:步骤|步驟|阶段|階段|任务)\s*\d+|第.[步阶階])"
+)
+_NO_STEPS = re.compile(
+    r"(?i)verif|context|background|risk|question|assumption|option|alternativ|decision|reproduc|problem|finding|背景"
+    r"|验证|驗證"
+)
+
+
+def take_list(book: Book, event: Event) -> None:
+    """The agent's whole list, as it now stands."""
+    held = {
+        squeezed(entry.text): entry
+        for entry in book.live("todo")
+        if entry.origin == "todo tool" or entry.inherited_from
+    }
+    listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
+    added = [todo.text for words, todo in listed.items() if words not in held]
+    for words, entry in held.items():
+        if words not in listed and (entry.origin == "todo tool" or _is_reworded(entry, added)):
+            if entry.status == "open":
+                reason = "reworded" if _is_reworded(entry, added) else "taken off the list unfinished"
+                book.close(entry, "superseded", event.step, reason)
+            book.retire(entry)
+    for entry in book.live("todo") if added else ():
+        if entry.origin == "list" and not entry.awaited and _is_reworded(entry, added):
+            book.close(entry, "superseded", event.step, "taken into the agent's own list")
+    for words, todo in listed.items():
+        entry = held.get(words) or book.add("todo", todo.text, event)
+        entry.origin, entry.shown_at, entry.in_progress = "todo tool", event.step, todo.status == "in_progress"
+        entry.owner = entry.owner or (book.goal.id if book.goal else "")
+        if todo.status in ("pending", "in_progress"):
+            entry.status, entry.decided_at, entry.reason = "open", None, ""
+        elif entry.status == "open":
+            done = todo.status == "completed"
+            entry.status, entry.reason = ("met", "ticked off") if done else ("superseded", "cancelled")
+            entry.decided_at = event.step
+
+
+def take_deliverables(book: Book, event: Event, parsed: list[Sentence], source: str) -> None:
+    """The items of a plan or a list of orders, and single orders whose result a later step would show."""
+    items = _steps(parsed) if source == "plan" else _orders(parsed)
+    found = [(text, files, True) for text, files in items[:MAX_ITEMS]]
+    if not (items and source == "plan"):
+        taken = {text for text, _ in items}
+        loose = (each.text for each in parsed[:60] if each.text not in taken and each.item not in ("heading", "ticked"))
+        found += [(clause, _written(clause), False) for text in loose for clause in _clauses(text)]
+    for text, files, listed in found:
+        due = _tests_due(text)
+        if listed or files or due:
+            for older in book.live("todo"):
+                if older.origin != "todo tool" and older.text == text:
+                    book.close(older, "superseded", event.step, "asked for again")
+            entry = book.add("todo", text, event, "list" if listed else "deliverable", source)
+            entry.awaited, entry.tests_due = files, due
+            entry.files = files[0] if len(files) == 1 and _written(text) else ""
+            entry.owner = book.goal.id if book.goal else ""
+
+
+def note_changes(book: Book, event: Event, effects: Effects) -> None:
+    for entry in book.live("todo"):
+        if not (entry.awaited or entry.tests_due):
+            continue
+        changed = [f"/{change.path}".lower() for change in effects.changes]
+        entry.awaited = [path for path in entry.awaited if not any(_is_same(each, path) for each in changed)]
+        if entry.tests_due and event.status is Status.OK:
+            written = [change.diff for change in event.changes] or ["+" + event.text.replace("\n", "\n+")]
+            signs = [sign for diff in written for sign in _TEST_DEFINITION.findall(diff)]
+            entry.tests_due = max(entry.tests_due - signs.count("+") + signs.count("-"), 0)
+            entry.reason = f"{entry.tests_due} more to write" if signs else entry.reason
+        if not (entry.awaited or entry.tests_due):
+            book.close(entry, "met", event.step, "written")
+
+
+def _is_same(changed: str, named: str) -> bool:
+    named = "/" + named.lower().replace("\\", "/").lstrip("~./")
+    return changed.replace("/.", "/").endswith(named.replace("/.", "/")) or named.endswith(changed)
+
+
+def _is_reworded(entry: Entry, texts: list[str]) -> bool:
+    own = terms(entry.text)
+    return any(max(share(own, terms(text)), share(terms(text), own)) >= 0.6 for text in texts)
+
+
+def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
+    """A plan's numbered headings, else its numbered items, else its orders. Each comes with the files that it names."""
+    headings = [each for each in parsed if each.item == "heading" and _STEP_HEADING.match(each.text)]
+    headings = [each for each in headings if not _NO_STEPS.search(each.text)]
+    if len(headings) > 1:
+        return [(each.text, files_in(each.text)) for each in headings if each.depth == headings[0].depth]
+    items = [
+        each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
+    ]
+    chosen = [each for each in items if each.item != "bullet"] or [each for each in items if is_order(each.text)]
+    return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < 0.8]
+
+
+def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
+    """The items of a prompt's list, if it is a list of things to do."""
+    items = [
+        each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
+    ]
+    orders = [each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < 0.6)]
+    return [(each.text, _written(each.text)) for each in orders] if len(orders) > max(len(items) / 2, 1) else []
+
+
+def _may_be_step(item: Sentence) -> bool:
+    return not cues.section(item.heading) and not _NO_STEPS.search(item.heading)
+
+
+def _clauses(sentence: str) -> Iterator[str]:
+    if cues.is_question(own_words(sentence)) or sentence.endswith((":", "：")):
+        return
+    start = 0
+    for joint in _AND.finditer(veiled(sentence)):
+        yield sentence[start : joint.start()]
+        start = joint.end()
+    yield sentence[start:]
+
+
+def _is_writing(clause: str) -> bool:
+    words = own_words(clause)
+    ordered = _WRITING.match(bare(words)) or (
+        _WRITING_ZH.search(words) and not re.search("不|别|勿|禁|已|了|如果", words)
+    )
+    return bool(ordered) and not re.search(r"\b(?:if|when|whenever|unless|each time|always)\b", words)
+
+
+def _written(clause: str) -> list[str]:
+    """The file that an order says to write, as opposed to one that it only refers to."""
+    for path in files_in(clause):
+        before = bare(plain(clause[: clause.find(path)]))
+        if _is_writing(clause) and _DESTINATION.search(before) and not _REFERENCE.search(before):
+            names_subject = re.search(r"\btests?\b|测试", before) and "test" not in path.lower()
+            return [] if names_subject else [path]
+    return []
+
+
+def _tests_due(clause: str) -> int:
+    count = _TEST_COUNT.search(plain(clause)) if "test" in clause or "测" in clause or "測" in clause else None
+    return (_NUMBERS.get(count[1]) or int(count[1])) if count and _is_writing(clause) else 0

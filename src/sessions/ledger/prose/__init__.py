@@ -1,0 +1,1 @@
+"""Reading what people write, in English and Chinese: sentences, rules, requests and paraphrases."""

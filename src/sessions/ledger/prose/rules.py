@@ -1,0 +1,127 @@
+"""Finds the clauses of a message that lay down a rule or say when the work is done."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from sessions.ledger.prose import cues
+from sessions.ledger.prose.grammar import VERB, any_of, bare
+from sessions.ledger.prose.sentences import Sentence, sentences, veiled
+from sessions.ledger.prose.spelling import own_words
+
+_LONG_MESSAGE_CHARS = 1500
+_LIKELY, _CERTAIN = 0.5, 0.8
+
+_JOINT = re.compile(
+    r"[,;:]\s+|[，；：]|\s[-–—]+\s|—"
+    r"|\s?[(（](?=\w\w+\W+\w|[\u3400-\u9fff])|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
+    r"|\s(?=(?:but|and|so|just)\s+(?:please\s+)?(?:do not|don'?t|never|always|make sure|keep|only|avoid|leave)\b)",
+    re.IGNORECASE,
+)
+_SETTING = re.compile(
+    any_of(
+        """if when whenever before after once until unless while for in on during under from_now going_forward as_soon
+        every each except outside inside within"""
+    )
+    + r"\b|如果|若|当|每|在|对于|除非|除了|以后|今后|.*(?:的话|时候?|之?[前后])$"
+)
+_NEW_ORDER = re.compile(
+    rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我"
+)
+_ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
+_REVIEW = re.compile(
+    r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+class Rule(NamedTuple):
+    text: str
+    acceptance: bool
+
+
+def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None = None) -> list[Rule]:
+    """A document, a long message or a pasted review describes as well as orders, so only plain rules count there."""
+    wary = document or len(text) > _LONG_MESSAGE_CHARS or bool(_REVIEW.search(text))
+    found: dict[str, Rule] = {}
+    for sentence in sentences(text) if parsed is None else parsed:
+        if sentence.item not in ("heading", "ticked"):
+            found |= {rule.text: rule for rule in _rules(sentence, _CERTAIN if wary else _LIKELY)}
+    return list(found.values())
+
+
+def rule_score(sentence: str) -> float:
+    """From 0 to 1: how much one sentence reads like a rule. From 0.5 on, a short prompt's sentence counts as one."""
+    return max(cues.score(words) for _, _, words in _clauses(sentence))
+
+
+def _rules(sentence: Sentence, threshold: float) -> Iterator[Rule]:
+    text = sentence.text
+    words = own_words(text)
+    if cues.is_question(words):
+        return
+    section = cues.section(sentence.heading) if sentence.listed else ""
+    if section == "description":
+        threshold = max(threshold, _CERTAIN)
+    elif section and (sentence.item or cues.score(words)) and not text.endswith((":", "：")):
+        quote = f"{sentence.heading} {text}" if section == "forbidden" and cues.score(words) < _CERTAIN else text
+        yield Rule(quote, section == "acceptance" or (section != "forbidden" and cues.is_acceptance(words)))
+        return
+    if (label := cues.LABELLED.match(words)) and len(words) > label.end() + 3:
+        yield Rule(text, cues.section(label[0]) == "acceptance" or cues.is_acceptance(words))
+    elif not text.rstrip("* ").endswith((":", "：")):
+        for quote in _quotes(text, threshold):
+            yield Rule(quote, cues.is_acceptance(own_words(quote)))
+
+
+def _quotes(text: str, threshold: float) -> Iterator[str]:
+    """Each ruling clause, with the conditions before it and the qualifications after it."""
+    start: int | None = None  # Of the quote in hand.
+    setting: int | None = None
+    end = 0
+    for first, last, words in _clauses(text):
+        order = bare(words)
+        scene = own_words(text[setting:first]) if setting is not None else ""
+        if cues.score(words, scene) >= threshold:
+            if start is not None and not cues.points_back(order):
+                yield _trimmed(text[start : end if setting is None else max(setting, start + 1)])
+                start = None
+            if start is None:
+                start = _beginning(first, setting, order)
+            end, setting = last, None
+        elif _SETTING.match(order):
+            setting = first if setting is None else setting
+            end = last if start is not None else end
+        elif start is not None and (not _NEW_ORDER.match(order) or _ALTERNATIVE.search(order)):
+            end, setting = last, None
+        else:
+            if start is not None:
+                yield _trimmed(text[start : end if setting is None else setting])
+            start = setting = None
+    if start is not None:
+        yield _trimmed(text[start:end])
+
+
+def _beginning(first: int, setting: int | None, order: str) -> int:
+    """A clause such as "so leave it alone" means nothing without what came before."""
+    if cues.points_back(order):
+        return 0
+    return first if setting is None else setting
+
+
+def _clauses(text: str) -> list[tuple[int, int, str]]:
+    joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(veiled(text))), (len(text), len(text))]
+    return [(first, last, own_words(text[first:last])) for (_, first), (last, _) in pairwise(joints)]
+
+
+def _trimmed(quote: str) -> str:
+    quote = re.sub(
+        r"^(?:and|but|so|also|And|But|Also)\b,?\s+|^(?:但是|但|而且|并且|另外)", "", quote.strip(" \n,;:，；：-–—(（")
+    )
+    for opening, closing in ("()", "（）"):
+        if quote.count(closing) > quote.count(opening):
+            quote = quote[: quote.rindex(closing)]
+        elif quote.count(opening) > quote.count(closing):
+            quote += closing
+    return quote.strip("*") if quote.count("**") % 2 else quote
