@@ -1,0 +1,189 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+from sessions.errors import SessionsError
+from sessions.handoff.build import build_packet
+from sessions.handoff.cut import cut_conversation
+from sessions.handoff.saved import forget_packets
+from sessions.handoff.targets import targets
+from sessions.indexers import registry
+from sessions.indexers.base.native import Seed, Turn
+from sessions.indexers.base.scan import Home
+from sessions.store.history import History
+from sessions.store.resolve import resolve
+from tests.handoff.support import DATA_RULE, DOCS_TODO, SIGNATURE_RULE, FakeAgent, prompt, repository, session_of, story
+
+AGENTS = ("codex", "claude", "kimi")
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in agents are scripts")
+
+
+@pytest.fixture
+def shop(home):
+    return repository(home / "my 'shop' $HOME")
+
+
+@pytest.fixture
+def programs(home, monkeypatch):
+    """A PATH with git and no agent, and a person at the terminal."""
+    folder = home / "bin"
+    folder.mkdir()
+    (folder / "git").symlink_to(shutil.which("git"))
+    monkeypatch.setenv("PATH", str(folder))
+    for command in ("handoff", "resume"):
+        monkeypatch.setattr(f"sessions.cli.commands.{command}.in_terminal", lambda: True)
+    return folder
+
+
+def saved_packet(home):
+    [path] = home.glob("**/packets/*/*.md")
+    return path
+
+
+def native(cli, ref, agent, *options):
+    return cli("handoff", ref, "--to", agent, "--native", "--no-launch", "--json", *options).json
+
+
+def written(home, agent, folder, *turns):
+    return registry.part(agent, "NATIVE").write(Home(str(home)), Seed(str(folder), "Shop", turns))
+
+
+def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):
+    codex = FakeAgent(programs, "codex")
+    session_of([*story(), prompt("Mind $(touch x) and 'quotes' and {file}")], shop)
+
+    outcome = cli("handoff", "s1", "--to", "codex", "--", "--model", "small")
+
+    words, folder, _ = codex.started()
+    assert words == ["--model", "small", "--", saved_packet(home).read_text().removesuffix("\n")]
+    assert "$(touch x) and 'quotes' and {file}" in words[-1]
+    assert (folder, outcome.status) == (str(shop), 7)
+    assert all(words in outcome.err for words in ("Claude Code session s1", "Took checkpoint", "still running"))
+    assert saved_packet(home).stat().st_mode & 0o077 == 0
+
+
+def test_claude_gets_it_off_the_command_line(cli, home, shop, programs):
+    claude = FakeAgent(programs, "claude")
+    session_of(story(), shop, agent="codex")
+
+    cli("handoff", "s1", "--to", "claude")
+
+    assert claude.started() == [[], str(shop), saved_packet(home).read_text()]
+
+
+def test_a_packet_too_long_for_an_argument_goes_into_a_session(cli, shop, programs):
+    codex = FakeAgent(programs, "codex")
+    session_of(story(), shop)
+
+    cli("handoff", "s1", "--to", "codex", "--budget", 200_000, "--note", "word " * 30_000)
+
+    [verb, new], _, _ = codex.started()
+    assert verb == "resume"
+    assert resolve(History(), new).parent == "s1"
+
+
+def test_a_missing_agent_or_folder_leaves_the_saved_packet(cli, home, shop, programs):
+    session_of(story())
+
+    absent = cli("handoff", "s1", "--to", "codex")
+    codex = FakeAgent(programs, "codex")
+    gone = cli("handoff", "s1", "--to", "codex")
+
+    assert (absent.status, gone.status) == (1, 1)
+    assert "not installed" in absent.err
+    assert "--workspace" in gone.err
+    assert all(str(saved_packet(home)) in outcome.err for outcome in (absent, gone))
+    cli("handoff", "s1", "--to", "codex", "--workspace", shop)
+    assert codex.started()[1] == str(shop)
+    assert [target.name for target in targets() if target.installed] == ["codex"]
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_native_session_inherits_and_adds_nothing_of_its_own(cli, shop, agent):
+    session_of(story(), shop)
+
+    new = native(cli, "s1", agent)
+
+    assert "All tests pass." in Path(new["path"]).read_text()
+    shown = cli("show", new["id"], "--json").json
+    assert (shown["session"]["parent"], shown["session"]["agent"]) == ("s1", agent)
+    assert not [each for each in shown["events"] if each["kind"] == "prompt"]
+    ledger = cli("ledger", new["id"], "--json").json
+    texts = [each["text"] for each in ledger["obligations"] if each["status"] == "open"]
+    assert [texts.count(text) for text in (SIGNATURE_RULE, DATA_RULE, DOCS_TODO)] == [1, 1, 1]
+    assert [each["kind"] for each in ledger["obligations"]].count("goal") == 1
+    assert not ledger["claims"]
+
+
+def test_a_chain_keeps_rules_notes_and_the_truth_without_nesting(cli, shop):
+    session_of(story(), shop)
+    second = native(cli, "s1", "codex", "--note", "Never push to main.")
+    third = native(cli, second["id"], "kimi")
+
+    packet = cli("handoff", third["id"], "--to", "claude", "--print").out
+
+    once = (SIGNATURE_RULE, DATA_RULE, DOCS_TODO, "Never push to main.", "# Handoff from", "All tests pass.", "SAVE10")
+    assert {words: packet.count(words) for words in once} == dict.fromkeys(once, 1)
+    assert "rm -r data" in packet
+
+
+def test_an_agent_without_a_native_form_is_refused(cli, shop):
+    session_of(story(), shop)
+    outcome = cli("handoff", "s1", "--to", "pi", "--native")
+    assert outcome.status == 1
+    assert "only for claude, codex, kimi" in outcome.err
+
+
+@pytest.mark.parametrize(("agent", "verb"), [("codex", "resume"), ("claude", "--resume"), ("kimi", "-r")])
+def test_resume_starts_the_sessions_own_agent_in_its_folder(cli, home, shop, programs, agent, verb):
+    program = FakeAgent(programs, agent)
+    session = written(home, agent, shop, Turn("Fix the cart.", "I will."))
+
+    assert cli("resume", session.id).status == 7
+    assert program.started()[:2] == [[verb, session.id], str(shop)]
+
+
+def test_an_archived_session_is_offered_a_rebuild(cli, home, shop):
+    session = written(home, "claude", shop, Turn(f"Fix the cart. {SIGNATURE_RULE}", "I will."))
+    cli("index")
+    os.unlink(session.path)
+
+    refused = cli("resume", session.id)
+    new = cli("resume", session.id, "--yes", "--json").json
+
+    assert (refused.status, "--yes" in refused.err) == (1, True)
+    assert new["argv"] == ["claude", "--resume", new["id"]]
+    assert SIGNATURE_RULE in Path(new["path"]).read_text()
+
+
+@pytest.mark.parametrize("agent", AGENTS)
+def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agent):
+    token = "ghp_" + "a1B2" * 9
+    original = written(home, agent, shop, Turn(f"Log in with {token}", "I did."), Turn("Drop the tables.", "Dropped."))
+    before, history = Path(original.path).read_bytes(), History()
+
+    new = cut_conversation(history, resolve(history, original.id), 3)
+
+    cut = resolve(history, new.id)
+    events = list(history.events(cut.number))
+    assert [each.kind for each in events] == ["prompt", "reply", "handoff", "reply"]
+    assert "Drop the tables." in events[2].text
+    assert cut.parent == original.id
+    assert token in Path(new.path).read_text()
+    assert Path(original.path).read_bytes() == before
+    os.unlink(original.path)
+    with pytest.raises(SessionsError, match="log is gone"):
+        cut_conversation(history, history.find(original.id), 3)
+
+
+def test_forgetting_removes_saved_packets(cli, home, shop):
+    history, session = session_of(story(), shop)
+    cli("handoff", "s1", "--to", "codex", "--no-launch")
+    assert saved_packet(home).read_text().strip() == build_packet(history, session, "codex").text
+
+    forget_packets(history, session)
+
+    assert not list(home.glob("**/packets/*/*.md"))
+    assert not history.database.rows("SELECT * FROM packets")

@@ -1,0 +1,59 @@
+import json
+import subprocess
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from tests.live import story
+from tests.live.drivers.claude import Claude
+from tests.live.drivers.codex import Codex
+from tests.live.drivers.kimi import Kimi
+
+DRIVERS = {driver.name: driver for driver in (Codex, Claude, Kimi)}
+PINS = Path(__file__).with_name("agents.txt").read_text().split()
+
+
+@cache
+def check_version(name):
+    [version] = [pin.rpartition("@")[2] for pin in PINS if f"/{name}" in pin]
+    found = subprocess.run([name, "--version"], capture_output=True, text=True, check=True).stdout
+    assert version in found.split(), f"These tests are pinned to {name} {version}, and found {found}"
+
+
+@pytest.fixture
+def project(home, monkeypatch):
+    if [each["ifname"] for each in interfaces() if each] != ["lo"]:
+        pytest.fail("Real agents must not have a network. Start the live tests with tests/live/run.", pytrace=False)
+    folder = home / "shop"
+    story.make_project(folder)
+    monkeypatch.chdir(folder)
+    for name, value in {"PWD": str(folder), "USER": "dev", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}.items():
+        monkeypatch.setenv(name, value)
+    return folder
+
+
+def interfaces():
+    return json.loads(subprocess.check_output(["ip", "-json", "link", "show", "up"]))
+
+
+@pytest.fixture
+def set_up(home, project, monkeypatch):
+    """Sets up an agent by name, each with a model of its own."""
+    drivers = []
+
+    def configure(name):
+        drivers.append(DRIVERS[name](home, project))
+        for variable, value in drivers[-1].configure().items():
+            monkeypatch.setenv(variable, value)
+        check_version(name)
+        return drivers[-1]
+
+    yield configure
+    for driver in drivers:
+        driver.model.close()
+
+
+@pytest.fixture(params=DRIVERS)
+def agent(request, set_up):
+    return set_up(request.param)
