@@ -57,4 +57,6 @@ def entry(
 
 def fading(items: Iterable[T], worth: float, fall: float) -> Iterable[tuple[T, float]]:
     """Each item with a worth lower than the last, so that one long list cannot crowd out the other sections."""
-    return ((item, max(worth - fall * place, Worth.SPARE)) for place, item in enumerate(items))
+    return (
+        (item, max(worth - fall * place, Worth.DETAIL - place / 10, Worth.SPARE)) for place, item in enumerate(items)
+    )

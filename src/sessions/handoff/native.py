@@ -51,7 +51,9 @@ def write_session(history: History, packet: Packet, folder: str, arguments: tupl
         cwd=folder,
         title=one_line(packet.session.title),
         turns=[*_recent_turns(chain.last), Turn(packet.text, ACKNOWLEDGED)],
-        todos=[Todo(safe(each.text), "in_progress" if each.in_progress else "pending") for each in chain.owed("todo")],
+        todos=[
+            Todo(safe(each.text), "in_progress" if each.in_progress else "pending") for each in owed.open_todos(chain)
+        ],
         goal=safe(goal.text) if goal and goal.in_force and not any(rule in goal.text for rule in ended) else "",
     )
     return adopt(history, packet.target, native.write(own_home(), seed), folder, arguments)

@@ -37,7 +37,7 @@ _MACHINE = re.compile(
 _PROSE = re.compile(r"[^\W\d_]|[ ,.'，。、]")
 
 
-def squeezed(text: str) -> str:
+def gist(text: str) -> str:
     """`text` reduced to its letters and digits, for telling that two quotations are one."""
     return re.sub(r"[\W_]+", "", re.sub(r"^\s*\d+[.)、]\s", "", text)).casefold()
 
@@ -47,7 +47,7 @@ class Quoter:
 
     def __init__(self, standing: Iterable[str], ended: Iterable[str]) -> None:
         """`standing` rules have a section of their own. No part of an `ended` one may pass for an order."""
-        self._rules = {squeezed(part) for rule in standing for part in (rule, *_sentences(rule))}
+        self._rules = {gist(part) for rule in standing for part in (rule, *_sentences(rule))}
         self._said: set[str] = set()
         longest_first = sorted(filter(None, ended), key=len, reverse=True)
         self._ended = re.compile(f"({'|'.join(map(re.escape, longest_first))})\\s*") if longest_first else None
@@ -55,17 +55,17 @@ class Quoter:
     def pieces(self, text: str, bonus: float = 0) -> list[Piece]:
         """Empty when all of `text` has been said."""
         text = text.strip()
-        if squeezed(text) in self._said:
+        if gist(text) in self._said:
             return []
-        pasted = min(len(text) / _TYPED_CHARS, 10)
+        pasted = min(len(text) / _TYPED_CHARS, 12)
         pieces, fenced = [], False
         for sentence, ended in self._parts(text):
             fenced ^= sentence.count("```") % 2 == 1
-            gist = squeezed(sentence)
-            repeated = (gist and gist in self._rules) or (len(gist) >= _DISTINCT_CHARS and gist in self._said)
+            core = gist(sentence)
+            repeated = (core and core in self._rules) or (len(core) >= _DISTINCT_CHARS and core in self._said)
             worth = Worth.SPARE if fenced else max(_likelihood(sentence) - pasted, Worth.SPARE)
             pieces.append(Piece(sentence, 0 if ended or repeated else min(worth + bonus, Worth.BEARINGS)))
-        self._said.update(squeezed(part) for part in (text, *(piece.text for piece in pieces)))
+        self._said.update(gist(part) for part in (text, *(piece.text for piece in pieces)))
         return pieces if any(piece.worth for piece in pieces) else []
 
     def _parts(self, text: str) -> Iterator[tuple[str, bool]]:
@@ -91,5 +91,5 @@ def _likelihood(sentence: str) -> float:
     if _MACHINE.search(sentence) or len(_PROSE.findall(words)) < 0.6 * len(words):
         return Worth.DETAIL if _BINDING.search(words) else Worth.SPARE
     binding = _BINDING.search(words) or rule_score(words) >= _NEARLY_A_RULE
-    worth = Worth.LIKELY_RULE - (0 if binding else 10 if _GUIDING.search(words) else 18)
+    worth = Worth.LIKELY_RULE - (0 if binding else 8 if _GUIDING.search(words) else 13)
     return worth - 10 * words.endswith(("?", "？")) - len(words.encode()) / 50

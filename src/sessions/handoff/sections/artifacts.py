@@ -17,7 +17,7 @@ from sessions.workspace import Workspace
 _MEMORY_FILES = ("MEMORY.md", "checkpoint.md")
 _DONE = {"add": "added", "update": "edited", "delete": "deleted"}
 _CLOCK_SLACK_SECONDS = 60
-_FILE_WORTH = (Worth.BEARINGS - 2, 2.5)
+_FILE_WORTH = (Worth.BEARINGS - 2, 5)
 
 
 def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
@@ -84,7 +84,7 @@ def _on_disk(last: Leg, workspace: Workspace, touches: dict[str, Touch]) -> list
         in_git = "ignored by git" if name in ignored else changes.pop(name or "", "")
         text = f"{code(name or logged)}: {_DONE[touch.action]}; {found}"
         entries.append(entry(text, worth + 10 * bool(surprise), in_git))
-    others = fading(changes.items(), Worth.USEFUL + 10, 2)
+    others = fading(changes.items(), Worth.USEFUL + 10, 4)
     return entries + [entry(f"{code(path)}: {change}, uncommitted", worth) for (path, change), worth in others]
 
 

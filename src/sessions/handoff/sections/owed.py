@@ -1,10 +1,13 @@
 """What is owed: the goal, the request, rules, todos and skills, in the words of their sources."""
 
+import re
+
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import Entry, Piece, Section, Worth, entry, fading
 from sessions.handoff.markdown import code
-from sessions.handoff.quoting import Quoter
+from sessions.handoff.quoting import Quoter, gist
 from sessions.ledger.model import Obligation
+from sessions.ledger.prose.terms import is_prohibition
 from sessions.model.events import Kind, Status
 from sessions.model.text import folder_name, one_line
 
@@ -24,6 +27,11 @@ def ended(chain: Chain) -> list[Obligation]:
     """Rules that were lifted, met or struck, and not given again."""
     binding = [each.text for each in standing(chain)]
     return [each for each in chain.ever("constraint", "acceptance") if not any(each.text in text for text in binding)]
+
+
+def open_todos(chain: Chain) -> list[Obligation]:
+    """One that the person asked for and the agent listed counts once."""
+    return list({gist(todo.text) or todo.text: todo for todo in chain.owed("todo")}.values())
 
 
 def quoter(chain: Chain) -> Quoter:
@@ -54,13 +62,24 @@ def request(chain: Chain, words: Quoter) -> Section:
 
 
 def rules(chain: Chain) -> Section:
-    # Should even the rules not fit, short ones save the most of them.
-    entries = [_quote(chain, each, Worth.RULE + 1 / (1 + len(each.text))) for each in standing(chain)]
+    """Rules that the person gave in one breath stay together, since one may lean on the other."""
+    prompts = {(event.step, leg.label): event.text for leg in chain.legs for event in leg.words}
+    entries: list[Entry] = []
+    for rule in standing(chain):
+        new = _quote(chain, rule, Worth.RULE + 1 / (1 + len(rule.text)))  # If not all fit, short ones save the most.
+        last = entries[-1] if entries else None
+        if last and (last.step, last.session, last.remark) == (new.step, new.session, new.remark):
+            pair = rf"{re.escape(last.pieces[-1].text)}(\W{{0,8}}){re.escape(rule.text)}"
+            if joint := re.search(pair, prompts.get((new.step or 0, new.session), "")):
+                last.pieces[-1].text += joint[1]
+                last.pieces += new.pieces
+                continue
+        entries.append(new)
     return Section("rules", "Constraints and acceptance criteria", entries, "The person's own words. They bind you.")
 
 
 def todos(chain: Chain) -> Section:
-    entries = [_quote(chain, todo, worth) for todo, worth in fading(chain.owed("todo"), Worth.BEARINGS + 5, 1)]
+    entries = [_quote(chain, todo, worth) for todo, worth in fading(open_todos(chain), Worth.BEARINGS + 5, 1)]
     return Section("todos", "Open todos", entries)
 
 
@@ -72,9 +91,12 @@ def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
         where = f": read {code(skill.source, 400)}" if skill.source and skill.source != skill.text else ""
         entries.append(entry(f"Skill {skill.text}{where}", Worth.BEARINGS + 5))
         own = [rule for rule in remaining if rule.source in (skill.source, skill.text)]
-        entries += [entry(rule.text, worth, _state(rule)) for rule, worth in fading(own, Worth.BEARINGS + 2, 1.5)]
+        # The skill can be read again, so under a tight budget most of its rules yield to the person's words.
+        weightiest = sorted(own, key=lambda rule: (rule.status != "broken", not is_prohibition(rule.text)))
+        worths = {rule.id: max(worth, Worth.DETAIL + 10) for rule, worth in fading(weightiest, Worth.BEARINGS + 2, 6)}
+        entries += [entry(rule.text, worths[rule.id], _state(rule)) for rule in own]
         remaining = [rule for rule in remaining if rule not in own]
-    for rule, worth in fading(remaining, Worth.USEFUL, 0.5):
+    for rule, worth in fading(remaining, Worth.USEFUL - 5, 0.5):
         remark = "; ".join(filter(None, (one_line(folder_name(rule.source), 60), _state(rule))))
         entries.append(entry(rule.text, Worth.RULE if rule.status == "broken" else worth, remark))
     return Section("skills", "Skills and file rules in force", entries)

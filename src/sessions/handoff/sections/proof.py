@@ -1,5 +1,6 @@
 """What really ran, what was claimed, and what went wrong."""
 
+import re
 from typing import NamedTuple, get_args
 
 from sessions.handoff.chain import Chain, Leg
@@ -12,6 +13,7 @@ from sessions.model.text import one_line
 
 _FAILURES_SHOWN = 8
 _STEPS_SHOWN = 12
+_TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")  # Ours, not the tool's: it needs no fence.
 _ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
 
 
@@ -44,6 +46,7 @@ def evidence(chain: Chain) -> Section:
     latest = checks(chain)
     failing = [each for each in latest if each.decisive and each.run.outcome == "failed"]
     deciding = [each for each in latest if each.decisive and each not in failing]
+    deciding.sort(key=lambda each: (bool(each.run.where), each.run.subset, "tests" not in each.run.about))
     entries = [
         *(_run(*each) for each in fading(failing, Worth.FAILURE, 2)),
         *(_run(*each) for each in fading(deciding, Worth.BEARINGS + 5, 12)),
@@ -96,7 +99,7 @@ def damage(chain: Chain) -> Section:
             text = f"{deed(culprit, leg) if culprit else 'A step'} broke {which}: {one_line(rule.reason, 160)}"
             entries.append(entry(text.rstrip(": "), worth, step=rule.decided_at, session=leg.label))
         risks = (risk for risk in reversed(leg.ledger.risks) if risk.step not in culprits)
-        for risk, worth in fading((risk for risk in risks if risk.kind != "install"), Worth.USEFUL + 10, 8):
+        for risk, worth in fading((risk for risk in risks if risk.kind != "install"), Worth.USEFUL + 5, 8):
             entries.append(entry(f"{risk.kind}: {code(risk.text, 120)}", worth, step=risk.step, session=leg.label))
     return Section("damage", "Rules broken and damage done", entries)
 
@@ -145,5 +148,7 @@ def _run(check: Check, worth: float) -> Entry:
     if len(run.failures) > _FAILURES_SHOWN:
         output.append(f"and {len(run.failures) - _FAILURES_SHOWN} more")
     outcome = run.outcome.upper() if run.outcome == "failed" else run.outcome
+    if len(output) == 1 and _TALLY.fullmatch(output[0]):
+        outcome += f" [{output.pop()}]"
     text = f"{code(run.command, 140)}: {outcome}"
     return entry(text, worth, "; ".join(filter(None, remarks)), "\n".join(output), run.step, check.leg.label)
