@@ -46,6 +46,7 @@ def call(stream: Stream, block: dict[str, Any]) -> None:
         event.cwd = row.cwd
     if name in _DEFERRED:
         remember(stream.state.arguments, key, arguments)
+        stream.state.task_call = stream.state.task_call if name in _POLLS else key
     remember(stream.state.calls, row.uuid or "", key, 64)
     stream.out.begin(event)
 
@@ -118,9 +119,10 @@ def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
         event.changes.append(
             FileChange(file["filePath"], "delete" if file.get("deleted") else "update", _diff(file.get("hunks")))
         )
-    if outcome.background_task_id or event.output.startswith("Command running in background"):
+    backgrounded = outcome.background_task_id or outcome.kind == "backgrounded"
+    if backgrounded or event.output.startswith("Command running in background"):
         _goes_on(stream, event, outcome.background_task_id)
-    elif outcome.interrupted:
+    elif outcome.interrupted or outcome.kind == "cancelled":
         event.status = Status.INTERRUPTED
     else:
         event.exit_code = outcome.exit_code or int(bool(outcome.return_code_interpretation))
@@ -166,7 +168,10 @@ def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outc
         tasks[number] = todo(arguments.get("subject") or known.text, arguments.get("status") or known.status)
     else:
         return
-    event.kind, event.text, event.output, event.todos = Kind.TODOS, "", "", list(tasks.values())
+    todos = [tasks[each] for each in sorted(tasks, key=lambda each: (len(each), each))]
+    event.kind, event.text, event.output, event.todos = Kind.TODOS, "", "", todos
+    if stream.state.task_call not in stream.out.memory.open_calls:  # Parallel results come in any order.
+        stream.out.amend(stream.state.task_call, todos=todos)
 
 
 def _diff(hunks: Any) -> str:

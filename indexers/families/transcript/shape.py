@@ -20,6 +20,7 @@ class Outcome(Struct, gc=False, rename="camel"):
 
     type: Any = None
     status: Any = None
+    kind: Any = None
     interrupted: Any = None
     exit_code: Any = None
     return_code_interpretation: Any = None
@@ -93,6 +94,7 @@ class Transcript(State):
     shell: str = ""  # The key of the person's own command, whose output follows.
     boundary: str = ""  # The key of a compaction that the model has not spoken after yet.
     tasks: dict[str, Todo] = {}
+    task_call: str = ""  # The latest call that changes them.
     arguments: dict[str, Any] = {}  # Of calls that take effect with their result.
     background: dict[str, str] = {}  # The call that began each background task.
     sidechains: dict[str, str] = {}  # The session of each recent subagent row, where they share this file.
