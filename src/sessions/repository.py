@@ -98,6 +98,8 @@ class Repository:
 
     def files_at(self, commit: str) -> dict[str, tuple[str, str]]:
         """The mode and blob id of every file in a commit."""
+        if not commit:
+            return {}
         rows = (
             row.split(maxsplit=2) for row in git.split(self._read("ls-tree", "-rz", "--end-of-options", commit) or b"")
         )

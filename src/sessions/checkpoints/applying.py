@@ -51,9 +51,7 @@ def finish(store: Store, record: Record) -> Outcome:
         if record.status != "started":
             raise SessionsError(f'"{record.title}" was dealt with in the meantime.')
         settle(store, record)
-        entries = [
-            Entry(each.path, "restore" if each.new else "remove", each.old, each.new) for each in record.operations
-        ]
+        entries = [each.entry for each in record.operations]
         skipped = _run(store, record)
     entries = [left(entry, skipped[entry.path]) if entry.path in skipped else entry for entry in entries]
     return _outcome(store, record.id, entries, record.safety)

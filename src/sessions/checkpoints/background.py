@@ -7,7 +7,6 @@ from contextlib import suppress
 
 from sessions.checkpoints import catalog, files, snapshot
 from sessions.checkpoints.hooking import upkeep_due
-from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.git import OutOfTimeError
@@ -24,8 +23,7 @@ def catch_up(root: str, session: str) -> None:
 
                 prune_all()
         except (SessionsError, OSError) as error:
-            gap = Checkpoint(catalog.new_id(), "start", started, time.time(), session=session, message=str(error))
-            catalog.append(store, gap)
+            catalog.note_gap(store, "start", started, error, session)
 
 
 if __name__ == "__main__":

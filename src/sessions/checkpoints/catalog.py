@@ -2,10 +2,12 @@
 
 import json
 import os
+import time
 from collections.abc import Iterable
+from contextlib import suppress
 
 from sessions.checkpoints import files
-from sessions.checkpoints.model import Checkpoint
+from sessions.checkpoints.model import Checkpoint, Kind
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 
@@ -22,6 +24,15 @@ def append(store: Store, checkpoint: Checkpoint) -> None:
         file.write(_line(checkpoint))
         file.flush()
         os.fsync(file.fileno())
+
+
+def note_gap(store: Store, kind: Kind, started: float, error: Exception, session: str, call: str = "") -> Checkpoint:
+    """List a snapshot that failed, if the disk allows."""
+    gap = Checkpoint(new_id(), kind, started, time.time(), session=session, call=call, message=str(error))
+    with suppress(OSError):
+        os.makedirs(store.folder, mode=0o700, exist_ok=True)
+        append(store, gap)
+    return gap
 
 
 def checkpoints(store: Store) -> list[Checkpoint]:

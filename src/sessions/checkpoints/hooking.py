@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal
 
@@ -34,17 +34,19 @@ def at_step(
     call: str,
     when: Literal["before", "after"],
     *,
-    paths: Iterable[str] = (),
+    paths: Sequence[str] = (),
     command: str = "",
     deadline: float,
 ) -> Checkpoint | None:
-    """Snapshot while the agent waits. None where no checkpoints are taken, such as in the home folder.
+    """Snapshot while the agent waits. None for an edit outside the workspace, and in a folder such as home.
 
     An edit tool gives the `paths` that it changes, and a shell its `command`, both times.
     `deadline` is on the monotonic clock. A failure is listed as a gap, then raised.
     """
     store, started = Store.holding(folder, deadline), time.time()
     edited = naming.inside(store.root, folder, paths)
+    if paths and not edited:
+        return None
     try:
         store.check_root()
         if not store.primed:
@@ -54,12 +56,9 @@ def at_step(
     except RefusedError:
         return None
     except (SessionsError, OSError) as error:
-        with suppress(OSError):
-            os.makedirs(store.folder, mode=0o700, exist_ok=True)
-            gap = Checkpoint(catalog.new_id(), when, started, time.time(), session=session, call=call)
-            catalog.append(store, gap._replace(message=str(error)))
-            if isinstance(error, OutOfTimeError) and store.primed:
-                _detach(store, session)  # Else every later step would run out of time on the same files.
+        catalog.note_gap(store, when, started, error, session, call)
+        if isinstance(error, OutOfTimeError) and store.primed:
+            _detach(store, session)  # Else every later step would run out of time on the same files.
         raise
     if when == "after" and upkeep_due(store):
         _detach(store, session)

@@ -7,6 +7,7 @@ from typing import Any, Literal
 
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Version
+from sessions.checkpoints.plan import Entry
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 
@@ -20,6 +21,10 @@ class Operation:
     new_permissions: int | None
     calls: list[str]
     steps: list[str]
+
+    @property
+    def entry(self) -> Entry:
+        return Entry(self.path, "restore" if self.new else "remove", self.old, self.new)
 
 
 @dataclass
@@ -87,4 +92,5 @@ def _path(store: Store, record_id: str) -> str:
 
 
 def _operation(fields: dict[str, Any]) -> Operation:
-    return Operation(**fields | {side: fields[side] and Version(*fields[side]) for side in ("old", "new")})
+    old, new = (Version(*side) if side else None for side in (fields.pop("old"), fields.pop("new")))
+    return Operation(old=old, new=new, **fields)

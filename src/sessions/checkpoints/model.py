@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 # Only hooks hold the agent still, so only "before" and "after" are exact about a step.
-Kind = Literal["before", "after", "start", "watch", "manual", "safety"]
+Kind = Literal["before", "after", "start", "watch", "manual", "safety", "rewound"]
 
 REGULAR, EXECUTABLE, LINK = "100644", "100755", "120000"
 

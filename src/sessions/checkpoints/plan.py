@@ -43,6 +43,7 @@ class Plan:
     step: int | None = None
     undoes: str = ""  # The id of the rewind that this takes back.
     any_size: bool = False
+    subject: str = ""  # The step in one line.
 
     @property
     def changes(self) -> list[Entry]:

@@ -64,9 +64,14 @@ def plan_undo(store: Store) -> Plan:
         moves = [Move(each.path, each.old, each.new) for each in operations.values()]
         entries, _ = reversed_entries(store, moves, Scope(any_size=True))
     entries = [_as_found(entry, operations[entry.path].old_permissions, record) for entry in entries]
-    title = f"Undo: {record.title[0].lower()}{record.title[1:]}"
+    title = f"Undo: {record.title}"
     entries = _unobstructed(store.root, entries)
     return Plan(store, title, entries, about_running_agents(store), undoes=record.id, any_size=True)
+
+
+def plan_rest(store: Store, record: Record) -> Plan:
+    """What finishing an interrupted rewind does. It is for showing: `rewinding.finish` carries it out."""
+    return Plan(store, f"Finish: {record.title}", [each.entry for each in record.operations])
 
 
 def refuse_if_unfinished(store: Store) -> None:
@@ -80,10 +85,11 @@ def reversed_entries(store: Store, moves: Iterable[Move], scope: Scope) -> tuple
     for move in moves:
         if scope.covers(move.path):
             by_path.setdefault(move.path, []).append(move)
-    now = Listing(store, snapshot.capture(store, Wanted(by_path, any_size=scope.any_size)))
+    wanted = [path for path in by_path if not path.endswith("/")]  # A folder is here only to be listed as gone.
+    now = Listing(store, snapshot.capture(store, Wanted(wanted, any_size=scope.any_size)))
     entries = []
     for path, chain in by_path.items():
-        present = now[path]
+        present = None if path.endswith("/") else now[path]
         sure = [move for move in chain if not move.doubt or scope.names(path)]
         if isinstance(present, Unknown):
             entries.append(_unsaved_now(path, present))

@@ -116,8 +116,8 @@ class Store:
         self, *arguments: str, stdin: bytes = b"", accept: Iterable[int] = (0,)
     ) -> subprocess.CompletedProcess[bytes]:
         tree = self.root if os.path.isdir(self.root) else self.path("empty")
-        env = git.environment(
-            GIT_DIR=self.folder, GIT_WORK_TREE=tree, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1", **_IDENTITY
+        env = _IDENTITY | git.environment(
+            GIT_DIR=self.folder, GIT_WORK_TREE=tree, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1"
         )
         return git.run(arguments, tree, env, stdin, accept=accept, deadline=self.deadline, inherit=self._lock)
 

@@ -48,7 +48,7 @@ def outcome(event: Event) -> str:
         return f"exit {event.exit_code}"
     if event.failed:
         return "failed"
-    return _line_counts(event.changes) if event.changes else ""
+    return _line_counts(event.changes) if any(change.diff for change in event.changes) else ""
 
 
 def relative(path: str, root: str) -> str:

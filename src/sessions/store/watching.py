@@ -38,6 +38,10 @@ class LogWatcher(events.FileSystemEventHandler):
     def start(self) -> None:
         self._thread.start()
 
+    def stir(self) -> None:
+        """Have `on_change` called soon, though no log may have changed."""
+        self._stirred.set()
+
     def stop(self) -> None:
         self._stopped.set()
         self._stirred.set()

@@ -1,0 +1,187 @@
+"""Rebuilds what steps with no checkpoint changed, from the original log, the agent's backups and git history."""
+
+import os
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+
+from sessions.checkpoints import files, objects
+from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Unknown, Version
+from sessions.checkpoints.objects import Known, Listing
+from sessions.checkpoints.replay import NOT_KNOWN, Content, Guess, Touch, rebuild
+from sessions.checkpoints.reversal import Move
+from sessions.checkpoints.selection import FILE_BYTES
+from sessions.checkpoints.steps import Step, matches
+from sessions.checkpoints.swapping import obstacle
+from sessions.checkpoints.trail import Trail
+from sessions.indexers import registry
+from sessions.indexers.base.recovery import Backup, Fact, LoggedEdit, Untracked
+from sessions.ledger.evidence.files import is_scratch
+from sessions.model.events import Kind
+
+_NO_COPY = "no checkpoint, backup or commit has it"
+
+
+def logged_moves(trail: Trail, chosen: Collection[Step]) -> list[Move]:
+    """A graded move for each file that each of these steps is known to have changed. The caller holds the lock."""
+    return _Recovery(trail).moves(set(chosen)) if any(step.targets for step in chosen) else []
+
+
+class _Recovery:
+    def __init__(self, trail: Trail) -> None:
+        self._trail, self._store, self._repository = trail, trail.store, trail.workspace.repository
+        self._edits: dict[str, dict[Step, LoggedEdit | None]] = {}
+        self._backups: dict[str, dict[Step, Backup]] = {}
+        self._untracked: set[str] = set()
+        self._sources: dict[tuple[Step, str], str] = {}  # For the destination of a move.
+        self._files_at, self._blob = cache(self._repository.files_at), cache(self._repository.blob)
+        self._commit_at = cache(self._repository.commit_at)
+        self._listing = cache(self._list_checkpoint)
+        session = trail.session
+        self._start = self._repository.resolve(session.commit) if session.commit else self._commit_at(session.started)
+        self._read_logs()
+
+    def moves(self, chosen: set[Step]) -> list[Move]:
+        steps = [step for step in self._trail.steps if step in chosen]
+        paths = dict.fromkeys(path for step in steps for path in self._paths(step))
+        found = {(step, path): move for path in paths for step, move in self._history_of(path) if step in chosen}
+        for (step, path), source in self._sources.items():
+            origin = found.get((step, source))
+            if origin and origin.grade == "partial" and (step, path) in found:
+                found[step, path] = replace(found[step, path], grade="partial", remark=f"it was moved from {source}")
+        return [*found.values(), *(move for step in steps for move in self._lost_folders(step, paths))]
+
+    def _read_logs(self) -> None:
+        logs: dict[tuple[str, str], dict[str, Step]] = {}
+        for step in self._trail.steps:
+            logs.setdefault((step.session.agent, step.event.log or step.session.path), {})[step.event.key] = step
+        for (agent, path), steps in logs.items():
+            read = registry.part(agent, "RECOVERY") if agent in registry.names() else None
+            with suppress(OSError):
+                for fact in read(path) if read and path else ():
+                    self._note(fact, steps)
+
+    def _note(self, fact: Fact, steps: dict[str, Step]) -> None:
+        if isinstance(fact, Untracked):
+            self._untracked.add(fact.path)
+            return
+        step = steps.get(fact.key)
+        if not step or not (path := step.relative(fact.path)):
+            return
+        if isinstance(fact, Backup):
+            self._backups.setdefault(path, {})[step] = fact
+        elif step.aims_at(path):  # Else it failed.
+            self._edits.setdefault(path, {})[step] = fact
+            if fact.moved_to and (destination := step.relative(fact.moved_to)):
+                self._sources[step, destination] = path
+
+    def _paths(self, step: Step) -> Iterator[str]:
+        """The files behind a step's targets, which may be folders and globs."""
+        for target, change in step.targets.items():
+            if step.event.kind is Kind.EDIT:
+                yield target
+                continue
+            if not change.certain and change.action != "delete" and not self._is_file(target):
+                continue  # Such as a formatter run on a folder.
+            known = {*self._files_at(self._commit(step)), *self._edits, *self._untracked, *self._saved_near(step)}
+            found = sorted(path for path in known if matches(target, path) and not path.endswith("/"))
+            yield from (path for path in found if change.certain or not self._is_file(path) or path == target)
+            plain = change.certain and not any(char in target for char in "*?[") and not is_scratch(target)
+            if plain and not found and target != "." and not os.path.isdir(self._full(target)):
+                yield target
+
+    def _lost_folders(self, step: Step, paths: Collection[str]) -> Iterator[Move]:
+        for target, change in step.targets.items():
+            was_folder = any(path.startswith(f"{target}/") for path in paths)
+            if change.action == "delete" and was_folder and not os.path.lexists(self._full(target)):
+                lost = Unknown("any other file in it: git did not track it, and no checkpoint has it")
+                yield self._move(step, f"{target}/", lost, None)
+
+    def _history_of(self, path: str) -> Iterator[tuple[Step, Move]]:
+        if ".git" in path.lower().split("/"):
+            return
+        touches = dict(self._touches(path))
+        workspace = self._trail.workspace
+        rebuild(list(touches.values()), self._present(path), lambda other: self._present(workspace.relative(other)))
+        for step, touch in touches.items():
+            if self._is_new(step, path, touch):
+                touch.before, touch.grade = None, "verified"
+            mode = self._mode(step, path, touch)
+            before = self._version(touch.before, mode) if touch.before is not NOT_KNOWN else Unknown(_NO_COPY)
+            move = self._move(step, path, before, self._version(touch.after, self._present_mode(path) or mode))
+            yield step, replace(move, grade=touch.grade, remark=f"{touch.source}, which nothing confirms")
+
+    def _touches(self, path: str) -> Iterator[tuple[Step, Touch]]:
+        """A backup holds for a later step as long as nothing ran that could have changed the file."""
+        backup: Backup | None = None
+        older: list[Guess] = []
+        for step in self._trail.steps:
+            backup = self._backups.get(path, {}).get(step, backup)
+            if backup and backup.content is not None:
+                older = [Guess(backup.content, "from an earlier backup of the agent's")]
+            if step.aims_at(path):
+                edit = self._edits.get(path, {}).get(step) or self._deletion(step, path)
+                yield step, Touch(edit, backup, [*older, *self._guesses(step, path)])
+                backup, older = None, []
+            elif step.event.kind is Kind.COMMAND and step.may_write:
+                backup = None
+
+    def _deletion(self, step: Step, path: str) -> LoggedEdit | None:
+        changes = [change for target, change in step.targets.items() if matches(target, path)]
+        deleted = all(change.action == "delete" and change.certain for change in changes)
+        return LoggedEdit(step.event.key, path) if deleted else None
+
+    def _guesses(self, step: Step, path: str) -> Iterator[Guess]:
+        if saved := self._saved_near(step).get(path):
+            yield Guess(objects.read(self._store, saved.blob), "from an earlier checkpoint")
+        for commit in dict.fromkeys((self._commit(step), self._start)):
+            entry = self._files_at(commit).get(path) if commit else None
+            if entry and (content := self._blob(entry[1])) is not None:
+                yield Guess(content, f"as in commit {commit[:10]}")
+
+    def _is_new(self, step: Step, path: str, touch: Touch) -> bool:
+        """An add over an existing file is logged like any other, so git must agree that there was none."""
+        adds = (touch.edit and touch.edit.adds) or (step, path) in self._sources
+        unheard_of = touch.before is None or (touch.before is NOT_KNOWN and bool(self._start))
+        return bool(adds) and touch.grade == "partial" and unheard_of and not self._repository.ignored([path])
+
+    def _move(self, step: Step, path: str, before: Known, after: Known) -> Move:
+        when = step.end or step.start or 0
+        return Move(path, before, after, when, "partial", calls=(step.event.key,), steps=(step.top.key,))
+
+    def _version(self, content: Content | Unknown, mode: str) -> Known:
+        return Version(mode, objects.write(self._store, content)) if isinstance(content, bytes) else content
+
+    def _mode(self, step: Step, path: str, touch: Touch) -> str:
+        if touch.backup and touch.backup.executable is not None:
+            return EXECUTABLE if touch.backup.executable else REGULAR
+        committed = self._files_at(self._commit(step)).get(path, (REGULAR, ""))[0]
+        return self._present_mode(path) or (REGULAR if committed == LINK else committed)
+
+    def _present_mode(self, path: str) -> str:
+        return (EXECUTABLE if os.stat(self._full(path)).st_mode & 0o100 else REGULAR) if self._is_file(path) else ""
+
+    def _present(self, path: str | None) -> Content | Unknown:
+        if path is None or obstacle(self._store.root, path):
+            return NOT_KNOWN
+        if not self._is_file(path):
+            return NOT_KNOWN if os.path.lexists(self._full(path)) else None
+        readable = os.access(self._full(path), os.R_OK) and os.path.getsize(self._full(path)) <= FILE_BYTES
+        return files.read(self._full(path)) if readable else NOT_KNOWN
+
+    def _commit(self, step: Step) -> str:
+        return (step.start and self._commit_at(int(step.start))) or self._start
+
+    def _saved_near(self, step: Step) -> dict[str, Version]:
+        place = self._trail.latest_before(step.start)
+        return {} if place is None else self._listing(self._trail.checkpoints[place].commit)
+
+    def _list_checkpoint(self, commit: str) -> dict[str, Version]:
+        return Listing(self._store, objects.state(self._store, commit)).saved
+
+    def _is_file(self, path: str) -> bool:
+        return os.path.isfile(self._full(path)) and not os.path.islink(self._full(path))
+
+    def _full(self, path: str) -> str:
+        return os.path.join(self._store.root, path)

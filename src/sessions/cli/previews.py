@@ -1,0 +1,192 @@
+"""Prints rewinds and diffs, and asks before files change. `diff`, `rewind` and `undo` share it."""
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sessions.checkpoints import diffs
+from sessions.checkpoints.objects import Known
+from sessions.checkpoints.plan import WRITING, Action, Entry, Outcome, Plan
+from sessions.checkpoints.store import Store
+from sessions.cli import arguments, terminal
+from sessions.cli.terminal import Style, paint
+from sessions.errors import SessionsError
+from sessions.model.text import counted
+from sessions.projects import under
+
+_HEADINGS: dict[Action, tuple[str, Style]] = {
+    "restore": ("restored", "good"),
+    "merge": ("merged", "info"),
+    "remove": ("removed", "bad"),
+    "side": ("side folder", "accent"),
+    "leave": ("left alone", "accent"),
+    "gone": ("gone", "bad"),
+}
+_DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info", "(": "dim"}
+_LISTED = 60
+_DIFFED = 30
+_DIFF_LINES = 80
+
+
+def add_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-n", "--dry-run", action="store_true", help="show the whole preview, and change nothing")
+    arguments.add_yes(parser)
+    arguments.add_workspace(parser)
+    arguments.add_json(parser)
+
+
+def store_here(workspace: str | None) -> Store:
+    try:
+        return Store.holding(os.path.expanduser(workspace) if workspace else os.getcwd())
+    except FileNotFoundError:
+        raise SessionsError("The current folder was deleted. Name it with --workspace FOLDER.") from None
+
+
+def paths_in(store: Store, paths: Iterable[str]) -> list[str]:
+    """Typed paths as ones under the root. From outside the workspace, they count from its root."""
+    try:
+        base = os.getcwd() if under(store.root, os.getcwd()) else store.root
+    except FileNotFoundError:
+        base = store.root
+    found = {path: under(store.root, os.path.join(base, path)) for path in paths}
+    if outside := [path for path, inside in found.items() if inside is None]:
+        raise SessionsError(f"{outside[0]} is not in the workspace, {store.root}.")
+    return list(filter(None, found.values()))
+
+
+def shown(path: str) -> str:
+    """A name that cannot pass for a line of the preview."""
+    return path if path.isprintable() else ascii(path)
+
+
+def diff_lines(store: Store, path: str, old: Known, new: Known) -> list[str]:
+    """Secrets are masked unless the text goes straight to a terminal."""
+    text = diffs.hunks(store, path, old, new, masked=not sys.stdout.isatty())
+    return [paint(line, _DIFF_STYLES.get(line[:1], "")) for line in text.split("\n") if line]
+
+
+def agreed(plan: Plan, args: argparse.Namespace, also: str = "") -> Plan | None:
+    """Show the preview and ask. Returns the plan less what was unticked, or None if nothing is to be done."""
+    idle = plan.empty and not plan.undoes and not also
+    if not args.json:
+        print("\n".join(_preview(plan, whole=args.dry_run)), flush=True)
+    elif not (args.dry_run or args.yes or idle) and terminal.interactive():
+        print("\n".join(_preview(plan, whole=False)), file=sys.stderr)
+    for warning in plan.warnings:
+        terminal.warn(warning)
+    if args.dry_run or idle:
+        return None
+    if not args.yes and terminal.interactive():
+        plan = _untick(plan)
+        if plan.other_branch and not terminal.confirm("These files come from another branch. Go on?", False):
+            return None
+    question = " and ".join(filter(None, (f"Change {counted(len(plan.changes), 'file')}", also)))
+    return plan if terminal.confirm(f"{question}?", args.yes) else None
+
+
+def report(plan: Plan, outcome: Outcome | None, args: argparse.Namespace, **more: Any) -> None:
+    if args.json:
+        terminal.print_json(_document(plan, outcome) | more)
+        return
+    if outcome is None:
+        print("\nNothing to change." if plan.empty else "\nNothing was changed.")
+        return
+    print()
+    foreseen = {entry.path for entry in plan.entries if entry.action == "leave"}
+    for entry in outcome.entries:
+        if entry.action == "leave" and entry.path not in foreseen:
+            print(_line(entry))
+    counts = Counter(entry.action for entry in outcome.entries)
+    tally = [f"{counts[action]} {heading}" for action, (heading, _) in _HEADINGS.items() if counts[action]]
+    back = " `sessions undo` takes this back." if outcome.safety and not plan.undoes else ""
+    print(f"Done: {', '.join(tally).replace('side folder', 'in the side folder') or 'no file had to change'}.{back}")
+    for path in outcome.rescued:
+        print(paint(f"{shown(path)} was written to during the rewind. That version is in the side folder.", "accent"))
+    if outcome.side_folder:
+        print(paint(f"Side folder: {outcome.side_folder}"))
+
+
+def _preview(plan: Plan, whole: bool) -> Iterator[str]:
+    yield f"{paint(plan.title, 'bold')} {paint(f'in {plan.store.root}', 'dim')}"
+    if plan.subject:
+        yield paint(f"{plan.step:5} {plan.subject}\n")
+    entries = sorted(plan.entries, key=lambda entry: list(_HEADINGS).index(entry.action))
+    apart = [entry for entry in entries if entry.unnamed and entry.action in WRITING]
+    yield from _listed([entry for entry in entries if not (entry.unnamed and entry.action in WRITING)], whole)
+    if apart:
+        yield "\nChanged while a command ran that does not name them. If one is your own edit, use --keep PATH:"
+        yield from _listed(apart, whole)
+    if plan.commands:
+        yield "\nNo checkpoint shows what these commands changed, so the workspace as a whole is only partly rewound:"
+        commands = plan.commands if whole else plan.commands[:_LISTED]
+        yield from (paint(f"  {step:5} $ {command}") for step, command in commands)
+        yield from _rest(len(plan.commands) - len(commands), "command")
+    diffed = [entry for entry in entries if entry.action in (*WRITING, "side")]
+    for entry in diffed if whole else diffed[:_DIFFED]:
+        yield "\n" + paint(shown(entry.path) + " (not applied)" * (entry.action == "side"), "bold")
+        lines = diff_lines(plan.store, entry.path, entry.old, entry.new)
+        yield from lines if whole else [*lines[:_DIFF_LINES], *_rest(len(lines) - _DIFF_LINES, "line")]
+    yield from _rest(0 if whole else len(diffed) - _DIFFED, "diff")
+
+
+def _listed(entries: list[Entry], whole: bool) -> Iterator[str]:
+    seen: Counter[Action] = Counter()
+    for entry in entries:
+        seen[entry.action] += 1
+        if whole or seen[entry.action] <= _LISTED:
+            yield _line(entry)
+    yield from _rest(0 if whole else sum(max(count - _LISTED, 0) for count in seen.values()), "path")
+
+
+def _rest(number: int, noun: str) -> list[str]:
+    return [paint(f"  … and {counted(number, f'more {noun}')}; --dry-run shows all", "dim")] if number > 0 else []
+
+
+def _line(entry: Entry) -> str:
+    heading, style = _HEADINGS[entry.action]
+    graded = entry.action in (*WRITING, "side")
+    remark = ": ".join(filter(None, (entry.grade if graded else "", entry.reason)))
+    return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {paint(remark, 'dim')}"
+
+
+def _untick(plan: Plan) -> Plan:
+    doubtful = {str(number): each.path for number, each in enumerate((e for e in plan.changes if e.unnamed), 1)}
+    if not doubtful or len(doubtful) > _LISTED:
+        return plan
+    for number, path in doubtful.items():
+        print(f"{number:>3}  {shown(path)}", file=sys.stderr)
+    while True:
+        print("Numbers of any that are your own edits, to keep (Enter for none): ", end="", file=sys.stderr, flush=True)
+        numbers = sys.stdin.readline().replace(",", " ").split()
+        if all(number in doubtful for number in numbers):
+            return plan.without({doubtful[number] for number in numbers})
+
+
+def _document(plan: Plan, outcome: Outcome | None) -> dict[str, Any]:
+    files = [
+        {
+            "path": entry.path,
+            "action": entry.action,
+            "grade": entry.grade if entry.action in (*WRITING, "side") else None,
+            "reason": entry.reason,
+            "unnamed": entry.unnamed,
+            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new)
+            if entry.action in (*WRITING, "side")
+            else "",
+        }
+        for entry in (outcome.entries if outcome else plan.entries)
+    ]
+    return {
+        "title": plan.title,
+        "root": plan.store.root,
+        "applied": outcome is not None,
+        "files": files,
+        "warnings": plan.warnings,
+        "commands": [{"step": step, "command": command} for step, command in plan.commands],
+        "safety": outcome and (outcome.safety or None),
+        "side_folder": outcome and (outcome.side_folder or None),
+        "rescued": outcome.rescued if outcome else [],
+    }
