@@ -54,9 +54,8 @@ class HarnessLog(LineReader[LogState]):
         seq, data = int(record.get("seq", 0)), record.get("data") or {}
         if kind == "session/end-seed" and data.get("inherited"):
             state.seed_length = min(state.seed_length, seq)
+        scribe.inherited = seq < state.seed_length
         events = [event for event in self._events(scribe, kind, seq, data, record) if event]
-        for event in events:
-            event.inherited = seq < state.seed_length
         if events and kind in ("user/message", "assistant/message", "tool/call"):
             state.context.setdefault(state.reply if kind == "tool/call" else seq, []).extend(e.key for e in events)
 
@@ -111,7 +110,7 @@ class HarnessLog(LineReader[LogState]):
     def _assistant(self, scribe: Scribe, seq: int, data: Json) -> list[Event | None]:
         message, usage, self.state.reply = data["message"], data.get("usage"), seq
         scribe.info.model = (message.get("source") or {}).get("model") or scribe.info.model
-        if usage and seq >= self.state.seed_length:
+        if usage and not scribe.inherited:
             scribe.recorder.spend(usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens"))
         kinds, key = {"text": Kind.REPLY, "reasoning": Kind.THINKING}, message.get("id") or f"seq{seq}"
         blocks = (block for block in message["content"] if block["type"] in kinds)

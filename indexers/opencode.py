@@ -3,12 +3,9 @@
 import glob
 import os
 from collections.abc import Iterator
-from contextlib import closing, suppress
-
-import apsw
 
 from sessions.indexers.base.agent import Agent, Launch
-from sessions.indexers.base.database import ForeignDatabase, databases
+from sessions.indexers.base.database import databases, held_ids
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Scan, Source
@@ -39,10 +36,8 @@ class Files(DocumentReader):
 def find(root: str, scan: Scan) -> Iterator[Source]:
     stores = list(databases(root, scan, "opencode*.db"))
     files = {os.path.basename(path).removesuffix(".json"): path for path in scan.glob(root, "storage/session/*/*.json")}
-    for store in stores if files else ():
-        with suppress(apsw.Error), closing(ForeignDatabase(store.path)) as database:
-            for migrated in (*database.records("session", "id"), *database.records("session_v2", "id")):
-                files.pop(migrated.get("id", ""), None)
+    for migrated in held_ids(stores, "id", "session", "session_v2") if files else ():
+        files.pop(migrated, None)
     yield from stores
     for session_id, path in files.items():
         yield Source(session_id, path, (os.path.join(root, "storage", "message", session_id),))

@@ -4,8 +4,8 @@ Several such files hold credentials beside the history. Readers name the tables 
 """
 
 import os
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -20,6 +20,7 @@ from sessions.indexers.base.scan import Scan, Source
 from sessions.model.batch import Batch
 
 MAX_FOLLOWED = 8
+AMONG = "IN (SELECT value FROM json_each(?))"  # Takes a JSON list.
 _BUSY_MILLISECONDS = 2000
 _WAL_FORMAT = b"\2\2"  # Bytes 18 and 19 of the file.
 
@@ -28,6 +29,15 @@ def databases(root: str, scan: Scan, *patterns: str) -> Iterator[Source]:
     """The databases under `root` that match a pattern, or `root` itself if a variable named that file."""
     paths = [root] if os.path.isfile(root) else [path for pattern in patterns for path in scan.glob(root, pattern)]
     return (Source(path, path, (f"{path}-wal",)) for path in paths)
+
+
+def held_ids(stores: Iterable[Source], column: str, *tables: str) -> set[str]:
+    """The sessions in these databases, so that the files they were migrated from can be passed over."""
+    ids: set[str] = set()
+    for store in stores:
+        with suppress(OSError, apsw.Error), closing(ForeignDatabase(store.path)) as database:
+            ids.update(str(row.get(column)) for table in tables for row in database.records(table, column))
+    return ids
 
 
 class ForeignDatabase:
@@ -57,6 +67,10 @@ class ForeignDatabase:
         names = [name for name in wanted.split() if name in self.columns(table)]
         rows = self.rows(f"SELECT {', '.join(names)} FROM {table} {clause}", *bindings) if names else []
         return [{name: value for name, value in zip(names, row, strict=True) if value is not None} for row in rows]
+
+    def marks(self, sql: str, *bindings: Any) -> dict[str, str]:
+        """The other columns as one string, by the first."""
+        return {str(key): repr(rest) for key, *rest in self.rows(sql, *bindings)}
 
     def decode(self, value: str | bytes | None, packed: bool = False) -> Any:
         """The JSON in a cell, which is a zstd frame if `packed`. None if it is neither."""

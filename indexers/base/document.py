@@ -17,11 +17,11 @@ class DocumentReader(Reader[State]):
         return load_file(self.source.path)
 
     def batches(self) -> Iterator[Batch]:
-        self.restart()
+        self._restarted = True
         document = self.load()
         if document is None:
             self.report("a document that is torn or not JSON")
         else:
             self.attempt(self.tell, document)
-        self.state = State()
+        self.state.sessions.clear()
         yield self.flush()

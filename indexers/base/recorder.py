@@ -107,6 +107,14 @@ def remember(recent: dict[str, ValueT], name: str, value: ValueT, limit: int = M
         del recent[next(iter(recent))]
 
 
+def local_seconds(moment: object) -> float | None:
+    """An ISO date from an agent that logs the local time with no zone."""
+    try:
+        return datetime.fromisoformat(moment).timestamp()  # type: ignore[arg-type]
+    except (TypeError, ValueError, OverflowError):
+        return None
+
+
 def seconds(moment: object) -> float | None:
     """An ISO date, or epoch seconds or milliseconds, as epoch seconds."""
     if isinstance(moment, int | float):

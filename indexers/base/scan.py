@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
@@ -23,12 +24,28 @@ class Home(NamedTuple):
         """The folder that `variable` names, else `default` under this home."""
         return os.path.expanduser(self.environ.get(variable, "")) or os.path.join(self.path, *default)
 
+    def app_folders(self, *names: str) -> list[str]:
+        """Where a desktop program keeps its settings. A home from the config may be another system's."""
+        folders = {
+            "linux": self.folder("XDG_CONFIG_HOME", ".config"),
+            "darwin": os.path.join(self.path, "Library", "Application Support"),
+            "win32": self.folder("APPDATA", "AppData", "Roaming"),
+        }
+        wanted = (folder for system, folder in folders.items() if system == sys.platform or os.path.isdir(folder))
+        return [os.path.join(folder, *names) for folder in wanted]
+
 
 class Scan:
     def __init__(self, projects: Sequence[str] = ()) -> None:
-        self.projects = projects  # Known project folders, for agents that keep their logs there.
+        self._projects = projects
+        self.looked_in_projects = False
         self.visited: dict[str, int] = {}  # Each folder's mtime from just before it was listed; 0 if missing.
         self.unreadable: dict[str, str] = {}
+
+    def projects(self) -> Sequence[str]:
+        """The known project folders, for an agent that keeps its logs there."""
+        self.looked_in_projects = True
+        return self._projects
 
     def glob(self, folder: str, pattern: str) -> Iterator[str]:
         """Paths under `folder` that match a `/`-separated pattern. There is no `**`, so links cannot loop."""

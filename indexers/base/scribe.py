@@ -18,17 +18,20 @@ _PATCH = "*** Begin Patch"
 class Scribe:
     """Writes the events of one record, which share its session, line and time."""
 
-    __slots__ = ("info", "line", "recorder", "time", "tools")
+    __slots__ = ("info", "inherited", "line", "recorder", "time", "tools")
 
     def __init__(
         self, recorder: Recorder, tools: Mapping[str, Tool], line: int | None = None, time: float | None = None
     ) -> None:
         self.recorder, self.info, self.tools, self.line, self.time = recorder, recorder.info, tools, line, time
+        self.inherited = False  # The record is a fork's copy of its parent's.
 
     def put(self, kind: Kind, key: object, text: str = "", **fields: Any) -> Event:
         """Add an event. Without a key of the agent's it gets one from its content."""
         own_key = str(key) if key else self.recorder.key(self.time, kind.value, text)
-        return self.recorder.put(Event(own_key, kind, text, line=self.line, time=self.time, **fields))
+        return self.recorder.put(
+            Event(own_key, kind, text, line=self.line, time=self.time, inherited=self.inherited, **fields)
+        )
 
     def say(self, kind: Kind, key: object, text: str | None, **fields: Any) -> Event | None:
         """Add an event, unless it has no text."""
@@ -50,6 +53,7 @@ class Scribe:
         if _COUNTED_ID.fullmatch(key):
             key += f"@{within if within and key else self.recorder.key(self.time, key, name, arguments)}"
         call = call_event(self.tools, key, name, arguments, self.line, self.time)
+        call.inherited = self.inherited
         if call.cwd == self.info.cwd:
             call.cwd = ""
         if call.kind is Kind.TOOL and "patch" in name.lower():

@@ -1,6 +1,7 @@
 """Turns a tool call into an event, from a table of what an agent's tools are."""
 
 import difflib
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
@@ -10,6 +11,9 @@ from sessions.model.events import Event, FileChange, Kind, Status, Todo, TodoSta
 
 _MAX_ARGUMENT_CHARS = 2000
 _MAX_DIFFED_LINES = 400
+_SEARCH_REPLACE = re.compile(
+    r"^[<-]{5,9} SEARCH\n(?::start_line:.*?^-{7}\n)?(.*?)^={5,9}\n(.*?)^[>+]{5,9} REPLACE", re.DOTALL | re.MULTILINE
+)
 _TODO_STATUSES: dict[str, TodoStatus] = {
     "in_progress": "in_progress",
     "in-progress": "in_progress",
@@ -88,6 +92,11 @@ def diff(old: str, new: str) -> str:
         return "\n".join(list(difflib.unified_diff(before, after, lineterm=""))[2:])
     header = f"@@ -{min(len(before), 1)},{len(before)} +{min(len(after), 1)},{len(after)} @@"
     return "\n-".join([header, *before]) + "\n+".join(["", *after])
+
+
+def search_replace_diff(blocks: str) -> str:
+    """Unified hunks from SEARCH and REPLACE blocks."""
+    return "\n".join(diff(old, new) for old, new in _SEARCH_REPLACE.findall(blocks))
 
 
 def hunks(patch: str) -> str:

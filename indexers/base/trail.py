@@ -31,7 +31,7 @@ class Trail(Struct):
 
     def key_after(self, record_id: object) -> str:
         ids = iter(self.keys)
-        return self.key_at(next(ids, "")) if record_id in ids else ""
+        return self.key_at(next(ids, "")) if str(record_id) in ids else ""
 
     def go_back_to(self, record_id: object) -> str:
         """Forget the records after this one. Returns the key of the first event that goes with them, if any does."""

@@ -26,6 +26,7 @@ TOOLS = {
     "Skill": Tool(Kind.SKILL, "skill"),
     "ExitPlanMode": Tool(Kind.PLAN, "plan"),
 }
+_TASK_TOOLS = ("TaskCreate", "TaskUpdate")
 _REMINDER = re.compile(r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL)
 _COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
 _QUERY = re.compile(r"</?user_query>")
@@ -36,6 +37,7 @@ _AGENT_ID = re.compile(r"\[Agent ID: ([\w-]+)\]\s*\Z")
 
 class ItemState(State):
     trail: Trail = field(default_factory=Trail)
+    last_task_call: str = ""
 
 
 class Items(LineReader[ItemState]):
@@ -67,9 +69,14 @@ class Items(LineReader[ItemState]):
                 text = text_of(record.get("rawContent") or record.get("content"))
                 return [scribe.say(Kind.THINKING, key and f"{key}.thought", text)]
             case "function_call":
-                return [scribe.call(record["callId"], record["name"], record.get("arguments"), key)]
+                call = scribe.call(record["callId"], record["name"], record.get("arguments"), key)
+                if call.name in _TASK_TOOLS:
+                    self.state.last_task_call = call.key
+                return [call]
             case "function_call_result" | "function_call_output":
-                _result(scribe, record, provided.get("toolResult") or {})
+                ended = _result(scribe, record, provided.get("toolResult") or {})
+                if ended and ended.name in _TASK_TOOLS and ended.todos:  # Parallel calls may end in any order.
+                    scribe.recorder.amend(self.state.last_task_call, todos=ended.todos)
             case "goal-progress":
                 return [scribe.goal(key, record["condition"], Status.RUNNING)]
             case "goal-result":
@@ -96,10 +103,10 @@ class Items(LineReader[ItemState]):
         return [scribe.say(Kind.CONTEXT, numbered(key, 1), injected, name="reminder"), scribe.prompt(key, typed)]
 
 
-def _result(scribe: Scribe, record: Json, result: Json) -> None:
+def _result(scribe: Scribe, record: Json, result: Json) -> Event | None:
     call = scribe.waiting(record["callId"])
     if call is None:
-        return
+        return None
     output = text_of(record.get("output"))
     raw = result["rawResponse"] if isinstance(result.get("rawResponse"), dict) else {}
     status = Status.ERROR if result.get("error") or raw.get("is_error") or output.startswith("Error:") else Status.OK
@@ -112,7 +119,7 @@ def _result(scribe: Scribe, record: Json, result: Json) -> None:
     elif call.kind is Kind.SUBAGENT:
         output, named = cut_ending(_AGENT_ID, output)
         call.child = (result.get("subAgent") or {}).get("sessionId") or (named[1] if named else "")
-    elif call.name in ("TaskCreate", "TaskUpdate") and "todos" in raw:
+    elif call.name in _TASK_TOOLS and "todos" in raw:
         call.kind, call.text = Kind.TODOS, ""
         call.todos = [todo(item.get("content"), item.get("status")) for item in raw["todos"]]
-    scribe.finish(call, output, status, raw.get("exitCode"))
+    return scribe.finish(call, output, status, raw.get("exitCode"))

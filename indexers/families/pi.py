@@ -48,16 +48,10 @@ class Entries:
             return
         if abandoned := self.tree.trail.go_back_to(entry.get("parentId")):
             scribe.recorder.undo_from(abandoned)
-        events = [event for event in self._events(kind, entry, entry.get("id")) if event]
-        if self._inherited:
-            for event in events:
-                event.inherited = True
+        scribe.inherited = (scribe.time or self.tree.forked_at) < self.tree.forked_at
+        events = self._events(kind, entry, entry.get("id"))
         # The first version has no ids, and refers to an entry by its index.
         self.tree.trail.add(entry.get("id") or (line or 1) - 1, events)
-
-    @property
-    def _inherited(self) -> bool:
-        return (self.scribe.time or self.tree.forked_at) < self.tree.forked_at
 
     def call(self, block: Json, key: str | None) -> Event:
         return self.scribe.call(block.get("id"), block["name"], block.get("arguments"), key)
@@ -121,7 +115,7 @@ class Entries:
     def _assistant(self, message: Json, key: str | None) -> list[Event | None]:
         scribe, usage = self.scribe, message.get("usage") or {}
         scribe.info.model = message.get("model") or scribe.info.model
-        if usage and not self._inherited:
+        if usage and not scribe.inherited:
             fresh = usage.get("input", 0) + usage.get("cacheWrite", 0)
             scribe.recorder.spend(fresh, usage.get("cacheRead"), usage.get("output"))
         events: list[Event | None] = []

@@ -33,7 +33,7 @@ class Chat(LineReader[ChatState]):
                 info.parent, info.relation = folder.name, "subagent"
         info.branch = record.get("gitBranch") or info.branch
         if origin := record.get("forkedFrom"):
-            info.parent, info.relation = origin["sessionId"], "fork"
+            info.parent, info.relation, scribe.inherited = origin["sessionId"], "fork", True
         parts, events = (record.get("message") or {}).get("parts") or [], list[Event | None]()
         match record["type"]:
             case "user":
@@ -44,8 +44,6 @@ class Chat(LineReader[ChatState]):
                 _results(scribe, parts, record.get("toolCallResult") or {})
             case "system":
                 events = [self._system(scribe, key, record, record.get("systemPayload") or {})]
-        for event in filter(None, events if origin else ()):
-            event.inherited = True
         self.state.trail.add(key, events)
 
     def _system(self, scribe: Scribe, key: str, record: Json, payload: Json) -> Event | None:
@@ -94,7 +92,7 @@ def _assistant(scribe: Scribe, key: str, parts: list[Json], record: Json) -> lis
         record.get("model", info.model),
         record.get("contextWindowSize", info.context_window),
     )
-    if (usage := record.get("usageMetadata")) and "forkedFrom" not in record:
+    if (usage := record.get("usageMetadata")) and not scribe.inherited:
         cached = usage.get("cachedContentTokenCount") or 0
         scribe.recorder.spend(
             max(usage.get("promptTokenCount", 0) - cached, 0), cached, usage.get("candidatesTokenCount")

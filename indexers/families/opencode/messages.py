@@ -57,17 +57,17 @@ class Conversation:
         data, reading = message.data, self.reading
         times = data.get("time") or {}
         scribe = Scribe(self.recorder_of(message), TOOLS, time=seconds(times.get("created")))
-        inherited = self.inherits(message, scribe.time)
+        scribe.inherited = self.inherits(message, scribe.time)
         if data["role"] == "assistant" and times.get("completed"):
             # Whatever this actor began earlier is over too.
             reading.unfinished = {key: actor for key, actor in reading.unfinished.items() if actor != message.actor}
-            if not inherited and (tokens := data.get("tokens")):
+            if not scribe.inherited and (tokens := data.get("tokens")):
                 _spend(scribe.recorder, tokens)
         else:
             reading.unfinished[message.id] = message.actor
         events = self.assistant(scribe, message) if data["role"] == "assistant" else self.user(scribe, message)
         for event in filter(None, events):
-            event.inherited, event.undone = inherited, message.id in self.undone
+            event.undone = message.id in self.undone
         reading.trail.add(message.id, () if message.actor else events)
 
     def recorder_of(self, message: Message) -> Recorder:

@@ -5,14 +5,13 @@ import os
 from collections import defaultdict
 from collections.abc import Container, Iterator, Sequence
 
-from sessions.indexers.base.database import DatabaseReader, DatabaseState
+from sessions.indexers.base.database import AMONG, DatabaseReader, DatabaseState
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
 from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
 
 _SESSION = "id parent_id fork_session_id directory title version revert task_type time_created time_deleted"
 _MESSAGES_PER_QUERY = 200
-_AMONG = "IN (SELECT value FROM json_each(?))"
 
 
 def data_folder(home: Home, name: str) -> str:
@@ -107,7 +106,7 @@ class Store(DatabaseReader[Reading]):
         table = "session_message" if upgraded else "message"
         label = "type" if upgraded else "agent_id" if "agent_id" in database.columns(table) else "''"
         # Messages come before their parts: one that is complete by now has all of them.
-        rows = database.rows(f"SELECT id, {label}, CAST(data AS BLOB) FROM {table} WHERE id {_AMONG}", among)
+        rows = database.rows(f"SELECT id, {label}, CAST(data AS BLOB) FROM {table} WHERE id {AMONG}", among)
         parts = {} if upgraded else self._parts(among)
         by_id = {row[0]: row for row in rows}
         for message_id, label, raw in (by_id[each] for each in ids if each in by_id):
@@ -121,7 +120,7 @@ class Store(DatabaseReader[Reading]):
 
     def _parts(self, among: str) -> dict[str, list[Json]]:
         parts: dict[str, list[Json]] = defaultdict(list)
-        sql = f"SELECT message_id, CAST(data AS BLOB) FROM part WHERE message_id {_AMONG} ORDER BY message_id, "
+        sql = f"SELECT message_id, CAST(data AS BLOB) FROM part WHERE message_id {AMONG} ORDER BY message_id, "
         for message_id, raw in self.database.rows(sql + self.order("part"), among):
             if isinstance(part := self.database.decode(raw), dict) and "type" in part:
                 parts[message_id].append(part)

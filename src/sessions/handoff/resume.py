@@ -29,11 +29,9 @@ def resume(session: Session, workspace: str | None = None, arguments: tuple[str,
         if registry.part(session.agent, "NATIVE"):
             raise ArchivedError(f"{gone} A new session can be built from our copy.")
         raise SessionsError(f"{gone} {advice}")
-    if session.id.startswith("-"):
+    if (known_as := session.resume_id or session.id).startswith("-"):
         raise SessionsError(f"{title} would take this session's id for an option. {advice}")
-    return Start(
-        command(template, arguments, id=session.id, path=session.path), workspace_of(session, workspace).folder
-    )
+    return Start(command(template, arguments, id=known_as, path=session.path), workspace_of(session, workspace).folder)
 
 
 def rebuild(

@@ -30,6 +30,7 @@ class SessionInfo(Struct, omit_defaults=True, kw_only=True):
     parent: str = ""  # The id of the session that spawned, forked or handed off to this one.
     relation: Relation = ""
     copy_of: str = ""  # The id of the session this was imported from. While we hold that one, this is hidden.
+    resume_id: str = ""  # What the agent's resume command takes, where that is not the id.
     headless: bool = False  # Started by a script, not by a person.
     context_window: int = 0
     tokens: Tokens = field(default_factory=Tokens)

@@ -9,7 +9,7 @@ from sessions.indexers import registry
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.settings import Settings
 from sessions.store.database import Database
-from sessions.store.survey import circumstances, stamp_of
+from sessions.store.survey import circumstances, projects_stamp, stamp_of
 
 _SETTLED_NANOSECONDS = 2_000_000_000
 
@@ -39,12 +39,14 @@ class Environment(dict[str, str]):
 def discover(database: Database, settings: Settings, agents: Collection[str] | None) -> None:
     """Look for the logs of `agents`, or of all."""
     environment = Environment()
-    projects = known_projects(database)
+    stamp, projects = projects_stamp(database), known_projects(database)
     names = registry.names() if agents is None else agents
     findings = {name: look(name, settings, environment, projects) for name in names}
     with database:
         for name, finding in findings.items():
             _record(database, name, finding)
+            if finding.scan.looked_in_projects:
+                database.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (f"projects:{name}", stamp))
         if agents is None:
             variables = sorted(environment.asked)
             meta = {"variables": " ".join(variables), "circumstances": circumstances(settings, variables)}

@@ -31,7 +31,7 @@ MIGRATIONS = (
         id TEXT NOT NULL,
         source INTEGER REFERENCES sources,
         path TEXT, title TEXT, cwd TEXT, branch TEXT, "commit" TEXT, remote TEXT, model TEXT, version TEXT,
-        parent TEXT, relation TEXT, copy_of TEXT, headless INTEGER, context_window INTEGER,
+        parent TEXT, relation TEXT, copy_of TEXT, resume_id TEXT, headless INTEGER, context_window INTEGER,
         input_tokens INTEGER, cached_tokens INTEGER, output_tokens INTEGER,
         project TEXT NOT NULL DEFAULT '',
         opening TEXT NOT NULL DEFAULT '', -- The first prompt, for a session with no title.
@@ -98,7 +98,7 @@ MIGRATIONS = (
 
     -- Sessions as they are shown: an imported copy hides behind its original.
     CREATE VIEW listed AS
-    SELECT number, agent, id, path, cwd, branch, "commit", remote, model, version, copy_of, headless,
+    SELECT number, agent, id, path, cwd, branch, "commit", remote, model, version, copy_of, resume_id, headless,
         coalesce(nullif(renamed, ''), nullif(title, ''), nullif(opening, ''), '(untitled)') AS title,
         iif(parent = '', origin, parent) AS parent,
         iif(parent = '' AND origin != '', 'handoff', relation) AS relation,

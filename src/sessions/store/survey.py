@@ -79,12 +79,18 @@ def circumstances(settings: Settings, variables: list[str]) -> str:
     return ascii((__version__, installed, os.path.expanduser("~"), settings.homes, settings.exclude, values))
 
 
+def projects_stamp(database: Database) -> str:
+    """What tells that an agent which keeps its logs in projects has a new folder to look in."""
+    return ascii((os.getcwd(), database.value("SELECT count(DISTINCT cwd) FROM sessions")))
+
+
 def _stale_agents(database: Database, settings: Settings) -> set[str] | None:
     """The agents whose folders changed; None if all must be looked for again."""
     meta = dict(database.rows("SELECT name, value FROM meta"))
     if meta.get("circumstances") != circumstances(settings, meta.get("variables", "").split()):
         return None
-    stale: set[str] = set()
+    projects = projects_stamp(database)
+    stale = {name.partition(":")[2] for name, seen in meta.items() if name.startswith("projects:") and seen != projects}
     for agent, path, mtime in database.rows("SELECT agent, path, mtime FROM places"):
         if agent not in stale and _mtime(path) != mtime:
             stale.add(agent)

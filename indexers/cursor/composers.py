@@ -1,0 +1,114 @@
+"""The IDE's database: a row for each chat, which it calls a composer, and one for each message, or bubble."""
+
+import re
+from contextlib import closing
+
+import apsw
+
+from sessions.indexers.base.database import DatabaseReader, ForeignDatabase, Progress
+from sessions.indexers.base.recorder import seconds
+from sessions.indexers.base.records import Json, loads
+from sessions.indexers.base.scribe import Scribe, numbered
+from sessions.indexers.base.tools import Tool, brief, text_of
+from sessions.model.events import Kind, Status
+
+DATABASE = "state.vscdb"
+_COMMAND = Tool(Kind.COMMAND, "command")
+_EDIT = Tool(Kind.EDIT, "path", "new_string", "old_string")
+TOOLS = {
+    "run_terminal_cmd": _COMMAND,
+    "run_terminal_command_v2": _COMMAND,
+    "read_file": Tool(Kind.READ, "path"),
+    "read_file_v2": Tool(Kind.READ, "path"),
+    "write": Tool(Kind.EDIT, "path", "contents"),
+    "edit_file": _EDIT,
+    "edit_file_v2": _EDIT,
+    "search_replace": _EDIT,
+    "task_v2": Tool(Kind.SUBAGENT, "prompt"),
+}
+_PATH_NAMES = ("target_file", "targetFile", "file_path", "relativeWorkspacePath")
+_ENDINGS = {"completed": Status.OK, "error": Status.ERROR, "cancelled": Status.INTERRUPTED}
+_UNDER = "FROM cursorDiskKV WHERE key > ?1 || ':' AND key < ?1 || ';'"  # The keys with this prefix, by their index.
+_PROJECT_ROOT = re.compile(rb'directoryTreeRoot\\*":\{\\*"absPath\\*":\\*"([^"\\]+)')
+_PERSON = 1
+
+
+def held_in(path: str, chats: list[str]) -> list[str]:
+    """Which of these chats have their words in the database. Newer ones keep them in blobs that we cannot read."""
+    sql = f"SELECT 1 {_UNDER} AND json_valid(CAST(value AS TEXT)) AND CAST(value AS TEXT) ->> 'text' != '' LIMIT 1"
+    try:
+        with closing(ForeignDatabase(path)) as database:
+            return [chat for chat in chats if database.rows(sql, f"bubbleId:{chat}")]
+    except (OSError, apsw.Error):
+        return []
+
+
+class Composers(DatabaseReader[Progress]):
+    def marks(self) -> dict[str, str]:
+        if not self.database.columns("cursorDiskKV"):
+            return {}
+        sql = f"SELECT substr(key, length(?1) + 2), rowid, octet_length(value) {_UNDER} ORDER BY rowid DESC"
+        return self.database.marks(sql, "composerData")
+
+    def fine_mark(self, session_id: str) -> str:
+        sql = f"SELECT total(rowid), total(octet_length(value)) {_UNDER}"
+        return str(self.database.rows(sql, f"bubbleId:{session_id}"))
+
+    def tell(self, session_id: str, progress: Progress) -> None:
+        composer = self._value(f"composerData:{session_id}")
+        headers = composer.get("fullConversationHeadersOnly") or ()
+        bubbles = [self._value(f"bubbleId:{session_id}:{header.get('bubbleId')}") for header in headers]
+        bubbles = list(filter(None, bubbles)) or composer.get("conversation") or []
+        if not any(bubble.get("text") for bubble in bubbles):
+            return
+        self.start_over(session_id)
+        scribe = Scribe(self.session(session_id), TOOLS, time=seconds(composer.get("createdAt")))
+        info = scribe.info
+        info.title, info.model = composer.get("name") or "", (composer.get("modelConfig") or {}).get("modelName", "")
+        info.cwd = next(filter(None, (each.get("workspaceProjectDir") for each in bubbles)), "") or self._root(
+            session_id
+        )
+        for bubble in bubbles:
+            self.attempt(_bubble, scribe, bubble)
+
+    def _value(self, key: str) -> Json:
+        rows = self.database.rows("SELECT CAST(value AS BLOB) FROM cursorDiskKV WHERE key = ?", key)
+        value = self.database.decode(rows[0][0]) if rows else None
+        if rows and rows[0][0] and not isinstance(value, dict):
+            self.report("a value that is not a JSON object")
+        return value if isinstance(value, dict) else {}
+
+    def _root(self, session_id: str) -> str:
+        """The folder whose layout was sent with the first prompt."""
+        rows = self.database.rows(f"SELECT CAST(value AS BLOB) {_UNDER} LIMIT 4", f"messageRequestContext:{session_id}")
+        found = filter(None, (_PROJECT_ROOT.search(value or b"") for (value,) in rows))
+        return next((root[1].decode(errors="replace") for root in found), "")
+
+
+def _bubble(scribe: Scribe, bubble: Json) -> None:
+    key, scribe.time = bubble.get("bubbleId"), seconds(bubble.get("createdAt")) or scribe.time
+    if (tokens := bubble.get("tokenCount")) and tokens.get("inputTokens"):
+        scribe.recorder.spend(tokens["inputTokens"], 0, tokens.get("outputTokens"))
+    if bubble["type"] == _PERSON:
+        scribe.prompt(key, bubble.get("text"))
+        return
+    scribe.say(Kind.THINKING, numbered(key, 1), text_of(bubble.get("thinking")))
+    scribe.say(Kind.REPLY, key, bubble.get("text"))
+    if (tool := bubble.get("toolFormerData")) and tool.get("name"):
+        _tool(scribe, tool, key)
+
+
+def _tool(scribe: Scribe, tool: Json, key: object) -> None:
+    arguments = loads(tool.get("rawArgs") or "") or loads(tool.get("params") or "") or {}
+    if isinstance(arguments, dict):
+        arguments = {"path" if name in _PATH_NAMES else name: value for name, value in arguments.items()}
+    call = scribe.call(
+        text_of(tool.get("toolCallId")).partition("\n")[0] or f"{key}.call", tool["name"], arguments, key
+    )
+    if status := _ENDINGS.get(tool.get("status", "")):
+        result = loads(tool.get("result") or "")
+        result = result if isinstance(result, dict) else {}
+        output = text_of(result.get("output") or result.get("contents")) or (
+            brief(result) if call.kind is Kind.TOOL else ""
+        )
+        scribe.finish(call, output, Status.REFUSED if result.get("rejected") else status, result.get("exitCode"))

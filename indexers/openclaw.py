@@ -1,0 +1,104 @@
+"""OpenClaw: pi's entries as rows of a database, and before that as pi's files."""
+
+import os
+from collections.abc import Iterator
+
+from msgspec import field
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.database import DatabaseReader, DatabaseState, Progress, databases, held_ids
+from sessions.indexers.base.records import Json
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.base.tools import Tool
+from sessions.indexers.families import pi
+from sessions.model.batch import Batch
+from sessions.model.events import Event, Kind
+
+_ROWS_PER_QUERY = 500
+_WINDOW = "session_key display_name spawned_by parent_session_key"
+
+
+class Entries(pi.Entries):
+    tools = pi.TOOLS | {
+        "exec": Tool(Kind.COMMAND, "command", folder="workdir"),
+        "progress_card": Tool(Kind.TODOS, "plan", "step"),
+        "sessions_spawn": Tool(Kind.SUBAGENT, "task"),
+    }
+
+    def call(self, block: Json, key: str | None) -> Event:
+        if block["name"] == "tool_call":  # A wrapper around most tools.
+            block = block | {"name": block["arguments"]["id"], "arguments": block["arguments"].get("args")}
+        return super().call(block, key)
+
+
+class File(pi.EntryFile):
+    entries_type = Entries
+
+
+class Reading(Progress):
+    seq: int = -1
+    rows: int = 0
+    tree: pi.Tree = field(default_factory=pi.Tree)
+
+
+class Transcripts(DatabaseReader[Reading]):
+    state_type = DatabaseState[Reading]
+    progress_type = Reading
+
+    def marks(self) -> dict[str, str]:
+        return self.database.marks(
+            """SELECT session_id, transcript_updated_at, display_name,
+            (SELECT max(seq) FROM transcript_events WHERE session_id = each.session_id)
+            FROM session_windows AS each ORDER BY transcript_updated_at DESC"""
+        )
+
+    def tell(self, session_id: str, progress: Reading) -> None:
+        database = self.database
+        earlier = "SELECT count(*) FROM transcript_events WHERE session_id = ? AND seq <= ?"
+        if database.rows(earlier, session_id, progress.seq) != [(progress.rows,)]:
+            progress = self.start_over(session_id)
+        entries = Entries(self.session(session_id), progress.tree)
+        later = f"WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_QUERY}"
+        while rows := database.records(
+            "transcript_events", "seq event_json event_zstd", later, session_id, progress.seq
+        ):
+            progress.seq, progress.rows = int(rows[-1]["seq"]), progress.rows + len(rows)
+            for row in rows:
+                entry = database.decode(row.get("event_json") or row.get("event_zstd"), packed="event_zstd" in row)
+                self.attempt(entries.take, entry, None)
+        [window] = database.records("session_windows", _WINDOW, "WHERE session_id = ?", session_id)
+        info = entries.scribe.info
+        info.title, info.resume_id = window.get("display_name", info.title), window.get("session_key", "")
+        if spawner := window.get("spawned_by") and window.get("parent_session_key", window["spawned_by"]):
+            latest = "WHERE session_key = ? ORDER BY transcript_updated_at DESC LIMIT 1"
+            for parent in () if info.parent else database.records("session_windows", "session_id", latest, spawner):
+                info.parent, info.relation = parent["session_id"], "subagent"
+
+
+def roots(home: Home) -> list[str]:
+    state = os.path.expanduser(home.environ.get("OPENCLAW_STATE_DIR", ""))
+    return [os.path.join(state or os.path.join(home.folder("OPENCLAW_HOME"), ".openclaw"), "agents")]
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    stores = list(databases(root, scan, "*/agent/openclaw-agent.sqlite"))
+    files = [file for file in scan.logs(root, "*/sessions/*.jsonl") if "." not in file.key]
+    migrated = held_ids(stores, "session_id", "session_windows") if files else ()
+    yield from stores
+    yield from (file for file in files if file.key not in migrated)
+
+
+def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
+    return (File if source.path.endswith(".jsonl") else Transcripts).read(source, cursor)
+
+
+AGENT = Agent(
+    "openclaw",
+    "OpenClaw",
+    roots,
+    find,
+    read,
+    tested="program",
+    launch=Launch(("openclaw", "tui", "--local", "--message", "{prompt}")),
+    resume=("openclaw", "tui", "--local", "--session", "{id}"),
+)

@@ -1,0 +1,47 @@
+"""Qoder, which writes Claude Code's transcripts."""
+
+import os
+from collections.abc import Iterator
+
+from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.records import load_file
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.families.transcript import files
+from sessions.indexers.families.transcript.reader import TranscriptReader
+
+
+class Transcript(TranscriptReader):
+    def describe(self) -> None:
+        super().describe()
+        about = load_file(self.source.path.removesuffix(".jsonl") + "-session.json")
+        if about and self.state.id in self.state.sessions:
+            info = self.session(self.state.id).info
+            info.title, info.cwd = info.title or about.get("title", ""), info.cwd or about.get("working_dir", "")
+
+
+def roots(home: Home) -> list[str]:
+    named = os.path.join(home.folder("QODER_CLI_HOME"), home.environ.get("QODER_CONFIG_DIR_NAME", "") or ".qoder")
+    folders = [
+        os.path.expanduser(home.environ.get("QODER_CONFIG_DIR", "")) or named,
+        home.folder("QODERCN_CONFIG_DIR", ".qoder-cn"),
+        os.path.join(home.path, ".qoderwork"),
+        *home.app_folders("Qoder", "SharedClientCache", "cli"),
+    ]
+    return [os.path.join(folder, "projects") for folder in folders]
+
+
+def find(root: str, scan: Scan) -> Iterator[Source]:
+    yield from files.find(root, scan)
+    yield from scan.logs(root, "*.jsonl")
+
+
+AGENT = Agent(
+    "qoder",
+    "Qoder",
+    roots,
+    find,
+    Transcript.read,
+    tested="source",
+    launch=Launch(("qodercli", "-i", "{prompt}")),
+    resume=("qodercli", "-r", "{id}"),
+)

@@ -1,0 +1,1 @@
+"""Mistral Vibe, whose versions 2 and 3 keep unrelated logs."""
