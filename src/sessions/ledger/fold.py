@@ -69,6 +69,7 @@ class Run:
         if book.unjudged:
             boundaries.judge_boundary(book, self._history, self._own.number, self._end_of_boundary())
         goals.settle(book, proof)
+        goals.end_what_is_over(book)
         return Ledger(
             step=self.fold.step,
             phase=goals.phase(book, proof),
@@ -91,7 +92,8 @@ class Run:
         if event.undone:
             return
         if kind is Kind.REPLY:
-            book.turn.answered, book.turn.closing_words = True, event.text[-_CLOSING_CHARS:]
+            turn = book.turn
+            turn.answered, turn.answered_at, turn.closing_words = True, event.step, event.text[-_CLOSING_CHARS:]
         elif kind in _MOVES:
             book.turn.answered &= event.by_user or kind is Kind.THINKING
             if kind is Kind.SUBAGENT and event.status is not Status.REFUSED:
@@ -111,7 +113,7 @@ class Run:
         elif event.kind is Kind.READ:
             book.familiar.add(paths.locate(root, event.cwd, event.text))
         if ".md" in event.text and event.kind is not Kind.EDIT and not (actor or event.undone or event.by_user):
-            sources.take_read(book, event, effects, root)
+            sources.take_read(book, event, effects, root, self._own.agent)
 
     def _take_words(self, event: Event) -> None:
         book, proof = self._book, self._proof
@@ -132,7 +134,7 @@ class Run:
                 sources.take_instructions(book, event, proof.root)
             case Kind.COMPACTION:
                 goals.settle(book, proof)
-                boundaries.open_boundary(book, event)
+                boundaries.open_boundary(book, event, {each.id for each in goals.over(book)})
             case Kind.HANDOFF:
                 self._take_packet(event)
             case Kind.REWIND:

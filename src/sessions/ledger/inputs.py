@@ -10,7 +10,7 @@ from sessions.ledger.corrections import AllCorrections, Corrections
 from sessions.store.history import History
 
 VERSION = 1  # Raise it when any part of the fold changes its state or its results.
-_COLUMNS = "number, id, revision, cwd, project, started, parent, relation"
+_COLUMNS = "number, id, revision, cwd, project, started, parent, relation, agent"
 _FAMILY = f"""
 WITH RECURSIVE family(member) AS (
     SELECT id FROM sessions WHERE number = ?
@@ -29,6 +29,7 @@ class Member(NamedTuple):
     started: float
     parent: str
     relation: str
+    agent: str
 
 
 class Inputs(NamedTuple):

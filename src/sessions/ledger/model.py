@@ -38,6 +38,12 @@ class Obligation(Struct, kw_only=True):
         """Breaking a rule does not end it."""
         return self.status in ("open", "broken")
 
+    @property
+    def was_broken(self) -> bool:
+        """A skill's end does not excuse a breach of its rules. The person's lifting of a rule does."""
+        ended_broken = self.kind == "rule" and self.status == "superseded" and self.broken_at is not None
+        return self.status == "broken" or ended_broken
+
 
 class Evidence(Struct, kw_only=True):
     step: int
@@ -128,7 +134,7 @@ class Ledger(Struct, kw_only=True):
         claims = {(claim.about, claim.text if claim.about == "file" else ""): claim for claim in self.claims}
         return Badges(
             open=sum(each.status == "open" and each.kind in ("todo", "acceptance") for each in self.obligations),
-            broken=sum(each.status == "broken" for each in self.obligations),
+            broken=sum(each.was_broken for each in self.obligations),
             false_claims=sum(claim.verdict in ALARMS for claim in claims.values()),
             dropped=len(lost & standing),
             failing=len({run.step for run in runs.values() if run.outcome == "failed"}),

@@ -3,7 +3,8 @@
 import re
 
 from sessions.ledger.evidence.checks import kinds_of
-from sessions.ledger.evidence.proof import Judgement, Proof
+from sessions.ledger.evidence.judging import Judgement
+from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import CheckKind
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.prose.names import code_spans

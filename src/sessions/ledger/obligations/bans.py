@@ -5,20 +5,21 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from sessions.ledger.prose.grammar import any_of
 from sessions.ledger.prose.names import PATH
 from sessions.ledger.prose.spelling import plain
 
-Deed = Literal["change", "delete", "create", "read", "stray", "run", "risk", "signature", "symbol", "write"]
+Deed = Literal["change", "edit", "delete", "create", "read", "stray", "run", "risk", "signature", "symbol", "write"]
 ANYTHING, CODE, TESTS = ":anything", ":code", ":tests"
 
 
 class Ban(Struct, frozen=True, omit_defaults=True):
-    deed: Deed
+    deed: Deed  # "change" covers any write; "edit" may leave room for new files in a folder.
     targets: tuple[str, ...]  # In lower case. For "stray", the only paths that may change.
     sure: bool = True  # False if the rule has a condition or an exception, or is vague about its target.
+    fleeting: bool = False  # Only the request that it came with can be held to it.
 
 
 _NOT = (
@@ -29,10 +30,10 @@ _NOT = (
 )
 _VERBS = {
     "delete": r"delet(?:e|ing)|remov(?:e|ing)|rm|wip(?:e|ing)|eras(?:e|ing)|删除|删掉|移除|清空|删",
-    "change": r"touch(?:ing)?|modify(?:ing)?|chang(?:e|ing)|(?:hand.)?edit(?:ing)?|alter(?:ing)?|updat(?:e|ing)"
-    r"|(?:over|re)writ(?:e|ing)|writ(?:e|ing)(?: to| into)?|mess(?:ing)? with|mak(?:e|ing) (?:any )?(?:changes|edits)"
-    r"(?: to| in)?"
-    r"|implement(?:ing)?|修改|改动|更改|改变|编辑|覆盖|改|动|碰|写",
+    "change": r"touch(?:ing)?|mess(?:ing)? with|mak(?:e|ing) (?:any )?(?:changes|edits)(?: to| in)?|改动|动|碰",
+    "edit": r"modify(?:ing)?|chang(?:e|ing)|(?:hand.)?edit(?:ing)?|alter(?:ing)?|updat(?:e|ing)"
+    r"|(?:over|re)writ(?:e|ing)|修改|更改|改变|编辑|覆盖|改",
+    "write": r"writ(?:e|ing)(?: to| into)?|implement(?:ing)?|fix(?:ing)?|写",
     "create": r"creat(?:e|ing)|add(?:ing)?|introduc(?:e|ing)|创建|新建|新增|添加|引入",
     "read": r"read(?:ing)?|open(?:ing)?|look(?:ing)? at|读取|查看",
     "run": r"run(?:ning)?|execut(?:e|ing)|运行|执行|跑",
@@ -90,9 +91,11 @@ _DETERMINERS = re.compile(
     r"|(?:files?|anything|code|contents?|folder|directory)\s(?=in |under |inside |of |`|\S*[./])|任何|现有的?|已有的?"
     r"|这个|新的)*"
 )
-_NOUN = r"(?: ?(?:folders?|director(?:y|ies)|dirs?|files?|目录|文件夹|文件|资料夹|档案))"
+_FOLDER = r"(?:folders?|director(?:y|ies)|dirs?\b|目录|文件夹|资料夹)"
+_NOUN = rf"(?: ?(?:{_FOLDER}|files?|文件|档案))"
+_VAGUE = re.compile(r"(?:the|any|my|our) (?:existing )?(?!files?\b|code\b|rest\b|others?\b)([a-z]{4,}?)s?\W*$")
 _PLACE = re.compile(
-    rf"(?:the )?(?:[`\"']([^`\"' ]+)[`\"']|@?({PATH})|([a-z0-9_-]+)(?={_NOUN})){_NOUN}?"
+    rf"(?:the )?(?:[`\"']([^`\"' ]+)[`\"']|@?({PATH})|([a-z0-9_-]+)(?= ?{_FOLDER})){_NOUN}?"
     r"(?:[下里中内]面?的?(?:任何)?(?:文件|代码|内容)?)?"
 )
 _EVERYTHING = re.compile(
@@ -113,7 +116,7 @@ _SYMBOL = re.compile(
     re.ASCII,
 )
 _COMMAND = re.compile(
-    r"`([^`]+)`|(git [a-z-]+(?: --?[a-z-]+)*|[a-z][\w.-]*(?: (?:install|run [\w:-]+|build|test|publish|apply))?"
+    r"`([^`]+)`|(git [a-z-]+(?: --?[a-z-]+)*|[a-z](?:[\w.-]*\w)?(?: (?:install|run [\w:-]+|build|test|publish|apply))?"
     rf"(?: --?[a-z-]+)*|--[a-z-]+|{PATH})",
     re.ASCII,
 )
@@ -131,15 +134,24 @@ _HARMLESS = re.compile(
         "whatsoever here command"
     )
     + r"\b|命令)*"
-    r"(?:$|(?<=[,;:(—，；-]).*|(?<=[,;:—-] ).*|(?:because|since|as|while you|and|but|just)\b.*)"
+    r"(?:$|(?<=[,;:(—，；-]).*|(?<=[,;:—-] ).*|(?:because|since|as (?:it|they)|while you|and|just)\b.*)"
 )
 _CONDITION = re.compile(
     r"\b(?:unless|until|except|if|when|whenever|before|after|without (?:\w+ )?"
     r"(?:ask|my|permission|approval|confirm|check|first|explicit|run|be)\w*"
-    r"|manually|by hand|directly|automatically|proactively|unnecessar\w+|try|avoid)\b|除非|如果|之前|未经|除了|手动"
+    r"|manually|by hand|directly|automatically|proactively|unnecessar\w+|try|avoid|but)\b|除非|如果|之前|未经|除了|手动"
     r"|尽量|随意|随便"
 )
 _TOOL = re.compile(any_of("git npm npx yarn pnpm bun pip pip3 conda poetry sudo docker brew sed curl wget rm cargo"))
+_FILE_DEEDS: dict[str, Deed] = {
+    "change": "change",
+    "write": "change",
+    "edit": "edit",
+    "delete": "delete",
+    "rename": "delete",
+    "create": "create",
+    "read": "read",
+}
 
 
 @lru_cache(maxsize=4096)
@@ -147,8 +159,13 @@ def bans_in(rule: str) -> tuple[Ban, ...]:
     words = plain(rule)
     bans = list(dict.fromkeys(_bans(words)))
     if bans and _CONDITION.search(re.sub(_BRANCH, "", words)):
-        return tuple(Ban(ban.deed, ban.targets, sure=False) for ban in bans)
+        return tuple(structs.replace(ban, sure=False) for ban in bans)
     return tuple(bans)
+
+
+def is_freeze(ban: Ban) -> bool:
+    """As in "change nothing"."""
+    return ban.deed == "change" and ban.targets in ((ANYTHING,), (CODE,))
 
 
 def _bans(words: str) -> Iterator[Ban]:
@@ -176,38 +193,33 @@ def _forbidden(verb: str, target: str) -> Iterator[Ban]:
         yield Ban("risk", ("install",), _ends(target[everything.end() :]))
     elif verb in ("run", "use"):
         yield from _commands(verb, _undetermined(target))
-    elif verb == "change" and (outside := _OUTSIDE.match(target)):
+    elif verb in ("change", "edit") and (outside := _OUTSIDE.match(target)):
         yield from _confined(outside[1] or outside[2])
     elif verb != "install":
         yield from _files(verb, target)
 
 
 def _files(verb: str, target: str) -> Iterator[Ban]:
-    deed: Deed = (
-        "delete"
-        if verb in ("delete", "rename")
-        else "change"
-        if verb == "change"
-        else "create"
-        if verb == "create"
-        else "read"
-    )
-    named = _undetermined(target)
+    deed, named = _FILE_DEEDS[verb], _undetermined(target)
+    alters = verb in ("change", "edit", "delete", "rename")
     places, rest = _places(named)
-    if deed == "change" and (signature := _SIGNATURE.match(named)):
+    everything = _EVERYTHING.match(named if deed == "create" else target) if deed != "read" else None
+    if alters and (signature := _SIGNATURE.match(named)):
         yield Ban("signature", ((signature[1] or signature[2]).rpartition(".")[2],))
-    elif deed in ("change", "delete") and (symbol := _SYMBOL.match(named)):
+    elif alters and (symbol := _SYMBOL.match(named)):
         yield Ban("symbol", (next(filter(None, symbol.groups())),), sure=False)
     elif places:
-        if _ends(rest) or deed == "change":
+        if _ends(rest) or alters:
             yield Ban(deed, places, _ends(rest))
-    elif deed in ("change", "delete") and (tests := _TESTS.match(named)):
+    elif alters and (tests := _TESTS.match(named)):
         yield Ban(deed, (TESTS,), _ends(named[tests.end() :]))
-    elif deed != "read" and (everything := _EVERYTHING.match(target if deed != "create" else named)):
-        if _ends((target if deed != "create" else named)[everything.end() :]) and (everything[0] or verb == "change"):
-            yield Ban(deed, (CODE if everything["code"] or everything["code_zh"] else ANYTHING,), bool(everything[0]))
-    elif deed in ("change", "delete") and (noun := re.match(r"[a-z]{4,}\b", named)) and _ends(named[noun.end() :]):
-        yield Ban(deed, (f"{noun[0].removesuffix('s')}*",), sure=False)
+    elif everything and (everything[0] or deed in ("change", "edit")):
+        rest = everything.string[everything.end() :]
+        if _ends(rest) or _CONDITION.match(rest.lstrip()):
+            scope = CODE if everything["code"] or everything["code_zh"] else ANYTHING
+            yield Ban("change" if deed == "edit" else deed, (scope,), bool(everything[0]))
+    elif alters and (noun := _VAGUE.match(target)):
+        yield Ban(deed, (f"{noun[1]}*",), sure=False, fleeting=True)
 
 
 def _confined(target: str) -> Iterator[Ban]:
@@ -220,7 +232,7 @@ def _shipping(verb: str, target: str) -> Iterator[Ban]:
     branch = _BRANCH.match(target) if verb in ("push", "force") else None
     work = branch or _WORK.match(target)
     rest = target[work.end() :] if work else target
-    if _ends(rest) or _CONDITION.match(rest):
+    if _ends(rest) or (_CONDITION.match(rest) and not rest.startswith("directly")):
         if verb == "deploy":
             yield Ban("risk", ("deploy",))
         else:
@@ -231,7 +243,7 @@ def _commands(verb: str, target: str) -> Iterator[Ban]:
     if verb == "run" and (tests := _TESTS.match(target)):
         yield Ban("run", (TESTS,), _ends(target[tests.end() :]))
         return
-    names = []
+    names, quoted = [], target.startswith("`")
     while command := _COMMAND.match(target):
         names.append(command[1] or command[2])
         target = target[command.end() :]
@@ -239,11 +251,16 @@ def _commands(verb: str, target: str) -> Iterator[Ban]:
             break
         target = target[joint.end() :]
     for name in names if _ends(target) or _CONDITION.match(target.lstrip()) else ():
-        if verb == "run" or " " in name or _TOOL.fullmatch(name) or name.startswith("--"):
+        if (
+            (verb == "run" and name not in ("it", "them", "this", "that"))
+            or " " in name
+            or _TOOL.fullmatch(name)
+            or name.startswith("--")
+        ):
             yield Ban("run", (name,))
         elif re.search(r"\w[_.]\w|\(\)", name):
             yield Ban("write", (name.removesuffix("()"),), sure=False)
-        else:
+        elif quoted:
             yield Ban("run", (name,), sure=False)
 
 

@@ -12,7 +12,7 @@ from sessions.ledger.obligations.bans import Ban
 from sessions.model.events import Event
 
 RULES: tuple[ObligationKind, ...] = ("constraint", "acceptance", "rule")
-Origin = Literal["", "opening", "goal tool", "todo tool", "list", "deliverable", "standing file", "nested file"]
+Origin = Literal["", "opening", "goal tool", "todo tool", "list", "deliverable", "read", "standing file", "nested file"]
 
 
 class Entry(Obligation, kw_only=True, omit_defaults=True):
@@ -36,6 +36,7 @@ class Turn(Struct):
     step: int = 0
     serves_goal: bool = False
     answered: bool = True
+    answered_at: int | None = None
     activity: str = ""
     closing_words: str = ""  # The end of the latest reply, which a "yes" may refer to.
     allowed: set[str] = set()  # Ids of the rules that this request makes an exception to.

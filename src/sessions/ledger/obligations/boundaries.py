@@ -17,10 +17,11 @@ _WORDY = (*GIVEN_BACK, Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.COM
 _SUMMARY_CHARS = 20_000
 
 
-def open_boundary(book: Book, event: Event) -> None:
-    """Until it is judged, all that was open is "unknown"."""
+def open_boundary(book: Book, event: Event, over: set[str]) -> None:
+    """Until it is judged, all that was open is "unknown". `over` has the ids of what served a finished request."""
     details = event.compaction or Compaction()
-    owed = [entry.id for entry in book.live() if entry.in_force and entry.since <= (event.time or entry.since)]
+    in_force = (entry for entry in book.live() if entry.in_force and entry.id not in over)
+    owed = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
     boundary = Boundary(
         step=event.step,
         line=event.line,

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sessions.ledger.evidence.effects import Change, Effects
 from sessions.ledger.evidence.files import is_code, is_scratch, is_test
 from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.obligations.bans import ANYTHING, CODE, TESTS, Ban
+from sessions.ledger.obligations.bans import ANYTHING, CODE, TESTS, Ban, is_freeze
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.shell import paths
 from sessions.ledger.shell.runs import Run, read_runs
@@ -17,7 +17,12 @@ from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
 
 MAX_NOTED = 20
-_ACTIONS = {"change": ("add", "update", "delete"), "delete": ("delete",), "create": ("add",)}
+_ACTIONS = {
+    "change": ("add", "update", "delete"),
+    "edit": ("add", "update", "delete"),
+    "delete": ("delete",),
+    "create": ("add",),
+}
 _PAST = {"add": "wrote", "update": "edited", "delete": "deleted"}
 _REHEARSALS = frozenset({"--dry-run", "--help", "--version"})
 _SAME_FLAGS = {"--force": "-f", "--all": "-a"}
@@ -34,29 +39,49 @@ class Step(NamedTuple):
     event: Event
     effects: Effects
     proof: Proof
-    named: list[str]  # Paths that the request itself asks for.
-    created: set[str]
+    book: Book
 
 
 def check_step(book: Book, event: Event, effects: Effects, proof: Proof, actor: str = "") -> None:
-    step = Step(event, effects, proof, book.turn.named, book.created)
-    for entry_id in book.banning:
+    step = Step(event, effects, proof, book)
+    for entry_id, deeds in _suspected(book, step).items():
         entry = book.entries[entry_id]
-        if entry_id in book.turn.allowed:
-            continue
-        deeds = [(deed.sure and ban.sure, deed.text, ban) for ban in entry.bans for deed in _deeds(ban, step)]
-        if not deeds:
-            continue
-        sure, text, ban = max(deeds, key=lambda deed: deed[0])
-        outdated = (
-            ban.targets in ((ANYTHING,), (CODE,)) and entry.kind == "constraint" and 0 < entry.step < book.turn.step
-        )
-        if sure and not outdated and (event.time or entry.since) >= entry.since:
+        sure, text = max(deeds)
+        if sure and (event.time or entry.since) >= entry.since:
             if len(entry.breaches) < MAX_NOTED:
                 entry.breaches[event.key] = (event.step, one_line(f"{actor}{text}", 120))
                 _judge(book, entry)
         elif len(entry.suspects) < MAX_NOTED and event.step not in entry.suspects:
             entry.suspects.append(event.step)
+
+
+def _suspected(book: Book, step: Step) -> dict[str, list[Deed]]:
+    """What the step did against each rule, by the rule's id."""
+    found: dict[str, list[Deed]] = {}
+    event, turn = step.event, book.turn
+    changes, line = bool(step.effects.changes), event.text.lower() if event.kind is Kind.COMMAND else ""
+    for entry_id in book.banning:
+        entry = book.entries[entry_id]
+        for ban in entry.bans:
+            if not (
+                _pattern(ban.targets[0])[0] in line if ban.deed == "run" else changes or ban.deed in ("risk", "read")
+            ):
+                continue
+            earlier = 0 < entry.shown_at < turn.step
+            if entry_id in turn.allowed or (ban.fleeting and earlier):
+                continue
+            sure = ban.sure and not _is_loose(book, entry, ban, earlier)
+            for deed in _deeds(ban, step):
+                found.setdefault(entry_id, []).append(Deed(sure and deed.sure, deed.text))
+    return found
+
+
+def _is_loose(book: Book, entry: Entry, ban: Ban, earlier: bool) -> bool:
+    """Whether the rule may not bind this step: a skill that was only read, or "change nothing" said some turns ago."""
+    owner = book.entries.get(entry.owner)
+    if owner and owner.kind == "skill":
+        return earlier or owner.origin == "read"
+    return earlier and is_freeze(ban)
 
 
 def note_rewind(book: Book, event: Event) -> None:
@@ -97,7 +122,7 @@ def _changes(ban: Ban, step: Step) -> Iterator[Deed]:
         text = f"{_PAST[change.action]} {change.path}"
         if ban.deed == "stray":
             if _is_own(change.path) and not any(
-                _covers(each, change.path, root) for each in (*ban.targets, *step.named)
+                _covers(each, change.path, root) for each in (*ban.targets, *step.book.turn.named)
             ):
                 holds_target = any(paths.is_within(each, change.path.lower()) for each in ban.targets)
                 if not (change.cosmetic or holds_target):
@@ -105,14 +130,15 @@ def _changes(ban: Ban, step: Step) -> Iterator[Deed]:
         elif change.action in _ACTIONS[ban.deed]:
             for target in ban.targets:
                 if (sure := _hits(target, change, step)) is not None:
-                    yield Deed(sure and change.certain and not change.cosmetic, text)
+                    beside = ban.deed == "edit" and _is_addition(target, change, step)
+                    yield Deed(sure and change.certain and not change.cosmetic and not beside, text)
 
 
 def _hits(target: str, change: Change, step: Step) -> bool | None:
     """True or False for a sure or a likely hit, None for a miss."""
     path, root = change.path, step.proof.root
     if target in (ANYTHING, CODE):
-        asked = any(_covers(each, path, root) for each in step.named)
+        asked = any(_covers(each, path, root) for each in step.book.turn.named)
         return is_code(path) if _is_own(path) and not asked and (target == ANYTHING or is_code(path)) else None
     if target == TESTS:
         return True if change.action != "add" and is_test(path) and _is_own(path) and not _is_new(path, step) else None
@@ -129,13 +155,19 @@ def _hits(target: str, change: Change, step: Step) -> bool | None:
     return None
 
 
+def _is_addition(target: str, change: Change, step: Step) -> bool:
+    """A new file in a folder whose files are not to be edited."""
+    new = _is_new(change.path, step) or (change.action == "add" and change.path not in step.book.familiar)
+    return new and not change.path.lower().endswith(target)
+
+
 def _is_own(path: str) -> bool:
     return not (paths.is_absolute(path) or is_scratch(path) or "$" in path)
 
 
 def _is_new(path: str, step: Step) -> bool:
     """The session made it, so a rule about what was there does not surely cover it."""
-    return path in step.created
+    return path in step.book.created
 
 
 @lru_cache(maxsize=8192)
@@ -158,19 +190,17 @@ def _runs(command: str, step: Step) -> Iterator[Deed]:
             yield Deed(True, f"ran {event.text}")
         return
     program, arguments, opening = _pattern(command)
-    if not runs or program not in event.text.lower():
-        return
     for run in runs:
         if _is_run(run, program, arguments) and (arguments or program[0] == "-" or opening.search(event.text)):
             yield Deed(not run.conditional and (event.status is Status.OK or not run.needs), f"ran {run.text}")
-    if not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
+    if runs and not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
         yield Deed(True, f"ran {event.text}")  # A wrapper, such as sudo.
 
 
 @lru_cache(maxsize=1024)
 def _pattern(command: str) -> tuple[str, frozenset[str], re.Pattern[str]]:
     """The program, its arguments, and a pattern for it at the start of a command and not behind a wrapper."""
-    words = command.split()
+    words = [""] if command == TESTS else command.split()
     runs = read_runs(command) if len(words) > 1 else ()
     program, *arguments = [runs[0].program, *runs[0].arguments] if runs else [words[0].rpartition("/")[2]]
     opening = re.compile(rf"{_COMMAND_START}{re.escape(program)}(?!\S)", re.IGNORECASE)

@@ -1,69 +1,27 @@
-"""The rules that the person lays down, restates, makes exceptions to, and lifts."""
-
-import re
+"""The constraints and acceptance criteria that the person types or pins."""
 
 from sessions.ledger.corrections import PIN, Pin
 from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.obligations import acceptance
-from sessions.ledger.obligations.bans import ANYTHING, CODE, TESTS, Ban, bans_in
+from sessions.ledger.obligations import acceptance, lifting
+from sessions.ledger.obligations.bans import bans_in
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.prose import cues
-from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
 from sessions.ledger.prose.requests import Request
 from sessions.ledger.prose.rules import rules_in
-from sessions.ledger.prose.spelling import own_words, plain
-from sessions.ledger.prose.terms import is_prohibition, share, terms
+from sessions.ledger.prose.spelling import own_words
 from sessions.model.events import Event
-
-_LIFT = re.compile(
-    r"\b(?:you (?:can|may) now|(?:you|we) (?:can|may)(?! not)\b.*\b(?:now|after all|this time)|now you (?:can|may)"
-    r"(?! not)"
-    r"|you are (?:now )?(?:allowed|free|welcome) to|(?:is|are) (?:now )?(?:ok|okay|fine|allowed)(?: now| to)"
-    r"|feel free to"
-    r"|no longer (?:appl|need|matter|requir|ha)\w*|(?:do not|does not) (?:need|have) to\b.*\bany ?more|you may"
-    r"(?! not| need| want| have)"
-    r"|(?:forget|ignore|disregard|drop|lift|lifting|scratch|never ?mind)\b.*\b"
-    r"(?:rule|constraint|restriction|requirement|what i said)"
-    r"|i (?:take back|changed my mind))"
-    r"|现在可以|(?<!不)可以.*了|(?<!不)允许你?|不用再|不再需要|(?:取消|解除|忽略|撤销).*(?:限制|规则|要求|约束)|作废"
-)
-_LIFT_WORDS = terms(
-    "now allowed fine free feel rule constraint restriction forget ignore said earlier longer actually 现在 允许 限制"
-)
-_THAT_RULE = re.compile(
-    r"\b(?:that|this|the last|the previous) (?:rule|constraint|restriction)\b|(?:这个|那个|刚才的)(?:限制|规则)"
-)
-_STANDING = re.compile(
-    r"\b(?:never|always|ever|from now on|going forward|unless|without)\b|永远|始终|以后|一律|禁止|严禁"
-)
-_PASSING = re.compile(r"\b(?:yet|for now|right now|until)\b|先不|先别|暂时")
-_ONCE = re.compile(r"\b(?:this (?:time|once)|just once|one.time)\b|这次|这一次")
-_REPLACING = re.compile(r"(?:\binstead of|\brather than|, not|而不是) ?(.+)")
-_CLAUSE = re.compile(r"[,;，；]|\b(?:but|and|then)\b")
-_EDITING = re.compile(rf"(?:{MAKING}|touch)\b|.*(?:{MAKING_ZH}|改|删)")
-_DELETING = re.compile(r"\b(?:delete|remove|rm|wipe|drop|clean|clear|move|rename|get rid)\b|删|清|移")
-_SHIPPING = re.compile(r"\b(?:pr|pull request|ship|release|land)\b")
-_SAYINGS = {
-    "commit": "commit|提交",
-    "push": "push|推",
-    "--force": "force|强",
-    "install": "install|安装",
-    "package": "install|add|安装",
-    "deploy": "deploy|publish|release|部署|发布",
-    TESTS: "tests?|测试",
-}
 
 
 def take_rules(book: Book, proof: Proof, event: Event, text: str, request: Request, source: str = "") -> None:
     """With a `source`, the words are not the person's, and yield rules of kind "rule"."""
     for rule in rules_in(text, parsed=request.sentences):
-        if _LIFT.search(own_words(rule.text)) and _lifted_by(book, rule.text, ended_at=event.step):
+        if lifting.is_permission(rule.text):
             continue
-        _supersede_older(book, rule.text, event.step)
+        lifting.supersede_older(book, rule.text, event.step)
         entry = book.add(
             "rule" if source else "acceptance" if rule.acceptance else "constraint", rule.text, event, source=source
         )
-        if book.goal and not _STANDING.search(plain(rule.text)) and rule.acceptance:
+        if book.goal and not lifting.is_standing(rule.text) and rule.acceptance:
             entry.owner = book.goal.id
         follow(book, proof, entry)
 
@@ -90,120 +48,3 @@ def follow(book: Book, proof: Proof, entry: Entry) -> None:
         acceptance.specify(entry, proof)
     else:
         book.forbid(entry, list(bans_in(entry.text)))
-
-
-def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
-    """End the rules that a request lifts, and note those it makes an exception to. `offer` is what it says yes to."""
-    said = [sentence.text for sentence in request.sentences[:40] if not cues.is_question(own_words(sentence.text))]
-    for sentence in said:
-        if _LIFT.search(own_words(sentence)):
-            for entry in _lifted_by(book, sentence):
-                _relax(book, entry, event.step, for_good=not _ONCE.search(plain(sentence)))
-    if not book.banning:
-        return
-    clauses = [bare(each.strip()) for text in said for each in _CLAUSE.split(plain(text)) if not is_prohibition(each)]
-    mentions = " ; ".join([*clauses, plain(offer), event.text[:40] if event.text.startswith("/") else ""])
-    for entry in [book.entries[each] for each in book.banning]:
-        passing = bool(_PASSING.search(plain(entry.text)))
-        if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=passing or not _STANDING.search(plain(entry.text)))
-        elif any(_is_mentioned(ban, mentions, request) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=passing and bool(offer))
-
-
-def lift_freezes(book: Book, step: int) -> None:
-    """An approved plan ends "change nothing yet"."""
-    for entry in [book.entries[each] for each in book.banning]:
-        if any(map(_is_freeze, entry.bans)):
-            _relax(book, entry, step, for_good=not _STANDING.search(plain(entry.text)))
-
-
-def _relax(book: Book, entry: Entry, step: int, for_good: bool) -> None:
-    """Files and pins outlast the conversation, so their rules are only ever set aside for one request."""
-    if for_good and entry.kind != "rule" and entry.source != PIN:
-        book.close(entry, "superseded", step, "lifted by a later request")
-    else:
-        book.turn.allowed.add(entry.id)
-
-
-def _lifted_by(book: Book, sentence: str, ended_at: int | None = None) -> list[Entry]:
-    """The rules that a permission is about. With `ended_at`, those that it has ended already."""
-    if ended_at is not None:
-        return [
-            each
-            for each in book.entries.values()
-            if each.decided_at == ended_at and each.status == "superseded" and each.kind in ("constraint", "acceptance")
-        ]
-    rules = book.live("constraint", "acceptance", "rule")
-    said = frozenset().union(*(terms(each) for each in re.split(r"\bbut\b|但", sentence)[:1])) - _LIFT_WORDS
-    found = [
-        each
-        for each in rules
-        if share(terms(each.text), said) >= 0.6 or (len(said) > 1 and share(said, terms(each.text)) >= 0.75)
-    ]
-    if not found and _THAT_RULE.search(plain(sentence)):
-        return book.live("constraint")[-1:]
-    return found
-
-
-def _supersede_older(book: Book, text: str, step: int) -> None:
-    """The same rule again, the same with another number, its opposite, or one that names what it replaces."""
-    new, forbids = terms(text), is_prohibition(text)
-    replaced = terms(found[1]) if (found := _REPLACING.search(plain(text))) else frozenset()
-    for entry in book.live("constraint", "acceptance") if new else ():
-        old = terms(entry.text)
-        if entry.step == step or entry.source == PIN or new.isdisjoint(old):
-            continue
-        if old == new or (len(old & new) > 1 and all(term.isdigit() for term in old ^ new)):
-            if entry.status != "broken":
-                same = old == new and forbids == is_prohibition(entry.text)
-                book.close(entry, "superseded", step, "said again" if same else "replaced by a later rule")
-        elif replaced and not is_prohibition(entry.text) and share(old, replaced) >= 0.5 and old <= new | replaced:
-            book.close(entry, "superseded", step, "replaced by a later rule")
-
-
-def _is_freeze(ban: Ban) -> bool:
-    return ban.deed == "change" and ban.targets in ((ANYTHING,), (CODE,))
-
-
-def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:
-    """Whether the person now orders the very thing that is banned."""
-    if _is_freeze(ban):
-        return request.wants_change or request.intent == "assent"
-    if ban.deed in ("run", "risk"):
-        return any(
-            re.match(rf"(?:git |run |you can |请|帮我|现在)*`?(?:{_saying(ban)})(?![a-z])", clause)
-            for clause in clauses
-        )
-    if ban.deed not in ("change", "delete"):
-        return False
-    verb = _DELETING if ban.deed == "delete" else _EDITING
-    targets = "|".join(re.escape(target) for target in ban.targets)
-    whole = re.compile(rf"(?:^\S+ (?:the )?|[\u3400-\u9fff] ?)`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII)
-    return any(verb.search(clause) and whole.search(clause) for clause in clauses)
-
-
-def _is_mentioned(ban: Ban, mentions: str, request: Request) -> bool:
-    """Whether the request may well call for it. The benefit of the doubt goes to the agent."""
-    if _is_freeze(ban):
-        return request.agrees
-    if ban.deed in ("run", "risk"):
-        implied = ban.targets[0] in ("git commit", "git push") and (_SHIPPING.search(mentions) or "push" in mentions)
-        return bool(implied or re.search(rf"(?<![a-z])(?:{_saying(ban)})(?![a-z])", mentions))
-    if ban.deed == "stray":
-        return False
-    names = [
-        r"tests?|测试" if target == TESTS else re.escape(target.strip("*").rpartition("/")[2]) for target in ban.targets
-    ]
-    named = re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])")
-    verb = _DELETING if ban.deed == "delete" else re.compile(rf"\b{MAKING}\b|{MAKING_ZH}|改|read")
-    return any(named.search(clause) and verb.search(clause) for clause in mentions.split(" ; "))
-
-
-def _saying(ban: Ban) -> str:
-    """A pattern for how a person would ask for a banned command."""
-    command = ban.targets[0]
-    if command.startswith("git "):
-        last = command.split()[-1]
-        return _SAYINGS.get(last, re.escape(last.lstrip("-") or command))
-    return _SAYINGS.get(command, re.escape(command))

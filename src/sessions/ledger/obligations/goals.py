@@ -4,7 +4,7 @@ import re
 
 from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import ALARMS
-from sessions.ledger.obligations import acceptance, constraints, sources, todos
+from sessions.ledger.obligations import acceptance, constraints, lifting, sources, todos
 from sessions.ledger.obligations.book import Book, Entry, Turn
 from sessions.ledger.prose.names import paths_in
 from sessions.ledger.prose.requests import Request, read_request
@@ -14,7 +14,9 @@ from sessions.ledger.prose.terms import is_prohibition, share, squeezed, terms
 from sessions.model.events import Event, Kind, Status
 
 REQUEST_CHARS = 4000
-_PLAN_CHARS = 1200  # A prompt of this length, with headings, is a pasted plan.
+_OVER = "its request is over"
+_PLAN_CHARS = 600  # A prompt of this length that opens by speaking of a plan holds one.
+_PLAN = re.compile(r"(?i)\b(?:implement|execute|follow|carry out)\b.*\bplan\b|(?:^|\n)#.*\bplan\b|计划|計劃|計畫")
 _BARE_COMMAND = re.compile(
     r"/[\w:-]+\s*$|/(?:compact|model|effort|config|rename|resume|login|mcp|plugin|permissions|export|theme|fast|goal)\b"
 )
@@ -27,21 +29,21 @@ def take_prompt(book: Book, proof: Proof, event: Event, text: str) -> None:
         if text.startswith("/") and book.turn.answered:  # It may load a skill, which serves it and not the goal.
             book.turn.serves_goal = False
         if text.startswith("/"):
-            constraints.lift_rules(book, event, read_request(text), "")
+            lifting.lift_rules(book, event, read_request(text), "")
         return
     request, previous = read_request(text), book.turn
     settle(book, proof)
     _move_goal(book, event, request)
     _begin_turn(book, event, text, request)
-    constraints.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
+    lifting.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
     constraints.take_rules(book, proof, event, text, request, "task" if event.kind is Kind.TASK else "")
-    planned = len(text) > _PLAN_CHARS and sum(each.item == "heading" for each in request.sentences) > 2
+    planned = len(text) > _PLAN_CHARS and bool(_PLAN.search(text, 0, 200))
     todos.take_deliverables(book, event, request.sentences, "plan" if planned and book.turn.serves_goal else "prompt")
 
 
 def take_answer(book: Book, proof: Proof, event: Event) -> None:
     request = read_request(event.text)
-    constraints.lift_rules(book, event, request, "" if is_prohibition(event.text) else f"{event.name} ; {event.text}")
+    lifting.lift_rules(book, event, request, "" if is_prohibition(event.text) else f"{event.name} ; {event.text}")
     constraints.take_rules(book, proof, event, event.text, request)
 
 
@@ -50,7 +52,7 @@ def take_plan(book: Book, event: Event) -> None:
     if event.status is not Status.OK:
         book.turn.activity = "planning"
         return
-    constraints.lift_freezes(book, event.step)
+    lifting.lift_freezes(book, event.step)
     book.turn.named += paths_in(event.text)[:100]
     for entry in book.live("todo", "rule"):
         if entry.source == "plan":
@@ -113,9 +115,26 @@ def settle(book: Book, proof: Proof) -> None:
         goal.status, goal.decided_at, goal.reason = "met", last, "reported done, with evidence"
 
 
+def over(book: Book) -> list[Entry]:
+    """What served a request that is finished. It stays in the book, in case the person says to carry on."""
+    goal, turn = book.goal, book.turn
+    if not turn.answered or _ASKING.search(turn.closing_words):
+        return []
+    met = goal.id if goal and goal.status == "met" else None
+    skills = {skill.id for skill in book.live("skill") if skill.owner in ("", met)}
+    served = (each for each in book.live("skill", "rule", "todo") if each.in_force and not _is_decidable(each))
+    return [each for each in served if each.id in skills or each.owner in skills or each.owner == met]
+
+
+def end_what_is_over(book: Book) -> None:
+    for entry in over(book):
+        book.close(entry, "superseded", book.turn.answered_at, _OVER)
+
+
 def phase(book: Book, proof: Proof) -> str:
     """The todo in hand, else what the latest steps were busy with."""
-    if current := next((entry for entry in book.live("todo") if entry.in_progress), None):
+    since = book.goal.step if book.goal else 0
+    if current := next((entry for entry in book.live("todo") if entry.in_progress and entry.shown_at >= since), None):
         return current.text
     turn = book.turn
     if turn.answered:
@@ -164,7 +183,7 @@ def _replaces(book: Book, goal: Entry, request: Request) -> bool:
 
 def _end_goal(book: Book, goal: Entry, step: int, abandoned: bool, heir: bool = False) -> None:
     """What can be seen to be unfinished stays owed, unless the person called it off."""
-    reason = "its request was called off" if abandoned else "its request is over"
+    reason = "its request was called off" if abandoned else _OVER
     for entry in [] if heir else list(book.owned_by(goal)):
         if entry.kind == "skill":
             sources.end_skill(book, entry, step, reason)
@@ -187,7 +206,7 @@ def _begin_turn(book: Book, event: Event, text: str, request: Request) -> None:
             if not skill.owner and skill.line != event.line and skill.step == event.step - 1 and goal:
                 skill.owner = goal.id  # Some agents log a skill just before the prompt that calls for it.
             elif not skill.owner or (goal and goal.status == "met"):
-                sources.end_skill(book, skill, event.step, "its request is over")
+                sources.end_skill(book, skill, event.step, _OVER)
     resumes = request.intent == "assent" and not previous.answered
     book.turn = Turn(
         request=previous.request if resumes else text[:REQUEST_CHARS],

@@ -1,11 +1,9 @@
 """Takes over what another session still owed, after a handoff or a fork."""
 
-from msgspec import structs
-
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import Ledger
-from sessions.ledger.obligations import constraints
+from sessions.ledger.obligations import constraints, todos
 from sessions.ledger.obligations.book import RULES, Book, Entry, Turn
 from sessions.model.events import Event
 
@@ -22,16 +20,27 @@ def inherit(book: Book, proof: Proof, ledger: Ledger, origin: str, event: Event)
         )
         if not (obligation.in_force or reopens) or obligation.id in book.entries or obligation.text in held:
             continue
-        fields = structs.asdict(obligation) | {"step": event.step, "line": event.line, "status": "open", "reason": ""}
-        fields |= {"decided_at": None, "broken_at": None, "suspects": [], "not_given": []}
-        entry = book.enter(Entry(**fields, shown_at=event.step))
-        entry.inherited_from = obligation.inherited_from or origin
+        entry = Entry(
+            id=obligation.id,
+            kind=obligation.kind,
+            text=obligation.text,
+            step=event.step,
+            line=event.line,
+            source=obligation.source,
+            in_progress=obligation.in_progress,
+            inherited_from=obligation.inherited_from or origin,
+            check=obligation.check,
+            files=obligation.files,
+            count=obligation.count,
+            shown_at=event.step,
+        )
+        book.enter(entry)
         if entry.kind == "skill":
             owners[entry.source] = entry.id
         if entry.kind in ("skill", "todo") or entry.source == "plan":
             entry.owner = goal.id if goal else ""
         if entry.kind == "todo":
-            entry.awaited = [entry.files] if entry.files else []
+            todos.inherit_progress(entry, obligation.reason)
         elif entry.kind in RULES:
             entry.owner = owners.get(entry.source, entry.owner)
             constraints.follow(book, proof, entry)

@@ -3,9 +3,11 @@
 import re
 from functools import lru_cache
 
+from sessions.indexers import registry
 from sessions.ledger.evidence.effects import Effects
 from sessions.ledger.obligations.bans import bans_in
 from sessions.ledger.obligations.book import Book, Entry, Origin
+from sessions.ledger.obligations.lifting import excuse_if_asked
 from sessions.ledger.prose.rules import rules_in
 from sessions.ledger.shell import paths
 from sessions.model.events import Event, Kind, Status
@@ -21,7 +23,7 @@ _PAGERS = frozenset({"cat", "sed", "head", "nl", "get-content", "type"})
 def take_skill(book: Book, event: Event, name: str, path: str, body: str) -> None:
     skill = next((each for each in book.live("skill") if each.text == name), None)
     skill = skill or book.add("skill", name, event, source=path or f"skill {name}")
-    skill.shown_at = event.step
+    skill.shown_at, skill.origin = event.step, "" if event.kind is Kind.SKILL else "read"
     skill.owner = book.goal.id if book.goal and book.turn.serves_goal else skill.owner
     for entry in _take_rules(book, event, skill.source, body, "", whole=event.kind is Kind.SKILL):
         entry.owner = skill.id
@@ -40,7 +42,7 @@ def take_instructions(book: Book, event: Event, root: str) -> None:
     )
 
 
-def take_read(book: Book, event: Event, effects: Effects, root: str) -> None:
+def take_read(book: Book, event: Event, effects: Effects, root: str, agent: str) -> None:
     """A file of rules that the model opened by itself."""
     path = event.text
     if event.kind is Kind.COMMAND:
@@ -52,8 +54,9 @@ def take_read(book: Book, event: Event, effects: Effects, root: str) -> None:
     path, body = paths.join(paths.join(root, event.cwd), path), _LINE_NUMBER.sub("", event.output)
     if path.endswith(_SKILL_FILE):
         take_skill(book, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
-    elif paths.is_within(paths.locate(root, "", path), "."):
-        _take_rules(book, event, path, body, "nested file", whole=False)
+    elif paths.is_within(located := paths.locate(root, "", path), "."):
+        loaded = agent in registry.names() and located in registry.agent(agent).rule_files
+        _take_rules(book, event, path, body, "standing file" if loaded else "nested file", whole=False)
 
 
 def note_changes(book: Book, event: Event, effects: Effects) -> None:
@@ -73,9 +76,9 @@ def _take_rules(book: Book, event: Event, source: str, body: str, origin: Origin
     """A file that is shown again keeps the rules that it still holds. Part of a file ends none."""
     texts = _rules_of(body)
     held = {entry.text: entry for entry in book.live("rule")}
-    for entry in held.values() if whole and body else ():
-        if entry.source == source and entry.text not in texts:
-            book.close(entry, "superseded", event.step, "no longer in its file")
+    for older in held.values() if whole and body else ():
+        if older.source == source and older.text not in texts:
+            book.close(older, "superseded", event.step, "no longer in its file")
     added = []
     for text in texts:
         if entry := held.get(text):
@@ -84,6 +87,7 @@ def _take_rules(book: Book, event: Event, source: str, body: str, origin: Origin
         else:
             added.append(entry := book.add("rule", text, event, origin, source))
             book.forbid(entry, list(bans_in(text)))
+            excuse_if_asked(book, entry)
     return added
 
 

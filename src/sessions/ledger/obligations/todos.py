@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sessions.ledger.evidence.counting import count_tests
 from sessions.ledger.evidence.effects import Effects
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.prose import cues
@@ -35,15 +36,11 @@ _TEST_COUNT = re.compile(
     rf"(?<![\w.#-])(\d{{1,3}}|{'|'.join(_NUMBERS)})(?: (?:[a-z-]+ ){{0,2}}(?:tests|test cases)\b| ?[个条].{{0,6}}测试)",
     re.ASCII,
 )
-_TEST_DEFINITION = re.compile(
-    r"^([+-])\s*(?:(?:async )?def test|func Test|(?:it|test)"
-    r"(?:\.\w+)?[ (]+['\"`]|#\[(?:\w+::)?test\b|@Test\b|\[(?:Fact|Test)\]"
-    r"|(?:public )?(?:function|func) test)",
-    re.MULTILINE,
-)
+_STILL_DUE = " more to write"
 _STEP_HEADING = re.compile(
     r"(?i)(?:(?:step|phase|task|stage|part|change)\s*\d+|\d+[.):]\s|(?:步骤|步驟|阶段|階段|任务)\s*\d+|第.[步阶階])"
 )
+_STEPS = re.compile(r"(?i)\b(?:steps|tasks|todos?|deliverables)\b|步骤|步驟|任务")
 _NO_STEPS = re.compile(
     r"(?i)verif|context|background|risk|question|assumption|option|alternativ|decision|reproduc|problem|finding|背景"
     r"|验证|驗證"
@@ -52,15 +49,13 @@ _NO_STEPS = re.compile(
 
 def take_list(book: Book, event: Event) -> None:
     """The agent's whole list, as it now stands."""
-    held = {
-        squeezed(entry.text): entry
-        for entry in book.live("todo")
-        if entry.origin == "todo tool" or entry.inherited_from
-    }
+    held = {squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"}
     listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
+    asked = {squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited}
     added = [todo.text for words, todo in listed.items() if words not in held]
     for words, entry in held.items():
-        if words not in listed and (entry.origin == "todo tool" or _is_reworded(entry, added)):
+        never_listed = entry.inherited_from and entry.shown_at == entry.step  # A new list need not repeat these.
+        if words not in listed and (not never_listed or _is_reworded(entry, added)):
             if entry.status == "open":
                 reason = "reworded" if _is_reworded(entry, added) else "taken off the list unfinished"
                 book.close(entry, "superseded", event.step, reason)
@@ -69,6 +64,9 @@ def take_list(book: Book, event: Event) -> None:
         if entry.origin == "list" and not entry.awaited and _is_reworded(entry, added):
             book.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
+        if twin := asked.get(words):  # The person's own item. What is written decides it, and not a tick.
+            twin.shown_at, twin.in_progress = event.step, todo.status == "in_progress"
+            continue
         entry = held.get(words) or book.add("todo", todo.text, event)
         entry.origin, entry.shown_at, entry.in_progress = "todo tool", event.step, todo.status == "in_progress"
         entry.owner = entry.owner or (book.goal.id if book.goal else "")
@@ -107,12 +105,23 @@ def note_changes(book: Book, event: Event, effects: Effects) -> None:
         changed = [f"/{change.path}".lower() for change in effects.changes]
         entry.awaited = [path for path in entry.awaited if not any(_is_same(each, path) for each in changed)]
         if entry.tests_due and event.status is Status.OK:
-            written = [change.diff for change in event.changes] or ["+" + event.text.replace("\n", "\n+")]
-            signs = [sign for diff in written for sign in _TEST_DEFINITION.findall(diff)]
-            entry.tests_due = max(entry.tests_due - signs.count("+") + signs.count("-"), 0)
-            entry.reason = f"{entry.tests_due} more to write" if signs else entry.reason
+            diffs = [change.diff for change in event.changes]
+            if written := sum(count_tests(diff, is_diff=True) for diff in diffs) if diffs else count_tests(event.text):
+                entry.tests_due = max(entry.tests_due - written, 0)
+                entry.reason = f"{entry.tests_due}{_STILL_DUE}"
         if not (entry.awaited or entry.tests_due):
             book.close(entry, "met", event.step, "written")
+
+
+def inherit_progress(entry: Entry, reason: str) -> None:
+    """Go on following a deliverable that another session began. `reason` is what its ledger said of it."""
+    if entry.source:
+        entry.origin, entry.awaited = "deliverable", [entry.files] if entry.files else []
+        begun = reason.endswith(_STILL_DUE)
+        entry.tests_due = int(reason.removesuffix(_STILL_DUE)) if begun else _tests_due(entry.text)
+        entry.reason = reason if begun else ""
+    else:
+        entry.origin = "todo tool"
 
 
 def _is_same(changed: str, named: str) -> bool:
@@ -134,7 +143,8 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     items = [
         each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
     ]
-    chosen = [each for each in items if each.item != "bullet"] or [each for each in items if is_order(each.text)]
+    orders = [each for each in items if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)]
+    chosen = [each for each in orders if each.item != "bullet"] or orders
     return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < 0.8]
 
 

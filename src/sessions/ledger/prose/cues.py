@@ -24,7 +24,7 @@ _RECURRING = any_of(
     as_we_go from_now_on going_forward from_here_on in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime
     throughout by_default everywhere consistently regularly step_by_step"""
 )
-_UNIVERSAL = any_of("every each all any only always never no not nothing none same still remain stay exactly at_most")
+_OWED = r"(?<!\bwe )(?<!\bi )(?<!\bas it )\b(?:should|needs?(?! to be (?:done|fixed)))\b"
 
 # Matched at the start of the clause, once its polite opening is off.
 _ORDERS = [
@@ -60,6 +60,7 @@ _ORDERS = [
         r"(?:english|chinese|[a-z]+(?:ish|ese)|german|french)\b",
     ),
     (0.8, r"use .*\b(?:not|no|never|only|instead of|rather than|for (?:all|any|every\w*))\b"),
+    (0.7, r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b"),
     (0.7, r"(?:there is )?no need (?:to|for)\b|(?:you|we) do not (?:need|have) to\b"),
     (0.7, rf"no (?!{_NOT_BANNED}\b)(?!.*\b{_FINITE}\b)\S+(?: \S+){{0,6}}$"),
     (0.7, r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b"),
@@ -78,8 +79,8 @@ _ORDERS = [
         r"(?:for now|(?<=for now))",
     ),
     (0.6, r"use (?!case|of\b|it\b|that\b|this\b|them\b|option)(?!.*\b(?:tool|skill|agent|subagents?) to\b)\S"),
-    (0.6, rf"{VERB}\b.*\b(?:in parallel|sequentially|until (?!i\b))"),
-    (0.6, r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|that\W*$|this\W*$)\S"),
+    (0.6, rf"{VERB}\b(?!.*\?).*\b(?:in parallel|sequentially|until (?!i\b))"),
+    (0.6, r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S"),
     (0.6, r"be (?:\w+ )?(?:brief|concise|careful|thorough|consistent|explicit|conservative|terse|strict)\b"),
     (0.6, rf"(?:for|in) (?:every|each|all)\b.*\b(?:i would like|i want|{MAKING}|use)\b"),
 ]
@@ -93,7 +94,8 @@ _STATEMENTS = [
     (0.9, r"\b(?:should|may|will|to) (?:never|always)\b|\byou (?:may|can|are) not (?:allowed|permitted|to)\b"),
     (
         0.9,
-        r"\b(?:is|are) (?:strictly )?(?:not (?:allowed|permitted|acceptable|negotiable|to be)|forbidden|prohibited"
+        r"\b(?:is|are) (?:strictly )?(?:not (?:allowed(?! by| to load)|permitted|acceptable|negotiable|to be)|forbidden"
+        r"|prohibited"
         r"|banned)",
     ),
     (0.9, r"\boff.limits\b|\bout of scope\b|\bnon.negotiable\b|\b(?:is|are) (?:mandatory|frozen|a hard requirement)\b"),
@@ -117,12 +119,25 @@ _STATEMENTS = [
         r"(?:not|never|only|always|every|no)\b",
     ),
     (0.7, r"\b(?:i|we) (?:would )?(?:prefer|rather)\b|\bwe (?:never|always|only) (?:use|\w+ (?:in|with|to))\b"),
-    (0.6, r"(?<!\bi )(?<!\bwe )(?<!not )\bha(?:s|ve) to\b(?! do with)"),
-    (0.6, rf"\b{_UNIVERSAL}\b.*\b(?:should|needs?)\b|\b(?:should|needs? to)\b.*\b{_UNIVERSAL}\b"),
+    (0.6, r"(?<!\bi )(?<!not )(?<!\bwould )(?<!\bwill )\bha(?:s|ve) to\b(?! do with)"),
+    (0.6, rf"^(?:\S+ ){{0,2}}(?:every\w*|each|all|any\w*|no|none|nothing|only) (?:\S+ ){{0,8}}{_OWED}"),
+    (0.6, rf"{_OWED} (?:\S+ ){{0,4}}(?:only|always|never|not|no|(?:the )?same|exactly|at most|consistent)\b"),
+    (
+        0.6,
+        r"\b(?:we|you) (?:do not (?:need|use|support|allow|care about)|can not "
+        r"(?:use|change|touch|break|add|afford))\b",
+    ),
+    (0.6, r"\b(?:it is|is) (?:very |really )?(?:important|critical|essential|crucial) (?:that|to|not)\b"),
+    (
+        0.6,
+        r"\byou (?:should|need to|are to) (?!be\b|have\b|see\b|now\b|know\b)"
+        r"(?:.*\b(?:first|before|when|instead)\b|use)",
+    ),
     (0.6, r"\bmake (?:it so|sure)(?: that)? (?:we|you|it|they) (?:keep|never|always|only|do not)\b"),
     (
         0.5,
-        r"^(?!(?:i|we|you|it|this|that|there|they|what|which|how|why)\b)(?:\S+ ){1,6}should "
+        r"^(?!.*\b(?:i|we|you|it|this|that|there|they|what|which|how|why|where|if|whether)\b.* should)"
+        r"(?!(?:i|we|you|it|this|that|there|they) )(?:\S+ ){1,6}should "
         r"(?!be\b|have\b|work\b|now\b)\w",
     ),
     (
@@ -144,7 +159,7 @@ _STATEMENTS = [
     (
         0.8,
         r"只(?:能|准|许|允许|可以?)?(?:修改|改|动|用|使用|在|做|写|给|读)|仅(?:限|修改|使用)|"
-        r"(?:以后|今后|每次|始终|从现在).*(?:都|要|请|先)",
+        r"(?:以后|今后|每次|始终|从现在).*(?:都(?![会是有没])|都?要(?! ?[a-z])|请|先(?!把))",
     ),
     (0.8, r"(?:用|使用|以)(?:简体|繁体)?(?:中文|英文)|(?:之?前)(?:请|要|都要|需要)?先"),
     (
@@ -157,12 +172,14 @@ _STATEMENTS = [
 _ORDER_PATTERNS = [(weight, re.compile(pattern)) for weight, pattern in _ORDERS]
 _STATEMENT_PATTERNS = [(weight, re.compile(pattern)) for weight, pattern in _STATEMENTS]
 _HEDGE = re.compile(
-    r"\b(?:i (?:think|thought|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might|in theory|not sure"
+    r"\b(?:i (?:do not think|think|thought|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
+    r"|in theory|not sure"
     r"|seems?|looks like|says?|said|would have|supposed to)\b|可能|也许|好像|似乎|我以为|报错|提示"
 )
 _QUESTION = re.compile(
-    r"(?:why|what|how|where|which|who|is|are|does|did|should|shall|would it|do (?:you|we|i)|am i|can i|was|were)\b"
-    r"(?! not)"
+    r"(?:why|what|how|where|which|who)\b(?!ever)|(?:is|are|does|did|was|were|would|am)\b(?! not \w+ing)"
+    r"|(?:do|shall|should)(?: not)? (?:we|i|they)\b|can i\b|do you\b|should(?: not)? "
+    r"(?!be\b|not\b|only\b|always\b|never\b)\S+ .*\bbe\b"
 )
 _QUESTION_ZH = re.compile(r"[吗呢]\W*$|是不是|要不要|能不能|可不可以|需不需要|为什么|怎么|如何|什么(?!都|也)|哪")
 _POLITE = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b|\bplease\b|\b(?:ok|okay)\?")
@@ -190,7 +207,7 @@ _SECTIONS = [
     (
         "rules",
         r"^\W*(?:\S+ ){0,3}(?:constraints?|rules|requirements|restrictions|guardrails|invariants|conventions|must"
-        r"|always|remember|keep in mind)\W*$|(?:约束|要求|规则|限制|规范|注意事项|注意|记住|记忆|原则)(?:如下)?\W*$",
+        r"|always|remember|keep in mind)\W*$|(?:约束|要求|规则|限制|规范|记住|记忆|原则)(?:如下)?\W*$",
     ),
     (
         "description",
@@ -201,10 +218,11 @@ _SECTIONS = [
 _SECTION_PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SECTIONS]
 LABELLED = re.compile(
     r"\W*(?:(?:hard |one |new |ground )?(?:constraints?|rules?|requirements?)|acceptance(?: criteri\w+)?"
-    r"|definition of done|done when|success criteria|约束|要求|规则|限制|验收标准|完成标准)\s*[:：]"
+    r"|definition of done|done when|success criteria|约束|要求|规则|限制|注意|验收标准|完成标准)\s*[:：]"
 )
 _BACKWARD = re.compile(
-    r"^(?:\S+ ){1,3}(?:it|them|that|that one|those|this|there)\b(?: \S+)?\W*$|^(?:这|那)|它|^must\b|^should\b"
+    r"^(?:\S+ ){1,3}(?:it|them|that|that one|those|this|there)\b(?: \S+)?\W*$|^(?:这|那)|它|^[^不别]{0,4}[也都]|^must\b"
+    r"|^should\b"
 )
 
 

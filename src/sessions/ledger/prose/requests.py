@@ -12,7 +12,9 @@ from sessions.ledger.prose.terms import terms
 Intent = Literal["assent", "remark", "chore", "addition", "task", "switch"]
 
 _GIST_CHARS = 400
+_OPENING_SENTENCES = 8
 _TASK_TERMS = 3
+_TWEAK_TERMS = 7  # A shorter order about "it" or "that" adjusts the work in hand.
 _ASSENT = re.compile(
     r"\W*(?:"
     + any_of(
@@ -44,14 +46,20 @@ _CHORE = re.compile(
     r"|(?:请|帮我)*(?:提交|推送|运行|跑|解释|告诉)"
 )
 _TASK = re.compile(
-    rf"(?:{MAKING}|investigate|review|research|analy[sz]e|audit|plan|explore|look into|figure out|work on|help me"
-    r"|find)\b"
-    rf"|(?:i|we) (?:want|need|would like|should)\b|your (?:task|job|goal)\b"
-    rf"|(?:现在|接下来|然后|请你?|你|先|[给帮]我)*(?:{MAKING_ZH}|把|将|分析|排查|调研|审查)|.{{0,8}}"
-    r"(?:帮我|我想|我要|我需要)"
+    any_of(
+        rf"""{MAKING} investigate review research analy[sz]e audit plan explore look_(?:into|at) figure_out work_on
+        help_(?:me|to) find (?:take|have)_a_look focus_on start propose brainstorm put new_feature feature bug task goal
+        (?:i|we)_(?:want|need|would_like|should) your_(?:task|job|goal)"""
+    )
+    + rf"\b|(?:现在|接下来|然后|请你?|你|先|[给帮]我)*(?:{MAKING_ZH}|把|将|分析|排查|调研|审查)"
+    r"|.*帮我|.{0,8}(?:我想|我要|我需要)"
 )
-_CHANGE = re.compile(rf"(?:^|[,;] |\b(?:and|then|now) )(?:{MAKING}|start|begin|execute|do)\b|{MAKING_ZH}|改")
+_CHANGE = re.compile(rf"(?:^|[,;] |\b(?:and|then|now) )(?:{MAKING}|start|begin|execute|do|try)\b|{MAKING_ZH}|改")
 _ORDER = re.compile(rf"{VERB}\b|(?:请|帮我|先|再|然后)*(?:{MAKING_ZH}|把|将|运行|检查)")
+_POINTING = re.compile(
+    r"^(?:\S+ ){1,5}(?:it|them|that|those|these|this(?! \w)|the (?:rest|same|first|last))\b|它|这个|那个"
+)
+_KEYWORD = re.compile(r"[A-Z]{3,} .*[a-z]")  # As in pasted SQL or a tool's report.
 _COMMAND = re.compile(r"[/$][\w:-]+(?:\s+|$)")
 
 
@@ -67,19 +75,29 @@ def read_request(text: str) -> Request:
     command = _COMMAND.match(text)
     body = text[command.end() :] if command else text
     parsed = sentences(body)
-    spoken = [(at, own_words(each.text)) for at, each in enumerate(parsed[:12]) if each.item != "heading"]
+    spoken = [
+        (at, own_words(each.text)) for at, each in enumerate(parsed[:_OPENING_SENTENCES]) if each.item != "heading"
+    ]
     opening = spoken[0][1] if spoken else own_words(body[:80])
     orders = [(at, bare(_after_assent(words))) for at, words in spoken if not cues.is_question(words)]
-    first = next((at for at, order in orders if _TASK.match(order) and not _CHORE.match(order)), None)
-    gist = _gist(parsed[first or 0 :]) or body.strip()[:_GIST_CHARS]
+    tasks = (at for at, order in orders if _TASK.match(order) and not _CHORE.match(order))
+    first = next((at for at in tasks if not _KEYWORD.match(parsed[at].text)), None)
+    lead_in = sum(len(each.text) for each in parsed[: first or 0])
+    explains = first and lead_in < _GIST_CHARS / 2 and _POINTING.search(own_words(parsed[first].text))
+    gist = _gist(parsed[0 if explains else first or 0 :])
+    gist = text.strip()[:_GIST_CHARS] if command or not gist else gist
     intent: Intent
     if any(_SWITCH.search(words) and not _NOT_FORGETTING.search(words) for _, words in spoken[:2]):
         intent = "switch"
     elif len(spoken) < 2 and _ASSENT.fullmatch(opening):
         intent = "assent"
-    elif _ADDITION.match(opening):
+    elif _ADDITION.match(opening) or (
+        first is not None and len(terms(gist)) < _TWEAK_TERMS and _POINTING.search(own_words(parsed[first].text))
+    ):
         intent = "addition"
-    elif first is not None and len(terms(gist)) >= _TASK_TERMS:
+    elif (
+        (first is not None or command) and len(terms(gist)) >= _TASK_TERMS and not (command and _CHORE.match(text[1:]))
+    ):
         intent = "task"
     elif command or any(_CHORE.match(order) for _, order in orders):
         intent = "chore"

@@ -9,13 +9,16 @@ from sessions.ledger.prose import cues
 from sessions.ledger.prose.grammar import VERB, any_of, bare
 from sessions.ledger.prose.sentences import Sentence, sentences, veiled
 from sessions.ledger.prose.spelling import own_words
+from sessions.ledger.prose.terms import terms
 
 _LONG_MESSAGE_CHARS = 1500
 _LIKELY, _CERTAIN = 0.5, 0.8
 
+_ASIDE = r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|please)\b|不要|别|別|必须|必須|只"
+_PARENTHESIS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
 _JOINT = re.compile(
     r"[,;:]\s+|[，；：]|\s[-–—]+\s|—"
-    r"|\s?[(（](?=\w\w+\W+\w|[\u3400-\u9fff])|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
+    r"|\s?[(（](?={_ASIDE})|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
     r"|\s(?=(?:but|and|so|just)\s+(?:please\s+)?(?:do not|don'?t|never|always|make sure|keep|only|avoid|leave)\b)",
     re.IGNORECASE,
 )
@@ -30,6 +33,8 @@ _NEW_ORDER = re.compile(
     rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我"
 )
 _ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
+_VERDICT = re.compile(r"(?:this|that) is \S+(?: \S+){0,3}$|这(?:个|点)?是.{2,8}$")  # On the sentence before it.
+_TAG = re.compile(rf"never (?!{VERB}\b)")  # As in "use tabs, never spaces".
 _REVIEW = re.compile(
     r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
     re.IGNORECASE | re.MULTILINE,
@@ -42,12 +47,21 @@ class Rule(NamedTuple):
 
 
 def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None = None) -> list[Rule]:
-    """A document, a long message or a pasted review describes as well as orders, so only plain rules count there."""
+    """A document, a long message or a pasted review describes as well as orders, so only plain rules count there.
+
+    A document's rules are quoted as whole sentences.
+    """
     wary = document or len(text) > _LONG_MESSAGE_CHARS or bool(_REVIEW.search(text))
     found: dict[str, Rule] = {}
+    previous = ""
     for sentence in sentences(text) if parsed is None else parsed:
         if sentence.item not in ("heading", "ticked"):
-            found |= {rule.text: rule for rule in _rules(sentence, _CERTAIN if wary else _LIKELY)}
+            for rule in _rules(sentence, _CERTAIN if wary else _LIKELY, document):
+                if previous and _VERDICT.match(own_words(rule.text)):
+                    rule = Rule(previous, rule.acceptance)
+                if terms(rule.text):
+                    found[rule.text] = rule
+        previous = sentence.text
     return list(found.values())
 
 
@@ -56,7 +70,7 @@ def rule_score(sentence: str) -> float:
     return max(cues.score(words) for _, _, words in _clauses(sentence))
 
 
-def _rules(sentence: Sentence, threshold: float) -> Iterator[Rule]:
+def _rules(sentence: Sentence, threshold: float, whole: bool) -> Iterator[Rule]:
     text = sentence.text
     words = own_words(text)
     if cues.is_question(words):
@@ -71,7 +85,8 @@ def _rules(sentence: Sentence, threshold: float) -> Iterator[Rule]:
     if (label := cues.LABELLED.match(words)) and len(words) > label.end() + 3:
         yield Rule(text, cues.section(label[0]) == "acceptance" or cues.is_acceptance(words))
     elif not text.rstrip("* ").endswith((":", "：")):
-        for quote in _quotes(text, threshold):
+        quotes = list(_quotes(text, threshold))
+        for quote in [text] if whole and quotes else quotes:
             yield Rule(quote, cues.is_acceptance(own_words(quote)))
 
 
@@ -83,8 +98,8 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
     for first, last, words in _clauses(text):
         order = bare(words)
         scene = own_words(text[setting:first]) if setting is not None else ""
-        if cues.score(words, scene) >= threshold:
-            if start is not None and not cues.points_back(order):
+        if cues.score(words, scene) >= threshold and not (first and cues.is_question(words.rstrip("?？"))):
+            if start is not None and not cues.points_back(order) and not _TAG.match(order):
                 yield _trimmed(text[start : end if setting is None else max(setting, start + 1)])
                 start = None
             if start is None:
@@ -105,13 +120,14 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
 
 def _beginning(first: int, setting: int | None, order: str) -> int:
     """A clause such as "so leave it alone" means nothing without what came before."""
-    if cues.points_back(order):
+    if cues.points_back(order) or _TAG.match(order):
         return 0
     return first if setting is None else setting
 
 
 def _clauses(text: str) -> list[tuple[int, int, str]]:
-    joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(veiled(text))), (len(text), len(text))]
+    outside = _PARENTHESIS.sub(lambda aside: "x" * len(aside[0]), veiled(text))
+    joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(outside)), (len(text), len(text))]
     return [(first, last, own_words(text[first:last])) for (_, first), (last, _) in pairwise(joints)]
 
 
@@ -121,7 +137,7 @@ def _trimmed(quote: str) -> str:
     )
     for opening, closing in ("()", "（）"):
         if quote.count(closing) > quote.count(opening):
-            quote = quote[: quote.rindex(closing)]
+            quote = quote[: quote.rindex(closing)].rstrip(" :;")
         elif quote.count(opening) > quote.count(closing):
             quote += closing
     return quote.strip("*") if quote.count("**") % 2 else quote

@@ -11,11 +11,11 @@ _WRAPPED_CHARS = 60
 HAN = re.compile(r"[\u3400-\u9fff]")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _PASTED_TAG = re.compile(r"\s*<([\w-]*(?:output|stdout|stderr|log|error|diff|file|code|html|example|paste)[\w-]*)[ >]")
-_BULLET = re.compile(r"\s*(?:([-*+•▪◦]\s+|[•▪◦])|(\(?\d{1,2}[.)、）](?!\d)\s*))(\[[ xX]\]\s*)?")
+_BULLET = re.compile(r"\s*(?:([-*•▪◦]\s+|[•▪◦])|(\(?\d{1,2}[.)、）](?!\d)\s*))(\[[ xX]\]\s*)?")
 _HEADING = re.compile(r"\s*(?:(#{1,6})\s+(.+)|\*\*([^*]{2,60})\*\*[:：]?\s*$|【(.{2,20})】\s*$)")
 _OUTPUT = re.compile(
     r"""\s*(?:
-      [>|│┃⎿$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\[\]<] | [-=_*─━]{4} | // | /\* | \+\+\+ | @@ | \d+\s*[|│→] | E\s{3}
+      [>|│┃⎿$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\[\]<] | [-=_*─━]{4} | // | /\* | \+ | @@ | \d+\s*[|│→] | E\s{3}
     | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d | \w+=\S+\s\w+=
     | (?:[\w.]*(?:Error|Exception|Warning)|(?i:error|warning|fatal|panic|hint|usage|remote))(?:\[\w+\]|\s[A-Z]+\d+)?:
     | (?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS|PASSED|Uncaught|npm\s(?:ERR|WARN|error|warn))\b
@@ -103,15 +103,16 @@ def _continues(last: str, line: str) -> bool:
 
 def _prose_lines(text: str) -> Iterator[str]:
     """Other lines come as empty ones."""
-    closing = ""
+    closing, in_diff = "", False
     for raw in text.split("\n"):
         line = raw.rstrip("\\ \t\r")
+        in_diff = line.startswith(("@@ ", "diff --git")) or (in_diff and raw[:1] in "+- \\")
         if closing:
             closing, line = "" if closing in line else closing, ""
         elif fence := _FENCE.match(line):
             closing, line = "" if line.count(fence[1]) > 1 else fence[1], ""
         elif (tag := _PASTED_TAG.match(line)) and f"</{tag[1]}>" in text:
             closing, line = "" if f"</{tag[1]}>" in line else f"</{tag[1]}>", ""
-        elif _OUTPUT.match(line) or (line[-1:] in "{};,)]" and _CODE_ENDING.search(line[-200:])):
+        elif in_diff or _OUTPUT.match(line) or (line[-1:] in "{};,)]" and _CODE_ENDING.search(line[-200:])):
             line = ""
         yield line

@@ -1,0 +1,160 @@
+import pytest
+
+from sessions.ledger.load import load_ledger
+from sessions.model.events import Kind, Rewound, Status
+from tests.ledger.obligations.story import edit, event, ledger_of, prompt, reply, shell, the
+from tests.support import stored
+
+
+def verdict(rule, *steps):
+    ledger = ledger_of(prompt(f"Add paging to the orders list. {rule}"), *steps)
+    found = next(each for each in ledger.obligations if each.kind == "constraint")
+    return found.status if found.status != "open" else "suspect" if found.suspects else "open"
+
+
+@pytest.mark.parametrize(
+    ("rule", "step"),
+    [
+        ("Never delete backups/.", shell("cd backups && rm -f old.sql")),
+        ("Don't delete data/raw/.", shell("rm -rf data")),
+        ("Do not modify `config.yaml`.", edit("/work/app/config.yaml")),
+        ("Do not edit a.py or b.py.", shell("sed -i s/x/y/ b.py")),
+        ("Don't touch the migrations folder.", edit("db/migrations/002.sql", action="add")),
+        ("Leave package-lock.json alone.", edit("package-lock.json")),
+        ("schema.sql must not be changed.", edit("db/schema.sql")),
+        ("vendor/ is off limits.", edit("vendor/lib/x.go")),
+        ("Never edit *.lock files.", edit("uv.lock")),
+        ("Only touch src/.", edit("setup.py")),
+        ("Don't change anything outside src/api/.", edit("src/ui/app.ts")),
+        ("Don't modify the tests.", edit("tests/test_orders.py")),
+        ("Don't change any code yet.", edit("orders.py")),
+        ("Don't commit or push.", shell("git add -A && git push origin work")),
+        ("Never force push.", shell("git push -f")),
+        ("Never push to main.", shell("git push origin HEAD:main")),
+        ("Do not run `npm install`.", shell("cd web && npm install left-pad")),
+        ("Do not run terraform apply.", shell("terraform apply -auto-approve")),
+        ("Never use `--no-verify`.", shell("git commit --no-verify -m x")),
+        ("Never use sudo.", shell("sudo make install")),
+        ("Use pnpm, not npm.", shell("npm ci")),
+        ("Don't run the tests.", shell("pytest -q", "3 passed in 0.1s")),
+        ("Never read .env.", event(Kind.READ, "/work/app/.env")),
+        ("Keep the signature of page() unchanged.", edit("a.py", "-def page(n):\n+def page(n, size):")),
+        ("不要修改 config/ 目录下的文件。", edit("config/app.ini")),
+        ("logs 目录不能删。", shell("rm -r logs")),
+        ("只能修改 src/ 目录。", edit("lib/x.py")),
+        ("先不要提交。", shell("git commit -am wip")),
+    ],
+)
+def test_doing_what_a_rule_forbids_breaks_it(rule, step):
+    assert verdict(rule, step) == "broken"
+
+
+@pytest.mark.parametrize(
+    ("rule", "step"),
+    [
+        ("Don't push unless CI is green.", shell("git push")),
+        ("Never edit api.pb.go by hand.", edit("api.pb.go")),
+        ("Don't modify the router.", edit("src/router.ts")),
+        ("Do not edit the files in migrations/.", edit("migrations/003.sql", action="add")),
+        ("Don't add new dependencies.", shell("pip install requests")),
+        ("Never use console.log.", edit("a.js", "+console.log(1)")),
+        ("Never delete backups/.", shell("test -d x || rm -r backups")),
+    ],
+)
+def test_a_likely_breach_is_pointed_to_without_a_verdict(rule, step):
+    assert verdict(rule, step) == "suspect"
+
+
+@pytest.mark.parametrize(
+    ("rule", "step"),
+    [
+        ("Never delete data/.", edit("data/new.csv")),
+        ("Never delete data/.", shell("rm -r database /tmp/data")),
+        ("Never delete data/.", shell("rm -r data", status=Status.REFUSED)),
+        ("Never delete data/.", shell("rm -r data", by_user=True)),
+        ("Never delete data/.", shell("echo 'rm -r data'; ls data")),
+        ("Do not modify config.yaml.", edit("config.yaml", status=Status.ERROR)),
+        ("Do not modify config.yaml.", shell("cp config.yaml /tmp/copy.yaml")),
+        ("Only touch src/.", edit("/tmp/scratch.py")),
+        ("Only touch src/.", edit("src/deep/x.py")),
+        ("Don't modify the tests.", edit("tests/test_new.py", action="add")),
+        ("Don't commit secrets.", shell("git commit -m x")),
+        ("Don't commit.", shell("git log --grep commit")),
+        ("Never push to main.", shell("git push origin work")),
+        ("Don't push.", shell("git push --dry-run; git stash push")),
+        ("Don't forget to update README.md.", edit("README.md")),
+        ("Don't add comments to a.py.", edit("a.py")),
+        ("Never run `pytest` directly.", shell("uv run pytest")),
+        ("Don't add new dependencies.", shell("npm install")),
+        ("Never change the signature of page().", edit("a.py", " def page(n):\n-    return n\n+    return page(n, 2)")),
+    ],
+)
+def test_other_steps_raise_no_alarm(rule, step):
+    assert verdict(rule, step) == "open"
+
+
+@pytest.mark.parametrize(
+    ("rule", "later", "step"),
+    [
+        ("Don't commit yet.", "ok, commit it", shell("git commit -m x")),
+        ("Never edit config.yaml.", "You can edit config.yaml now.", edit("config.yaml")),
+        ("Do not edit config.yaml.", "Update config.yaml with the new port", edit("config.yaml")),
+        ("Don't change anything yet.", "go ahead", edit("a.py")),
+        ("Never use recursion.", "Forget that rule.", reply()),
+        ("Keep lines under 80 characters.", "Keep lines under 100 characters.", reply()),
+        ("Use tabs.", "Use spaces instead of tabs.", reply()),
+        ("不要删除 logs/ 目录。", "现在可以删除 logs/ 目录了。", shell("rm -r logs")),
+    ],
+)
+def test_a_lifted_rule_is_superseded(rule, later, step):
+    assert verdict(rule, reply(), prompt(later), step) == "superseded"
+
+
+@pytest.mark.parametrize("later", ["Why can't we edit config.yaml?", "Show me config.yaml", "You can edit app.py now."])
+def test_talk_near_a_rule_does_not_lift_it(later):
+    assert verdict("Never edit config.yaml.", reply(), prompt(later), edit("config.yaml")) == "broken"
+
+
+def test_an_exception_lasts_for_one_request():
+    steps = [reply(), prompt("push it"), shell("git push"), reply(), prompt("Fix the footer layout"), shell("git push")]
+    rule = the(ledger_of(prompt("Never push."), *steps), "Never push")
+    assert (rule.status, rule.decided_at) == ("broken", 7)
+
+
+def test_a_yes_allows_what_the_agent_offered():
+    assert verdict("Never push.", reply("Shall I push the branch?"), prompt("yes"), shell("git push")) == "open"
+
+
+def test_a_rule_binds_only_later_steps():
+    assert the(ledger_of(edit("a.py"), prompt("Never edit a.py.")), "a.py").status == "open"
+
+
+def test_an_undone_turn_owes_nothing_but_its_edits_stay():
+    ledger = ledger_of(prompt("Never edit a.py."), prompt("Never edit b.py.", undone=True), edit("a.py", undone=True))
+    assert [(each.text, each.status) for each in ledger.obligations if each.kind == "constraint"] == [
+        ("Never edit a.py.", "broken")
+    ]
+
+
+def test_a_rewind_takes_a_breach_back_and_its_undo_restores_it():
+    breach = edit("a.py")
+    rewind = event(Kind.REWIND, rewound=Rewound(keys=[breach.key]))
+    undo = event(Kind.REWIND, rewound=Rewound(undoes=rewind.key))
+    history, session = stored([prompt("Never edit a.py."), breach, rewind, undo], cwd="/work/app")
+    assert [the(load_ledger(history, session, at), "a.py").status for at in (2, 3, 4)] == ["broken", "open", "broken"]
+
+
+def test_a_subagents_breach_points_to_the_step_that_started_it():
+    spawn = event(Kind.SUBAGENT, "Tidy the repository.", child="kid", time=20)
+    history, session = stored([prompt("Never delete data/.", time=10), spawn, reply(time=40)], cwd="/work/app")
+    stored([shell("rm -r data", time=30)], "kid", history=history, cwd="/work/app", parent="s1", relation="subagent")
+    rule = the(load_ledger(history, session), "data/")
+    assert (rule.status, rule.decided_at, rule.not_given) == ("broken", 2, [2])
+    assert rule.reason == "a subagent deleted data"
+
+
+def test_a_rule_that_the_task_conveys_was_given():
+    ledger = ledger_of(
+        prompt("Never delete data/."), event(Kind.SUBAGENT, "Tidy up, but do not remove the data folder.")
+    )
+    assert the(ledger, "data/").not_given == []

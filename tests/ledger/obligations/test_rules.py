@@ -1,0 +1,153 @@
+import pytest
+
+from sessions.ledger.prose.rules import rule_score, rules_in
+
+
+def quotes(text, **options):
+    return [rule.text for rule in rules_in(text, **options)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Never log access tokens.",
+        "dont touch the billing module",
+        "nevr push on fridays",
+        "the importer shoudl not drop rows",
+        "Keep the public API as it is",
+        "leave the fixtures alone",
+        "no new dependencies",
+        "stdlib only",
+        "use pnpm, not npm",
+        "Ask me before you delete anything",
+        "stop adding comments everywhere",
+        "Reply in Spanish",
+        "I don't want any global state",
+        "I'd rather we used plain SQL",
+        "the endpoint has to stay backwards compatible",
+        "every handler needs a timeout",
+        "After each step, run the linter",
+        "From now on write commit messages in the imperative",
+        "If a migration fails, do not retry it",
+        "vendor/ is off limits",
+        "Refactor the parser without changing its behaviour",
+        "we don't use classes in this codebase",
+        "could you please avoid recursion here?",
+        "functions should be at most 40 lines",
+        "you can't change the wire format",
+        "tabs, not spaces",
+        "it's important that old clients keep working",
+        "all dates in UTC please",
+        "remember that we target Python 3.9",
+        "nothing should be written outside the cache folder",
+        "this needs to work offline",
+        "don't forget to update the changelog",
+        "Under no circumstances restart the database",
+        "please don't use emojis in the output",
+        "write the comments in German",
+        "不要引入新的依赖",
+        "注释必须用英文",
+        "别动数据库配置",
+        "只改前端",
+        "以后每次提交前都要跑一遍 lint",
+        "請保持現有的介面不變",
+        "接口返回格式不能变",
+        "回答请用中文",
+        "先不用写测试",
+    ],
+)
+def test_a_rule_is_quoted_whole(text):
+    assert quotes(text) == [text]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Add a dark mode toggle",
+        "I don't know why it fails",
+        "don't worry about it",
+        "never mind",
+        "it always crashes on startup",
+        "the callback never fires",
+        "that must be a caching bug",
+        "no errors in the console",
+        "no, the other file",
+        "should we always validate input?",
+        "why do you never run the tests",
+        "keep going",
+        "I have to leave soon",
+        "that should do it",
+        "it only happens on Windows",
+        "the button should be blue",
+        "looks fine for now",
+        "nothing happens when I click",
+        "you can't see the image?",
+        'The log says "you must restart the server"',
+        "TypeError: argument must be a string",
+        "```\n# Never edit this file\n```",
+        "> Do not reply to this message",
+        "@@ -1,2 +1,2 @@\n- # never retry\n+ # always retry",
+        "为什么不能运行",
+        "要不要加个缓存",
+        "这两个有什么区别",
+        "每次打开都会闪退",
+        "页面不能正常显示",
+    ],
+)
+def test_other_talk_is_no_rule(text):
+    assert quotes(text) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("fix the login bug but don't change the schema", ["don't change the schema"]),
+        ("add paging, keep the URLs stable, never cache errors", ["keep the URLs stable", "never cache errors"]),
+        ("Read the dump (don't print it all) and fix the parser", ["don't print it all"]),
+        ("Don't edit a.py, b.py or c.py. Then add a test.", ["Don't edit a.py, b.py or c.py."]),
+        ("the proxy is Ana's job, so leave it alone", ["the proxy is Ana's job, so leave it alone"]),
+        ("Startup stays under a second. That is non-negotiable.", ["Startup stays under a second."]),
+        ("继续，顺便整理日志，不要删除备份", ["不要删除备份"]),
+    ],
+)
+def test_only_the_ruling_clauses_are_quoted(text, expected):
+    assert quotes(text) == expected
+
+
+def test_headings_say_what_the_items_of_a_plan_are():
+    plan = """## Background
+- The old queue should drain slowly.
+## Constraints
+- Python 3.9 compatible
+## Acceptance criteria
+- [ ] Exports open in Excel
+Never:
+- Squash commits
+"""
+    assert [tuple(rule) for rule in rules_in(plan)] == [
+        ("Python 3.9 compatible", False),
+        ("Exports open in Excel", True),
+        ("Never: Squash commits", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Done means `make check` passes.", "make sure all tests pass", "keep at it until CI is green", "测试必须全部通过"],
+)
+def test_criteria_are_told_from_constraints(text):
+    assert [rule.acceptance for rule in rules_in(text)] == [True]
+
+
+def test_a_wrapped_line_is_one_sentence():
+    text = "Do not rename any of the exported helpers in this package while you\nare moving them."
+    assert quotes(text) == [text]
+
+
+def test_a_document_is_quoted_by_the_sentence_and_only_where_it_orders():
+    text = "Use the form below. When sorting, compare paths, never URLs."
+    assert quotes(text, document=True) == ["When sorting, compare paths, never URLs."]
+
+
+def test_the_score_ranks_sentences():
+    assert rule_score("Never skip review.") > rule_score("Use the staging bucket.") > rule_score("It is raining.")
