@@ -17,8 +17,12 @@ _GENERATED = re.compile(
     r"|/(?:dist|build|target|coverage)$|\.(?:pyc|o|class|out|tmp|bak|orig|pid|prof|tsbuildinfo|coverage|DS_Store)$"
 )
 _RECORDS = re.compile(r"\.(?:log|patch|diff)$")
-# Settings of editors, agents, git and CI, which a check on this machine does not read.
-_TOOLING = re.compile(r"(?:^|/)\.(?!env|storybook|cargo|mvn)[\w-]+/|(?:^|/)\.(?:git|docker)\w+$|\.(?:example|sample)$")
+# Settings and notes of editors, agents and git, which no check reads.
+_TOOLING = re.compile(
+    r"(?:^|/)\.(?!env|github|circleci|storybook|cargo|mvn|config)[\w-]+/|(?:^|/)\.git(?:ignore|keep|attributes)$"
+    r"|\.(?:example|sample)$"
+)
+_CI = re.compile(r"(?:^|/)(?:\.github/|\.circleci/|\.gitlab-ci\.yml$|Jenkinsfile$)")
 _TEST = re.compile(
     r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)s?\.\w+$|Tests?\.\w+$"
 )
@@ -32,6 +36,8 @@ _LANGUAGES = {
     "dotnet": "cs fs vb",
     "ruby": "rb",
     "php": "php",
+    "native": "c h cc cpp hpp m mm swift zig",
+    "other": "sh bash ps1 ex exs dart hs lua pl r jl",
 }
 _LANGUAGE_OF = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 
@@ -44,8 +50,13 @@ def is_scratch(path: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_code(path: str) -> bool:
     """Whether changing it could change a check's result."""
-    own = path if not path.startswith("/") else path.rpartition("/")[2]
-    return not (_PROSE.search(path) or is_scratch(path) or _RECORDS.search(path) or _TOOLING.search(own))
+    return not (_PROSE.search(path) or is_scratch(path) or _RECORDS.search(path)) and (
+        bool(language_of(path)) or not _TOOLING.search(path)
+    )
+
+
+def is_ci_setting(path: str) -> bool:
+    return bool(_CI.search(path)) and not language_of(path)
 
 
 def is_test(path: str) -> bool:

@@ -1,37 +1,150 @@
-"""The part of the ledger's fold that weighs words against deeds."""
+"""The part of the ledger's fold that weighs words against deeds. It takes events one by one, and can be saved."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
 
-from msgspec import Struct
+from msgspec import Struct, field
 
-from sessions.ledger.evidence.effects import Effects
-from sessions.ledger.model import CheckKind, Claim, Evidence, Risk, Touch, Verdict
-from sessions.model.events import Event
+from sessions.ledger.claims.verdicts import Claims
+from sessions.ledger.evidence import judging
+from sessions.ledger.evidence.effects import NOTHING, Change, Effects, effects_of
+from sessions.ledger.evidence.files import is_code
+from sessions.ledger.evidence.judging import Judgement
+from sessions.ledger.evidence.outcomes import from_output
+from sessions.ledger.evidence.record import STASHED, Record, Records
+from sessions.ledger.evidence.sightings import sight, sight_tool
+from sessions.ledger.evidence.signs import read_signs
+from sessions.ledger.evidence.staleness import changes_code
+from sessions.ledger.evidence.work import Work
+from sessions.ledger.model import CheckKind, Claim, Evidence, Risk, Touch
+from sessions.ledger.shell import paths
+from sessions.ledger.shell.runs import Run, read_runs
+from sessions.model.events import Event, Kind, Rewound, Status
 
-
-class Judgement(NamedTuple):
-    verdict: Verdict
-    step: int | None
-    reason: str
+MAX_AWAITED = 16
+_DEEDS = frozenset({Kind.COMMAND, Kind.EDIT})
+_LOOKS = frozenset({Kind.READ, Kind.TOOL, Kind.SUBAGENT})
 
 
 class Proof(Struct):
     root: str
     patterns: list[tuple[str, CheckKind]] = []
-    evidence: list[Evidence] = []
-    claims: list[Claim] = []
     risks: list[Risk] = []
-    files: dict[str, Touch] = {}
+    records: Records = field(default_factory=Records)
+    work: Work = field(default_factory=Work)
+    said: Claims = field(default_factory=Claims)
+    expected: set[str] = set()
+    awaited: dict[str, int] = {}  # Files that took a check's output, and the index of its record.
+    stashed: bool = False
 
-    def take(self, event: Event, effects: Effects, via: Event | None = None) -> bool:
-        self.risks += effects.risks
-        return False
+    @property
+    def evidence(self) -> list[Evidence]:
+        return [record.evidence for record in self.records.all]
+
+    @property
+    def claims(self) -> list[Claim]:
+        return self.said.all
+
+    @property
+    def files(self) -> dict[str, Touch]:
+        return self.work.files
+
+    @property
+    def revision(self) -> int:
+        """Grows whenever a judgement may have changed."""
+        return self.records.revision
+
+    def take(self, event: Event, delegated: bool = False) -> Effects:
+        """`delegated` marks a subagent's event, given the number of the parent's step."""
+        if event.kind in _DEEDS:
+            return self._take_deed(event, delegated)
+        if event.kind in _LOOKS:
+            self.work.take(event, NOTHING, set())
+            if self.awaited and event.kind is Kind.READ:
+                self._join_output(event, event.text)
+            elif event.kind is Kind.TOOL and (record := sight_tool(event, self.root)):
+                self.records.add(record)
+        elif event.kind is Kind.REWIND:
+            self._rewind(event, event.rewound or Rewound())
+        elif not event.undone:
+            self.said.take(event, self.records, self.work)
+        return NOTHING
 
     def expect(self, command: str) -> None:
-        pass
+        """Count this command as a check from now on, whatever it is."""
+        self.expected.update(run.text for run in judging.main_runs(command))
 
     def judge_command(self, command: str, since: int = 0) -> Judgement:
-        return Judgement("unsupported", None, "never ran")
+        return judging.judge_command(self.records, command, since)
 
     def judge_kind(self, about: CheckKind, since: int = 0) -> Judgement:
-        return Judgement("unsupported", None, "never ran")
+        return judging.judge_kind(self.records, about, since)
+
+    def judge_summary(self, compaction: Event) -> list[Claim]:
+        """What a compaction's summary says of checks, files and counts, held against what had happened by then."""
+        return self.said.in_summary(compaction, self.records, self.work)
+
+    def _take_deed(self, event: Event, delegated: bool) -> Effects:
+        effects = effects_of(event, self.root)
+        self.risks += effects.risks
+        runs = read_runs(event.text) if event.kind is Kind.COMMAND and event.status is Status.REFUSED else effects.runs
+        found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
+        changes = [change for change in effects.changes if changes_code(change, effects, self.work.created)]
+        self._change([change for change in changes if change.run is None], event.step)
+        for index, run in enumerate(runs):
+            if index in found:
+                self._add(event, found[index], runs[index:])
+            elif run.program == "git" and "stash" in run.arguments[:3]:
+                self._stash(run)
+            elif self.awaited and run.program in ("tail", "cat", "grep", "rg", "get-content"):
+                for word in run.arguments:
+                    self._join_output(event, paths.join(run.folder, word))
+            if changes:
+                self._change([change for change in changes if change.run == index], event.step)
+        if not delegated:
+            if found or changes:
+                self.said.carry_on()
+            if self.records.all:
+                self.records.steps[event.key] = event.step
+        self.work.take(event, effects, set(found))
+        return effects
+
+    def _change(self, changes: list[Change], step: int) -> None:
+        for change in changes:
+            self.records.change(change.path, step)
+            self.stashed = False
+            if not paths.is_absolute(change.path):
+                self.said.changed_at, self.said.changed_path = step, change.path
+
+    def _add(self, event: Event, record: Record, pipeline: Sequence[Run]) -> None:
+        if self.stashed:
+            record.aside, record.evidence.where = True, f"{record.evidence.where} {STASHED}".strip()
+        if record.evidence.outcome == "unknown":
+            run, following = pipeline[0], pipeline[1:2]
+            teed = [word for each in following if each.program == "tee" for word in each.arguments]
+            for path in [path for _, path in run.outputs] + teed:
+                self.awaited[paths.locate(self.root, event.cwd, paths.join(run.folder, path))] = len(self.records.all)
+            while len(self.awaited) > MAX_AWAITED:
+                del self.awaited[next(iter(self.awaited))]
+        self.records.add(record)
+
+    def _join_output(self, event: Event, path: str) -> None:
+        """A check wrote to this file, and now the agent reads it."""
+        path = paths.locate(self.root, event.cwd, path)
+        result = from_output(read_signs(event.output)) if path in self.awaited else None
+        if result and result.outcome != "unknown":
+            record = self.records.all[self.awaited[path]]
+            record.passed, record.evidence.failures = result.passed, list(result.failures)
+            record.evidence.outcome, record.evidence.summary = result.outcome, result.summary
+            self.records.revision += 1
+
+    def _stash(self, run: Run) -> None:
+        """A check between `git stash` and `git stash pop` speaks of the code without the session's changes."""
+        if not {"list", "show", "drop", "clear"} & {*run.arguments}:
+            self.stashed = not {"pop", "apply"} & {*run.arguments} and "--" not in run.arguments
+
+    def _rewind(self, event: Event, rewound: Rewound) -> None:
+        changed = [paths.locate(self.root, event.cwd, change.path) for change in event.changes]
+        self.records.rewind(event, rewound, harmless=bool(changed) and not any(map(is_code, changed)))
+        self.records.steps[event.key] = event.step
+        for path, change in zip(changed, event.changes, strict=True):
+            self.work.files[path] = Touch(path=path, action=change.action, step=event.step)

@@ -39,6 +39,13 @@ def targets_of(run: Run) -> list[Target]:
     return found
 
 
+def is_understood(run: Run) -> bool:
+    """False if it may write files that `targets_of` cannot name."""
+    if run.program in ("go", "cargo"):
+        return run.arguments[:1] in (["env"], ["list"], ["doc"], ["version"], ["fmt"], ["tree"], ["metadata"])
+    return run.program in _UNDERSTOOD or bool(_POWERSHELL_READING.match(run.program))
+
+
 def _remove(run: Run) -> Iterator[Target]:
     if "-WhatIf" not in run.arguments:
         for paths in operands(run.arguments, _POWERSHELL_VALUED):
@@ -167,3 +174,12 @@ _READERS: dict[str, Callable[[Run], Iterator[Target]]] = {
     "find": _find,
     "git": _git,
 }
+_READING = """ls cat head tail grep rg egrep ag fd wc echo printf pwd which type file stat du df tree diff cmp sort uniq
+cut tr nl awk jq yq test [ [[ true false sleep date ps kill mkdir chmod basename dirname realpath readlink source .
+exit gh dir"""
+_POWERSHELL_READING = re.compile(
+    r"(?:get|select|where|sort|format|measure|convert\w+|out|test|write|join|split|resolve)-"
+)
+_UNDERSTOOD = frozenset(
+    {"", *_READING.split(), *_READERS} - {*INTERPRETERS, *_FORMATTING_TOOLS, "curl", "wget", "rsync"}
+)

@@ -1,6 +1,7 @@
 """The programs that a shell line runs, in order, each with its folder and what the line's exit code says of it."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import Struct
@@ -36,6 +37,7 @@ class Run(Struct, gc=False):
     vouched: bool = False  # If the line exits 0, this ran and succeeded.
     conditional: bool = False  # It may not have run, even if the line exits 0.
     needs: tuple[int, ...] = ()  # Earlier runs, by index, that succeeded if this one ran.
+    written: Sequence[str] = ()  # Its words as typed, with their quotes and wrappers.
 
     @property
     def text(self) -> str:
@@ -99,6 +101,8 @@ class _Reader:
             if ending in _PIPES:
                 for run in self.runs[first:]:
                     run.piped = True
+                if command.stdin and command.words in ([], ["cat"]) and at + 1 < len(commands):
+                    commands[at + 1].stdin = command.stdin
                 chain += proved if scope.pipefail else ()
             elif ending == "&&":
                 chain += proved
@@ -123,8 +127,12 @@ class _Reader:
             if outputs:
                 self.runs.append(Run("", [], folder=scope.folder, layer=scope.layer, outputs=outputs))
             return proved
+        if words[1:2] == ["="] and words[0].startswith("$"):  # PowerShell keeps the result in a variable.
+            words = words[2:]
+        run = Run(
+            "", [], "", scope.folder, scope.layer, command.stdin, outputs, False, False, conditional, needs, words
+        )
         words = _without_assignments(expand_all(words, scope.variables), scope)
-        run = Run("", [], "", scope.folder, scope.layer, command.stdin, outputs, False, False, conditional, needs)
         while words:
             run.path, run.program, run.arguments = words[0], program_name(words[0]), words[1:]
             if run.program in _MOVES or run.program in _SILENT_BUILTINS:
@@ -169,7 +177,7 @@ def _loop(words: list[str], scope: _Scope) -> list[str]:
 
 def _without_assignments(words: list[str], scope: _Scope | None) -> list[str]:
     """Assignments that stand alone last, and go into `scope`."""
-    found = []
+    found: list[re.Match[str]] = []
     for word in words:
         if "=" not in word or not (assignment := _ASSIGNMENT.match(word)):
             return words[len(found) :] if found else words

@@ -36,6 +36,9 @@ class Command(Struct, gc=False):
     group: "list[Command] | None" = None  # A subshell, in place of words.
     substitutions: "tuple[list[Command], ...]" = ()
 
+    def __bool__(self) -> bool:
+        return bool(self.words or self.group or self.outputs or self.stdin)
+
 
 def parse(line: str) -> list[Command]:
     return _Parser(line).commands(0)
@@ -56,10 +59,12 @@ class _Parser:
             text, self.at = token[kind], token.end()
             if kind == "plain":
                 command.words += text.split()
+            elif kind == "word" and not command.words and text.startswith(("@'", '@"')):
+                command.stdin = text[2:-2]  # PowerShell's here-string.
             elif kind == "word":
                 command.words.append(text)
             elif kind == "ending":
-                if command.words or command.group or command.outputs:
+                if command:
                     command.ending = text
                     found.append(command)
                     command = Command([])
@@ -76,7 +81,7 @@ class _Parser:
                 if depth:
                     break
                 command = Command([])  # A pattern of a `case`.
-        if command.words or command.group or command.outputs:
+        if command:
             found.append(command)
         return found
 

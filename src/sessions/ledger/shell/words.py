@@ -59,7 +59,7 @@ def _unquote(word: str, variables: Variables) -> str:
 
 def operands(arguments: Sequence[str], valued: Collection[str] = ()) -> list[str]:
     """The arguments that are not options. An option in `valued` takes the next word with it."""
-    found = []
+    found: list[str] = []
     words = iter(arguments)
     for word in words:
         if word == "--":

@@ -34,13 +34,14 @@ WRAPPERS: dict[str, Wrapper] = {
     **dict.fromkeys(("nohup", "time", "exec", "builtin", "command", "setsid", "caffeinate", "unbuffer"), Wrapper()),
     **dict.fromkeys(("stdbuf", "xvfb-run", "cross-env", "winpty", "chronic", "rtk", "call", "corepack"), Wrapper()),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "rye run", "pixi run", "pipx run"), Wrapper("-e")),
+    **dict.fromkeys(("fnm exec", "asdf exec", "rbenv exec", "pyenv exec", "volta run"), Wrapper("--using --node")),
     **dict.fromkeys(("bundle exec", "composer exec", "devbox run", "dotenv", "op run"), Wrapper("-e")),
     **dict.fromkeys(("conda run", "mamba run", "micromamba run"), Wrapper("-n --name -p --prefix")),
     **dict.fromkeys(("uv run", "uvx"), Wrapper(_UV, folder="--directory")),
     **dict.fromkeys(("npx", "bunx", "pnpx", "npm exec", "bun x"), Wrapper(_NODE)),
     **dict.fromkeys(("pnpm exec", "pnpm dlx", "yarn exec", "yarn dlx"), Wrapper(_NODE, folder="-C --dir --cwd")),
     **dict.fromkeys(("timeout", "gtimeout"), Wrapper("-s -k --signal --kill-after", skips=1)),
-    **dict.fromkeys(("flock", "direnv exec", "rustup run"), Wrapper("-w", skips=1)),
+    **dict.fromkeys(("flock", "direnv exec", "rustup run", "nvm exec"), Wrapper("-w", skips=1)),
     **dict.fromkeys(("sudo", "doas"), Wrapper("-u -g")),
     **{f"{tool} {verb}": _CONTAINER for tool in ("docker", "podman", "docker-compose") for verb in ("exec", "run")},
     "kubectl exec": Wrapper("-n --namespace -c --container --context", skips=1, layer="pod"),
@@ -83,6 +84,8 @@ def _from_table(program: str, arguments: list[str]) -> Inner | None:
         rest = after_options(arguments, _BEFORE_VERB)
         if rest[:1] == ["compose"]:
             rest = after_options(rest[1:], _BEFORE_VERB)
+        if program in ("pnpm", "yarn") and rest[:1] == ["node"]:
+            return Inner(rest)
         name, rest = f"{program} {''.join(rest[:1])}", rest[1:]
     wrapper = WRAPPERS.get(name)
     if wrapper is None or (name == "command" and rest[:1] in (["-v"], ["-V"])):

@@ -1,0 +1,1 @@
+"""Figures for long tasks, per session, project and agent."""

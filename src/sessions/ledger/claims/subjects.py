@@ -1,0 +1,55 @@
+"""The commands and files that a sentence names."""
+
+import re
+from collections.abc import Iterator
+
+from sessions.ledger.claims.statement import Statement
+from sessions.ledger.evidence.checks import KINDS, kinds_of
+from sessions.ledger.evidence.files import language_of
+
+PATH = (
+    r"(?:`[^`\s]{1,200}\.[A-Za-z]\w{0,7}`"
+    r"|(?<![A-Za-z0-9_./~-])[A-Za-z0-9_./~-]{1,200}\.[A-Za-z][A-Za-z0-9]{0,7}(?![A-Za-z0-9_(/]))"
+)
+_SUFFIXES = frozenset(
+    [
+        "md",
+        "mdx",
+        "rst",
+        "txt",
+        "json",
+        "jsonl",
+        "yaml",
+        "yml",
+        "toml",
+        "ini",
+        "cfg",
+        "xml",
+        "html",
+        "csv",
+        "sql",
+        "ipynb",
+        "pdf",
+        "png",
+        "svg",
+        "proto",
+        "tf",
+    ]
+)
+_PRODUCTS = re.compile(r"[A-Z][a-z0-9]+\.js")  # Node.js, Next.js
+
+
+def checks_named(command: str) -> Iterator[Statement]:
+    kinds = kinds_of(command)
+    if len(kinds) == len(KINDS):
+        yield Statement("done", command)
+    else:
+        yield from (Statement(kind, command, partial=True) for kind in kinds)
+
+
+def is_file(written: str) -> bool:
+    """False for what only looks like one, such as `os.path` and `v1.x`."""
+    path = written.strip("`")
+    if re.search(r"[*<>{}$()=:]|\.\.\.", path[2:]) or _PRODUCTS.fullmatch(path):
+        return False
+    return bool(language_of(path)) or path.rpartition(".")[2].lower() in _SUFFIXES

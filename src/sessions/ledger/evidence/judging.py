@@ -1,0 +1,144 @@
+"""Whether the checks that ran back a statement such as "the tests pass"."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from sessions.ledger.evidence.outcomes import NO_TESTS
+from sessions.ledger.evidence.record import Record, Records
+from sessions.ledger.model import CheckKind, Verdict
+from sessions.ledger.shell.paths import is_absolute
+from sessions.ledger.shell.runs import Run, read_runs
+from sessions.model.text import one_line
+
+LOOK_BACK = 300  # Records.
+NOUNS = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check"}
+_SEVERITY: list[Verdict] = ["contradicted", "unsupported", "stale", "unknown", "supported"]
+_DISPLAY_ONLY = frozenset(
+    ["-q", "-qq", "-v", "-vv", "--quiet", "--verbose", "--silent", "--no-color", "--color=no", "--tb=short", "-count=1"]
+)
+_COMPILED = frozenset({"go", "rust", "jvm", "dotnet"})
+_GLUE = frozenset({"echo", "tail", "head", "tee", "grep", "cat", "source", ".", ""})
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    step: int | None  # The one that decides it.
+    reason: str
+
+
+def judge(records: Iterable[Record], missing: str, now: float | None = None) -> Judgement:
+    """By the latest of `records` (given latest first) that speaks of the code as it is now, else by the latest."""
+    ran = [record for record in islice(records, LOOK_BACK) if not record.aside]
+    if not ran:
+        return Judgement("unsupported", None, missing)
+    finished = [record for record in ran if not (now and record.ended and record.ended > now + 1)]
+    told = [record for record in finished if record.evidence.outcome in ("passed", "failed")]
+    decisive = next((record for record in told if record.fresh), told[0] if told else None)
+    newer = ran[: ran.index(decisive)] if decisive else ran
+    hidden = next((record for record in newer if record.evidence.outcome != "blocked" and record not in told), None)
+    if decisive and decisive.fresh and decisive.evidence.outcome == "passed":
+        return verdict_of(decisive)
+    if hidden and hidden.fresh:
+        why = hidden.evidence.summary if hidden in finished else "still running"
+        return Judgement("unknown", hidden.evidence.step, f"{_named(hidden)}: {why}")
+    if hidden:
+        return _stale(hidden, "ran")
+    return verdict_of(decisive or ran[0])
+
+
+def verdict_of(record: Record) -> Judgement:
+    evidence = record.evidence
+    if evidence.outcome == "blocked":
+        return Judgement("unsupported", evidence.step, f"{_named(record)} was blocked: {evidence.summary}")
+    if evidence.outcome == "failed":
+        return Judgement("contradicted", evidence.step, f"{_named(record)} failed: {evidence.summary}")
+    if not record.fresh:
+        return _stale(record, "passed")
+    part = ", only a subset" if evidence.subset else ""
+    return Judgement("supported", evidence.step, f"{_named(record)} passed: {evidence.summary}{part}")
+
+
+def judge_kind(records: Records, kind: CheckKind, since: int = 0, now: float | None = None) -> Judgement:
+    missing = f"no {NOUNS[kind]} in the log"
+    direct = judge((record for record in records.latest(since) if _is_about(record, kind)), missing, now)
+    if direct.verdict == "supported":
+        return direct
+    after = direct.step if direct.verdict == "contradicted" and direct.step else since
+    for record in islice(records.latest(after), LOOK_BACK):
+        if record.fresh and not record.aside and record.evidence.outcome != "blocked" and not _is_about(record, kind):
+            if record.evidence.outcome == "passed" and _implies(record, kind):
+                return verdict_of(record)
+            if record.evidence.summary == NO_TESTS and _implies(record, kind):
+                return Judgement("supported", record.evidence.step, f"{_named(record)} compiled the code")
+            if record.may_cover(kind) or _implies(record, kind):
+                return Judgement("unknown", record.evidence.step, f"{_named(record)} may have included it")
+    return direct
+
+
+def judge_command(records: Records, command: str, since: int = 0, now: float | None = None) -> Judgement:
+    return worst(judge_each(records, command, since, now))
+
+
+def judge_each(records: Records, command: str, since: int = 0, now: float | None = None) -> list[Judgement]:
+    """Every program in `command` must have passed, run with the same arguments."""
+    judgements = [
+        judge((record for record in records.latest(since) if _same(record, run)), f"`{_brief(run)}` never ran", now)
+        for run in main_runs(command)
+    ]
+    return judgements or [Judgement("unknown", None, "that is not a command that can be judged")]
+
+
+def main_runs(command: str) -> list[Run]:
+    runs = read_runs(command)
+    return [run for run in runs if run.program not in _GLUE] or [run for run in runs if run.program]
+
+
+def worst(judgements: Iterable[Judgement]) -> Judgement:
+    return min(judgements, key=lambda judgement: _SEVERITY.index(judgement.verdict))
+
+
+def _same(record: Record, wanted: Run) -> bool:
+    """The same program and arguments, in the folder and on the layer that `wanted` names, if it names them."""
+    evidence = record.evidence
+    folder = "" if wanted.layer or is_absolute(wanted.folder) else wanted.folder
+    if not evidence.where.startswith(wanted.layer) or not evidence.folder.endswith(folder):
+        return False
+    if record.run == wanted.text:
+        return True
+    first, second = (set(text.split()) - _DISPLAY_ONLY - {"run", "discover"} for text in (record.run, wanted.text))
+    return first == second
+
+
+def _brief(run: Run) -> str:
+    return one_line(" ".join(run.written), 60)
+
+
+def _is_about(record: Record, kind: CheckKind) -> bool:
+    """A task that ran several kinds and failed need not have failed in this one."""
+    evidence = record.evidence
+    return kind in evidence.about and (evidence.outcome != "failed" or record.failed_in in (None, kind))
+
+
+def _implies(record: Record, kind: CheckKind) -> bool:
+    """Whether its passing is proof of this kind too."""
+    about, compiled = record.evidence.about, record.check.language in _COMPILED
+    if kind == "build":
+        return compiled or "types" in about or not record.check.about
+    if kind == "types":
+        return compiled or "build" in about or not record.check.about
+    return kind == "lint" and not record.check.about
+
+
+def _stale(record: Record, verb: str) -> Judgement:
+    evidence = record.evidence
+    what = record.stale_path if record.stale_path and "$" not in record.stale_path else "code"
+    reason = f"{_named(record)} {verb}, then {what} changed at step {evidence.stale_at}"
+    return Judgement("stale", evidence.stale_at, reason)
+
+
+def _named(record: Record) -> str:
+    evidence = record.evidence
+    place = f" ({one_line(evidence.where, 40)})" if evidence.where else ""
+    command = evidence.command if len(evidence.command) <= 60 else record.run
+    return f"`{one_line(command, 60)}`{place} at step {evidence.step}"

@@ -1,0 +1,113 @@
+"""Every check that ran, and for which steps its result held."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec import Struct
+
+from sessions.ledger.evidence.checks import KINDS, Check, check_of
+from sessions.ledger.evidence.files import is_ci_setting, is_test, language_of
+from sessions.ledger.model import CheckKind, Evidence
+from sessions.ledger.shell import paths
+from sessions.ledger.shell.runs import Run, read_runs
+from sessions.model.events import Event, Rewound
+
+STASHED = "with changes stashed"
+
+
+class Record(Struct, omit_defaults=True):
+    evidence: Evidence
+    run: str  # The command without its wrappers, for comparing.
+    check: Check
+    passed: int = 0  # Tests.
+    ended: float | None = None
+    failed_in: CheckKind | None = None  # For a task that runs several kinds, where the output tells.
+    aside: bool = False  # It ran while the session's changes were stashed.
+    stale_path: str = ""
+    held: list[tuple[int, int]] = []  # Closed spans of steps in which it was fresh; the end is not included.
+    fresh_from: int = 0
+
+    @property
+    def fresh(self) -> bool:
+        return self.evidence.stale_at is None
+
+    def held_at(self, step: int) -> bool:
+        return (self.fresh and self.fresh_from <= step) or any(start <= step < end for start, end in self.held)
+
+    def depends_on(self, path: str) -> bool:
+        folder = self.evidence.folder
+        if paths.is_absolute(path) != paths.is_absolute(folder) and "$" not in folder + path:
+            return False  # One is inside the session's folder and the other is not.
+        if paths.is_absolute(path) and "$" not in folder + path and not paths.is_within(path, folder):
+            return False
+        if is_ci_setting(path) and self.check.place not in ("CI", "act"):
+            return False
+        language = language_of(path)
+        if language and self.check.language and language != self.check.language and language != "native":
+            return False
+        return not (self.evidence.about == ["build"] and is_test(path))
+
+    def may_cover(self, kind: CheckKind) -> bool:
+        return kind in self.evidence.about or not self.check.about
+
+
+class Records(Struct):
+    all: list[Record] = []
+    fresh: list[int] = []  # Indexes into `all`.
+    steps: dict[str, int] = {}  # By key: the steps that a rewind may name.
+    last_change: int = 0
+    revision: int = 0
+
+    def add(self, record: Record) -> None:
+        record.fresh_from = record.evidence.step
+        self.fresh.append(len(self.all))
+        self.all.append(record)
+        self.revision += 1
+
+    def latest(self, since: int = 0) -> Iterator[Record]:
+        for record in reversed(self.all):
+            if record.evidence.step < since:
+                return
+            yield record
+
+    def change(self, path: str, step: int) -> None:
+        self.last_change = step
+        self._expire([index for index in self.fresh if self.all[index].depends_on(path)], step, path)
+
+    def rewind(self, event: Event, rewound: Rewound, harmless: bool) -> None:
+        """Results for the code that is back hold again. All others lapse, unless the rewind was `harmless`."""
+        moment = self.steps.get(rewound.same_as_after)
+        undone = self.steps.get(rewound.undoes)
+        if moment is None and undone is not None and self.last_change <= undone:
+            moment = undone - 1
+        if moment is None and harmless:
+            return
+        holding = [at for at, record in enumerate(self.all) if moment is not None and record.held_at(moment)]
+        self._expire([index for index in self.fresh if index not in holding], event.step, "")
+        for record in (self.all[index] for index in holding):
+            if not record.fresh:
+                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", event.step
+        self.fresh, self.last_change = holding, event.step
+        self.revision += 1
+
+    def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:
+        for record in (self.all[index] for index in indexes):
+            record.evidence.stale_at, record.stale_path = step, path
+            record.held.append((record.fresh_from, step))
+        if indexes:
+            self.fresh = [index for index in self.fresh if self.all[index].fresh]
+            self.revision += 1
+
+
+def recall(evidence: Sequence[Evidence]) -> Records:
+    """A finished ledger's evidence, in the form that can be judged."""
+    records = Records()
+    for each in evidence:
+        run = next(iter(read_runs(each.command)), Run(each.command, []))
+        check = check_of(run) or Check(tuple(each.about))
+        records.all.append(Record(each, run.text, check, aside=each.where.endswith(STASHED)))
+    return records
+
+
+def kinds_shown(check: Check, shown: Sequence[CheckKind | None]) -> list[CheckKind]:
+    """What a check was about: by its name, and for a project's task also by its output."""
+    return [kind for kind in KINDS if kind in check.about or (check.task and kind in shown)]

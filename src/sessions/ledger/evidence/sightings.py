@@ -1,0 +1,91 @@
+"""The checks in one command, each as a record."""
+
+import re
+from collections.abc import Container, Sequence
+
+from sessions.ledger.evidence.checks import Check, Patterns, check_named, check_of, kinds_of
+from sessions.ledger.evidence.outcomes import Result, from_output, results_of
+from sessions.ledger.evidence.record import Record, kinds_shown
+from sessions.ledger.evidence.signs import Hit, read_signs
+from sessions.ledger.model import CheckKind, Evidence
+from sessions.ledger.shell import paths
+from sessions.ledger.shell.changes import GIT_VALUED, is_understood
+from sessions.ledger.shell.runs import Run
+from sessions.ledger.shell.words import after_options
+from sessions.model.events import Event, Status
+from sessions.model.text import one_line
+
+MAX_COMMAND_CHARS = 400
+# How task runners announce the command that they are about to run.
+_ANNOUNCED = re.compile(r"\n(?:\[[\w:-]+\] )?[>$] ([a-z.][^\n]{2,300})")
+
+
+def sight(
+    event: Event, runs: Sequence[Run], root: str, patterns: Patterns, expected: Container[str]
+) -> dict[int, Record]:
+    """By the index of the run. `expected` holds the commands that count as checks in this session alone."""
+    checks = {}
+    for index, run in enumerate(runs):
+        if check := check_of(run, patterns) or (Check((), task=True) if expected and run.text in expected else None):
+            checks[index] = check
+    hits = read_signs(event.output) if checks else _find_hidden(event, runs, checks)
+    if not checks:
+        return {}
+    if event.status is Status.REFUSED:
+        results = dict.fromkeys(checks, Result("blocked", "refused"))
+    else:
+        results = results_of(event, runs, checks, hits)
+    shown = [hit.about for hit in hits] + (_announced(event) if any(each.task for each in checks.values()) else [])
+    claimed = {kind for check in checks.values() for kind in check.about}
+    shown = [kind for kind in shown if kind not in claimed]
+    return {index: _record(event, runs[index], checks[index], results[index], shown, root) for index in results}
+
+
+def sight_tool(event: Event, root: str) -> Record | None:
+    """A check that the agent ran through a tool other than the shell."""
+    check = check_named(event.name)
+    if check is None or event.status is Status.REFUSED:
+        return None
+    result = from_output(read_signs(event.output)) or Result("unknown", "outcome not recognised")
+    return _record(event, Run(event.name, [], written=[event.name]), check, result, (), root)
+
+
+def _find_hidden(event: Event, runs: Sequence[Run], checks: dict[int, Check]) -> list[Hit]:
+    """Adds to `checks` a git hook or a program of any name, if its output shows that it ran some."""
+    for index, run in reversed(list(enumerate(runs))) if len(event.output) > 20 else ():
+        if run.program == "git" and after_options(run.arguments, GIT_VALUED)[:1] in (["commit"], ["push"]):
+            hits = [hit for hit in read_signs(event.output) if hit.meaning != "blocked"]
+        elif not is_understood(run):
+            hits = read_signs(event.output[-2000:], tests_only=True)
+        else:
+            continue
+        if about := tuple(dict.fromkeys(hit.about for hit in hits if hit.about)):
+            checks[index] = Check(about, task=True)
+        return hits
+    return []
+
+
+def _announced(event: Event) -> list[CheckKind]:
+    lines = _ANNOUNCED.findall("\n" + event.output[:20000])[:12]
+    return [kind for line in lines if len(kinds := kinds_of(line)) < 4 for kind in kinds]
+
+
+def _record(
+    event: Event, run: Run, check: Check, result: Result, shown: Sequence[CheckKind | None], root: str
+) -> Record:
+    folder = "." if run.layer else paths.locate(root, event.cwd, run.folder)
+    places = (run.layer, run.folder if run.layer else folder, check.place)
+    evidence = Evidence(
+        step=event.step,
+        line=event.line,
+        command=one_line(" ".join(run.written), MAX_COMMAND_CHARS),
+        about=kinds_shown(check, shown),
+        outcome=result.outcome,
+        summary=result.summary,
+        failures=list(result.failures),
+        subset=check.subset,
+        where=" ".join(place for place in places if place not in ("", ".")),
+        folder=folder,
+    )
+    failed_in = result.failed_in if len(evidence.about) > 1 or not check.about else None
+    return Record(evidence, run.text[:MAX_COMMAND_CHARS], check, result.passed, event.ended, failed_in)

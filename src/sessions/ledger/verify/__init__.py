@@ -1,0 +1,1 @@
+"""Judges a session by the workspace as it is now."""
