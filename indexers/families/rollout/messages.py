@@ -1,5 +1,6 @@
 """Who said what. Most messages are logged twice, and much that has the user's role is not the person's."""
 
+import html
 import re
 from typing import Any
 
@@ -123,7 +124,7 @@ def _injected(stream: Stream, text: str) -> bool:
         case "subagent_notification":
             _reported(stream, loads(tagged(text, "subagent_notification")) or {})
         case "hook_prompt":
-            stream.note(Kind.CONTEXT, text.partition(">")[2].removesuffix("</hook_prompt>"), "hook")
+            stream.note(Kind.CONTEXT, html.unescape(text.partition(">")[2].removesuffix("</hook_prompt>")), "hook")
     return bool(wrapped) or text.startswith("Warning: apply_patch was requested")
 
 
