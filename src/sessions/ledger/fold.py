@@ -134,7 +134,7 @@ class Run:
                 sources.take_instructions(book, event, proof.root)
             case Kind.COMPACTION:
                 goals.settle(book, proof)
-                boundaries.open_boundary(book, event, {each.id for each in goals.over(book)})
+                boundaries.open_boundary(book, proof, event, {each.id for each in goals.over(book)})
             case Kind.HANDOFF:
                 self._take_packet(event)
             case Kind.REWIND:

@@ -32,6 +32,8 @@ class Obligation(Struct, kw_only=True):
     check: str = ""  # A command that must pass.
     files: str = ""  # A path or glob that must exist.
     count: int | None = None  # How many files must match.
+    about: list[CheckKind] = []  # The kinds of check that decide it, where it names no command.
+    tests: int = 0  # How many tests it asks for.
 
     @property
     def in_force(self) -> bool:
@@ -81,6 +83,7 @@ class Boundary(Struct, kw_only=True):
     unknown: list[str] = []
     restored: list[str] = []  # Dropped or unknown, then given back by our hooks.
     summary: str = ""
+    claims: list[Claim] = []  # The summary's own, judged as of this step.
     tokens_before: int | None = None
     tokens_after: int | None = None
 

@@ -143,3 +143,12 @@ def test_a_file_that_is_loaded_again_keeps_its_rules_ids():
 def test_a_subagents_task_is_its_goal_and_yields_no_constraint():
     ledger = ledger_of(event(Kind.TASK, "Find every caller of page(). Do not edit any files."))
     assert [each.kind for each in ledger.obligations] == ["goal", "rule"]
+
+
+@pytest.mark.parametrize(
+    ("closing", "status"), [("The notes are written.", "met"), ("The intro is written. Two parts remain.", "open")]
+)
+def test_work_with_nothing_to_check_ends_when_it_is_delivered(closing, status):
+    skill = event(Kind.SKILL, SKILL, name="release")
+    ledger = ledger_of(prompt("Write the release notes in NOTES.md"), skill, edit("NOTES.md"), reply(closing))
+    assert (ledger.goal.status, bool(in_force(ledger, "skill"))) == (status, status == "open")

@@ -13,6 +13,7 @@ from sessions.ledger.prose.spelling import plain
 
 Deed = Literal["change", "edit", "delete", "create", "read", "stray", "run", "risk", "signature", "symbol", "write"]
 ANYTHING, CODE, TESTS = ":anything", ":code", ":tests"
+ANYWHERE = "**/"  # Before a folder that is given by its name alone.
 
 
 class Ban(Struct, frozen=True, omit_defaults=True):
@@ -268,7 +269,8 @@ def _places(text: str) -> tuple[tuple[str, ...], str]:
     """The paths that `text` starts with, and what follows them."""
     places = []
     while place := _PLACE.match(text):
-        places.append(next(filter(None, place.groups())).replace("\\", "/").removeprefix("./").rstrip("/") or ".")
+        path = place[1] or place[2] or f"{ANYWHERE}{place[3]}"
+        places.append(path.replace("\\", "/").removeprefix("./").rstrip("/") or ".")
         text = text[place.end() :]
         joint = re.match(_OR, text)
         if not joint or not _PLACE.match(text, joint.end()):

@@ -7,7 +7,7 @@ from msgspec import Struct, field, structs
 
 from sessions.ledger.corrections import make_id
 from sessions.ledger.evidence.effects import Change
-from sessions.ledger.model import Boundary, CheckKind, Obligation, ObligationKind, ObligationStatus
+from sessions.ledger.model import Boundary, Obligation, ObligationKind, ObligationStatus
 from sessions.ledger.obligations.bans import Ban
 from sessions.model.events import Event
 
@@ -24,7 +24,6 @@ class Entry(Obligation, kw_only=True, omit_defaults=True):
     since: float = 0  # When it was pinned.
     bans: list[Ban] = field(default_factory=list)
     breaches: dict[str, tuple[int, str]] = field(default_factory=dict)  # By the event's key: its step and deed.
-    about: list[CheckKind] = field(default_factory=list)  # The checks that decide it.
     awaited: list[str] = field(default_factory=list)  # The files that have yet to be written.
     tests_due: int = 0
 

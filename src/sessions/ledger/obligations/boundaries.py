@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from sessions.ledger.corrections import PIN
+from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import Boundary
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.obligations.breaches import MAX_NOTED
@@ -17,7 +18,7 @@ _WORDY = (*GIVEN_BACK, Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.COM
 _SUMMARY_CHARS = 20_000
 
 
-def open_boundary(book: Book, event: Event, over: set[str]) -> None:
+def open_boundary(book: Book, proof: Proof, event: Event, over: set[str]) -> None:
     """Until it is judged, all that was open is "unknown". `over` has the ids of what served a finished request."""
     details = event.compaction or Compaction()
     in_force = (entry for entry in book.live() if entry.in_force and entry.id not in over)
@@ -27,6 +28,7 @@ def open_boundary(book: Book, event: Event, over: set[str]) -> None:
         line=event.line,
         unknown=owed,
         summary=event.text[:_SUMMARY_CHARS],
+        claims=proof.judge_summary(event),
         tokens_before=details.tokens_before,
         tokens_after=details.tokens_after,
     )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sessions.ledger.evidence.effects import Change, Effects
 from sessions.ledger.evidence.files import is_code, is_scratch, is_test
 from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.obligations.bans import ANYTHING, CODE, TESTS, Ban, is_freeze
+from sessions.ledger.obligations.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, is_freeze
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.shell import paths
 from sessions.ledger.shell.runs import Run, read_runs
@@ -146,7 +146,9 @@ def _hits(target: str, change: Change, step: Step) -> bool | None:
         if is_scratch(path) and not is_scratch(target):
             return None
         exact = paths.is_within(path.lower(), paths.locate(root.lower(), "", target))
-        return (exact or "/" in target or "." in target) and not (change.action == "delete" and _is_new(path, step))
+        return (exact or any(sign in target for sign in "/.*")) and not (
+            change.action == "delete" and _is_new(path, step)
+        )
     if change.action == "delete" and change.certain and "*" not in target:
         whole = paths.locate(root.lower(), "", target)
         if paths.is_within(whole, path.lower()):
@@ -177,7 +179,7 @@ def _covers(target: str, path: str, root: str) -> bool:
     if paths.is_absolute(target) or paths.is_absolute(path) or target == ".":
         return paths.is_within(path, target) or fnmatchcase(path, target)
     if "*" in target:
-        target = target.replace("**/", "")
+        target = target.replace(ANYWHERE, "")
         return fnmatchcase(f"/{path}", f"*/{target}") or fnmatchcase(f"/{path}", f"*/{target}/*")
     return f"/{target}/" in f"/{path}/"
 

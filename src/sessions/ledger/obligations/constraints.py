@@ -5,7 +5,7 @@ from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.obligations import acceptance, lifting
 from sessions.ledger.obligations.bans import bans_in
 from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import cues
+from sessions.ledger.prose import framing
 from sessions.ledger.prose.requests import Request
 from sessions.ledger.prose.rules import rules_in
 from sessions.ledger.prose.spelling import own_words
@@ -27,7 +27,7 @@ def take_rules(book: Book, proof: Proof, event: Event, text: str, request: Reque
 
 
 def take_pin(book: Book, proof: Proof, pin: Pin) -> None:
-    decidable = pin.check or pin.files or cues.is_acceptance(own_words(pin.text))
+    decidable = pin.check or pin.files or framing.is_acceptance(own_words(pin.text))
     entry = Entry(
         id=pin.id,
         kind="acceptance" if decidable else "constraint",

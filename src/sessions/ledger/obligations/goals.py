@@ -2,6 +2,7 @@
 
 import re
 
+from sessions.ledger.evidence.files import is_code
 from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import ALARMS
 from sessions.ledger.obligations import acceptance, constraints, lifting, sources, todos
@@ -21,6 +22,9 @@ _BARE_COMMAND = re.compile(
     r"/[\w:-]+\s*$|/(?:compact|model|effort|config|rename|resume|login|mcp|plugin|permissions|export|theme|fast|goal)\b"
 )
 _ASKING = re.compile(r"[?？]\W*$|\blet me know\b")
+_UNFINISHED = re.compile(
+    rf"(?i){_ASKING.pattern}|\b(?:remain(?:s|ing)?|next (?:up|i|step is)|still (?:need|to)|not yet)\b|还剩|剩下|尚未"
+)
 
 
 def take_prompt(book: Book, proof: Proof, event: Event, text: str) -> None:
@@ -55,7 +59,7 @@ def take_plan(book: Book, event: Event) -> None:
     lifting.lift_freezes(book, event.step)
     book.turn.named += paths_in(event.text)[:100]
     for entry in book.live("todo", "rule"):
-        if entry.source == "plan":
+        if entry.source == "plan" and entry.in_force:
             book.close(entry, "superseded", event.step, "replaced by a later plan")
     parsed = sentences(event.text)
     todos.take_deliverables(book, event, parsed, "plan")
@@ -103,16 +107,30 @@ def settle(book: Book, proof: Proof) -> None:
     goal, turn = book.goal, book.turn
     if not goal or goal.origin == "goal tool" or not (turn.answered and turn.serves_goal):
         return
-    last = proof.claims[-1].step if proof.claims else 0
-    claims = [claim for claim in proof.claims[-20:] if claim.step == last and last > turn.step]
-    owed = any(
-        entry.status == "open" and entry.kind in ("todo", "acceptance") and _is_decidable(entry)
-        for entry in book.owned_by(goal)
-    )
-    verdicts = {claim.verdict for claim in claims}
+    owned = [entry for entry in book.owned_by(goal) if entry.kind in ("todo", "acceptance")]
+    if any(entry.status == "open" and _is_decidable(entry) for entry in owned) or _UNFINISHED.search(
+        turn.closing_words
+    ):
+        return
+    verdicts = {claim.verdict for claim in proof.claims[-20:] if claim.step == turn.answered_at}
     broke = any(entry.status == "broken" and (entry.broken_at or 0) > turn.step for entry in book.live("constraint"))
-    if "supported" in verdicts and not (owed or broke or verdicts & ALARMS or _ASKING.search(turn.closing_words)):
-        goal.status, goal.decided_at, goal.reason = "met", last, "reported done, with evidence"
+    latest = proof.evidence[-1] if proof.evidence else None
+    if broke or verdicts & ALARMS or (latest and latest.step >= goal.step and latest.outcome == "failed"):
+        return
+    if "supported" in verdicts:
+        reason = "reported done, with evidence"
+    elif any(entry.kind == "todo" and entry.status == "met" for entry in owned) and _has_delivered(book, proof, goal):
+        reason = "all its todos are closed"
+    else:
+        return
+    goal.status, goal.decided_at, goal.reason = "met", turn.answered_at, reason
+
+
+def _has_delivered(book: Book, proof: Proof, goal: Entry) -> bool:
+    """Closed todos finish a goal that they were all about, or that left no code unchecked."""
+    if any(entry.origin == "todo tool" for entry in book.owned_by(goal)):
+        return True
+    return not any(touch.step > goal.step and is_code(touch.path) for touch in proof.files.values())
 
 
 def over(book: Book) -> list[Entry]:

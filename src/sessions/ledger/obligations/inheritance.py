@@ -32,6 +32,7 @@ def inherit(book: Book, proof: Proof, ledger: Ledger, origin: str, event: Event)
             check=obligation.check,
             files=obligation.files,
             count=obligation.count,
+            tests=obligation.tests,
             shown_at=event.step,
         )
         book.enter(entry)

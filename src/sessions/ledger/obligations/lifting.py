@@ -3,9 +3,9 @@
 import re
 
 from sessions.ledger.corrections import PIN
-from sessions.ledger.obligations.bans import TESTS, Ban, is_freeze
+from sessions.ledger.obligations.bans import ANYWHERE, TESTS, Ban, is_freeze
 from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import cues
+from sessions.ledger.prose import framing
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
 from sessions.ledger.prose.requests import Request
 from sessions.ledger.prose.sentences import split
@@ -54,7 +54,7 @@ _SAYINGS = {
 
 def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
     """End the rules that a request lifts, and note those it makes an exception to. `offer` is what it says yes to."""
-    said = [sentence.text for sentence in request.sentences[:40] if not cues.is_question(own_words(sentence.text))]
+    said = [sentence.text for sentence in request.sentences[:40] if not framing.is_question(own_words(sentence.text))]
     for sentence in said:
         if _LIFT.search(own_words(sentence)):
             for entry in _lifted_by(book, sentence):
@@ -151,7 +151,7 @@ def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:
     if ban.deed not in ("change", "edit", "delete"):
         return False
     verb = _DELETING if ban.deed == "delete" else _EDITING
-    targets = "|".join(re.escape(target) for target in ban.targets)
+    targets = "|".join(re.escape(target.removeprefix(ANYWHERE)) for target in ban.targets)
     whole = re.compile(rf"(?:^\S+ (?:the )?|[\u3400-\u9fff] ?)`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII)
     return any(verb.search(clause) and whole.search(clause) for clause in clauses)
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from sessions.ledger.evidence.counting import count_tests
 from sessions.ledger.evidence.effects import Effects
 from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import cues
+from sessions.ledger.prose import cues, framing
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
 from sessions.ledger.prose.names import files_in
 from sessions.ledger.prose.requests import is_order
@@ -36,6 +36,7 @@ _TEST_COUNT = re.compile(
     rf"(?<![\w.#-])(\d{{1,3}}|{'|'.join(_NUMBERS)})(?: (?:[a-z-]+ ){{0,2}}(?:tests|test cases)\b| ?[个条].{{0,6}}测试)",
     re.ASCII,
 )
+_SPECIFIC = re.compile(r"\w\.\w|test|file|[测測]")  # It may name a file, or a number of tests.
 _STILL_DUE = " more to write"
 _STEP_HEADING = re.compile(
     r"(?i)(?:(?:step|phase|task|stage|part|change)\s*\d+|\d+[.):]\s|(?:步骤|步驟|阶段|階段|任务)\s*\d+|第.[步阶階])"
@@ -61,7 +62,7 @@ def take_list(book: Book, event: Event) -> None:
                 book.close(entry, "superseded", event.step, reason)
             book.retire(entry)
     for entry in book.live("todo") if added else ():
-        if entry.origin == "list" and not entry.awaited and _is_reworded(entry, added):
+        if entry.origin == "list" and entry.in_force and not entry.awaited and _is_reworded(entry, added):
             book.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
         if twin := asked.get(words):  # The person's own item. What is written decides it, and not a tick.
@@ -85,15 +86,16 @@ def take_deliverables(book: Book, event: Event, parsed: list[Sentence], source: 
     if not (items and source == "plan"):
         taken = {text for text, _ in items}
         loose = (each.text for each in parsed[:60] if each.text not in taken and each.item not in ("heading", "ticked"))
-        found += [(clause, _written(clause), False) for text in loose for clause in _clauses(text)]
+        specific = (text for text in loose if _SPECIFIC.search(text))
+        found += [(clause, _written(clause), False) for text in specific for clause in _clauses(text)]
     for text, files, listed in found:
         due = _tests_due(text)
         if listed or files or due:
             for older in book.live("todo"):
-                if older.origin != "todo tool" and older.text == text:
+                if older.origin != "todo tool" and older.in_force and older.text == text:
                     book.close(older, "superseded", event.step, "asked for again")
             entry = book.add("todo", text, event, "list" if listed else "deliverable", source)
-            entry.awaited, entry.tests_due = files, due
+            entry.awaited, entry.tests_due, entry.tests = files, due, due
             entry.files = files[0] if len(files) == 1 and _written(text) else ""
             entry.owner = book.goal.id if book.goal else ""
 
@@ -110,7 +112,7 @@ def note_changes(book: Book, event: Event, effects: Effects) -> None:
                 entry.tests_due = max(entry.tests_due - written, 0)
                 entry.reason = f"{entry.tests_due}{_STILL_DUE}"
         if not (entry.awaited or entry.tests_due):
-            book.close(entry, "met", event.step, "written")
+            entry.status, entry.decided_at, entry.reason, entry.in_progress = "met", event.step, "written", False
 
 
 def inherit_progress(entry: Entry, reason: str) -> None:
@@ -118,7 +120,7 @@ def inherit_progress(entry: Entry, reason: str) -> None:
     if entry.source:
         entry.origin, entry.awaited = "deliverable", [entry.files] if entry.files else []
         begun = reason.endswith(_STILL_DUE)
-        entry.tests_due = int(reason.removesuffix(_STILL_DUE)) if begun else _tests_due(entry.text)
+        entry.tests_due = int(reason.removesuffix(_STILL_DUE)) if begun else entry.tests
         entry.reason = reason if begun else ""
     else:
         entry.origin = "todo tool"
@@ -145,7 +147,7 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     ]
     orders = [each for each in items if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)]
     chosen = [each for each in orders if each.item != "bullet"] or orders
-    return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < 0.8]
+    return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < cues.CERTAIN]
 
 
 def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
@@ -153,16 +155,18 @@ def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     items = [
         each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
     ]
-    orders = [each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < 0.6)]
+    orders = [
+        each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < cues.LIKELY)
+    ]
     return [(each.text, _written(each.text)) for each in orders] if len(orders) > max(len(items) / 2, 1) else []
 
 
 def _may_be_step(item: Sentence) -> bool:
-    return not cues.section(item.heading) and not _NO_STEPS.search(item.heading)
+    return not framing.section(item.heading) and not _NO_STEPS.search(item.heading)
 
 
 def _clauses(sentence: str) -> Iterator[str]:
-    if cues.is_question(own_words(sentence)) or sentence.endswith((":", "：")):
+    if framing.is_question(own_words(sentence)) or sentence.endswith((":", "：")):
         return
     start = 0
     for joint in _AND.finditer(veiled(sentence)):

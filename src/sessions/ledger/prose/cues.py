@@ -1,14 +1,14 @@
-"""What makes a clause a rule. The patterns match text from `spelling.own_words`, and each has a weight."""
+"""How much a clause reads like a rule. The patterns match text from `spelling.own_words`."""
 
 import re
 from functools import lru_cache
 
-from sessions.ledger.prose.grammar import MAKING, VERB, any_of, bare
-from sessions.ledger.prose.spelling import own_words
+from sessions.ledger.prose.grammar import CHECK, FINISHING, MAKING, PASSING, VERB, any_of, bare
 
-_CHECK = any_of(r"tests? specs? suite build builds lint\w* ci checks? typecheck\w* coverage pipeline xx+")
-_PASSING = any_of(r"pass(?:es|ing|ed)? green succeeds? clean(?:ly)? compiles? works? working exits?_0")
-_FINISHING = any_of(r"finish\w* done complet\w+ consider\w* declar\w+ claim\w* call\w* say\w* report\w* hand\w+")
+CERTAIN = 0.8  # An order or a prohibition in so many words, in any kind of text.
+LIKELY = 0.6  # A rule, if the person typed it in a short prompt.
+_DOUBTFUL = 0.4
+
 _MENTAL = any_of(
     """know think tink understand see get_it get_why worry care mind remember recall believe like really even quite
     feel have_(?:a|an|any|the|time|access) seem mean bother_me hesitate be_afraid we you they i"""
@@ -24,240 +24,156 @@ _RECURRING = any_of(
     as_we_go from_now_on going_forward from_here_on in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime
     throughout by_default everywhere consistently regularly step_by_step"""
 )
-_OWED = r"(?<!\bwe )(?<!\bi )(?<!\bas it )\b(?:should|needs?(?! to be (?:done|fixed)))\b"
+_MILESTONE = rf"(?:{FINISHING}|commit\w*|push\w*|merg\w+)"
+_NOBODY = r"(?<!\bwe )(?<!\bi )(?<!\bas it )"
+_PRONOUN = any_of("i we you it this that there they what which how why where if whether")
 
 # Matched at the start of the clause, once its polite opening is off.
-_ORDERS = [
-    (0.9, rf"(?:do not|never) (?!{_MENTAL}\b|\w+ed\b|seen\b|been\b)\S"),
-    (
-        0.9,
-        r"(?:avoid|refrain from|under no circumstances?|on no account|hands off|stay (?:away|out|off|within|inside))\b",
-    ),
-    (0.9, r"(?:stop|quit) (?!\w*thing)\w{2,}ing\b|no more \w"),
-    (0.9, rf"always (?!\w+ed\b|\w+[^s]s\b|the\b)\w|only (?:ever )?{VERB}\b"),
-    (0.8, r"(?:make|be) (?:sure|certain)\b|ensure\b|not to \w"),
-    (0.8, r"(?:keep|preserve|retain|maintain) (?!going|on\b|at it|it up|up\b|working|trying|getting|in mind$)\S"),
-    (
-        0.8,
-        r"leave .*\b(?:alone|as.is|as (?:it|they) \w+|untouched|unchanged|intact|in place|out|to me|for (?:now|later))",
-    ),
-    (0.8, r"(?:stick (?:to|with)|prefer|favou?r|adhere to|conform to|comply with|respect|honou?r|obey)\b"),
-    (0.8, r"(?:follow|match|mirror) .*\b(?:patterns?|conventions?|styles?|guide\w*|rules?|standards?|existing|same)\b"),
-    (0.8, rf"(?:\w+ )?{VERB}\b.*\b{_RECURRING}\b"),
-    (0.8, rf"{VERB}\b.*\bwithout (?:\w+ing|any|new|a new)\b"),
-    (0.8, rf"{VERB}\b.*\b(?:before|prior to) (?:you |we )?(?:{_FINISHING}|commit\w*|push\w*|merg\w+|\w+ing any|any)\b"),
-    (
-        0.8,
-        r"(?:ask|check with|confirm with|tell|wait for|get) (?:me|my|for|first|before)\b.*\b(?:before|first|approval)",
-    ),
-    (
-        0.8,
-        r"(?:write|create|add|do|start with) (?:the |a |failing )*tests? first|.*\b(?:use|do|follow|using|with) tdd\b",
-    ),
-    (
-        0.8,
-        r"(?:reply|respond|answer|write|speak|talk|communicate)\b.* in "
-        r"(?:english|chinese|[a-z]+(?:ish|ese)|german|french)\b",
-    ),
-    (0.8, r"use .*\b(?:not|no|never|only|instead of|rather than|for (?:all|any|every\w*))\b"),
-    (0.7, r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b"),
-    (0.7, r"(?:there is )?no need (?:to|for)\b|(?:you|we) do not (?:need|have) to\b"),
-    (0.7, rf"no (?!{_NOT_BANNED}\b)(?!.*\b{_FINITE}\b)\S+(?: \S+){{0,6}}$"),
-    (0.7, r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b"),
-    (
-        0.7,
-        rf"{VERB}\b.*\b(?:at most|at least \d|no (?:more|longer|larger) than|(?:under|below|within|max\w*(?: of)?) \d)",
-    ),
-    (0.7, rf"{VERB} (?:\S+ ){{0,3}}only\b|(?:\S+ ){{1,3}}only\W*$"),
-    (
-        0.7,
-        r"(?:do|make|use|create|write|with|commit in) (?:\w+,? ){1,3}commits\b|commit (?:often|frequently|separately)",
-    ),
-    (
-        0.6,
-        rf"(?!.*\b(?:fine|ok|okay|good|enough|all|it) for now)(?:{VERB}\b|(?:\S+ ){{1,3}}for now).*"
-        r"(?:for now|(?<=for now))",
-    ),
-    (0.6, r"use (?!case|of\b|it\b|that\b|this\b|them\b|option)(?!.*\b(?:tool|skill|agent|subagents?) to\b)\S"),
-    (0.6, rf"{VERB}\b(?!.*\?).*\b(?:in parallel|sequentially|until (?!i\b))"),
-    (0.6, r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S"),
-    (0.6, r"be (?:\w+ )?(?:brief|concise|careful|thorough|consistent|explicit|conservative|terse|strict)\b"),
-    (0.6, rf"(?:for|in) (?:every|each|all)\b.*\b(?:i would like|i want|{MAKING}|use)\b"),
+_CERTAIN_ORDERS = [
+    rf"(?:do not|never) (?!{_MENTAL}\b|\w+ed\b|seen\b|been\b)\S",
+    r"(?:avoid|refrain from|under no circumstances?|on no account|hands off|stay (?:away|out|off|within|inside))\b",
+    r"(?:stop|quit) (?!\w*thing)\w{2,}ing\b|no more \w|not to \w",
+    rf"always (?!\w+ed\b|\w+[^s]s\b|the\b)\w|only (?:ever )?{VERB}\b",
+    r"(?:make|be) (?:sure|certain)\b|ensure\b",
+    r"(?:keep|preserve|retain|maintain) (?!going|on\b|at it|it up|up\b|working|trying|getting|in mind$)\S",
+    r"leave .*\b(?:alone|as.is|as (?:it|they)|untouched|unchanged|intact|in place|out|to me|for (?:now|later))\b",
+    r"(?:stick (?:to|with)|prefer|favou?r|adhere to|conform to|comply with|respect|honou?r|obey)\b",
+    r"(?:follow|match|mirror) .*\b(?:patterns?|conventions?|styles?|guide\w*|rules?|standards?|existing|same)\b",
+    rf"(?:\w+ )?{VERB}\b.*\b(?:{_RECURRING}|without (?:\w+ing|any|new|a new))\b",
+    rf"{VERB}\b.*\b(?:before|prior to) (?:you |we )?(?:{_MILESTONE}|\w+ing any|any)\b",
+    rf"(?:{_RECURRING}|before (?:you )?{_MILESTONE}(?: \S+){{0,2}}),? (?:please )?(?:{VERB}|always|only|you)\b",
+    r"(?:ask|check with|confirm with|tell|wait for|get) (?:me|my|for|first|before)\b.*\b(?:before|first|approval)",
+    r"(?:write|create|add|do|start with) (?:the |a |failing )*tests? first|(?:use|do|follow) (?:strict )?tdd\b",
+    r"(?:reply|respond|answer|write|speak|talk|communicate)\b.* in (?:[a-z]+(?:ish|ese)|german|french|korean)\b",
+    r"use .*\b(?:not|no|never|only|instead of|rather than|for (?:all|any|every\w*))\b",
+    r"done (?:means|when|is|=)",
+    r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
-# Found anywhere in the clause.
+_LIKELY_ORDERS = [
+    r"(?:there is )?no need (?:to|for)\b|(?:you|we) do not (?:need|have) to\b",
+    rf"no (?!{_NOT_BANNED}\b)(?!.*\b{_FINITE}\b)\S+(?: \S+){{0,6}}$",
+    r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b",
+    r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b",
+    rf"{VERB}\b.*\b(?:at most|at least \d|no (?:more|longer) than|(?:under|below|within|max\w*(?: of)?) \d)",
+    rf"{VERB}\b(?!.*\?).*(?:\b(?:in parallel|sequentially|until (?!i\b)|instead of|rather than|for now)|, not \w)",
+    rf"{VERB} (?:\S+ ){{0,3}}only\b|(?:\S+ ){{1,3}}only\W*$",
+    r"(?!.*\b(?:fine|ok|okay|good|enough|all|it) for now)(?:\S+ ){1,3}for now",
+    r"(?:do|make|use|create|write|with|commit in) (?:\w+,? ){1,3}commits\b",
+    r"commit (?:\S+ ){0,3}(?:often|frequently|separately|individually|atomically)",
+    r"use (?!case|of\b|it\b|that\b|this\b|them\b|option)(?!.*\b(?:tool|skill|agent|subagents?) to\b)\S",
+    r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S",
+    r"be (?:\w+ )?(?:brief|concise|careful|thorough|consistent|explicit|conservative|terse|strict)\b",
+    rf"(?:for|in) (?:every|each|all)\b.*\b(?:i would like|i want|{MAKING}|use)\b",
+]
+# Found anywhere in a clause that holds one of the words before them.
 _STATEMENTS = [
     (
-        0.9,
-        r"(?<!\bi )\b(?:must|shall)\b(?! have (?:been|\w+ed)\b| be "
-        r"(?:a|an|some\w*|missing|wrong|why|because|the reason)\b)",
+        "must shall",
+        CERTAIN,
+        r"(?<!\bi )\b(?:must|shall)\b(?! have (?:been|\w+ed)\b| be (?:an?|some\w*|missing|wrong)\b)",
     ),
-    (0.9, r"\b(?:should|may|will|to) (?:never|always)\b|\byou (?:may|can|are) not (?:allowed|permitted|to)\b"),
+    ("never always", CERTAIN, r"\b(?:should|may|will|to) (?:never|always)\b"),
+    ("you", CERTAIN, r"\byou (?:may|can|are) not (?:allowed|permitted|to)\b"),
+    ("allowed permitted acceptable", CERTAIN, r"\b(?:is|are) not (?:allowed(?! by| to load)|permitted|acceptable)"),
     (
-        0.9,
-        r"\b(?:is|are) (?:strictly )?(?:not (?:allowed(?! by| to load)|permitted|acceptable|negotiable|to be)|forbidden"
-        r"|prohibited"
-        r"|banned)",
+        "forbidden prohibited banned mandatory frozen",
+        CERTAIN,
+        r"\b(?:is|are) (?:strictly )?(?:forb|proh|bann|mand|froz)",
     ),
-    (0.9, r"\boff.limits\b|\bout of scope\b|\bnon.negotiable\b|\b(?:is|are) (?:mandatory|frozen|a hard requirement)\b"),
+    ("limits scope negotiable", CERTAIN, r"\boff.limits\b|\bout of scope\b|\bno[nt].negotiable\b"),
+    ("until", CERTAIN, rf"\buntil\b.*\b(?:{CHECK}\b.*\b{PASSING}|passing)\b"),
+    ("should", CERTAIN, r"\bshould (?:not|only|remain|stay|still|keep|continue|match)\b(?! have| be (?:hard|too|a p))"),
     (
-        0.9,
-        r"^(?:done (?:means|when|is|=)|(?:it|this|you|we|the \w+) (?:is|are) (?:only |not )?(?:done|finished|complete) "
-        r"(?:only )?(?:when|once|if|until))",
+        "should need needs has have",
+        CERTAIN,
+        rf"\b{CHECK} (?:should|needs? to|ha(?:s|ve) to) (?:\w+ ){{0,2}}{PASSING}\b",
     ),
-    (0.8, rf"\buntil\b.*\b(?:{_CHECK}\b.*\b{_PASSING}|passing)\b"),
-    (0.8, r"\bshould (?:not|only|remain|stay|still|keep|continue to|match)\b(?! (?:have|be (?:hard|too|a problem)))"),
-    (0.8, rf"\b{_CHECK} (?:should|needs? to|ha(?:s|ve) to) (?:\w+ ){{0,2}}{_PASSING}\b"),
-    (0.8, r"\b(?:needs?|ha(?:s|ve)) to (?:stay|remain|keep|still|always|match|be kept)\b"),
+    ("need needs has have", CERTAIN, r"\b(?:needs?|has|have) to (?:stay|remain|keep|still|always|match|be kept)\b"),
+    ("want", LIKELY, r"\b(?:i|we) (?:\w+ )?(?:not|never|only) (?:ever |really )?want\b(?! to (?:know|understand))"),
     (
-        0.7,
-        r"\b(?:i|we) (?:\w+ )?(?:do not|never|would not|only) (?:ever |really )?want\b"
-        r"(?! to (?:know|understand|see (?:if|what)))",
-    ),
-    (
-        0.7,
+        "want like need expect",
+        LIKELY,
         r"\b(?:i|we) (?:want|would like|need|expect)\b(?! to (?:know|understand)).*\b"
-        r"(?:not|never|only|always|every|no)\b",
+        r"(?:not|never|only|always|every|no|keep|stay|remain|consistent\w*|without|instead of|rather than)\b",
     ),
-    (0.7, r"\b(?:i|we) (?:would )?(?:prefer|rather)\b|\bwe (?:never|always|only) (?:use|\w+ (?:in|with|to))\b"),
-    (0.6, r"(?<!\bi )(?<!not )(?<!\bwould )(?<!\bwill )\bha(?:s|ve) to\b(?! do with)"),
-    (0.6, rf"^(?:\S+ ){{0,2}}(?:every\w*|each|all|any\w*|no|none|nothing|only) (?:\S+ ){{0,8}}{_OWED}"),
-    (0.6, rf"{_OWED} (?:\S+ ){{0,4}}(?:only|always|never|not|no|(?:the )?same|exactly|at most|consistent)\b"),
+    ("prefer rather", LIKELY, r"\b(?:i|we) (?:would |much |really |still )*(?:prefer|rather)\b"),
+    ("never always only", LIKELY, r"\bwe (?:never|always|only) (?:use|\w+ (?:in|with|to))\b"),
+    ("has have", LIKELY, r"(?<!\bi )(?<!not )(?<!\bwould )(?<!\bwill )\bha(?:s|ve) to\b(?! do with)"),
     (
-        0.6,
-        r"\b(?:we|you) (?:do not (?:need|use|support|allow|care about)|can not "
-        r"(?:use|change|touch|break|add|afford))\b",
+        "should need needs",
+        LIKELY,
+        rf"^(?:\S+ ){{0,2}}(?:every\w*|each|all|any\w*|no|none|nothing|only) (?:\S+ ){{0,8}}{_NOBODY}"
+        r"(?:should|needs?)\b"
+        rf"|{_NOBODY}\b(?:should|needs?) (?:\S+ ){{0,4}}(?:only|always|never|not|no|same|exactly|at most|consistent)\b",
     ),
-    (0.6, r"\b(?:it is|is) (?:very |really )?(?:important|critical|essential|crucial) (?:that|to|not)\b"),
+    ("should", LIKELY, rf"^(?!.*\b{_PRONOUN}\b.*\bshould)(?:\S+ ){{1,7}}should (?!be \S+$|have \w+ed|work\b|now\b)\w"),
+    ("should", LIKELY, rf"^(?:it|they|you) should (?!do\b|work\b|have\b|be\b|look\b){VERB}\b"),
+    ("need needs", LIKELY, r"\bneeds? to (?:also )?(?:work|support|run on|be (?:\S+ )?(?:compatible|safe|able to))\b"),
+    ("need", LIKELY, r"\byou need to (?:use|.*\b(?:first|before|when|instead))\b"),
     (
-        0.6,
-        r"\byou (?:should|need to|are to) (?!be\b|have\b|see\b|now\b|know\b)"
-        r"(?:.*\b(?:first|before|when|instead)\b|use)",
-    ),
-    (0.6, r"\bmake (?:it so|sure)(?: that)? (?:we|you|it|they) (?:keep|never|always|only|do not)\b"),
-    (
-        0.5,
-        r"^(?!.*\b(?:i|we|you|it|this|that|there|they|what|which|how|why|where|if|whether)\b.* should)"
-        r"(?!(?:i|we|you|it|this|that|there|they) )(?:\S+ ){1,6}should "
-        r"(?!be\b|have\b|work\b|now\b)\w",
+        "not",
+        LIKELY,
+        r"\b(?:we|you) (?:do not (?:need|use|support|allow|care)|can not (?:use|change|touch|break|add))\b",
     ),
     (
-        0.9,
-        r"(?<![要需])不要(?!紧|了)|请勿|切勿|禁止|严禁|不许|不准(?![确备])|(?<![怪舍记觉晓懂见])不得(?![不已了])|不允许"
-        r"|必须|务必|一定要",
+        "important critical essential crucial",
+        LIKELY,
+        r"\bis (?:very |really )?(?:imp|cri|ess|cru)\w+ (?:that|to|not)\b",
     ),
-    (0.9, r"(?:^|[请先也就但都你万可])别(?![的人处名])|^勿|千万|绝不|绝对不|永远不|一律|不可(?![能用见以])"),
-    (
-        0.8,
-        r"不(?:能|可以|应该?)(?:再|直接|随意|随便|擅自)?"
-        r"(?:改|修改|删|动|变|超过|影响|使用|引入|破坏|妥协|依赖|有|出现|少于|低于|提交|包含)",
-    ),
-    (
-        0.8,
-        r"确保|保证|(?<!无法)避免|保持|维持|保留|保有|遵循|遵守|沿用|统一(?:使?用|采用|放)|才行|才可以|才算|才能提交"
-        r"|记住|记得(?!吗)",
-    ),
-    (
-        0.8,
-        r"只(?:能|准|许|允许|可以?)?(?:修改|改|动|用|使用|在|做|写|给|读)|仅(?:限|修改|使用)|"
-        r"(?:以后|今后|每次|始终|从现在).*(?:都(?![会是有没])|都?要(?! ?[a-z])|请|先(?!把))",
-    ),
-    (0.8, r"(?:用|使用|以)(?:简体|繁体)?(?:中文|英文)|(?:之?前)(?:请|要|都要|需要)?先"),
-    (
-        0.6,
-        r"不用(?!了|谢)|不需要|无需|不必|即可|就好|就行|只需|尽量|优先|最多|至少|不超过|不改|不动|不使用|不引入|应该要"
-        r"|都要|都应|需要一致",
-    ),
-    (0.5, r"^(?:请)?(?:使用|采用|改用)(?!者|时|的)"),
 ]
-_ORDER_PATTERNS = [(weight, re.compile(pattern)) for weight, pattern in _ORDERS]
-_STATEMENT_PATTERNS = [(weight, re.compile(pattern)) for weight, pattern in _STATEMENTS]
+_CERTAIN_ZH = [
+    r"(?<![要需])不要(?!紧|了)|请勿|切勿|禁止|严禁|不许|不准(?![确备])|(?<![怪舍记觉晓懂见])不得(?![不已了])|不允许",
+    r"(?:^|[请先也就但都你万可])别(?![的人处名])|^勿|千万|绝不|绝对不|永远不|不可(?![能用见以])",
+    r"不(?:能|可以|应该?)(?:再|直接|随意|随便|擅自)?"
+    r"(?:[改删动变有]|修改|超过|影响|使用|引入|破坏|妥协|依赖|出现|少于|包含)",
+    r"必须|务必|一定要|一律|确保|保证|(?<!无法)避免|保持|维持|保留|保有|遵循|遵守|沿用|统一(?:使?用|采用|放)",
+    r"才行|才可以|才算|才能提交|记住|记得(?!吗)|前(?:请|要|都要|需要)?先",
+    r"只(?:能|准|许|允许|可以?)?(?:修改|使用|[改动用在做写给读])|仅(?:限|修改|使用)",
+    r"(?:以后|今后|每次|始终|从现在).*(?:都(?![会是有没])|要(?! ?[a-z])|请|先(?!把))",
+    r"(?:用|以)(?:简体|繁体)?(?:中文|英文)",
+]
+_LIKELY_ZH = [
+    r"不用(?!了|谢)|不需要|无需|不必|不改|不动|不使用|不引入|即可|就好|就行|只需|尽量|优先|最多|至少|不超过|都要|都应",
+    r"^请?(?:使用|采用|改用)(?!者|时|的)|而不是|.{2}应该?(?![是就会可能没不])[要在用有为]",
+]
+
+_ORDERS = [(CERTAIN, re.compile("|".join(_CERTAIN_ORDERS))), (LIKELY, re.compile("|".join(_LIKELY_ORDERS)))]
+_CHINESE = [(CERTAIN, re.compile("|".join(_CERTAIN_ZH))), (LIKELY, re.compile("|".join(_LIKELY_ZH)))]
+_TRIGGERED = [(frozenset(words.split()), weight, re.compile(pattern)) for words, weight, pattern in _STATEMENTS]
+_TRIGGERS = frozenset(word for words, _, _ in _TRIGGERED for word in words)
+_WORD = re.compile(r"[a-z]+")
 _HEDGE = re.compile(
-    r"\b(?:i (?:do not think|think|thought|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
-    r"|in theory|not sure"
-    r"|seems?|looks like|says?|said|would have|supposed to)\b|可能|也许|好像|似乎|我以为|报错|提示"
+    r"\b(?:i (?:do not think|think|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
+    r"|in theory|not sure)\b|可能|也许|好像|似乎"
 )
-_QUESTION = re.compile(
-    r"(?:why|what|how|where|which|who)\b(?!ever)|(?:is|are|does|did|was|were|would|am)\b(?! not \w+ing)"
-    r"|(?:do|shall|should)(?: not)? (?:we|i|they)\b|can i\b|do you\b|should(?: not)? "
-    r"(?!be\b|not\b|only\b|always\b|never\b)\S+ .*\bbe\b"
+_REPORT = re.compile(r"\b(?:seems?|looks like|says|said|i thought|would have|supposed to)\b|我以为|报错")
+_REMINDER = re.compile(
+    r"(?:^|\b(?:and|but|also|please|just|always) )(?:remember|(?:keep|bear) in mind)(?: that| to|,| we| you)\b"
 )
-_QUESTION_ZH = re.compile(r"[吗呢]\W*$|是不是|要不要|能不能|可不可以|需不需要|为什么|怎么|如何|什么(?!都|也)|哪")
-_POLITE = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b|\bplease\b|\b(?:ok|okay)\?")
-_STANDING_SCENE = re.compile(
-    rf"\b{_RECURRING}\b|\bbefore (?:you )?(?:{_FINISHING}|commit|push)|^when you|每次|以后|今后"
-)
+_STANDING_SCENE = re.compile(rf"\b{_RECURRING}\b|\bbefore (?:you )?{_MILESTONE}|\bwhen you\b|每次|以后|今后")
 _IMPERATIVE = re.compile(rf"{VERB}\b|请|先|都|要")
-_ACCEPTANCE = re.compile(
-    rf"\bdone (?:means|when|is|=)|\b(?:done|finished|complete) (?:only )?(?:when|once|if|until)\b|\bdefinition of done"
-    rf"|^(?!.*\b(?:do not|never)\b(?!.*\buntil\b)).*\b{_CHECK}\b.*\b{_PASSING}\b|\bpassing (?:all )?(?:the )?{_CHECK}\b"
-    rf"|\b(?:run|verify|check)\b.*\bbefore (?:you |we )?(?:are )?{_FINISHING}\b|验收|才算|完成标准|"
-    r"(?:测试|编译|构建|检查|xx).*通过|通过.*测试"
-)
-_SECTIONS = [
-    (
-        "acceptance",
-        r"acceptance|definition of done|done (?:when|means|criteria)|(?:success|exit|completion) criteria|^\W*"
-        r"(?:\d\W+)?verification\W*$|验收|完成标准|^验证\W*$",
-    ),
-    (
-        "forbidden",
-        r"(?:^|\byou (?:\w+ )?)\W*(?:do not|never|must not|avoid|don'ts|forbidden|prohibited|out of scope"
-        r"|non.?goals?)\W*$|^(?:禁止|不要|严禁)\S{0,4}$",
-    ),
-    (
-        "rules",
-        r"^\W*(?:\S+ ){0,3}(?:constraints?|rules|requirements|restrictions|guardrails|invariants|conventions|must"
-        r"|always|remember|keep in mind)\W*$|(?:约束|要求|规则|限制|规范|记住|记忆|原则)(?:如下)?\W*$",
-    ),
-    (
-        "description",
-        r"\b(?:context|background|problem|summary|findings?|cause|current|already|why|examples?|output|errors?)\b|背景"
-        r"|现状",
-    ),
-]
-_SECTION_PATTERNS = [(name, re.compile(pattern)) for name, pattern in _SECTIONS]
-LABELLED = re.compile(
-    r"\W*(?:(?:hard |one |new |ground )?(?:constraints?|rules?|requirements?)|acceptance(?: criteri\w+)?"
-    r"|definition of done|done when|success criteria|约束|要求|规则|限制|注意|验收标准|完成标准)\s*[:：]"
-)
-_BACKWARD = re.compile(
-    r"^(?:\S+ ){1,3}(?:it|them|that|that one|those|this|there)\b(?: \S+)?\W*$|^(?:这|那)|它|^[^不别]{0,4}[也都]|^must\b"
-    r"|^should\b"
-)
 
 
+@lru_cache(maxsize=4096)
 def score(words: str, scene: str = "") -> float:
-    """`scene` is the clause that sets this one's condition, such as "after each step"."""
+    """CERTAIN, LIKELY, or less. `scene` is the clause that sets this one's condition, such as "after each step"."""
     order = bare(words)
-    best = next((weight for weight, pattern in _ORDER_PATTERNS if pattern.match(order)), 0)
-    if best < 0.8 and scene and _STANDING_SCENE.search(bare(scene) + scene) and _IMPERATIVE.match(order):
-        return 0.8
-    for weight, pattern in _STATEMENT_PATTERNS:
+    if ("remember" in words or " mind" in words) and _REMINDER.search(words, 0, 40):
+        return CERTAIN
+    if scene and _IMPERATIVE.match(order) and _STANDING_SCENE.search(scene):
+        return CERTAIN
+    best = next((weight for weight, pattern in _ORDERS if pattern.match(order)), 0)
+    present = _TRIGGERS.intersection(_WORD.findall(order))
+    candidates = [(weight, pattern) for words, weight, pattern in _TRIGGERED if words & present] if present else []
+    for weight, pattern in candidates if order.isascii() else candidates + _CHINESE:
         if weight > best and pattern.search(order):
-            best = weight - 0.3 if _HEDGE.search(words) else weight
+            best = max(best, _discounted(weight, words))
     return best
 
 
-def is_question(words: str) -> bool:
-    """A polite order is none."""
-    if words.rstrip("!)").endswith(("?", "？")):
-        return not _POLITE.search(words)
-    return bool(
-        _QUESTION.match(bare(words))
-        or (_QUESTION_ZH.search(words) and not re.search("不要|必须|别", words.replace("要不要", "")))
-    )
-
-
-def is_acceptance(words: str) -> bool:
-    return bool(_ACCEPTANCE.search(words))
-
-
-@lru_cache(maxsize=256)
-def section(heading: str) -> str:
-    """What the items under a heading are: "acceptance", "forbidden", "rules", "description", or anything."""
-    words = own_words(heading)
-    return next((name for name, pattern in _SECTION_PATTERNS if pattern.search(words)), "")
-
-
-def points_back(order: str) -> bool:
-    return bool(_BACKWARD.search(order))
+def _discounted(weight: float, words: str) -> float:
+    if _REPORT.search(words):
+        return _DOUBTFUL
+    if _HEDGE.search(words):
+        return LIKELY if weight == CERTAIN else _DOUBTFUL
+    return weight

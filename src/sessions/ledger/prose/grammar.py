@@ -1,6 +1,7 @@
 """Pieces of patterns that the readers of rules and requests share. They match text from `spelling.plain`."""
 
 import re
+from functools import lru_cache
 
 
 def any_of(words: str) -> str:
@@ -17,8 +18,8 @@ MAKING = any_of(
 ORDERING = any_of(
     """accept allow analy[sz]e answer ask assume audit base be branch call check cite commit compare confirm continue
     copy cover define describe do emit ensure explain explore export fail fetch find focus follow format get give go
-    have help hold ignore import include inspect install investigate keep launch leave let limit lint list log look
-    maintain mark match mention merge mock name note open output pass pause pin plan prefer prepare preserve print
+    have help hold ignore import include indent inspect install investigate keep launch leave let limit lint list log
+    look maintain mark match mention merge mock name note open output pass pause pin plan prefer prepare preserve print
     proceed publish pull push put raise read rebase record reply report rerun research respect respond restart retry
     return reuse review run search send show skip sort spawn start stay stick stop store suggest summari[sz]e take talk
     tell test throw touch treat try use validate verify wait work wrap"""
@@ -28,6 +29,9 @@ MAKING_ZH = any_of(
     """添加 增加 新增 加上 加一 加个 实现 实作 修复 修正 修改 改成 改为 改一 创建 新建 建立 编写 写 删除 删掉 移除 去掉
     重构 优化 更新 升级 迁移 部署 生成 完成 开发 替换 调整 整理 清理 支持 设计 翻译 解决 补充 做一 做个 搭建 拆分"""
 )
+CHECK = any_of(r"tests? specs? suite build builds lint\w* ci checks? typecheck\w* coverage pipeline xx+")
+PASSING = any_of(r"pass(?:es|ing|ed)? green succeeds? clean(?:ly)? compiles? works? working exits?_0")
+FINISHING = any_of(r"finish\w* done complet\w+ consider\w* declar\w+ claim\w* call\w* say\w* report\w* hand\w+")
 
 _FILLERS = any_of(
     """please and but also just so ok okay yes yeah yep sure now then oh ah well btw again still actually alright great
@@ -36,12 +40,13 @@ _FILLERS = any_of(
 )
 _FRAMES = any_of(
     """let_us (?:can|could|would|will)_(?:you|we) i_(?:want|need|would_like|expect)_you_to go_ahead_and try_to
-    remember_(?:to|that) be_careful_to i_(?:said|told_you)(?:_to)?"""
+    remember_(?:to|that) be_careful_to make_it_so(?:_that)?_(?:we|you) i_(?:said|told_you)(?:_to)?"""
 )
 _LABELS = any_of("important note nb critical warning reminder remember caution ps p\\.s\\. one_more_thing")
 _OPENING = re.compile(rf"(?:[\W_]|(?:{_FILLERS}|{_FRAMES})\b(?!-)|{_LABELS}\s*[:,!-])*")
 
 
+@lru_cache(maxsize=1024)
 def bare(words: str) -> str:
     """From the first word that matters: "ok, can you please run it" becomes "run it"."""
     opening = _OPENING.match(words)

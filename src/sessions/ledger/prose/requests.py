@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple
 
-from sessions.ledger.prose import cues
+from sessions.ledger.prose import cues, framing
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, VERB, any_of, bare
 from sessions.ledger.prose.sentences import Sentence, sentences
 from sessions.ledger.prose.spelling import own_words
@@ -79,31 +79,27 @@ def read_request(text: str) -> Request:
         (at, own_words(each.text)) for at, each in enumerate(parsed[:_OPENING_SENTENCES]) if each.item != "heading"
     ]
     opening = spoken[0][1] if spoken else own_words(body[:80])
-    orders = [(at, bare(_after_assent(words))) for at, words in spoken if not cues.is_question(words)]
+    orders = [(at, bare(_after_assent(words))) for at, words in spoken if not framing.is_question(words)]
     tasks = (at for at, order in orders if _TASK.match(order) and not _CHORE.match(order))
     first = next((at for at in tasks if not _KEYWORD.match(parsed[at].text)), None)
-    lead_in = sum(len(each.text) for each in parsed[: first or 0])
-    explains = first and lead_in < _GIST_CHARS / 2 and _POINTING.search(own_words(parsed[first].text))
-    gist = _gist(parsed[0 if explains else first or 0 :])
-    gist = text.strip()[:_GIST_CHARS] if command or not gist else gist
+    points_back = first is not None and bool(_POINTING.search(own_words(parsed[first].text)))
+    needs_lead_in = points_back and sum(len(each.text) for each in parsed[:first]) < _GIST_CHARS / 2
+    gist = (not command and _gist(parsed[0 if needs_lead_in else first :])) or text.strip()[:_GIST_CHARS]
+    asks_for_work = first is not None or (command and not _CHORE.match(text[1:]))
     intent: Intent
     if any(_SWITCH.search(words) and not _NOT_FORGETTING.search(words) for _, words in spoken[:2]):
         intent = "switch"
     elif len(spoken) < 2 and _ASSENT.fullmatch(opening):
         intent = "assent"
-    elif _ADDITION.match(opening) or (
-        first is not None and len(terms(gist)) < _TWEAK_TERMS and _POINTING.search(own_words(parsed[first].text))
-    ):
+    elif _ADDITION.match(opening) or (points_back and len(terms(gist)) < _TWEAK_TERMS):
         intent = "addition"
-    elif (
-        (first is not None or command) and len(terms(gist)) >= _TASK_TERMS and not (command and _CHORE.match(text[1:]))
-    ):
+    elif asks_for_work and len(terms(gist)) >= _TASK_TERMS:
         intent = "task"
     elif command or any(_CHORE.match(order) for _, order in orders):
         intent = "chore"
     else:
         intent = "remark"
-    changing = any(_CHANGE.search(order) and cues.score(order) < 0.7 for _, order in orders)
+    changing = any(_CHANGE.search(order) and cues.score(order) < cues.CERTAIN for _, order in orders)
     return Request(intent, gist, parsed, bool(_ASSENT.match(opening)), changing)
 
 
@@ -119,10 +115,12 @@ def _after_assent(words: str) -> str:
 def _gist(parsed: list[Sentence]) -> str:
     """Sentences from the first on, while they fit. Rules are obligations of their own."""
     chosen: list[str] = []
-    for sentence in parsed[:8]:
+    for sentence in parsed[:_OPENING_SENTENCES]:
         if chosen and sum(map(len, chosen)) + len(sentence.text) > _GIST_CHARS:
             break
-        if chosen and (cues.score(own_words(sentence.text)) >= 0.8 or cues.LABELLED.match(own_words(sentence.text))):
+        if chosen and (
+            cues.score(own_words(sentence.text)) >= cues.CERTAIN or framing.LABEL.match(own_words(sentence.text))
+        ):
             break
         if chosen and sentence.item == "heading" and not chosen[-1].endswith((":", "：")):
             break

@@ -5,23 +5,24 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sessions.ledger.prose import cues
+from sessions.ledger.prose import cues, framing
+from sessions.ledger.prose.cues import CERTAIN, LIKELY
 from sessions.ledger.prose.grammar import VERB, any_of, bare
 from sessions.ledger.prose.sentences import Sentence, sentences, veiled
 from sessions.ledger.prose.spelling import own_words
 from sessions.ledger.prose.terms import terms
 
 _LONG_MESSAGE_CHARS = 1500
-_LIKELY, _CERTAIN = 0.5, 0.8
 
 _ASIDE = r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|please)\b|不要|别|別|必须|必須|只"
 _PARENTHESIS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
 _JOINT = re.compile(
-    r"[,;:]\s+|[，；：]|\s[-–—]+\s|—"
-    r"|\s?[(（](?={_ASIDE})|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
+    rf"[,;:]\s+(?!not\b)|[，；：]|\s[-–—]+\s|—|\s?[(（](?={_ASIDE})|[)）]\s*"
+    r"|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
     r"|\s(?=(?:but|and|so|just)\s+(?:please\s+)?(?:do not|don'?t|never|always|make sure|keep|only|avoid|leave)\b)",
     re.IGNORECASE,
 )
+_MAY_JOIN = re.compile(r"[,;:()\x80-\uffff]| -|[ \n](?:but|and|so|just)\s", re.IGNORECASE)
 _SETTING = re.compile(
     any_of(
         """if when whenever before after once until unless while for in on during under from_now going_forward as_soon
@@ -34,7 +35,7 @@ _NEW_ORDER = re.compile(
 )
 _ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
 _VERDICT = re.compile(r"(?:this|that) is \S+(?: \S+){0,3}$|这(?:个|点)?是.{2,8}$")  # On the sentence before it.
-_TAG = re.compile(rf"never (?!{VERB}\b)")  # As in "use tabs, never spaces".
+_TAG = re.compile(r"never \S+$")  # As in "use tabs, never spaces".
 _REVIEW = re.compile(
     r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
     re.IGNORECASE | re.MULTILINE,
@@ -56,7 +57,7 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
     previous = ""
     for sentence in sentences(text) if parsed is None else parsed:
         if sentence.item not in ("heading", "ticked"):
-            for rule in _rules(sentence, _CERTAIN if wary else _LIKELY, document):
+            for rule in _rules(sentence, CERTAIN if wary else LIKELY, document):
                 if previous and _VERDICT.match(own_words(rule.text)):
                     rule = Rule(previous, rule.acceptance)
                 if terms(rule.text):
@@ -66,28 +67,28 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
 
 
 def rule_score(sentence: str) -> float:
-    """From 0 to 1: how much one sentence reads like a rule. From 0.5 on, a short prompt's sentence counts as one."""
+    """From 0 to 1: how much one sentence reads like a rule. From LIKELY on, a short prompt's sentence counts as one."""
     return max(cues.score(words) for _, _, words in _clauses(sentence))
 
 
 def _rules(sentence: Sentence, threshold: float, whole: bool) -> Iterator[Rule]:
     text = sentence.text
     words = own_words(text)
-    if cues.is_question(words):
+    if framing.is_question(words):
         return
-    section = cues.section(sentence.heading) if sentence.listed else ""
+    section = framing.section(sentence.heading) if sentence.listed else ""
     if section == "description":
-        threshold = max(threshold, _CERTAIN)
+        threshold = max(threshold, CERTAIN)
     elif section and (sentence.item or cues.score(words)) and not text.endswith((":", "：")):
-        quote = f"{sentence.heading} {text}" if section == "forbidden" and cues.score(words) < _CERTAIN else text
-        yield Rule(quote, section == "acceptance" or (section != "forbidden" and cues.is_acceptance(words)))
+        quote = f"{sentence.heading} {text}" if section == "forbidden" and cues.score(words) < CERTAIN else text
+        yield Rule(quote, section == "acceptance" or (section != "forbidden" and framing.is_acceptance(words)))
         return
-    if (label := cues.LABELLED.match(words)) and len(words) > label.end() + 3:
-        yield Rule(text, cues.section(label[0]) == "acceptance" or cues.is_acceptance(words))
+    if (label := framing.LABEL.match(words)) and len(words) > label.end() + 3:
+        yield Rule(text, framing.section(label[0]) == "acceptance" or framing.is_acceptance(words))
     elif not text.rstrip("* ").endswith((":", "：")):
         quotes = list(_quotes(text, threshold))
         for quote in [text] if whole and quotes else quotes:
-            yield Rule(quote, cues.is_acceptance(own_words(quote)))
+            yield Rule(quote, framing.is_acceptance(own_words(quote)))
 
 
 def _quotes(text: str, threshold: float) -> Iterator[str]:
@@ -98,8 +99,8 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
     for first, last, words in _clauses(text):
         order = bare(words)
         scene = own_words(text[setting:first]) if setting is not None else ""
-        if cues.score(words, scene) >= threshold and not (first and cues.is_question(words.rstrip("?？"))):
-            if start is not None and not cues.points_back(order) and not _TAG.match(order):
+        if cues.score(words, scene) >= threshold and not (first and framing.is_question(words.rstrip("?？"))):
+            if start is not None and not framing.points_back(order) and not _TAG.match(order):
                 yield _trimmed(text[start : end if setting is None else max(setting, start + 1)])
                 start = None
             if start is None:
@@ -120,12 +121,14 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
 
 def _beginning(first: int, setting: int | None, order: str) -> int:
     """A clause such as "so leave it alone" means nothing without what came before."""
-    if cues.points_back(order) or _TAG.match(order):
+    if framing.points_back(order) or _TAG.match(order):
         return 0
     return first if setting is None else setting
 
 
 def _clauses(text: str) -> list[tuple[int, int, str]]:
+    if not _MAY_JOIN.search(text):
+        return [(0, len(text), own_words(text))]
     outside = _PARENTHESIS.sub(lambda aside: "x" * len(aside[0]), veiled(text))
     joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(outside)), (len(text), len(text))]
     return [(first, last, own_words(text[first:last])) for (_, first), (last, _) in pairwise(joints)]

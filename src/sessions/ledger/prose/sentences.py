@@ -26,7 +26,9 @@ _OUTPUT = re.compile(
 )
 _CODE_ENDING = re.compile(r"(?:[{}]|\);|[\w\])]\s=\s.*[;,)\]])\s*$")
 _QUOTED = re.compile(r"""`[^`\n]*`|"[^"\n]{1,400}"|“[^”\n]*”|「[^」\n]*」|(?<!\w)'[^'\n]{1,200}'(?!\w)|https?://\S+""")
-_ENDING = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\betc)(?<!\bvs)[.!?]+[*_)]*(?=\s|$|[\u3400-\u9fff])|[。！？]+")
+_ENDING = re.compile(
+    r"[.!?](?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)[.!?]*[*_)]*(?=\s|$|[\u3400-\u9fff])|[。！？]+"
+)
 
 
 class Sentence(NamedTuple):
@@ -69,6 +71,8 @@ def split(paragraph: str) -> Iterator[str]:
 
 def veiled(text: str) -> str:
     """`text` at the same length, with whatever it quotes blanked out, so that only its own words are read."""
+    if text.isascii() and not ("`" in text or '"' in text or "'" in text or "://" in text):
+        return text
     return _QUOTED.sub(lambda quoted: "x" * len(quoted[0]), text)
 
 

@@ -1,6 +1,7 @@
 """One spelling for the words that mark a rule, whatever their case, emphasis or typos."""
 
 import re
+from functools import lru_cache
 
 from sessions.ledger.prose.sentences import veiled
 
@@ -56,13 +57,20 @@ _SPELLINGS |= {
 }
 
 
+_APART = str.maketrans(dict.fromkeys('.,:!?()"*', " "))
+
+
+@lru_cache(maxsize=2048)
 def plain(text: str) -> str:
     """In lower case and simplified characters, with contractions spelled out and typos in cue words mended."""
     lowered = text.lower() if text.isascii() else text.lower().translate(_PLAIN)
     lowered = " ".join((_EMPHASIS.sub("", lowered) if "*" in lowered else lowered).split())
+    if _SPELLINGS.keys().isdisjoint(lowered.translate(_APART).split()):
+        return lowered
     return _WORD.sub(lambda word: _SPELLINGS.get(word[0], word[0]), lowered)
 
 
+@lru_cache(maxsize=2048)
 def own_words(text: str) -> str:
     """The same, with what it quotes blanked out."""
     return plain(veiled(text))

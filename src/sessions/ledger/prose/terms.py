@@ -67,6 +67,7 @@ _PROHIBITION = re.compile(
     r"\b(?:no|not|never|without|avoid|stop|refrain|alone|off.limits)\b|不[要能得许准可用需]|别|勿|禁|避免"
 )
 _KEPT_SHARE, _DOUBTFUL_SHARE = 0.6, 0.45
+_GIST_ALLOWANCE = 0.2  # A summary puts a goal in its own words more freely than it does a rule.
 
 
 def _stem(word: str) -> str:
@@ -137,7 +138,7 @@ class Context:
             return "kept"
         wanted, places = terms(text), self._index()
         if scattered:
-            best = share(wanted, places.keys() & wanted)
+            best = share(wanted, places.keys() & wanted) + _GIST_ALLOWANCE
         else:
             weights: Counter[int] = Counter()
             for term in wanted:
@@ -154,7 +155,9 @@ class Context:
         """A translation cannot be told from a loss, unless a name in the text is missing altogether."""
         if not self._text or bool(HAN.search(text)) == (len(HAN.findall(self._text)) * 10 > len(self._text)):
             return False
-        return all(term in self._index() for term in terms(text) if _EXACT.search(term))
+        chinese = HAN.search(text)
+        names = (each for each in _TOKEN.findall(plain(text)) if each.isascii() and (chinese or _EXACT.search(each)))
+        return all(term in self._index() for name in names for term in _terms_of(name))
 
     def _index(self) -> defaultdict[str, list[int]]:
         if self._places is None:
