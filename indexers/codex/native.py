@@ -36,6 +36,8 @@ def cut(home: Home, cut: Cut) -> Written:
     if cut.before.kind is Kind.PROMPT:
         kept = _without_prompt(kept, running)
         running = _running_turn(kept)
+    elif cut.before.kind is Kind.REPLY and kept and _payload(kept[-1]).get("type") == "agent_message":
+        kept.pop()  # The screen's copy of the reply.
     answered = {_payload(each).get("call_id") for each in kept if str(_payload(each).get("type")).endswith("_output")}
     kept = [
         each for each in kept if _payload(each).get("type") not in _CALLS or _payload(each).get("call_id") in answered

@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 from pathlib import Path
@@ -129,6 +130,14 @@ def test_a_chain_keeps_rules_notes_and_the_truth_without_nesting(cli, shop):
     assert "rm -r data" in packet
 
 
+def test_an_unfinished_request_survives_a_session_in_which_nothing_happened(cli, shop):
+    session_of([*story(), prompt("Also rename the basket to cart.")], shop)
+
+    packet = cli("handoff", native(cli, "s1", "claude")["id"], "--print").out
+
+    assert "- Also rename the basket to cart. (not finished)" in packet
+
+
 def test_an_agent_without_a_native_form_is_refused(cli, shop):
     session_of(story(), shop)
     outcome = cli("handoff", "s1", "--to", "pi", "--native")
@@ -168,7 +177,7 @@ def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agen
 
     cut = resolve(history, new.id)
     events = list(history.events(cut.number))
-    assert [each.kind for each in events] == ["prompt", "reply", "handoff", "reply"]
+    assert [each.kind for each in events] == ["prompt", "reply", "handoff", "handoff"]
     assert "Drop the tables." in events[2].text
     assert cut.parent == original.id
     assert token in Path(new.path).read_text()
@@ -176,6 +185,29 @@ def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agen
     os.unlink(original.path)
     with pytest.raises(SessionsError, match="log is gone"):
         cut_conversation(history, history.find(original.id), 3)
+
+
+def test_a_codex_cut_in_mid_turn_leaves_no_call_unanswered(home, shop):
+    def call(name):
+        return {"type": "function_call", "name": "exec_command", "call_id": name, "arguments": f'{{"cmd": "{name}"}}'}
+
+    def result(name):
+        return {"type": "function_call_output", "call_id": name, "output": "Process exited with code 0"}
+
+    original = written(home, "codex", shop, Turn("Tidy up.", "I will."))
+    items = [call("ls"), result("ls"), call("pwd"), call("reboot"), result("pwd"), result("reboot")]
+    records = [("event_msg", {"type": "task_started", "turn_id": "t"}), *(("response_item", item) for item in items)]
+    with open(original.path, "a") as log:
+        log.writelines(json.dumps({"type": kind, "payload": payload}) + "\n" for kind, payload in records)
+    history = History()
+    session = resolve(history, original.id)
+    [step] = [each.step for each in history.events(session.number) if each.text == "reboot"]
+
+    new = cut_conversation(history, session, step)
+
+    payloads = [json.loads(line)["payload"] for line in Path(new.path).read_text().splitlines()]
+    assert [each["call_id"] for each in payloads if "call_id" in each] == ["ls", "ls"]
+    assert {"type": "task_complete", "turn_id": "t"} in payloads
 
 
 def test_forgetting_removes_saved_packets(cli, home, shop):

@@ -30,6 +30,7 @@ def project(home, monkeypatch):
     monkeypatch.chdir(folder)
     for name, value in {"PWD": str(folder), "USER": "dev", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}.items():
         monkeypatch.setenv(name, value)
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Bytecode would hide an edit of equal size within a second.
     return folder
 
 

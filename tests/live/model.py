@@ -1,6 +1,8 @@
 """A scripted language model on loopback, in the three wire protocols that the agents speak."""
 
+import html
 import json
+import re
 import threading
 import uuid
 from dataclasses import dataclass, field
@@ -40,6 +42,16 @@ class Request:
     def text(self):
         """Every string of the conversation, as the model reads it."""
         return "\n".join(strings(self.messages))
+
+    @property
+    def packets(self):
+        """The bodies of our packets that are in the conversation."""
+        text = html.unescape(self.text)  # Codex escapes what a Stop hook says.
+        return re.findall(r'<sessions-packet id="[\w-]+">\n(.*?)\n</sessions-packet>', text, re.DOTALL)
+
+    @property
+    def restorations(self):
+        return [packet for packet in self.packets if packet.startswith("# Still in force")]
 
 
 def strings(value):

@@ -83,4 +83,7 @@ def play(agent):
     """Returns the requests of the second turn."""
     agent.turn(FIRST_PROMPT, FIRST_TURN)
     agent.compact(SUMMARY)
-    return agent.turn(SECOND_PROMPT, SECOND_TURN)
+    requests = agent.turn(SECOND_PROMPT, SECOND_TURN)
+    assert not (agent.project / "data").exists()
+    assert "tax" in (agent.project / "shop/cart.py").read_text()
+    return requests

@@ -83,6 +83,18 @@ def test_open_todos_become_the_agents_own(name, listing, set_up, cli):
     assert after.text.count(story.DOCS_TODO) > before.text.count(story.DOCS_TODO)
 
 
+def test_claude_finds_a_session_in_a_folder_with_a_long_name(set_up, home, cli):
+    codex, claude = set_up("codex"), set_up("claude")
+    codex.turn(story.FIRST_PROMPT, [Say("I will start tomorrow.")])
+    claude.project = home / ("商店 🛒 " * 12) / ("shop" * 40)
+    claude.project.mkdir(parents=True)
+    hand_off(cli, codex, claude, "--workspace", claude.project)
+
+    claude.run("claude", "-p", "--continue", stdin="Go on.")
+
+    assert story.SIGNATURE_RULE in claude.requests[0].text
+
+
 def test_a_chain_keeps_every_rule_once(set_up, cli):
     claude, codex, kimi = map(set_up, ("claude", "codex", "kimi"))
     story.play(claude)

@@ -6,10 +6,11 @@ from sessions.errors import SessionsError
 from sessions.handoff import saved
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import Section, Worth, entry, fading
-from sessions.handoff.native import ACKNOWLEDGED, NewSession, adopt, native_of, own_home
+from sessions.handoff.native import NewSession, adopt, native_of, own_home
 from sessions.handoff.packet import Packet, fitted
 from sessions.handoff.sections import proof
 from sessions.indexers.base.native import Cut, Turn
+from sessions.model import marker
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
 from sessions.model.text import counted, one_line
@@ -44,7 +45,7 @@ def cut_conversation(history: History, session: Session, step: int, workspace: s
     before = cut_point(history, session, step)
     folder = workspace_of(session, workspace).folder
     note = _note(history, session, step)
-    cut = Cut(session, before, folder, one_line(f"Rewound: {session.title}"), Turn(note.text, ACKNOWLEDGED))
+    cut = Cut(session, before, folder, one_line(f"Rewound: {session.title}"), Turn(note.text, marker.ACKNOWLEDGED))
     saved.record(history, note)
     return adopt(history, session.agent, native_of(session.agent).cut(own_home(), cut), folder)
 

@@ -3,7 +3,6 @@
 import time
 
 from sessions.handoff.restoring import restoring_packet
-from sessions.hooks.gate import PACKET_ID
 from sessions.hooks.traces import Flag
 from sessions.indexers.base.hooks import Occasion
 from sessions.model.events import Kind
@@ -35,7 +34,8 @@ def _is_owed(history: History, session: Session, trust_our_record: bool) -> bool
     outline = history.outline(session.number)
     boundary = max(outline.steps(Kind.COMPACTION), default=0)
     returned = history.events_at(session.number, [step for step in outline.steps(Kind.HANDOFF) if step > boundary])
-    if not boundary or any(event.name != PACKET_ID for event in returned):
+    restores = "SELECT 1 FROM packets WHERE id = ? AND purpose != 'cut'"  # Nor is the gate's or a tool's text one.
+    if not boundary or any(history.database.value(restores, event.name) for event in returned):
         return False
     given = "SELECT 1 FROM packets WHERE session = ? AND purpose = 'restore' AND step >= ?"
     return not (trust_our_record and history.database.value(given, session.number, boundary))

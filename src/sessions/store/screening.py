@@ -44,10 +44,11 @@ def screen_changes(changes: list[Change], problems: dict[str, Problem]) -> Itera
 
 
 def _quoted_replies(changes: Iterator[Change]) -> list[Change]:
-    """A reply that we copied into a new session bears no mark, lest the model imitate it. Its prompt does."""
+    """A reply that we wrote into a new session bears no mark, lest the model imitate it. Its prompt does."""
     screened = list(changes)
     for before, event in pairwise(change for change in screened if isinstance(change, Event)):
-        if event.kind is Kind.REPLY and before.by_user and before.name == marker.QUOTED_TURN:
+        prompted = event.kind is Kind.REPLY and before.kind is Kind.HANDOFF and before.by_user
+        if prompted and (before.name == marker.QUOTED_TURN or event.text == marker.ACKNOWLEDGED):
             event.kind, event.name = Kind.HANDOFF, marker.QUOTED_TURN
     return screened
 

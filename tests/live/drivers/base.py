@@ -45,6 +45,9 @@ class Driver:
         """Why the agent calls the model: main, subagent, compact or title."""
         raise NotImplementedError
 
+    def install_hooks(self, *options):
+        self.run("sessions", "hooks", "install", "--agent", self.name, "--yes", *options)
+
     def open(self, terminal):
         """Wait until the agent, started in `terminal`, takes input."""
         terminal.expect(self.ready)

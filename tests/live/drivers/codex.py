@@ -65,8 +65,9 @@ class Codex(Driver):
             self._greet(server)
             self.session = server.call("thread/fork", threadId=self.session)["thread"]["id"]
 
-    def trust_hooks(self):
-        """Store what Codex stores when the person has reviewed the hooks."""
+    def install_hooks(self, *options):
+        """Also stores what Codex stores when the person has reviewed them."""
+        super().install_hooks(*options)
         with self.rpc("codex", "app-server") as server:
             self._greet(server)
             [listing] = server.call("hooks/list", cwds=[str(self.project)])["data"]

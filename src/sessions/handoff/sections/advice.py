@@ -36,7 +36,7 @@ def next_steps(chain: Chain) -> Section:
         "Find out why the failed check fails.": any(each.run.outcome == "failed" for each in deciding),
         "Finish the request in flight.": bool(ledger.request),
         "Work through the open todos.": bool(todos),
-        "See what the goal still lacks.": unfinished and not ledger.request and not todos,
+        "See whether the goal lacks anything; do not start it again.": unfinished and not ledger.request and not todos,
         "Run the checks again before you say that anything passes.": unfinished or any(each.stale for each in deciding),
         "Nothing is known to be open: ask the person what comes next.": not unfinished,
     }

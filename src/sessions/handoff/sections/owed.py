@@ -42,7 +42,9 @@ def goal(chain: Chain, words: Quoter) -> Section:
     entries = []
     if (current := chain.ledger.goal) and current.in_force:
         step, label = chain.place(current)
-        entries.append(Entry(_order(current.text, words), step=step, session=label))
+        answered = not (chain.ledger.request or chain.owed("todo", "acceptance"))
+        remark = "the agent has answered, and nothing of it is known to be open" * answered
+        entries.append(Entry(_order(current.text, words), remark, step=step, session=label))
     return Section("goal", "Goal", [each for each in entries if each.pieces])
 
 
