@@ -1,6 +1,6 @@
 """The loop that every indexer shares: records in, batches with a cursor out."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import msgspec
@@ -21,6 +21,17 @@ class State(Struct):
 
     sessions: dict[str, Memory] = {}
     positions: dict[str, Position] = {}
+
+
+def without_sessions(cursor: bytes, ids: Collection[str]) -> bytes:
+    """The cursor of a source of many sessions, keeping of these only what is needed to pass over them."""
+    state = msgspec.msgpack.decode(cursor)
+    for name in state["sessions"].keys() & ids:
+        info = state["sessions"][name]["info"]
+        state["sessions"][name] = {
+            "info": {key: info[key] for key in info.keys() & {"id", "cwd", "parent", "relation"}}
+        }
+    return msgspec.msgpack.encode(state)
 
 
 StateT = TypeVar("StateT", bound=State)

@@ -44,12 +44,12 @@ def _rows(turns: Iterable[Turn], parent: str | None, cwd: str) -> Iterator[Json]
 
 
 def _publish(home: Home, session: str, cwd: str, title: str, rows: Iterable[Json]) -> Written:
-    path = os.path.join(root(home), "projects", _folder_name(cwd), f"{session}.jsonl")
+    path = os.path.join(root(home), "projects", project_folder(cwd), f"{session}.jsonl")
     publish(path, (row | {"sessionId": session} for row in (*rows, {"type": "custom-title", "customTitle": title})))
     return Written(session, path)
 
 
-def _folder_name(cwd: str) -> str:
+def project_folder(cwd: str) -> str:
     """Claude Code works on UTF-16 units, and ends a name that is too long with a 32-bit hash of them."""
     units = memoryview(cwd.encode("utf-16", "surrogatepass")).cast("H")[1:]
     name = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)

@@ -53,7 +53,7 @@ def _messages(turns: Iterable[Turn]) -> Iterator[Json]:
 
 def _publish(home: Home, state: Json, records: list[Json]) -> Written:
     session = f"session_{uuid.uuid4()}"
-    folder = os.path.join(root(home), "sessions", _bucket(state["cwd"]), session)
+    folder = os.path.join(root(home), "sessions", bucket(state["cwd"]), session)
     own = {"id": session, "version": 2, "createdAt": _now(), "updatedAt": _now(), "isCustomTitle": True}
     publish(os.path.join(folder, "state.json"), [state | own | {"agents": {"main": {"type": "main"}}}])
     path = os.path.join(folder, "agents", "main", "wire.jsonl")
@@ -61,7 +61,7 @@ def _publish(home: Home, state: Json, records: list[Json]) -> Written:
     return Written(session, path)
 
 
-def _bucket(cwd: str) -> str:
+def bucket(cwd: str) -> str:
     digest = hashlib.sha256(os.fsencode(cwd.replace("\\", "/").rstrip("/"))).hexdigest()
     slug = re.sub(r"[^a-z0-9._-]+", "-", folder_name(cwd).lower()).strip("-")[:40].strip("-")
     return f"wd_{slug or 'workspace'}_{digest[:12]}"

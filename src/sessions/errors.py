@@ -3,3 +3,15 @@
 
 class SessionsError(Exception):
     """Something the user can act on. The message names the cause and, where there is one, the fix."""
+
+
+def explained(error: Exception) -> str:
+    """Any error as a message."""
+    kind = type(error).__name__
+    if kind == "FullError":
+        return "The disk is full. Nothing was lost: make room and try again."
+    if kind == "CorruptError":
+        return (
+            "One of our files is damaged. `sessions doctor` says which, and `sessions index --rebuild` mends a cache."
+        )
+    return str(error) if isinstance(error, SessionsError | OSError) else f"{kind}: {error}"

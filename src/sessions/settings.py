@@ -23,7 +23,7 @@ class Settings(NamedTuple):
     checks: Sequence[CheckPattern] = ()
     checkpoint_days: int = 30
     checkpoint_megabytes: int = 2048
-    theme: str = "ink"
+    theme: Literal["ink", "paper"] = "ink"
     keys: Mapping[str, str] = {}
 
 

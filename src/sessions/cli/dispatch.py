@@ -6,9 +6,11 @@ import sys
 from importlib import import_module
 from types import ModuleType
 
+import apsw
+
 from sessions import __version__
 from sessions.cli import terminal
-from sessions.errors import SessionsError
+from sessions.errors import SessionsError, explained
 
 COMMANDS = {
     "demo": "try the app on a sample history and a scratch repository",
@@ -57,8 +59,8 @@ def dispatch(words: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else the flush at exit complains.
         return 0
-    except (SessionsError, OSError) as error:
-        terminal.warn(str(error))
+    except (SessionsError, OSError, apsw.Error) as error:
+        terminal.warn(explained(error))
         return 1
     except KeyboardInterrupt:
         return INTERRUPTED

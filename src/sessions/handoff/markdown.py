@@ -1,10 +1,9 @@
 """Sections as Markdown in which nothing from a log can pass for the packet's own structure."""
 
-import re
 from collections.abc import Iterable
 
 from sessions.handoff.content import Entry, Section
-from sessions.model.text import one_line
+from sessions.model.text import one_line, ticks
 
 GAP = "[…] "
 
@@ -12,9 +11,9 @@ GAP = "[…] "
 def code(text: str, limit: int = 160) -> str:
     """A command or a path, on one line."""
     line = one_line(text, limit)
-    ticks = _ticks(line, 1)
-    padding = " " if len(ticks) > 1 else ""
-    return f"{ticks}{padding}{line}{padding}{ticks}"
+    fence = ticks(line, 1)
+    padding = " " if len(fence) > 1 else ""
+    return f"{fence}{padding}{line}{padding}{fence}"
 
 
 def quoted(text: str) -> str:
@@ -39,9 +38,5 @@ def document(sections: Iterable[Section]) -> str:
 def _fenced(data: str) -> str:
     if not data:
         return ""
-    fence = _ticks(data, 3)
+    fence = ticks(data)
     return "".join(f"  {line}\n" for line in (f"{fence}data", *data.splitlines(), fence))
-
-
-def _ticks(text: str, least: int) -> str:
-    return "`" * max(least, *(len(run) + 1 for run in re.findall("`*", text)))

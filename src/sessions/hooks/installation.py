@@ -18,18 +18,25 @@ from sessions.hooks.entry import GATE_FLAG
 from sessions.indexers import registry
 from sessions.indexers.base.hooks import Config, Hooks, Moment
 from sessions.indexers.base.scan import Home
+from sessions.model.text import age
 from sessions.store.history import History
 
 _OURS = re.compile(rf"""\bsessions(?:\.exe)?['"]? hook \w+(?: {GATE_FLAG})?$""", re.IGNORECASE)
 _GRACE_SECONDS = 60
 
 State = Literal["off", "waiting", "firing", "silent", "broken"]
+_STATES: dict[State, tuple[str, Literal["", "good", "accent", "bad"]]] = {
+    "off": ("not installed", ""),
+    "waiting": ("installed, not fired yet", "accent"),
+    "firing": ("firing", "good"),
+    "silent": ("installed, but not firing", "bad"),
+    "broken": ("broken", "bad"),
+}
 
 
 class Change(NamedTuple):
     agent: str
     edit: wiring.Edit
-    advice: str = ""
     removes: bool = False
 
     def apply(self) -> None:
@@ -50,6 +57,17 @@ class Status(Struct):
     gate: bool = False
     last_fired: float | None = None
     remark: str = ""
+
+    @property
+    def tone(self) -> Literal["", "good", "accent", "bad"]:
+        return _STATES[self.state][1]
+
+    @property
+    def summary(self) -> str:
+        facts = [_STATES[self.state][0], *["with the gate"] * self.gate]
+        if self.last_fired and self.state != "off":
+            facts.append("last just now" if age(self.last_fired) == "now" else f"last {age(self.last_fired)} ago")
+        return ", ".join(facts)
 
 
 def hookable() -> list[str]:
@@ -106,7 +124,7 @@ def _plan_install(agent: str, program: list[str], gate: bool) -> Change:
             hooks.unwire(config, _is_ours)
             hooks.wire(config, command_for)
 
-    return Change(agent, _plan(agent, rewire), _hooks(agent).advice)
+    return Change(agent, _plan(agent, rewire))
 
 
 def _our_commands(agent: str) -> list[str]:

@@ -18,6 +18,11 @@ def one_line(text: str, limit: int = 200) -> str:
     return line if len(line) <= limit else line[: limit - 1].rstrip() + "…"
 
 
+def ticks(text: str, least: int = 3) -> str:
+    """Backticks that fence `text` in Markdown, whatever it holds."""
+    return "`" * max(least, *(len(run) + 1 for run in re.findall("`*", text)))
+
+
 def age(moment: float) -> str:
     """How long ago, such as "3h"."""
     passed = time.time() - moment

@@ -6,7 +6,8 @@ import sys
 from sessions import settings
 from sessions.errors import SessionsError
 from sessions.search.layout import open_index
-from sessions.search.refresh import Staged, is_behind, refresh
+from sessions.search.refresh import Staged, is_behind, latest_revision, refresh
+from sessions.store.database import Database
 from sessions.store.intake import is_backlog
 from sessions.store.survey import survey
 
@@ -14,8 +15,8 @@ PROGRESS_FLAG = "--progress-lines"
 _SMALL_STEPS = 5000
 
 
-def refresh_in_background(on_progress: Staged) -> None:
-    """Update the history, the index and the badges. Call it from a worker thread: it returns when all is done.
+def refresh_in_background(on_progress: Staged) -> int:
+    """Update the history, the index and the badges, from a worker thread. Returns a number that changes with them.
 
     A backlog goes to a child process, which stops at its next report if this one has gone.
     """
@@ -29,8 +30,13 @@ def refresh_in_background(on_progress: Staged) -> None:
         unanalysed = "SELECT total(steps) FROM listed WHERE number NOT IN (SELECT value FROM json_each(?))"
         if database.value(unanalysed, str(list(known_badges(history)))) < _SMALL_STEPS:
             update_badges(history)
-            return
+            return _state(database)
     _in_child(on_progress)
+    return _state(database)
+
+
+def _state(history: Database) -> int:
+    return hash((latest_revision(history), *history.rows("SELECT count(*), total(archived) FROM sessions")))
 
 
 def _in_child(on_progress: Staged) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.search import layout, ranking
@@ -36,6 +37,7 @@ class Results(NamedTuple):
     total: int = 0  # Sessions that match, whatever the limit.
     notes: tuple[str, ...] = ()
     finder: Finder | None = None  # Finds the same words in any other text.
+    matched: Collection[int] = ()  # The sessions that match, of whichever agent.
 
 
 class Searcher:
@@ -58,10 +60,10 @@ class Searcher:
         tiers = (TALK, NOISE) if (deep if roles is None else OUTPUT in roles) else (TALK,)
         matcher = Matcher(self._index, tiers, roles)
         barred = set().union(*(matcher.exactly(term).sessions for term in query.excluded))
-        if project or agent or barred or not query.terms:
-            allowed = self._standings(allowed, project, agent).keys() - barred
+        if project or barred or not query.terms:
+            allowed = self._standings(allowed, project).keys() - barred
         if not query.terms:
-            return self._newest(allowed or set(), limit, partial, selector.notes)
+            return self._newest(allowed or set(), agent, limit, partial, selector.notes)
 
         matches = [match for term in query.terms for match in self._match(matcher, term, (tiers, roles))]
         for term in query.terms:
@@ -69,13 +71,13 @@ class Searcher:
                 required = self._match(matcher, term, (tiers, roles))[0].sessions
                 allowed = required if allowed is None else allowed & required
         found = ranking.sessions_matching(matches, allowed)
-        candidates = ranking.rank(matches, self._standings(found))
+        candidates = ranking.rank(matches, self._standings(found, agent=agent))
         finder = Finder(matches, ranking.importance(matches))
         hits = self._hits(candidates, finder, limit, rescore=len(matches) > 1)
         if hits and (absent := [match.typed for match in matches if hits[0].session not in match.sessions]):
             selector.notes.append(f"No session has every word. The first lacks: {' '.join(absent)}")
         corrections = {match.typed: match.meant for match in matches if match.meant and hits}
-        return Results(hits, corrections, partial, len(candidates), tuple(selector.notes), finder)
+        return Results(hits, corrections, partial, len(candidates), tuple(selector.notes), finder, found)
 
     def completions(self, text: str) -> list[str]:
         return completions(self._history, text)
@@ -109,10 +111,18 @@ class Searcher:
         )
         return {row[0]: Standing._make(row[1:]) for row in rows}
 
-    def _newest(self, sessions: set[int], limit: int, partial: bool, notes: list[str]) -> Results:
-        standings = self._standings(sessions)
+    def _newest(self, sessions: set[int], agent: str | None, limit: int, partial: bool, notes: list[str]) -> Results:
+        standings = self._standings(sessions, agent=agent)
         order = sorted(standings, key=lambda each: (standings[each].relation == "subagent", -standings[each].updated))
-        return Results([Hit(session, 1, "", []) for session in order[:limit]], {}, partial, len(order), tuple(notes))
+        return Results(
+            [Hit(session, 1, "", []) for session in order[:limit]],
+            {},
+            partial,
+            len(order),
+            tuple(notes),
+            None,
+            sessions,
+        )
 
     def _hits(self, candidates: list[Candidate], finder: Finder, limit: int, rescore: bool) -> list[Hit]:
         rescored = _RESCORED if rescore else 0

@@ -3,6 +3,7 @@
 import hashlib
 import struct
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import msgspec
@@ -39,7 +40,13 @@ class Outline(NamedTuple):
 
     def steps(self, *kinds: Kind) -> list[int]:
         codes = {_CODES[kind] for kind in kinds}
-        return [step for step, mark in enumerate(self.marks, 1) if mark & KIND_BITS in codes]
+        return self._where(bytes(mark & KIND_BITS in codes for mark in range(256)))
+
+    def failures(self) -> list[int]:
+        return self._where(bytes(bool(mark & FAILED) for mark in range(256)))
+
+    def _where(self, wanted: bytes) -> list[int]:
+        return list(compress(range(1, len(self.marks) + 1), self.marks.translate(wanted)))
 
 
 def key_digest(key: str) -> bytes:
@@ -57,12 +64,12 @@ def find_key(digests: bytes, key: str) -> int | None:
 
 def pack(first: int, events: Sequence[Event]) -> Iterator[Block]:
     """Blocks for consecutive events, of which the first is step `first`."""
-    compress = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
+    squeeze = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
     for run in _runs(events):
         marks = bytes(_mark(event) for event in run)
         contexts = struct.pack(f"<{len(run)}I", *[min(max(event.context, 0), 0xFFFFFFFF) for event in run])
         keys = b"".join([key_digest(event.key) for event in run])
-        yield Block(first, keys, marks, contexts, compress(msgspec.msgpack.encode(run)))
+        yield Block(first, keys, marks, contexts, squeeze(msgspec.msgpack.encode(run)))
         first += len(run)
 
 

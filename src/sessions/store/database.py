@@ -29,6 +29,11 @@ class Database(apsw.Connection):
     def rows(self, sql: str, *parameters: Any) -> list[Any]:
         return self.execute(sql, parameters).fetchall()
 
+    def compact(self) -> None:
+        """Rewrite the file, so that nothing deleted is left in it or in its journal."""
+        self.rows("VACUUM")
+        self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
     def use_wal(self) -> None:
         """SQLite does not wait for this switch by itself, and two first runs may start together."""
         for _ in range(BUSY_MILLISECONDS // 10):

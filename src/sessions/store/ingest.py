@@ -9,6 +9,7 @@ import apsw
 
 from sessions.errors import SessionsError
 from sessions.indexers import registry
+from sessions.indexers.base.reader import without_sessions
 from sessions.indexers.base.scan import Source
 from sessions.model.batch import Batch, Update
 from sessions.projects import is_excluded
@@ -108,8 +109,9 @@ class _Reading:
         database.execute("UPDATE sources SET version = ? WHERE number = ?", (self.version, source))
         database.execute("UPDATE sessions SET archived = 0 WHERE source = ? AND archived", (source,))
         if wanted or not batch.updates:  # A cursor holds open calls, so none is kept for an unwanted session.
-            database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, batch.cursor))
-            self.cursor = batch.cursor
+            unwanted = {update.info.id for update in batch.updates} - {update.info.id for update in wanted}
+            self.cursor = without_sessions(batch.cursor, unwanted) if unwanted else batch.cursor
+            database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, self.cursor))
 
     def _wanted(self, update: Update) -> bool:
         info = update.info

@@ -12,20 +12,11 @@ import argparse
 
 from sessions.cli import arguments, terminal
 from sessions.cli.progress import Bar
-from sessions.cli.terminal import Style, paint
+from sessions.cli.terminal import paint
 from sessions.hooks import installation
 from sessions.hooks.installation import Change
-from sessions.model.text import age
 from sessions.store.history import History
 from sessions.store.intake import read_all
-
-_STATES: dict[str, tuple[str, Style]] = {
-    "off": ("not installed", "dim"),
-    "waiting": ("installed, not fired yet", "accent"),
-    "firing": ("firing", "good"),
-    "silent": ("installed, but not firing", "bad"),
-    "broken": ("broken", "bad"),
-}
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -57,11 +48,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def status_line(report: installation.Status) -> str:
-    facts = [paint(*_STATES[report.state]), *["with the gate"] * report.gate]
-    if report.last_fired and report.state != "off":
-        passed = age(report.last_fired)
-        facts.append("last just now" if passed == "now" else f"last {passed} ago")
-    return f"{report.agent:10}{', '.join(facts)}" + (f"\n{'':10}{paint(report.remark)}" if report.remark else "")
+    remark = f"\n{'':10}{paint(report.remark)}" if report.remark else ""
+    return f"{report.agent:10}{paint(report.summary, report.tone)}{remark}"
 
 
 def _change(changes: list[Change], yes: bool, quiet: bool) -> None:

@@ -1,0 +1,1 @@
+"""A sample history and a scratch repository, in a home of their own."""

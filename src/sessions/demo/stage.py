@@ -1,0 +1,100 @@
+"""Builds the demo, and points this process at it for as long as it lasts."""
+
+import os
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager
+from pathlib import Path
+
+import msgspec
+
+from sessions import git
+from sessions.checkpoints import snapshot
+from sessions.checkpoints.store import Store
+from sessions.demo import others, shop
+from sessions.demo.script import Story
+from sessions.indexers import registry
+from sessions.indexers.base.sample import Scene
+from sessions.indexers.base.scan import Home
+from sessions.model.events import Kind
+from sessions.model.session import SessionInfo
+from sessions.search.background import refresh_in_background
+
+# Only these stay, so that no agent's variable leads back to the user's own files.
+_KEPT = ("PATH", "TERM", "COLOR", "NO_COLOR", "LANG", "LC_", "TMUX", "TEXTUAL", "SYSTEMROOT", "TMP", "TEMP", "WT_")
+_MODELS = {"claude": "claude-opus-4-5", "codex": "gpt-5.4", "kimi": "kimi-for-coding"}
+_SCENE_SECONDS = 25
+_SCENE_TOKENS = 12_400
+
+
+@contextmanager
+def staged() -> Iterator[Path]:
+    own = dict(os.environ)
+    with tempfile.TemporaryDirectory(prefix="demo-", ignore_cleanup_errors=True) as folder, chdir(folder):
+        home = Path(folder).resolve()
+        os.environ.clear()
+        os.environ.update({name: value for name, value in own.items() if name.startswith(_KEPT)})
+        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home)))
+        try:
+            _build(home)
+            yield home
+        finally:
+            os.environ.clear()
+            os.environ.update(own)
+
+
+def _build(home: Path) -> None:
+    for story in (shop.SUBAGENT, *others.STORIES):
+        _log(home, story)
+    _perform(home / shop.STORY.project, _log(home, shop.STORY))
+    refresh_in_background(lambda *_: None)
+
+
+def _log(home: Path, story: Story) -> list[Scene]:
+    (home / story.project).mkdir(exist_ok=True)
+    end, context, scenes = time.time() - story.hours_ago * 3600, 0, []
+    for place, written in enumerate(story.scenes, 1):
+        scene = msgspec.structs.replace(written, key=f"call_{story.id[-7:]}_{place}")
+        scene.time = end - (len(story.scenes) - place) * _SCENE_SECONDS
+        if scene.compaction:
+            scene.compaction.tokens_before, scene.compaction.tokens_after, context = context, _SCENE_TOKENS, 0
+        scene.context = context = context + _SCENE_TOKENS
+        scenes.append(scene)
+    info = SessionInfo(
+        id=story.id, title=story.title, cwd=str(home / story.project), branch="main", model=_MODELS[story.agent]
+    )
+    registry.part(story.agent, "SAMPLE")(Home(str(home)), info, scenes)
+    return scenes
+
+
+def _perform(root: Path, scenes: list[Scene]) -> None:
+    """Do to the files what the log says, with the checkpoints that hooks would have taken."""
+    _write(root, shop.TRACKED)
+    identity = [("user.name", "Demo"), ("user.email", "demo@example.invalid"), ("init.defaultBranch", "main")]
+    long_ago = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{int(time.time()) - 86_400} +0000")
+    for arguments in (["init"], ["add", "."], ["commit", "-m", "Add up a cart"]):
+        git.run(arguments, str(root), git.environment(identity, GIT_CONFIG_NOSYSTEM="1", **long_ago))
+    _write(root, shop.UNTRACKED)
+    store = Store.holding(str(root))
+    for scene in (each for each in scenes if each.kind in (Kind.COMMAND, Kind.EDIT)):
+        paths = [scene.text] if scene.kind is Kind.EDIT else []
+        snapshot.take(store, "before", session=shop.STORY.id, call=scene.key, paths=paths)
+        if scene.text == shop.CLEAN_UP:
+            (root / "debug.log").unlink()
+            shutil.rmtree(root / "data")
+        elif scene.kind is Kind.EDIT:
+            text = (
+                (root / scene.text).read_text("utf-8").replace(scene.before, scene.after)
+                if scene.before
+                else scene.after
+            )
+            _write(root, {scene.text: text})
+        snapshot.take(store, "after", session=shop.STORY.id, call=scene.key, paths=paths)
+
+
+def _write(root: Path, files: dict[str, str]) -> None:
+    for name, text in files.items():
+        (root / name).parent.mkdir(exist_ok=True)
+        (root / name).write_bytes(text.encode())

@@ -1,0 +1,70 @@
+"""Removes sessions from every file of ours, down to the bytes. The agents' own logs are not ours to touch."""
+
+from sessions import settings
+from sessions.handoff.saved import forget_packets
+from sessions.indexers.base.reader import without_sessions
+from sessions.ledger.cache import Cache
+from sessions.model.session import Session
+from sessions.projects import is_excluded
+from sessions.search import indexing, layout
+from sessions.store.database import Database
+from sessions.store.history import History
+from sessions.store.intake import turn
+
+_FAMILY = """
+    WITH RECURSIVE family (number, id) AS (
+        SELECT number, id FROM sessions WHERE number IN (SELECT value FROM json_each(?))
+        UNION
+        SELECT sessions.number, sessions.id FROM sessions JOIN family
+        ON (parent = family.id AND relation = 'subagent') OR copy_of = family.id
+    )
+    SELECT number, agent, id, source, parent FROM sessions WHERE number IN (SELECT number FROM family)
+"""
+
+
+def excluded_sessions(history: History) -> list[Session]:
+    """Those that were stored before their project was excluded."""
+    excluded = settings.load().exclude
+    return [each for each in history.sessions(subagents=True) if is_excluded(each.cwd, excluded)] if excluded else []
+
+
+def forget(history: History, sessions: list[Session], for_good: bool = True) -> list[str]:
+    """Remove them with their subagents and imported copies, and return all those ids.
+
+    The history goes last, so that an interrupted run can simply be repeated.
+    """
+    database = history.database
+    with turn(backlog=True, wait=True):
+        family = database.rows(_FAMILY, str([session.number for session in sessions]))
+        numbers, ids = [row[0] for row in family], [row[2] for row in family]
+        _purge_index(layout.open_index(database), numbers)
+        parents = [parent.number for *_, name in family if (parent := history.find(name))]
+        Cache(history).forget([*numbers, *parents])
+        for session in filter(None, map(history.session, numbers)):
+            forget_packets(history, session)
+        with database:
+            if for_good:
+                database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", [row[1:3] for row in family])
+            database.executemany("DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers])
+            for source in {row[3] for row in family}:
+                _purge_cursor(database, source, ids)
+        database.compact()
+    return ids
+
+
+def _purge_index(index: Database, numbers: list[int]) -> None:
+    """A deleted document's words stay in FTS5's segments until those are merged."""
+    ranges = [(layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers]
+    with index:
+        for tier in (layout.TALK, layout.NOISE):
+            indexing.remove(index, tier, ranges)
+            index.execute(f"INSERT INTO {tier} ({tier}) VALUES ('optimize')")
+    index.compact()
+
+
+def _purge_cursor(database: Database, source: int | None, ids: list[str]) -> None:
+    cursor = database.value("SELECT cursor FROM cursors WHERE source = ?", source)
+    if cursor and database.value("SELECT 1 FROM sessions WHERE source = ?", source):
+        database.execute("UPDATE cursors SET cursor = ? WHERE source = ?", (without_sessions(cursor, ids), source))
+    else:
+        database.execute("DELETE FROM cursors WHERE source = ?", (source,))

@@ -1,0 +1,1 @@
+"""The first screen: search, the list of sessions, and a preview."""

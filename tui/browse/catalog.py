@@ -1,0 +1,141 @@
+"""Which sessions the list shows, and in what order. Nothing here knows the screen."""
+
+import threading
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, NamedTuple
+
+from sessions.ledger.model import Badges
+from sessions.model.session import Session
+from sessions.store.history import History
+
+if TYPE_CHECKING:
+    from sessions.search.engine import Hit, Searcher
+    from sessions.search.snippets import Finder
+
+PAGE = 24
+_MAX_DEPTH = 4
+ORDERS: dict[str, Callable[[Session, Badges], object]] = {
+    "best": lambda session, badges: 0,
+    "newest": lambda session, badges: -session.updated,
+    "longest": lambda session, badges: -session.steps,
+    "most findings": lambda session, badges: (-badges.broken - badges.false_claims, -badges.dropped - badges.open),
+}
+
+
+class Wish(NamedTuple):
+    query: str = ""
+    project: str | None = None
+    agent: str | None = None
+    order: str = "best"
+    unfolded: frozenset[str] = frozenset()
+    limit: int = PAGE
+
+
+class Row(NamedTuple):
+    session: Session
+    depth: int = 0
+    subagents: int = 0
+    hit: "Hit | None" = None
+
+    @property
+    def step(self) -> int | None:
+        return self.hit.step if self.hit and self.hit.snippet else None
+
+
+class Listing(NamedTuple):
+    wish: Wish
+    rows: list[Row]
+    counts: Counter[str]  # By agent, whichever one is chosen.
+    remark: str = ""
+    finder: "Finder | None" = None
+    more: bool = False
+
+
+class Catalog:
+    def __init__(self, sessions: list[Session]) -> None:
+        self.sessions = {session.number: session for session in sessions}
+        self.badges: dict[int, Badges] = {}
+        self._searcher: Searcher | None = None
+        self._searching = threading.Lock()
+
+    def reload(self, history: History) -> None:
+        from sessions.ledger.badges import known_badges
+
+        self.sessions = {session.number: session for session in history.sessions(subagents=True)}
+        self.badges = known_badges(history)
+        self.completions("")  # So that the first keystroke finds the index open.
+
+    def listing(self, wish: Wish) -> Listing:
+        return self._search(wish) if wish.query.strip() else self._tree(wish)
+
+    def completions(self, query: str) -> list[str]:
+        with self._searching:
+            return self._engine().completions(query)
+
+    def _engine(self) -> "Searcher":
+        from sessions.search.engine import Searcher
+
+        self._searcher = self._searcher or Searcher(History())
+        return self._searcher
+
+    def _search(self, wish: Wish) -> Listing:
+        project = None if "project:" in wish.query else wish.project
+        with self._searching:
+            results = self._engine().search(wish.query, limit=wish.limit, project=project, agent=wish.agent)
+        sessions = self.sessions
+        rows = [Row(sessions[hit.session], hit=hit) for hit in results.hits if hit.session in sessions]
+        if wish.order != "best":
+            hits = {row.session.number: row.hit for row in rows}
+            found = (sessions[number] for number in results.matched if number in sessions)
+            rows = [
+                Row(each, hit=hits.get(each.number))
+                for each in self._sorted(found, wish)
+                if wish.agent in (None, each.agent)
+            ]
+        remarks = [f"also “{meant}” for “{typed}”" for typed, meant in results.corrections.items()]
+        counts = Counter(sessions[number].agent for number in results.matched if number in sessions)
+        return Listing(
+            wish, rows, counts, " · ".join([*remarks, *results.notes]), results.finder, len(rows) < results.total
+        )
+
+    def _tree(self, wish: Wish) -> Listing:
+        scope = [each for each in self.sessions.values() if wish.project in (None, each.project)]
+        ordered = self._sorted((each for each in scope if wish.agent in (None, each.agent)), wish)
+        by_id = {session.id: session for session in ordered}
+        children: defaultdict[str, list[Session]] = defaultdict(list)
+        for session in ordered:
+            children[session.parent].append(session)
+        rows: list[Row] = []
+        placed: set[int] = set()
+
+        def place(top: Session) -> None:
+            stack = [(top, 0)]
+            while stack:
+                session, depth = stack.pop()
+                if session.number not in placed:
+                    placed.add(session.number)
+                    below = children.get(session.id, ())
+                    rows.append(
+                        Row(session, min(depth, _MAX_DEPTH), sum(each.relation == "subagent" for each in below))
+                    )
+                    shown = (each for each in below if each.relation != "subagent" or session.id in wish.unfolded)
+                    stack += [(each, depth + 1) for each in sorted(shown, key=lambda each: -each.started)]
+
+        for session in ordered:  # A family stands where its first member would.
+            if session.relation != "subagent" and session.number not in placed:
+                place(_ancestor(session, by_id))
+                place(session)
+        return Listing(wish, rows, Counter(each.agent for each in scope if each.relation != "subagent"))
+
+    def _sorted(self, sessions: Iterator[Session], wish: Wish) -> list[Session]:
+        key, clean = ORDERS[wish.order], Badges()
+        return sorted(sessions, key=lambda each: (key(each, self.badges.get(each.number, clean)), -each.updated))
+
+
+def _ancestor(session: Session, by_id: dict[str, Session]) -> Session:
+    seen = {session.id}
+    while session.parent in by_id and session.parent not in seen:
+        seen.add(session.parent)
+        session = by_id[session.parent]
+    return session

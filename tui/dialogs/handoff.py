@@ -1,0 +1,125 @@
+"""Choose an agent, read or edit its packet, and launch it."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import ClassVar
+
+from rich.text import Text
+from textual.binding import BindingType
+from textual.widget import Widget
+from textual.widgets import TextArea
+
+from sessions.handoff import saved
+from sessions.handoff.build import build_packet
+from sessions.handoff.delivery import Delivery, deliver, still_running
+from sessions.handoff.packet import Packet, edited
+from sessions.handoff.targets import Target, targets
+from sessions.model.session import Session
+from sessions.store.history import History
+from sessions.styles.themes import PALETTES
+from sessions.tui import jobs, keys
+from sessions.tui.dialogs.asking import Choose
+from sessions.tui.dialogs.base import Dialog
+from sessions.tui.timeline.drawing import OPEN_LINES
+from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.prose import prose
+from sessions.tui.widgets.text import joined, plain, wrapped
+
+
+class HandoffDialog(Dialog):
+    PLACE = "handoff"
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
+    AUTO_FOCUS = "Page"
+
+    def __init__(self, session: Session, at: int | None = None) -> None:
+        super().__init__(f"Hand off from step {at}" if at else "Hand off")
+        self._session, self._at = session, at
+        self._heading, self._editor = Line(self._head), TextArea()
+        self._editor.display = self._native = False
+        self._targets: list[Target] = []
+        self._packet: Packet | None = None
+
+    def body(self) -> Iterable[Widget]:
+        return [self._heading, self.page, self._editor]
+
+    def on_mount(self) -> None:
+        self.load(self._first_packet, self._show)
+
+    def action_target(self) -> None:
+        def choose(target: Target) -> None:
+            note = self._packet.note if self._packet else ""
+            self.load(
+                lambda history: build_packet(history, self._session, target.name, at=self._at, note=note), self._show
+            )
+
+        labels = {
+            each.title + " (not installed)" * (not each.installed): partial(choose, each) for each in self._targets
+        }
+        self.app.push_screen(Choose("Hand off to", labels))
+
+    def action_native(self) -> None:
+        self._native = not self._native
+        self._heading.redraw()
+
+    def action_edit(self) -> None:
+        if self._packet is None:
+            return
+        editing = self._editor.display = not self._editor.display
+        self.page.display = not editing
+        if editing:
+            self._editor.load_text(self._packet.body)
+        else:
+            self._show(edited(self._packet, self._editor.text))
+        (self._editor if editing else self.page).focus()
+        self._heading.redraw()
+
+    def action_copy(self) -> None:
+        def copy(packet: Packet) -> None:
+            self.app.copy_to_clipboard(packet.text)
+            self.app.tell("Copied the packet.")
+
+        if packet := self._packet:
+            jobs.run(self, "copy", lambda history: saved.record(history, packet), lambda _: copy(packet))
+
+    def action_launch(self) -> None:
+        if packet := self._packet:
+            work = partial(deliver, packet=packet, native=self._native, launch=not self.app.demo)
+            jobs.run(self, "launch", work, self._launch)
+
+    def action_close(self) -> None:
+        if self._editor.display:
+            self.action_edit()
+        else:
+            super().action_close()
+
+    def _first_packet(self, history: History) -> Packet:
+        self._targets = targets()
+        agent = self._session.agent
+        used = {name for (name,) in history.database.rows("SELECT DISTINCT agent FROM sessions")}
+        likeliest = min(self._targets, key=lambda each: (not each.installed, each.name == agent, each.name not in used))
+        return build_packet(history, self._session, likeliest.name, at=self._at)
+
+    def _show(self, packet: Packet) -> None:
+        self._packet = packet
+        self.page.show(partial(prose, self.app.console, PALETTES[self.app.theme].code, packet.body, limit=OPEN_LINES))
+        self._heading.redraw()
+
+    def _launch(self, delivery: Delivery) -> None:
+        self.app.hand_over(delivery.start, delivery.warnings)
+
+    def _head(self, width: int) -> list[Text]:
+        if self._packet is None:
+            return []
+        target = next(each for each in self._targets if each.name == self._packet.target)
+        about = [
+            Text.assemble("to ", (target.title, "key")),
+            plain(f"{len(self._packet.text.encode()) / 1024:.1f} KiB", "muted"),
+        ]
+        about.append(plain("as a session of its own" if self._native else "", "info"))
+        about.append(plain("" if target.installed or self.app.demo else "not installed", "bad"))
+        about.append(plain("editing: esc finishes" if self._editor.display else "", "accent"))
+        return [
+            joined(about),
+            *(line for each in still_running(self._session) for line in wrapped(each, width, "accent")),
+            Text(),
+        ]

@@ -1,0 +1,54 @@
+"""The keys of a screen, and what its signs mean."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from rich.text import Text
+
+from sessions.tui import keys
+from sessions.tui.browse.rows import BADGES, RELATIONS
+from sessions.tui.dialogs.base import Reading
+from sessions.tui.widgets.text import hanging, plain
+
+_PLACES = {"browse": {"browse": "KEYS"}, "timeline": {"timeline": "KEYS", "ledger": "IN THE LEDGER", "list": "MOVING"}}
+_LEGENDS = {
+    "browse": {
+        "SIGNS": {sign: f"{noun}s" for _, sign, _, noun in BADGES}
+        | {sign: f"a {name}" for name, sign in RELATIONS.items()}
+        | {"┃": "compactions", "●": "live", "…": "not analysed yet"},
+        "SEARCH": {
+            '"two words"  -word': "A phrase; leave out sessions with a word",
+            "agent: project:": "Also branch:. Tab completes a filter",
+            "since: until:": "3d, 2w, yesterday, 2026-05-31",
+            "in:": "prompts, replies, commands, edits, output, title",
+            "file:cart.py": "Sessions that changed this file",
+            "has:": "broken-rule, false-claim, open-items, dropped, failing-check, compaction, archived",
+        },
+    },
+    "timeline": {
+        "SIGNS": {
+            "❯  ●": "You; the agent",
+            "$  ±  ↳": "A command; an edit; a subagent",
+            "◆": "A checkpoint was taken here",
+            "▂▅┃": "The size of the context, and a compaction. A click jumps there",
+        }
+    },
+}
+_COLUMN = 24
+
+
+def help_dialog(place: str, remapped: Mapping[str, str]) -> Reading:
+    sections = {
+        heading: {" ".join(keys.spelled(each, key, remapped)): key.description for key in keys.TABLE[each]}
+        for each, heading in _PLACES[place].items()
+    }
+    return Reading("Help", lambda _: partial(_lines, sections | _LEGENDS[place]))
+
+
+def _lines(sections: dict[str, dict[str, str]], width: int) -> list[Text]:
+    lines = []
+    for heading, rows in sections.items():
+        lines += [Text(), plain(heading, "heading")]
+        for sign, meaning in rows.items():
+            lines += hanging(plain(sign.ljust(_COLUMN), "key"), meaning, width)
+    return lines[1:]

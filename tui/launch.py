@@ -1,0 +1,30 @@
+"""Runs the app, and then the agent that was chosen in it."""
+
+import gc
+import sys
+
+from sessions.errors import SessionsError
+
+
+def run_app(demo: bool = False) -> int:
+    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+        raise SessionsError("The app needs a terminal. `sessions --help` lists the commands for scripts.")
+    if not demo:
+        return _run(demo)
+
+    from sessions.demo.stage import staged
+
+    with staged():
+        return _run(demo)
+
+
+def _run(demo: bool) -> int:
+    gc.disable()  # Start-up makes many objects and no garbage. The app turns it on again.
+
+    from sessions.tui.app import SessionsApp
+
+    app = SessionsApp(demo)
+    outcome = app.run()
+    if outcome == "demo":
+        return run_app(demo=True)
+    return outcome.run() if outcome else app.return_code or 0

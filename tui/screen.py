@@ -1,0 +1,111 @@
+"""What both main screens can do with the session in hand. Each dialog is loaded when it is first opened."""
+
+from typing import TYPE_CHECKING, ClassVar
+
+from textual import getters
+from textual.screen import Screen
+
+from sessions.model.session import Session
+from sessions.tui import jobs
+
+if TYPE_CHECKING:
+    from sessions.handoff.start import Start
+    from sessions.store.history import History
+    from sessions.tui.app import SessionsApp
+
+
+class SessionScreen(Screen[None]):
+    PLACE: ClassVar[str]
+    if TYPE_CHECKING:
+        app = getters.app(SessionsApp)
+
+    @property
+    def session(self) -> Session | None:
+        raise NotImplementedError
+
+    def on_mount(self) -> None:
+        self.app.changed.subscribe(self, lambda _: self.reload() if self.is_current else None)
+
+    def on_screen_resume(self) -> None:
+        self.reload()
+
+    def reload(self) -> None:
+        """Show the history as it is now."""
+        raise NotImplementedError
+
+    def action_help(self) -> None:
+        from sessions.tui.dialogs.help import help_dialog
+
+        self.app.push_screen(help_dialog(self.PLACE, self.app.settings.keys))
+
+    def action_palette(self) -> None:
+        self.app.action_command_palette()
+
+    def action_rename(self) -> None:
+        from sessions.tui.dialogs.asking import Ask
+
+        if session := self.session:
+
+            def rename(title: str) -> None:
+                jobs.run(self, "rename", lambda history: history.rename(session, title), lambda _: self.reload())
+
+            self.app.push_screen(Ask("Rename", rename, session.title, "Leave it empty for the agent's own title."))
+
+    def action_resume(self) -> None:
+        if session := self.session:
+            jobs.run(self, "resume", lambda _: _resumption(session), lambda start: self._resume(session, start))
+
+    def action_copy_command(self) -> None:
+        from sessions.handoff.resume import resume
+
+        if session := self.session:
+            jobs.run(self, "copy", lambda _: resume(session).shell_line(), self.copy)
+
+    def copy(self, text: str) -> None:
+        self.app.copy_to_clipboard(text)
+        self.app.tell(f"Copied: {text[:200]}")
+
+    def action_handoff(self, at: int | None = None) -> None:
+        from sessions.tui.dialogs.handoff import HandoffDialog
+
+        if session := self.session:
+            self.app.push_screen(HandoffDialog(session, at))
+
+    def action_verify(self) -> None:
+        from sessions.tui.dialogs.verify import VerifyDialog
+
+        if session := self.session:
+            self.app.push_screen(VerifyDialog(session))
+
+    def action_checkpoints(self) -> None:
+        from sessions.tui.dialogs.checkpoints import CheckpointsDialog
+
+        if session := self.session:
+            self.app.push_screen(CheckpointsDialog(session))
+
+    def action_hooks(self) -> None:
+        from sessions.tui.dialogs.hooks import HooksDialog
+
+        self.app.push_screen(HooksDialog())
+
+    def _resume(self, session: Session, start: "Start | None") -> None:
+        from sessions.handoff.resume import rebuild
+        from sessions.tui.dialogs.asking import Choose
+
+        def rebuilt(history: "History") -> "Start":
+            return rebuild(history, session, launch=not self.app.demo).start
+
+        if start:
+            self.app.hand_over(start)
+        else:
+            offer = {"Build a new session from our copy": lambda: jobs.run(self, "resume", rebuilt, self.app.hand_over)}
+            self.app.push_screen(Choose("The agent no longer has this log", offer))
+
+
+def _resumption(session: Session) -> "Start | None":
+    from sessions.handoff.resume import ArchivedError, resume
+
+    try:
+        return resume(session)
+    except ArchivedError:
+        return None

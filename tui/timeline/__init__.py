@@ -1,0 +1,1 @@
+"""One session: its steps, the size of its context, and its ledger."""

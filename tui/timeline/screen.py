@@ -1,0 +1,298 @@
+"""One session: moving through it, and everything that can be done from a step."""
+
+import os
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING, ClassVar
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import BindingType
+from textual.containers import Container
+
+from sessions.ledger import corrections
+from sessions.ledger.load import load_ledger
+from sessions.ledger.model import Ledger
+from sessions.model.events import Kind
+from sessions.model.session import Session
+from sessions.store.history import History
+from sessions.store.resolve import is_live
+from sessions.tui import jobs, keys
+from sessions.tui.dialogs.asking import Ask, Choose
+from sessions.tui.screen import SessionScreen
+from sessions.tui.timeline import moves
+from sessions.tui.timeline.ledger import LedgerPane
+from sessions.tui.timeline.reel import FILTERS, Notes, Reel, Traces, notes_on
+from sessions.tui.timeline.strip import ContextStrip
+from sessions.tui.timeline.view import TimelineView, facts
+from sessions.tui.widgets.line import Keys, Line, clickable
+from sessions.tui.widgets.line_list import LineList
+from sessions.tui.widgets.text import joined, plain, spread
+
+if TYPE_CHECKING:
+    from sessions.search.snippets import Finder
+
+_REST_SECONDS = 0.08
+
+
+class TimelineScreen(SessionScreen):
+    PLACE = "timeline"
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
+    AUTO_FOCUS = "TimelineView"
+
+    def __init__(self, session: Session, step: int | None = None, finder: "Finder | None" = None) -> None:
+        super().__init__()
+        self._reel = Reel(self.app.history, session)
+        self._opening = (step, finder)
+        self._view, self._ledger = TimelineView("pane"), LedgerPane()
+        self._heading, self._strip, self._keys = Line(self._head), ContextStrip(self._view), Keys(self.PLACE)
+        self._annotate = jobs.Repeater(self, lambda history: notes_on(history, self.session), self._noted)
+        self._trace = jobs.Repeater(self, self._traces, self._traced)
+        self._follow = jobs.Repeater(self, self._ledger_at_cursor, self._ledger.show)
+        self._step = 0
+
+    @property
+    def session(self) -> Session:
+        return self._reel.session
+
+    def compose(self) -> ComposeResult:
+        yield from (self._heading, self._strip, Container(self._view, self._ledger, id="panes"), self._keys)
+
+    def on_mount(self) -> None:
+        self._resting = self.set_interval(_REST_SECONDS, self._rest, pause=True)
+        self.call_after_refresh(self._view.load, self._reel, *self._opening)
+
+    def reload(self) -> None:
+        session = self.app.history.session(self.session.number) or self.session
+        if session != self.session and self._view.reel:
+            self._reel = self._view.grow(session)
+            self._strip.redraw()
+        self._heading.redraw()
+        self.call_after_refresh(self._annotate)
+
+    def on_descendant_focus(self) -> None:
+        self._keys.places = ("ledger", self.PLACE) if self._ledger.has_focus else (self.PLACE,)
+        self._keys.redraw()
+
+    def on_line_list_moved(self, event: LineList.Moved) -> None:
+        if event.source is self._view:
+            self._step = self._reel.row(self._view.cursor).last if self._view.count else 0
+            self._view.border_subtitle = f"{self._view.step:,} of {self.session.steps:,}"
+            self._strip.refresh()
+            self._resting.reset()  # The ledger follows once the cursor rests.
+
+    def on_line_list_chosen(self) -> None:
+        self.action_open()
+
+    def on_ledger_pane_jump(self, event: LedgerPane.Jump) -> None:
+        self._view.jump(event.step)
+        self._view.focus()
+
+    def on_ledger_pane_dismiss(self, event: LedgerPane.Dismiss) -> None:
+        obligation = event.obligation
+        correct = corrections.reinstate if obligation.status == "dismissed" else corrections.dismiss
+        jobs.run(self, "dismiss", lambda history: correct(history, self.session, obligation), lambda _: self.reload())
+
+    def action_back(self) -> None:
+        self.dismiss()
+
+    def action_open(self) -> None:
+        from sessions.tui.dialogs.compaction import CompactionDialog
+
+        event = self._view.event
+        if event and event.kind is Kind.COMPACTION:
+            self.app.push_screen(CompactionDialog(self.session, event))
+        elif event and event.child and (child := self.app.history.find(event.child)):
+            self.app.push_screen(TimelineScreen(child, 1, self._view.finder))
+        else:
+            self._view.toggle()
+
+    def action_switch_pane(self) -> None:
+        self._ledger.display = True
+        (self._view if self._ledger.has_focus else self._ledger).focus()
+
+    def action_toggle_ledger(self) -> None:
+        self._ledger.display = not self._ledger.display
+        self._view.focus()
+
+    def action_next_finding(self, direction: int = 1) -> None:
+        self._jump(self._view.alarms, direction, "Nothing was found wrong in this session.")
+
+    def action_previous_finding(self) -> None:
+        self.action_next_finding(-1)
+
+    def action_next_compaction(self, direction: int = 1) -> None:
+        self._jump(self._reel.outline.steps(Kind.COMPACTION), direction, "This session has no compaction.")
+
+    def action_previous_compaction(self) -> None:
+        self.action_next_compaction(-1)
+
+    def action_next_prompt(self, direction: int = 1) -> None:
+        self._jump(self._reel.turns, direction, "This session has no prompt.")
+
+    def action_previous_prompt(self) -> None:
+        self.action_next_prompt(-1)
+
+    def action_next_hit(self, direction: int = 1) -> None:
+        def land(step: int | None) -> None:
+            if step:
+                self._view.jump(step, hit=True)
+            else:
+                self.app.tell("No step holds those words.")
+
+        if finder := self._view.finder:
+            find = partial(
+                moves.next_hit, session=self.session, finder=finder, current=self._view.step, direction=direction
+            )
+            jobs.run(self, "hit", find, land)
+        else:
+            self.action_search()
+
+    def action_previous_hit(self) -> None:
+        self.action_next_hit(-1)
+
+    def action_search(self) -> None:
+        from sessions.search.engine import Searcher
+
+        def use(finder: "Finder | None") -> None:
+            self._view.finder = finder
+            self._view.redraw()
+            if finder:
+                self.action_next_hit()
+
+        def search(query: str) -> None:
+            jobs.run(self, "hit", lambda history: Searcher(history).search(query, limit=1).finder, use)
+
+        self.app.push_screen(Ask("Search this session", search))
+
+    def action_filter(self) -> None:
+        def choose(name: str) -> None:
+            step, self._reel.filter = self._view.step, name
+            self._view.rearrange(step)
+            self._heading.redraw()
+
+        self.app.push_screen(Choose("Show", {name: partial(choose, name) for name in FILTERS}))
+
+    def action_fold_turn(self) -> None:
+        if turn := self._reel.turn_of(self._view.step):
+            self._reel.folded_turns ^= {turn}
+            self._view.rearrange(turn)
+
+    def action_fold_all(self) -> None:
+        step = self._view.step
+        self._reel.folded_turns = set() if self._reel.folded_turns else set(self._reel.turns)
+        self._view.rearrange(step)
+
+    def action_copy_step(self) -> None:
+        if event := self._view.event:
+            self.copy("\n".join(filter(None, (event.text, event.output))))
+
+    def action_pin(self) -> None:
+        def pin(text: str) -> None:
+            jobs.run(self, "pin", lambda history: corrections.pin(history, self.session, text), lambda _: self.reload())
+
+        self.app.push_screen(Ask("Pin an obligation to this session", pin))
+
+    def action_raw(self) -> None:
+        from sessions.tui.dialogs.record import RecordDialog
+
+        if event := self._view.event:
+            self.app.push_screen(RecordDialog(self.session, event))
+
+    def action_diff(self) -> None:
+        from sessions.tui.dialogs.diff import step_diff_dialog
+
+        if event := self._view.event:
+            self.app.push_screen(step_diff_dialog(self.session, event))
+
+    def action_rewind(self, alone: bool = False) -> None:
+        from sessions.tui.dialogs.rewind import rewind_dialog
+
+        self.app.push_screen(rewind_dialog(self.session, self._view.step, alone))
+
+    def action_rewind_only(self) -> None:
+        self.action_rewind(alone=True)
+
+    def action_undo(self) -> None:
+        from sessions.tui.dialogs.rewind import undo_dialog
+
+        self.app.push_screen(undo_dialog(self.session))
+
+    def action_handoff_here(self) -> None:
+        self.action_handoff(self._view.step)
+
+    def action_audit(self) -> None:
+        from sessions.tui.dialogs.audit import AuditDialog
+
+        self.app.push_screen(AuditDialog(self.session))
+
+    def action_export(self) -> None:
+        from sessions.report.export import save
+
+        def export(path: str) -> None:
+            jobs.run(
+                self,
+                "export",
+                lambda history: save(history, self.session, path),
+                lambda _: self.app.tell(f"Wrote {path}"),
+            )
+
+        self.app.push_screen(Ask("Export to (.html, .md or .json)", export, os.path.abspath("session.html")))
+
+    def action_watch(self) -> None:
+        from sessions.checkpoints.watching import Watcher
+
+        watcher = self.app.watcher = self.app.watcher or Watcher(None)
+        if watcher.running:
+            watcher.stop()
+        else:
+            watcher.start()
+            self.app.tell("Checkpoints are on while this app is open. Hooks take exact ones at all times.")
+        self._heading.redraw()
+
+    def _jump(self, steps: Sequence[int], direction: int, otherwise: str) -> None:
+        if step := moves.following(steps, self._view.step, direction):
+            self._view.jump(step)
+        else:
+            self.app.tell(otherwise)
+
+    def _rest(self) -> None:
+        self._resting.pause()
+        self._follow()
+
+    def _ledger_at_cursor(self, history: History) -> Ledger:
+        return load_ledger(history, self.session, self._step or None)
+
+    def _traces(self, history: History) -> Traces:
+        from sessions.tui.timeline.traces import traces_of
+
+        return traces_of(history, self.session)
+
+    def _noted(self, notes: Notes) -> None:
+        self._view.annotate(notes)
+        self._strip.redraw()
+        self._follow()
+        self._trace()
+
+    def _traced(self, traces: Traces) -> None:
+        self._view.annotate(traces=traces)
+        self._strip.redraw()
+        self._heading.redraw()
+
+    def _head(self, width: int) -> list[Text]:
+        session, hooked = self.session, self._view.traces.hooked
+        if hooked or (self.app.watcher and self.app.watcher.running):
+            saving = Text("◆ checkpoints on", "info")
+        else:
+            key = keys.sign("timeline", "watch", self.app.settings.keys)
+            saving = (
+                Text()
+                if hooked is None
+                else clickable(Text(f"checkpoints off: {key} turns them on", "accent"), "screen.watch")
+            )
+        showing = Text("" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent")
+        live = Text("● live" * is_live(session), "good")
+        return [
+            spread(plain(session.title, "bold"), joined([showing, live]), width),
+            spread(facts(session), saving, width),
+        ]

@@ -1,0 +1,155 @@
+"""The timeline: a row for each step, with what the ledger found under it."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.text import Text
+
+from sessions.model.events import Event
+from sessions.model.session import Session
+from sessions.model.summary import NOISE
+from sessions.model.text import counted, folder_name, rounded
+from sessions.styles.themes import PALETTES
+from sessions.tui.timeline import drawing
+from sessions.tui.timeline.reel import Notes, Reel, Traces
+from sessions.tui.widgets.line_list import LineList
+from sessions.tui.widgets.prose import prose
+from sessions.tui.widgets.text import indented, joined, plain
+
+if TYPE_CHECKING:
+    from sessions.search.snippets import Finder
+
+_CONTEXT_LINES = 2
+
+
+class TimelineView(LineList):
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes)
+        self.reel: Reel | None = None
+        self.notes: Notes = {}
+        self.traces = Traces()
+        self.finder: Finder | None = None
+        self._opened: set[int] = set()
+        self._hit = 0
+
+    @property
+    def count(self) -> int:
+        return len(self.reel) if self.reel else 0
+
+    @property
+    def step(self) -> int:
+        return self.reel.row(self.cursor).first if self.reel and self.count else 0
+
+    @property
+    def event(self) -> Event | None:
+        return self.reel.event(self.step) if self.reel and self.count else None
+
+    @property
+    def alarms(self) -> list[int]:
+        return sorted(step for step, found in self.notes.items() if any(each.alarming for each in found))
+
+    def load(self, reel: Reel | None, step: int | None, finder: "Finder | None") -> None:
+        """Show a session at the hit `step`, else at its end."""
+        self.reel, self.finder, self.notes, self._opened, self.cursor = reel, finder, {}, set(), 0
+        self.redraw()
+        if step is None:
+            self.action_last()
+        else:
+            self.jump(step, hit=True)
+
+    def grow(self, session: Session) -> Reel:
+        """Take in new steps. A cursor at the end follows them."""
+        assert self.reel
+        following, step = self.cursor >= self.count - 1, self.step
+        self.reel = self.reel.grown(session)
+        self.cursor = self.reel.index_of(step)
+        self.redraw()
+        if following:
+            self.action_last()
+        return self.reel
+
+    def annotate(self, notes: Notes | None = None, traces: Traces | None = None) -> None:
+        at_end = self.cursor >= self.count - 1
+        self.notes, self.traces = self.notes if notes is None else notes, traces or self.traces
+        self.redraw()
+        if at_end and not self._hit:
+            self.action_last()
+
+    def jump(self, step: int, hit: bool = False) -> None:
+        if self.reel:
+            self._hit = step if hit else 0
+            self.reel.expose(step)
+            self.redraw()
+            self.go(self.reel.index_of(step), centred=True)
+
+    def toggle(self) -> None:
+        """Unfold the row under the cursor, or open or close its step."""
+        if not (self.reel and self.count):
+            return
+        first, last = self.reel.row(self.cursor)
+        if first in self.reel.folded_turns:
+            self.reel.folded_turns.remove(first)
+        elif first < last:
+            self.reel.singled.update(range(first, last + 1))
+        else:
+            self._opened ^= {first}
+        self.rearrange(first)
+
+    def rearrange(self, step: int) -> None:
+        """Lay the rows out again, with the cursor at `step`."""
+        if self.reel:
+            self.reel.rearrange()
+            self.redraw()
+            self.go(self.reel.index_of(step))
+
+    def draw(self, index: int, width: int) -> list[Text]:
+        assert self.reel
+        reel, (first, last) = self.reel, self.reel.row(index)
+        digits = len(str(len(reel.outline.marks)))
+        room, event = width - digits - 2, reel.event(first)
+        if first < last and event.kind in NOISE:
+            lines = [drawing.tally([reel.outline.kind(step) for step in range(first, last + 1)])]
+        else:
+            lines = self._event_lines(event, room)
+            if first < last:
+                lines += indented([drawing.tally([reel.outline.kind(step) for step in range(first + 1, last + 1)])], 2)
+        if event.undone:
+            for line in lines:
+                line.stylize("faint")
+            lines.append(Text("  ↶ undone in the agent", "faint"))
+        sources = (self.notes, self.traces.findings)
+        found = (each for step in range(first, last + 1) for notes in sources for each in notes.get(step, ()))
+        lines += drawing.finding_lines((each for each in found if each.alarming or each.step == first), room)
+        mark = "◆" if first in self.traces.checkpoints else " "
+        head = Text.assemble((str(first).rjust(digits), "faint"), (mark, "info"), " ", lines[0])
+        return [head, *indented(lines[1:], digits + 2)]
+
+    def _event_lines(self, event: Event, width: int) -> list[Text]:
+        assert self.reel
+        markdown = partial(prose, self.app.console, PALETTES[self.app.theme].code)
+        draw = partial(drawing.event_lines, event, width, root=self.reel.session.cwd, prose=markdown)
+        lines = draw(event.step in self._opened)
+        if self.finder is None:
+            return lines
+        if event.step == self._hit and event.step not in self._opened:
+            lines += self._hidden_hit(self.finder, lines, draw(True))
+        for line in lines:
+            for start, end in self.finder.spans(line.plain):
+                line.stylize("hit", start, end)
+        return lines
+
+    def _hidden_hit(self, finder: "Finder", closed: list[Text], opened: list[Text]) -> list[Text]:
+        """The lines around the hit, if it lies in a part that a closed step leaves out."""
+        scores = [finder.best(line.plain).score for line in opened]
+        if max(scores) <= max(finder.best(line.plain).score for line in closed):
+            return []
+        best = scores.index(max(scores))
+        return opened[max(best - _CONTEXT_LINES, 1) : best + _CONTEXT_LINES + 1]
+
+
+def facts(session: Session) -> Text:
+    tokens = session.tokens.input + session.tokens.cached + session.tokens.output
+    about = [folder_name(session.project), session.branch, session.model, counted(session.steps, "step")]
+    about += [f"{rounded(tokens)} tokens"] * bool(tokens)
+    archived = Text("archived" * session.archived, "accent")
+    return joined([plain(session.agent, "info"), archived, *(plain(each, "muted") for each in about)])

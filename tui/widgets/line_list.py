@@ -1,0 +1,224 @@
+"""A list of any length whose items are any number of lines tall. Only what is on screen is ever drawn.
+
+The view is anchored to an item, not to a line number, so nothing needs to know the height of the whole.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import ClassVar
+
+from rich.text import Text
+from textual import events
+from textual.binding import BindingType
+from textual.message import Message
+from textual.strip import Strip
+
+from sessions.tui import keys
+from sessions.tui.widgets.line import Canvas
+
+_WHEEL_LINES = 3
+_CACHED_ITEMS = 512
+GUTTER = 1
+
+
+class LineList(Canvas, can_focus=True):
+    BINDINGS: ClassVar[list[BindingType]] = keys.bindings("list")
+
+    class Moved(Message):
+        """The cursor is on another item."""
+
+        def __init__(self, source: "LineList") -> None:
+            super().__init__()
+            self.source = source
+
+    class Chosen(Message):
+        """The item under the cursor was clicked."""
+
+    def __init__(self, classes: str = "") -> None:
+        super().__init__(classes=classes)
+        self.cursor = 0
+        self._top = (0, 0)  # An item, and how many of its lines are above the view.
+        self._drawn: dict[int, list[Text]] = {}
+        self._view: list[tuple[int, Text]] | None = None
+
+    @property
+    def count(self) -> int:
+        raise NotImplementedError
+
+    def draw(self, index: int, width: int) -> list[Text]:
+        """At least one line."""
+        raise NotImplementedError
+
+    def selectable(self, index: int) -> bool:
+        return True
+
+    def redraw(self) -> None:
+        """Call this when items have changed."""
+        self._drawn.clear()
+        self.cursor = max(min(self.cursor, self.count - 1), 0)
+        self._scroll(0)
+
+    def go(self, index: int, centred: bool = False) -> None:
+        self.cursor = max(min(index, self.count - 1), 0)
+        if centred:
+            self._top = (self.cursor, 0)
+            self._scroll(-(self.size.height // 3))
+        self._reveal()
+        self.post_message(self.Moved(self))
+
+    def action_down(self) -> None:
+        if self._lines_shown(self.cursor) and self._visible()[-1][0] == self.cursor and self._is_cut_below():
+            self._scroll(_WHEEL_LINES)
+        elif (index := self._nearest(self.cursor + 1, 1)) is not None:
+            self.go(index)
+        else:
+            self._scroll(1)
+
+    def action_up(self) -> None:
+        if self._top[0] == self.cursor and self._top[1]:
+            self._scroll(-min(_WHEEL_LINES, self._top[1]))
+        elif (index := self._nearest(self.cursor - 1, -1)) is not None:
+            self.go(index)
+        else:
+            self._scroll(-1)
+
+    def action_page_down(self) -> None:
+        self._page(1)
+
+    def action_page_up(self) -> None:
+        self._page(-1)
+
+    def action_first(self) -> None:
+        self._top = (0, 0)
+        self.go(self._nearest(0, 1) or 0)
+
+    def action_last(self) -> None:
+        self.go(self._nearest(self.count - 1, -1) or 0)
+        self._top = (self.count, 0)
+        self._scroll(0)
+
+    def on_resize(self) -> None:
+        self.redraw()
+        self._reveal()
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._view = None
+
+    def on_mouse_scroll_down(self) -> None:
+        self._scroll(_WHEEL_LINES)
+
+    def on_mouse_scroll_up(self) -> None:
+        self._scroll(-_WHEEL_LINES)
+
+    def on_click(self, event: events.Click) -> None:
+        place, view = event.get_content_offset(self), self._visible()
+        if place is not None and place.y < len(view) and self.selectable(index := view[place.y][0]):
+            if index == self.cursor:
+                self.post_message(self.Chosen())
+            else:
+                self.go(index)
+
+    def render_line(self, y: int) -> Strip:
+        view = self._visible()
+        if y >= len(view):
+            return self.strip(Text())
+        index, text = view[y]
+        if index != self.cursor or not self.selectable(index):
+            return self.strip(Text.assemble(" ", text))
+        active = self.has_focus or not self.can_focus
+        strip = self.strip(Text.assemble(("▌", "accent" if active else "faint"), text))
+        chosen = self.app.console.get_style("chosen")
+        return Strip([each._replace(style=(each.style or chosen) + chosen) for each in strip]) if active else strip
+
+    def _lines(self, index: int) -> list[Text]:
+        if index not in self._drawn:
+            if len(self._drawn) > _CACHED_ITEMS:
+                self._drawn.clear()
+            self._drawn[index] = self.draw(index, max(self.size.width - 2 * GUTTER, 10))
+        return self._drawn[index]
+
+    def _visible(self) -> list[tuple[int, Text]]:
+        if self._view is None:
+            (index, above), self._view = self._top, []
+            while index < self.count and len(self._view) < self.size.height:
+                room = self.size.height - len(self._view)
+                self._view += [(index, line) for line in self._lines(index)[above : above + room]]
+                index, above = index + 1, 0
+        return self._view
+
+    def _lines_shown(self, index: int) -> int:
+        return sum(each == index for each, _ in self._visible())
+
+    def _is_cut_below(self) -> bool:
+        above = self._top[1] if self._top[0] == self.cursor else 0
+        return above + self._lines_shown(self.cursor) < len(self._lines(self.cursor))
+
+    def _moved(self, top: tuple[int, int], lines: int) -> tuple[int, int]:
+        index, above = min(top[0], self.count), top[1] + lines
+        while above < 0 and index > 0:
+            index -= 1
+            above += len(self._lines(index))
+        while index < self.count and above >= len(self._lines(index)):
+            above -= len(self._lines(index))
+            index += 1
+        return index, max(above, 0) if index < self.count else 0
+
+    def _scroll(self, lines: int) -> None:
+        if self.size.height:
+            self._top, self._view = self._moved(self._top, lines), None
+            if gap := self.size.height - len(self._visible()):
+                self._top = self._moved(self._top, -gap)
+        self._view = None
+        self.refresh()
+
+    def _reveal(self) -> None:
+        if self.count and self.size.height:
+            height = min(len(self._lines(self.cursor)), self.size.height)
+            lowest = self._moved((self.cursor, 0), height - self.size.height)
+            self._top = min(max(self._top, lowest), (self.cursor, 0))
+        self._scroll(0)
+
+    def _page(self, direction: int) -> None:
+        before = self._top
+        self._scroll(direction * max(self.size.height - 2, 1))
+        shown = [index for index, _ in self._visible() if self.selectable(index)]
+        if shown:
+            at_edge = self._top == before
+            self.cursor = shown[-1 if (direction > 0) == at_edge else 0]
+            self.post_message(self.Moved(self))
+
+    def _nearest(self, start: int, direction: int) -> int | None:
+        return next(filter(self.selectable, range(start, self.count if direction > 0 else -1, direction)), None)
+
+
+class Page(LineList):
+    """Text to read, with no cursor."""
+
+    def __init__(self, write: Callable[[int], Sequence[Text]] = lambda _: ()) -> None:
+        super().__init__()
+        self._write = write
+        self._text: Sequence[Text] = ()
+
+    def show(self, write: Callable[[int], Sequence[Text]]) -> None:
+        self._write = write
+        self.redraw()
+
+    @property
+    def count(self) -> int:
+        return len(self._text)
+
+    def draw(self, index: int, width: int) -> list[Text]:
+        return [self._text[index]]
+
+    def selectable(self, index: int) -> bool:
+        return False
+
+    def redraw(self) -> None:
+        self._text = self._write(max(self.size.width - 2 * GUTTER, 20))
+        super().redraw()
+
+    def _reveal(self) -> None:
+        self._scroll(0)
+
+    def _nearest(self, start: int, direction: int) -> int | None:
+        return None

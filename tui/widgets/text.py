@@ -1,0 +1,58 @@
+"""Styled lines. Text from a log enters only through `plain` and `wrapped`, so it is never read as markup."""
+
+from rich.cells import cell_len, chop_cells
+from rich.text import Text
+
+from sessions.model.text import printable
+
+_BREAK_CELLS = 24  # How far back from the edge a line may break at a space.
+
+
+def plain(text: object, style: str = "") -> Text:
+    return Text(printable(str(text)).replace("\n", " ").expandtabs(4), style, end="")
+
+
+def wrapped(text: str, width: int, style: str = "", limit: int = 2000) -> list[Text]:
+    """At most `limit` lines of at most `width` cells."""
+    width = max(width, 8)
+    lines: list[str] = []
+    for line in printable(text[: limit * width]).expandtabs(4).split("\n"):
+        while cell_len(line[: width + 1]) > width and len(lines) < limit:
+            head = chop_cells(line[: width + 1], width)[0]
+            cut = line.rfind(" ", max(len(head) - _BREAK_CELLS, 1), len(head) + 1)
+            lines.append(head if cut < 0 else line[:cut])
+            line = line[len(head) if cut < 0 else cut + 1 :]
+        lines.append(line)
+        if len(lines) >= limit:
+            break
+    return [Text(line, style, end="") for line in lines[:limit]]
+
+
+def hanging(sign: Text, text: str, width: int, style: str = "", limit: int = 2000) -> list[Text]:
+    """`text` wrapped to the right of `sign`."""
+    first, *rest = wrapped(text, width - sign.cell_len, style, limit + 1)
+    lines = [Text.assemble(sign, first), *indented(rest[: limit - 1], sign.cell_len)]
+    if len(rest) >= limit:
+        lines[-1].truncate(width - 1)
+        lines[-1].append("…", "faint")
+    return lines
+
+
+def indented(lines: list[Text], cells: int) -> list[Text]:
+    return [Text.assemble(" " * cells, line) for line in lines]
+
+
+def spread(left: Text, right: Text, width: int) -> Text:
+    """One line with `right` at its edge. `left` gives way."""
+    left = left.copy()
+    left.truncate(max(width - right.cell_len - bool(right), 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, " " * bool(right), right)
+
+
+def diff_lines(diff: str, limit: int = 2000) -> list[Text]:
+    styles = {"+": "good", "-": "bad", "@": "info"}
+    return [plain(line[:400], styles.get(line[:1], "muted")) for line in diff.split("\n", limit)[:limit] if diff]
+
+
+def joined(parts: list[Text], separator: str = " · ") -> Text:
+    return Text(separator, "faint").join(Text.assemble(part) for part in parts if part)
