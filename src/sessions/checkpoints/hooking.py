@@ -15,7 +15,8 @@ from sessions.checkpoints.store import RefusedError, Store
 from sessions.errors import SessionsError
 from sessions.git import OutOfTimeError
 
-FIRST_SNAPSHOT_WAIT_SECONDS = 2.0
+BACKGROUND_LOCK = "background.lock"
+FIRST_SNAPSHOT_WAIT_SECONDS = 2.0  # From when it began, however many hooks come meanwhile.
 UPKEEP_SECONDS = 6 * 3600
 _POLL_SECONDS = 0.02
 
@@ -72,11 +73,13 @@ def upkeep_due(store: Store) -> bool:
 
 def _await_first(store: Store, session: str, deadline: float) -> None:
     """A small project is done in a moment, and then even its first step gets a true checkpoint."""
+    began = store.path(BACKGROUND_LOCK)
+    running_for = time.time() - os.path.getmtime(began) if os.path.exists(began) else 0
     _detach(store, session)
-    limit = min(deadline, time.monotonic() + FIRST_SNAPSHOT_WAIT_SECONDS)
+    limit = min(deadline, time.monotonic() + FIRST_SNAPSHOT_WAIT_SECONDS - running_for)
     while not store.primed:
         if time.monotonic() >= limit:
-            raise OutOfTimeError(f"The first snapshot of {store.root} was still running.")
+            raise OutOfTimeError(f"The first snapshot of {store.root} was not finished.")
         time.sleep(_POLL_SECONDS)
 
 

@@ -20,7 +20,7 @@ from sessions.indexers.base.recovery import Backup, Fact, LoggedEdit, Untracked
 from sessions.ledger.evidence.files import is_scratch
 from sessions.model.events import Kind
 
-_NO_COPY = "no checkpoint, backup or commit has it"
+_NO_COPY = "no checkpoint, backup or commit shows what it held before"
 
 
 def logged_moves(trail: Trail, chosen: Collection[Step]) -> list[Move]:
@@ -39,7 +39,7 @@ class _Recovery:
         self._commit_at = cache(self._repository.commit_at)
         self._listing = cache(self._list_checkpoint)
         session = trail.session
-        self._start = self._repository.resolve(session.commit) if session.commit else self._commit_at(session.started)
+        self._start = (session.commit and self._repository.resolve(session.commit)) or self._commit_at(session.started)
         self._read_logs()
 
     def moves(self, chosen: set[Step]) -> list[Move]:
@@ -95,7 +95,7 @@ class _Recovery:
         for target, change in step.targets.items():
             was_folder = any(path.startswith(f"{target}/") for path in paths)
             if change.action == "delete" and was_folder and not os.path.lexists(self._full(target)):
-                lost = Unknown("any other file in it: git did not track it, and no checkpoint has it")
+                lost = Unknown("any other files in it, which git did not track")
                 yield self._move(step, f"{target}/", lost, None)
 
     def _history_of(self, path: str) -> Iterator[tuple[Step, Move]]:

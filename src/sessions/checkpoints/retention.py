@@ -5,6 +5,7 @@ import os
 import shutil
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -12,7 +13,8 @@ from sessions import settings
 from sessions.checkpoints import catalog, files, journal, objects
 from sessions.checkpoints.hooking import upkeep_due
 from sessions.checkpoints.model import Checkpoint, Version
-from sessions.checkpoints.store import Store
+from sessions.checkpoints.store import Store, stored_roots
+from sessions.errors import SessionsError
 
 _DAY = 86_400
 _LEFTOVERS = ("objects/tmp_objdir-*", "objects/pack/tmp_*", "objects/pack/.tmp-*", "scratch/*")
@@ -45,8 +47,11 @@ def prune(store: Store, config: settings.Settings | None = None) -> Pruned:
 
 def prune_all() -> None:
     """Every store that is due, so that those of abandoned workspaces expire too."""
-    for store in filter(upkeep_due, Store.all()):
-        prune(store)
+    config = settings.load()
+    for root in stored_roots():
+        with suppress(SessionsError, OSError):  # `checkpoints --prune` tells the cause.
+            if upkeep_due(store := Store(root)):
+                prune(store, config)
 
 
 def forget_sessions(session_ids: Iterable[str]) -> int:
@@ -55,7 +60,7 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
     A rewind stays undoable, because its safety checkpoint holds the person's own files. It loses the session's name.
     """
     ids, removed = set(session_ids) - {""}, 0
-    for store in Store.all():
+    for store in map(Store, stored_roots()):
         if not any(checkpoint.session in ids for checkpoint in catalog.with_gaps(store)):
             continue
         with files.locked(store.path("upkeep.lock"), None), store.locked():

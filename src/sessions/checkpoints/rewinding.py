@@ -83,10 +83,12 @@ def plan_checkpoint(
 def last_change(trail: Trail, scope: Scope = EVERYTHING) -> int:
     """The last step that changed files, and that no rewind has taken back."""
     taken = {call for record in journal.standing(trail.store) for each in record.operations for call in each.calls}
+    commits = [*(checkpoint.commit for checkpoint in trail.checkpoints), "now"]
+    eventful = [span for span in trail.spans if commits[span.first] != commits[span.last]]
     for step in sorted(trail.steps, key=lambda each: each.top.step, reverse=True):
         if step.event.key in taken or not step.top.step:
             continue
-        moves = moves_in(trail, [span for span in trail.spans if span.step is step])
+        moves = moves_in(trail, [span for span in eventful if span.step is step])
         paths = [move.path for move in moves if not move.doubt]
         if step not in trail.covered:
             paths += [path for path, change in step.targets.items() if change.certain]
@@ -120,13 +122,17 @@ def moves_of(trail: Trail, steps: list[Step], spans: list[Span]) -> list[Move]:
         by_path.setdefault(move.path, ([], []))[0].append(move)
     for move in logged_moves(trail, [step for step in steps if step not in trail.covered]):
         by_path.setdefault(move.path, ([], []))[1].append(move)
-    watched = {
-        span.call
-        for span in spans
-        if span.near_start and span.near_end and span.step and span.step.event.kind is Kind.COMMAND
-        if not any(each.first < span.last and span.first < each.last and each not in spans for each in trail.spans)
-    }
+    watched = _watched(trail, spans)
     return sorted((move for pair in by_path.values() for move in _best(*pair, watched)), key=lambda move: move.time)
+
+
+def _watched(trail: Trail, spans: list[Span]) -> set[str]:
+    """The commands that close checkpoints show alone. If those show no change to a file, there was none."""
+    others = set(trail.spans).difference(spans)
+    shared = {place for span in others for place in range(span.first, span.last)}
+    close = (span for span in spans if span.near_start and span.near_end)
+    alone = (span for span in close if shared.isdisjoint(range(span.first, span.last)))
+    return {span.call for span in alone if span.step and span.step.event.kind is Kind.COMMAND}
 
 
 def _best(saved: list[Move], logged: list[Move], watched: set[str]) -> Iterator[Move]:

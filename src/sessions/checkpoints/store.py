@@ -68,11 +68,6 @@ class Store:
             above = os.path.dirname(above)
         return cls(top, deadline)
 
-    @classmethod
-    def all(cls) -> list["Store"]:
-        described = (files.read_json(str(folder / "store.json")) for folder in folders.data("checkpoints").iterdir())
-        return [cls(description["root"]) for description in described if description]
-
     @property
     def exists(self) -> bool:
         return os.path.exists(self.path("store.json"))
@@ -156,6 +151,12 @@ class Store:
             )
         if description.get("root") != self.root:
             raise SessionsError(f"{self.folder} holds the checkpoints of another folder. Move it away.")
+
+
+def stored_roots() -> list[str]:
+    """Every workspace that has a store."""
+    described = (files.read_json(str(folder / "store.json")) for folder in folders.data("checkpoints").iterdir())
+    return [description["root"] for description in described if description]
 
 
 def _folder_for(root: str) -> str:

@@ -2,9 +2,11 @@
 
 import argparse
 import os
+import shlex
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from sessions.checkpoints import diffs
@@ -101,12 +103,19 @@ def report(plan: Plan, outcome: Outcome | None, args: argparse.Namespace, **more
             print(_line(entry))
     counts = Counter(entry.action for entry in outcome.entries)
     tally = [f"{counts[action]} {heading}" for action, (heading, _) in _HEADINGS.items() if counts[action]]
-    back = " `sessions undo` takes this back." if outcome.safety and not plan.undoes else ""
+    back = f" `{_undo_command(plan.store)}` takes this back." if outcome.safety and not plan.undoes else ""
     print(f"Done: {', '.join(tally).replace('side folder', 'in the side folder') or 'no file had to change'}.{back}")
     for path in outcome.rescued:
         print(paint(f"{shown(path)} was written to during the rewind. That version is in the side folder.", "accent"))
     if outcome.side_folder:
         print(paint(f"Side folder: {outcome.side_folder}"))
+
+
+def _undo_command(store: Store) -> str:
+    with suppress(SessionsError):
+        if store_here(None).root == store.root:
+            return "sessions undo"
+    return f"sessions undo --workspace {shown(shlex.quote(store.root))}"
 
 
 def _preview(plan: Plan, whole: bool) -> Iterator[str]:

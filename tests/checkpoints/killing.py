@@ -1,0 +1,38 @@
+"""Kills a process with SIGKILL at a chosen one of its file operations."""
+
+import os
+import signal
+import warnings
+
+OPERATIONS = ("rename", "replace", "link", "symlink", "unlink", "fsync", "rmdir", "chmod", "mkdir")
+
+
+def killed_at(count, work, operations=OPERATIONS, only=""):
+    """Run `work` in a child that dies just before its `count`th operation on a path with `only` in it.
+
+    Returns whether it died: with fewer operations than that, it runs to its end.
+    """
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Other tests leave threads.
+        child = os.fork()
+    if child:
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        assert status in (0, -signal.SIGKILL)
+        return bool(status)
+
+    def counting(real):
+        def call(*arguments, **options):
+            nonlocal count
+            count -= only in str(arguments)
+            if not count:
+                os.kill(os.getpid(), signal.SIGKILL)
+            return real(*arguments, **options)
+
+        return call
+
+    try:
+        for name in operations:
+            setattr(os, name, counting(getattr(os, name)))
+        work()
+        os._exit(0)
+    finally:
+        os._exit(1)

@@ -1,0 +1,132 @@
+"""The store's format and limits, and the two ways in: hooks and the watcher."""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from sessions.checkpoints import background, catalog, files, hooking, objects, retention
+from sessions.checkpoints.store import FORMAT
+from sessions.checkpoints.watching import Watcher
+from sessions.git import OutOfTimeError
+from sessions.model.events import Event, Kind
+from sessions.settings import Settings
+from tests.checkpoints.support import Agent, actions
+
+
+def kinds(project):
+    return [f"{each.kind} gap" if each.gap else each.kind for each in catalog.with_gaps(project.store)]
+
+
+def test_a_store_of_a_newer_format_is_refused_and_left_untouched(project, cli):
+    project.checkpoint()
+    store = project.store
+    Path(store.path("store.json")).write_bytes(files.encode({"format": FORMAT + 1, "root": store.root}))
+    for command in (["checkpoint"], ["checkpoints", "--prune"], ["undo", "--yes"]):
+        assert "newer version" in cli(*command).err
+    assert len(catalog.checkpoints(store)) == 1
+
+
+def test_a_torn_line_in_the_list_costs_only_itself(project):
+    first = project.checkpoint()
+    with open(project.store.path("checkpoints.jsonl"), "ab") as file:
+        file.write(b'\n{"id":"torn","ki')
+    second = project.checkpoint()
+    assert [each.id for each in catalog.checkpoints(project.store)] == [first.id, second.id]
+
+
+def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs(project):
+    def churn():
+        project.write({"churn": os.urandom(1000)})
+        return project.checkpoint("after")
+
+    project.write({"deleted": "older copy"})
+    churn()
+    project.write({"deleted": "newest copy"})
+    holder = churn()
+    project.sh("rm deleted")
+    churn()
+    manual = project.checkpoint()
+    project.write({"churn": "replaced by the rewind"})
+    safety = project.rewind_to(manual).safety
+    newest = [churn() for _ in range(3)][-1]
+
+    retention.prune(project.store, Settings(checkpoint_megabytes=0))
+
+    assert [each.id for each in catalog.checkpoints(project.store)] == [holder.id, manual.id, safety, newest.id]
+    project.rewind_to(holder, "deleted")
+    assert project.read("deleted") == "newest copy"
+    project.undo()
+    project.rewind_to(catalog.find(project.store, safety))
+    assert project.read("churn") == "replaced by the rewind"
+
+
+def test_forgetting_a_session_removes_its_content_and_keeps_its_rewind_undoable(project):
+    agent, other = Agent(project), Agent(project, "s2")
+    agent.edit({"a": "a passing secret"})
+    agent.rewind(agent.edit({"a": "1", "b": "1"}), "b")
+    other.edit({"c": "1"})
+
+    assert retention.forget_sessions(["s1"]) == 5
+
+    assert {each.session for each in catalog.checkpoints(project.store)} == {"", "s2"}
+    with pytest.raises(objects.DamagedError):
+        objects.read(project.store, objects.blob_id(b"a passing secret"))
+    assert actions(project.undo()) == {"b": "restore"}
+
+
+def test_a_first_step_in_a_small_project_gets_its_checkpoint(project, monkeypatch):
+    monkeypatch.setattr(hooking, "FIRST_SNAPSHOT_WAIT_SECONDS", 60)
+    project.write({"a": "1"})
+    assert hooking.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic() + 60).tree
+    assert kinds(project) == ["start", "before"]
+
+
+def test_a_hook_that_cannot_get_the_store_leaves_a_gap_and_catches_up_detached(project, monkeypatch):
+    detached = []
+    monkeypatch.setattr(hooking, "_detach", lambda store, session: detached.append((store.root, session)))
+    project.checkpoint()
+    with project.store.locked(), pytest.raises(OutOfTimeError):
+        hooking.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic())
+    background.catch_up(*detached[0])
+    assert kinds(project) == ["manual", "before gap", "start"]
+
+
+def test_the_hook_path_loads_nothing_heavy():
+    code = "import sys, sessions.checkpoints.hooking; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"git", "msgspec", "apsw", "pydantic", "filelock", "textual", "dataclasses", "hashlib"} & set(loaded)
+
+
+def test_the_watcher_snapshots_after_steps_of_sessions_without_hooks(project):
+    project.write({"a": "1", "b": "1"})
+    reported = []
+    watcher = Watcher(str(project.root), lambda _, checkpoint: reported.append(checkpoint.call))
+    watcher.look()
+    agent = Agent(project, hooks=False)
+    agent.edit({"a": "kept"})
+    watcher.look()
+    with agent.running("./tidy.sh"):
+        project.sh("rm a b")
+    watcher.look()
+    agent.log(Event("said", Kind.REPLY, "Done", time=time.time()))
+    Agent(project, "hooked").shell("true")
+    watcher.look()
+
+    assert reported == ["", "s1-1", "s1-2"]
+    assert {each.grade for each in agent.rewind(3).entries} == {"approximate"}
+    assert (project.read("a"), project.read("b")) == ("kept", "1")
+
+
+def test_a_checkpoint_that_other_steps_share_is_not_used_for_what_they_changed(project):
+    project.write({"a": "1", "data": "precious"})
+    project.checkpoint()
+    agent = Agent(project, hooks=False)
+    agent.edit({"a": "wanted"})
+    step = agent.edit({"a": "not wanted"})
+    agent.shell("rm data")
+    assert actions(agent.rewind(step)) == {"a": "side", "data": "restore"}
+    assert project.read("a") == "not wanted"
