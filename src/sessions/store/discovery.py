@@ -96,7 +96,9 @@ def _record(database: Database, name: str, finding: Finding) -> None:
             for key, source in finding.sources.items()
         ],
     )
-    if not finding.failure:
+    if finding.failure:  # No folder has this time, so the next survey looks again.
+        database.execute("INSERT OR REPLACE INTO places VALUES (?, x'', -1)", (name,))
+    else:
         database.execute("UPDATE sources SET stamp = '' WHERE agent = ? AND version != ?", (name, finding.version))
 
 
