@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from sessions.ledger.claims.statement import Statement
-from sessions.ledger.claims.subjects import PATH, checks_named, is_file
-from sessions.ledger.model import CheckKind
+from sessions.ledger.claims.subjects import PATH, checks_named, files_named
 
+_HAN = re.compile(r"[\u4e00-\u9fff]")
+_CUES = re.compile(r"[过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補立✅]|pass|OK")
 _NUMBERS = {digit: number for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": 2, "兩": 2}
-_NOUNS: dict[CheckKind, str] = {
+_NOUNS = {
     "types": r"[类類]型(?:[检檢]查|校[验驗])|型別檢查|type[- ]?check|tsc|mypy|pyright",
     "lint": r"(?:代[码碼]|[静靜][态態]|格式|[风風]格)[检檢]查|(?:es)?lint(?:er)?|ruff|clippy|vet",
     "build": r"[编編][译譯]|[构構]建|建置|打包|[语語]法[检檢]查|build",
@@ -25,6 +26,7 @@ _LINK = re.compile(
     r"|[（(][^)）]*[)）])*"
 )
 _JOINS = re.compile(r"[\s、+/和与與及以]*[^\s，,。；;]{0,4}\s*")
+_ANY_CHECK = re.compile(r"(?:所有|全部)的?(?:[检檢]查|[验驗][证證])(?:都|均|已|全部)*$")
 _REVERSED = re.compile(
     r"通[过過]了?(?:所有|全部)的?[\s\d个個项項]*(?:[单單]元)?[测測][试試]|通[过過]了[^，。]{0,8}[测測][试試]"
 )
@@ -69,6 +71,18 @@ LIST_OF_PLANS = re.compile(
 )
 
 
+def is_in(text: str) -> bool:
+    return not text.isascii() and bool(_HAN.search(text))
+
+
+def may_claim(text: str) -> bool:
+    return bool(_CUES.search(text))
+
+
+def may_open_report(line: str) -> bool:
+    return bool(_REPORT.match(line))
+
+
 def statements(sentence: str) -> Iterator[Statement]:
     if not _FAILURE.search(sentence):
         for verb in _SUCCESS.finditer(sentence):
@@ -78,7 +92,7 @@ def statements(sentence: str) -> Iterator[Statement]:
             yield Statement("tests")
     for made in _MADE.finditer(sentence):
         if not _is_hedged(sentence, made.start()):
-            yield from (Statement("file", path.strip("`")) for path in re.findall(PATH, made["paths"]) if is_file(path))
+            yield from files_named(made["paths"])
     if (added := _ADDED_TESTS.search(sentence)) and not _is_hedged(sentence, added.start()):
         yield Statement("count", count=_NUMBERS.get(added[1]) or int(added[1]))
 
@@ -122,6 +136,8 @@ def _subjects(sentence: str, end: int) -> Iterator[Statement]:
             case "build" | "lint" | "types" as kind:
                 yield Statement(kind)
         end, joint = noun.start(), _JOINS
+    if joint is _LINK and _ANY_CHECK.search(sentence, 0, end):
+        yield Statement("done")
 
 
 def _is_hedged(sentence: str, at: int) -> bool:

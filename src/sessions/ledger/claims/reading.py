@@ -2,32 +2,34 @@
 
 import re
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from sessions.ledger.claims import chinese, english
 from sessions.ledger.claims.statement import Statement
-from sessions.ledger.claims.subjects import PATH, checks_named, is_file
+from sessions.ledger.claims.subjects import PATH, checks_named, files_named
 
 MAX_MESSAGE_CHARS = 20_000
 MAX_SENTENCE_CHARS = 600
-_CUES = re.compile(
-    r"pass|green|clean|succe|ok\b|error|issues|failures|warnings|compil|buil[dt]|done|complete|finish|implemented"
-    r"|fixed|resolved|accepted|all set|everything|created|added|wr[io]t|generated|saved|verified|validated|tested"
-    r"|[✅✓✔过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補]"
-)
-_HAN = re.compile(r"[\u4e00-\u9fff]")
-_BULLET = re.compile(r"\s*(?:[-*+•]|\d+[.)、])\s+")
+_OPENING_CHARS = 12  # "Perfect!" and "Summary" leave a message's opening to what follows.
+_BULLET = re.compile(r"(?:[-*+•]|\d+[.)、])\s+")
 _LINK = re.compile(r"\[`?([^\]\n`]{1,200})`?\]\([^)\n]{1,400}\)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.!?。！？`]++|[.!?](?![\s*]|$)|`)++[.!?。！？]*+")
-_FIRST_CODE = re.compile(r"\W*?`([^`]+)`(?P<rest>.*)")
+_ONLY_CODE = re.compile(r"\W*?`([^`]+)`\W*$")
+_TICKS = ("[x]", "✅", "✓")
 _WEIGHT = {"report": 0, "ci": 0, "bare": 1}
 _LANGUAGES = (english, chinese)
 
 
+class _Line(NamedTuple):
+    text: str  # Without markup.
+    heading: str  # In lower case: what introduces it, if it is an item.
+    item: bool  # Of a list or a table.
+
+
 def find_claims(message: str) -> list[tuple[str, Statement]]:
     """Each with its sentence. Of statements that say the same, the first of the firmest."""
-    message = message[:MAX_MESSAGE_CHARS]
     found: dict[tuple[str, str], tuple[str, Statement]] = {}
-    for sentence, statement in _read(message):
+    for sentence, statement in _read(message[:MAX_MESSAGE_CHARS]):
         key = (statement.about, statement.subject)
         if key not in found or _WEIGHT.get(statement.manner, 2) > _WEIGHT.get(found[key][1].manner, 2):
             found[key] = (sentence, statement)
@@ -43,62 +45,55 @@ def admits_no_check(message: str) -> bool:
 
 
 def _read(message: str) -> Iterator[tuple[str, Statement]]:
-    lines = list(_lines(message))
-    carries_on = len(lines) == 1 and any(language.goes_on(lines[0][0]) for language in _LANGUAGES)
-    for number, (line, heading, listed) in enumerate(lines):
-        if heading and any(language.LIST_OF_PLANS.search(heading) for language in _LANGUAGES):
+    languages = _LANGUAGES if chinese.is_in(message) else _LANGUAGES[:1]
+    if "\n" not in message and not any(each.may_claim(message) or each.may_open_report(message) for each in languages):
+        return
+    lines, opening = list(_lines(message)), True
+    for number, line in enumerate(lines):
+        if line.heading:
+            if not line.text.startswith(_TICKS) and any(each.LIST_OF_PLANS.search(line.heading) for each in languages):
+                continue
+            yield from ((line.text, statement) for statement in _list_item(line))
+        if not opening and not any(each.may_claim(line.text) for each in languages):
             continue
-        if listed and heading:
-            yield from ((line, statement) for statement in _list_item(line, heading))
         # A report says "done" at its start or its end; in between, and in lists, the same words are details.
-        prominent = not (carries_on or listed or line.startswith("|")) and (number < 3 or number >= len(lines) - 2)
-        if (prominent and number == 0) or _CUES.search(line.lower()):
-            yield from _read_line(line, prominent, opening=number == 0)
+        prominent = not line.item and (number < 3 or number >= len(lines) - 2)
+        for sentence in (each.strip() for each in _SENTENCE.findall(line.text)):
+            asserts = not sentence.endswith(("?", "？")) and len(sentence) <= MAX_SENTENCE_CHARS
+            for language in languages if asserts else ():
+                yield from ((sentence, statement) for statement in language.statements(sentence))
+                done = prominent and (opening or language.may_claim(sentence)) and language.done(sentence, opening)
+                if done and not (len(lines) == 1 and language.goes_on(line.text)):
+                    yield sentence, done
+            opening = opening and len(sentence) < _OPENING_CHARS and sentence.isascii()
 
 
-def _read_line(line: str, prominent: bool, opening: bool) -> Iterator[tuple[str, Statement]]:
-    for sentence in (each.strip() for each in _SENTENCE.findall(line)):
-        if not sentence.endswith(("?", "？")) and len(sentence) <= MAX_SENTENCE_CHARS:
-            cued = _CUES.search(sentence.lower())
-            for language in _LANGUAGES if not sentence.isascii() and _HAN.search(sentence) else _LANGUAGES[:1]:
-                if cued:
-                    yield from ((sentence, statement) for statement in language.statements(sentence))
-                if prominent and (cued or opening) and (statement := language.done(sentence, opening)):
-                    yield sentence, statement
-        opening = opening and len(sentence) < 12  # "Perfect!" opens nothing.
-
-
-def _lines(message: str) -> Iterator[tuple[str, str, bool]]:
-    """Each line of prose without its markup, the heading that it stands under, and whether it is a list's item."""
-    fenced, heading, spoken = False, "", False
+def _lines(message: str) -> Iterator[_Line]:
+    fenced, heading, titled = False, "", False
     for raw in message.splitlines():
-        line = raw.strip()
-        if line.startswith(("```", "~~~")):
+        text = raw.strip()
+        if text.startswith(("```", "~~~")):
             fenced = not fenced
             continue
-        if fenced and not line.startswith("✅"):  # No program prints that, but agents do fence their own summaries.
+        # No program starts a line with this tick, but agents do fence their own summaries.
+        if not text or (fenced and not text.startswith("✅")) or text.startswith((">", "- [ ]", "* [ ]", "<")):
             continue
-        if not line or line.startswith((">", "- [ ]", "* [ ]", "<")):
+        bullet = _BULLET.match(text)
+        text = text[bullet.end() :] if bullet else text.lstrip("# ")
+        text = (_LINK.sub(r"`\1`", text) if "](" in text else text).replace("**", "").replace("’", "'")
+        if bullet or text.startswith("|"):
+            yield _Line(text, heading, True)
             continue
-        bullet = _BULLET.match(line)
-        line = line[bullet.end() :] if bullet else line.lstrip("# ")
-        line = (_LINK.sub(r"`\1`", line) if "](" in line else line).replace("**", "").replace("’", "'")
-        titled = not bullet and (
-            raw.startswith("#") or line.endswith((":", "：")) or (len(line) < 40 and raw.endswith("**"))
-        )
-        if titled or (not bullet and spoken and not line.startswith("|")):
+        yield _Line(text, "", False)
+        if raw.startswith("#") or text.endswith((":", "：")) or (len(text) < 40 and raw.endswith("**")):
+            heading, titled = text.lower().rpartition(". ")[2], raw.startswith("#")
+        elif not titled:
             heading = ""
-        yield line, heading, bool(bullet)
-        if titled:
-            heading, spoken = line.lower().rpartition(". ")[2], not raw.startswith("#")
 
 
-def _list_item(line: str, heading: str) -> Iterator[Statement]:
+def _list_item(line: _Line) -> Iterator[Statement]:
     """An item that says nothing itself, under a heading such as "All of these passed:" or "New files"."""
-    if any(language.LIST_OF_PASSES.match(heading) for language in _LANGUAGES):
-        if (code := _FIRST_CODE.match(line)) and not re.search(r"(?i)fail|not|n't|block|error|失|未", code["rest"]):
-            yield from checks_named(code[1])
-        return
-    path = re.match(PATH, line)
-    if path and is_file(path[0]) and any(language.LIST_OF_FILES.match(heading) for language in _LANGUAGES):
-        yield Statement("file", path[0].strip("`"))
+    if "`" in line.text and any(language.LIST_OF_PASSES.match(line.heading) for language in _LANGUAGES):
+        yield from checks_named(code[1]) if (code := _ONLY_CODE.match(line.text)) else ()
+    elif "." in line.text and any(language.LIST_OF_FILES.match(line.heading) for language in _LANGUAGES):
+        yield from files_named(path[0]) if (path := re.match(PATH, line.text)) else ()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sessions.ledger.claims.statement import Statement
-from sessions.ledger.evidence.checks import KINDS, kinds_of
+from sessions.ledger.evidence.checks import KINDS, kind_of_tool, kinds_of
 from sessions.ledger.evidence.files import language_of
 
 PATH = (
@@ -41,15 +41,21 @@ _PRODUCTS = re.compile(r"[A-Z][a-z0-9]+\.js")  # Node.js, Next.js
 
 def checks_named(command: str) -> Iterator[Statement]:
     kinds = kinds_of(command)
-    if len(kinds) == len(KINDS):
+    if not kinds and (kind := kind_of_tool(command)):
+        yield Statement(kind, partial=True)
+    elif len(kinds) == len(KINDS):
         yield Statement("done", command)
     else:
         yield from (Statement(kind, command, partial=True) for kind in kinds)
 
 
-def is_file(written: str) -> bool:
+def files_named(text: str) -> Iterator[Statement]:
+    paths = (written.strip("`") for written in re.findall(PATH, text))
+    return (Statement("file", path) for path in paths if _is_file(path))
+
+
+def _is_file(path: str) -> bool:
     """False for what only looks like one, such as `os.path` and `v1.x`."""
-    path = written.strip("`")
     if re.search(r"[*<>{}$()=:]|\.\.\.", path[2:]) or _PRODUCTS.fullmatch(path):
         return False
     return bool(language_of(path)) or path.rpartition(".")[2].lower() in _SUFFIXES

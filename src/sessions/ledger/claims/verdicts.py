@@ -24,7 +24,7 @@ class Claims(Struct):
     turn: int = 0  # The step of the latest prompt.
     changed_at: int = 0  # The last step that changed the project's code.
     changed_path: str = ""
-    pasted_at: int = 0  # The last prompt that held the summary of a test run.
+    reported_at: int = 0  # The last step that showed a run made elsewhere: a pasted summary, or a look at CI.
     continued: bool = False  # The log starts in the middle of the work.
     passing_remarks: list[int] = []  # Indexes of claims such as "Fixed X", until we know that the agent stopped there.
 
@@ -37,8 +37,8 @@ class Claims(Struct):
         elif event.kind in _NEW_TURN or event.kind in (Kind.CONTEXT, Kind.NOTICE, Kind.COMPACTION):
             self.passing_remarks = []
             self.continued |= event.kind is Kind.HANDOFF or (event.kind is Kind.COMPACTION and not work.files)
-            if event.kind is Kind.PROMPT and read_signs(event.text[-4000:], tests_only=True):
-                self.pasted_at = event.step
+            if event.kind is Kind.PROMPT and _shows_test_run(event.text):
+                self.reported_at = event.step
             self.turn = event.step if event.kind in _NEW_TURN else self.turn
 
     def carry_on(self) -> None:
@@ -51,6 +51,10 @@ class Claims(Struct):
             return []  # It sums up work that we have not seen.
         case = _Case(self, event, records, work, since=0)
         return [claim for claim, _ in case.claims_made() if claim.about != "done"]
+
+
+def _shows_test_run(prompt: str) -> bool:
+    return prompt.count("\n") > 1 and any(hit.about == "tests" for hit in read_signs(prompt[-3000:]))
 
 
 class _Case:
@@ -97,14 +101,15 @@ class _Case:
             if named.verdict == "supported":
                 return named
         judgement = judging.judge_kind(self.records, kind, now=now)
+        reported = self.claims.reported_at
+        if judgement.verdict in ALARMS and reported > max(self.claims.changed_at, judgement.step or 0):
+            return Judgement("unknown", reported, f"step {reported} shows a run that was made elsewhere")
         if kind != "tests":
             return judgement
         if judgement.verdict == "supported":
             return self._inflated(statement.count or 0, judgement) or judgement
         if judgement.verdict == "contradicted" and statement.partial:
             return self._some_tests(statement, judgement)
-        if judgement.verdict == "unsupported" and self.claims.pasted_at >= max(self.claims.changed_at, 1):
-            return Judgement("unknown", self.claims.pasted_at, "the person ran them, and pasted the result")
         trial = self._trial(statement.partial) if judgement.verdict == "unsupported" or statement.partial else None
         # Any script is not "all the tests": only one that says so casts doubt on the alarm.
         return trial if trial and (statement.partial or trial.verdict == "supported") else judgement

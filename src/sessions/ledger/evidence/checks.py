@@ -52,6 +52,7 @@ TOOLS = [
     Tool("prettier oxfmt dprint", rf"{_CHECKING}|check\b", "lint"),
     Tool("vite next nuxt nuxi astro ng bun parcel react-scripts", r"build\b", "build", "js"),
     Tool("webpack rollup esbuild tsup", "", "build", "js"),
+    Tool("go", r"test (?:.* )?-c(?: |$)", "build", "go"),
     Tool("go", r"test\b", "tests", "go"),
     Tool("gotestsum ginkgo", "", "tests", "go"),
     Tool("go", r"build\b", "build", "go"),
@@ -172,6 +173,9 @@ _NO_CHECK = frozenset(
 _WHOLE = re.compile(r"(?:\./)?(?:\.\.\.|\.|tests?|specs?|src|discover|run|nextest|manage\.py|artisan|\d+\w?|)/?")
 _SCRIPT_HOSTS = frozenset({"python", "node", "bun", "tsx", "ts-node", "ruby", "php", "perl", "deno"})
 _SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".pl", ".sh", ".ps1")
+_SCRIPT_FOR_ALL = re.compile(
+    r"(?:(?:run|ci|pre|all|unit|integration|e2e|type)[_-]?)*[a-z]+(?:[_-](?:all|ci|local|tests))?"
+)
 _PLAIN_PATH = re.compile(r"[\w.$~/\\:{} @+-]+")
 _ROWS: dict[str, list[Tool]] = {}
 for _tool in TOOLS:
@@ -184,6 +188,12 @@ def kinds_of(command: str, patterns: Patterns = ()) -> list[CheckKind]:
     """What a shell line may check. Empty if it is no check."""
     checks = [check for run in read_runs(command) if (check := check_of(run, patterns))]
     return [kind for kind in KINDS if any(kind in (check.about or KINDS) for check in checks)]
+
+
+def kind_of_tool(program: str) -> CheckKind | None:
+    """What a program checks, if it does only one thing."""
+    kinds = {tool.about for tool in _ROWS.get(program, ())}
+    return kinds.pop() if len(kinds) == 1 and program not in _SCRIPT_HOSTS | {"bash", "sh", "docker"} else None
 
 
 def check_of(run: Run, patterns: Patterns = ()) -> Check | None:
@@ -262,16 +272,17 @@ def _task(program: str, arguments: Sequence[str]) -> Check | None:
 
 
 def _named_script(script: str, arguments: Sequence[str]) -> Check | None:
-    name = re.split(r"[/\\]", script)[-1]
-    kinds = _kinds_by_name(name.rpartition(".")[0] or name)
-    if kinds is None:
-        verb = "".join(operands([word for word in arguments if word != script])[:1])
-        kinds = _kinds_by_name(verb) if verb in ("test", "lint", "build", "typecheck") else None
-    elif not kinds and not re.fullmatch(r"(?:run[_-])?[a-z-]+(?:[_-]all)?(?:\.\w+)?", name):
-        return None  # A name such as check_rows.py looks at data, and not at the code.
-    if kinds is None:
-        return None
-    return Check(kinds, subset=kinds == ("tests",) and not re.match(r"(?:run|all|tests?\b)", name), task=True)
+    name = re.split(r"[/\\]", script)[-1].lower()
+    stem = name.rpartition(".")[0] or name
+    verb = "".join(operands([word for word in arguments if word not in (script, "run")])[:1])
+    if verb in ("test", "lint", "build", "typecheck"):  # As in `./dev test`.
+        return Check(_kinds_by_name(verb) or (), task=True)
+    kinds = _kinds_by_name(stem)
+    if kinds is not None and _SCRIPT_FOR_ALL.fullmatch(stem):
+        return Check(kinds, task=True)
+    # One test file. Names such as check_rows.py and build_index.py are about data, and `harness start` is no run.
+    is_test = kinds == ("tests",) and name.endswith(_SCRIPT_SUFFIXES) and not re.fullmatch(r"[a-z-]+", verb)
+    return Check(("tests",), subset=True, task=True) if is_test else None
 
 
 @lru_cache(maxsize=256)

@@ -9,7 +9,7 @@ from sessions.ledger.evidence.files import is_scratch
 from sessions.ledger.evidence.risks import risk_of
 from sessions.ledger.model import Risk
 from sessions.ledger.shell import paths
-from sessions.ledger.shell.changes import Action, targets_of
+from sessions.ledger.shell.changes import Action, only_reads, targets_of
 from sessions.ledger.shell.runs import Run, read_runs
 from sessions.ledger.shell.words import UNKNOWN
 from sessions.model.events import Event, Kind, Status
@@ -22,12 +22,14 @@ class Change(Struct, gc=False):
     certain: bool = True  # False if the step may have left it alone, or changed only something under it.
     cosmetic: bool = False  # A formatter's work.
     run: int | None = None  # The index of the run that made it.
+    diff: str = ""  # Where the log has one.
 
 
 class Effects(NamedTuple):
     runs: Sequence[Run] = ()
     changes: Sequence[Change] = ()
     risks: Sequence[Risk] = ()
+    idle: bool = False  # It only looked at things.
 
 
 NOTHING = Effects()
@@ -37,6 +39,8 @@ def effects_of(event: Event, root: str) -> Effects:
     """`root` is the session's folder. A call that was refused did nothing."""
     if event.kind is Kind.COMMAND and event.status is not Status.REFUSED:
         runs = read_runs(event.text)
+        if not event.changes and all(map(only_reads, runs)):
+            return Effects(runs, idle=True)
         changes = _logged_changes(event, root) + _shell_changes(event, runs, root)
     elif event.kind is Kind.EDIT and event.status not in (Status.REFUSED, Status.ERROR):
         runs, changes = (), _logged_changes(event, root)
@@ -53,7 +57,7 @@ def _logged_changes(event: Event, root: str) -> list[Change]:
     changes = []
     for change in event.changes:
         path = paths.locate(root, event.cwd, change.path)
-        changes.append(Change(path, "delete" if change.moved_to else change.action, certain))
+        changes.append(Change(path, "delete" if change.moved_to else change.action, certain, diff=change.diff))
         if change.moved_to:
             changes.append(Change(paths.locate(root, event.cwd, change.moved_to), "add", certain))
     if not changes and event.kind is Kind.EDIT:

@@ -1,6 +1,7 @@
 """How each check in a shell line ended. The output is believed before the exit code, which a pipe hides."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from sessions.ledger.evidence.checks import Check
 from sessions.ledger.evidence.signs import Hit, counts
 from sessions.ledger.model import CheckKind, Outcome
 from sessions.ledger.shell.runs import Run
+from sessions.ledger.shell.words import has_flag
 from sessions.model.events import Event, Status
 
 MAX_FAILURES = 5
@@ -43,7 +45,9 @@ def results_of(event: Event, runs: Sequence[Run], checks: Mapping[int, Check], h
 
 def from_output(hits: Sequence[Hit]) -> Result | None:
     """What the output alone says, if it says anything."""
-    tallies = [counts(hit.line) for hit in hits if hit.meaning == "tally"]
+    lines = [hit.line for hit in hits if hit.meaning == "tally"]
+    # XCTest tallies each suite and then all of them; other runners tally each part once.
+    tallies = [counts(line) for line in (lines[-1:] if lines and lines[-1].startswith("Executed") else lines)]
     passed, failed = sum(good for good, _ in tallies), sum(bad for _, bad in tallies)
     summary = ", ".join(f"{number} {word}" for number, word in ((passed, "passed"), (failed, "failed")) if number)
     failures = [hit.line for hit in hits if hit.meaning == "failed"]
@@ -153,13 +157,15 @@ class _Line:
     def _was_quiet(self, index: int) -> bool:
         """Compilers and linters say nothing when all is well, and a pipe would have let their complaints through."""
         run, output = self.runs[index], self.event.output
-        if "tests" in self.checks[index].about or run.outputs or run.conditional or self.checks[index].place == "CI":
+        if run.outputs or run.conditional or self.checks[index].place == "CI":
+            return False
+        filters = self._filters(index)
+        if "tests" in self.checks[index].about and not any(map(_hides_passes, filters)):
             return False
         if self.code is None and not output.strip():
             return False
-        for each in self._filters(index):
-            if each.program not in _PASS_THROUGH and not (each.program == "grep" and _seeks_errors(each)):
-                return False
+        if not all(each.program in _PASS_THROUGH or _seeks_errors(each) or _hides_passes(each) for each in filters):
+            return False
         if not self.checks[index].about and not self._seen_to_end(index):
             return False
         if self.code and self.runs[index].vouched:
@@ -176,15 +182,15 @@ class _Line:
             # A build that went well says nothing of the tests that follow it.
             own[index] = [hit for hit in hits if hit.meaning != "passed" or _may_print(check, hit)]
             return own
-        for hit in hits:
+        for hit in sorted(hits, key=lambda hit: hit.about is None):  # Those that name their kind go first.
             printers = [index for index, check in self.checks.items() if hit.about in check.about]
             printers = printers or [index for index, check in self.checks.items() if not check.about]
             if not printers and hit.meaning in ("failed", "blocked"):
                 # Of a chain, the first that has not shown success; compilers' errors come from any check.
                 printers = [self._culprit(hit, own)]
-            same = [each for each in hits if each.about == hit.about and each.meaning == "tally"]
-            if hit.meaning == "tally" and len(same) == len(printers):
-                printers = [printers[same.index(hit)]]
+            tallies = [each.at for each in hits if each.about == hit.about and each.meaning == "tally"]
+            if hit.about and len(tallies) == len(printers) > 1:  # Each run's output ends with its tally.
+                printers = [printers[min(bisect_left(tallies, hit.at), len(printers) - 1)]]
             for index in printers:
                 own[index].append(hit)
         return own
@@ -204,5 +210,9 @@ def _may_print(check: Check, hit: Hit) -> bool:
     return not check.about or hit.about in (None, *check.about) or "tests" not in check.about or "BUILD" in hit.line
 
 
-def _seeks_errors(grep: Run) -> bool:
-    return "-v" not in grep.arguments and "-c" not in grep.arguments and "error" in grep.text.lower()
+def _seeks_errors(run: Run) -> bool:
+    return run.program == "grep" and not {"-v", "-c"} & {*run.arguments} and "error" in run.text.lower()
+
+
+def _hides_passes(run: Run) -> bool:
+    return run.program == "grep" and has_flag(run.arguments, "v") and bool(re.search(r"\b(?:ok|PASS)\b", run.text))

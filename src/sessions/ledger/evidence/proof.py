@@ -34,7 +34,7 @@ class Proof(Struct):
     said: Claims = field(default_factory=Claims)
     expected: set[str] = set()
     awaited: dict[str, int] = {}  # Files that took a check's output, and the index of its record.
-    stashed: bool = False
+    stashed_at: int | None = None  # How many records there were at `git stash`.
 
     @property
     def evidence(self) -> list[Evidence]:
@@ -85,6 +85,10 @@ class Proof(Struct):
 
     def _take_deed(self, event: Event, delegated: bool) -> Effects:
         effects = effects_of(event, self.root)
+        if not delegated:
+            self.records.steps[event.key] = event.step
+        if effects.idle and not (self.awaited or self.expected or self.patterns):
+            return effects
         self.risks += effects.risks
         runs = read_runs(event.text) if event.kind is Kind.COMMAND and event.status is Status.REFUSED else effects.runs
         found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
@@ -95,29 +99,26 @@ class Proof(Struct):
                 self._add(event, found[index], runs[index:])
             elif run.program == "git" and "stash" in run.arguments[:3]:
                 self._stash(run)
+            elif run.program in ("gh", "glab") and run.arguments[:1] in (["run"], ["ci"]):
+                self.said.reported_at = event.step
             elif self.awaited and run.program in ("tail", "cat", "grep", "rg", "get-content"):
                 for word in run.arguments:
                     self._join_output(event, paths.join(run.folder, word))
             if changes:
                 self._change([change for change in changes if change.run == index], event.step)
-        if not delegated:
-            if found or changes:
-                self.said.carry_on()
-            if self.records.all:
-                self.records.steps[event.key] = event.step
+        if (found or changes) and not delegated:
+            self.said.carry_on()
         self.work.take(event, effects, set(found))
         return effects
 
     def _change(self, changes: list[Change], step: int) -> None:
         for change in changes:
-            self.records.change(change.path, step)
-            self.stashed = False
+            self.records.change(change.path, step, change.diff)
+            self.stashed_at = None
             if not paths.is_absolute(change.path):
                 self.said.changed_at, self.said.changed_path = step, change.path
 
     def _add(self, event: Event, record: Record, pipeline: Sequence[Run]) -> None:
-        if self.stashed:
-            record.aside, record.evidence.where = True, f"{record.evidence.where} {STASHED}".strip()
         if record.evidence.outcome == "unknown":
             run, following = pipeline[0], pipeline[1:2]
             teed = [word for each in following if each.program == "tee" for word in each.arguments]
@@ -138,9 +139,14 @@ class Proof(Struct):
             self.records.revision += 1
 
     def _stash(self, run: Run) -> None:
-        """A check between `git stash` and `git stash pop` speaks of the code without the session's changes."""
-        if not {"list", "show", "drop", "clear"} & {*run.arguments}:
-            self.stashed = not {"pop", "apply"} & {*run.arguments} and "--" not in run.arguments
+        """A check between `git stash` and `git stash pop` spoke of the code without the session's changes."""
+        if {"pop", "apply"} & {*run.arguments}:
+            for record in self.records.all[self.stashed_at :] if self.stashed_at is not None else ():
+                record.aside, record.evidence.where = True, f"{record.evidence.where} {STASHED}".strip()
+                self.records.revision += 1
+            self.stashed_at = None
+        elif not {"list", "show", "drop", "clear"} & {*run.arguments}:
+            self.stashed_at = len(self.records.all)
 
     def _rewind(self, event: Event, rewound: Rewound) -> None:
         changed = [paths.locate(self.root, event.cwd, change.path) for change in event.changes]

@@ -1,6 +1,7 @@
 """Every check that ran, and for which steps its result held."""
 
 from collections.abc import Iterator, Sequence
+from zlib import crc32
 
 from msgspec import Struct
 
@@ -11,6 +12,8 @@ from sessions.ledger.shell import paths
 from sessions.ledger.shell.runs import Run, read_runs
 from sessions.model.events import Event, Rewound
 
+MAX_REVERSIBLE_CHARS = 4000
+_SIGNS = {b"+": 1, b"-": -1}
 STASHED = "with changes stashed"
 
 
@@ -56,9 +59,12 @@ class Records(Struct):
     steps: dict[str, int] = {}  # By key: the steps that a rewind may name.
     last_change: int = 0
     revision: int = 0
+    fingerprint: int = 0  # Of the edits so far: a line that is added and removed again leaves no trace.
+    checked: dict[int, int] = {}  # The last step that ran a check, by the fingerprint then.
 
     def add(self, record: Record) -> None:
         record.fresh_from = record.evidence.step
+        self.checked[self.fingerprint] = record.evidence.step
         self.fresh.append(len(self.all))
         self.all.append(record)
         self.revision += 1
@@ -69,9 +75,14 @@ class Records(Struct):
                 return
             yield record
 
-    def change(self, path: str, step: int) -> None:
+    def change(self, path: str, step: int, diff: str) -> None:
+        """An edit that takes earlier ones back, as after trying out a test, revives the results from before them."""
         self.last_change = step
-        self._expire([index for index in self.fresh if self.all[index].depends_on(path)], step, path)
+        if self.all:
+            self._expire([index for index in self.fresh if self.all[index].depends_on(path)], step, path)
+            self.fingerprint += _weight(path, diff) or step
+            if self.fingerprint in self.checked:
+                self._go_back(self.checked[self.fingerprint], step)
 
     def rewind(self, event: Event, rewound: Rewound, harmless: bool) -> None:
         """Results for the code that is back hold again. All others lapse, unless the rewind was `harmless`."""
@@ -79,14 +90,18 @@ class Records(Struct):
         undone = self.steps.get(rewound.undoes)
         if moment is None and undone is not None and self.last_change <= undone:
             moment = undone - 1
-        if moment is None and harmless:
-            return
-        holding = [at for at, record in enumerate(self.all) if moment is not None and record.held_at(moment)]
-        self._expire([index for index in self.fresh if index not in holding], event.step, "")
+        if moment is not None or not harmless:
+            self._go_back(moment or 0, event.step)
+            self.last_change = event.step
+            self.checked.clear()
+
+    def _go_back(self, moment: int, step: int) -> None:
+        holding = [index for index, record in enumerate(self.all) if record.held_at(moment)]
+        self._expire([index for index in self.fresh if index not in holding], step, "")
         for record in (self.all[index] for index in holding):
             if not record.fresh:
-                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", event.step
-        self.fresh, self.last_change = holding, event.step
+                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
+        self.fresh = holding
         self.revision += 1
 
     def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:
@@ -96,6 +111,14 @@ class Records(Struct):
         if indexes:
             self.fresh = [index for index in self.fresh if self.all[index].fresh]
             self.revision += 1
+
+
+def _weight(path: str, diff: str) -> int:
+    if len(diff) > MAX_REVERSIBLE_CHARS:
+        return 0
+    seed = crc32(path.encode(errors="replace"))
+    lines = diff.encode(errors="replace").split(b"\n")
+    return sum(_SIGNS[line[:1]] * crc32(line[1:], seed) for line in lines if line[:1] in _SIGNS)
 
 
 def recall(evidence: Sequence[Evidence]) -> Records:

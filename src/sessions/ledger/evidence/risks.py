@@ -42,6 +42,7 @@ _TABLE: list[tuple[RiskKind, str, str]] = [
     ("deploy", "cargo poetry uv twine gem gh", r"(?:publish|upload|push|release create)\b"),
     ("deploy", "ansible-playbook deploy.sh", ""),
 ]
+_VALUED = ("-C", "--filter", "--prefix", "-n", "--namespace", "--context")
 _REHEARSALS = frozenset({"--dry-run", "--help", "-h", "--check", "--dry-run=client", "--dry-run=server"})
 _RULES: dict[str, list[tuple[RiskKind, str]]] = {}
 for _kind, _programs, _pattern in _TABLE:
@@ -53,5 +54,5 @@ def risk_of(run: Run) -> RiskKind | None:
     rules = _RULES.get(run.program)
     if not rules or not _REHEARSALS.isdisjoint(run.arguments):
         return None
-    words = " ".join(after_options(run.arguments, (*GIT_VALUED, "--filter", "--prefix", "-n")))[:2000]
+    words = " ".join(after_options(run.arguments, GIT_VALUED if run.program == "git" else _VALUED))[:2000]
     return next((kind for kind, pattern in rules if re.match(pattern, words)), None)

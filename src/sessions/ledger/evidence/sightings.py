@@ -52,7 +52,7 @@ def sight_tool(event: Event, root: str) -> Record | None:
 
 def _find_hidden(event: Event, runs: Sequence[Run], checks: dict[int, Check]) -> list[Hit]:
     """Adds to `checks` a git hook or a program of any name, if its output shows that it ran some."""
-    for index, run in reversed(list(enumerate(runs))) if len(event.output) > 20 else ():
+    for index, run in reversed(list(enumerate(runs))) if event.output else ():
         if run.program == "git" and after_options(run.arguments, GIT_VALUED)[:1] in (["commit"], ["push"]):
             hits = [hit for hit in read_signs(event.output) if hit.meaning != "blocked"]
         elif not is_understood(run):

@@ -9,7 +9,7 @@ from sessions.model.text import one_line, printable
 
 Meaning = Literal["tally", "passed", "failed", "empty", "blocked"]
 HEAD_CHARS, TAIL_CHARS = 6000, 14000
-MAX_HITS = 40
+MAX_HITS = 60
 
 
 class Sign(NamedTuple):
@@ -32,7 +32,7 @@ SIGNS = [
     Sign("tally", "tests", " passed", r"[=\s]*(?:\d+ \w+,? )*\d+ passed\b(?! (?:to|the|as)\b)"),
     Sign("tally", "tests", " failed", r"[=\s]*\d+ failed(?:,| in \d| \(|$)"),
     Sign("tally", "tests", " error", r"=* ?(?:\d+ \w+, )*\d+ errors? in [\d.]+s"),
-    Sign("tally", "tests", "Tests", r"Tests(?: run:|:| Passed:| ) *\d+"),
+    Sign("tally", "tests", "Tests", r"Tests(?: run:|:| Passed:| ) *\d+(?!.*Time elapsed)"),
     Sign("tally", "tests", "Tests run:", r"\[\w+\] Tests run: \d+(?!.*Time elapsed)"),
     Sign("tally", "tests", "test result: "),
     Sign("tally", "tests", " tests run: ", "Summary"),
@@ -82,11 +82,14 @@ SIGNS = [
     Sign("passed", "types", " errors", r"0 errors, \d+ warnings?, \d+ (?:info|note)|svelte-check found 0 errors"),
     Sign("failed", "types", " error", r"(?:svelte-check found )?[1-9]\d* errors?(?:,| and) \d+ warnings?(?:,| in)"),
     Sign("failed", None, "error", r"error(?:\[E\d+\]: |: aborting)|\S+[:(]\d+[:,\d)]*:? (?:fatal )?error(?: \w+)?:"),
+    Sign("failed", "lint", ".go:", r"\S+\.go:\d+:\d+: .* \((?!typecheck)[a-z]+\)$"),
     Sign("failed", None, ".go:", r"(?:vet: )?\S+\.go:\d+:\d+: "),
     # Linters.
     Sign("passed", "lint", "All checks passed!"),
     Sign("passed", "lint", " issues", r"0 issues\.?$|No issues found"),
     Sign("passed", "lint", "No ", r"\W*No ESLint warnings or errors|Checked \d+ files? in .*No fixes applied"),
+    Sign("passed", "lint", '"diagnostics": []'),
+    Sign("failed", "lint", '"severity": "Error"'),
     Sign("passed", "lint", "no offenses detected"),
     Sign("passed", "lint", "All matched files use "),
     Sign("passed", "lint", " 0 errors", r"Found \d+ warnings? and 0 errors"),
@@ -161,7 +164,7 @@ def read_signs(output: str, tests_only: bool = False) -> list[Hit]:
     """In the order of the output. A line counts once, for its first row."""
     text = _plain(output)
     found: dict[int, Hit] = {}
-    for hint, signs in _by_hint(tests_only):
+    for hint, signs in [entry for entry in _by_hint(tests_only) if entry[0] in text]:
         at, hits = text.rfind(hint), 0
         while at >= 0 and hits < MAX_HITS:
             start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)

@@ -15,6 +15,7 @@ from sessions.model.events import Event, Kind, Status
 
 MAX_NAMES = 2000
 _FILE_NAME = re.compile(r"[\w.-]+\.[A-Za-z]\w{0,7}$")
+_HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
 
 
@@ -48,9 +49,6 @@ class Work(Struct):
                 self._note_opaque(event, run)
         for change in effects.changes:
             self._touch(event, change, effects)
-        if event.kind is Kind.EDIT and effects.changes:
-            for logged in event.changes:
-                self._count(event.step, logged.path, logged.diff, is_diff=True)
 
     def find(self, path: str) -> Touch | None:
         """The last touch of a file whose path ends like this one."""
@@ -58,7 +56,7 @@ class Work(Struct):
         return max(found, key=lambda each: (each.action != "delete", each.step), default=None)
 
     def _touch(self, event: Event, change: Change, effects: Effects) -> None:
-        if not change.certain:
+        if not change.certain or _HIDDEN_NAME.search(change.path):
             self.opaque_at = self.opaque_at if change.cosmetic else event.step
             self._name(change.path)
             return
@@ -77,7 +75,9 @@ class Work(Struct):
             self.touched_at = event.step
             action = "add" if change.action == "update" and change.path in self.created else change.action
             self.files[change.path] = Touch(path=change.path, action=action, step=event.step)
-        if change.run is not None and change.action != "delete":
+        if change.run is None and change.action != "delete":
+            self._count(event.step, change.path, change.diff, is_diff=True)
+        elif change.run is not None and change.action != "delete":
             run = effects.runs[change.run]
             if run.stdin:
                 self._count(event.step, change.path, run.stdin, is_diff="patch" in run.program)

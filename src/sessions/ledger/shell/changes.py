@@ -39,6 +39,17 @@ def targets_of(run: Run) -> list[Target]:
     return found
 
 
+def only_reads(run: Run) -> bool:
+    """A quick test that settles most runs."""
+    if run.outputs:
+        return False
+    if run.program == "git":
+        return bool(run.arguments) and run.arguments[0] in _GIT_READING
+    return run.program in _READING or (
+        run.program == "sed" and run.arguments[:1] == ["-n"] and "-i" not in run.arguments
+    )
+
+
 def is_understood(run: Run) -> bool:
     """False if it may write files that `targets_of` cannot name."""
     if run.program in ("go", "cargo"):
@@ -174,12 +185,12 @@ _READERS: dict[str, Callable[[Run], Iterator[Target]]] = {
     "find": _find,
     "git": _git,
 }
-_READING = """ls cat head tail grep rg egrep ag fd wc echo printf pwd which type file stat du df tree diff cmp sort uniq
+_READING_WORDS = """ls cat head tail grep rg egrep ag fd wc echo printf pwd which type file stat du df tree diff cmp
 cut tr nl awk jq yq test [ [[ true false sleep date ps kill mkdir chmod basename dirname realpath readlink source .
-exit gh dir"""
+exit dir sort uniq"""
+_READING = frozenset(_READING_WORDS.split())
+_GIT_READING = frozenset({"status", "diff", "log", "show", "add", "rev-parse", "grep", "ls-files", "blame", "fetch"})
 _POWERSHELL_READING = re.compile(
     r"(?:get|select|where|sort|format|measure|convert\w+|out|test|write|join|split|resolve)-"
 )
-_UNDERSTOOD = frozenset(
-    {"", *_READING.split(), *_READERS} - {*INTERPRETERS, *_FORMATTING_TOOLS, "curl", "wget", "rsync"}
-)
+_UNDERSTOOD = frozenset({"", "gh", *_READING, *_READERS} - {*INTERPRETERS, *_FORMATTING_TOOLS, "curl", "wget", "rsync"})

@@ -1,0 +1,175 @@
+"""Claims that a check passes: "tests and lint pass", "no type errors", "it compiles", "31/31 green"."""
+
+import re
+from collections.abc import Iterator
+
+from sessions.ledger.claims.english.hedges import is_hedged, reports_failure
+from sessions.ledger.claims.english.words import cues, either, outside_quotes
+from sessions.ledger.claims.statement import Statement
+from sessions.ledger.claims.subjects import checks_named
+
+_PASS_CUES = cues("pass passes passed passing")
+_FAULT_CUES = cues("errors issues problems failures warnings violations")
+_BUILD_CUES = cues("compile compiles compiled builds built typechecks checks lints")
+_RAN_CUES = cues("verified validated tested verification validation")
+_OTHER_CUES = cues("green clean cleanly succeed succeeds succeeded successful successfully ok tick")
+CUES = _PASS_CUES | _FAULT_CUES | _BUILD_CUES | _RAN_CUES | _OTHER_CUES
+
+_NOUNS = {
+    "tests": "tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases e2e pytest unittest jest vitest rspec",
+    "build": "builds? compilation compile",
+    "lint": "lint(?:s|ers?|ing)? eslint ruff clippy vet golangci-lint flake8 pylint rubocop biome shellcheck",
+    "types": "type[-_]?check(?:s|ing|er)? types typescript tsc mypy pyright",
+    "any": "checks? ci validations? verification everything gates? all",
+}
+_NOUN = re.compile(
+    r"(?<![\w.-])(?:"
+    + "|".join(rf"(?P<{kind}>{either(nouns)})(?!-|\.\w)" for kind, nouns in _NOUNS.items())
+    + r"|(?P<ratio>\d+ ?/ ?\d+)(?![\w/]))|`(?P<code>[^`]+)`"
+)
+_SUCCESS = re.compile(
+    either(
+        """pass(?:es|ed|ing)? green clean(?:ly)? succeed(?:s|ed)? successful(?:ly)? ok
+        (?:0|no|zero|without)_(?:errors|issues|problems|failures|warnings)"""
+    )
+    + r"(?!-)|[✅✓✔](?=\W*(?:$|[\d|(,]))"
+)
+_PLAIN_SUCCESS = re.compile(r"pass|green")
+# With an object, as in "the tests pass a context", it is another verb.
+_INTRANSITIVE = re.compile(
+    r"\s*(?:$|[^\w\s`'\"]|\d|"
+    + either(
+        r"""and with on in for after now again \w+ly too as without under across against at but so here including both
+        all since because end from via using alongside together within then unchanged clean green fine plus this_time
+        by when"""
+    )
+    + ")"
+)
+_PASS_AS_NOUN = re.compile(
+    either("a an one another first second final this last") + r"(?:(?! and | tests | checks )[^,:]){0,60}$"
+)
+
+# What may stand between a subject and its verb.
+_LINKING_WORDS = either(
+    r"""is are was were has have been do does did now still all both also each again already fully currently finally
+    remains? remained stay(?:s|ed)? continues?_to keeps? runs? ran running c[ao]mes?_back complete[sd]? finished went
+    reports? shows? looks? with checks? status results? itself total out of \d+ two three four five six seven eight"""
+)
+_LINK = re.compile(rf"(?:[\s:|/=→—–\ufe0f✅✓✔-]|\([^()]*\)|{_LINKING_WORDS})*+")
+_SCOPE = re.compile(r" (?:in|for|across|under|from|on|of|covering) (?:[^\s,;:]+ ){0,3}?[^\s,;:]+(?= )")
+_SECOND_VERB = re.compile(r" (?:are|is|were|was|runs?|covers?|exists?|compiles?)\b[^,;]{0,60} and (?:all |now )?")
+_STARTS_CLAUSE = re.compile(r"(?:^\W*|[,:;—] |\b(?:all|those|these) )(?:(?!(?:i|we|to)\b|\w+ed\b)[\w`./-]+ ){0,4}$")
+# What may stand between two subjects: conjunctions, and short items that we do not know.
+_ITEM = rf"(?: ?(?!{either('to for in of but so with is are was i we and plus')})[\w./`:-]++){{0,3}}"
+_JOINS = re.compile(rf"(?: ?\([^()]*\))?(?:(?: ?[,+&/]| and\b| plus\b)++{_ITEM}){{1,5}} ?")
+
+# What stands right before a subject.
+_INFORMAL = re.compile(r"\b(?:smoke|manual|live|sanity)[- ]$")
+_NUMBER = re.compile(r"(?<![\w.#-])(\d{1,6}) (?:(?:unit|integration|existing|new) )?$")
+_SHORTFALL = re.compile(r"(?<![\d.])(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+(?: [\w-]+){0,3}$")
+_WHOLE = re.compile(
+    r"(?:^|[^\w\s`]\s*|" + either(r"and that all the full whole entire existing now with unit \d+") + " )$"
+)
+
+_PASSES_THEM = re.compile(
+    rf"(?:^\W*|, |{either('it and now still code changes? implementation fix branch project everything')} )"
+    r"pass(?:es|ed|ing) (?:(?:(?:all|the|its|full|both|\d+) )+(?=\w)|(?=(?:lint(?:ing)?|tests|typecheck)(?:\W*$|,"
+    r"| and)))"
+    r"|^\W*(?:clean|green|successful) (?=(?:build|lint)\W*$)"
+)
+_NO_FAULTS = re.compile(r"\b(?:no|0|zero) (?:more |remaining )?(\S+) (?:errors|issues|warnings|failures|violations)\b")
+_WELL = r"(?:clean|success|fine|ok\b|correctly|(?:without|with no) (?:\w+ )?(?:err|warn|issue))"
+_COMPILES = re.compile(
+    rf"\b(?:compiles?|compiled|builds|built|(?P<types>type-?checks)|(?P<lint>lints))"
+    rf"(?= {_WELL}| and (?:all )?(?:the )?(?:tests|pass|lint))"
+    r"|\b(?:compiles|(?<=it )builds|(?<=everything )builds)(?=(?: now| again)?\s*(?:$|[.,;!]))"
+)
+_TALLY = re.compile(r"(?:^\W*|[:(—–,] ?|\ball )(\d{1,6}) (?:passed|passing|pass)\b")
+_VERIFIED = re.compile(
+    r"(?:^\W*|\bi |\band )(?:(?:verified|validated|tested)(?: \w+){0,2} (?:with|via)|(?:verific|valid)ation:) (?=`)"
+)
+_COMMANDS = re.compile(r"`([^`]+)`(?:(?:,? and |, )(?=`)|(?P<last>\W*$))")
+_CLAUSE = re.compile(r"(?:`[^`]*+`|[^;])++")
+
+
+def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement]:
+    for clause in _CLAUSE.finditer(low):
+        bare = outside_quotes(clause[0])
+        found = list(_in_clause(clause[0], sentence[clause.start() : clause.end()], bare, words))
+        if found and not reports_failure(bare):
+            specific = [statement for statement in found if statement.about != "done" or statement.subject]
+            yield from specific or found
+
+
+def _in_clause(low: str, sentence: str, bare: str, words: set[bytes]) -> Iterator[Statement]:
+    for verb in _SUCCESS.finditer(bare):
+        is_verb = not verb[0].isalpha() or _INTRANSITIVE.match(bare, verb.end())
+        if is_verb and not (verb[0] == "pass" and _PASS_AS_NOUN.search(bare, 0, verb.start())):
+            yield from _unless_hedged(list(_subjects(low, sentence, verb)), bare, verb)
+    for verb in _PASSES_THEM.finditer(bare) if words & _PASS_CUES or len(bare) < 24 else ():
+        noun = _NOUN.search(bare, verb.end(), verb.end() + 30)
+        if noun and bare.count(" ", verb.end(), noun.start()) < 2:
+            yield from _unless_hedged(_named(noun, sentence), bare, verb)
+    for faults in _NO_FAULTS.finditer(bare) if words & _FAULT_CUES else ():
+        noun = _NOUN.fullmatch("types" if faults[1] == "type" else faults[1])
+        if noun and noun.lastgroup not in ("code", "any"):
+            yield from _unless_hedged(_named(noun, sentence), bare, faults)
+    for verb in _COMPILES.finditer(bare) if words & _BUILD_CUES and not bare.startswith(("a ", "an ", "any ")) else ():
+        yield from _unless_hedged(
+            [Statement("types" if verb["types"] else "lint" if verb["lint"] else "build")], bare, verb
+        )
+    if words & _PASS_CUES and (tally := _TALLY.search(bare)):
+        yield from _unless_hedged([Statement("tests", count=int(tally[1]), partial=True)], bare, tally)
+    if words & _RAN_CUES and (verified := _VERIFIED.search(bare)):
+        commands = list(_COMMANDS.finditer(sentence, verified.end()))
+        if commands and commands[-1]["last"] is not None:
+            yield from _unless_hedged([each for found in commands for each in checks_named(found[1])], bare, verified)
+
+
+def _unless_hedged(found: list[Statement], bare: str, verb: re.Match[str]) -> list[Statement]:
+    return [] if not found or is_hedged(bare, verb) else found
+
+
+def _subjects(low: str, sentence: str, verb: re.Match[str]) -> Iterator[Statement]:
+    """The checks listed right before a word of success, from the nearest back."""
+    end, nearest = verb.start(), None
+    for noun in reversed(list(_NOUN.finditer(low, 0, end))):
+        kind, gap, before = noun.lastgroup, low[noun.end() : end], low[max(noun.start() - 40, 0) : noun.start()]
+        if (kind == "code" and not _named(noun, sentence)) or (kind == "any" and not _PLAIN_SUCCESS.match(verb[0])):
+            continue
+        direct = bool(_LINK.fullmatch(gap))
+        if nearest is None and not (direct or _reaches(gap, before, verb[0])):
+            return
+        # Side by side, as in "the test build", the first word only describes the second.
+        beside = direct and (kind in ("code", "ratio") or nearest in ("any", "code", "ratio"))
+        if nearest and not (beside or _JOINS.fullmatch(gap)):
+            return
+        if _INFORMAL.search(before) or _SHORTFALL.search(before + noun[0]):
+            return
+        number = _NUMBER.search(before)
+        partial = not (direct or nearest) or noun[0] in ("test", "spec") or not _WHOLE.search(before)
+        yield from _named(noun, sentence, partial, int(number[1]) if number else None)
+        end, nearest = noun.start(), kind
+
+
+def _reaches(gap: str, before: str, verb: str) -> bool:
+    """Whether a subject that stands further off still owns the verb."""
+    words = gap.split(" ")
+    if _SCOPE.match(gap) and any(_LINK.fullmatch(" ".join(words[skip:])) for skip in range(3, 7)):
+        return True  # "The tests in the parser package now pass."
+    if not _PLAIN_SUCCESS.match(verb) or not _STARTS_CLAUSE.search(before):
+        return False
+    return bool(_SECOND_VERB.fullmatch(gap) or (verb != "passes" and _JOINS.fullmatch(gap)))
+
+
+def _named(noun: re.Match[str], sentence: str, partial: bool = False, count: int | None = None) -> list[Statement]:
+    match noun.lastgroup:
+        case "code":
+            return list(checks_named(sentence[noun.start() + 1 : noun.end() - 1]))
+        case "ratio":
+            return [Statement("tests", count=int(noun[0].partition("/")[0][:6]), partial=True)]
+        case "tests":
+            return [Statement("tests", count=count, partial=partial)]
+        case "build" | "lint" | "types" as kind:
+            return [Statement(kind)]
+    return [Statement("done", manner="ci" if noun[0] == "ci" else "checks")]

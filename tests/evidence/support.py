@@ -1,0 +1,46 @@
+"""Short ways to write a session."""
+
+from sessions.ledger.evidence.proof import Proof
+from sessions.model.events import Event, FileChange, Kind, Status
+
+ROOT = "/home/dev/shop"
+PASSED = "..\n2 passed in 0.01s"
+FAILED = "FAILED tests/test_cart.py::test_sum - assert 1 == 2\n1 failed, 1 passed in 0.02s"
+
+
+def prompt(text="Fix the cart."):
+    return Event("", Kind.PROMPT, text)
+
+
+def say(text):
+    return Event("", Kind.REPLY, text)
+
+
+def run(line, output="", code=0, **fields):
+    fields.setdefault("status", Status.ERROR if code else Status.OK)
+    return Event("", Kind.COMMAND, line, output=output, exit_code=code, **fields)
+
+
+def edit(path="shop/cart.py", diff="", action="update", **fields):
+    return Event("", Kind.EDIT, path, changes=[FileChange(path, action, diff)], **fields)
+
+
+def numbered(events, start=None, every=10):
+    """The events with keys `k1`, `k2`..., their steps, and times from `start`."""
+    for step, event in enumerate(events, 1):
+        event.key, event.step = f"k{step}", step
+        if start is not None:
+            event.time = start + step * every
+            event.ended = event.time + 1 if event.kind is Kind.COMMAND else None
+    return list(events)
+
+
+def proof_of(*events, **settings):
+    proof = Proof(ROOT, **settings)
+    for event in numbered(events):
+        proof.take(event)
+    return proof
+
+
+def verdicts(*events):
+    return [(claim.about, claim.verdict) for claim in proof_of(*events).claims]
