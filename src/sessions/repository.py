@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
@@ -52,8 +53,7 @@ class Repository:
         return bool(self.folder)
 
     def head(self) -> Head:
-        commit, _, ref = self._text("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").partition("\n")
-        ref = ref.partition("\n")[0] or self._text("symbolic-ref", "-q", "HEAD")
+        commit, ref = self._plain_head() or self._any_head()
         underway = (name for file, name in _OPERATIONS.items() if os.path.exists(os.path.join(self.folder, file)))
         return Head(commit, ref.partition("refs/heads/")[2], next(underway, "")) if self else Head()
 
@@ -108,6 +108,15 @@ class Repository:
     def blob(self, blob_id: str) -> bytes | None:
         return self._read("cat-file", "blob", blob_id)
 
+    def blobs(self, blob_ids: Iterable[str]) -> dict[str, bytes]:
+        """Those of them that are here, by one process."""
+        output = io.BytesIO(self._read("cat-file", "--batch", stdin="\n".join(blob_ids).encode()) or b"")
+        found = {}
+        while header := output.readline().split():
+            if len(header) == 3:
+                found[header[0].decode()] = output.read(int(header[2]) + 1)[:-1]
+        return found
+
     def commits(self, start: float, end: float | None = None) -> list[Commit]:
         """Commits on HEAD or any local branch that were made in this span of time, oldest first."""
         if not self.resolve("HEAD"):
@@ -125,6 +134,16 @@ class Repository:
                 return [Commit(c.hexsha, c.committed_date, c.author.name or "", os.fsdecode(c.summary)) for c in found]
         except (GitError, ValueError):  # A format that GitPython does not read, such as SHA-256.
             return []
+
+    def _plain_head(self) -> tuple[str, str] | None:
+        """A branch with a file of its own, which is the usual case, saves a hook one process."""
+        ref = _first_line(os.path.join(self.folder, "HEAD")).removeprefix("ref: ") if self else ""
+        commit = _first_line(os.path.join(self.folder, ref)) if ref.startswith("refs/heads/") else ""
+        return (commit, ref) if len(commit) in (40, 64) and not commit.strip("0123456789abcdef") else None
+
+    def _any_head(self) -> tuple[str, str]:
+        commit, _, ref = self._text("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").partition("\n")
+        return commit, ref.partition("\n")[0] or self._text("symbolic-ref", "-q", "HEAD")
 
     def _config(self, pattern: str) -> list[tuple[str, str]]:
         rows = (row.partition("\n") for row in git.split(self._read("config", "-z", "--get-regexp", pattern) or b""))
@@ -145,9 +164,16 @@ def _git_folder(root: str) -> str:
     """`.git`, or where it points in a linked work tree or a submodule."""
     path = os.path.join(root, ".git")
     if os.path.isfile(path):
-        with open(path, "rb") as link:
-            path = os.path.join(root, os.fsdecode(link.readline(4096).removeprefix(b"gitdir:").strip()))
+        path = os.path.join(root, _first_line(path).removeprefix("gitdir:").strip())
     return path if os.path.isfile(os.path.join(path, "HEAD")) else ""
+
+
+def _first_line(path: str) -> str:
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline(4096).strip())
+    except (OSError, ValueError):
+        return ""
 
 
 def _behind_link(root: str, path: str) -> bool:

@@ -10,6 +10,7 @@ import pytest
 from sessions.checkpoints import rewinding, timeline
 from sessions.checkpoints.diffs import hunks
 from sessions.cli import terminal
+from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind, Status
 from tests.checkpoints.support import Agent, actions, entry_for
 
@@ -93,6 +94,15 @@ def test_a_command_whose_end_no_hook_saw_owns_only_what_it_names(project):
     project.write({"other": "the person's"})
     assert actions(agent.plan_before(2)) == {"named": "restore", "other": "leave"}
     assert actions(agent.plan_before(2, "other")) == {"other": "restore"}
+
+
+def test_calls_that_hooks_know_only_by_their_text_find_their_own_steps(project, monkeypatch):
+    agent, command = Agent(project), "echo more >> a"
+    hook = agent.hook
+    monkeypatch.setattr(agent, "hook", lambda _, when, **named: hook(nickname(command), when, **named))
+    steps = [agent.shell(command) for _ in range(3)]
+    assert [entry.grade for entry in agent.rewind(steps[1]).entries] == ["exact"]
+    assert (project.read("a"), rewinds(agent)[0].rewound.same_as_after) == ("more\n", "s1-1")
 
 
 def test_a_refused_call_changed_nothing(project):

@@ -38,6 +38,14 @@ def test_a_torn_line_in_the_list_costs_only_itself(project):
     assert [each.id for each in catalog.checkpoints(project.store)] == [first.id, second.id]
 
 
+def test_a_head_that_a_power_cut_emptied_costs_no_checkpoint(project):
+    project.write({"a": "1"})
+    saved = project.checkpoint()
+    project.sh("rm a")
+    Path(project.store.path("HEAD")).write_bytes(b"")
+    assert actions(project.rewind_to(saved)) == {"a": "restore"}
+
+
 def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs(project):
     def churn():
         project.write({"churn": os.urandom(1000)})

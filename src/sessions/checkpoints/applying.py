@@ -5,14 +5,15 @@ import os
 import stat
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from sessions.checkpoints import catalog, journal, objects, snapshot
 from sessions.checkpoints.journal import Operation, Record
-from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Version, folders_above
+from sessions.checkpoints.model import EXECUTABLE, LINK, folders_above
 from sessions.checkpoints.plan import Entry, Outcome, Plan, left
 from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.swapping import Swap, is_folder, obstacle, write_new
+from sessions.checkpoints.swapping import Swap, is_folder, obstacle
 from sessions.errors import SessionsError
 
 _ONE_PATHS_FAULT = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.EBUSY, errno.ENOENT, errno.ENOTDIR)
@@ -174,12 +175,12 @@ def _is_current(folder: str) -> bool:
 
 
 def _write_side_files(plan: Plan, folder: str) -> None:
-    for entry in plan.entries:
-        if entry.action == "side" and entry.new and not obstacle(folder, f"partial/{entry.path}"):
-            path = os.path.join(folder, "partial", entry.path)
-            os.makedirs(os.path.dirname(path), exist_ok=True)
-            version = Version(REGULAR, entry.new.blob) if entry.new.mode == LINK else entry.new
-            write_new(path, version, objects.read(plan.store, version.blob), None)
+    blobs = {entry.path: entry.new.blob for entry in plan.entries if entry.action == "side" and entry.new}
+    for path, content in zip(blobs, objects.read_all(plan.store, blobs.values()), strict=True):
+        copy = Path(folder, "partial", path)
+        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):  # It was a file once, a folder later.
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            copy.write_bytes(content)
 
 
 def _outcome(store: Store, record_id: str, entries: list[Entry], safety: str) -> Outcome:

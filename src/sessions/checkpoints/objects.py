@@ -34,6 +34,12 @@ def write(store: Store, content: bytes) -> str:
     return store.text("hash-object", "-w", "--stdin", stdin=content)
 
 
+def write_all(store: Store, contents: Collection[bytes]) -> None:
+    if contents:
+        with scratch_files(store, *contents) as paths:
+            store.git("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=os.fsencode("\n".join(paths)))
+
+
 def read(store: Store, blob: str) -> bytes:
     return next(read_all(store, [blob]))
 

@@ -30,6 +30,11 @@ class Entry:
     calls: tuple[str, ...] = ()  # The keys of the calls whose changes this takes back,
     steps: tuple[str, ...] = ()  # and of their steps in the session: for a subagent's call, the step that began it.
 
+    @property
+    def offered(self) -> bool:
+        """Whether `new` is written anywhere, so that it has a grade and a diff."""
+        return self.action in (*WRITING, "side")
+
 
 @dataclass(frozen=True)
 class Plan:
@@ -51,7 +56,7 @@ class Plan:
 
     @property
     def empty(self) -> bool:
-        return not any(entry.action in (*WRITING, "side") for entry in self.entries)
+        return not any(entry.offered for entry in self.entries)
 
     def without(self, paths: set[str]) -> Self:
         """The plan with these paths unticked."""

@@ -35,7 +35,9 @@ class _Recovery:
         self._backups: dict[str, dict[Step, Backup]] = {}
         self._untracked: set[str] = set()
         self._sources: dict[tuple[Step, str], str] = {}  # For the destination of a move.
-        self._files_at, self._blob = cache(self._repository.files_at), cache(self._repository.blob)
+        self._committed: dict[str, bytes] = {}  # By blob id.
+        self._rebuilt: set[bytes] = set()
+        self._files_at = cache(self._repository.files_at)
         self._commit_at = cache(self._repository.commit_at)
         self._listing = cache(self._list_checkpoint)
         session = trail.session
@@ -45,7 +47,11 @@ class _Recovery:
     def moves(self, chosen: set[Step]) -> list[Move]:
         steps = [step for step in self._trail.steps if step in chosen]
         paths = dict.fromkeys(path for step in steps for path in self._paths(step))
-        found = {(step, path): move for path in paths for step, move in self._history_of(path) if step in chosen}
+        commits = {self._start, *(self._commit(step) for step in self._trail.steps if step.targets)}
+        entries = (self._files_at(commit).get(path) for commit in commits for path in paths)
+        self._committed = self._repository.blobs({entry[1] for entry in entries if entry})
+        found = {(step, path): move for path in paths for step, move in self._history_of(path, chosen)}
+        objects.write_all(self._store, self._rebuilt)
         for (step, path), source in self._sources.items():
             origin = found.get((step, source))
             if origin and origin.grade == "partial" and (step, path) in found:
@@ -98,13 +104,15 @@ class _Recovery:
                 lost = Unknown("any other files in it, which git did not track")
                 yield self._move(step, f"{target}/", lost, None)
 
-    def _history_of(self, path: str) -> Iterator[tuple[Step, Move]]:
+    def _history_of(self, path: str, chosen: set[Step]) -> Iterator[tuple[Step, Move]]:
         if ".git" in path.lower().split("/"):
             return
         touches = dict(self._touches(path))
         workspace = self._trail.workspace
         rebuild(list(touches.values()), self._present(path), lambda other: self._present(workspace.relative(other)))
         for step, touch in touches.items():
+            if step not in chosen:
+                continue
             if self._is_new(step, path, touch):
                 touch.before, touch.grade = None, "verified"
             mode = self._mode(step, path, touch)
@@ -137,7 +145,7 @@ class _Recovery:
             yield Guess(objects.read(self._store, saved.blob), "from an earlier checkpoint")
         for commit in dict.fromkeys((self._commit(step), self._start)):
             entry = self._files_at(commit).get(path) if commit else None
-            if entry and (content := self._blob(entry[1])) is not None:
+            if entry and (content := self._committed.get(entry[1])) is not None:
                 yield Guess(content, f"as in commit {commit[:10]}")
 
     def _is_new(self, step: Step, path: str, touch: Touch) -> bool:
@@ -151,7 +159,10 @@ class _Recovery:
         return Move(path, before, after, when, "partial", calls=(step.event.key,), steps=(step.top.key,))
 
     def _version(self, content: Content | Unknown, mode: str) -> Known:
-        return Version(mode, objects.write(self._store, content)) if isinstance(content, bytes) else content
+        if not isinstance(content, bytes):
+            return content
+        self._rebuilt.add(content)
+        return Version(mode, objects.blob_id(content))
 
     def _mode(self, step: Step, path: str, touch: Touch) -> str:
         if touch.backup and touch.backup.executable is not None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from sessions.checkpoints import applying, catalog, journal, objects, planning, snapshot
+from sessions.checkpoints import applying, journal, objects, planning, snapshot
 from sessions.checkpoints.attribution import moves_in
 from sessions.checkpoints.cautions import STILL_RUNNING
 from sessions.checkpoints.journal import Record
@@ -60,13 +60,12 @@ def plan_checkpoint(
     session = session or _last_at_work(history, store, target)
     if session is None:
         return plan
-    try:
-        trail = Trail(history, session, session.cwd if contains(store.root, session.cwd) else store.root)
-    except SessionsError:
+    trail = _trail_in(history, store, session)
+    if trail is None:
         return replace(plan, session=session)
     later = [span for span in trail.spans if span.ours and trail.checkpoints[span.first].time >= target.time]
     calls: dict[str, list[Move]] = {}
-    for move in moves_in(trail, later) if trail.store.root == store.root else ():
+    for move in moves_in(trail, later):
         calls.setdefault(move.path, []).append(move)
     entries = [
         replace(
@@ -191,6 +190,21 @@ def _last_at_work(history: History, store: Store, target: Checkpoint) -> Session
     )
 
 
+def _trail_in(history: History, store: Store, session: Session) -> Trail | None:
+    try:
+        trail = Trail(history, session, session.cwd if contains(store.root, session.cwd) else store.root)
+    except SessionsError:
+        return None
+    return trail if trail.store.root == store.root else None
+
+
+def _same_as_after(trail: Trail, tree: str) -> str:
+    """The key of the session's last command or edit that left just these files."""
+    alike = (each for each in reversed(trail.checkpoints) if each.kind == "after" and each.tree == tree)
+    own = (step.event for step in map(trail.step_at, alike) if step and step.event is step.top)
+    return next((event.key for event in own if event.kind in (Kind.COMMAND, Kind.EDIT)), "")
+
+
 def _noted(history: History, store: Store, outcome: Outcome) -> Outcome:
     if not outcome.safety:
         return outcome
@@ -208,8 +222,8 @@ def _noted(history: History, store: Store, outcome: Outcome) -> Outcome:
 
 def _event(history: History, store: Store, session: Session, record: Record, tree: str) -> Event:
     """It names paths and holds no content, since events are exported and handed off."""
-    alike = (each for each in reversed(catalog.checkpoints(store)) if each.kind == "after" and each.tree == tree)
-    same = next((each.call for each in alike if history.step_of(session.number, each.call)), "")
+    trail = _trail_in(history, store, session)
+    same = _same_as_after(trail, tree) if trail else ""
     keys = dict.fromkeys(key for each in record.operations for key in each.steps if key)
     changes = [
         FileChange(f"{store.root}/{each.path}", "update" if each.old and each.new else "add" if each.new else "delete")

@@ -88,7 +88,7 @@ def _capture(store: Store, wanted: Wanted) -> State:
         store.keep(state.commit)
     if state is not last.state or selection.guests != last.guests:
         files.replace(store.path("last.json"), files.encode(_Last(state, selection.guests)))
-        files.replace(store.path("HEAD"), f"{state.commit}\n".encode(), durable=True)
+        files.replace(store.path("HEAD"), f"{state.commit}\n".encode())
     return state
 
 

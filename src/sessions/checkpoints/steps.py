@@ -59,6 +59,10 @@ class Step:
         """The log says that it did nothing."""
         return self.event.status is Status.REFUSED or (self.event.kind is Kind.EDIT and self.event.failed)
 
+    def distance(self, moment: float) -> float:
+        """In seconds, and 0 while it ran."""
+        return max((self.start or 0) - moment, moment - (self.end or self.start or 0), 0)
+
     def relative(self, path: str) -> str | None:
         return self.workspace.relative(path, self.event.cwd or self.session.cwd)
 

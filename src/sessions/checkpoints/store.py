@@ -102,6 +102,8 @@ class Store:
             try:
                 if not self.exists:
                     self._lay_out()
+                elif not files.read(self.path("HEAD")):  # A power cut emptied it, and git would refuse the store.
+                    self.forget_index()
                 files.remove(self.path("index.lock"))  # No git of ours is running, so a killed one left it.
                 yield
             finally:

@@ -11,6 +11,7 @@ from sessions.checkpoints import catalog
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.steps import Step, steps_of
 from sessions.checkpoints.store import Store
+from sessions.model.calls import nickname
 from sessions.model.session import Session
 from sessions.repository import Repository
 from sessions.store.history import History
@@ -45,7 +46,8 @@ class Trail:
         self._family_ids = self.own_ids | ancestors(history, session)
         self._by_key: dict[str, list[Step]] = {}
         for step in self.steps:
-            self._by_key.setdefault(step.event.key, []).append(step)
+            for name in (step.event.key, nickname(step.event.text)):
+                self._by_key.setdefault(name, []).append(step)
         self._times = [checkpoint.time for checkpoint in self.checkpoints]
         self._starts = [checkpoint.started for checkpoint in self.checkpoints]
         self._date_by_watcher()
@@ -53,9 +55,9 @@ class Trail:
         self.covered = {span.step for span in self.spans if span.exact and span.step}
 
     def step_at(self, checkpoint: Checkpoint) -> Step | None:
-        """The call that a checkpoint was taken for. Some agents use a call's id again, so the nearest wins."""
+        """The call that a checkpoint was taken for. Ids and nicknames may recur, so the nearest wins."""
         named = self._by_key.get(checkpoint.call, []) if checkpoint.session in self._family_ids else []
-        return min(named, key=lambda step: abs((step.start or 0) - checkpoint.time), default=None)
+        return min(named, key=lambda step: step.distance(checkpoint.time), default=None)
 
     def latest_before(self, moment: float | None) -> int | None:
         """The place of the last checkpoint that was complete by then."""
@@ -82,7 +84,7 @@ class Trail:
             step = self.step_at(checkpoint)
             ours = step is not None or checkpoint.session in self.own_ids
             if first is not None and last is not None:
-                spans.append(Span(first, last, checkpoint.call, step, ours))
+                spans.append(Span(first, last, step.event.key if step else checkpoint.call, step, ours))
             elif step and first is not None:
                 begun[step] = first
             elif step and last is not None:

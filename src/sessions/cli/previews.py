@@ -18,15 +18,8 @@ from sessions.cli.terminal import Style, paint
 from sessions.errors import SessionsError
 from sessions.model.text import counted
 from sessions.projects import under
+from sessions.report import rewinds
 
-_HEADINGS: dict[Action, tuple[str, Style]] = {
-    "restore": ("restored", "good"),
-    "merge": ("merged", "info"),
-    "remove": ("removed", "bad"),
-    "side": ("side folder", "accent"),
-    "leave": ("left alone", "accent"),
-    "gone": ("gone", "bad"),
-}
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info", "(": "dim"}
 _LISTED = 60
 _DIFFED = 30
@@ -101,14 +94,9 @@ def report(plan: Plan, outcome: Outcome | None, args: argparse.Namespace, **more
     for entry in outcome.entries:
         if entry.action == "leave" and entry.path not in foreseen:
             print(_line(entry))
-    counts = Counter(entry.action for entry in outcome.entries)
-    tally = [f"{counts[action]} {heading}" for action, (heading, _) in _HEADINGS.items() if counts[action]]
-    back = f" `{_undo_command(plan.store)}` takes this back." if outcome.safety and not plan.undoes else ""
-    print(f"Done: {', '.join(tally).replace('side folder', 'in the side folder') or 'no file had to change'}.{back}")
-    for path in outcome.rescued:
-        print(paint(f"{shown(path)} was written to during the rewind. That version is in the side folder.", "accent"))
-    if outcome.side_folder:
-        print(paint(f"Side folder: {outcome.side_folder}"))
+    print(paint("\n".join(rewinds.told(outcome))))
+    if outcome.safety and not plan.undoes:
+        print(f"`{_undo_command(plan.store)}` takes this back.")
 
 
 def _undo_command(store: Store) -> str:
@@ -121,8 +109,8 @@ def _undo_command(store: Store) -> str:
 def _preview(plan: Plan, whole: bool) -> Iterator[str]:
     yield f"{paint(plan.title, 'bold')} {paint(f'in {plan.store.root}', 'dim')}"
     if plan.subject:
-        yield paint(f"{plan.step:5} {plan.subject}\n")
-    entries = sorted(plan.entries, key=lambda entry: list(_HEADINGS).index(entry.action))
+        yield paint(f"{plan.step:5} {plan.subject}")
+    entries = rewinds.in_order(plan.entries)
     apart = [entry for entry in entries if entry.unnamed and entry.action in WRITING]
     yield from _listed([entry for entry in entries if not (entry.unnamed and entry.action in WRITING)], whole)
     if apart:
@@ -133,7 +121,7 @@ def _preview(plan: Plan, whole: bool) -> Iterator[str]:
         commands = plan.commands if whole else plan.commands[:_LISTED]
         yield from (paint(f"  {step:5} $ {command}") for step, command in commands)
         yield from _rest(len(plan.commands) - len(commands), "command")
-    diffed = [entry for entry in entries if entry.action in (*WRITING, "side")]
+    diffed = [entry for entry in entries if entry.offered]
     for entry in diffed if whole else diffed[:_DIFFED]:
         yield "\n" + paint(shown(entry.path) + " (not applied)" * (entry.action == "side"), "bold")
         lines = diff_lines(plan.store, entry.path, entry.old, entry.new)
@@ -155,10 +143,8 @@ def _rest(number: int, noun: str) -> list[str]:
 
 
 def _line(entry: Entry) -> str:
-    heading, style = _HEADINGS[entry.action]
-    graded = entry.action in (*WRITING, "side")
-    remark = ": ".join(filter(None, (entry.grade if graded else "", entry.reason)))
-    return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {paint(remark, 'dim')}"
+    heading, style = rewinds.HEADINGS[entry.action]
+    return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {paint(rewinds.remark(entry), 'dim')}"
 
 
 def _untick(plan: Plan) -> Plan:
@@ -179,12 +165,10 @@ def _document(plan: Plan, outcome: Outcome | None) -> dict[str, Any]:
         {
             "path": entry.path,
             "action": entry.action,
-            "grade": entry.grade if entry.action in (*WRITING, "side") else None,
+            "grade": entry.grade if entry.offered else None,
             "reason": entry.reason,
             "unnamed": entry.unnamed,
-            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new)
-            if entry.action in (*WRITING, "side")
-            else "",
+            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new) if entry.offered else "",
         }
         for entry in (outcome.entries if outcome else plan.entries)
     ]

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Literal
 
-from sessions.checkpoints.plan import WRITING, Action, Entry, Outcome
+from sessions.checkpoints.plan import Action, Entry, Outcome
 
 HEADINGS: dict[Action, tuple[str, Literal["good", "info", "bad", "accent"]]] = {
     "restore": ("restored", "good"),
@@ -20,7 +20,7 @@ def in_order(entries: list[Entry]) -> list[Entry]:
 
 
 def remark(entry: Entry) -> str:
-    return ": ".join(filter(None, (entry.grade if entry.action in (*WRITING, "side") else "", entry.reason)))
+    return ": ".join(filter(None, (entry.grade if entry.offered else "", entry.reason)))
 
 
 def told(outcome: Outcome) -> list[str]:
