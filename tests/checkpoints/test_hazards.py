@@ -325,6 +325,8 @@ def test_22_the_files_of_nested_repositories_are_saved(project):
     project.rewind_to(saved)
     assert project.tree() == before
     assert tree_of(inner / ".git", skip=()) == history
+    agent = Agent(project)
+    assert actions(agent.rewind(agent.shell("rm -rf lib/deep"))) == {"lib/deep/d": "restore", "lib/deep/.git": "gone"}
 
 
 def test_23_a_repository_that_appeared_since_is_left_whole(project):

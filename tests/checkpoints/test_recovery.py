@@ -126,6 +126,16 @@ def test_codex_patches_replayed_from_the_commit_to_the_disk_are_verified(project
     assert project.tree() == after
 
 
+def test_one_rewind_after_another_is_still_verified(project):
+    project.commit({"a": BASE})
+    codex = Codex(project)
+    first, second = codex.update("a", ONCE), codex.update("a", TWICE)
+    codex.rewind(second)
+    codex.update("a", ONCE + " and another try")
+    assert grades(codex.rewind(first)) == {"a": ("restore", "verified")}
+    assert project.read("a") == BASE
+
+
 def test_a_reversed_patch_alone_is_partial_and_goes_to_the_side_folder(project):
     project.commit({"a": BASE, "moved": BASE})
     project.write({"a": "dirty at the start\n" + BASE, "moved": "dirty\n" + BASE})

@@ -50,9 +50,10 @@ def _states(trail: Trail, places: set[int]) -> dict[int, State]:
 
 def _vanished(root: str, old: State, new: State) -> Iterator[tuple[str, tuple[Unknown, None]]]:
     """What was deleted without ever being saved."""
-    for path in old.manifest.unknown.keys() - new.manifest.unknown.keys():
+    unsaved = old.manifest.unsaved()
+    for path in unsaved.keys() - new.manifest.unsaved().keys():
         if not path.endswith(GENERATED) and not os.path.lexists(os.path.join(root, path)):
-            yield path, (Unknown(old.manifest.unknown[path]), None)
+            yield path, (Unknown(unsaved[path]), None)
 
 
 def _owned(trail: Trail, move: Move, running: list[Span], chosen: set[Span]) -> Move | None:

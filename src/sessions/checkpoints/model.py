@@ -38,6 +38,10 @@ class Manifest(NamedTuple):
     permissions: Mapping[str, int] = {}  # Only unusual ones.
     repositories: Sequence[str] = ()  # Nested ones, each ending in "/".
 
+    def unsaved(self) -> dict[str, str]:
+        """All that was there and is not in the tree, the histories of nested repositories included."""
+        return {**self.unknown, **{f"{folder}.git": "a repository's history" for folder in self.repositories}}
+
     def lacking(self, path: str) -> Unknown | None:
         """What it means that the tree has no such path."""
         reason = next((self.unknown[each] for each in (path, *folders_above(path)) if each in self.unknown), None)

@@ -82,13 +82,18 @@ def state(store: Store, commit: str) -> State:
     return states(store, [commit])[commit]
 
 
+def files_in(store: Store, tree: str, within: Iterable[str] = ()) -> dict[str, Version]:
+    """All of them, or those at or under some paths."""
+    listing = store.git("ls-tree", "-rz", tree, "--", *(f":(literal){path}" for path in within)).stdout
+    rows = (row.partition("\t") for row in git.split(listing))
+    return {path: Version(entry[:6], entry[12:]) for entry, _, path in rows}
+
+
 class Listing:
     """Every path of one state."""
 
     def __init__(self, store: Store, state: State) -> None:
-        self.state = state
-        rows = (row.partition("\t") for row in git.split(store.git("ls-tree", "-rz", state.tree).stdout))
-        self.saved = {path: Version(entry[:6], entry[12:]) for entry, _, path in rows}
+        self.state, self.saved = state, files_in(store, state.tree)
 
     def __getitem__(self, path: str) -> Known:
         return self.saved.get(path) or self.state.manifest.lacking(path)

@@ -101,7 +101,7 @@ def reversed_entries(store: Store, moves: Iterable[Move], scope: Scope) -> tuple
 def unsaved_entries(root: str, then: Manifest, now: Manifest) -> list[Entry]:
     """What a checkpoint could not save. Ignored folders are mentioned only once they are gone."""
     entries = []
-    for path, reason in then.unknown.items():
+    for path, reason in then.unsaved().items():
         if path.endswith(GENERATED):
             continue
         if not os.path.lexists(os.path.join(root, path)):

@@ -8,11 +8,11 @@ from functools import cache
 
 from sessions.checkpoints import files, objects
 from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Unknown, Version
-from sessions.checkpoints.objects import Known, Listing
+from sessions.checkpoints.objects import Known
 from sessions.checkpoints.replay import NOT_KNOWN, Content, Guess, Touch, rebuild
 from sessions.checkpoints.reversal import Move
 from sessions.checkpoints.selection import FILE_BYTES
-from sessions.checkpoints.steps import Step, matches
+from sessions.checkpoints.steps import Step, is_glob, matches
 from sessions.checkpoints.swapping import obstacle
 from sessions.checkpoints.trail import Trail
 from sessions.indexers import registry
@@ -21,6 +21,7 @@ from sessions.ledger.evidence.files import is_scratch
 from sessions.model.events import Kind
 
 _NO_COPY = "no checkpoint, backup or commit shows what it held before"
+_MAX_TARGETS = 200  # They go on a command line.
 
 
 def logged_moves(trail: Trail, chosen: Collection[Step]) -> list[Move]:
@@ -39,7 +40,7 @@ class _Recovery:
         self._rebuilt: set[bytes] = set()
         self._files_at = cache(self._repository.files_at)
         self._commit_at = cache(self._repository.commit_at)
-        self._listing = cache(self._list_checkpoint)
+        self._saved = cache(self._read_checkpoint)
         session = trail.session
         self._start = (session.commit and self._repository.resolve(session.commit)) or self._commit_at(session.started)
         self._read_logs()
@@ -90,10 +91,10 @@ class _Recovery:
                 continue
             if not change.certain and change.action != "delete" and not self._is_file(target):
                 continue  # Such as a formatter run on a folder.
-            known = {*self._files_at(self._commit(step)), *self._edits, *self._untracked, *self._saved_near(step)}
+            known = {*self._files_at(self._commit(step)), *self._edits, *self._untracked, *self._saved_before(step)}
             found = sorted(path for path in known if matches(target, path) and not path.endswith("/"))
             yield from (path for path in found if change.certain or not self._is_file(path) or path == target)
-            plain = change.certain and not any(char in target for char in "*?[") and not is_scratch(target)
+            plain = change.certain and not is_glob(target) and not is_scratch(target)
             if plain and not found and target != "." and not os.path.isdir(self._full(target)):
                 yield target
 
@@ -130,7 +131,10 @@ class _Recovery:
                 older = [Guess(backup.content, "from an earlier backup of the agent's")]
             if step.aims_at(path):
                 edit = self._edits.get(path, {}).get(step) or self._deletion(step, path)
-                yield step, Touch(edit, backup, [*older, *self._guesses(step, path)])
+                later = (
+                    self._saved(step, self._trail.first_after(step.end)).get(path) if edit and edit.forward else None
+                )
+                yield step, Touch(edit, backup, [*older, *self._guesses(step, path)], later)
                 backup, older = None, []
             elif step.event.kind is Kind.COMMAND and step.may_write:
                 backup = None
@@ -141,8 +145,8 @@ class _Recovery:
         return LoggedEdit(step.event.key, path) if deleted else None
 
     def _guesses(self, step: Step, path: str) -> Iterator[Guess]:
-        if saved := self._saved_near(step).get(path):
-            yield Guess(objects.read(self._store, saved.blob), "from an earlier checkpoint")
+        if (saved := self._saved_before(step).get(path)) is not None:
+            yield Guess(saved, "from an earlier checkpoint")
         for commit in dict.fromkeys((self._commit(step), self._start)):
             entry = self._files_at(commit).get(path) if commit else None
             if entry and (content := self._committed.get(entry[1])) is not None:
@@ -184,12 +188,19 @@ class _Recovery:
     def _commit(self, step: Step) -> str:
         return (step.start and self._commit_at(int(step.start))) or self._start
 
-    def _saved_near(self, step: Step) -> dict[str, Version]:
-        place = self._trail.latest_before(step.start)
-        return {} if place is None else self._listing(self._trail.checkpoints[place].commit)
+    def _saved_before(self, step: Step) -> dict[str, bytes]:
+        return self._saved(step, self._trail.latest_before(step.start))
 
-    def _list_checkpoint(self, commit: str) -> dict[str, Version]:
-        return Listing(self._store, objects.state(self._store, commit)).saved
+    def _read_checkpoint(self, step: Step, place: int | None) -> dict[str, bytes]:
+        """What a checkpoint holds of the step's targets."""
+        if place is None or place == len(self._trail.checkpoints) or step in self._trail.covered:
+            return {}
+        plain = [target for target in step.targets if not is_glob(target) and target != "."]
+        found = (
+            objects.files_in(self._store, self._trail.checkpoints[place].tree, plain[:_MAX_TARGETS]) if plain else {}
+        )
+        blobs = {path: version.blob for path, version in found.items() if version.mode != LINK}
+        return dict(zip(blobs, objects.read_all(self._store, blobs.values()), strict=True))
 
     def _is_file(self, path: str) -> bool:
         return os.path.isfile(self._full(path)) and not os.path.islink(self._full(path))

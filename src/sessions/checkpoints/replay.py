@@ -26,6 +26,7 @@ class Touch:
     edit: LoggedEdit | None  # None where the log does not say what became of the bytes.
     backup: Backup | None = None
     guesses: Sequence[Guess] = ()
+    saved_later: bytes | None = None  # In the next checkpoint, such as that of an earlier rewind.
     before: Content | Unknown = NOT_KNOWN
     after: Content | Unknown = NOT_KNOWN
     grade: Grade = "partial"
@@ -53,10 +54,16 @@ def rebuild(touches: list[Touch], now: Content | Unknown, read: Callable[[str], 
         if touch.grade == "partial" and replays:
             touch.before, touch.source = replays[0].content, replays[0].guess.source
         replays = _advance(touch, replays, read)
-    for replay in replays:
-        if replay.content == now:
-            replay.confirm()
+        if touch.saved_later is not None:
+            _meet(replays, touch.saved_later)
+    _meet(replays, now)
     _walk_back(touches, now)
+
+
+def _meet(replays: list[_Replay], known: Content | Unknown) -> None:
+    for replay in replays:
+        if replay.content == known:
+            replay.confirm()
 
 
 def _observe(touch: Touch, carried: list[_Replay]) -> list[_Replay]:
@@ -70,9 +77,7 @@ def _observe(touch: Touch, carried: list[_Replay]) -> list[_Replay]:
         found = next((each for each in hashed if hashlib.sha256(each).hexdigest() == backup.sha256), None)
         backup = None if found is None else backup._replace(content=found)
     if backup:
-        for replay in replays:
-            if replay.content == backup.content:
-                replay.confirm()
+        _meet(replays, backup.content)
         touch.before, touch.grade = backup.content, "exact"
         return [_Replay(backup.content, Guess(backup.content, "replayed from the agent's backup"))]
     if seen is None:
@@ -100,10 +105,8 @@ def _advance(touch: Touch, replays: list[_Replay], read: Callable[[str], Content
             going.append(replay)
     if not edit.moved_to:
         return going
-    touch.after, moved = None, read(edit.moved_to)
-    for replay in going:
-        if replay.content == moved:
-            replay.confirm()
+    touch.after = None
+    _meet(going, read(edit.moved_to))
     return [_Replay(None, Guess(None, ""))]
 
 

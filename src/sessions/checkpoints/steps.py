@@ -73,13 +73,17 @@ class Step:
         return self.aims_at(path) or path in self._words
 
 
+def is_glob(target: str) -> bool:
+    return any(char in target for char in "*?[")
+
+
 def matches(target: str, path: str) -> bool:
     """Whether `path` is the file, or in the folder, that a name or glob stands for."""
     if f"{path}/".startswith(f"{target}/"):
         return True
     depth = target.count("/")
     same_depth = [*(folder[:-1] for folder in folders_above(path)), path][depth : depth + 1]
-    return any(char in target for char in "*?[") and any(fnmatchcase(each, target) for each in same_depth)
+    return is_glob(target) and any(fnmatchcase(each, target) for each in same_depth)
 
 
 def steps_of(history: History, session: Session, workspace: Workspace) -> list[Step]:

@@ -64,6 +64,10 @@ class Trail:
         place = -1 if moment is None else bisect_right(self._times, moment) - 1
         return place if place >= 0 else None
 
+    def first_after(self, moment: float | None) -> int:
+        """The place of the first checkpoint that was begun after it."""
+        return bisect_left(self._starts, moment or math.inf)
+
     def _date_by_watcher(self) -> None:
         """A step had begun by the time that the watcher saw it in the log, whatever the log says."""
         seen = [
@@ -125,7 +129,7 @@ class Trail:
         if first is None:
             return []
         if last is None:
-            last = max(bisect_left(self._starts, step.end or math.inf), first + 1)
+            last = max(self.first_after(step.end), first + 1)
         closed = self._starts[last] if last < len(self._starts) else time.time()
         near_start |= (step.start or 0) - self._times[first] < _NEAR_BEFORE_SECONDS
         near_end |= last < len(self._starts) and closed - (step.end or 0) < _NEAR_AFTER_SECONDS
