@@ -30,7 +30,6 @@ Outcome: TypeAlias = "Start | Literal['demo'] | None"
 class SessionsApp(App[Outcome]):
     TITLE = "sessions"
     CSS_PATH = str(files("sessions.styles") / "app.tcss")
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-narrow"), (110, "-wide")]
     COMMAND_PALETTE_BINDING = "ctrl+t"  # Readline users go up with ctrl+p.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
     ALLOW_SELECT = False
@@ -45,7 +44,7 @@ class SessionsApp(App[Outcome]):
         self.watcher: Watcher | None = None
         for name in themes.PALETTES:
             self.register_theme(themes.widget_theme(name))
-        self._wear(self.settings.theme)
+        self.wear(self.settings.theme)
 
     def get_default_screen(self) -> Screen[None]:
         return BrowseScreen()
@@ -77,7 +76,7 @@ class SessionsApp(App[Outcome]):
             hint = " ".join(keys.spelled(place, key, self.settings.keys))
             yield SystemCommand(key.description, hint, partial(screen.run_action, key.action))
         for name in themes.PALETTES.keys() - {self.theme}:
-            yield SystemCommand(f"Switch to the {name} theme", "", partial(self._wear, name))
+            yield SystemCommand(f"Switch to the {name} theme", "", partial(self.wear, name))
         yield SystemCommand("Quit", "^q", self.exit)
 
     def _settle_in(self) -> None:
@@ -85,6 +84,6 @@ class SessionsApp(App[Outcome]):
         gc.enable()
         self.keeper.start()
 
-    def _wear(self, theme: str) -> None:
+    def wear(self, theme: str) -> None:
         self.console.push_theme(themes.text_theme(theme))
         self.theme = theme

@@ -66,6 +66,23 @@ class Repeater(Generic[ResultT]):
             self()
 
 
+class Delay:
+    """Calls back a moment after it is first asked to, however often it is asked meanwhile."""
+
+    def __init__(self, node: DOMNode, seconds: float, callback: Callable[[], object]) -> None:
+        self._node, self._seconds, self._callback = node, seconds, callback
+        self.due = False
+
+    def __call__(self) -> None:
+        if not self.due:
+            self.due = True
+            self._node.set_timer(self._seconds, self._fire)
+
+    def _fire(self) -> None:
+        self.due = False
+        self._callback()
+
+
 def superseded() -> bool:
     """Whether the job in hand may stop, since nobody wants its result any more."""
     return get_current_worker().is_cancelled

@@ -104,6 +104,7 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("native", "s", "Write it as a session of that agent", "native"),
     ),
     "verify": (Key("run", "r", "Run the acceptance commands again", "run the checks"),),
+    "consent": (Key("agree", "y", "Run them", "run them"),),
     "checkpoints": (
         Key("diff", "enter,d", "Compare it with the files now", "diff"),
         Key("restore", "r", "Rewind the whole tree to it", "rewind to it"),

@@ -8,10 +8,8 @@ class SessionsError(Exception):
 def explained(error: Exception) -> str:
     """Any error as a message."""
     kind = type(error).__name__
-    if kind == "FullError":
-        return "The disk is full. Nothing was lost: make room and try again."
+    if kind in ("FullError", "IOError"):  # SQLite's.
+        return "The disk is full, or failed. Nothing was lost: make room and try again."
     if kind == "CorruptError":
-        return (
-            "One of our files is damaged. `sessions doctor` says which, and `sessions index --rebuild` mends a cache."
-        )
+        return "One of our files is damaged. `sessions doctor` says which, and what to do."
     return str(error) if isinstance(error, SessionsError | OSError) else f"{kind}: {error}"

@@ -45,11 +45,14 @@ def _validated(text: str) -> dict[str, Any]:
 
     from pydantic import TypeAdapter, ValidationError
 
+    given = tomllib.loads(text)
+    if unknown := sorted(given.keys() - Settings._fields):
+        raise ValueError(f"{unknown[0]}: no such setting. There are {', '.join(Settings._fields)}.")
     try:
-        settings = TypeAdapter(Settings).validate_python(tomllib.loads(text))
+        settings = TypeAdapter(Settings).validate_python(given)
     except ValidationError as error:
         faults = (f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
-        raise ValueError("; ".join(faults).replace("Unexpected keyword argument", "no such setting")) from error
+        raise ValueError("; ".join(faults)) from error
     if min(settings.checkpoint_days, settings.checkpoint_megabytes) < 1:
         raise ValueError("checkpoint_days and checkpoint_megabytes must be at least 1")
     return settings._asdict() | {"checks": [tuple(check) for check in settings.checks]}

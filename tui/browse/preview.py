@@ -37,7 +37,7 @@ class Preview(Vertical):
         yield from (self._heading, self._strip, self._view)
 
     def show(self, reel: Reel | None, step: int | None, finder: "Finder | None", badges: Badges | None) -> None:
-        self._session, self._badges = reel and reel.session, badges
+        self._session, self._badges = reel.session if reel else None, badges
         self._heading.redraw()
         shown = reel and (reel.session.number, reel.session.revision, step, finder, badges)
         if shown == self._shown:

@@ -1,5 +1,6 @@
 """The list of sessions."""
 
+from rich.cells import cell_len
 from rich.text import Text
 
 from sessions.ledger.model import Badges
@@ -26,7 +27,7 @@ class SessionList(LineList, can_focus=False):
         self._catalog = catalog
         self.rows: list[Row] = []
         self.agent_cells = 6
-        self.shows_projects = True
+        self.project_cells = 0
 
     @property
     def count(self) -> int:
@@ -35,6 +36,13 @@ class SessionList(LineList, can_focus=False):
     @property
     def row(self) -> Row | None:
         return self.rows[self.cursor] if self.rows else None
+
+    def show(self, rows: list[Row], with_projects: bool) -> None:
+        self.rows = rows
+        self.agent_cells = max(map(len, {row.session.agent for row in rows}), default=0)
+        projects = {row.session.project for row in rows if with_projects}
+        self.project_cells = min(max((cell_len(folder_name(each)) for each in projects), default=0), _PROJECT_CELLS)
+        self.redraw()
 
     def draw(self, index: int, width: int) -> list[Text]:
         session, depth, subagents, hit = self.rows[index]
@@ -46,9 +54,9 @@ class SessionList(LineList, can_focus=False):
             plain(session.title, "muted" if session.relation == "subagent" or session.archived else ""),
         )
         project = plain(folder_name(session.project), "faint")
-        project.truncate(_PROJECT_CELLS, overflow="ellipsis", pad=True)
+        project.truncate(self.project_cells, overflow="ellipsis", pad=True)
         right = [badge_signs(session, self._catalog.badges.get(session.number), subagents)]
-        right += [project] * self.shows_projects + [Text(age(session.updated).rjust(4), "faint")]
+        right += [project] * bool(self.project_cells) + [Text(age(session.updated).rjust(4), "faint")]
         lines = [spread(left, joined(right, " "), width)]
         if hit and hit.snippet:
             snippet = plain(hit.snippet, "muted")

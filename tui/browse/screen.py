@@ -9,7 +9,6 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container, Horizontal
-from textual.timer import Timer
 
 from sessions.model.session import Session
 from sessions.model.text import folder_name
@@ -48,7 +47,7 @@ class BrowseScreen(SessionScreen):
         self._box, self._list, self._preview = QueryBox(self._catalog), SessionList(self._catalog), Preview()
         self._scope, self._tabs = Line(self._scope_line), Line(self._tabs_line)
         self._welcome: Page | None = None
-        self._preview_due: Timer | None = None
+        self.rest = jobs.Delay(self, _PREVIEW_SECONDS, self._show_preview)  # So that the list is drawn first.
 
     @property
     def session(self) -> Session | None:
@@ -73,8 +72,7 @@ class BrowseScreen(SessionScreen):
     def on_line_list_moved(self, event: LineList.Moved) -> None:
         if event.source is not self._list:
             return
-        if self._preview_due is None:  # The list is drawn first, and a held key does not open every session.
-            self._preview_due = self.set_timer(_PREVIEW_SECONDS, self._show_preview)
+        self.rest()
         if self.listing.more and self._list.cursor > self._list.count - 4 and self._wish == self.listing.wish:
             self._want(limit=self._wish.limit * 4)
 
@@ -164,10 +162,8 @@ class BrowseScreen(SessionScreen):
     def _show(self, listing: Listing) -> None:
         same_list = listing.wish[:4] == self.listing.wish[:4]
         current = self.session if same_list and self._list.cursor else None
-        self.listing, self._list.rows = listing, listing.rows
-        self._list.agent_cells = max(map(len, listing.counts), default=0)
-        self._list.shows_projects = listing.wish.project is None
-        self._list.redraw()
+        self.listing = listing
+        self._list.show(listing.rows, with_projects=listing.wish.project is None)
         if current:
             places = (place for place, row in enumerate(listing.rows) if row.session.id in (current.id, current.parent))
             self._list.go(max(places, default=self._list.cursor))
@@ -177,7 +173,6 @@ class BrowseScreen(SessionScreen):
         self._tabs.redraw()
 
     def _show_preview(self) -> None:
-        self._preview_due = None
         if row := self._list.row:
             badges = self._catalog.badges.get(row.session.number)
             self._preview.show(Reel(self.app.history, row.session), row.step, self.listing.finder, badges)

@@ -37,9 +37,9 @@ class LedgerPane(LineList):
         return len(self.entries)
 
     def show(self, ledger: Ledger) -> None:
-        self.entries = [
-            each for heading, listed in sections(ledger, _RECENT).items() for each in (heading.upper(), *listed)
-        ]
+        self.entries = []
+        for heading, listed in sections(ledger, _RECENT).items():
+            self.entries += [heading.upper(), *listed]
         self.entries = self.entries or ["Nothing is owed or claimed yet."]
         self.border_title = f"Ledger at step {ledger.step}"
         self.redraw()

@@ -32,7 +32,7 @@ from sessions.tui.widgets.text import joined, plain, spread
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
 
-_REST_SECONDS = 0.08
+_REST_SECONDS = 0.15
 
 
 class TimelineScreen(SessionScreen):
@@ -49,6 +49,7 @@ class TimelineScreen(SessionScreen):
         self._annotate = jobs.Repeater(self, lambda history: notes_on(history, self.session), self._noted)
         self._trace = jobs.Repeater(self, self._traces, self._traced)
         self._follow = jobs.Repeater(self, self._ledger_at_cursor, self._ledger.show)
+        self.rest = jobs.Delay(self, _REST_SECONDS, self._follow)
         self._step = 0
 
     @property
@@ -59,7 +60,6 @@ class TimelineScreen(SessionScreen):
         yield from (self._heading, self._strip, Container(self._view, self._ledger, id="panes"), self._keys)
 
     def on_mount(self) -> None:
-        self._resting = self.set_interval(_REST_SECONDS, self._rest, pause=True)
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
 
     def reload(self) -> None:
@@ -79,7 +79,7 @@ class TimelineScreen(SessionScreen):
             self._step = self._reel.row(self._view.cursor).last if self._view.count else 0
             self._view.border_subtitle = f"{self._view.step:,} of {self.session.steps:,}"
             self._strip.refresh()
-            self._resting.reset()  # The ledger follows once the cursor rests.
+            self.rest()
 
     def on_line_list_chosen(self) -> None:
         self.action_open()
@@ -255,10 +255,6 @@ class TimelineScreen(SessionScreen):
             self._view.jump(step)
         else:
             self.app.tell(otherwise)
-
-    def _rest(self) -> None:
-        self._resting.pause()
-        self._follow()
 
     def _ledger_at_cursor(self, history: History) -> Ledger:
         return load_ledger(history, self.session, self._step or None)

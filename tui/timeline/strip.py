@@ -55,6 +55,7 @@ class ContextStrip(Canvas):
             level = max(outline.contexts[start : max((column + 1) * self._steps // width, start + 1)]) or level
             if column in boundaries:
                 bars.append("┃", "accent")
+                level = 0
             else:
                 bars.append(_BARS[level * (len(_BARS) - 1) // peak], "faint")
         return bars

@@ -7,11 +7,13 @@ import time
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 from sessions import git
-from sessions.checkpoints import snapshot
+from sessions.checkpoints import catalog, snapshot
+from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.demo import others, shop
 from sessions.demo.script import Story
@@ -20,6 +22,7 @@ from sessions.indexers.base.sample import Scene
 from sessions.indexers.base.scan import Home
 from sessions.model.events import Kind
 from sessions.model.session import SessionInfo
+from sessions.repository import Repository
 from sessions.search.background import refresh_in_background
 
 # Only these stay, so that no agent's variable leads back to the user's own files.
@@ -79,8 +82,7 @@ def _perform(root: Path, scenes: list[Scene]) -> None:
     _write(root, shop.UNTRACKED)
     store = Store.holding(str(root))
     for scene in (each for each in scenes if each.kind in (Kind.COMMAND, Kind.EDIT)):
-        paths = [scene.text] if scene.kind is Kind.EDIT else []
-        snapshot.take(store, "before", session=shop.STORY.id, call=scene.key, paths=paths)
+        _checkpoint(store, "before", scene)
         if scene.text == shop.CLEAN_UP:
             (root / "debug.log").unlink()
             shutil.rmtree(root / "data")
@@ -91,7 +93,16 @@ def _perform(root: Path, scenes: list[Scene]) -> None:
                 else scene.after
             )
             _write(root, {scene.text: text})
-        snapshot.take(store, "after", session=shop.STORY.id, call=scene.key, paths=paths)
+        _checkpoint(store, "after", scene)
+
+
+def _checkpoint(store: Store, when: Literal["before", "after"], scene: Scene) -> None:
+    """Dated as the story is."""
+    moment, paths = (scene.time or 0) + (when == "after"), [scene.text] if scene.kind is Kind.EDIT else []
+    with store.locked():
+        state, head = snapshot.capture(store), Repository(store.root).head()
+        taken = (catalog.new_id(), when, moment, moment, state.commit, state.tree)
+        catalog.append(store, Checkpoint(*taken, shop.STORY.id, scene.key, paths, "", *head))
 
 
 def _write(root: Path, files: dict[str, str]) -> None:

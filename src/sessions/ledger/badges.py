@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from msgspec import msgpack
 
-from sessions.ledger.cache import Cache
+from sessions.ledger.cache import Cache, mended
 from sessions.ledger.inputs import Census
 from sessions.ledger.model import Badges
 from sessions.store.history import History
 
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int], object]
 
 _POOL_STEPS = 40_000  # Fewer are folded sooner than workers start.
 _JOB_STEPS = 5_000
@@ -21,7 +21,7 @@ def known_badges(history: History) -> dict[int, Badges]:
     census = Census(history)
     return {
         number: _DECODER.decode(badges)
-        for number, (stamp, badges) in Cache(history).badges().items()
+        for number, (stamp, badges) in mended(history, lambda: Cache(history).badges()).items()
         if number in census.members and census.inputs(number).stamps.stamp == stamp
     }
 

@@ -1,12 +1,12 @@
 """ledgers.db: each session's latest ledger, and states of its fold to go on from. All of it can be derived again."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import zstandard
 
-from sessions.store.database import Database, open_derived
+from sessions.store.database import Database, ResultT, mending, open_derived
 from sessions.store.history import History
 
 NAME = "ledgers.db"
@@ -97,6 +97,19 @@ class Cache:
             for table in ("stamps", "ledgers", "states"):
                 self._database.executemany(f"DELETE FROM {table} WHERE session = ?", numbers)
         self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+
+
+def mended(history: History, work: Callable[[], ResultT]) -> ResultT:
+    """Do `work`, again with an empty cache if this one proves to be damaged."""
+
+    def attempt() -> ResultT:
+        try:
+            return work()
+        except BaseException:
+            _connections.pop(history, None)
+            raise
+
+    return mending(NAME, attempt)
 
 
 def pack(encoded: bytes) -> bytes:

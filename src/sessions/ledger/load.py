@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import msgspec
 from msgspec import msgpack
 
-from sessions.ledger.cache import Cache, Saved, Stamps, pack
+from sessions.ledger.cache import Cache, Saved, Stamps, mended, pack
 from sessions.ledger.inputs import Census, Inputs
 from sessions.ledger.model import Ledger
 from sessions.model.session import Session
@@ -22,7 +22,7 @@ _STATE_EVERY = 1024
 
 def load_ledger(history: History, session: Session, at: int | None = None) -> Ledger:
     """The ledger after step `at`, or after the last one, with the person's pins and dismissals."""
-    return _load(history, session.number, at, frozenset())
+    return mended(history, lambda: _load(history, session.number, at, frozenset()))
 
 
 def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) -> Ledger:

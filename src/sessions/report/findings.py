@@ -38,7 +38,7 @@ def findings_by_step(ledger: Ledger) -> dict[int, list[Finding]]:
     found: defaultdict[int, list[Finding]] = defaultdict(list)
     for finding in _findings(ledger):
         found[finding.step].append(finding)
-    return dict(found)
+    return {step: list(dict.fromkeys(listed)) for step, listed in found.items()}
 
 
 def of_evidence(evidence: Evidence) -> Finding:
@@ -51,7 +51,8 @@ def of_evidence(evidence: Evidence) -> Finding:
 def of_claim(claim: Claim) -> Finding:
     alarming = claim.verdict in ALARMS
     sign, tone = _OUTCOMES["failed" if alarming else "passed" if claim.verdict == "supported" else "unknown"]
-    return Finding(claim.step, sign, tone, f"“{one_line(claim.text, 70)}” is {claim.verdict}: {claim.reason}", alarming)
+    subject = f"“{one_line(claim.text, 70)}” is " if alarming else ""
+    return Finding(claim.step, sign, tone, f"{subject}{claim.verdict}: {claim.reason}", alarming)
 
 
 def of_obligation(obligation: Obligation, lost: dict[str, str]) -> Finding:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import TYPE_CHECKING, NamedTuple
 
+import apsw
+
 from sessions.search import layout, ranking
 from sessions.search.filters import Selector, completions
 from sessions.search.layout import NOISE, OUTPUT, TALK
 from sessions.search.matching import Match, Matcher
 from sessions.search.query import Term, parse
 from sessions.search.ranking import Candidate, Standing
-from sessions.search.refresh import latest_revision
+from sessions.search.refresh import latest_revision, refresh
 from sessions.search.snippets import Finder, Span
 from sessions.store.database import Database
 
@@ -49,15 +51,20 @@ class Searcher:
         self._watermarks: dict[str, int] = {}
         self._recent: dict[object, list[Match]] = {}
 
-    def search(
-        self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None, deep: bool = True
-    ) -> Results:
-        """Without `deep`, tool output and diffs are left out, which is quicker."""
+    def search(self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None) -> Results:
+        try:
+            return self._search(text, limit, project, agent)
+        except apsw.CorruptError:
+            refresh(self._history, wait=True, rebuild=True)
+            self._index, self._recent = layout.open_index(self._history), {}
+            return self._search(text, limit, project, agent)
+
+    def _search(self, text: str, limit: int, project: str | None, agent: str | None) -> Results:
         query = parse(text)
         partial = self._sync()
         selector = Selector(self._history, self._index)
         allowed, roles = selector.sessions(query.filters), selector.roles(query.filters)
-        tiers = (TALK, NOISE) if (deep if roles is None else OUTPUT in roles) else (TALK,)
+        tiers = (TALK, NOISE) if roles is None or OUTPUT in roles else (TALK,)
         matcher = Matcher(self._index, tiers, roles)
         barred = set().union(*(matcher.exactly(term).sessions for term in query.excluded))
         if project or barred or not query.terms:

@@ -33,7 +33,7 @@ class Match(NamedTuple):
     meant: str = ""  # Another spelling that was searched for.
 
     @property
-    def count(self) -> int:
+    def frequency(self) -> int:
         return sum(len(form.documents) for form in self.forms)
 
 

@@ -51,7 +51,7 @@ class Candidate(NamedTuple):
 
 def importance(matches: list[Match]) -> list[float]:
     """Each term's share of the query: the rarer, the larger."""
-    rarities = [1 / math.log2(4 + match.count) if match.forms else 0 for match in matches]
+    rarities = [1 / math.log2(4 + match.frequency) if match.forms else 0 for match in matches]
     return [rarity / (sum(rarities) or 1) for rarity in rarities]
 
 
@@ -85,7 +85,7 @@ def _score_documents(matches: list[Match], sessions: dict[int, Standing]) -> dic
     scores: dict[int, float] = {}
     for share, match in sorted(zip(importance(matches), matches, strict=True), key=lambda each: -each[0]):
         # A common word only adds to documents that a rarer one found.
-        only_adds = bool(scores) and match.count > _COMMON
+        only_adds = bool(scores) and match.frequency > _COMMON
         for form in match.forms:
             gain = share * form.weight
             for document in scores.keys() & form.documents if only_adds else form.documents:

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable
 
-import apsw
-
 from sessions import settings
 from sessions.search import layout
 from sessions.search.layout import NOISE, TALK
 from sessions.store import intake
-from sessions.store.database import Database, discard_derived
+from sessions.store.database import Database, discard_derived, mending
 from sessions.store.survey import Pending, survey
 
 READING, TALK_STAGE, NOISE_STAGE = "Reading logs", "Indexing conversations", "Indexing tool output"
@@ -19,11 +17,7 @@ Staged = Callable[[str, int, int], object]  # The stage, work done, and work in 
 
 def refresh(history: Database, progress: Staged | None = None, *, wait: bool = False, rebuild: bool = False) -> bool:
     """False if another process is working through a backlog, so that results may lag. `wait` waits for it."""
-    try:
-        return _refresh(history, progress or _quiet, wait, rebuild)
-    except apsw.CorruptError:
-        discard_derived(layout.FILE)
-        return _refresh(history, progress or _quiet, wait, rebuild)
+    return mending(layout.FILE, lambda: _refresh(history, progress or _quiet, wait, rebuild))
 
 
 def _refresh(history: Database, progress: Staged, wait: bool, rebuild: bool) -> bool:

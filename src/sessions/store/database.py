@@ -1,7 +1,8 @@
 """Opening our SQLite files: the history, which is never thrown away, and the caches derived from it."""
 
 import os
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import apsw
 
@@ -10,6 +11,8 @@ from sessions.errors import SessionsError
 from sessions.store.schema import MIGRATIONS
 
 BUSY_MILLISECONDS = 60_000
+
+ResultT = TypeVar("ResultT")
 
 
 class Database(apsw.Connection):
@@ -62,11 +65,16 @@ def open_derived(name: str, version: int, schema: str, history: Database) -> Dat
     path = os.path.join(folders.cache(), name)
     identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
     stamp = int(identity[:7], 16) + version
+    return mending(name, lambda: _open_stamped(path, stamp, schema))
+
+
+def mending(name: str, work: Callable[[], ResultT]) -> ResultT:
+    """Damage deep in a cache file shows only when it is read. Then the file goes, and the work is done again."""
     try:
-        return _open_stamped(path, stamp, schema)
+        return work()
     except (apsw.CorruptError, apsw.NotADBError):
         discard_derived(name)
-        return _open_stamped(path, stamp, schema)
+        return work()
 
 
 def discard_derived(name: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import msgpack
 
+from sessions.indexers.base.records import pack
 from sessions.model import marker
 from sessions.model.batch import Amend, Batch, Change, Problem, Update
 from sessions.model.events import Event, Kind
@@ -58,7 +59,7 @@ def _content(amend: Amend) -> dict[str, Any]:
 
 
 def _screen_event(event: Event, problems: dict[str, Problem]) -> list[Event]:
-    packed = msgpack.encode(event)
+    packed = pack(event)
     try:
         event = _EVENT.decode(_masked(packed))
     except msgspec.ValidationError:
@@ -74,7 +75,7 @@ def _masked(packed: bytes) -> bytes:
 
 def _checked(value: T, problems: dict[str, Problem]) -> T:
     """A masked copy. A field into which a log's odd value has leaked goes back to its default."""
-    fields = msgpack.decode(_masked(msgpack.encode(value)))
+    fields = msgpack.decode(_masked(pack(value)))
     required = {name: str(fields[name]) for name in ("id", "key", "kind") if name in fields}
     while True:
         try:

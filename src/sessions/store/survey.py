@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Collection
+from stat import S_ISDIR, S_ISREG
 from typing import NamedTuple
 
 from sessions import __version__
@@ -66,6 +67,8 @@ def stamp_of(files: list[str]) -> tuple[str, int, float]:
         except OSError:
             stamp += "?"
         else:
+            if not (S_ISREG(stat.st_mode) or S_ISDIR(stat.st_mode)):  # Opening a pipe would wait for ever.
+                return GONE, 0, 0.0
             size = size if stamp else stat.st_size
             modified = max(modified, stat.st_mtime)
             stamp += f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns} "

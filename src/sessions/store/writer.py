@@ -34,11 +34,11 @@ def store(history: History, agent: str, source: int, update: Update, modified: f
     _save(history, number, draft, modified)
 
 
-def add_event(history: History, session: Session, event: Event) -> None:
-    """Append an event of our own, such as a rewind."""
+def add_event(history: History, session: Session, *changes: Change) -> None:
+    """Append an event of our own, such as a rewind, or amend one."""
     with history.database:
         draft = Draft(history, session.number)
-        draft.apply(screen_changes([event], {}))
+        draft.apply(screen_changes(list(changes), {}))
         _save(history, session.number, draft, time.time())
 
 

@@ -1,16 +1,22 @@
 """Removes sessions from every file of ours, down to the bytes. The agents' own logs are not ours to touch."""
 
+import json
+
 from sessions import settings
 from sessions.handoff.saved import forget_packets
 from sessions.indexers.base.reader import without_sessions
 from sessions.ledger.cache import Cache
+from sessions.model.batch import Amend
+from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.projects import is_excluded
 from sessions.search import indexing, layout
+from sessions.store import writer
 from sessions.store.database import Database
 from sessions.store.history import History
 from sessions.store.intake import turn
 
+_GONE = "(The packet of a forgotten session.)"
 _FAMILY = """
     WITH RECURSIVE family (number, id) AS (
         SELECT number, id FROM sessions WHERE number IN (SELECT value FROM json_each(?))
@@ -28,6 +34,11 @@ def excluded_sessions(history: History) -> list[Session]:
     return [each for each in history.sessions(subagents=True) if is_excluded(each.cwd, excluded)] if excluded else []
 
 
+def relatives(history: History, ids: list[str]) -> list[Session]:
+    """Forks and handoffs. They are sessions of their own, whose logs may repeat some of what is forgotten."""
+    return history.where("parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'", json.dumps(ids))
+
+
 def forget(history: History, sessions: list[Session], for_good: bool = True) -> list[str]:
     """Remove them with their subagents and imported copies, and return all those ids.
 
@@ -39,7 +50,12 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         numbers, ids = [row[0] for row in family], [row[2] for row in family]
         _purge_index(layout.open_index(database), numbers)
         parents = [parent.number for *_, name in family if (parent := history.find(name))]
-        Cache(history).forget([*numbers, *parents])
+        heirs = [heir for heir in relatives(history, ids) if heir.relation == "handoff"]
+        for heir in heirs:
+            packets = history.events_at(heir.number, history.outline(heir.number).steps(Kind.HANDOFF))
+            writer.add_event(history, heir, *(Amend(packet.key, {"text": _GONE}) for packet in packets))
+            database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
+        Cache(history).forget([*numbers, *parents, *(heir.number for heir in heirs)])
         for session in filter(None, map(history.session, numbers)):
             forget_packets(history, session)
         with database:

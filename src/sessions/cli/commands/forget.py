@@ -11,7 +11,7 @@ examples:
 import argparse
 
 from sessions.checkpoints import catalog, retention
-from sessions.checkpoints.store import Store
+from sessions.checkpoints.store import Store, stored_roots
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.model.text import counted
@@ -42,10 +42,14 @@ def run(args: argparse.Namespace) -> int:
         if sessions and terminal.confirm(question, args.yes)
         else []
     )
-    held = sum(checkpoint.session in ids for store in Store.all() for checkpoint in catalog.checkpoints(store))
+    held = sum(
+        checkpoint.session in ids for store in map(Store, stored_roots()) for checkpoint in catalog.checkpoints(store)
+    )
     offer = f"Remove its {counted(held, 'checkpoint')} too? They hold the files as they were."
     removing = held and (args.checkpoints or (not args.yes and terminal.confirm(offer, yes=False)))
     removed = retention.forget_sessions(ids) if removing else 0
+    for relative in forgetting.relatives(history, ids):
+        terminal.warn(f"{relative.id} is a {relative.relation} of it, and may repeat some of it. It was kept.")
     if args.json:
         terminal.print_json({"forgotten": ids, "checkpoints_removed": removed, "checkpoints_kept": held - removed})
     else:

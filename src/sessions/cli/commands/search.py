@@ -31,7 +31,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace) -> argparse.Namespace:
     """Whatever is not one of our options belongs to the query, `-word` too."""
-    options, query, rest = [], [], iter(words)
+    options: list[str] = []
+    query: list[str] = []
+    rest = iter(words)
     for word in rest:
         if word == "--":
             query += rest

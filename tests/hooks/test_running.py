@@ -1,0 +1,88 @@
+import io
+import json
+import sys
+
+import pytest
+
+from sessions.hooks import gate
+from tests.safety.logs import put, row
+
+RULE = row(1, "Add the coupon. Never change the signature of total().")
+BOUNDARY = [
+    json.dumps({"type": "system", "subtype": "compact_boundary", "uuid": "b"}).encode(),
+    row(2, "The user wants a coupon.", isCompactSummary=True),
+]
+
+
+@pytest.fixture
+def hook(cli, monkeypatch):
+    def fire(event, *flags, agent="claude", **fields):
+        payload = (
+            event
+            if isinstance(event, bytes)
+            else json.dumps({"hook_event_name": event, "session_id": "s1"} | fields).encode()
+        )
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(payload)))
+        return cli("hook", agent, *flags)
+
+    return fire
+
+
+def command(number, line, output):
+    yield row(
+        number, [{"type": "tool_use", "id": f"c{number}", "name": "Bash", "input": {"command": line}}], "assistant"
+    )
+    yield row(number + 1, [{"type": "tool_result", "tool_use_id": f"c{number}", "content": output}])
+
+
+@pytest.mark.parametrize("payload", [b"", b"[]", b"\xff", b'{"hook_event_name": "Stop"}'])
+def test_a_hook_never_fails_the_agent_and_doctor_tells_why(hook, cli, payload):
+    assert hook(payload, "--no-such-flag") == (0, "", "")
+    assert len(cli("doctor", "--json").json["hook_errors"]) == 1
+
+
+def test_the_end_of_a_turn_keeps_the_session(hook, cli, home):
+    path = put(home, [RULE])
+    hook("Stop")
+    path.unlink()
+    assert cli("list", "--json").json[0]["archived"]
+
+
+def test_a_step_gets_a_checkpoint_before_and_after(hook, cli, home):
+    (home / "shop").mkdir()
+    cli("checkpoint", "--workspace", home / "shop")
+    for event in ("PreToolUse", "PostToolUseFailure"):
+        hook(event, cwd=str(home / "shop"), tool_name="Bash", tool_use_id="c1", tool_input={"command": "false"})
+    listed = cli("checkpoints", "--workspace", home / "shop", "--json").json
+    assert [(each["kind"], each["call"]) for each in listed[:2]] == [("after", "c1"), ("before", "c1")]
+
+
+def test_obligations_come_back_once_for_each_compaction(hook, home):
+    put(home, [RULE])
+    assert hook("SessionStart", source="resume").out == ""
+    put(home, [RULE, *BOUNDARY])
+
+    context = hook("SessionStart", source="resume").json["hookSpecificOutput"]["additionalContext"]
+    assert "Never change the signature of total()." in context
+
+    given = {"type": "attachment", "uuid": "h", "attachment": {"type": "hook_additional_context", "content": [context]}}
+    put(home, [RULE, *BOUNDARY, json.dumps(given).encode()])
+    assert hook("SessionStart", source="resume").out == ""
+
+
+def test_the_gate_sends_a_false_claim_back_once_and_only_when_asked_to(hook, home, monkeypatch):
+    monkeypatch.setattr(gate, "_POLL_SECONDS", 0)
+    put(
+        home, [RULE, *command(3, "pytest | tail", "1 failed, 2 passed in 0.1s"), row(5, "All tests pass.", "assistant")]
+    )
+
+    answer = hook("Stop", "--gate", last_assistant_message="All tests pass.").json
+
+    assert (answer["decision"], "pytest" in answer["reason"]) == ("block", True)
+    assert hook("Stop", "--gate", stop_hook_active=True).out == ""
+    assert hook("Stop").out == ""
+
+
+def test_the_gate_lets_a_true_claim_through(hook, home):
+    put(home, [RULE, *command(3, "pytest", "3 passed in 0.1s"), row(5, "All tests pass.", "assistant")])
+    assert hook("Stop", "--gate").out == ""

@@ -1,0 +1,101 @@
+"""Real processes, run side by side, killed, and starved of disk."""
+
+import json
+import os
+import random
+import signal
+import subprocess
+import sys
+
+import apsw
+import pytest
+
+from sessions import folders
+from sessions.store.history import History
+from tests.safety.logs import put, row, texts
+
+SESSIONS = [sys.executable, "-m", "sessions"]
+pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs signals and limits")
+
+
+@pytest.fixture
+def logs(home):
+    words = random.Random(4)
+    for number in range(30):
+        put(home, [row(at, f"marker{number} {words.randbytes(400).hex()}") for at in range(20)], f"s{number}")
+
+
+def assert_whole(cli):
+    assert [each["steps"] for each in cli("list", "--json").json] == [20] * 30
+    assert [hit["id"] for hit in cli("search", '"marker17"', "--json").json] == ["s17"]
+    assert History().database.value("PRAGMA integrity_check") == "ok"
+
+
+def test_commands_and_hooks_may_all_start_at_once(logs, cli):
+    payload = json.dumps({"hook_event_name": "Stop", "session_id": "s3"}).encode()
+    commands = (["index"], ["search", "marker1"], ["ledger", "s3"], ["hook", "claude"], ["hook", "claude"])
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    running = [subprocess.Popen([*SESSIONS, *words], **pipes) for words in commands]
+    assert [(each.communicate(payload)[1], each.returncode)[1] for each in running] == [0] * 5
+    assert_whole(cli)
+    assert not cli("doctor", "--json").json["hook_errors"]
+
+
+@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@pytest.mark.parametrize("statement", random.Random(2).sample(range(1, 500), 2))
+def test_a_run_that_is_stopped_at_any_statement_is_carried_on_by_the_next(logs, cli, stop, statement):
+    stopper = f"""
+import apsw, itertools, os, sys
+from sessions.cli.main import main
+count = itertools.count()
+def trace(*_):
+    if next(count) == {statement}:
+        os.kill(os.getpid(), {stop.value})
+    return True
+apsw.connection_hooks.append(lambda connection: connection.set_exec_trace(trace))
+sys.exit(main(["index"]))
+"""
+    done = subprocess.run([sys.executable, "-c", stopper], capture_output=True)
+    assert (done.returncode in (-signal.SIGKILL, 130), b"Traceback" in done.stderr) == (True, False)
+    assert_whole(cli)
+
+
+def test_a_full_disk_gets_a_message_and_loses_nothing(logs, cli):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (300_000, 300_000))
+
+    done = subprocess.run([*SESSIONS, "index"], capture_output=True, text=True, preexec_fn=limit)
+    assert (done.returncode, "disk" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+    assert_whole(cli)
+
+
+@pytest.mark.parametrize("start", [0, 4096, 40_000])
+def test_a_corrupt_cache_mends_itself(logs, cli, start):
+    subprocess.run([*SESSIONS, "index"], check=True, capture_output=True)
+    for path in folders.cache().glob("*.db"):
+        content = path.read_bytes()
+        path.write_bytes(content[:start] + b"\xa5" * (len(content) - start))
+    assert cli("ledger", "s3").status == 0
+    assert_whole(cli)
+
+
+def test_a_corrupt_history_is_never_thrown_away(cli):
+    path = folders.data() / "history.db"
+    path.write_bytes(b"\xa5" * 9000)
+    done = cli("list")
+    assert (done.status, "Restore it" in done.err, path.read_bytes()) == (1, True, b"\xa5" * 9000)
+
+
+def test_a_newer_store_is_refused(cli):
+    apsw.Connection(str(folders.data() / "history.db")).pragma("user_version", 999)
+    assert "newer version" in cli("list").err
+
+
+def test_a_locale_that_is_not_utf_8_changes_nothing(home, cli):
+    put(home, [row(1, "调试 ✅")])
+    env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
+    assert "调试 ✅".encode() in subprocess.run([*SESSIONS, "show", "s1"], env=env, capture_output=True).stdout
+    assert b"s1" in subprocess.run([*SESSIONS, "search", "调试".encode()], env=env, capture_output=True).stdout
+    assert texts(cli) == ["调试 ✅"]

@@ -1,0 +1,94 @@
+import os
+import re
+
+import pytest
+import zstandard
+
+from sessions import folders
+from tests.safety.logs import put, row, texts
+
+KEY = "sk-" + "q7Zx2LmN9vB4kT1wR8yH3cJ6"
+HOSTILE = "[bold]x[/] <script>alert(1)</script> \x1b]0;title\x07\x1b[2J '; DROP TABLE sessions; -- ``` NEAR(a b) $(id)"
+
+
+def our_bytes():
+    """Every file of ours, with whatever is compressed in it unpacked too."""
+    found = b""
+    for path in (*folders.data().rglob("*"), *folders.cache().rglob("*")):
+        raw = path.read_bytes() if path.is_file() else b""
+        found += raw
+        for frame in re.finditer(re.escape(zstandard.FRAME_HEADER), raw):
+            found += zstandard.ZstdDecompressor().decompressobj().decompress(raw[frame.start() :])
+    return found
+
+
+def with_open_call(word):
+    call = {"type": "tool_use", "id": "c", "name": "Bash", "input": {"command": f"echo {word}"}}
+    return [row(1, f"Fix it. Never mention {word} anywhere."), row(2, [call], "assistant")]
+
+
+def test_a_secret_is_never_stored_or_shown(home, cli):
+    put(home, with_open_call(KEY))
+    commands = (["index"], ["show", "s1"], ["export", "s1", "--html"], ["handoff", "s1", "--to", "codex", "--print"])
+    shown = "".join(cli(*words).out for words in commands)
+    assert "echo [masked]" in shown
+    assert KEY[3:].lower() not in (shown + our_bytes().decode("latin-1")).lower()
+
+
+def test_forget_leaves_no_byte_and_the_session_does_not_come_back(home, cli, monkeypatch):
+    path = put(home, with_open_call("zanzibar"))
+    put(home, [row(1, "zanzibar helper", isSidechain=True, sessionId="s1")], "agent-a1")
+    monkeypatch.setenv("PATH", "")
+    packet = cli("handoff", "s1", "--to", "codex", "--print").out
+    put(home, [row(1, packet), row(2, "another session")], "s2")
+    cli("index")
+    cli("handoff", "s1", "--to", "codex")  # Not installed, so the packet is saved.
+    assert b"zanzibar" in our_bytes()
+
+    assert sorted(cli("forget", "s1", "--yes", "--json").json["forgotten"]) == ["s1", "s1:a1"]
+    path.write_bytes(path.read_bytes() + row(3, "zanzibar again") + b"\n")
+    cli("index")
+
+    assert [each["id"] for each in cli("list", "--all", "--json").json] == ["s2"]
+    assert b"anzibar" not in our_bytes()
+    assert cli("search", "another", "--json").json
+
+
+def test_forget_asks_first(home, cli):
+    put(home, [row(1, "keep me")])
+    assert cli("forget", "s1").status == 1
+    assert texts(cli) == ["keep me"]
+
+
+def test_an_excluded_project_is_never_stored_and_returns_when_allowed(home, cli):
+    put(home, [row(1, "zanzibar", cwd=str(home / "secret/app"))])
+    cli("index")
+    config = folders.config_file()
+    config.parent.mkdir(parents=True, exist_ok=True)
+    config.write_text('exclude = ["~/secret"]')
+
+    cli("forget", "--excluded", "--yes")
+    cli("index")
+    assert b"zanzibar" not in our_bytes()
+
+    config.unlink()
+    assert texts(cli) == ["zanzibar"]
+
+
+@pytest.mark.skipif(os.name == "nt", reason="needs modes")
+def test_our_folders_are_private(cli):
+    cli("index")
+    assert {folder.stat().st_mode & 0o077 for folder in (folders.data(), folders.cache())} == {0}
+
+
+def test_text_from_a_log_stays_text(home, cli):
+    put(
+        home, [row(1, HOSTILE, gitBranch=HOSTILE), row(2, HOSTILE + " [x](javascript:a) ![i](http://x/y)", "assistant")]
+    )
+    for words in (["list"], ["show", "s1"], ["search", HOSTILE], ["ledger", "s1"], ["export", "s1"], ["doctor"]):
+        done = cli(*words)
+        assert (done.status, "\x1b" in done.out + done.err) == (0, False), words
+    page = cli("export", "s1", "--html").out
+    assert not re.search(r"<script|<img|href=\"[^#]", page)
+    assert "&lt;script&gt;" in page
+    assert "\n````text\n[bold]" in cli("export", "s1").out

@@ -1,0 +1,76 @@
+"""The main job through the command line, on the demo's history."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from sessions import folders
+from sessions.cli.dispatch import COMMANDS
+from sessions.demo.stage import staged
+
+
+@pytest.fixture
+def demo():
+    with staged() as folder:
+        yield folder
+
+
+def test_the_json_that_scripts_rely_on(demo, cli):
+    [first, *_] = listed = cli("list", "--json").json
+    assert {"id", "agent", "title", "cwd", "path", "parent"} <= first.keys()
+    assert {each["agent"] for each in listed} == {"claude", "codex", "kimi"}
+    assert [each["parent"] for each in cli("list", "--all", "--json").json].count(first["id"]) == 1
+    [hit] = cli("search", "rm", "debug.log", "in:commands", "--json").json
+    removal = cli("show", first["id"][:6], "--json").json["events"][hit["step"] - 1]
+    assert (removal["kind"], removal["text"], removal["exit_code"]) == ("command", "rm -r debug.log data", 0)
+    assert cli("doctor", "--json").json["faults"] == []
+
+
+def test_an_export_holds_the_ledger_and_the_diffs_in_every_format(demo, cli):
+    for name in ("out.md", "out.html", "out.json"):
+        assert cli("export", "7c1e52", "-o", name).status == 0
+        text = (demo / name).read_text("utf-8")
+        assert ("stale" in text, "percent = 85" in text) == (True, True)
+    assert len(json.loads(text)["events"]) == 17
+    assert "exists already" in cli("export", "7c1e52", "-o", "out.md").err
+
+
+def test_the_demo_touches_nothing_of_the_users(home, monkeypatch):
+    monkeypatch.setenv("CODEX_HOME", str(home / "codex"))
+    monkeypatch.setenv("XDG_DATA_HOME", str(home / "data"))
+    with staged() as folder:
+        assert folders.data().is_relative_to(folder)
+    assert (list(home.iterdir()), folder.exists()) == ([], False)
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_every_command_has_help_with_examples(cli, name):
+    assert f"sessions {name}" in cli(name, "--help").out.partition("examples:")[2]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("homes = 3", "homes"), ("colour = 1", "colour: no such setting"), ("a b", "line 1")]
+)
+def test_a_bad_config_names_the_file_and_the_cause(cli, text, cause):
+    folders.config_file().parent.mkdir(parents=True, exist_ok=True)
+    folders.config_file().write_text(text)
+    done = cli("list")
+    assert (done.status, "config.toml" in done.err, cause in done.err) == (1, True, True)
+
+
+@pytest.mark.parametrize("words", [["search", "coupon"], ["hook", "claude"]])
+def test_search_and_hooks_load_nothing_heavy_and_open_no_socket(demo, cli, words):
+    folders.config_file().parent.mkdir(parents=True, exist_ok=True)
+    folders.config_file().write_bytes(b"\xef\xbb\xbfcheckpoint_days = 7\r\n")
+    cli("list")
+    probe = f"""
+import sys
+from sessions.cli.main import main
+main({words})
+print(sorted(sys.modules.keys() & {{"textual", "rich", "pydantic", "git", "filelock", "socket"}}))
+"""
+    step = {"hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "cwd": str(demo / "shop")}
+    done = subprocess.run([sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True)
+    assert done.stdout.splitlines()[-1] == "[]"
