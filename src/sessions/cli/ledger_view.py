@@ -7,10 +7,11 @@ from sessions.cli import terminal
 from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
 from sessions.ledger.model import ALARMS, Boundary, Ledger, Obligation
-from sessions.ledger.remarks import fates, remark
+from sessions.ledger.remarks import fates
 from sessions.model.session import Session
 from sessions.model.summary import relative
-from sessions.model.text import counted, one_line, rounded
+from sessions.model.text import one_line, rounded
+from sessions.report.findings import Finding, Tone, of_boundary, of_claim, of_evidence, of_obligation
 
 _LATEST = 5
 _SECTIONS = (
@@ -20,22 +21,7 @@ _SECTIONS = (
     ("SKILLS", "skill"),
     ("RULES", "rule"),
 )
-_MARKS: dict[str, tuple[str, Style]] = {
-    "open": ("○", ""),
-    "met": ("✓", "good"),
-    "passed": ("✓", "good"),
-    "supported": ("✓", "good"),
-    "broken": ("✗", "bad"),
-    "failed": ("✗", "bad"),
-    "stale": ("✗", "bad"),
-    "contradicted": ("✗", "bad"),
-    "unsupported": ("✗", "bad"),
-    "blocked": ("?", "accent"),
-    "unknown": ("?", "accent"),
-    "dropped": ("!", "accent"),
-    "superseded": ("–", "dim"),
-    "dismissed": ("–", "dim"),
-}
+_STYLES: dict[Tone, Style] = {"good": "good", "bad": "bad", "accent": "accent", "info": "info"}
 
 
 def ledger_lines(session: Session, ledger: Ledger, everything: bool) -> Iterator[str]:
@@ -53,7 +39,7 @@ def ledger_lines(session: Session, ledger: Ledger, everything: bool) -> Iterator
     yield from _section("EVIDENCE", _evidence(ledger, everything))
     yield from _section("CLAIMS", _claims(ledger, everything))
     yield from _section("COMPACTIONS", (line for each in ledger.compactions for line in _boundary(each, everything)))
-    risks = [_row("dropped", risk.step, risk.text, risk.kind) for risk in ledger.risks]
+    risks = [_row(Finding(risk.step, "△", "muted", risk.kind), risk.step, risk.text) for risk in ledger.risks]
     yield from _section("RISKY STEPS", _latest(risks, risks if everything else []))
 
 
@@ -62,20 +48,20 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", paint(title, "bold"), *body] if body else []
 
 
-def _row(state: str, step: int, text: str, note: str, label: str = "") -> str:
-    glyph, style = _MARKS[state]
-    lead = f"{step or '':>5} {label}".rstrip()
+def _row(finding: Finding, step: int, text: str, label: str = "") -> str:
+    """The finding's words go beside `text`, or under it where they do not fit."""
+    style, lead = _STYLES.get(finding.tone, "dim"), f"{step or '':>5} {label}".rstrip()
     room = terminal.width() - len(lead) - 4
-    text, note = fitted(one_line(text, 600), room), fitted(one_line(note), room)
+    text, note = fitted(one_line(text, 600), room), fitted(one_line(finding.text), room)
     gap = "  " if len(text) + len(note) + 2 <= room else "\n" + " " * (len(lead) + 4)
-    ending = f"{gap}{paint(note, style or 'dim')}" if note else ""
-    return f"{paint(glyph, style)} {paint(lead, 'dim')}  {paint(text, 'dim' if style == 'dim' else '')}{ending}"
+    head = f"{paint(finding.sign, style)} {paint(lead, 'dim')}  {paint(text, 'dim' if finding.tone == 'faint' else '')}"
+    return head + (gap + paint(note, style) if note else "")
 
 
 def _obligation(obligation: Obligation, lost: dict[str, str], source: str = "") -> str:
-    dropped = obligation.status == "open" and lost.get(obligation.id, "").startswith("dropped")
-    note = "; ".join(filter(None, (remark(obligation, lost), source)))
-    return _row("dropped" if dropped else obligation.status, obligation.step, obligation.text, note, obligation.id)
+    finding = of_obligation(obligation, lost)
+    note = "; ".join(filter(None, (finding.text, source and f"from {source}")))
+    return _row(finding._replace(text=note), obligation.step, obligation.text, obligation.id)
 
 
 def _obligations(owed: list[Obligation], lost: dict[str, str], root: str, everything: bool) -> Iterator[str]:
@@ -95,14 +81,17 @@ def _obligations(owed: list[Obligation], lost: dict[str, str], root: str, everyt
 def _evidence(ledger: Ledger, everything: bool) -> list[str]:
     rows = []
     for run in ledger.evidence:
-        facts = (run.summary or run.outcome, "a subset" * run.subset, run.where and f"in {run.where}")
-        stale = f"stale since {run.stale_at}" if run.stale_at and run.outcome == "passed" else ""
-        rows.append(_row(run.outcome, run.step, run.command, "; ".join(filter(None, (*facts, stale)))))
+        finding = of_evidence(run)
+        stale = f"; stale since {run.stale_at}" if run.stale_at and run.outcome == "passed" else ""
+        rows.append(_row(finding._replace(text=finding.text + stale), run.step, run.command))
     return _latest(rows, rows if everything else [])
 
 
 def _claims(ledger: Ledger, everything: bool) -> list[str]:
-    rows = [_row(each.verdict, each.step, each.text, f"{each.verdict}: {each.reason}") for each in ledger.claims]
+    rows = [
+        _row(of_claim(each)._replace(text=f"{each.about} {each.verdict}: {each.reason}"), each.step, each.text)
+        for each in ledger.claims
+    ]
     return _latest(
         rows, [row for row, each in zip(rows, ledger.claims, strict=True) if everything or each.verdict in ALARMS]
     )
@@ -122,10 +111,7 @@ def _left_out(what: str) -> str:
 
 def _boundary(boundary: Boundary, everything: bool) -> Iterator[str]:
     sizes = " → ".join(rounded(each) for each in (boundary.tokens_before, boundary.tokens_after) if each)
-    counts = {fate: len(getattr(boundary, fate)) for fate in ("kept", "dropped", "unknown", "restored")}
-    tally = ", ".join(f"{count} {fate}" for fate, count in counts.items() if count) or counted(0, "open obligation")
-    state = "dropped" if boundary.dropped else "unknown" if boundary.unknown else "met"
-    yield _row(state, boundary.step, f"{sizes} tokens" if sizes else "compaction", tally)
+    yield _row(of_boundary(boundary), boundary.step, f"{sizes} tokens" if sizes else "compaction")
     summary = boundary.summary.strip() or "(no readable summary)"
     lines = summary.splitlines() if everything else [fitted(one_line(summary, 400), terminal.width() - 10)]
     yield from (" " * 9 + paint(line, "dim") for line in lines)

@@ -41,8 +41,9 @@ def specify(entry: Entry, proof: Proof) -> None:
 
 def settle(book: Book, proof: Proof) -> None:
     """A criterion is met while its evidence is fresh, and opens again when that goes stale."""
+    outdated, book.judged = book.judged != proof.revision, proof.revision
     for entry in book.live("acceptance"):
-        if judgements := _judgements(entry, proof):
+        if (outdated or not entry.reason) and (judgements := _judgements(entry, proof)):
             worst = next((each for each in judgements if each.verdict != "supported"), None)
             decisive = worst or max(judgements, key=lambda each: each.step or 0)
             entry.status, entry.reason = "open" if worst else "met", decisive.reason

@@ -13,6 +13,7 @@ from sessions.ledger.prose.spelling import plain
 
 Deed = Literal["change", "edit", "delete", "create", "read", "stray", "run", "risk", "signature", "symbol", "write"]
 ANYTHING, CODE, TESTS = ":anything", ":code", ":tests"
+PATH_DEEDS = ("change", "edit", "delete", "create", "read")
 ANYWHERE = "**/"  # Before a folder that is given by its name alone.
 
 
@@ -21,6 +22,15 @@ class Ban(Struct, frozen=True, omit_defaults=True):
     targets: tuple[str, ...]  # In lower case. For "stray", the only paths that may change.
     sure: bool = True  # False if the rule has a condition or an exception, or is vague about its target.
     fleeting: bool = False  # Only the request that it came with can be held to it.
+
+    @property
+    def needles(self) -> list[str]:
+        """One of these occurs in the command line or the paths of any step that breaks it. "" is in every one."""
+        if self.deed == "run":
+            return ["" if self.targets == (TESTS,) else self.targets[0].split()[0].rpartition("/")[2]]
+        if self.deed not in PATH_DEEDS or self.targets[0] in (ANYTHING, CODE, TESTS):
+            return [""]
+        return [max(target.rpartition("/")[2].strip(".").split("*"), key=len) for target in self.targets]
 
 
 _NOT = (

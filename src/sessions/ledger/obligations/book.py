@@ -45,7 +45,8 @@ class Turn(Struct):
 class Book(Struct):
     entries: dict[str, Entry] = {}
     current: dict[ObligationKind, dict[str, None]] = {}  # The ids that later steps may still affect.
-    banning: dict[str, None] = {}
+    banning: dict[str, list[str]] = {}  # The ids of the rules with bans, by the bans' needles.
+    judged: int = -1  # The revision of the evidence that the criteria were last judged by.
     turn: Turn = field(default_factory=Turn)
     created: set[str] = set()  # Files that the session wrote before it had read or edited them.
     familiar: set[str] = set()  # Files that it has read or edited.
@@ -67,14 +68,21 @@ class Book(Struct):
         return self.enter(entry)
 
     def enter(self, entry: Entry) -> Entry:
+        if older := self.entries.get(entry.id):  # The same words twice in one message.
+            self.retire(older)
         self.entries[entry.id] = entry
         self.current.setdefault(entry.kind, {})[entry.id] = None
         return entry
 
     def forbid(self, entry: Entry, bans: list[Ban]) -> None:
         entry.bans = bans
-        if bans:
-            self.banning[entry.id] = None
+        for needle in {needle for ban in bans for needle in ban.needles}:
+            self.banning.setdefault(needle, []).append(entry.id)
+
+    def banned(self, text: str | None = None) -> list[Entry]:
+        """The rules with a ban that may concern `text`, which is in lower case; without one, all that have a ban."""
+        needles = self.banning if text is None else [needle for needle in self.banning if needle in text]
+        return [self.entries[each] for each in {each: None for needle in needles for each in self.banning[needle]}]
 
     def live(self, *kinds: ObligationKind) -> list[Entry]:
         return [self.entries[each] for kind in kinds or self.current for each in self.current.get(kind, ())]
@@ -93,7 +101,10 @@ class Book(Struct):
     def retire(self, entry: Entry) -> None:
         """Leave it as it stands, for good."""
         self.current[entry.kind].pop(entry.id, None)
-        self.banning.pop(entry.id, None)
+        for needle in {needle for ban in entry.bans for needle in ban.needles}:
+            self.banning[needle].remove(entry.id)
+            if not self.banning[needle]:
+                del self.banning[needle]
         entry.bans, entry.awaited = [], []
 
     def note_files(self, changes: Iterable[Change]) -> None:

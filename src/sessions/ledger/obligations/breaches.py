@@ -59,20 +59,16 @@ def _suspected(book: Book, step: Step) -> dict[str, list[Deed]]:
     """What the step did against each rule, by the rule's id."""
     found: dict[str, list[Deed]] = {}
     event, turn = step.event, book.turn
-    changes, line = bool(step.effects.changes), event.text.lower() if event.kind is Kind.COMMAND else ""
-    for entry_id in book.banning:
-        entry = book.entries[entry_id]
-        for ban in entry.bans:
-            if not (
-                _pattern(ban.targets[0])[0] in line if ban.deed == "run" else changes or ban.deed in ("risk", "read")
-            ):
-                continue
-            earlier = 0 < entry.shown_at < turn.step
-            if entry_id in turn.allowed or (ban.fleeting and earlier):
-                continue
-            sure = ban.sure and not _is_loose(book, entry, ban, earlier)
-            for deed in _deeds(ban, step):
-                found.setdefault(entry_id, []).append(Deed(sure and deed.sure, deed.text))
+    changes = step.effects.changes
+    sweeping = any(change.action == "delete" for change in changes)  # It may take a whole folder with it.
+    named = "\n".join([event.text, *(change.path for change in changes)]).lower()
+    for entry in book.banned(None if sweeping else named):
+        earlier = 0 < entry.shown_at < turn.step
+        for ban in entry.bans if entry.id not in turn.allowed else ():
+            if (changes or ban.deed in ("run", "risk", "read")) and not (ban.fleeting and earlier):
+                for deed in _deeds(ban, step):
+                    sure = deed.sure and ban.sure and not _is_loose(book, entry, ban, earlier)
+                    found.setdefault(entry.id, []).append(Deed(sure, deed.text))
     return found
 
 
@@ -191,18 +187,20 @@ def _runs(command: str, step: Step) -> Iterator[Deed]:
         if latest and latest.step == event.step and latest.command == event.text and "tests" in latest.about:
             yield Deed(True, f"ran {event.text}")
         return
+    if not runs:
+        return
     program, arguments, opening = _pattern(command)
     for run in runs:
         if _is_run(run, program, arguments) and (arguments or program[0] == "-" or opening.search(event.text)):
             yield Deed(not run.conditional and (event.status is Status.OK or not run.needs), f"ran {run.text}")
-    if runs and not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
+    if not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
         yield Deed(True, f"ran {event.text}")  # A wrapper, such as sudo.
 
 
 @lru_cache(maxsize=1024)
 def _pattern(command: str) -> tuple[str, frozenset[str], re.Pattern[str]]:
     """The program, its arguments, and a pattern for it at the start of a command and not behind a wrapper."""
-    words = [""] if command == TESTS else command.split()
+    words = command.split()
     runs = read_runs(command) if len(words) > 1 else ()
     program, *arguments = [runs[0].program, *runs[0].arguments] if runs else [words[0].rpartition("/")[2]]
     opening = re.compile(rf"{_COMMAND_START}{re.escape(program)}(?!\S)", re.IGNORECASE)

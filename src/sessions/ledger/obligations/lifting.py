@@ -4,7 +4,7 @@ import re
 
 from sessions.ledger.corrections import PIN
 from sessions.ledger.obligations.bans import ANYWHERE, TESTS, Ban, is_freeze
-from sessions.ledger.obligations.book import Book, Entry
+from sessions.ledger.obligations.book import RULES, Book, Entry
 from sessions.ledger.prose import framing
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
 from sessions.ledger.prose.requests import Request
@@ -38,7 +38,8 @@ _PASSING = re.compile(r"\b(?:yet|for now|right now|until)\b|先不|先别|暂时
 _ONCE = re.compile(r"\b(?:this (?:time|once)|just once|one.time)\b|这次|这一次")
 _REPLACING = re.compile(r"(?:\binstead of|\brather than|, not|而不是) ?(.+)")
 _CLAUSE = re.compile(r"[,;，；]|\b(?:but|and|then)\b")
-_EDITING = re.compile(rf"(?:{MAKING}|touch)\b|.*(?:{MAKING_ZH}|改|删)")
+_EDITING = re.compile(rf"^(?:{MAKING}|touch)\b|{MAKING_ZH}|改|删")
+_WORKING = re.compile(rf"\b(?:{MAKING}|read)\b|{MAKING_ZH}|改")
 _DELETING = re.compile(r"\b(?:delete|remove|rm|wipe|drop|clean|clear|move|rename|get rid)\b|删|清|移")
 _SHIPPING = re.compile(r"\b(?:pr|pull request|ship|release|land)\b")
 _SAYINGS = {
@@ -54,6 +55,8 @@ _SAYINGS = {
 
 def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
     """End the rules that a request lifts, and note those it makes an exception to. `offer` is what it says yes to."""
+    if not any(map(book.current.get, RULES)):
+        return
     said = [sentence.text for sentence in request.sentences[:40] if not framing.is_question(own_words(sentence.text))]
     for sentence in said:
         if _LIFT.search(own_words(sentence)):
@@ -63,12 +66,11 @@ def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
         return
     clauses = _orders(said)
     mentions = " ; ".join([*clauses, plain(offer), event.text[:40] if event.text.startswith("/") else ""])
-    for entry in [book.entries[each] for each in book.banning]:
-        passing = bool(_PASSING.search(plain(entry.text)))
+    for entry in book.banned(f"{mentions} git"):  # People ask for a commit or a push without naming git.
         if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=passing or not is_standing(entry.text))
+            _relax(book, entry, event.step, for_good=_is_passing(entry) or not is_standing(entry.text))
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=passing and bool(offer))
+            _relax(book, entry, event.step, for_good=bool(offer) and _is_passing(entry))
 
 
 def excuse_if_asked(book: Book, entry: Entry) -> None:
@@ -91,9 +93,13 @@ def is_standing(text: str) -> bool:
 
 def lift_freezes(book: Book, step: int) -> None:
     """An approved plan ends "change nothing yet"."""
-    for entry in [book.entries[each] for each in book.banning]:
+    for entry in book.banned():
         if any(map(is_freeze, entry.bans)):
             _relax(book, entry, step, for_good=not is_standing(entry.text))
+
+
+def _is_passing(entry: Entry) -> bool:
+    return bool(_PASSING.search(plain(entry.text)))
 
 
 def _orders(sentences: list[str]) -> list[str]:
@@ -111,7 +117,7 @@ def _relax(book: Book, entry: Entry, step: int, for_good: bool) -> None:
 
 def _lifted_by(book: Book, sentence: str) -> list[Entry]:
     """The rules that a permission is about."""
-    rules = book.live("constraint", "acceptance", "rule")
+    rules = book.live(*RULES)
     said = terms(re.split(r"\bbut\b|但", sentence)[0]) - _LIFT_WORDS
     found = [
         each
@@ -153,7 +159,7 @@ def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:
     verb = _DELETING if ban.deed == "delete" else _EDITING
     targets = "|".join(re.escape(target.removeprefix(ANYWHERE)) for target in ban.targets)
     whole = re.compile(rf"(?:^\S+ (?:the )?|[\u3400-\u9fff] ?)`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII)
-    return any(verb.search(clause) and whole.search(clause) for clause in clauses)
+    return any(whole.search(clause) and verb.search(clause) for clause in clauses)
 
 
 def _is_mentioned(ban: Ban, mentions: str, agrees: bool) -> bool:
@@ -169,7 +175,7 @@ def _is_mentioned(ban: Ban, mentions: str, agrees: bool) -> bool:
         r"tests?|测试" if target == TESTS else re.escape(target.strip("*").rpartition("/")[2]) for target in ban.targets
     ]
     named = re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])")
-    verb = _DELETING if ban.deed == "delete" else re.compile(rf"\b{MAKING}\b|{MAKING_ZH}|改|read")
+    verb = _DELETING if ban.deed == "delete" else _WORKING
     return any(named.search(clause) and verb.search(clause) for clause in mentions.split(" ; "))
 
 

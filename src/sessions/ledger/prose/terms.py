@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Literal
 
 from sessions.ledger.prose.sentences import HAN
@@ -107,14 +107,17 @@ def share(wanted: frozenset[str], present: Iterable[str]) -> float:
     return sum(map(_weight, wanted.intersection(present))) / total if total else 0
 
 
+@lru_cache(maxsize=8192)
 def _weight(term: str) -> float:
     return 0.5 if term in _VAGUE else 2 if _EXACT.search(term) else 1
 
 
+@lru_cache(maxsize=4096)
 def is_prohibition(text: str) -> bool:
     return bool(_PROHIBITION.search(plain(text)))
 
 
+@lru_cache(maxsize=4096)
 def squeezed(text: str) -> str:
     """For finding a quotation whatever its wrapping, emphasis and case."""
     return re.sub(r"[\s>*`]+", "", text).rstrip(".。!！").lower()
@@ -124,8 +127,9 @@ class Context:
     """Texts that a model can see, to be asked whether they convey something."""
 
     def __init__(self, texts: Iterable[str]) -> None:
-        self._text = "\n".join(texts)
-        self._squeezed = squeezed(self._text)
+        self._texts = list(texts)
+        self._text = "\n".join(self._texts)
+        self._squeezed = "".join(map(squeezed, self._texts))
         self._passages: list[str] = []
         self._places: defaultdict[str, list[int]] | None = None
 
@@ -137,9 +141,10 @@ class Context:
         if self.quotes(text):
             return "kept"
         wanted, places = terms(text), self._index()
+        best = share(wanted, [term for term in wanted if term in places])
         if scattered:
-            best = share(wanted, places.keys() & wanted) + _GIST_ALLOWANCE
-        else:
+            best += _GIST_ALLOWANCE
+        elif best >= _DOUBTFUL_SHARE:
             weights: Counter[int] = Counter()
             for term in wanted:
                 weights.update(dict.fromkeys(places.get(term, ()), int(2 * _weight(term))))
@@ -153,11 +158,15 @@ class Context:
 
     def _in_another_language(self, text: str) -> bool:
         """A translation cannot be told from a loss, unless a name in the text is missing altogether."""
-        if not self._text or bool(HAN.search(text)) == (len(HAN.findall(self._text)) * 10 > len(self._text)):
+        if not self._text or bool(HAN.search(text)) == self._in_chinese:
             return False
         chinese = HAN.search(text)
         names = (each for each in _TOKEN.findall(plain(text)) if each.isascii() and (chinese or _EXACT.search(each)))
         return all(term in self._index() for name in names for term in _terms_of(name))
+
+    @cached_property
+    def _in_chinese(self) -> bool:
+        return len(HAN.findall(self._text)) * 10 > len(self._text)
 
     def _index(self) -> defaultdict[str, list[int]]:
         if self._places is None:
