@@ -1,0 +1,71 @@
+"""Runs programs in scratch homes, and times them."""
+
+import os
+import statistics
+import subprocess
+import time
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float  # Of memory, in the largest process.
+    output: str
+
+
+class Home:
+    """One program's own home, with links to the logs that all share."""
+
+    def __init__(self, folder: Path, logs: Path, **variables: str) -> None:
+        folder.mkdir()
+        for each in logs.iterdir():
+            (folder / each.name).symlink_to(each)
+        self.folder = folder
+        self.env = {"HOME": str(folder), "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "TERM": "xterm-256color"}
+        self.env |= variables
+
+    def run(self, *argv: str, stdin: str = "", on_line: Callable[[str], object] = bool, **variables: str) -> Run:
+        started, lines = time.perf_counter(), []
+        pipe = subprocess.PIPE
+        process = subprocess.Popen(
+            argv,
+            cwd=self.folder,
+            env=self.env | variables,
+            stdin=pipe,
+            stdout=pipe,
+            stderr=subprocess.DEVNULL,
+            text=True,
+        )
+        assert process.stdin
+        assert process.stdout
+        with process.stdin, process.stdout:
+            process.stdin.write(stdin)
+            process.stdin.close()
+            for line in process.stdout:
+                on_line(line)
+                lines.append(line)
+        _, process.returncode, usage = os.wait4(process.pid, 0)
+        return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, "".join(lines))
+
+    def megabytes(self) -> float:
+        """On disk, less the logs."""
+        walked = os.walk(self.folder)
+        return sum(os.lstat(os.path.join(parent, name)).st_size for parent, _, names in walked for name in names) / 1e6
+
+
+def median(runs: Iterable[Run]) -> float:
+    return statistics.median(run.seconds for run in runs)
+
+
+def p95(seconds: list[float]) -> float:
+    return statistics.quantiles(seconds, n=20)[-1]
+
+
+def shown(seconds: float) -> str:
+    return f"{seconds:.1f} s" if seconds >= 1 else f"{seconds * 1000:.0f} ms"
+
+
+def row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
