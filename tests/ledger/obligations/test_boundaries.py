@@ -24,6 +24,8 @@ def fate(ledger, words, number=-1):
         (RULE, "Paging works. Next come the docs.", "dropped"),
         (RULE, "I changed the schema of the orders table.", "dropped"),
         (RULE, "The schema is in db/. Orders are paged. The table does not sort.", "dropped"),
+        ("Always run `make e2e` before tagging.", "`make e2e` passed.", "dropped"),
+        ("Always run `make e2e` before tagging.", "A tag requires a run of `make e2e`.", "kept"),
         ("不要删除 data/ 目录。", "The user said not to remove the data directory.", "kept"),
         ("不要删除 data/ 目录。", "用户要求保留 data/ 目录，不能删除。", "kept"),
         ("不要删除 data/ 目录。", "Paging works. Next come the docs.", "dropped"),

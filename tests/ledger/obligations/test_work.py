@@ -152,3 +152,11 @@ def test_work_with_nothing_to_check_ends_when_it_is_delivered(closing, status):
     skill = event(Kind.SKILL, SKILL, name="release")
     ledger = ledger_of(prompt("Write the release notes in NOTES.md"), skill, edit("NOTES.md"), reply(closing))
     assert (ledger.goal.status, bool(in_force(ledger, "skill"))) == (status, status == "open")
+
+
+def test_rules_in_a_goal_are_found_once():
+    text = "Ship the importer, and never touch data/."
+    assert in_force(ledger_of(event(Kind.GOAL, text, status=Status.RUNNING), prompt(text)), "constraint") == [
+        "never touch data/."
+    ]
+    assert len(ledger_of(reply()).obligations) == 2

@@ -94,7 +94,7 @@ def _is_worth_passing_on(entry: Entry) -> bool:
 def _fate(entry: Entry, context: Context) -> Fate:
     if entry.kind == "skill":
         return "kept" if context.quotes(entry.text) and context.quotes("skill") else "dropped"
-    return context.conveys(entry.text, scattered=entry.kind == "goal")
+    return context.conveys(entry.text, "gist" if entry.kind == "goal" else "task" if entry.kind == "todo" else "rule")
 
 
 def _kept_steps(book: Book, history: History, session: int, details: Compaction, step: int) -> set[int]:

@@ -17,6 +17,13 @@ def take_rules(book: Book, proof: Proof, event: Event, text: str, request: Reque
     for rule in rules_in(text, parsed=request.sentences):
         if lifting.is_permission(rule.text):
             continue
+        if (
+            book.goal
+            and book.goal.origin == "goal tool"
+            and rule.text in book.goal.text
+            and book.goal.step == event.step - 1
+        ):
+            continue  # The prompt that set the goal, logged after it.
         lifting.supersede_older(book, rule.text, event.step)
         entry = book.add(
             "rule" if source else "acceptance" if rule.acceptance else "constraint", rule.text, event, source=source

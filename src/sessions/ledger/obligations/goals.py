@@ -78,6 +78,8 @@ def take_goal(book: Book, proof: Proof, event: Event) -> None:
         earlier, goal = goal, book.add("goal", event.text.strip(), event)
         for entry in book.owned_by(earlier) if earlier else ():
             entry.owner = goal.id
+        if squeezed(event.text) not in squeezed(book.turn.request):
+            constraints.take_rules(book, proof, event, event.text, read_request(event.text))
     if goal:
         goal.origin, goal.shown_at, goal.status, goal.decided_at = "goal tool", event.step, "open", None
         if event.status is Status.OK:

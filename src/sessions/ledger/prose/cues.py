@@ -20,9 +20,9 @@ _NOT_BANNED = any_of(
     output response result results reaction error errors issue issues such sign let do use keep"""
 )
 _RECURRING = any_of(
-    """(?:after|before|between|for|on|with|at|in)_(?:each|every) every_time each_time whenever as_you_go along_the_way
+    """(?:after|before|between)_(?:each|every) every_time each_time whenever as_you_go along_the_way
     as_we_go from_now_on going_forward from_here_on in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime
-    throughout by_default everywhere consistently regularly step_by_step"""
+    throughout consistently regularly step_by_step"""
 )
 _MILESTONE = rf"(?:{FINISHING}|commit\w*|push\w*|merg\w+)"
 _NOBODY = r"(?<!\bwe )(?<!\bi )(?<!\bas it )"
@@ -30,7 +30,7 @@ _PRONOUN = any_of("i we you it this that there they what which how why where if 
 
 # Matched at the start of the clause, once its polite opening is off.
 _CERTAIN_ORDERS = [
-    rf"(?:do not|never) (?!{_MENTAL}\b|\w+ed\b|seen\b|been\b)\S",
+    rf"(?:do not|never) (?!{_MENTAL}\b|\w+ed\b|seen\b|been\b|\w+[^su]s \S)\S",
     r"(?:avoid|refrain from|under no circumstances?|on no account|hands off|stay (?:away|out|off|within|inside))\b",
     r"(?:stop|quit) (?!\w*thing)\w{2,}ing\b|no more \w|not to \w",
     rf"always (?!\w+ed\b|\w+[^s]s\b|the\b)\w|only (?:ever )?{VERB}\b",
@@ -56,11 +56,12 @@ _LIKELY_ORDERS = [
     r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b",
     rf"{VERB}\b.*\b(?:at most|at least \d|no (?:more|longer) than|(?:under|below|within|max\w*(?: of)?) \d)",
     rf"{VERB}\b(?!.*\?).*(?:\b(?:in parallel|sequentially|until (?!i\b)|instead of|rather than|for now)|, not \w)",
+    rf"{VERB}\b.*\b(?:(?:for|on|with|at|in) (?:each|every)|by default|everywhere)\b",
     rf"{VERB} (?:\S+ ){{0,3}}only\b|(?:\S+ ){{1,3}}only\W*$",
     r"(?!.*\b(?:fine|ok|okay|good|enough|all|it) for now)(?:\S+ ){1,3}for now",
     r"(?:do|make|use|create|write|with|commit in) (?:\w+,? ){1,3}commits\b",
     r"commit (?:\S+ ){0,3}(?:often|frequently|separately|individually|atomically)",
-    r"use (?!case|of\b|it\b|that\b|this\b|them\b|option)(?!.*\b(?:tool|skill|agent|subagents?) to\b)\S",
+    r"use (?!case|of\b|it\b|that\b|this\b|them\b|option|/)(?!.*(?:\b(?:tool|skill|agent|subagents?) to\b|\?))\S",
     r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S",
     r"be (?:\w+ )?(?:brief|concise|careful|thorough|consistent|explicit|conservative|terse|strict)\b",
     rf"(?:for|in) (?:every|each|all)\b.*\b(?:i would like|i want|{MAKING}|use)\b",
@@ -150,7 +151,7 @@ _REPORT = re.compile(r"\b(?:seems?|looks like|says|said|i thought|would have|sup
 _REMINDER = re.compile(
     r"(?:^|\b(?:and|but|also|please|just|always) )(?:remember|(?:keep|bear) in mind)(?: that| to|,| we| you)\b"
 )
-_STANDING_SCENE = re.compile(rf"\b{_RECURRING}\b|\bbefore (?:you )?{_MILESTONE}|\bwhen you\b|每次|以后|今后")
+_STANDING_SCENE = re.compile(rf"\b{_RECURRING}\b|\bevery\b|\bbefore (?:you )?{_MILESTONE}|\bwhen you\b|每次|以后|今后")
 _IMPERATIVE = re.compile(rf"{VERB}\b|请|先|都|要")
 
 

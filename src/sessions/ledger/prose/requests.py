@@ -12,7 +12,7 @@ from sessions.ledger.prose.terms import terms
 Intent = Literal["assent", "remark", "chore", "addition", "task", "switch"]
 
 _GIST_CHARS = 400
-_OPENING_SENTENCES = 8
+_OPENING_SENTENCES = 20
 _TASK_TERMS = 3
 _TWEAK_TERMS = 7  # A shorter order about "it" or "that" adjusts the work in hand.
 _ASSENT = re.compile(

@@ -59,7 +59,7 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
         if sentence.item not in ("heading", "ticked"):
             for rule in _rules(sentence, CERTAIN if wary else LIKELY, document):
                 if previous and _VERDICT.match(own_words(rule.text)):
-                    rule = Rule(previous, rule.acceptance)
+                    rule = Rule("" if any(each in previous for each in found) else previous, rule.acceptance)
                 if terms(rule.text):
                     found[rule.text] = rule
         previous = sentence.text
@@ -136,7 +136,9 @@ def _clauses(text: str) -> list[tuple[int, int, str]]:
 
 def _trimmed(quote: str) -> str:
     quote = re.sub(
-        r"^(?:and|but|so|also|And|But|Also)\b,?\s+|^(?:但是|但|而且|并且|另外)", "", quote.strip(" \n,;:，；：-–—(（")
+        r"^(?:and|but|so|also|And|But|Also)\b,?\s+|^(?:但是|但|而且|并且|另外)[，,]?",
+        "",
+        quote.strip(" \n,;:，；：-–—(（"),
     )
     for opening, closing in ("()", "（）"):
         if quote.count(closing) > quote.count(opening):

@@ -10,6 +10,7 @@ from sessions.ledger.prose.sentences import HAN
 from sessions.ledger.prose.spelling import plain
 
 Fate = Literal["kept", "dropped", "unknown"]
+Form = Literal["rule", "task", "gist"]  # A rule or a task must lie in one passage; a gist may be spread over all.
 
 _FUNCTION_WORDS = """
 a about after again all also always am an and any anything are as at avoid be because been before being both but by can
@@ -66,6 +67,12 @@ _RESTRAINT = re.compile(
 _PROHIBITION = re.compile(
     r"\b(?:no|not|never|without|avoid|stop|refrain|alone|off.limits)\b|不[要能得许准可用需]|别|勿|禁|避免"
 )
+_DUTY = re.compile(
+    r"\b(?:must|should|always|needs?|ha(?:s|ve) to|requir\w+|want\w*|ask\w*|said|prefer\w*|before|done|rules?|use"
+    r"|constraints?|criteri\w+|ensure|sure)\b|必须|要|需|应"
+)
+_PASSAGES_TRIED = 12
+_MERE_MENTION = 0.25  # Taken off a passage that has some of a rule's words, but does not put them as a duty.
 _KEPT_SHARE, _DOUBTFUL_SHARE = 0.6, 0.45
 _GIST_ALLOWANCE = 0.2  # A summary puts a goal in its own words more freely than it does a rule.
 
@@ -123,6 +130,14 @@ def squeezed(text: str) -> str:
     return re.sub(r"[\s>*`]+", "", text).rstrip(".。!！").lower()
 
 
+def _fit(text: str, passage: str, form: Form) -> float:
+    """The same words may report that a thing was done, and not that it is to be done or avoided."""
+    fit, words = share(terms(text), terms(passage)), plain(passage)
+    if form == "task" or _RESTRAINT.search(words):
+        return fit
+    return 0 if is_prohibition(text) else fit if _DUTY.search(words) else fit - _MERE_MENTION
+
+
 class Context:
     """Texts that a model can see, to be asked whether they convey something."""
 
@@ -136,22 +151,16 @@ class Context:
     def quotes(self, text: str) -> bool:
         return squeezed(text) in self._squeezed
 
-    def conveys(self, text: str, *, scattered: bool = False) -> Fate:
-        """One passage must hold most of it, and hold back if it does. With `scattered`, the words may be anywhere."""
+    def conveys(self, text: str, form: Form = "rule") -> Fate:
         if self.quotes(text):
             return "kept"
         wanted, places = terms(text), self._index()
         best = share(wanted, [term for term in wanted if term in places])
-        if scattered:
+        if form == "gist":
             best += _GIST_ALLOWANCE
         elif best >= _DOUBTFUL_SHARE:
-            weights: Counter[int] = Counter()
-            for term in wanted:
-                weights.update(dict.fromkeys(places.get(term, ()), int(2 * _weight(term))))
-            forbids = is_prohibition(text)
-            likeliest = (self._passages[place] for place, _ in weights.most_common(8))
-            fitting = (each for each in likeliest if not forbids or _RESTRAINT.search(plain(each)))
-            best = max((share(wanted, terms(each)) for each in fitting), default=0)
+            counts = Counter(place for term in wanted for place in places.get(term, ()))
+            best = max(_fit(text, self._passages[place], form) for place, _ in counts.most_common(_PASSAGES_TRIED))
         if best >= _KEPT_SHARE:
             return "kept"
         return "unknown" if best >= _DOUBTFUL_SHARE or not wanted or self._in_another_language(text) else "dropped"
