@@ -15,43 +15,19 @@ CHINESE = re.split(
     """登录 流程 重构 调试 日志 测试 接口 配置 缓存 数据 错误 修复 删除 目录 用户
     页面 性能 文档 依赖 部署""",
 )
-SYLLABLES = [
-    onset + vowel
-    for onset in [
-        "b",
-        "c",
-        "d",
-        "f",
-        "g",
-        "h",
-        "l",
-        "m",
-        "n",
-        "p",
-        "r",
-        "s",
-        "t",
-        "v",
-        "w",
-        "st",
-        "tr",
-        "ch",
-        "pl",
-        "gr",
-    ]
-    for vowel in "aeiou"
-]
+SYLLABLES = [onset + vowel for onset in [*"bcdfghlmnprstvw", "st", "tr", "ch", "pl", "gr"] for vowel in "aeiou"]
 CODAS = ["", "", "n", "r", "t", "s", "ck", "ng"]
-RULES = re.split(
-    r"\s+",
-    """Never edit {path}. Do not add new dependencies. Only touch src/. Done means `pytest` passes.""",
-)
-CODE = re.split(
-    r"\s+",
-    """    {snake} = {camel}({word}, {snake2}) def {snake}(self, {word}: str) -> None:   const {camel} = await
-    {word}.{snake2}({number});         return {word}.{snake}     if not {snake}: import {{ {camel} }} from
-    './{word}';     # {prose}   }}""",
-)
+RULES = ["Never edit {path}.", "Do not add new dependencies.", "Only touch src/.", "Done means `pytest` passes."]
+CODE = [
+    "    {snake} = {camel}({word}, {snake2})",
+    "def {snake}(self, {word}: str) -> None:",
+    "  const {camel} = await {word}.{snake2}({number});",
+    "        return {word}.{snake}",
+    "    if not {snake}:",
+    "import {{ {camel} }} from './{word}';",
+    "    # {prose}",
+    "  }}",
+]
 VOCABULARY, POOL = 60_000, 150_000
 
 

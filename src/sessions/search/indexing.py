@@ -85,11 +85,7 @@ def write(index: Database, tier: str, parcel: Parcel) -> bool:
 
 
 def remove(index: Database, tier: str, ranges: list[tuple[int, int]]) -> None:
-    doomed = index.rows(
-        f"""SELECT DISTINCT held.id FROM json_each(?) AS span
-        JOIN {tier}_docsize AS held ON held.id >= span.value ->> 0 AND held.id < span.value ->> 1""",
-        str([list(span) for span in ranges]),
-    )
+    doomed = sorted(set(index.executemany(f"SELECT id FROM {tier}_docsize WHERE id >= ? AND id < ?", ranges)))
     index.executemany(f"DELETE FROM {tier} WHERE rowid = ?", doomed)
     if tier == TALK:
         index.executemany("DELETE FROM texts WHERE id = ?", doomed)
