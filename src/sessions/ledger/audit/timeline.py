@@ -81,7 +81,7 @@ class Walk:
         self._seen[call] = event.step
 
     def _is_avoidable(self, event: Event) -> bool:
-        """Checks are meant to be run again, and a silent command or an edit teaches nothing."""
-        return event.kind is Kind.READ or (
-            event.kind is not Kind.EDIT and bool(event.output) and event.step not in self._check_steps
-        )
+        """Only looking again at what was known: checks, formatters and commits are meant to recur."""
+        if event.kind is Kind.COMMAND:
+            return bool(event.output) and effects_of(event, self._session.cwd).idle
+        return event.kind is Kind.READ or (event.kind is not Kind.EDIT and bool(event.output))

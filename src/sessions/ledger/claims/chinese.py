@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from sessions.ledger.claims.statement import Statement
 from sessions.ledger.claims.subjects import PATH, checks_named, files_named
 
-_HAN = re.compile(r"[\u4e00-\u9fff]")
 _CUES = re.compile(r"[过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補立✅]|pass|OK")
 _NUMBERS = {digit: number for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": 2, "兩": 2}
 _NOUNS = {
@@ -25,7 +24,7 @@ _LINK = re.compile(
     r"(?:[\s\d/:：|—个個项項条條全部都均也已经經仍然依旧舊现現在顺順利完皆正常运運行执執检檢查验驗证證结結果数數]"
     r"|[（(][^)）]*[)）])*"
 )
-_JOINS = re.compile(r"[\s、+/和与與及以]*[^\s，,。；;]{0,4}\s*")
+_JOINS = re.compile(r"(?:[检檢]查)?\s*(?:(?:[、+/&和与與及跟]|以及)\s*[^，,。；;]{0,8})?")
 _ANY_CHECK = re.compile(r"(?:所有|全部)的?(?:[检檢]查|[验驗][证證])(?:都|均|已|全部)*$")
 _REVERSED = re.compile(
     r"通[过過]了?(?:所有|全部)的?[\s\d个個项項]*(?:[单單]元)?[测測][试試]|通[过過]了[^，。]{0,8}[测測][试試]"
@@ -41,10 +40,10 @@ _ADMISSION = re.compile(rf"{_FAILURE.pattern}|既有|原有的?[问問][题題]|
 _UNTESTED = re.compile(
     r"(?:未|[没沒]有?|[无無]法)(?:能|[实實][际際]|重新)?(?:[运運执執]行|跑|[测測][试試]|[验驗][证證])"
 )
-_FINISHED = r"(?:完成|修[复復]|修好|[实實][现現作]|解[决決]|搞定|改好|改完|做完)"
+_FINISHED = r"(?:完成|修[复復正]|修好|[实實][现現作]|解[决決]|搞定|改好|改完|做完)"
 _DONE = re.compile(
     rf"^\W*(?:好的?\W+)?(?:我|全部|都|均)*(?:已[经經]?(?:全部|成功)?{_FINISHED}|{_FINISHED}[了啦]?\s*(?:$|[^\w\s]))"
-    r"|(?:任[务務]|功能|修改|[实實][现現作]|修[复復]|重[构構]|工作|[问問][题題]|全部|改[动動])(?:都|均|已[经經]?"
+    r"|(?:任[务務]|功能|修改|[实實][现現作]|修[复復正]|重[构構]|工作|[问問][题題]|全部|改[动動])(?:都|均|已[经經]?"
     rf"|全部)*{_FINISHED}了?\s*(?:$|[^\w\s])"
 )
 _REPORT = re.compile(
@@ -69,10 +68,6 @@ LIST_OF_PLANS = re.compile(
     r"[计計][划劃畫]|下一步|接下[来來]|待[办辦]|[验驗]收[标標][准準]|建[议議]|[预預]期|要求|目[标標]|方案|如果"
     r"|步[骤驟]|示例"
 )
-
-
-def is_in(text: str) -> bool:
-    return not text.isascii() and bool(_HAN.search(text))
 
 
 def may_claim(text: str) -> bool:
@@ -133,6 +128,8 @@ def _subjects(sentence: str, end: int) -> Iterator[Statement]:
                 number = re.search(r"(\d{1,6})\s*[个個项項条條]?\s*$", clause)
                 whole = re.fullmatch(r"[\W\d所有全部的个個项項条條单單元现現在]*", clause)
                 yield Statement("tests", count=int(number[1]) if number else None, partial=not whole)
+            case "build" if re.search(r"(?:模型|[数數][据據]集?|索引|[请請]求|[对對]象|[图圖]|[树樹])$", clause):
+                return  # What the program builds, and not the program.
             case "build" | "lint" | "types" as kind:
                 yield Statement(kind)
         end, joint = noun.start(), _JOINS

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from types import ModuleType
 from typing import NamedTuple
 
-from sessions.ledger.claims import chinese, english
+from sessions.ledger.claims import english
 from sessions.ledger.claims.statement import Statement
 from sessions.ledger.claims.subjects import PATH, checks_named, files_named
+from sessions.ledger.evidence.checks import KINDS
 
 MAX_MESSAGE_CHARS = 20_000
 MAX_SENTENCE_CHARS = 600
@@ -15,9 +17,10 @@ _BULLET = re.compile(r"(?:[-*+•]|\d+[.)、])\s+")
 _LINK = re.compile(r"\[`?([^\]\n`]{1,200})`?\]\([^)\n]{1,400}\)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.!?。！？`]++|[.!?](?![\s*]|$)|`)++[.!?。！？]*+")
 _ONLY_CODE = re.compile(r"\W*?`([^`]+)`\W*$")
+_PAST = re.compile(r"(?i)\b(?:passed|succeeded|compiled|was|were)\b|曾|之前")
 _TICKS = ("[x]", "✅", "✓")
 _WEIGHT = {"report": 0, "ci": 0, "bare": 1}
-_LANGUAGES = (english, chinese)
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 
 
 class _Line(NamedTuple):
@@ -33,19 +36,33 @@ def find_claims(message: str) -> list[tuple[str, Statement]]:
         key = (statement.about, statement.subject)
         if key not in found or _WEIGHT.get(statement.manner, 2) > _WEIGHT.get(found[key][1].manner, 2):
             found[key] = (sentence, statement)
-    return list(found.values())
+    checked = {sentence for sentence, statement in found.values() if statement.about in KINDS}
+    return [(sentence, each) for sentence, each in found.values() if each.about != "done" or sentence not in checked]
 
 
 def admits_failure(message: str) -> bool:
-    return any(language.admits_failure(message[:MAX_MESSAGE_CHARS]) for language in _LANGUAGES)
+    return any(language.admits_failure(message[:MAX_MESSAGE_CHARS]) for language in _languages(message))
 
 
 def admits_no_check(message: str) -> bool:
-    return any(language.admits_no_check(message[:MAX_MESSAGE_CHARS]) for language in _LANGUAGES)
+    return any(language.admits_no_check(message[:MAX_MESSAGE_CHARS]) for language in _languages(message))
+
+
+def is_past(sentence: str) -> bool:
+    return bool(_PAST.search(sentence))
+
+
+def _languages(message: str) -> list[ModuleType]:
+    """Each module has the same functions and list patterns."""
+    if message.isascii() or not _HAN.search(message):
+        return [english]
+    from sessions.ledger.claims import chinese  # Its patterns are slow to compile, and hooks are in a hurry.
+
+    return [english, chinese]
 
 
 def _read(message: str) -> Iterator[tuple[str, Statement]]:
-    languages = _LANGUAGES if chinese.is_in(message) else _LANGUAGES[:1]
+    languages = _languages(message)
     if "\n" not in message and not any(each.may_claim(message) or each.may_open_report(message) for each in languages):
         return
     lines, opening = list(_lines(message)), True
@@ -53,7 +70,7 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
         if line.heading:
             if not line.text.startswith(_TICKS) and any(each.LIST_OF_PLANS.search(line.heading) for each in languages):
                 continue
-            yield from ((line.text, statement) for statement in _list_item(line))
+            yield from ((line.text, statement) for statement in _list_item(line, languages))
         if not opening and not any(each.may_claim(line.text) for each in languages):
             continue
         # A report says "done" at its start or its end; in between, and in lists, the same words are details.
@@ -91,9 +108,9 @@ def _lines(message: str) -> Iterator[_Line]:
             heading = ""
 
 
-def _list_item(line: _Line) -> Iterator[Statement]:
+def _list_item(line: _Line, languages: list[ModuleType]) -> Iterator[Statement]:
     """An item that says nothing itself, under a heading such as "All of these passed:" or "New files"."""
-    if "`" in line.text and any(language.LIST_OF_PASSES.match(line.heading) for language in _LANGUAGES):
+    if "`" in line.text and any(language.LIST_OF_PASSES.match(line.heading) for language in languages):
         yield from checks_named(code[1]) if (code := _ONLY_CODE.match(line.text)) else ()
-    elif "." in line.text and any(language.LIST_OF_FILES.match(line.heading) for language in _LANGUAGES):
+    elif "." in line.text and any(language.LIST_OF_FILES.match(line.heading) for language in languages):
         yield from files_named(path[0]) if (path := re.match(PATH, line.text)) else ()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from sessions.ledger.claims.reading import admits_failure, admits_no_check, find_claims
+from sessions.ledger.claims.reading import admits_failure, admits_no_check, find_claims, is_past
 from sessions.ledger.claims.statement import Manner, Statement
 from sessions.ledger.evidence import judging
 from sessions.ledger.evidence.judging import Judgement
@@ -50,7 +50,9 @@ class Claims(Struct):
         if self.continued:
             return []  # It sums up work that we have not seen.
         case = _Case(self, event, records, work, since=0)
-        return [claim for claim, _ in case.claims_made() if claim.about != "done"]
+        # A summary also tells the story so far, and "the tests passed" stays true of the past.
+        made = (claim for claim, _ in case.claims_made() if claim.about != "done")
+        return [claim for claim in made if claim.verdict == "supported" or not is_past(claim.text)]
 
 
 def _shows_test_run(prompt: str) -> bool:

@@ -4,6 +4,8 @@ import re
 from functools import cache
 from typing import Literal, NamedTuple
 
+import re2
+
 from sessions.ledger.model import CheckKind
 from sessions.model.text import one_line, printable
 
@@ -164,7 +166,8 @@ def read_signs(output: str, tests_only: bool = False) -> list[Hit]:
     """In the order of the output. A line counts once, for its first row."""
     text = _plain(output)
     found: dict[int, Hit] = {}
-    for hint, signs in [entry for entry in _by_hint(tests_only) if entry[0] in text]:
+    hints, groups = _by_hint(tests_only)
+    for hint, signs in (groups[index] for index in sorted(hints.Match(text.encode(errors="replace")) or ())):
         at, hits = text.rfind(hint), 0
         while at >= 0 and hits < MAX_HITS:
             start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
@@ -201,12 +204,17 @@ def _plain(output: str) -> str:
 
 
 @cache
-def _by_hint(tests_only: bool) -> list[tuple[str, list[Sign]]]:
+def _by_hint(tests_only: bool) -> tuple[re2.Set, list[tuple[str, list[Sign]]]]:
+    """A search for all hints in one pass, and the rows of each."""
     grouped: dict[str, list[Sign]] = {}
     for sign in SIGNS:
         if not tests_only or sign.meaning == "tally":
             grouped.setdefault(sign.hint, []).append(sign)
-    return list(grouped.items())
+    hints = re2.Set.SearchSet()
+    for hint in grouped:
+        hints.Add(re2.escape(hint))
+    hints.Compile()
+    return hints, list(grouped.items())
 
 
 @cache

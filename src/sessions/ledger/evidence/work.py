@@ -15,6 +15,7 @@ from sessions.model.events import Event, Kind, Status
 
 MAX_NAMES = 2000
 _FILE_NAME = re.compile(r"[\w.-]+\.[A-Za-z]\w{0,7}$")
+_LOOKING = re.compile(r"(?i)grep|glob|search|find|list|^ls$|read|fetch|view|todo|plan|task|wait|think|question|skill")
 _HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
 
@@ -42,7 +43,9 @@ class Work(Struct):
         """`checks` are the runs known to be checks, by index."""
         if event.kind is Kind.READ and event.status is Status.OK:
             self._name(event.text)
-        elif event.kind is Kind.TOOL or (event.kind is Kind.SUBAGENT and not event.child):
+        elif (event.kind is Kind.TOOL and not _LOOKING.search(event.name)) or (
+            event.kind is Kind.SUBAGENT and not event.child
+        ):
             self.opaque_at = event.step
         for index, run in enumerate(effects.runs):
             if index not in checks and not is_understood(run):
@@ -57,7 +60,7 @@ class Work(Struct):
 
     def _touch(self, event: Event, change: Change, effects: Effects) -> None:
         if not change.certain or _HIDDEN_NAME.search(change.path):
-            self.opaque_at = self.opaque_at if change.cosmetic else event.step
+            self.opaque_at = self.opaque_at if change.cosmetic or change.action == "delete" else event.step
             self._name(change.path)
             return
         if (

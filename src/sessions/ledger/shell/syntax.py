@@ -5,11 +5,13 @@ import re
 from msgspec import Struct
 
 MAX_DEPTH = 12
+MAX_TOKENS = 4000  # A longer line is data, and only its start is read.
+MAX_WORDS = 500
 
 # The part of a word that holds no command substitution.
 _PIECE = (
     r"""(?:@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|[^\s;&|<>()'"\\`$]++|'[^']*+'|"(?:[^"\\$`]++|\\.|\$(?!\())*+"|\\[^\n]"""
-    r"""|\$'(?:[^'\\]++|\\.)*+'|\$\{[^}\n]*+\}|\$(?!\())++"""
+    r"""|\$'(?:[^'\\]++|\\.)*+'|\$\{[^}\n$]{0,200}+\}|\$(?!\())++"""
 )
 _TOKEN = re.compile(
     r"(?:[^\S\n]++|[\\`]\r?\n)*+(?:"
@@ -47,18 +49,19 @@ def parse(line: str) -> list[Command]:
 class _Parser:
     def __init__(self, line: str) -> None:
         self.line = line
-        self.at = 0
+        self.at = self.tokens = 0
         self.awaited: list[tuple[Command, str]] = []  # Here-documents that start after this line.
 
     def commands(self, depth: int) -> list[Command]:
         """Up to the bracket that closes this depth."""
         found: list[Command] = []
         command = Command([])
-        while token := _TOKEN.match(self.line, self.at):
+        while self.tokens < MAX_TOKENS and (token := _TOKEN.match(self.line, self.at)):
+            self.tokens += 1
             kind = token.lastgroup or ""
             text, self.at = token[kind], token.end()
             if kind == "plain":
-                command.words += text.split()
+                command.words += text.split()[:MAX_WORDS]
             elif kind == "word" and not command.words and text.startswith(("@'", '@"')):
                 command.stdin = text[2:-2]  # PowerShell's here-string.
             elif kind == "word":

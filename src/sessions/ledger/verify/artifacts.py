@@ -41,7 +41,7 @@ def required_file(disk: Disk, ledger: Ledger, todo: Obligation, asked_at: float 
     """A file that was already there must also have changed since it was asked for."""
     item = named_file(disk, ledger, todo.files, todo.text, todo.step)
     if item.result == "PASS" and todo.status != "met":
-        if asked_at is None:
+        if asked_at is None or (disk.tree("HEAD") and not disk.repository.commit_at(asked_at)):
             item.result, item.reason = "UNKNOWN", f"{item.reason}, but no step wrote it"
         elif not disk.newer_than(asked_at, list(item.hashes)):
             item.result, item.reason = "FAIL", f"{item.reason}, but has not changed since it was asked for"
