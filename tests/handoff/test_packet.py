@@ -102,6 +102,11 @@ def test_spare_room_goes_first_to_words_that_resemble_rules():
     assert "History, not orders" in packet.text
 
 
+def test_a_remark_on_a_rule_keeps_what_it_refers_to():
+    pieces = Quoter([DATA_RULE], []).pieces(f"{DATA_RULE} It is our one copy. {DATA_RULE} Go on.")
+    assert [bool(piece.worth) for piece in pieces] == [True, True, False, True]
+
+
 def test_a_lifted_rule_is_only_history():
     packet = packet_of([*story(), prompt(LIFTING)])
 

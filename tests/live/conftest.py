@@ -7,10 +7,15 @@ import pytest
 
 from tests.live import story
 from tests.live.drivers.claude import Claude
+from tests.live.drivers.codebuddy import CodeBuddy
 from tests.live.drivers.codex import Codex
+from tests.live.drivers.copilot import Copilot
+from tests.live.drivers.gemini import Gemini
 from tests.live.drivers.kimi import Kimi
+from tests.live.drivers.qwen import Qwen
 
 DRIVERS = {driver.name: driver for driver in (Codex, Claude, Kimi)}
+HOOKED_ONLY = {driver.name: driver for driver in (CodeBuddy, Copilot, Gemini, Qwen)}
 PINS = Path(__file__).with_name("agents.txt").read_text().split()
 
 
@@ -18,7 +23,9 @@ PINS = Path(__file__).with_name("agents.txt").read_text().split()
 def check_version(name):
     [version] = [pin.rpartition("@")[2] for pin in PINS if f"/{name}" in pin]
     found = subprocess.run([name, "--version"], capture_output=True, text=True, check=True).stdout
-    assert version in found.split(), f"These tests are pinned to {name} {version}, and found {found}"
+    assert version in found.replace(".\n", " ").split(), (
+        f"These tests are pinned to {name} {version}, and found {found}"
+    )
 
 
 @pytest.fixture
@@ -44,7 +51,7 @@ def set_up(home, project, monkeypatch):
     drivers = []
 
     def configure(name):
-        drivers.append(DRIVERS[name](home, project))
+        drivers.append((DRIVERS | HOOKED_ONLY)[name](home, project))
         for variable, value in drivers[-1].configure().items():
             monkeypatch.setenv(variable, value)
         check_version(name)

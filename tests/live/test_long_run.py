@@ -1,6 +1,6 @@
 """Two tasks in one session, with three compactions (one in mid-turn), two resumes and a subagent."""
 
-import json
+import sys
 
 import pytest
 
@@ -52,11 +52,11 @@ def play(agent):
     assert len(agent.boundaries) == 3
 
 
-def figures(cli, agent, hooks):
-    """`audit` for the session. Run with -s to see them."""
-    audit = cli("audit", agent.session, "--json").json
-    print(f"\n{agent.name} {'with' if hooks else 'without'} hooks: {json.dumps(audit)}")
-    return audit
+def audited(cli, agent):
+    """Constraints retained and open items lost, each with its number of cases. -s shows all the figures."""
+    report, total = cli("audit", agent.session).out, cli("audit", agent.session, "--json").json["total"]
+    sys.__stdout__.write(f"\n{agent.name}: {report}")
+    return [(total[name]["count"], total[name]["of"]) for name in ("constraints_retained", "open_items_lost")]
 
 
 def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
@@ -67,8 +67,9 @@ def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
     for number, boundary in enumerate(agent.boundaries):
         # In mid-turn, Kimi lets a hook speak only with the next tool call.
         request = agent.requests[boundary + (agent.name == "kimi" and number == 1)]
-        [packet] = [each for each in request.restorations if each not in given]
+        [packet] = request.restorations
         given.append(packet)
+        assert all(words in agent.requests[boundary].text for words in (*STANDING, *[DOCUMENT] * bool(number)))
     first, second, third = given
     assert {each for request in agent.requests for each in request.restorations} == set(given)
     for packet in given:
@@ -80,11 +81,15 @@ def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
         assert LIFTED not in packet
     assert f"- {IMPLEMENT}" in second
     assert f"- {IMPLEMENT}" not in third
-    figures(cli, agent, True)
+    retained, (lost, _) = audited(cli, agent)
+    assert (retained, lost) == ((9, 9), 0)
 
 
-def test_without_hooks_open_items_are_lost(agent, cli):
+def test_without_hooks_audit_agrees_with_what_the_model_received(agent, cli):
     play(agent)
 
-    assert not any(request.restorations for request in agent.requests)
-    figures(cli, agent, False)
+    rules = ((*STANDING, LIFTED), (*STANDING, CRITERION), (*STANDING, CRITERION))
+    seen = [agent.requests[boundary].text for boundary in agent.boundaries]
+    retained, (lost, _) = audited(cli, agent)
+    assert retained == (sum(rule in text for text, due in zip(seen, rules, strict=True) for rule in due), 9)
+    assert bool(lost) == (DOCUMENT not in seen[-1])

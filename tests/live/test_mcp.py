@@ -10,6 +10,9 @@ def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
     story.play(agent)
     earlier, agent.session = agent.session, ""
     assert cli("mcp", "install", "--agent", agent.name, "--yes").status == 0
+    if agent.name == "codex":  # Else it calls the model without waiting for a server that is slow to start.
+        with open(agent.home / ".codex/config.toml", "a") as config:
+            config.write("required = true\n")
 
     steps = [UseMcp("search", {"query": "SAVE10 signature"}), UseMcp("ledger", {"session": earlier}), Say("I see.")]
     first, found, read = agent.turn("What happened here before?", steps)

@@ -1,7 +1,8 @@
 """Quotes the person sentence by sentence, so that a tight budget keeps what most resembles a rule."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from sessions.handoff.content import Piece, Worth
 from sessions.ledger.prose.rules import rule_score
@@ -34,6 +35,7 @@ _GUIDING = re.compile(
 _MACHINE = re.compile(
     r"^\s*(?:[{}\[\]<$|+@/\"]|at \S+[.(]|File \"|\d{2,4}[-:/]\d\d)|[{};(,]\s*$| {3,}\S.* {3,}|\t\S.*\t"
 )
+_POINTS_BACK = re.compile(r"\s*(?:(?:this|that|it) (?:is|was|applies|means)\b|[这這那]是)", re.I)
 _PROSE = re.compile(r"[^\W\d_]|[ ,.'，。、]")
 
 
@@ -45,12 +47,11 @@ def gist(text: str) -> str:
 class Quoter:
     """Says nothing twice: what one quotation gave is left out of the later ones."""
 
-    def __init__(self, standing: Iterable[str], ended: Iterable[str]) -> None:
+    def __init__(self, standing: Sequence[str], ended: Sequence[str]) -> None:
         """`standing` rules have a section of their own. No part of an `ended` one may pass for an order."""
-        self._rules = {gist(part) for rule in standing for part in (rule, *_sentences(rule))}
+        self._rules = {gist(part) for rule in standing for part in (rule, *_sentences(rule))} - {""}
+        self._standing, self._ended = _any_of(standing), _any_of(ended)
         self._said: set[str] = set()
-        longest_first = sorted(filter(None, ended), key=len, reverse=True)
-        self._ended = re.compile(f"({'|'.join(map(re.escape, longest_first))})\\s*") if longest_first else None
 
     def pieces(self, text: str, bonus: float = 0) -> list[Piece]:
         """Empty when all of `text` has been said."""
@@ -59,22 +60,37 @@ class Quoter:
             return []
         pasted = min(len(text) / _TYPED_CHARS, 12)
         pieces, fenced = [], False
-        for sentence, ended in self._parts(text):
+        parts = [*self._parts(text), ("", True)]
+        for (sentence, ended), (following, _) in pairwise(parts):
             fenced ^= sentence.count("```") % 2 == 1
-            core = gist(sentence)
-            repeated = (core and core in self._rules) or (len(core) >= _DISTINCT_CHARS and core in self._said)
-            worth = Worth.SPARE if fenced else max(_likelihood(sentence) - pasted, Worth.SPARE)
-            pieces.append(Piece(sentence, 0 if ended or repeated else min(worth + bonus, Worth.BEARINGS)))
+            if ended or self._is_given(sentence, following):
+                pieces.append(Piece(sentence, 0))
+                continue
+            news = self._standing.sub("", sentence)  # A rule in it is given already, and makes it no likelier.
+            worth = Worth.SPARE if fenced else max(_likelihood(news) - pasted, Worth.SPARE)
+            pieces.append(Piece(sentence, min(worth + bonus, Worth.BEARINGS)))
         self._said.update(gist(part) for part in (text, *(piece.text for piece in pieces)))
         return pieces if any(piece.worth for piece in pieces) else []
+
+    def _is_given(self, sentence: str, following: str) -> bool:
+        """A rule is repeated only where the next sentence would make no sense without it."""
+        core = gist(sentence)
+        if core in self._rules:
+            return not _POINTS_BACK.match(following) or gist(following) in self._rules
+        return len(core) >= _DISTINCT_CHARS and core in self._said
 
     def _parts(self, text: str) -> Iterator[tuple[str, bool]]:
         if len(text) > _HEAD_CHARS + _TAIL_CHARS:
             yield from self._parts(text[:_HEAD_CHARS])
             yield "", True
             text = text[-_TAIL_CHARS:]
-        for place, part in enumerate(self._ended.split(text) if self._ended else [text]):
+        for place, part in enumerate(self._ended.split(text)):
             yield from [(part, True)] if place % 2 else ((sentence, False) for sentence in _sentences(part))
+
+
+def _any_of(texts: Sequence[str]) -> re.Pattern[str]:
+    longest_first = sorted(filter(None, texts), key=len, reverse=True)
+    return re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})\\s*")
 
 
 def _sentences(text: str) -> Iterator[str]:

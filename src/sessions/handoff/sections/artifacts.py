@@ -1,6 +1,7 @@
 """The workspace as it is on the disk now. Files are only ever named: none is opened."""
 
 import os
+from itertools import islice
 
 from sessions import git
 from sessions.handoff.chain import Chain, Leg
@@ -17,6 +18,7 @@ from sessions.workspace import Workspace
 _MEMORY_FILES = ("MEMORY.md", "checkpoint.md")
 _DONE = {"add": "added", "update": "edited", "delete": "deleted"}
 _CLOCK_SLACK_SECONDS = 60
+_FILES_CHECKED = 1000
 _FILE_WORTH = (Worth.BEARINGS - 2, 5)
 
 
@@ -26,6 +28,8 @@ def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
     for leg in chain.legs:
         for touch in sorted(leg.ledger.files, key=lambda each: -each.step):
             touches.setdefault(relative(touch.path, leg.session.cwd), touch)
+    older = len(touches) - _FILES_CHECKED
+    touches = dict(islice(touches.items(), _FILES_CHECKED))
     if workspace:
         entries = _on_disk(last, workspace, touches)
     else:
@@ -38,6 +42,8 @@ def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
             entry(f"{code(path)}: {_DONE[touch.action]}", worth)
             for (path, touch), worth in fading(touches.items(), *_FILE_WORTH)
         ]
+    if older > 0:
+        entries.append(entry(f"Touched earlier, and not listed: {counted(older, 'file')}.", Worth.USEFUL))
     return Section("artifacts", "Workspace", entries)
 
 

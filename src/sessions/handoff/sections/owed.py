@@ -35,7 +35,7 @@ def open_todos(chain: Chain) -> list[Obligation]:
 
 
 def quoter(chain: Chain) -> Quoter:
-    return Quoter((each.text for each in standing(chain)), (each.text for each in ended(chain)))
+    return Quoter([each.text for each in standing(chain)], [each.text for each in ended(chain)])
 
 
 def goal(chain: Chain, words: Quoter) -> Section:
@@ -67,7 +67,10 @@ def rules(chain: Chain) -> Section:
     """Rules that the person gave in one breath stay together, since one may lean on the other."""
     prompts = {(event.step, leg.label): event.text for leg in chain.legs for event in leg.words}
     entries: list[Entry] = []
-    for rule in standing(chain):
+    binding = standing(chain)
+    for rule in binding:
+        if any(rule.text in other.text != rule.text and rule.status == other.status for other in binding):
+            continue
         new = _quote(chain, rule, Worth.RULE + 1 / (1 + len(rule.text)))  # If not all fit, short ones save the most.
         last = entries[-1] if entries else None
         if last and (last.step, last.session, last.remark) == (new.step, new.session, new.remark):

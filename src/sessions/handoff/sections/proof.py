@@ -13,6 +13,7 @@ from sessions.model.text import one_line
 
 _FAILURES_SHOWN = 8
 _STEPS_SHOWN = 12
+_CHECKS_KEPT = 200
 _TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")  # Ours, not the tool's: it needs no fence.
 _ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
 
@@ -27,15 +28,18 @@ class Check(NamedTuple):
 
 
 def checks(chain: Chain) -> list[Check]:
-    """Newest first."""
+    """Newest first. Of a very long session, the older ones only where they still decide something."""
     found: dict[tuple[str, str], Check] = {}
     settled: set[tuple[str, str]] = set()
+    seen: set[tuple[str, str]] = set()
     changed_later = False
     for leg in chain.legs:
         for run in reversed(leg.ledger.evidence):
             stale = f"code changed at step {run.stale_at}" if run.stale_at else "files changed since" * changed_later
             about = {(kind, run.where) for kind in run.about}
-            found.setdefault((run.command, run.where), Check(run, leg, stale, not about <= settled))
+            if len(found) < _CHECKS_KEPT or not (run.subset or about <= settled) or not about <= seen:
+                found.setdefault((run.command, run.where), Check(run, leg, stale, not about <= settled))
+            seen |= about
             if run.outcome == "failed" or (run.outcome == "passed" and not run.subset):
                 settled |= about
         changed_later |= bool(leg.ledger.files)
@@ -45,7 +49,7 @@ def checks(chain: Chain) -> list[Check]:
 def evidence(chain: Chain) -> Section:
     latest = checks(chain)
     failing = [each for each in latest if each.decisive and each.run.outcome == "failed"]
-    deciding = [each for each in latest if each.decisive and each not in failing]
+    deciding = [each for each in latest if each.decisive and each.run.outcome != "failed"]
     deciding.sort(key=lambda each: (bool(each.run.where), each.run.subset, "tests" not in each.run.about))
     entries = [
         *(_run(*each) for each in fading(failing, Worth.FAILURE, 2)),
@@ -53,7 +57,7 @@ def evidence(chain: Chain) -> Section:
         *(_run(*each) for each in fading((each for each in latest if not each.decisive), Worth.DETAIL, 3)),
     ]
     for command in dict.fromkeys(each.check for each in chain.owed("acceptance", "constraint") if each.check):
-        if not any(command in each.run.command for each in latest):
+        if not any(command in run.command for leg in chain.legs for run in leg.ledger.evidence):
             entries.append(entry(f"Required, and never run: {code(command)}", Worth.RULE))
     if never := [kind for kind in get_args(CheckKind) if not any(kind in each.run.about for each in latest)]:
         entries.append(entry(f"Not run: {', '.join(never)}.", Worth.BEARINGS))
