@@ -50,7 +50,7 @@ class Quoter:
     def __init__(self, standing: Sequence[str], ended: Sequence[str]) -> None:
         """`standing` rules have a section of their own. No part of an `ended` one may pass for an order."""
         self._rules = {gist(part) for rule in standing for part in (rule, *_sentences(rule))} - {""}
-        self._standing, self._ended = _any_of(standing), _any_of(ended)
+        self._ended = _any_of(ended)
         self._said: set[str] = set()
 
     def pieces(self, text: str, bonus: float = 0) -> list[Piece]:
@@ -66,8 +66,7 @@ class Quoter:
             if ended or self._is_given(sentence, following):
                 pieces.append(Piece(sentence, 0))
                 continue
-            news = self._standing.sub("", sentence)  # A rule in it is given already, and makes it no likelier.
-            worth = Worth.SPARE if fenced else max(_likelihood(news) - pasted, Worth.SPARE)
+            worth = Worth.SPARE if fenced else max(_likelihood(sentence) - pasted, Worth.SPARE)
             pieces.append(Piece(sentence, min(worth + bonus, Worth.BEARINGS)))
         self._said.update(gist(part) for part in (text, *(piece.text for piece in pieces)))
         return pieces if any(piece.worth for piece in pieces) else []
