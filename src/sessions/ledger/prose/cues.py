@@ -13,16 +13,19 @@ _MENTAL = any_of(
     """know think tink understand see get_it get_why worry care mind remember recall believe like really even quite
     feel have_(?:a|an|any|the|time|access) seem mean bother_me hesitate be_afraid we you they i"""
 )
-_FINITE = any_of(r"is are was were has have had does did \w+ed happens shows appears works comes yet so_far anymore")
+_FINITE = any_of(
+    r"is are was were has have had does did \w+ed happens shows appears works comes yet so_far anymore found shown give"
+    r"n"
+)
 _NOT_BANNED = any_of(
     """i you we it its that this the they there he she a an my no not but and just please wait sorry thanks thank idea
     clue problem problems worries luck dice way wonder matter one rush hurry longer go good difference effect change
     output response result results reaction error errors issue issues such sign let do use keep"""
 )
 _RECURRING = any_of(
-    """(?:after|before|between)_(?:each|every) every_time each_time whenever as_you_go along_the_way
-    as_we_go from_now_on going_forward from_here_on in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime
-    throughout consistently regularly step_by_step"""
+    """(?:after|before|between|at_the_(?:start|beginning|end)_of)_(?:each|every?) every_time each_time whenever
+    as_you_go along_the_way as_we_go from_now_on next_time going_forward from_here_on in_(?:the_)?future at_all_times
+    at_a_time one_by_one in_the_meantime throughout consistently regularly step_by_step"""
 )
 _MILESTONE = rf"(?:{FINISHING}|commit\w*|push\w*|merg\w+)"
 _NOBODY = r"(?<!\bwe )(?<!\bi )(?<!\bas it )"
@@ -34,7 +37,7 @@ _CERTAIN_ORDERS = [
     r"(?:avoid|refrain from|under no circumstances?|on no account|hands off|stay (?:away|out|off|within|inside))\b",
     r"(?:stop|quit) (?!\w*thing)\w{2,}ing\b|no more \w|not to \w",
     rf"always (?!\w+ed\b|\w+[^s]s\b|the\b)\w|only (?:ever )?{VERB}\b",
-    r"(?:make|be) (?:sure|certain)\b|ensure\b",
+    r"(?:make|making|be) (?:sure|certain)\b|ensur(?:e|ing)\b",
     r"(?:keep|preserve|retain|maintain) (?!going|on\b|at it|it up|up\b|working|trying|getting|in mind$)\S",
     r"leave .*\b(?:alone|as.is|as (?:it|they)|untouched|unchanged|intact|in place|out|to me|for (?:now|later))\b",
     r"(?:stick (?:to|with)|prefer|favou?r|adhere to|conform to|comply with|respect|honou?r|obey)\b",
@@ -50,13 +53,19 @@ _CERTAIN_ORDERS = [
     r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
 _LIKELY_ORDERS = [
+    rf"{VERB}\b(?!.*\?).*\b(?:when (?:you|(?!\w+thing)\w+ing|needed|possible|necessary)|where(?:ver)? possible"
+    r"|except)\b",
+    rf"{VERB}\b.*\b(?:\S+ max(?:imum)?\b(?! \w+ (?:to|of))|as (?:\w+ ){{1,3}}as possible)",
+    r"(?:.* )?while (?:still )?(?:keeping|preserving|maintaining|retaining)\b|(?:keeping|preserving|without) \w",
+    r"(?:but )?only (?:those|the ones|if|when|where|for)\b",
+    r"(?:all|everything|anything) (?:except|but)\b|(?:at most|max|no more than) \w",
     r"(?:there is )?no need (?:to|for)\b|(?:you|we) do not (?:need|have) to\b",
     rf"no (?!{_NOT_BANNED}\b)(?!.*\b{_FINITE}\b)\S+(?: \S+){{0,6}}$",
     r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b",
     r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b",
     rf"{VERB}\b.*\b(?:at most|at least \d|no (?:more|longer) than|(?:under|below|within|max\w*(?: of)?) \d)",
     rf"{VERB}\b(?!.*\?).*(?:\b(?:in parallel|sequentially|until (?!i\b)|instead of|rather than|for now)|, not \w)",
-    rf"{VERB}\b.*\b(?:(?:for|on|with|at|in) (?:each|every)|by default|everywhere)\b",
+    rf"{VERB}\b.*\b(?:(?:for|on|with|at|in) (?:each|every)|by default(?! \w)|everywhere)\b",
     rf"{VERB} (?:\S+ ){{0,3}}only\b|(?:\S+ ){{1,3}}only\W*$",
     r"(?!.*\b(?:fine|ok|okay|good|enough|all|it) for now)(?:\S+ ){1,3}for now",
     r"(?:do|make|use|create|write|with|commit in) (?:\w+,? ){1,3}commits\b",
@@ -97,19 +106,31 @@ _STATEMENTS = [
         r"\b(?:i|we) (?:want|would like|need|expect)\b(?! to (?:know|understand)).*\b"
         r"(?:not|never|only|always|every|no|keep|stay|remain|consistent\w*|without|instead of|rather than)\b",
     ),
+    ("value care hate dislike", LIKELY, r"\b(?:i|we) (?:\w+ )?(?:value|care (?:\w+ ){0,2}about|hate|dislike)\b"),
+    ("better best preferable", LIKELY, r"\bit is (?:always |much )?(?:better|best|preferable) (?:not )?to\b"),
+    ("preferred priority matters", LIKELY, r"\b(?:is|are) (?:\w+ ){0,2}(?:preferred|priority)\b|\bmatters more\b"),
     ("prefer rather", LIKELY, r"\b(?:i|we) (?:would |much |really |still )*(?:prefer|rather)\b"),
     ("never always only", LIKELY, r"\bwe (?:never|always|only) (?:use|\w+ (?:in|with|to))\b"),
     ("has have", LIKELY, r"(?<!\bi )(?<!not )(?<!\bwould )(?<!\bwill )\bha(?:s|ve) to\b(?! do with)"),
     (
         "should need needs",
         LIKELY,
-        rf"^(?:\S+ ){{0,2}}(?:every\w*|each|all|any\w*|no|none|nothing|only) (?:\S+ ){{0,8}}{_NOBODY}"
+        rf"^(?:\S+ ){{0,2}}(?:every\w*|each|all|any\w*|no|none|nothing|only(?! needs)) (?:\S+ ){{0,8}}{_NOBODY}"
         r"(?:should|needs?)\b"
         rf"|{_NOBODY}\b(?:should|needs?) (?:\S+ ){{0,4}}(?:only|always|never|not|no|same|exactly|at most|consistent)\b",
     ),
     ("should", LIKELY, rf"^(?!.*\b{_PRONOUN}\b.*\bshould)(?:\S+ ){{1,7}}should (?!be \S+$|have \w+ed|work\b|now\b)\w"),
-    ("should", LIKELY, rf"^(?:it|they|you) should (?!do\b|work\b|have\b|be\b|look\b){VERB}\b"),
-    ("need needs", LIKELY, r"\bneeds? to (?:also )?(?:work|support|run on|be (?:\S+ )?(?:compatible|safe|able to))\b"),
+    (
+        "should",
+        LIKELY,
+        r"^(?:i think )?(?:it|they|you|this) should (?!(?:do|work|have|be|look|help|fix|now|already|get|see)\b)\w",
+    ),
+    (
+        "need needs",
+        LIKELY,
+        rf"{_NOBODY}\bneeds? to (?:also )?(?:work|support|have|include|use|follow|be (?:\S+ )?"
+        r"(?:compatible|safe|able))\b",
+    ),
     ("need", LIKELY, r"\byou need to (?:use|.*\b(?:first|before|when|instead))\b"),
     (
         "not",
@@ -129,13 +150,15 @@ _CERTAIN_ZH = [
     r"(?:[改删动变有]|修改|超过|影响|使用|引入|破坏|妥协|依赖|出现|少于|包含)",
     r"必须|务必|一定要|一律|确保|保证|(?<!无法)避免|保持|维持|保留|保有|遵循|遵守|沿用|统一(?:使?用|采用|放)",
     r"才行|才可以|才算|才能提交|记住|记得(?!吗)|前(?:请|要|都要|需要)?先",
-    r"只(?:能|准|许|允许|可以?)?(?:修改|使用|[改动用在做写给读])|仅(?:限|修改|使用)",
-    r"(?:以后|今后|每次|始终|从现在).*(?:都(?![会是有没])|要(?! ?[a-z])|请|先(?!把))",
+    r"(?<![是次])只(?:能|准|许|允许|可以?)?(?:修改|使用|[改动用在做写给读])|仅(?:限|修改|使用)",
+    r"(?:以后|今后|每次|始终|从现在).*(?:都(?![会是有没])|(?<!还)要(?! ?[a-z])|请|先(?!把))",
     r"(?:用|以)(?:简体|繁体)?(?:中文|英文)",
 ]
 _LIKELY_ZH = [
-    r"不用(?!了|谢)|不需要|无需|不必|不改|不动|不使用|不引入|即可|就好|就行|只需|尽量|优先|最多|至少|不超过|都要|都应",
-    r"^请?(?:使用|采用|改用)(?!者|时|的)|而不是|.{2}应该?(?![是就会可能没不])[要在用有为]",
+    r"(?<!样就)不用(?!了|谢)|不需要|无需|不必|不改|不动|不使用|不引入|即可|就好|就行|只需|尽量|优先|最多|至少|不超过"
+    r"|都要|都应",
+    r"^请?(?:使用|采用|改用)(?![者时的了它])|^(?:并且?|而且|还)?要(?:求|让|使|能|用|有|保|支持)|而不是|.{2}应该?"
+    r"(?![是就会可能没不])[要在用有为]",
 ]
 
 _ORDERS = [(CERTAIN, re.compile("|".join(_CERTAIN_ORDERS))), (LIKELY, re.compile("|".join(_LIKELY_ORDERS)))]
@@ -144,14 +167,16 @@ _TRIGGERED = [(frozenset(words.split()), weight, re.compile(pattern)) for words,
 _TRIGGERS = frozenset(word for words, _, _ in _TRIGGERED for word in words)
 _WORD = re.compile(r"[a-z]+")
 _HEDGE = re.compile(
-    r"\b(?:i (?:do not think|think|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
+    r"\b(?:i (?:do not think|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
     r"|in theory|not sure)\b|可能|也许|好像|似乎"
 )
 _REPORT = re.compile(r"\b(?:seems?|looks like|says|said|i thought|would have|supposed to)\b|我以为|报错")
 _REMINDER = re.compile(
     r"(?:^|\b(?:and|but|also|please|just|always) )(?:remember|(?:keep|bear) in mind)(?: that| to|,| we| you)\b"
 )
-_STANDING_SCENE = re.compile(rf"\b{_RECURRING}\b|\bevery\b|\bbefore (?:you )?{_MILESTONE}|\bwhen you\b|每次|以后|今后")
+_STANDING_SCENE = re.compile(
+    rf"\b{_RECURRING}\b|\bevery\b|\bbefore (?:you )?{_MILESTONE}|\bwhen (?:you|(?!\w+thing)\w+ing)\b|每次|以后|今后"
+)
 _IMPERATIVE = re.compile(rf"{VERB}\b|请|先|都|要")
 
 
@@ -160,6 +185,8 @@ def score(words: str, scene: str = "") -> float:
     """CERTAIN, LIKELY, or less. `scene` is the clause that sets this one's condition, such as "after each step"."""
     order = bare(words)
     if ("remember" in words or " mind" in words) and _REMINDER.search(words, 0, 40):
+        return CERTAIN
+    if "let us not " in words or "let us never " in words:
         return CERTAIN
     if scene and _IMPERATIVE.match(order) and _STANDING_SCENE.search(scene):
         return CERTAIN

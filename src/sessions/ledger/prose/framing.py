@@ -10,7 +10,8 @@ from sessions.ledger.prose.spelling import own_words
 Section = Literal["", "acceptance", "forbidden", "rules", "description"]
 
 LABEL = re.compile(
-    r"\W*(?:(?:hard |one |new |ground )?(?:constraints?|rules?|requirements?)|acceptance(?: criteri\w+)?"
+    r"\W*(?:(?:\w+ ){0,2}(?:constraints?|rules?|requirements?|standard|policy|convention|standing \w+)|acceptance"
+    r"(?: criteri\w+)?"
     r"|definition of done|done when|success criteria|约束|要求|规则|限制|注意|验收标准|完成标准)\s*[:：]"
 )
 _SECTIONS: dict[Section, re.Pattern[str]] = {

@@ -16,13 +16,14 @@ MAKING = any_of(
     save set simplify split support switch translate update upgrade wire write address"""
 )
 ORDERING = any_of(
-    """accept allow analy[sz]e answer ask assume audit base be branch call check cite commit compare confirm continue
-    copy cover define describe do emit ensure explain explore export fail fetch find focus follow format get give go
-    have help hold ignore import include indent inspect install investigate keep launch leave let limit lint list log
-    look maintain mark match mention merge mock name note open output pass pause pin plan prefer prepare preserve print
-    proceed publish pull push put raise read rebase record reply report rerun research respect respond restart retry
-    return reuse review run search send show skip sort spawn start stay stick stop store suggest summari[sz]e take talk
-    tell test throw touch treat try use validate verify wait work wrap"""
+    """accept allow analy[sz]e answer ask assume audit base be branch consider consult call check cite commit compare
+    confirm continue copy cover define describe do emit ensure explain explore export fail fetch find focus follow
+    format get give go have help hold ignore import include indent inspect install investigate keep launch leave let
+    limit lint list log look maintain mark match mention merge minimi[sz]e mock name note open output pass pause pin
+    plan prefer prepare preserve print proceed publish pull push put raise read rebase record reply report rerun
+    research respect request respond restart retry return reuse review run search send show skip sort spawn start stay
+    stick stop store suggest summari[sz]e take talk tell test throw touch treat try use validate verify wait work
+    wrap"""
 )
 VERB = f"(?:{MAKING}|{ORDERING})"
 MAKING_ZH = any_of(

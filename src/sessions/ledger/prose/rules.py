@@ -12,7 +12,7 @@ from sessions.ledger.prose.sentences import Sentence, sentences, veiled
 from sessions.ledger.prose.spelling import own_words
 from sessions.ledger.prose.terms import terms
 
-_LONG_MESSAGE_CHARS = 1500
+_LONG_MESSAGE_CHARS = 1500  # Of prose, without what was recognised as pasted.
 
 _ASIDE = r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|please)\b|不要|别|別|必须|必須|只"
 _PARENTHESIS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
@@ -25,8 +25,8 @@ _JOINT = re.compile(
 _MAY_JOIN = re.compile(r"[,;:()\x80-\uffff]| -|[ \n](?:but|and|so|just)\s", re.IGNORECASE)
 _SETTING = re.compile(
     any_of(
-        """if when whenever before after once until unless while for in on during under from_now going_forward as_soon
-        every each except outside inside within"""
+        """if when whenever before after once until unless while for in on during under from_now next_time going_forward
+        as_soon every each except outside inside within"""
     )
     + r"\b|如果|若|当|每|在|对于|除非|除了|以后|今后|.*(?:的话|时候?|之?[前后])$"
 )
@@ -52,10 +52,11 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
 
     A document's rules are quoted as whole sentences.
     """
-    wary = document or len(text) > _LONG_MESSAGE_CHARS or bool(_REVIEW.search(text))
+    parsed = sentences(text) if parsed is None else parsed
+    wary = document or sum(len(each.text) for each in parsed) > _LONG_MESSAGE_CHARS or bool(_REVIEW.search(text))
     found: dict[str, Rule] = {}
     previous = ""
-    for sentence in sentences(text) if parsed is None else parsed:
+    for sentence in parsed:
         if sentence.item not in ("heading", "ticked"):
             for rule in _rules(sentence, CERTAIN if wary else LIKELY, document):
                 if previous and _VERDICT.match(own_words(rule.text)):
@@ -95,16 +96,16 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
     """Each ruling clause, with the conditions before it and the qualifications after it."""
     start: int | None = None  # Of the quote in hand.
     setting: int | None = None
-    end = 0
+    end = before = 0
     for first, last, words in _clauses(text):
         order = bare(words)
         scene = own_words(text[setting:first]) if setting is not None else ""
-        if cues.score(words, scene) >= threshold and not (first and framing.is_question(words.rstrip("?？"))):
-            if start is not None and not framing.points_back(order) and not _TAG.match(order):
+        if cues.score(words, scene) >= threshold and not framing.is_question(words.rstrip("?？")):
+            if start is not None and not _leans_back(order):
                 yield _trimmed(text[start : end if setting is None else max(setting, start + 1)])
                 start = None
             if start is None:
-                start = _beginning(first, setting, order)
+                start = setting if setting is not None else before if _leans_back(order) else first
             end, setting = last, None
         elif _SETTING.match(order):
             setting = first if setting is None else setting
@@ -115,15 +116,14 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
             if start is not None:
                 yield _trimmed(text[start : end if setting is None else setting])
             start = setting = None
+        before = first
     if start is not None:
         yield _trimmed(text[start:end])
 
 
-def _beginning(first: int, setting: int | None, order: str) -> int:
-    """A clause such as "so leave it alone" means nothing without what came before."""
-    if framing.points_back(order) or _TAG.match(order):
-        return 0
-    return first if setting is None else setting
+def _leans_back(order: str) -> bool:
+    """A clause such as "so leave it alone" means nothing without the one before it."""
+    return framing.points_back(order) or bool(_TAG.match(order))
 
 
 def _clauses(text: str) -> list[tuple[int, int, str]]:

@@ -11,15 +11,16 @@ _WRAPPED_CHARS = 60
 HAN = re.compile(r"[\u3400-\u9fff]")
 _FENCE = re.compile(r"\s*(```|~~~)")
 _PASTED_TAG = re.compile(r"\s*<([\w-]*(?:output|stdout|stderr|log|error|diff|file|code|html|example|paste)[\w-]*)[ >]")
+_WRAPPER = re.compile(r"^\s*<[a-z_]{4,}>(?=[^<])|</[a-z_]{4,}>$")  # Such as <task>, around prose.
 _BULLET = re.compile(r"\s*(?:([-*•▪◦]\s+|[•▪◦])|(\(?\d{1,2}[.)、）](?!\d)\s*))(\[[ xX]\]\s*)?")
 _HEADING = re.compile(r"\s*(?:(#{1,6})\s+(.+)|\*\*([^*]{2,60})\*\*[:：]?\s*$|【(.{2,20})】\s*$)")
 _OUTPUT = re.compile(
     r"""\s*(?:
-      [>|│┃⎿$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\[\]<] | [-=_*─━]{4} | // | /\* | \+ | @@ | \d+\s*[|│→] | E\s{3}
-    | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d | \w+=\S+\s\w+=
+      [>|│┃⎿$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\]<] | \[(?!Image|Pasted) | [-=_*─━]{4} | // | /\* | \+ | @@ | \d+\s*[|│→] |
+      E\s{3} | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d | \w+=\S+\s\w+=
     | (?:[\w.]*(?:Error|Exception|Warning)|(?i:error|warning|fatal|panic|hint|usage|remote))(?:\[\w+\]|\s[A-Z]+\d+)?:
     | (?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS|PASSED|Uncaught|npm\s(?:ERR|WARN|error|warn))\b
-    | \S+[:(]\d+[:,)]\S*\s | \S+:\d+$
+    | \S+[:(]\d+[:,)]\S*\s | \S+:\d+$ | \d+:\d+\s
     | (?:def|class|func|fn|const|var|import|from|return|assert|export|let)\s\S.*[=({;:]
     )""",
     re.VERBOSE,
@@ -111,6 +112,8 @@ def _prose_lines(text: str) -> Iterator[str]:
     for raw in text.split("\n"):
         line = raw.rstrip("\\ \t\r")
         in_diff = line.startswith(("@@ ", "diff --git")) or (in_diff and raw[:1] in "+- \\")
+        if "<" in line and not (closing or _PASTED_TAG.match(line)):
+            line = _WRAPPER.sub("", line)
         if closing:
             closing, line = "" if closing in line else closing, ""
         elif fence := _FENCE.match(line):
