@@ -9,12 +9,14 @@ from collections.abc import Callable, Mapping, MutableMapping
 from typing import Any, Literal, NamedTuple
 
 from sessions.indexers.base.scan import Home
+from sessions.model.calls import nickname
 
 Moment = Literal["start", "prompt", "before", "after", "compacting", "stop", "end"]
 Payload = Mapping[str, Any]
 Config = MutableMapping[str, Any]
 
 TIMEOUT_SECONDS = 20
+REFUSED = 2  # The exit status with which a hook says no. The reason goes to standard error.
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
@@ -43,6 +45,7 @@ class Answer(NamedTuple):
 class Hooks:
     events: Mapping[str, Moment]
     changing_tools: tuple[str, ...]
+    filtered: tuple[Moment, ...] = ("before", "after")  # When only those tools need to run the hook.
     advice = ""  # What the user must still do after the install.
     limit = 9_800  # The most bytes of context that arrive whole.
 
@@ -53,7 +56,7 @@ class Hooks:
     def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
         """Append our hooks. Agents may know a hook by its place, so others must not move."""
         for event, moment in self.events.items():
-            group: dict[str, Any] = {"matcher": "|".join(self.changing_tools)} if moment in ("before", "after") else {}
+            group: dict[str, Any] = {"matcher": "|".join(self.changing_tools)} if moment in self.filtered else {}
             group["hooks"] = [self.entry(command_for(moment))]
             config.setdefault("hooks", {}).setdefault(event, []).append(group)
 
@@ -86,15 +89,17 @@ class Hooks:
         changing = payload.get("tool_name") in self.changing_tools
         arguments = payload["tool_input"] if changing and isinstance(payload.get("tool_input"), dict) else {}
         session, paths = self.session(payload), _named_paths(payload.get("tool_name"), arguments)
+        command = "" if paths else str(arguments.get("command", ""))
+        call = payload.get("tool_use_id") or payload.get("tool_call_id") or nickname(command or "\n".join(paths))
         return Occasion(
             moment,
             session,
             cwd=payload.get("cwd") or "",
             log=payload.get("transcript_path") or "",
             root=payload["session_id"] if session != payload["session_id"] else "",
-            call=(payload.get("tool_use_id") or payload.get("tool_call_id") or "unnamed") if changing else "",
+            call=call if changing else "",
             paths=paths,
-            command="" if paths else str(arguments.get("command", "")),
+            command=command,
             compacted=payload.get("source") == "compact",
             reply=payload.get("last_assistant_message") or payload.get("response_text") or "",
             sent_back=bool(payload.get("stop_hook_active")),

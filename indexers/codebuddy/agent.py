@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.codebuddy import root
 from sessions.indexers.codebuddy.reader import Items
 
 
 def roots(home: Home) -> list[str]:
-    folders = (home.folder("CODEBUDDY_CONFIG_DIR", ".codebuddy"), os.path.join(home.path, ".workbuddy"))
+    folders = (root(home), os.path.join(home.path, ".workbuddy"))
     return [os.path.join(folder, "projects") for folder in folders]
 
 
-def find(root: str, scan: Scan) -> Iterator[Source]:
-    return scan.logs(root, "*/*.jsonl", "*/*/subagents/*.jsonl")
+def find(projects: str, scan: Scan) -> Iterator[Source]:
+    return scan.logs(projects, "*/*.jsonl", "*/*/subagents/*.jsonl")
 
 
 AGENT = Agent(

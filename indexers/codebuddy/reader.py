@@ -29,6 +29,7 @@ TOOLS = {
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate")
 _REMINDER = re.compile(r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL)
 _COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
+_HINT = '\n<system-reminder data-role="tool-hint">'
 _QUERY = re.compile(r"</?user_query>")
 _STREAM = re.compile(r"(?:\AStdout|^Stderr): (?:\(empty\)\n?)?", re.MULTILINE)
 _ENDING = re.compile(r"^Exit Code: .*\nSignal: .*(?:\nWall Time: .*)?\s*\Z", re.MULTILINE)
@@ -107,7 +108,7 @@ def _result(scribe: Scribe, record: Json, result: Json) -> Event | None:
     call = scribe.waiting(record["callId"])
     if call is None:
         return None
-    output = text_of(record.get("output"))
+    output = text_of(record.get("output")).partition(_HINT)[0]
     raw = result["rawResponse"] if isinstance(result.get("rawResponse"), dict) else {}
     status = Status.ERROR if result.get("error") or raw.get("is_error") or output.startswith("Error:") else Status.OK
     if raw.get("interrupted"):

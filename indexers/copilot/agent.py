@@ -5,18 +5,19 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.copilot import root
 from sessions.indexers.copilot.reader import EventLog
 
 
 def roots(home: Home) -> list[str]:
-    return [os.path.join(home.folder("COPILOT_HOME", ".copilot"), "session-state")]
+    return [os.path.join(root(home), "session-state")]
 
 
-def find(root: str, scan: Scan) -> Iterator[Source]:
-    for path in scan.glob(root, "*/events.jsonl"):
+def find(states: str, scan: Scan) -> Iterator[Source]:
+    for path in scan.glob(states, "*/events.jsonl"):
         folder = os.path.dirname(path)
         yield Source(os.path.basename(folder), path, (os.path.join(folder, "workspace.yaml"),))
-    yield from scan.logs(root, "*.jsonl")
+    yield from scan.logs(states, "*.jsonl")
 
 
 AGENT = Agent(

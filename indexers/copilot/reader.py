@@ -26,9 +26,10 @@ TOOLS = {
 }
 _EXITED = re.compile(r"<(?:shellId: (\S+) completed|(?:command )?exited) with exit code (-?\d+)>\s*\Z")
 _STILL_RUNNING = re.compile(r"<command (?:with|started in [\w ]+ with) (?:shell|session)Id: ([^\s>]+)[^>]*>\s*\Z")
+_GUIDANCE = re.compile(r'\n\nTool "[^"]*" \w+\. Additional guidance from')
 _ANSWER = re.compile(r"\AUser (?:selected|responded): ")
 _NAME = re.compile(r"^(?:name|summary): +[\"']?([^|>\s].*?)[\"']?$", re.MULTILINE)
-_BULKY = ("system.message", "model.", "hook.", "assistant.turn_")
+_BULKY = ("system.message", "model.", "hook.start", "assistant.turn_")
 
 
 class LogState(State):
@@ -101,6 +102,8 @@ class EventLog(LineReader[LogState]):
             return
         result, error = data.get("result") or {}, data.get("error") or {}
         output = text_of(result.get("content") or error.get("message"))
+        if "Additional guidance from" in output:  # `hook.end` has the same text.
+            output = _GUIDANCE.split(output)[0]
         query, question = self.state.queries.pop(call.key, ""), self.state.questions.pop(call.key, "")
         if data.get("success") is False:
             scribe.finish(call, output, Status.REFUSED if error.get("code") in ("denied", "rejected") else Status.ERROR)
@@ -178,6 +181,19 @@ class EventLog(LineReader[LogState]):
     def _skill(self, scribe: Scribe, data: Json, key: str) -> None:
         scribe.put(Kind.SKILL, key, text_of(data.get("content")), name=data["name"], path=data.get("path", ""))
 
+    def _hooked(self, scribe: Scribe, data: Json, key: str) -> None:
+        scribe.say(Kind.CONTEXT, key, text_of((data.get("output") or {}).get("additionalContext")), name="hook")
+
+    def _truncated(self, scribe: Scribe, data: Json, key: str) -> None:
+        before, after = data.get("preTruncationTokensInMessages"), data.get("postTruncationTokensInMessages")
+        scribe.compaction(key, "", trigger="auto", tokens_before=before, tokens_after=after)
+
+    def _rewound(self, scribe: Scribe, data: Json, key: str) -> None:
+        prompts, first = self.state.prompts, data["upToEventId"]
+        scribe.recorder.undo_from(str(first))
+        if first in prompts:
+            del prompts[prompts.index(first) :]
+
     def _cleared(self, scribe: Scribe, data: Json, key: str) -> None:
         self.state.prompts.clear()
         scribe.put(Kind.NOTICE, key, "The context was cleared", name="clear")
@@ -196,7 +212,11 @@ class EventLog(LineReader[LogState]):
         "session.usage_record": _usage,
         "session.shutdown": _shutdown,
         "session.context_cleared": _cleared,
+        "session.truncation": _truncated,
+        "session.snapshot_rewind": _rewound,
+        "hook.end": _hooked,
         "skill.invoked": _skill,
+        "skill.invoked_ref": _skill,
         "abort": lambda _, scribe, data, key: scribe.interrupt(key),
         "session.error": lambda _, scribe, data, key: scribe.say(Kind.NOTICE, key, data.get("message"), name="error"),
         "session.task_complete": lambda _, scribe, data, key: scribe.say(Kind.REPLY, key, data.get("summary")),

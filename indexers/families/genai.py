@@ -5,7 +5,7 @@ from typing import Any
 
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scribe import Scribe
-from sessions.indexers.base.tools import Tool, hunks, text_of
+from sessions.indexers.base.tools import Tool, hunks, tagged, text_of
 from sessions.model.events import Event, Kind, Status
 
 _EDIT = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
@@ -25,9 +25,10 @@ TOOLS = {
     "exit_plan_mode": Tool(Kind.PLAN, "plan"),
 }
 ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"  # Put in the model's mouth after a summary.
-_WRAPPER = re.compile(r"\A<untrusted_context>\n|\n</untrusted_context>\s*\Z")
 _OPENING = re.compile(r"\A(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?", re.DOTALL)
 _FIELD = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
+_LAST_FIELD = re.compile(r"(?s:.*)\nProcess Group PGID: .*")
+_HOOK_CONTEXT = re.compile(r"<hook_context>(.*?)</hook_context>", re.DOTALL)
 _DENIED = re.compile(r"denied|declined|blocked|did not allow|not allowed|cancelled by user", re.IGNORECASE)
 _STOPPED = re.compile(r"Command (?:was (?:automatically )?cancelled|timed out)")
 _BACKGROUND = re.compile(r"Command (?:moved to|is running in) (?:the )?background|Background (?:shell|command) started")
@@ -39,14 +40,29 @@ def spoken(content: Any, thought: bool = False) -> str:
     return text_of([part for part in parts if (isinstance(part, dict) and bool(part.get("thought"))) is thought])
 
 
+def without_hooks(text: str) -> tuple[str, str]:
+    """The text without what hooks added to it, and that."""
+    if "<hook_context>" not in text:
+        return text, ""
+    return _HOOK_CONTEXT.sub("", text), unescaped("\n".join(_HOOK_CONTEXT.findall(text)))
+
+
+def unescaped(context: str) -> str:
+    return context.replace("&lt;", "<").replace("&gt;", ">")
+
+
 def finish(scribe: Scribe, call: Event, response: Json, logged: object, display: Any) -> None:
     """End a call with its `functionResponse.response`, its logged status and its `resultDisplay`."""
-    output = _WRAPPER.sub("", text_of(response.get("output") or response.get("error")))
+    output, hooked = without_hooks(text_of(response.get("output") or response.get("error")))
+    if output.startswith("<untrusted_context>\n"):
+        output = tagged(output, "untrusted_context")
     display = display if isinstance(display, dict) else {}
     status = Status.ERROR if logged == "error" or "error" in response else Status.OK
     code = None
-    if call.kind is Kind.COMMAND and _OPENING.match(output):
-        output, fields = _shell_fields(_OPENING.sub("", output))
+    if call.kind is Kind.COMMAND and (opening := _OPENING.match(output)):
+        if last_field := _LAST_FIELD.match(output):
+            output, hooked = last_field[0], hooked or unescaped(output[last_field.end() :])
+        output, fields = _shell_fields(output[opening.end() :])
         code = display.get("exitCode", fields.get("Exit Code", "0" if fields.keys() <= {"Process Group PGID"} else ""))
         code = int(code) if isinstance(code, str) and code.lstrip("-").isdecimal() else code
         if "Signal" in fields:
@@ -62,6 +78,7 @@ def finish(scribe: Scribe, call: Event, response: Json, logged: object, display:
         change = call.changes[0]
         change.diff, change.action = hunks(display["fileDiff"]), "update" if display.get("originalContent") else "add"
     scribe.finish(call, output, status, code)
+    scribe.say(Kind.CONTEXT, f"{call.key}.hook", hooked, name="hook")
 
 
 def _shell_fields(output: str) -> tuple[str, dict[str, str]]:

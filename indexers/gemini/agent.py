@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.gemini import root
 from sessions.indexers.gemini.reader import Chat
 
 
 def roots(home: Home) -> list[str]:
-    sandboxed = os.path.join(home.path, ".cache")
-    return [os.path.join(folder, ".gemini", "tmp") for folder in (home.folder("GEMINI_CLI_HOME"), sandboxed)]
+    sandboxed = os.path.join(home.path, ".cache", ".gemini")
+    return [os.path.join(folder, "tmp") for folder in (root(home), sandboxed)]
 
 
-def find(root: str, scan: Scan) -> Iterator[Source]:
-    for project in (entry.path for entry in scan.entries(root)):
+def find(projects: str, scan: Scan) -> Iterator[Source]:
+    for project in (entry.path for entry in scan.entries(projects)):
         paths = [*scan.glob(project, "chats/session-*.json*"), *scan.glob(project, "chats/*/*.json*")]
         for path in paths:
             stem, suffix = os.path.splitext(os.path.basename(path))

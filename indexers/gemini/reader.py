@@ -1,7 +1,6 @@
 """Gemini's log. A message is written again, whole, as it grows; patches edit the model's context, not history."""
 
 import hashlib
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,11 +9,11 @@ from sessions.indexers.base.recorder import remember, seconds
 from sessions.indexers.base.records import Json, load_file, read_text
 from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken
+from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, without_hooks
 from sessions.model.batch import Batch
 from sessions.model.events import Compaction, Event, Kind
 
-_HOOK_CONTEXT = re.compile(r"<hook_context>(.*?)</hook_context>", re.DOTALL)
+_NUDGES = ("System: Potential loop detected", "System: Please continue")
 _ATTACHED = "--- Content from referenced files ---"
 _RECENT_REPLIES = 16
 
@@ -93,7 +92,8 @@ class Chat(LineReader[ChatState]):
 
     def _message(self, message: Json) -> None:
         state, scribe = self.state, self._scribe(message.get("timestamp"))
-        key, content, events = str(message["id"]), message.get("content"), list[Event | None]()
+        key, content = str(message["id"]), message.get("content")
+        events: list[Event | None] = []
         if "model" in message:
             state.boundary = None
         if state.boundary:
@@ -111,10 +111,11 @@ class Chat(LineReader[ChatState]):
         state.context[key] = state.context.get(key) or next((event.key for event in events if event), "")
 
     def _user(self, scribe: Scribe, key: str, shown: str, sent: str) -> list[Event | None]:
-        typed = "" if shown.startswith("<session_context>") else _HOOK_CONTEXT.sub("", shown).partition(_ATTACHED)[0]
+        if shown.startswith(_NUDGES):
+            return [scribe.say(Kind.CONTEXT, key, shown, name="nudge")]
+        typed = "" if shown.startswith("<session_context>") else without_hooks(shown)[0].partition(_ATTACHED)[0]
         self.state.said = scribe.prompt(key, typed)
-        hooked = "\n".join(_HOOK_CONTEXT.findall(sent)).replace("&lt;", "<").replace("&gt;", ">")
-        return [self.state.said, scribe.say(Kind.CONTEXT, numbered(key, 1), hooked, name="hook")]
+        return [self.state.said, scribe.say(Kind.CONTEXT, numbered(key, 1), without_hooks(sent)[1], name="hook")]
 
     def _reply(self, scribe: Scribe, key: str, message: Json) -> list[Event | None]:
         self.state.said, counted = None, self.state.counted

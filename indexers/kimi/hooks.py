@@ -4,12 +4,11 @@ import json
 import os
 from collections.abc import Callable, Mapping
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, Config, Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.hooks import REFUSED, TIMEOUT_SECONDS, Answer, Config, Hooks, Moment, Occasion, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
 
 _WHOLE_OUTPUT_CHARS = 2000  # A hook sees no more of a tool's output, so it cannot pass on a longer one.
-_REFUSED = 2
 _HELD = "This call was held back once, so that you read the following first. Repeat it if it still fits."
 
 
@@ -59,7 +58,7 @@ class KimiHooks(Hooks):
             case "UserPromptSubmit":
                 return Answer(text)
             case "PreToolUse":
-                return Answer(stderr=f"{_HELD}\n{text}", status=_REFUSED)
+                return Answer(stderr=f"{_HELD}\n{text}", status=REFUSED)
             case "PostToolUse":
                 output = {"updatedToolOutput": f"{payload['tool_output']}\n{text}"}
                 return Answer(json.dumps({"hookSpecificOutput": output}))
@@ -67,7 +66,7 @@ class KimiHooks(Hooks):
                 return super().inject(text, payload)
 
     def send_back(self, reason: str) -> Answer:
-        return Answer(stderr=reason, status=_REFUSED)
+        return Answer(stderr=reason, status=REFUSED)
 
 
 HOOKS = KimiHooks()

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.indexers.qwen import root
 from sessions.indexers.qwen.reader import Chat
 
 
 def roots(home: Home) -> list[str]:
-    folder = os.path.expanduser(home.environ.get("QWEN_RUNTIME_DIR", "")) or home.folder("QWEN_HOME", ".qwen")
+    folder = os.path.expanduser(home.environ.get("QWEN_RUNTIME_DIR", "")) or root(home)
     return [os.path.join(folder, "projects")]
 
 
-def find(root: str, scan: Scan) -> Iterator[Source]:
-    return scan.logs(root, "*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/agent-*.jsonl")
+def find(projects: str, scan: Scan) -> Iterator[Source]:
+    return scan.logs(projects, "*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/agent-*.jsonl")
 
 
 AGENT = Agent(

@@ -11,7 +11,7 @@ from sessions.indexers.base.records import Json
 from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.base.trail import Trail
-from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken
+from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, unescaped
 from sessions.model.events import Event, Kind, Status
 
 _INJECTED = re.compile(r"<(system-reminder|qwen:[\w-]+)>(.*?)</\1>", re.DOTALL)
@@ -34,7 +34,8 @@ class Chat(LineReader[ChatState]):
         info.branch = record.get("gitBranch") or info.branch
         if origin := record.get("forkedFrom"):
             info.parent, info.relation, scribe.inherited = origin["sessionId"], "fork", True
-        parts, events = (record.get("message") or {}).get("parts") or [], list[Event | None]()
+        parts = (record.get("message") or {}).get("parts") or []
+        events: list[Event | None] = []
         match record["type"]:
             case "user":
                 events = _user(scribe, key, spoken(parts), record.get("provenance", "real_user"))
@@ -79,7 +80,7 @@ class Chat(LineReader[ChatState]):
 def _user(scribe: Scribe, key: str, text: str, provenance: str) -> list[Event | None]:
     if provenance != "real_user":
         return [scribe.say(Kind.CONTEXT, key, text, name=provenance)]
-    injected = "\n".join(body for _, body in _INJECTED.findall(text)).replace("&lt;", "<").replace("&gt;", ">")
+    injected = unescaped("\n".join(body for _, body in _INJECTED.findall(text)))
     return [
         scribe.prompt(key, _INJECTED.sub("", text)),
         scribe.say(Kind.CONTEXT, numbered(key, 1), injected, name="hook"),

@@ -1,0 +1,39 @@
+"""Gemini's hooks. None runs after a compaction, so what is owed goes with the next tool result or prompt."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.scan import Home
+from sessions.indexers.gemini import root
+
+
+class GeminiHooks(Hooks):
+    events: Mapping[str, Moment] = {
+        "SessionStart": "start",
+        "BeforeAgent": "prompt",
+        "BeforeTool": "before",
+        "AfterTool": "after",
+        "PreCompress": "compacting",
+        "AfterAgent": "stop",
+        "SessionEnd": "end",
+    }
+    changing_tools = ("run_shell_command", "replace", "write_file")
+    filtered = ("before",)
+
+    def config(self, home: Home) -> str:
+        return os.path.join(root(home), "settings.json")
+
+    def entry(self, command: str) -> dict[str, Any]:
+        return super().entry(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
+
+    def occasion(self, payload: Payload) -> Occasion | None:
+        return super().occasion({**payload, "last_assistant_message": payload.get("prompt_response")})
+
+    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+        # Context from the start is put ahead of the prompt, and a later resume drops that whole message.
+        return occasion.moment in ("prompt", "after")
+
+
+HOOKS = GeminiHooks()

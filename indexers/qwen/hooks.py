@@ -1,0 +1,33 @@
+"""Qwen's hooks: Claude Code's events, with Gemini's tools."""
+
+import os
+from collections.abc import Mapping
+
+from sessions.indexers.base.hooks import Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.scan import Home
+from sessions.indexers.qwen import root
+
+
+class QwenHooks(Hooks):
+    events: Mapping[str, Moment] = {
+        "SessionStart": "start",
+        "PreToolUse": "before",
+        "PostToolUse": "after",
+        "PostToolUseFailure": "after",
+        "Stop": "stop",
+        "SessionEnd": "end",
+    }
+    changing_tools = ("run_shell_command", "edit", "write_file", "notebook_edit")
+
+    def config(self, home: Home) -> str:
+        return os.path.join(root(home), "settings.json")
+
+    def occasion(self, payload: Payload) -> Occasion | None:
+        # Its `tool_use_id` is made up for the hook. The log has the other one.
+        return super().occasion({**payload, "tool_use_id": payload.get("tool_call_id")})
+
+    def session(self, payload: Payload) -> str:
+        return f"agent-{payload['agent_id']}" if payload.get("agent_id") else str(payload["session_id"])
+
+
+HOOKS = QwenHooks()

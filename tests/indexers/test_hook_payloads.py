@@ -1,0 +1,44 @@
+"""The hooks of agents that differ from Claude Code's protocol. tests/live runs them for real."""
+
+import copy
+
+import pytest
+
+from sessions.indexers import registry
+from sessions.model.calls import nickname
+
+BEFORE = {"session_id": "top", "cwd": "/shop", "hook_event_name": "PreToolUse", "tool_input": {"command": "make"}}
+SHELL = {"tool_name": "run_shell_command"}
+
+
+@pytest.mark.parametrize(
+    ("agent", "fields", "session", "call"),
+    [
+        ("codebuddy", {"tool_name": "Bash", "tool_use_id": "c1", "agent_id": "agent-a"}, "agent-a", "c1"),
+        ("qwen", SHELL | {"tool_use_id": "made up", "tool_call_id": "c1", "agent_id": "a"}, "agent-a", "c1"),
+        ("gemini", SHELL | {"hook_event_name": "BeforeTool"}, "top", nickname("make")),
+        (
+            "copilot",
+            {"tool_name": "Bash", "session_id": "a", "agent_id": "a", "parent_agent_id": "top"},
+            "a",
+            nickname("make"),
+        ),
+    ],
+)
+def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
+    occasion = registry.part(agent, "HOOKS").occasion(BEFORE | fields)
+
+    assert (occasion.moment, occasion.session, occasion.call, occasion.command) == ("before", session, call, "make")
+    assert (occasion.root or occasion.session) == "top"
+
+
+def test_copilots_own_hooks_outlive_ours():
+    hooks = registry.part("copilot", "HOOKS")
+    theirs = {"hooks": {"PreToolUse": [{"type": "command", "bash": "./audit"}]}}
+    config = copy.deepcopy(theirs)
+
+    hooks.wire(config, lambda moment: "ours")
+    assert {event for event, command in hooks.wired(config) if command == "ours"} == set(hooks.events)
+    hooks.unwire(config, "ours".__eq__)
+
+    assert config == theirs

@@ -1,0 +1,77 @@
+"""Our hooks in the agents that have no other live test."""
+
+import html
+
+import pytest
+
+from sessions.checkpoints.trail import Trail
+from sessions.store.history import History
+from tests.live import story
+from tests.live.conftest import HOOKED_ONLY
+from tests.live.model import Request, strings
+from tests.live.steps import Overflow, Say, Shell
+
+pytestmark = pytest.mark.live
+
+
+@pytest.fixture(params=HOOKED_ONLY)
+def agent(request, set_up):
+    return set_up(request.param)
+
+
+def as_read(request):
+    """Some of these agents put a hook's words in the system prompt, and some escape its angle brackets."""
+    messages = [request.messages, request.body.get("systemInstruction")]
+    return Request({"messages": [html.unescape(text) for text in strings(messages)]})
+
+
+def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project, cli):
+    agent.install_hooks()
+
+    first, *_, last = map(as_read, story.play(agent))
+
+    [packet] = first.restorations
+    assert story.SIGNATURE_RULE in packet
+    assert story.DOCS_TODO in packet
+    assert last.restorations == [packet]
+    ledger = cli("ledger", agent.session, "--json").json
+    assert sum(story.SIGNATURE_RULE in each["text"] for each in ledger["obligations"]) == 1
+    assert [each["outcome"] for each in ledger["evidence"]] == ["failed", "passed"]
+
+    history = History()
+    trail = Trail(history, history.find(agent.session))
+    writing = [step for step in trail.steps if step.event.kind in ("command", "edit")]
+    assert [step.event.text for step in writing if step not in trail.covered] == []
+    [deletion] = [step.event.step for step in writing if step.event.text == story.DELETION]
+    (project / "mine.txt").write_text("Made afterwards.\n")
+
+    outcome = cli("rewind", agent.session, "--before", deletion, "--yes")
+
+    assert outcome.status == 0, outcome.err
+    assert (project / "data/refunds.csv").read_text() == story.REFUNDS
+    assert (project / "shop/cart.py").read_text() == story.GOOD_CART
+    assert (project / "mine.txt").read_text() == "Made afterwards.\n"
+
+
+def test_the_gate_sends_a_false_claim_back_once(agent):
+    agent.install_hooks("--gate")
+    honest = agent.turn(story.FIRST_PROMPT, story.FIRST_TURN)
+    assert not as_read(honest[-1]).packets
+
+    steps = [*story.SECOND_TURN, Shell("true"), Say("I insist: all tests pass.")]
+    requests = agent.turn("Carry on", steps)
+
+    assert len(requests) == len(steps)
+    [objection] = as_read(requests[-1]).packets
+    assert "stale" in objection
+
+
+@pytest.mark.parametrize(("name", "delay"), [("codebuddy", 0), ("copilot", 1), ("gemini", 1), ("qwen", 0)])
+def test_a_compaction_in_mid_turn_is_answered_within_one_step(set_up, name, delay):
+    agent = set_up(name)
+    agent.install_hooks()
+    agent.turn(story.FIRST_PROMPT, story.FIRST_TURN)
+
+    requests = agent.turn("Carry on", [Overflow(Shell("true")), Shell("ls"), Shell("pwd"), Say("I have looked.")])
+
+    assert [len(as_read(request).restorations) for request in requests] == [0] * (1 + delay) + [1] * (3 - delay)
