@@ -125,6 +125,22 @@ def load_file(path: str) -> Any:
         return None
 
 
+def pack(value: Any) -> bytes:
+    """MessagePack. A number from a log that is too large for it is lost."""
+    try:
+        return msgspec.msgpack.encode(value)
+    except OverflowError:
+        return msgspec.msgpack.encode(_without_huge_numbers(msgspec.to_builtins(value, builtin_types=[bytes])))
+
+
+def _without_huge_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {_without_huge_numbers(name): _without_huge_numbers(item) for name, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_huge_numbers(item) for item in value]
+    return 0 if isinstance(value, int) and value.bit_length() > 63 else value
+
+
 def read_text(path: str) -> str:
     """A whole text file. Empty if it cannot be read."""
     try:
@@ -181,7 +197,7 @@ def _salvage(raw: bytes, shape: Any, report: Report) -> Any:
         return None
     for _ in range(_MAX_BAD_FIELDS):
         try:
-            return msgspec.convert(record, shape)
+            return msgspec.convert(record, shape, strict=False)
         except msgspec.ValidationError as error:
             report("a field of an unexpected type")
             if not _drop_field(record, str(error)):

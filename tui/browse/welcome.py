@@ -6,14 +6,15 @@ from rich.text import Text
 
 from sessions import settings
 from sessions.indexers import registry
+from sessions.model.text import from_home
 from sessions.store.discovery import Environment, look
 from sessions.tui.widgets.text import hanging, plain, wrapped
 
 
 def places() -> dict[str, list[str]]:
-    config, environment, home = settings.load(), Environment(), os.path.expanduser("~")
+    config, environment = settings.load(), Environment()
     return {
-        name: [root.replace(home, "~", 1) for root in look(name, config, environment, [os.getcwd()]).roots]
+        name: [from_home(root) for root in look(name, config, environment, [os.getcwd()]).roots]
         for name in registry.names()
     }
 

@@ -12,7 +12,7 @@ from sessions.checkpoints.journal import Record
 from sessions.checkpoints.plan import WRITING, Plan
 from sessions.checkpoints.trail import Trail, locate
 from sessions.model.session import Session
-from sessions.model.text import counted
+from sessions.model.text import counted, from_home
 from sessions.report import rewinds
 from sessions.store.history import History
 from sessions.tui import jobs, keys
@@ -151,7 +151,7 @@ class RewindDialog(Dialog):
         count = len(plan.without(self._files.kept).changes)
         also = ", and the conversation is cut there" * self._conversation
         lines = [plain(plan.subject, "bold")] if plan.subject else []
-        lines.append(plain(f"{counted(count, 'file')} will change in {plan.store.root}{also}", "muted"))
+        lines.append(plain(f"{counted(count, 'file')} will change in {from_home(plan.store.root)}{also}", "muted"))
         warnings = ["It was interrupted. Go ahead to finish it, or close this and undo it."] * bool(self._interrupted)
         warnings += [
             *plan.warnings,

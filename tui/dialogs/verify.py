@@ -12,7 +12,7 @@ from sessions.ledger.verify.report import Report
 from sessions.ledger.verify.rerun import acceptance_commands, rerun
 from sessions.ledger.verify.verification import verify
 from sessions.model.session import Session
-from sessions.model.text import counted
+from sessions.model.text import counted, from_home
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog, Writer
@@ -82,7 +82,7 @@ class _Consent(Dialog):
 
 def _lines(report: Report, width: int) -> list[Text]:
     verdict = Text.assemble(
-        (f"{report.result}  ", _TONES[report.result]), plain(report.note or report.workspace, "muted")
+        (f"{report.result}  ", _TONES[report.result]), plain(report.note or from_home(report.workspace), "muted")
     )
     verdict.stylize("bold", 0, len(report.result))
     lines = [verdict, Text()]

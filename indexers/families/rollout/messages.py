@@ -44,6 +44,8 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
     if text.lstrip().startswith("# ") and (request := _REQUEST.search(text)):
         text = text[request.end() :]
     tasked = stream.out.info.relation == "subagent" and not stream.inherited
+    if text.startswith("<codex_delegation>"):  # Another thread wrote it.
+        text, tasked = tagged(text, "input") or text, True
     if key := _once(stream, Kind.TASK if tasked else Kind.PROMPT, text.strip(), shown):
         state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], (stream.ordinal, key)]
         state.skills = []

@@ -49,6 +49,8 @@ class RolloutReader(Stream):
     def take(self, record: Record) -> None:
         state, payload = self.state, record.payload or record
         self.time, self.ordinal = seconds(record.timestamp), record.ordinal
+        if self.time is None and not state.prompts:  # The oldest rollouts date only their start.
+            self.time = state.created or None
         if state.replaying and self._is_own(record, payload):
             state.replaying = False
         if record.type == "session_meta":

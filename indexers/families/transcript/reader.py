@@ -6,7 +6,7 @@ from sessions.indexers.base.recorder import Recorder, remember, seconds
 from sessions.indexers.base.records import load_file
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.transcript import attachments, boundary, calls, files, messages
-from sessions.indexers.families.transcript.shape import Message, Row
+from sessions.indexers.families.transcript.shape import Message, Row, Usage
 from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Kind
 
@@ -152,11 +152,11 @@ class TranscriptReader(Stream):
             elif text := block.get("thinking"):
                 self.note(Kind.THINKING, text)
 
-    def _count(self, message: str, usage: dict[str, Any]) -> None:
+    def _count(self, message: str, usage: Usage) -> None:
         """Every row of a message repeats its usage, and the output grows as it streams."""
-        counted, output = self.state.counted.get(message), usage.get("output_tokens") or 0
-        fresh = (usage.get("input_tokens") or 0) + (usage.get("cache_creation_input_tokens") or 0)
-        cached = usage.get("cache_read_input_tokens") or 0
+        counted, output = self.state.counted.get(message), usage.output_tokens or 0
+        fresh = (usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0)
+        cached = usage.cache_read_input_tokens or 0
         if self.inherited:
             self.out.memory.context = fresh + cached
         elif counted is None:

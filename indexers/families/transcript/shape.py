@@ -8,11 +8,18 @@ from sessions.indexers.base.reader import State
 from sessions.model.events import Todo
 
 
+class Usage(Struct, gc=False):
+    input_tokens: int | None = None
+    cache_creation_input_tokens: int | None = None
+    cache_read_input_tokens: int | None = None
+    output_tokens: int | None = None
+
+
 class Message(Struct, gc=False):
     content: Any = ""
     id: str | None = None
     model: str | None = None
-    usage: Any = None
+    usage: Usage | None = None
 
 
 class Outcome(Struct, gc=False, rename="camel"):

@@ -1,5 +1,6 @@
 """Making text from a log fit to be shown."""
 
+import os
 import re
 import time
 
@@ -38,6 +39,12 @@ def rounded(number: int) -> str:
     if number >= 1_000_000:
         return f"{number / 1_000_000:.1f}M"
     return f"{round(number / 1000)}k" if number >= 1000 else str(number)
+
+
+def from_home(path: str) -> str:
+    """`path` with ~ for the home folder."""
+    home = os.path.expanduser("~")
+    return "~" + path.removeprefix(home) if path.startswith(home + os.sep) else path
 
 
 def folder_name(path: str) -> str:

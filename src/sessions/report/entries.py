@@ -9,6 +9,7 @@ from sessions.report import findings
 from sessions.report.findings import Finding
 
 _ORDER = {"broken": 0, "open": 1, "met": 2, "dismissed": 3}
+_SCREENFUL = 10  # More obligations than this would push a false claim out of sight.
 
 
 class Entry(NamedTuple):
@@ -42,6 +43,8 @@ def sections(ledger: Ledger, recent: int | None = None) -> dict[str, list[Entry]
         "Checks": list(_checks(ledger, tail)),
         "Skills and rule files": owed("skill", "rule"),
     }
+    if sum(len(listed[heading]) for heading in ("Rules", "Acceptance", "Todos")) > _SCREENFUL:
+        listed = {heading: listed[heading] for heading in ("Goal", "Claims", "Checks")} | listed
     return {heading: entries for heading, entries in listed.items() if entries}
 
 

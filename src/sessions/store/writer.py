@@ -1,6 +1,5 @@
 """Writing sessions and their events to the history. Callers hold the transaction."""
 
-import time
 from collections.abc import Sequence
 
 from sessions.model.batch import Change, Update
@@ -39,7 +38,7 @@ def add_event(history: History, session: Session, *changes: Change) -> None:
     with history.database:
         draft = Draft(history, session.number)
         draft.apply(screen_changes(list(changes), {}))
-        _save(history, session.number, draft, time.time())
+        _save(history, session.number, draft, session.updated)
 
 
 def revise(database: Database, session: int, first_changed: int) -> int:
@@ -105,7 +104,8 @@ def _save(history: History, number: int, draft: Draft, modified: float) -> None:
 
 def _summarise(history: History, number: int, events: list[Event], modified: float) -> None:
     marks = history.column(number, "marks")
-    own = [event for event in events if not event.inherited] or events
+    logged = [event for event in events if event.kind is not Kind.REWIND]
+    own = [event for event in logged if not event.inherited] or logged
     times = [event.time for event in own if event.time and abs(event.time - modified) < _DATED_YEARS] or [modified]
     history.database.execute(
         """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = iif(opening = '', ?4, opening),
