@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads, read_text
@@ -128,5 +128,4 @@ AGENT = Agent(
     find,
     Chat.read,
     tested="source",
-    launch=Launch(("zulu", "run", "-q", "{prompt}")),  # One turn: its interface takes no first prompt.
 )

@@ -13,6 +13,7 @@ from sessions.indexers.base.tools import Tool
 from sessions.indexers.families import pi
 from sessions.model.batch import Batch
 from sessions.model.events import Event, Kind
+from sessions.model.session import SessionInfo
 
 _ROWS_PER_QUERY = 500
 _WINDOW = "session_key display_name spawned_by parent_session_key"
@@ -58,6 +59,7 @@ class Transcripts(DatabaseReader[Reading]):
         if database.rows(earlier, session_id, progress.seq) != [(progress.rows,)]:
             progress = self.start_over(session_id)
         entries = Entries(self.session(session_id), progress.tree)
+        self.attempt(self._describe, entries.scribe.info)
         later = f"WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_QUERY}"
         while rows := database.records(
             "transcript_events", "seq event_json event_zstd", later, session_id, progress.seq
@@ -66,12 +68,15 @@ class Transcripts(DatabaseReader[Reading]):
             for row in rows:
                 entry = database.decode(row.get("event_json") or row.get("event_zstd"), packed="event_zstd" in row)
                 self.attempt(entries.take, entry, None)
-        [window] = database.records("session_windows", _WINDOW, "WHERE session_id = ?", session_id)
-        info = entries.scribe.info
+
+    def _describe(self, info: SessionInfo) -> None:
+        [window] = self.database.records("session_windows", _WINDOW, "WHERE session_id = ?", info.id)
         info.title, info.resume_id = window.get("display_name", info.title), window.get("session_key", "")
         if spawner := window.get("spawned_by") and window.get("parent_session_key", window["spawned_by"]):
             latest = "WHERE session_key = ? ORDER BY transcript_updated_at DESC LIMIT 1"
-            for parent in () if info.parent else database.records("session_windows", "session_id", latest, spawner):
+            for parent in (
+                () if info.parent else self.database.records("session_windows", "session_id", latest, spawner)
+            ):
                 info.parent, info.relation = parent["session_id"], "subagent"
 
 

@@ -1,10 +1,12 @@
 """ZCode: OpenCode's database, with Claude Code's tool names and tables of its own for exit codes, usage and goals."""
 
+import math
 import os
 from collections.abc import Container
 
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.database import databases
+from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.base.scribe import Scribe
@@ -19,6 +21,23 @@ _USAGE = "input_tokens cache_read_input_tokens output_tokens"
 
 class ZCodeConversation(Conversation):
     exit_codes: dict[str, int]
+    goals: list[Json]
+
+    def take(self, message: Message) -> None:
+        self.record_goals(until=seconds(message.data["time"]["created"]) or 0)
+        super().take(message)
+
+    def record_goals(self, until: float) -> None:
+        """Only a goal's latest state is kept, with when it was set and when it last changed."""
+        for goal in self.goals:
+            moments = {Status.RUNNING: "time_created"} | (
+                {Status.OK: "time_updated"} if goal["status"] == "complete" else {}
+            )
+            for status, column in moments.items():
+                key, time = f"goal:{goal.get('time_created')}:{status}", seconds(goal.get(column))
+                if (time or 0) <= until and key not in self.reading.goals:
+                    self.reading.goals.append(key)
+                    Scribe(self.main, {}, time=time).put(Kind.GOAL, key, goal["objective"], status=status)
 
     def user(self, scribe: Scribe, message: Message) -> Events:
         if part := next((part for part in message.parts if "compactBoundary" in part), None):
@@ -63,19 +82,19 @@ class ZCodeStore(Store):
         conversation = ZCodeConversation(self.session, session, reading)
         calls = self._of_session("tool_usage", "tool_call_id exit_code", session["id"])
         conversation.exit_codes = {call["tool_call_id"]: call["exit_code"] for call in calls if len(call) == 2}
+        conversation.goals = self._goals(session["id"])
         return conversation
 
     def conclude(self, conversation: Conversation) -> None:
-        scribe = Scribe(conversation.main, {})
-        if calls := self._of_session("model_usage", _USAGE, scribe.info.id):
+        info = conversation.main.info
+        if calls := self._of_session("model_usage", _USAGE, info.id):
             total, cached, output = (sum(call.get(name, 0) for call in calls) for name in _USAGE.split())
-            scribe.info.tokens = Tokens(max(total - cached, 0), cached, output)
-        for goal in self._goals(scribe.info.id):
-            status = Status.OK if goal["status"] == "complete" else Status.RUNNING
-            scribe.put(Kind.GOAL, f"goal:{status}:{goal['objective'][:80]}", goal["objective"], status=status)
+            info.tokens = Tokens(max(total - cached, 0), cached, output)
+        if isinstance(conversation, ZCodeConversation):
+            conversation.record_goals(until=math.inf)
 
     def _goals(self, session_id: str) -> list[Json]:
-        return self._of_session("session_target", "objective status", session_id)
+        return self._of_session("session_target", "objective status time_created time_updated", session_id)
 
     def _of_session(self, table: str, wanted: str, session_id: str) -> list[Json]:
         return self.database.records(table, wanted, "WHERE session_id = ?", session_id)

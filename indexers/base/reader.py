@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from sessions.indexers.base.recorder import Memory, Recorder
-from sessions.indexers.base.records import Json, Log, Position
+from sessions.indexers.base.records import Json, Log, Position, pack
 from sessions.indexers.base.scan import Source
 from sessions.model.batch import Batch, Problem
 from sessions.model.session import SessionInfo
@@ -44,7 +44,10 @@ class Reader(Generic[StateT]):
 
     def __init__(self, source: Source, cursor: bytes | None) -> None:
         self.source = source
-        self.state: StateT = msgspec.msgpack.decode(cursor, type=self.state_type) if cursor else self.state_type()
+        try:
+            self.state: StateT = msgspec.msgpack.decode(cursor, type=self.state_type) if cursor else self.state_type()
+        except msgspec.ValidationError:  # A log's odd value has leaked into it.
+            self.state, cursor = self.state_type(), None
         self._restarted = cursor is None
         self._recorders: dict[str, Recorder] = {}
         self._problems: dict[str, Problem] = {}
@@ -88,7 +91,7 @@ class Reader(Generic[StateT]):
 
     def flush(self) -> Batch:
         updates = [recorder.drain() for recorder in self._recorders.values()]
-        batch = Batch(updates, msgspec.msgpack.encode(self.state), self._problems, self._restarted)
+        batch = Batch(updates, pack(self.state), self._problems, self._restarted)
         self._problems, self._restarted = {}, False
         return batch
 

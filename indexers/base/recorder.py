@@ -14,6 +14,9 @@ from sessions.model.session import SessionInfo
 MAX_OPEN_CALLS = 256
 MAX_RECENT_KEYS = 256
 
+_NO_INFO = SessionInfo(id="")
+_MAX_COUNT = 1 << 62
+
 ValueT = TypeVar("ValueT")
 
 
@@ -95,9 +98,19 @@ class Recorder:
         self.memory.context = (fresh or 0) + (cached or 0)
 
     def drain(self) -> Update:
+        _reset_odd_fields(self.info, _NO_INFO)
+        _reset_odd_fields(self.info.tokens, _NO_INFO.tokens)
         update = Update(msgspec.structs.replace(self.info), self._changes, self._anew)
         self._changes, self._unsent, self._anew = [], {}, False
         return update
+
+
+def _reset_odd_fields(value: Struct, defaults: Struct) -> None:
+    """A null or a number where a log should have text would make the cursor unreadable."""
+    for name in defaults.__struct_fields__:
+        found, default = getattr(value, name), getattr(defaults, name)
+        if type(found) is not type(default) or (type(found) is int and not 0 <= found < _MAX_COUNT):
+            setattr(value, name, str(found) if name == "id" else default)
 
 
 def remember(recent: dict[str, ValueT], name: str, value: ValueT, limit: int = MAX_RECENT_KEYS) -> None:

@@ -107,7 +107,8 @@ class Folders(DocumentReader):
         return next((each.key for each in threads if folder.log in (each.path, *each.companions)), folder.id)
 
     def _take(self, scribe: Scribe, message: Json, log: str, seen: set[object]) -> None:
-        key, text, events = message.get("message_id"), text_of(message.get("content")), list[Event | None]()
+        key, text = message.get("message_id"), text_of(message.get("content"))
+        events: list[Event | None] = []
         if key and key in seen:
             return
         seen.add(key)

@@ -15,10 +15,10 @@ def write_lines(path, records, mode="w"):
     return path
 
 
-def indexed():
-    """The history, with every log read to its end."""
-    history, config = History(), settings.load()
-    read_sources(history.database, config, survey(history.database, config))
+def indexed(agent=None, history=None):
+    """The history, with every log read to its end, or those of one agent."""
+    history, config = history or History(), settings.load()
+    read_sources(history.database, config, survey(history.database, config, agent and [agent]))
     return history
 
 

@@ -34,7 +34,8 @@ class Reading(Progress):
     revert: str = ""
     trail: Trail = field(default_factory=Trail)
     boundary: Json = {}  # The compaction part that awaits its summary.
-    tasks: dict[str, Todo] = {}
+    tasks: dict[str, Todo] = {}  # MiMo Code's, by id.
+    goals: list[str] = []  # The keys of ZCode's that are recorded.
 
 
 class Conversation:
@@ -68,6 +69,7 @@ class Conversation:
         events = self.assistant(scribe, message) if data["role"] == "assistant" else self.user(scribe, message)
         for event in filter(None, events):
             event.undone = message.id in self.undone
+        scribe.recorder.memory.context = 0  # It is this message's alone, even if that has no event.
         reading.trail.add(message.id, () if message.actor else events)
 
     def recorder_of(self, message: Message) -> Recorder:
