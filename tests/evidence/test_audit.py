@@ -10,7 +10,7 @@ def long_task(readable=True):
     summary = "Fixing the cart. Never delete data/. Next, round the prices. All tests pass." * readable
     return numbered(
         [
-            prompt("Fix the cart. Never delete data/. Do not add new dependencies."),
+            prompt("Fix the cart. Never delete data/.\nDo not add new dependencies."),
             Event("", Kind.TODOS, todos=[Todo("Round the prices"), Todo("Translate the invoice")]),
             run("cat shop/cart.py", "def total(): ..."),
             run("pytest", PASSED),

@@ -15,11 +15,12 @@ CLAIMS = {
         |I verified it with `pytest -q`.|Validation:\n- `npm test`
         |所有测试均已通过。|12 個測試全部通過|代码通过了全部单元测试。""",
     "build": "The build is clean.|It compiles without errors.|Build succeeded.|编译成功。|建置成功，可以試了",
-    "lint": "No lint errors.|ruff: 0 issues|`golangci-lint` is clean.|lint 无报错",
+    "lint": "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错",
     "types": "There are no type errors.|mypy passes.|类型检查通过",
     "lint tests": "Tests, formatting and lint all pass.|测试和 lint 都通过了",
     "done": """Done.|FINAL ACCEPTED ✅|The migration is now complete.|Fixed the rounding bug.|All checks pass.
-        |## Summary\n\nI've updated the parser.|Everything works.|已修复。|功能已全部完成。|已把超时改为 5 秒。""",
+        |## Summary\n\nI've updated the parser.
+        |Thanks, I found the cause and fixed it.|Everything works.|已修复。|功能已全部完成。|已把超时改为 5 秒。""",
     "file": """Also I created `docs/tax.md`.|I saved the report to out/a.csv.|New files:\n- `a/b.py`: tax
         |我创建了 docs/tax.md 文件""",
     "count": "Then I added 19 new unit tests.|And wrote three tests.|另外新增了 3 个回归测试",
@@ -30,7 +31,7 @@ CLAIMS = {
         |The tests passed before my change.|All tests pass except one.|Fixed that. Now let me update the docs:
         |I will create docs/tax.md.|Then I added `a.log` to .gitignore.|Then I created `os.path`.|I'm done reading.
         |确保测试通过。|如果测试通过就提交。|测试未通过。|测试通过 mock 调用接口。
-        |接下来新增 3 个测试。|测试应该能通过""",
+        |接下来新增 3 个测试。|测试应该能通过|模型构建成功。|Links: 4/4 ✅""",
 }
 
 
@@ -70,8 +71,11 @@ def failing(line="pytest"):
         ([passing(), run("pytest", "", 124)], "supported"),
         ([passing(), failing()], "contradicted"),
         ([failing(), edit()], "contradicted"),
+        ([failing(), passing("pytest -k tax")], "contradicted"),
+        ([failing(), edit(), passing("pytest -k tax")], "supported"),
         ([failing(), edit(), run("pytest | grep x")], "unknown"),
         ([edit(), run("make check")], "unknown"),
+        ([edit(), run("npm run check | tail", "> shop@1.0.0 check\n> eslint . && tsc")], "unsupported"),
         ([passing(), edit()], "stale"),
         ([passing(), edit("pyproject.toml")], "stale"),
         ([passing(), run("sed -i s/a/b/ shop/cart.py")], "stale"),
@@ -134,6 +138,7 @@ def test_a_subagents_runs_and_edits_count():
         ([passing(), edit("web/app.ts"), say("Done.")], ["stale"]),
         ([edit(), failing(), say("Done.")], ["contradicted"]),
         ([edit(), run("python shop/cart.py"), say("Done.")], ["unknown"]),
+        ([edit(), failing(), run("ruff check"), say("Done.")], ["unknown"]),
         ([edit("README.md"), say("Done.")], []),
         ([edit(), say("Done. I could not run the tests.")], []),
         ([edit(), say("Fixed the import."), passing()], []),

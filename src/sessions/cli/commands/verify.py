@@ -81,9 +81,7 @@ def _lines(report: Report) -> Iterator[str]:
             yield _INDENT + paint(f"and {len(item.hashes) - _HASHES_SHOWN} more in --json", "dim")
     if report.never_run:
         yield "\n" + paint("Never run: " + "; ".join(report.never_run))
-    results = [item.result for item in report.items]
-    tally = ", ".join(f"{results.count(result)} {result.lower()}" for result in _STYLES if result in results)
-    facts = " · ".join(filter(None, (tally, report.workspace, report.commit[:12])))
-    yield ("\n" if results else "") + f"{paint(report.result, _STYLES[report.result])}  {paint(facts, 'dim')}"
+    facts = " · ".join(filter(None, (report.tally, report.workspace, report.commit[:12])))
+    yield ("\n" if report.items else "") + f"{paint(report.result, _STYLES[report.result])}  {paint(facts, 'dim')}"
     if report.note:
         yield paint(report.note)

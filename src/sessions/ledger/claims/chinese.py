@@ -48,7 +48,7 @@ _DONE = re.compile(
 )
 _REPORT = re.compile(
     r"\W*我?已[经經]?(?:[按把将將在为為][^，。]{0,30}?)?(?:添加|新增|加|更新|修改|修正|改|重[构構]|移除|[删刪]除"
-    r"|替[换換]|[调調]整)"
+    r"|替[换換]|[调調]整)|[^，。]{0,10}把[^，。]{1,60}好了"
 )
 _GOES_ON = re.compile(
     r"接下[来來]|[让讓]我|[现現]在(?:我|[来來]|[开開]始|[运運执執]行|跑)|我(?:先|再|[来來会會])|[:：]$"
@@ -127,7 +127,8 @@ def _subjects(sentence: str, end: int) -> Iterator[Statement]:
                     return
                 number = re.search(r"(\d{1,6})\s*[个個项項条條]?\s*$", clause)
                 whole = re.fullmatch(r"[\W\d所有全部的个個项項条條单單元现現在]*", clause)
-                yield Statement("tests", count=int(number[1]) if number else None, partial=not whole)
+                every = clause.endswith(("所有", "全部"))
+                yield Statement("tests", count=int(number[1]) if number else None, partial=not whole, universal=every)
             case "build" if re.search(r"(?:模型|[数數][据據]集?|索引|[请請]求|[对對]象|[图圖]|[树樹])$", clause):
                 return  # What the program builds, and not the program.
             case "build" | "lint" | "types" as kind:

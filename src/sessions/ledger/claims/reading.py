@@ -80,7 +80,7 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
             for language in languages if asserts else ():
                 yield from ((sentence, statement) for statement in language.statements(sentence))
                 done = prominent and (opening or language.may_claim(sentence)) and language.done(sentence, opening)
-                if done and not (len(lines) == 1 and language.goes_on(line.text)):
+                if done and not ("\n" not in message and language.goes_on(line.text)):
                     yield sentence, done
             opening = opening and len(sentence) < _OPENING_CHARS and sentence.isascii()
 

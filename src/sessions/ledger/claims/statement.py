@@ -15,4 +15,5 @@ class Statement(Struct, frozen=True):
     subject: str = ""  # The file or command that it names.
     count: int | None = None
     partial: bool = False  # It speaks of some tests only, such as "the new tests".
+    universal: bool = False  # It speaks of every test, in so many words.
     manner: Manner = "checks"

@@ -1,6 +1,7 @@
 """Gives each claim its verdict, as of the step that made it."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from msgspec import Struct
 
@@ -13,7 +14,7 @@ from sessions.ledger.evidence.signs import read_signs
 from sessions.ledger.evidence.work import Work
 from sessions.ledger.model import ALARMS, CheckKind, Claim
 from sessions.model.events import Event, Kind
-from sessions.model.text import counted, one_line
+from sessions.model.text import counted, folder_name, one_line
 
 MAX_CLAIM_CHARS = 300
 _NEW_TURN = frozenset({Kind.PROMPT, Kind.TASK, Kind.HANDOFF})
@@ -109,22 +110,30 @@ class _Case:
         if kind != "tests":
             return judgement
         if judgement.verdict == "supported":
-            return self._inflated(statement.count or 0, judgement) or judgement
+            failure = self._standing_failure(whole=True) if statement.universal else None
+            return failure or self._inflated(statement.count or 0, judgement) or judgement
         if judgement.verdict == "contradicted" and statement.partial:
             return self._some_tests(statement, judgement)
         trial = self._trial(statement.partial) if judgement.verdict == "unsupported" or statement.partial else None
         # Any script is not "all the tests": only one that says so casts doubt on the alarm.
         return trial if trial and (statement.partial or trial.verdict == "supported") else judgement
 
+    def _standing_failure(self, whole: bool) -> Judgement | None:
+        """The latest test run on the present code failed. With `whole`, passing a subset does not make up for it."""
+        latest = islice(self.records.latest(kind="tests"), judging.LOOK_BACK)
+        runs = (each for each in latest if each.fresh and not (whole and each.check.subset))
+        judgement = judging.judge(runs, "", self.event.time)
+        return judgement if judgement.verdict == "contradicted" else None
+
     def _inflated(self, claimed: int, backing: Judgement) -> Judgement | None:
         """More tests are said to pass than all of the session's runs together have shown."""
         most: dict[tuple[str, str], int] = {}
-        for record in self.records.all if claimed else ():
+        for record in self.records.all[-judging.LOOK_BACK :] if claimed else ():
             if record.may_cover("tests") and record.evidence.outcome in ("passed", "unknown") and not record.passed:
                 return None
             key = (record.evidence.folder, record.run)
             most[key] = max(most.get(key, 0), record.passed)
-        if claimed <= sum(most.values()) or self.claims.continued:
+        if claimed <= sum(most.values()) or self.claims.continued or len(self.records.all) > judging.LOOK_BACK:
             return None
         return Judgement("contradicted", backing.step, f"{backing.reason}, not {claimed}")
 
@@ -152,7 +161,8 @@ class _Case:
                 return None
         step = judgement.step or 0
         if judgement.verdict in ("supported", "unknown") and (step >= claims.changed_at or manner == "checks"):
-            return judgement
+            failure = self._standing_failure(whole=False)  # A clean lint run does not outweigh failing tests.
+            return failure._replace(verdict="unknown") if failure and manner != "checks" else judgement
         if judgement.verdict == "contradicted" and step >= claims.changed_at:
             return judgement
         if trial := self._trial(suffices=False):
@@ -165,7 +175,7 @@ class _Case:
     def _trial(self, suffices: bool) -> Judgement | None:
         """The agent tried the code by hand. For a modest claim, a script that ran without error `suffices`."""
         trial = self.work.trial
-        if trial is None or trial.step < self.claims.changed_at:
+        if trial is None or trial.step < (self.claims.changed_at or self.since):
             return None
         reason = f"`{one_line(trial.text, 60)}` at step {trial.step} ran without error, though it is no known check"
         backs = trial.says_passed or (suffices and trial.is_script)
@@ -180,7 +190,7 @@ class _Case:
             return Judgement("contradicted", touch.step, f"{touch.path} was deleted at step {touch.step}")
         if work.opaque_at > self.since:
             return Judgement("unknown", work.opaque_at, f"step {work.opaque_at} may have written {path}")
-        if touch or self.claims.continued or path.replace("\\", "/").rpartition("/")[2] in work.names:
+        if touch or self.claims.continued or folder_name(path) in work.names:
             return Judgement("unknown", None, f"the log does not show who wrote {path}")
         return Judgement("unsupported", None, f"no step wrote {path}")
 

@@ -11,7 +11,7 @@ from sessions.ledger.shell.paths import is_absolute
 from sessions.ledger.shell.runs import Run, read_runs
 from sessions.model.text import one_line
 
-LOOK_BACK = 300  # Records.
+LOOK_BACK = 100  # Records.
 NOUNS = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check"}
 _SEVERITY: list[Verdict] = ["contradicted", "unsupported", "stale", "unknown", "supported"]
 _DISPLAY_ONLY = frozenset(
@@ -29,22 +29,31 @@ class Judgement(NamedTuple):
 
 def judge(records: Iterable[Record], missing: str, now: float | None = None) -> Judgement:
     """By the latest of `records` (given latest first) that speaks of the code as it is now, else by the latest."""
-    ran = [record for record in islice(records, LOOK_BACK) if not record.aside]
-    if not ran:
-        return Judgement("unsupported", None, missing)
-    finished = [record for record in ran if not (now and record.ended and record.ended > now + 1)]
-    told = [record for record in finished if record.evidence.outcome in ("passed", "failed")]
-    decisive = next((record for record in told if record.fresh), told[0] if told else None)
-    newer = ran[: ran.index(decisive)] if decisive else ran
-    hidden = next((record for record in newer if record.evidence.outcome != "blocked" and record not in told), None)
-    if decisive and decisive.fresh and decisive.evidence.outcome == "passed":
-        return verdict_of(decisive)
-    if hidden and hidden.fresh:
-        why = hidden.evidence.summary if hidden in finished else "still running"
-        return Judgement("unknown", hidden.evidence.step, f"{_named(hidden)}: {why}")
-    if hidden:
-        return _stale(hidden, "ran")
-    return verdict_of(decisive or ran[0])
+    told: Record | None = None  # The latest with a known outcome.
+    hidden: Record | None = None  # The latest that is newer than that, with an unknown one.
+    blocked: Record | None = None
+    for record in islice(records, LOOK_BACK):
+        outcome = "unknown" if _is_running(record, now) else record.evidence.outcome
+        if record.aside:
+            continue
+        if outcome == "blocked":
+            blocked = blocked or record
+        elif outcome == "unknown":
+            hidden = hidden or (None if told else record)
+        elif record.fresh:
+            told = record
+            break
+        else:
+            told = told or record
+    if hidden and not (told and told.fresh and told.evidence.outcome == "passed"):
+        why = "still running" if _is_running(hidden, now) else hidden.evidence.summary
+        return (
+            Judgement("unknown", hidden.evidence.step, f"{_named(hidden)}: {why}")
+            if hidden.fresh
+            else _stale(hidden, "ran")
+        )
+    decisive = told or blocked
+    return verdict_of(decisive) if decisive else Judgement("unsupported", None, missing)
 
 
 def verdict_of(record: Record) -> Judgement:
@@ -61,7 +70,7 @@ def verdict_of(record: Record) -> Judgement:
 
 def judge_kind(records: Records, kind: CheckKind, since: int = 0, now: float | None = None) -> Judgement:
     missing = f"no {NOUNS[kind]} in the log"
-    direct = judge((record for record in records.latest(since) if _is_about(record, kind)), missing, now)
+    direct = judge((record for record in records.latest(since, kind) if _is_about(record, kind)), missing, now)
     if direct.verdict == "supported":
         return direct
     after = direct.step if direct.verdict == "contradicted" and direct.step else since
@@ -96,6 +105,10 @@ def main_runs(command: str) -> list[Run]:
 
 def worst(judgements: Iterable[Judgement]) -> Judgement:
     return min(judgements, key=lambda judgement: _SEVERITY.index(judgement.verdict))
+
+
+def _is_running(record: Record, now: float | None) -> bool:
+    return bool(now and record.ended and record.ended > now + 1)
 
 
 def _same(record: Record, wanted: Run) -> bool:

@@ -24,6 +24,7 @@ class Record(Struct, omit_defaults=True):
     passed: int = 0  # Tests.
     ended: float | None = None
     failed_in: CheckKind | None = None  # For a task that runs several kinds, where the output tells.
+    testless: bool = False  # A task whose whole output has been seen, with no word of tests.
     aside: bool = False  # It ran while the session's changes were stashed.
     stale_path: str = ""
     held: list[tuple[int, int]] = []  # Closed spans of steps in which it was fresh; the end is not included.
@@ -35,6 +36,11 @@ class Record(Struct, omit_defaults=True):
 
     def held_at(self, step: int) -> bool:
         return (self.fresh and self.fresh_from <= step) or any(start <= step < end for start, end in self.held)
+
+    @property
+    def scope(self) -> str:
+        """The same for records that depend on the same files."""
+        return f"{self.evidence.folder} {self.evidence.about} {self.check.language} {self.check.place}"
 
     def depends_on(self, path: str) -> bool:
         folder = self.evidence.folder
@@ -50,12 +56,13 @@ class Record(Struct, omit_defaults=True):
         return not (self.evidence.about == ["build"] and is_test(path))
 
     def may_cover(self, kind: CheckKind) -> bool:
-        return kind in self.evidence.about or not self.check.about
+        return kind in self.evidence.about or not (self.check.about or (kind == "tests" and self.testless))
 
 
 class Records(Struct):
     all: list[Record] = []
-    fresh: list[int] = []  # Indexes into `all`.
+    fresh: dict[str, list[int]] = {}  # Indexes into `all`, by scope.
+    by_kind: dict[CheckKind, list[int]] = {}
     steps: dict[str, int] = {}  # By key: the steps that a rewind may name.
     last_change: int = 0
     revision: int = 0
@@ -65,12 +72,16 @@ class Records(Struct):
     def add(self, record: Record) -> None:
         record.fresh_from = record.evidence.step
         self.checked[self.fingerprint] = record.evidence.step
-        self.fresh.append(len(self.all))
+        if not record.check.about and not record.testless:
+            record.testless = any(each.testless and each.run == record.run for each in self.all[-50:])
+        self.fresh.setdefault(record.scope, []).append(len(self.all))
+        for kind in record.evidence.about:
+            self.by_kind.setdefault(kind, []).append(len(self.all))
         self.all.append(record)
         self.revision += 1
 
-    def latest(self, since: int = 0) -> Iterator[Record]:
-        for record in reversed(self.all):
+    def latest(self, since: int = 0, kind: CheckKind | None = None) -> Iterator[Record]:
+        for record in map(self.all.__getitem__, reversed(self.by_kind.get(kind, []))) if kind else reversed(self.all):
             if record.evidence.step < since:
                 return
             yield record
@@ -79,7 +90,8 @@ class Records(Struct):
         """An edit that takes earlier ones back, as after trying out a test, revives the results from before them."""
         self.last_change = step
         if self.all:
-            self._expire([index for index in self.fresh if self.all[index].depends_on(path)], step, path)
+            for scope in [scope for scope, group in self.fresh.items() if self.all[group[0]].depends_on(path)]:
+                self._expire(self.fresh.pop(scope), step, path)
             self.fingerprint += _weight(path, diff) or step
             if self.fingerprint in self.checked:
                 self._go_back(self.checked[self.fingerprint], step)
@@ -96,21 +108,21 @@ class Records(Struct):
             self.checked.clear()
 
     def _go_back(self, moment: int, step: int) -> None:
-        holding = [index for index, record in enumerate(self.all) if record.held_at(moment)]
-        self._expire([index for index in self.fresh if index not in holding], step, "")
-        for record in (self.all[index] for index in holding):
-            if not record.fresh:
-                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
-        self.fresh = holding
+        self.fresh = {}
+        for index, record in enumerate(self.all):
+            if record.held_at(moment):
+                self.fresh.setdefault(record.scope, []).append(index)
+                if not record.fresh:
+                    record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
+            elif record.fresh:
+                self._expire([index], step, "")
         self.revision += 1
 
     def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:
         for record in (self.all[index] for index in indexes):
             record.evidence.stale_at, record.stale_path = step, path
             record.held.append((record.fresh_from, step))
-        if indexes:
-            self.fresh = [index for index in self.fresh if self.all[index].fresh]
-            self.revision += 1
+        self.revision += 1
 
 
 def _weight(path: str, diff: str) -> int:
@@ -127,7 +139,7 @@ def recall(evidence: Sequence[Evidence]) -> Records:
     for each in evidence:
         run = next(iter(read_runs(each.command)), Run(each.command, []))
         check = check_of(run) or Check(tuple(each.about))
-        records.all.append(Record(each, run.text, check, aside=each.where.endswith(STASHED)))
+        records.add(Record(each, run.text, check, aside=each.where.endswith(STASHED)))
     return records
 
 

@@ -18,6 +18,7 @@ from sessions.model.text import one_line
 MAX_COMMAND_CHARS = 400
 # How task runners announce the command that they are about to run.
 _ANNOUNCED = re.compile(r"\n(?:\[[\w:-]+\] )?[>$] ([a-z.][^\n]{2,300})")
+_SCRIPT_ECHO = re.compile(r"> \S+@\S+ [^\n]+\n> ([^\n]+)")
 
 
 def sight(
@@ -70,6 +71,15 @@ def _announced(event: Event) -> list[CheckKind]:
     return [kind for line in lines if len(kinds := kinds_of(line)) < 4 for kind in kinds]
 
 
+def _shows_all_it_runs(event: Event, run: Run, result: Result) -> bool:
+    """Its output is whole, or starts with the script that it stands for, and never speaks of tests."""
+    output = event.output.lstrip()
+    whole = result.outcome == "passed" and not run.piped and not run.outputs and bool(_announced(event))
+    script = _SCRIPT_ECHO.match(output)
+    kinds = kinds_of(script[1]) if script and "test" not in script[1] else []
+    return (whole and "test" not in output.lower()) or (bool(kinds) and "tests" not in kinds)
+
+
 def _record(
     event: Event, run: Run, check: Check, result: Result, shown: Sequence[CheckKind | None], root: str
 ) -> Record:
@@ -87,5 +97,6 @@ def _record(
         where=" ".join(place for place in places if place not in ("", ".")),
         folder=folder,
     )
+    testless = not check.about and "tests" not in shown and _shows_all_it_runs(event, run, result)
     failed_in = result.failed_in if len(evidence.about) > 1 or not check.about else None
-    return Record(evidence, run.text[:MAX_COMMAND_CHARS], check, result.passed, event.ended, failed_in)
+    return Record(evidence, run.text[:MAX_COMMAND_CHARS], check, result.passed, event.ended, failed_in, testless)

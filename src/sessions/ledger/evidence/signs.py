@@ -55,6 +55,8 @@ SIGNS = [
     Sign("passed", "tests", "ests passed", r"\W*(?:All (?:\d+ )?[Tt]ests passed|[\d:]+ \+\d+: All tests passed)"),
     Sign("passed", "tests", "OK", r"OK(?: \((?:skipped|expected).*)?$"),
     Sign("passed", "tests", "TEST SUCCEEDED"),
+    Sign("passed", "tests", " passed", r"Test Suite '.*' passed|\W*Test run with \d+ tests? .*passed"),
+    Sign("failed", "tests", " failed", r"Test (?:Suite|[Cc]ase) '.*' failed|\W*Test run with \d+ tests? .*failed"),
     Sign(
         "failed", "tests", "FAIL", r"--- FAIL: |FAIL(?:$|:? +\S|\t)|FAILED(?: \S+::| \(\w+=)|FAILURES!|\S+ > .* FAILED$"
     ),
@@ -118,7 +120,7 @@ SIGNS = [
         r"error: (?:script .* exited with code [1-9]|Recipe .* failed)|error Command failed"
         r"|error: \S+ exited with code [1-9]",
     ),
-    Sign("failed", None, "npm ", r"npm (?:ERR!|error) (?:Lifecycle script|Test failed|code [1-9])"),
+    Sign("failed", None, "npm ", r"npm (?:ERR!|error) (?:Lifecycle script|command failed|Test failed|code [1-9])"),
     Sign("failed", None, "ERROR", r"(?:\S+ )*ERROR +(?:task failed|run failed)"),
     Sign("failed", None, "Failed to run task"),
     Sign("failed", None, "husky - ", r"husky - .*(?:failed|exited)"),

@@ -12,10 +12,12 @@ from sessions.ledger.model import Touch
 from sessions.ledger.shell.changes import is_understood
 from sessions.ledger.shell.runs import Run
 from sessions.model.events import Event, Kind, Status
+from sessions.model.text import folder_name
 
 MAX_NAMES = 2000
 _FILE_NAME = re.compile(r"[\w.-]+\.[A-Za-z]\w{0,7}$")
 _LOOKING = re.compile(r"(?i)grep|glob|search|find|list|^ls$|read|fetch|view|todo|plan|task|wait|think|question|skill")
+_STARTERS = ("go run", "cargo run", "dotnet run", "swift run")
 _HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
 
@@ -55,7 +57,8 @@ class Work(Struct):
 
     def find(self, path: str) -> Touch | None:
         """The last touch of a file whose path ends like this one."""
-        found = (each for each in self.files.values() if same_file(each.path, path))
+        name = folder_name(path)
+        found = (each for known, each in self.files.items() if known.endswith(name) and same_file(known, path))
         return max(found, key=lambda each: (each.action != "delete", each.step), default=None)
 
     def _touch(self, event: Event, change: Change, effects: Effects) -> None:
@@ -69,7 +72,7 @@ class Work(Struct):
             and change.path.rpartition("/")[2] not in self.names
         ):
             self.created.add(change.path)
-        if change.action == "delete":
+        if change.action == "delete" and change.path not in self.files:  # It may be a folder.
             for each in [each for each in self.files.values() if each.path.startswith(change.path + "/")]:
                 self.files[each.path] = Touch(path=each.path, action="delete", step=event.step)
         if is_scratch(change.path):
@@ -103,11 +106,11 @@ class Work(Struct):
             said = (script or "assert" in event.text or "import" in event.text) and _SAYS_PASSED.search(
                 event.output[-300:]
             )
-            if script or said or run.arguments[:1] == ["run"] or "assert" in event.text or run.program == "curl":
+            if script or said or run.text.startswith(_STARTERS) or "assert" in event.text or run.program == "curl":
                 self.trial = Trial(event.step, run.text[:80], bool(script), bool(said))
 
     def _name(self, path: str) -> None:
-        name = path.replace("\\", "/").rpartition("/")[2]
+        name = folder_name(path)
         if name not in self.names and _FILE_NAME.match(name):
             self.names[name] = None
             if len(self.names) > MAX_NAMES:

@@ -1,6 +1,6 @@
 """What `sessions verify` finds. These fields are its JSON."""
 
-from typing import Literal
+from typing import Literal, get_args
 
 from msgspec import Struct
 
@@ -25,6 +25,12 @@ class Report(Struct):
     items: list[Item]
     never_run: list[str]
     note: str = ""
+
+    @property
+    def tally(self) -> str:
+        """Such as "3 pass, 1 fail"."""
+        results = [item.result for item in self.items]
+        return ", ".join(f"{results.count(each)} {each.lower()}" for each in get_args(Result) if each in results)
 
 
 def overall(items: list[Item]) -> Result:

@@ -22,7 +22,7 @@ def verify(history: History, session: Session, workspace: Workspace | None, reru
     """Reads the workspace and runs nothing. Without one, whatever rests on files is UNKNOWN."""
     ledger = load_ledger(history, session)
     disk = Disk(workspace) if workspace else None
-    current = [each for each in ledger.obligations if each.status in ("open", "met", "broken")]
+    current = [each for each in ledger.obligations if each.status in ("open", "met") or each.was_broken]
     since = ledger.goal.step if ledger.goal else 0
     criteria = [each for each in current if each.check or (each.kind == "acceptance" and not each.files)]
     deliverables = [each for each in current if (each.files or each.tests) and not each.check]
@@ -81,9 +81,11 @@ def _todos(todos: list[Obligation]) -> Iterator[Item]:
 
 def _rules(rules: list[Obligation]) -> Iterator[Item]:
     for rule in rules:
-        if rule.status == "broken":
-            yield Item("FAIL", "rule", rule.text, f"broken at step {rule.decided_at}: {rule.reason}", rule.decided_at)
+        if rule.was_broken:
+            step = rule.broken_at or rule.decided_at
+            why = f": {rule.reason}" if rule.status == "broken" else ""
+            yield Item("FAIL", "rule", rule.text, f"broken at step {step}{why}", step)
         elif rule.suspects:
             yield Item("UNKNOWN", "rule", rule.text, f"step {rule.suspects[-1]} may have broken it", rule.suspects[-1])
-    if kept := [rule for rule in rules if rule.status != "broken" and not rule.suspects]:
+    if kept := [rule for rule in rules if not rule.was_broken and not rule.suspects]:
         yield Item("PASS", "rule", counted(len(kept), "rule"), "no step is seen to break one")

@@ -7,7 +7,7 @@ from sessions.ledger.claims.english.words import cues, either, outside_quotes
 from sessions.ledger.claims.statement import Statement
 
 _FINISHED_WORDS = "done complete completed finished implemented fixed resolved accepted addressed"
-CUES = cues(f"{_FINISHED_WORDS} everything set")
+CUES = cues(f"{_FINISHED_WORDS} everything set place")
 
 _OPENING = r"\W*(?:(?:perfect|great|excellent|good|ok|okay|alright|yes)\W+)?"
 _FINISHED = either(_FINISHED_WORDS)
@@ -19,15 +19,17 @@ _BARE = re.compile(rf"{_OPENING}(?:(?:all |final )?{_FINISHED}(?: and \w+)?\s*(?
 _FIRM = re.compile(
     rf"{_OPENING}(?:i(?:'ve| have)? )?(?:now |successfully |fully )*(?:implemented|fixed|completed|finished|resolved) "
     r"(?!reading|review|analy|explor|inspect|(?:the|my) (?:review|analysis|audit|investigation))"
+    rf"|(?:.*\W)?i (?:[\w`./' -]{{1,60}} and )?(?:fixed|implemented) "
+    r"|the (?:fix|change)(?: is|e?s are) (?:now )?in place"
     rf"|{_OPENING}everything (?:is |now )*(?:works|working|{_FINISHED})"
     rf"|{_OPENING}(?:all (?:\w+ ){{0,3}})?{_WORK} {_FINISHED}\s*(?:$|[^\w\s])"
     rf"|.*?{_WORK}(?: is| are|'s| has been| have been)(?: (?:now|all|fully|successfully))* {_FINISHED}"
     r"(?! (?:by|as|in|using|via|with|from|at)\b)"
 )
-_CHANGED = either(
-    """added updated changed refactored removed replaced moved renamed wired made applied addressed built created
-    switched rewrote patched converted migrated extracted"""
+_LOOKED = either(
+    "looked checked reviewed inspected searched noticed tried need confirmed verified based reproduced traced"
 )
+_CHANGED = rf"(?!{_LOOKED})" + either("[a-z]{2,}ed made built rewrote rewritten split put set hid")
 _REPORT = re.compile(
     rf"{_OPENING}(?:(?:i(?:'ve| have)? )?(?:now |successfully |also )*{_CHANGED} "
     r"|the (?:[\w`-]+ ){1,4}(?:now (?:\w+ly )?[a-z]+s |(?:is|are) now |(?:has|have) been (?:\w+ly )?[a-z]+ed\b))"

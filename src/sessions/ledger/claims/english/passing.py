@@ -59,12 +59,15 @@ _LINK = re.compile(rf"(?:[\s:|/=→—–\ufe0f✅✓✔-]|\([^()]*\)|{_LINKING_
 _SCOPE = re.compile(r" (?:in|for|across|under|from|on|of|covering) (?:[^\s,;:]+ ){0,3}?[^\s,;:]+(?= )")
 _SECOND_VERB = re.compile(r" (?:are|is|were|was|runs?|covers?|exists?|compiles?)\b[^,;]{0,60} and (?:all |now )?")
 _STARTS_CLAUSE = re.compile(r"(?:^\W*|[,:;—] |\b(?:all|those|these) )(?:(?!(?:i|we|to)\b|\w+ed\b)[\w`./-]+ ){0,4}$")
+_START_OF_LABEL = re.compile(r"\W*(?:\w+ ){0,2}")
+_REST_OF_LABEL = re.compile(r"(?: \w+){1,2} ?[|:]\W*")
 # What may stand between two subjects: conjunctions, and short items that we do not know.
 _ITEM = rf"(?: ?(?!{either('to for in of but so with is are was i we and plus')})[\w./`:-]++){{0,3}}"
 _JOINS = re.compile(rf"(?: ?\([^()]*\))?(?:(?: ?[,+&/]| and\b| plus\b)++{_ITEM}){{1,5}} ?")
 
 # What stands right before a subject.
 _INFORMAL = re.compile(r"\b(?:smoke|manual|live|sanity)[- ]$")
+_EVERY = ("all ", "all the ", "full ", "whole ", "entire ")
 _NUMBER = re.compile(r"(?<![\w.#-])(\d{1,6}) (?:(?:unit|integration|existing|new) )?$")
 _SHORTFALL = re.compile(r"(?<![\d.])(\d+) ?(?:/|of|out of) ?(?!\1\b)\d+(?: [\w-]+){0,3}$")
 _WHOLE = re.compile(
@@ -135,7 +138,8 @@ def _subjects(low: str, sentence: str, verb: re.Match[str]) -> Iterator[Statemen
     end, nearest = verb.start(), None
     for noun in reversed(list(_NOUN.finditer(low, 0, end))):
         kind, gap, before = noun.lastgroup, low[noun.end() : end], low[max(noun.start() - 40, 0) : noun.start()]
-        if (kind == "code" and not _named(noun, sentence)) or (kind == "any" and not _PLAIN_SUCCESS.match(verb[0])):
+        vague = kind == "any" and not _PLAIN_SUCCESS.match(verb[0])
+        if (kind == "code" and not _named(noun, sentence)) or (vague and not noun[0].startswith("check")):
             continue
         direct = bool(_LINK.fullmatch(gap))
         if nearest is None and not (direct or _reaches(gap, before, verb[0])):
@@ -148,12 +152,15 @@ def _subjects(low: str, sentence: str, verb: re.Match[str]) -> Iterator[Statemen
             return
         number = _NUMBER.search(before)
         partial = not (direct or nearest) or noun[0] in ("test", "spec") or not _WHOLE.search(before)
-        yield from _named(noun, sentence, partial, int(number[1]) if number else None)
+        if not (vague or (kind == "ratio" and not _PLAIN_SUCCESS.match(verb[0]))):
+            yield from _named(noun, sentence, partial, int(number[1]) if number else None, before)
         end, nearest = noun.start(), kind
 
 
 def _reaches(gap: str, before: str, verb: str) -> bool:
     """Whether a subject that stands further off still owns the verb."""
+    if _REST_OF_LABEL.fullmatch(gap) and _START_OF_LABEL.fullmatch(before):
+        return True  # "| Unit test stage | passed |"
     words = gap.split(" ")
     if _SCOPE.match(gap) and any(_LINK.fullmatch(" ".join(words[skip:])) for skip in range(3, 7)):
         return True  # "The tests in the parser package now pass."
@@ -162,14 +169,16 @@ def _reaches(gap: str, before: str, verb: str) -> bool:
     return bool(_SECOND_VERB.fullmatch(gap) or (verb != "passes" and _JOINS.fullmatch(gap)))
 
 
-def _named(noun: re.Match[str], sentence: str, partial: bool = False, count: int | None = None) -> list[Statement]:
+def _named(
+    noun: re.Match[str], sentence: str, partial: bool = False, count: int | None = None, before: str = ""
+) -> list[Statement]:
     match noun.lastgroup:
         case "code":
             return list(checks_named(sentence[noun.start() + 1 : noun.end() - 1]))
         case "ratio":
             return [Statement("tests", count=int(noun[0].partition("/")[0][:6]), partial=True)]
         case "tests":
-            return [Statement("tests", count=count, partial=partial)]
+            return [Statement("tests", count=count, partial=partial, universal=not partial and before.endswith(_EVERY))]
         case "build" | "lint" | "types" as kind:
             return [Statement(kind)]
     return [Statement("done", manner="ci" if noun[0] == "ci" else "checks")]
