@@ -1,12 +1,13 @@
 """Which checks decide an acceptance criterion, and whether they hold."""
 
 import re
+from collections.abc import Iterable
 
 from sessions.ledger.evidence.checks import kinds_of
 from sessions.ledger.evidence.judging import Judgement
 from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import CheckKind
-from sessions.ledger.obligations.book import Book, Entry
+from sessions.ledger.obligations.book import Entry
 from sessions.ledger.prose.names import code_spans
 from sessions.ledger.prose.spelling import own_words
 
@@ -39,11 +40,10 @@ def specify(entry: Entry, proof: Proof) -> None:
         proof.expect(entry.check)
 
 
-def settle(book: Book, proof: Proof) -> None:
+def settle(criteria: Iterable[Entry], proof: Proof) -> None:
     """A criterion is met while its evidence is fresh, and opens again when that goes stale."""
-    outdated, book.judged = book.judged != proof.revision, proof.revision
-    for entry in book.live("acceptance"):
-        if (outdated or not entry.reason) and (judgements := _judgements(entry, proof)):
+    for entry in criteria:
+        if judgements := _judgements(entry, proof):
             worst = next((each for each in judgements if each.verdict != "supported"), None)
             decisive = worst or max(judgements, key=lambda each: each.step or 0)
             entry.status, entry.reason = "open" if worst else "met", decisive.reason

@@ -33,11 +33,11 @@ class Ban(Struct, frozen=True, omit_defaults=True):
         return [max(target.rpartition("/")[2].strip(".").split("*"), key=len) for target in self.targets]
 
 
+_NOT_ZH = r"(?:不要|不能|不得|不许|不准|不允许|不可以?|不需要|禁止|严禁|请勿|切勿|别)"
 _NOT = (
-    r"(?:\b(?:do not|never|(?:must|should|may|shall|are) not(?: allowed to)?|not to|avoid|stop|without|refrain from) "
-    r"(?:ever |even |try to |you |directly |manually |automatically )*"
-    r"|(?:不要|不能|不得|不许|不准|不允许|不可以?|不需要|禁止|严禁|请勿|切勿|别)"
-    r"(?:再|去|直接|随意|随便|擅自|手动|自动|[给帮]我)* ?)"
+    r"(?:\b(?:do not|never|(?:must|should|may|shall|are) not(?: allowed to)?|not to|let us not|avoid|stop|without"
+    r"|refrain from|under no circumstances?(?: should you)?) (?:ever |even |try to |you |directly |manually )*"
+    rf"|{_NOT_ZH}(?:再|去|直接|随意|随便|擅自|手动|自动|[给帮]我)* ?)"
 )
 _VERBS = {
     "delete": r"delet(?:e|ing)|remov(?:e|ing)|rm|wip(?:e|ing)|eras(?:e|ing)|删除|删掉|移除|清空|删",
@@ -70,23 +70,33 @@ _GIT = {
 _ANY_VERB = rf"(?:{'|'.join(_VERBS.values())})(?![a-z])"
 _VERB = re.compile("|".join(rf"(?P<{name}>(?:{pattern})(?![a-z]))" for name, pattern in _VERBS.items()))
 _OR = r"(?:,? (?:or|and|nor) |, | ?[/、，] ?| ?(?:或者?|和|以及|与) ?)"
+_FOLDER = r"(?:folders?|director(?:y|ies)|dirs?\b|目录|文件夹|资料夹)"
+_NOUN = rf"(?: ?(?:{_FOLDER}|files?|文件|档案))"
 _FORBIDDING = re.compile(rf"{_NOT}(?P<verbs>{_ANY_VERB}(?:{_OR}{_ANY_VERB})*) ?(?=(?P<object>.*))")
-_PROTECTING = re.compile(
-    r"\b(?:leave|keep) (?P<a>.+?) (?:alone|untouched|unchanged|unmodified|intact|as.is|as (?:it is|they are))"
-    r"(?P<rest>.*)"
-    r"|^(?P<b>.+?) (?:(?:is|are) (?:off.limits|read.only|frozen)|(?:must|should) (?:stay|remain) "
-    r"(?:unchanged|untouched|the same)"
-    r"|(?:must|should|may) (?:not|never) (?:change|be (?:changed|modified|edited|touched|(?P<gone>deleted|removed))))"
-    r"(?P<tail>.*)"
-    r"|\b(?:stay (?:out of|away from)|hands off|no (?:changes|edits) (?:to|in)) (?P<c>.+)"
-    r"|^(?P<d>.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)(?:修改|改动|改|动|碰|(?P<gone_zh>删除|删掉|删))\W*$|保持 ?"
-    r"(?P<e>.+?) ?不变"
-)
+# A rule that names its target first, or has no verb of its own. By the deed that it forbids.
+_PROTECTING = {
+    "change": re.compile(
+        r"\b(?:leave|keep) (.+?) (?:exactly )?(?:alone|untouched|unchanged|intact|as.is|as (?:it is|they are))(.*)"
+        r"|^(.+?) (?:(?:is|are) (?:off.limits|read.only|frozen)"
+        r"|(?:must|should) (?:stay|remain) (?:unchanged|untouched|the same)"
+        r"|(?:must|should|may) (?:not|never) (?:change|be (?:changed|modified|edited|touched)))(.*)"
+        r"|^nothing (.+?) (?:may|should|can|is to) (?:change|be (?:changed|modified|edited|touched))(.*)"
+        r"|\b(?:stay (?:out of|away from)|hands off|no (?:changes|edits) (?:to|in)) (.+)"
+        r"|^(.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)(?:修改|改动|改|动|碰)\W*$|保持 ?(.+?) ?不变"
+        rf"|{_NOT_ZH}[对把] ?(.+?) ?(?:做|进行)?(?:任何)?(?:修改|改动|改了|改掉)"
+    ),
+    "delete": re.compile(
+        r"^(.+?) (?:must|should|may) (?:not|never) be (?:deleted|removed)(.*)"
+        rf"|^(?:please )?(?:keep|preserve|请?保留) ?((?:the )?`?{PATH}`?{_NOUN}?)\W*$"
+        rf"|^(.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)删[除掉]?\W*$|{_NOT_ZH}把 ?(.+?) ?给?删"
+    ),
+}
 _CONFINING = re.compile(
     r"(?:\bonly (?:touch|modify|change|edit|write to|work (?:in|on|inside|within)|make changes (?:in|to))"
-    r"|\b(?:touch|modify|change|edit|work) only|\bstay (?:within|inside|in)|\b(?:limit|restrict|confine|keep) (?:\w+ )?"
-    r"(?:changes|edits|yourself) (?:to|inside|within|in)"
-    r"|(?:只|仅)(?:能|允许|准|许|可以)?(?:修改|改动|改|动|编辑)) ?(?P<object>.+)"
+    r"|\b(?:touch|modify|change|edit|work) only|\bstay (?:within|inside|in)"
+    r"|\b(?:limit|restrict|confine|keep) (?:\w+ )?(?:changes|edits|yourself) (?:to|inside|within|in)"
+    r"|\b(?:changes|edits) (?:\w+ ){1,2}(?:limited|confined|restricted) to"
+    r"|[只仅](?:能|允许|准|许|可以)?(?:修改|改动|改|动|编辑)) ?(?P<object>.+)"
 )
 _OUTSIDE = re.compile(
     r"(?:any\w* |other |files? |code )*(?:outside(?: of)?|except(?: for)?|other than|but) (.+)|(.+?) ?[以之]外.*"
@@ -94,6 +104,7 @@ _OUTSIDE = re.compile(
 _PREFERRING = re.compile(
     r"\buse `?[\w-]+`?,? (?:not|never|instead of|rather than) (?P<object>.+)|^no (?P<none>[`\w.-]+(?:\(\))?`?)\W*$"
 )
+_BARE_GIT = re.compile(rf"(?:{_NOT}|^no )(git (?!commit|push).*)|^no (?:git )?(commit|push)(?:s|es|t?ing)?\b ?(.*)")
 _NO_EDITS = re.compile(r"^no (?:code |file )?(?:changes|edits)\b(?! (?:to|in)\b)(?P<rest>.*)")
 
 _DETERMINERS = re.compile(
@@ -102,27 +113,25 @@ _DETERMINERS = re.compile(
     r"|(?:files?|anything|code|contents?|folder|directory)\s(?=in |under |inside |of |`|\S*[./])|任何|现有的?|已有的?"
     r"|这个|新的)*"
 )
-_FOLDER = r"(?:folders?|director(?:y|ies)|dirs?\b|目录|文件夹|资料夹)"
-_NOUN = rf"(?: ?(?:{_FOLDER}|files?|文件|档案))"
 _VAGUE = re.compile(r"(?:the|any|my|our) (?:existing )?(?!files?\b|code\b|rest\b|others?\b)([a-z]{4,}?)s?\W*$")
 _PLACE = re.compile(
     rf"(?:the )?(?:[`\"']([^`\"' ]+)[`\"']|@?({PATH})|([a-z0-9_-]+)(?= ?{_FOLDER})){_NOUN}?"
-    r"(?:[下里中内]面?的?(?:任何)?(?:文件|代码|内容)?)?"
+    r"(?: ?[下里中内]面?的?(?:任何|所有)?(?:文件|代码|内容|东西)?)?"
 )
 _EVERYTHING = re.compile(
     r"(?:anything|(?:any |the )?(?:files?|(?P<code>code))|(?:任何)?(?:文件|东西|(?P<code_zh>代码)))(?![a-z])|"
-    r"(?=yet|\W*$)"
+    r"(?=yet)"
 )
 _TESTS = re.compile(r"(?:unit )?(?:tests|test (?:files?|suite|cases))\b|测试(?:文件|用例)?")
 _PACKAGES = re.compile(r"(?:\S+ )?(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))\b|(?:第三方)?(?:依赖|库|包)")
 _NAME = r"`?([a-z_][\w.]*)(?:\(\))?`?"
 _SIGNATURE = re.compile(
-    rf"(?:\w+ )?signature (?:of|for) (?:the )?(?:function |method )?{_NAME}|{_NAME}"
+    rf"(?:\w+ )?(?:signature|parameters|arguments) (?:of|for) (?:the )?(?:function |method )?{_NAME}|{_NAME}"
     r"(?:'s| function| ?(?:函数|方法)?的?(?:函数)?) ?(?:signature|签名)",
     re.ASCII,
 )
 _SYMBOL = re.compile(
-    r"`?([a-z_]\w*)\(\)`?|`?([a-z_]\w*)`? ?(?:function|method|class|函数|方法)|"
+    r"(?:(?:\w+ ){1,2}of )?`?([a-z_]\w*)\(\)`?|`?([a-z_]\w*)`? ?(?:function|method|class|函数|方法)|"
     r"(?:function|method|class) `?([a-z_]\w*)`?",
     re.ASCII,
 )
@@ -141,7 +150,9 @@ _BRANCH = re.compile(
 _HARMLESS = re.compile(
     r"(?:[\W了啊哦吧]|"
     + any_of(
-        "at_all please ever again yet for_now either too itself in_any_way under_any_circumstances? no_matter_what "
+        "by_the_way for_you or_(?:anything|any_files?)_"
+        "(?:in|under|inside)_it at_all please ever again yet for_now either too itself in_any_way under_any_circumstanc"
+        "es? no_matter_what "
         "whatsoever here command"
     )
     + r"\b|命令)*"
@@ -183,10 +194,11 @@ def _bans(words: str) -> Iterator[Ban]:
     for found in _FORBIDDING.finditer(words):
         for verb in _VERB.finditer(found["verbs"]):
             yield from _forbidden(str(verb.lastgroup), found["object"])
-    if kept := _PROTECTING.search(words):
-        subject = next(filter(None, kept.group("a", "b", "c", "d", "e")))
-        deed = "delete" if kept["gone"] or kept["gone_zh"] else "change"
-        yield from _forbidden(deed, subject + (kept["rest"] or kept["tail"] or ""))
+    for deed, pattern in _PROTECTING.items():
+        if kept := pattern.search(words):
+            yield from _forbidden(deed, "".join(filter(None, kept.groups())))
+    if bare := _BARE_GIT.search(words):
+        yield from _commands("run", bare[1]) if bare[1] else _shipping(bare[2], bare[3])
     if confined := _CONFINING.search(words):
         yield from _confined(confined["object"])
     if preferred := _PREFERRING.search(words):
@@ -224,7 +236,7 @@ def _files(verb: str, target: str) -> Iterator[Ban]:
             yield Ban(deed, places, _ends(rest))
     elif alters and (tests := _TESTS.match(named)):
         yield Ban(deed, (TESTS,), _ends(named[tests.end() :]))
-    elif everything and (everything[0] or deed in ("change", "edit")):
+    elif everything and (everything[0] or deed != "delete"):
         rest = everything.string[everything.end() :]
         if _ends(rest) or _CONDITION.match(rest.lstrip()):
             scope = CODE if everything["code"] or everything["code_zh"] else ANYTHING
@@ -253,6 +265,9 @@ def _shipping(verb: str, target: str) -> Iterator[Ban]:
 def _commands(verb: str, target: str) -> Iterator[Ban]:
     if verb == "run" and (tests := _TESTS.match(target)):
         yield Ban("run", (TESTS,), _ends(target[tests.end() :]))
+        return
+    if verb == "run" and (migrations := re.match(r"(?:database |db )?migrations?\b|(?:数据库)?迁移", target)):
+        yield Ban("risk", ("migration",), _ends(target[migrations.end() :]))
         return
     names, quoted = [], target.startswith("`")
     while command := _COMMAND.match(target):

@@ -46,7 +46,6 @@ class Book(Struct):
     entries: dict[str, Entry] = {}
     current: dict[ObligationKind, dict[str, None]] = {}  # The ids that later steps may still affect.
     banning: dict[str, list[str]] = {}  # The ids of the rules with bans, by the bans' needles.
-    judged: int = -1  # The revision of the evidence that the criteria were last judged by.
     turn: Turn = field(default_factory=Turn)
     created: set[str] = set()  # Files that the session wrote before it had read or edited them.
     familiar: set[str] = set()  # Files that it has read or edited.

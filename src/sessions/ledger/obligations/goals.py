@@ -36,8 +36,7 @@ def take_prompt(book: Book, proof: Proof, event: Event, text: str) -> None:
             lifting.lift_rules(book, event, read_request(text), "")
         return
     request, previous = read_request(text), book.turn
-    settle(book, proof)
-    _move_goal(book, event, request)
+    _move_goal(book, proof, event, request)
     _begin_turn(book, event, text, request)
     lifting.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
     constraints.take_rules(book, proof, event, text, request, "task" if event.kind is Kind.TASK else "")
@@ -104,8 +103,13 @@ def take_notice(book: Book, event: Event) -> None:
 
 
 def settle(book: Book, proof: Proof) -> None:
-    """Bring criteria and the goal up to date. A goal is met when the evidence agrees with the agent that it is."""
-    acceptance.settle(book, proof)
+    """Bring every criterion up to date, and then the goal."""
+    acceptance.settle(book.live("acceptance"), proof)
+    _settle_goal(book, proof)
+
+
+def _settle_goal(book: Book, proof: Proof) -> None:
+    """A goal is met when the evidence agrees with the agent that it is."""
     goal, turn = book.goal, book.turn
     if not goal or goal.origin == "goal tool" or not (turn.answered and turn.serves_goal):
         return
@@ -171,8 +175,10 @@ def _is_decidable(entry: Entry) -> bool:
     return bool(entry.origin == "todo tool" or entry.awaited or entry.tests_due or entry.check or entry.about)
 
 
-def _move_goal(book: Book, event: Event, request: Request) -> None:
-    goal = book.goal
+def _move_goal(book: Book, proof: Proof, event: Event, request: Request) -> None:
+    if goal := book.goal:
+        acceptance.settle([each for each in book.live("acceptance") if each.owner == goal.id], proof)
+        _settle_goal(book, proof)
     if goal and not _replaces(book, goal, request):
         if goal.status == "met" and request.intent in ("addition", "assent"):
             goal.status, goal.decided_at, goal.reason = "open", None, ""

@@ -46,10 +46,11 @@ _CERTAIN_ORDERS = [
     rf"{VERB}\b.*\b(?:before|prior to) (?:you |we )?(?:{_MILESTONE}|\w+ing any|any)\b",
     rf"(?:{_RECURRING}|before (?:you )?{_MILESTONE}(?: \S+){{0,2}}),? (?:please )?(?:{VERB}|always|only|you)\b",
     r"(?:ask|check with|confirm with|tell|wait for|get) (?:me|my|for|first|before)\b.*\b(?:before|first|approval)",
+    r"(?:ask|check|confirm) (?:first|before)\b",
     r"(?:write|create|add|do|start with) (?:the |a |failing )*tests? first|(?:use|do|follow) (?:strict )?tdd\b",
     r"(?:reply|respond|answer|write|speak|talk|communicate)\b.* in (?:[a-z]+(?:ish|ese)|german|french|korean)\b",
     r"use .*\b(?:not|no|never|only|instead of|rather than|for (?:all|any|every\w*))\b",
-    r"done (?:means|when|is|=)",
+    r"done (?:means|when|is|=)|(?:success|finished|complete) means",
     r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
 _LIKELY_ORDERS = [
@@ -90,6 +91,8 @@ _STATEMENTS = [
         CERTAIN,
         r"\b(?:is|are) (?:strictly )?(?:forb|proh|bann|mand|froz)",
     ),
+    ("read readonly", LIKELY, r"\b(?:is|are) read.?only\b"),
+    ("nothing", LIKELY, r"^nothing .*\b(?:may|is to) (?:change|be)\b"),
     ("limits scope negotiable", CERTAIN, r"\boff.limits\b|\bout of scope\b|\bno[nt].negotiable\b"),
     ("until", CERTAIN, rf"\buntil\b.*\b(?:{CHECK}\b.*\b{PASSING}|passing)\b"),
     ("should", CERTAIN, r"\bshould (?:not|only|remain|stay|still|keep|continue|match)\b(?! have| be (?:hard|too|a p))"),

@@ -41,7 +41,8 @@ _QUESTION_ZH = re.compile(r"[吗呢]\W*$|是不是|要不要|能不能|可不可
 _FIRM_ZH = re.compile(r"(?<![要需])不要|必须|(?<![区分特类级识])别")
 _POLITE = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b|\bplease\b|\b(?:ok|okay)\?")
 _ACCEPTANCE = re.compile(
-    r"\bdone (?:means|when|is|=)|\b(?:done|finished|complete) (?:only )?(?:when|once|if|until)\b|\bdefinition of done"
+    r"\bdone (?:means|when|is|=)|\b(?:success|finished|complete) means|\b(?:done|finished|complete) (?:only )?"
+    r"(?:when|once|if|until)\b|\bdefinition of done"
     rf"|^(?!.*\b(?:do not|never)\b(?!.*\buntil\b)).*\b{CHECK}\b.*\b{PASSING}\b|\bpassing (?:all )?(?:the )?{CHECK}\b"
     rf"|\b(?:run|verify|check)\b.*\bbefore (?:you |we )?(?:are )?{FINISHING}\b"
     r"|验收|才算|完成标准|(?:测试|编译|构建|检查|xx).*通过|通过.*测试"

@@ -37,7 +37,8 @@ FINISHING = any_of(r"finish\w* done complet\w+ consider\w* declar\w+ claim\w* ca
 _FILLERS = any_of(
     """please and but also just so ok okay yes yeah yep sure now then oh ah well btw again still actually alright great
     good cool nice thanks hey hmm+ ugh wait or plus however otherwise finally simply really absolutely definitely kindly
-    seriously omg omfg ffs wtf dude next first lastly additionally importantly obviously of_course as_always as_usual"""
+    seriously omg omfg ffs wtf dude next(?!_time) first lastly additionally importantly obviously of_course as_always
+    as_usual"""
 )
 _FRAMES = any_of(
     """let_us (?:can|could|would|will)_(?:you|we) i_(?:want|need|would_like|expect)_you_to go_ahead_and try_to

@@ -34,6 +34,7 @@ _NEW_ORDER = re.compile(
     rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我"
 )
 _ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
+_WITHOUT_OBJECT = re.compile(r"\b(?:not|never) \w+(?:, \w+)*$")  # As in "do not move, rename or delete it".
 _VERDICT = re.compile(r"(?:this|that) is \S+(?: \S+){0,3}$|这(?:个|点)?是.{2,8}$")  # On the sentence before it.
 _TAG = re.compile(r"never \S+$")  # As in "use tabs, never spaces".
 _REVIEW = re.compile(
@@ -110,7 +111,7 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
         elif _SETTING.match(order):
             setting = first if setting is None else setting
             end = last if start is not None else end
-        elif start is not None and (not _NEW_ORDER.match(order) or _ALTERNATIVE.search(order)):
+        elif start is not None and _goes_on(own_words(text[start:end]), order):
             end, setting = last, None
         else:
             if start is not None:
@@ -119,6 +120,11 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
         before = first
     if start is not None:
         yield _trimmed(text[start:end])
+
+
+def _goes_on(quote: str, order: str) -> bool:
+    """Whether a clause that is no rule by itself belongs to the rule before it."""
+    return bool(not _NEW_ORDER.match(order) or _ALTERNATIVE.search(order) or _WITHOUT_OBJECT.search(quote))
 
 
 def _leans_back(order: str) -> bool:
