@@ -101,3 +101,11 @@ def test_a_fork_without_a_copy_owes_what_its_parent_did_then():
     history, _ = stored([prompt(RULE, time=1e9), reply(time=1e9 + 1), prompt("Never push.", time=1e9 + 9)], cwd=ROOT)
     _, fork = stored([prompt("continue", time=1e9 + 5)], "s2", history=history, parent="s1", relation="fork")
     assert in_force(load_ledger(history, fork), "constraint") == [RULE]
+
+
+def test_a_finished_skill_does_not_return_when_the_agent_attaches_it_again():
+    skill = {"text": "Never skip review.", "name": "release"}
+    before = [prompt("Prepare the spring release."), event(Kind.SKILL, **skill), reply()]
+    after = [prompt("Fix the login redirect loop."), compaction("Login."), event(Kind.SKILL, **skill), edit("a.py")]
+    ledger = ledger_of(*before, *after)
+    assert in_force(ledger, "skill") == in_force(ledger, "rule") == []

@@ -36,6 +36,7 @@ class Turn(Struct):
     serves_goal: bool = False
     answered: bool = True
     answered_at: int | None = None
+    command: str = ""  # The latest slash command since then, and since the last compaction.
     activity: str = ""
     closing_words: str = ""  # The end of the latest reply, which a "yes" may refer to.
     allowed: set[str] = set()  # Ids of the rules that this request makes an exception to.

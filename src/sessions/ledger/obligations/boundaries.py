@@ -33,7 +33,7 @@ def open_boundary(book: Book, proof: Proof, event: Event, over: set[str]) -> Non
         tokens_after=details.tokens_after,
     )
     book.boundaries.append(boundary)
-    book.unjudged = True
+    book.unjudged, book.turn.command = True, ""
 
 
 def judge_boundary(book: Book, history: History, session: int, last: int) -> None:

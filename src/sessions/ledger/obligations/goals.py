@@ -18,9 +18,11 @@ REQUEST_CHARS = 4000
 _OVER = "its request is over"
 _PLAN_CHARS = 600  # A prompt of this length that opens by speaking of a plan holds one.
 _PLAN = re.compile(r"(?i)\b(?:implement|execute|follow|carry out)\b.*\bplan\b|(?:^|\n)#.*\bplan\b|计划|計劃|計畫")
-_BARE_COMMAND = re.compile(
-    r"/[\w:-]+\s*$|/(?:compact|model|effort|config|rename|resume|login|mcp|plugin|permissions|export|theme|fast|goal)\b"
+_HOUSEKEEPING = re.compile(
+    r"/(?:compact|model|effort|config|rename|resume|login|mcp|plugin|permissions|export|theme|fast|goal|usage|cost"
+    r"|context|status|help|branch|fork)(?!\S)"
 )
+_BARE_COMMAND = re.compile(rf"/[\w:-]+\s*$|{_HOUSEKEEPING.pattern}")
 _ASKING = re.compile(r"[?？]\W*$|\blet me know\b")
 _UNFINISHED = re.compile(
     rf"(?i){_ASKING.pattern}|\b(?:remain(?:s|ing)?|next (?:up|i|step is)|still (?:need|to)|not yet)\b|还剩|剩下|尚未"
@@ -29,10 +31,12 @@ _UNFINISHED = re.compile(
 
 def take_prompt(book: Book, proof: Proof, event: Event, text: str) -> None:
     """Also a subagent's task, and the note that came with a handoff."""
-    if not text.strip() or _BARE_COMMAND.match(text):
-        if text.startswith("/") and book.turn.answered:  # It may load a skill, which serves it and not the goal.
-            book.turn.serves_goal = False
-        if text.startswith("/"):
+    if not text.strip():
+        return
+    if _BARE_COMMAND.match(text):
+        book.turn.command = text.split()[0]
+        if not _HOUSEKEEPING.match(text):  # It may load a skill, which serves it and not the goal.
+            book.turn.serves_goal &= not book.turn.answered
             lifting.lift_rules(book, event, read_request(text), "")
         return
     request, previous = read_request(text), book.turn
@@ -227,9 +231,10 @@ def _begin_turn(book: Book, event: Event, text: str, request: Request) -> None:
     previous, goal = book.turn, book.goal
     carries_on = request.intent in ("assent", "addition") or not previous.answered
     new_goal = bool(goal and goal.step == event.step)
-    if not carries_on and not (request.intent == "remark" and _ASKING.search(previous.closing_words)):
+    follows_up = request.intent == "assent" or (request.intent != "task" and _ASKING.search(previous.closing_words))
+    if previous.answered and not follows_up:
         for skill in book.live("skill"):
-            if not skill.owner and skill.line != event.line and skill.step == event.step - 1 and goal:
+            if not skill.owner and skill.step == event.step - 1 and goal:
                 skill.owner = goal.id  # Some agents log a skill just before the prompt that calls for it.
             elif not skill.owner or (goal and goal.status == "met"):
                 sources.end_skill(book, skill, event.step, _OVER)

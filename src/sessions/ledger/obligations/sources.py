@@ -8,6 +8,7 @@ from sessions.ledger.evidence.effects import Effects
 from sessions.ledger.obligations.bans import bans_in
 from sessions.ledger.obligations.book import Book, Entry, Origin
 from sessions.ledger.obligations.lifting import excuse_if_asked
+from sessions.ledger.prose.requests import is_chore
 from sessions.ledger.prose.rules import rules_in
 from sessions.ledger.shell import paths
 from sessions.model.events import Event, Kind, Status
@@ -22,9 +23,14 @@ _PAGERS = frozenset({"cat", "sed", "head", "nl", "get-content", "type"})
 
 def take_skill(book: Book, event: Event, name: str, path: str, body: str) -> None:
     skill = next((each for each in book.live("skill") if each.text == name), None)
+    reattached = book.unjudged and book.turn.step < book.boundaries[-1].step and name not in book.turn.command
+    if reattached and not skill and any(each.kind == "skill" and each.text == name for each in book.entries.values()):
+        return  # After a compaction, an agent may give back skills whose requests are long over.
     skill = skill or book.add("skill", name, event, source=path or f"skill {name}")
-    skill.shown_at, skill.origin = event.step, "" if event.kind is Kind.SKILL else "read"
-    skill.owner = book.goal.id if book.goal and book.turn.serves_goal else skill.owner
+    skill.shown_at = event.step
+    if not reattached:
+        skill.origin = "" if event.kind is Kind.SKILL else "read"
+        skill.owner = book.goal.id if book.goal and book.turn.serves_goal and not is_chore(name) else ""
     for entry in _take_rules(book, event, skill.source, body, "", whole=event.kind is Kind.SKILL):
         entry.owner = skill.id
 

@@ -59,7 +59,7 @@ _ORDER = re.compile(rf"{VERB}\b|(?:请|帮我|先|再|然后)*(?:{MAKING_ZH}|把
 _POINTING = re.compile(
     r"^(?:\S+ ){1,5}(?:it|them|that|those|these|this(?! \w)|the (?:rest|same|first|last))\b|它|这个|那个"
 )
-_KEYWORD = re.compile(r"[A-Z]{3,} .*[a-z]")  # As in pasted SQL or a tool's report.
+_PASTED = re.compile(r"[A-Z]{3,} .*[a-z]|\w+ (?:error|failed|succeeded)\b")  # Pasted SQL, or a tool's report.
 _COMMAND = re.compile(r"[/$][\w:-]+(?:\s+|$)")
 
 
@@ -80,12 +80,12 @@ def read_request(text: str) -> Request:
     ]
     opening = spoken[0][1] if spoken else own_words(body[:80])
     orders = [(at, bare(_after_assent(words))) for at, words in spoken if not framing.is_question(words)]
-    tasks = (at for at, order in orders if _TASK.match(order) and not _CHORE.match(order))
-    first = next((at for at in tasks if not _KEYWORD.match(parsed[at].text)), None)
+    tasks = (at for at, order in orders if _TASK.match(order) and not is_chore(order))
+    first = next((at for at in tasks if not _PASTED.match(parsed[at].text)), None)
     points_back = first is not None and bool(_POINTING.search(own_words(parsed[first].text)))
     needs_lead_in = points_back and sum(len(each.text) for each in parsed[:first]) < _GIST_CHARS / 2
     gist = (not command and _gist(parsed[0 if needs_lead_in else first :])) or text.strip()[:_GIST_CHARS]
-    asks_for_work = first is not None or (command and not _CHORE.match(text[1:]))
+    asks_for_work = first is not None or (command and not is_chore(text[1:]))
     intent: Intent
     if any(_SWITCH.search(words) and not _NOT_FORGETTING.search(words) for _, words in spoken[:2]):
         intent = "switch"
@@ -95,12 +95,16 @@ def read_request(text: str) -> Request:
         intent = "addition"
     elif asks_for_work and len(terms(gist)) >= _TASK_TERMS:
         intent = "task"
-    elif command or any(_CHORE.match(order) for _, order in orders):
+    elif command or any(is_chore(order) for _, order in orders):
         intent = "chore"
     else:
         intent = "remark"
     changing = any(_CHANGE.search(order) and cues.score(order) < cues.CERTAIN for _, order in orders)
     return Request(intent, gist, parsed, bool(_ASSENT.match(opening)), changing)
+
+
+def is_chore(order: str) -> bool:
+    return bool(_CHORE.match(order))
 
 
 def is_order(sentence: str) -> bool:
