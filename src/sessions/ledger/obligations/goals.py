@@ -246,6 +246,6 @@ def _begin_turn(book: Book, event: Event, text: str, request: Request) -> None:
         answered=False,
         allowed=previous.allowed if carries_on and request.intent != "addition" else set(),
         named=[
-            path for each in request.sentences[:60] if not is_prohibition(each.text) for path in paths_in(each.text)
+            path for each in request.sentences[:60] for path in paths_in(each.text) if not is_prohibition(each.text)
         ],
     )

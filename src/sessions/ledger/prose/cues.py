@@ -42,8 +42,6 @@ _CERTAIN_ORDERS = [
     r"leave .*\b(?:alone|as.is|as (?:it|they)|untouched|unchanged|intact|in place|out|to me|for (?:now|later))\b",
     r"(?:stick (?:to|with)|prefer|favou?r|adhere to|conform to|comply with|respect|honou?r|obey)\b",
     r"(?:follow|match|mirror) .*\b(?:patterns?|conventions?|styles?|guide\w*|rules?|standards?|existing|same)\b",
-    rf"(?:\w+ )?{VERB}\b.*\b(?:{_RECURRING}|without (?:\w+ing|any|new|a new))\b",
-    rf"{VERB}\b.*\b(?:before|prior to) (?:you |we )?(?:{_MILESTONE}|\w+ing any|any)\b",
     rf"(?:{_RECURRING}|before (?:you )?{_MILESTONE}(?: \S+){{0,2}}),? (?:please )?(?:{VERB}|always|only|you)\b",
     r"(?:ask|check with|confirm with|tell|wait for|get) (?:me|my|for|first|before)\b.*\b(?:before|first|approval)",
     r"(?:ask|check|confirm) (?:first|before)\b",
@@ -54,9 +52,6 @@ _CERTAIN_ORDERS = [
     r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
 _LIKELY_ORDERS = [
-    rf"{VERB}\b(?!.*\?).*\b(?:when (?:you|(?!\w+thing)\w+ing|needed|possible|necessary)|where(?:ver)? possible"
-    r"|except)\b",
-    rf"{VERB}\b.*\b(?:\S+ max(?:imum)?\b(?! \w+ (?:to|of))|as (?:\w+ ){{1,3}}as possible)",
     r"(?:.* )?while (?:still )?(?:keeping|preserving|maintaining|retaining)\b|(?:keeping|preserving|without) \w",
     r"(?:but )?only (?:those|the ones|if|when|where|for)\b",
     r"(?:all|everything|anything) (?:except|but)\b|(?:at most|max|no more than) \w",
@@ -64,9 +59,6 @@ _LIKELY_ORDERS = [
     rf"no (?!{_NOT_BANNED}\b)(?!.*\b{_FINITE}\b)\S+(?: \S+){{0,6}}$",
     r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b",
     r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b",
-    rf"{VERB}\b.*\b(?:at most|at least \d|no (?:more|longer) than|(?:under|below|within|max\w*(?: of)?) \d)",
-    rf"{VERB}\b(?!.*\?).*(?:\b(?:in parallel|sequentially|until (?!i\b)|instead of|rather than|for now)|, not \w)",
-    rf"{VERB}\b.*\b(?:(?:for|on|with|at|in) (?:each|every)|by default(?! \w)|everywhere)\b",
     rf"{VERB} (?:\S+ ){{0,3}}only\b|(?:\S+ ){{1,3}}only\W*$",
     r"(?!.*\b(?:fine|ok|okay|good|enough|all|it) for now)(?:\S+ ){1,3}for now",
     r"(?:do|make|use|create|write|with|commit in) (?:\w+,? ){1,3}commits\b",
@@ -75,6 +67,29 @@ _LIKELY_ORDERS = [
     r"(?:ignore|skip|exclude) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S",
     r"be (?:\w+ )?(?:brief|concise|careful|thorough|consistent|explicit|conservative|terse|strict)\b",
     rf"(?:for|in) (?:every|each|all)\b.*\b(?:i would like|i want|{MAKING}|use)\b",
+]
+# What turns any order into a rule, if it holds one of the words before it.
+_MANNERS = [
+    (
+        "each every ever whenever go way now forward here future times time one meantime throughout consistently "
+        "regularly step",
+        CERTAIN,
+        rf"\b{_RECURRING}\b",
+    ),
+    ("without", CERTAIN, r"\bwithout (?:\w+ing|any|new|a new)\b"),
+    ("before prior", CERTAIN, rf"\b(?:before|prior to) (?:you |we )?(?:{_MILESTONE}|\w+ing any|any)\b"),
+    ("most least than", LIKELY, r"\b(?:at most|at least \d|no (?:more|longer) than)"),
+    ("under below within", LIKELY, r"\b(?:under|below|within) \d"),
+    ("max maximum", LIKELY, r"\bmax(?:imum)?\b(?! \w+ (?:to|of))"),
+    ("when", LIKELY, r"\bwhen (?:you|(?!\w+thing)\w+ing|needed|necessary)\b[^?]*$"),
+    ("possible except", LIKELY, r"\b(?:(?:as|when|where|wherever) possible|except)\b"),
+    ("parallel sequentially until", LIKELY, r"\b(?:in parallel|sequentially|until (?!i\b))[^?]*$"),
+    ("instead rather not now", LIKELY, r"(?:\b(?:instead of|rather than|for now)|, not \w)[^?]*$"),
+    (
+        "each every default everywhere",
+        LIKELY,
+        r"\b(?:(?:for|on|with|at|in) (?:each|every)|by default(?! \w)|everywhere)\b",
+    ),
 ]
 # Found anywhere in a clause that holds one of the words before them.
 _STATEMENTS = [
@@ -166,8 +181,12 @@ _LIKELY_ZH = [
 
 _ORDERS = [(CERTAIN, re.compile("|".join(_CERTAIN_ORDERS))), (LIKELY, re.compile("|".join(_LIKELY_ORDERS)))]
 _CHINESE = [(CERTAIN, re.compile("|".join(_CERTAIN_ZH))), (LIKELY, re.compile("|".join(_LIKELY_ZH)))]
-_TRIGGERED = [(frozenset(words.split()), weight, re.compile(pattern)) for words, weight, pattern in _STATEMENTS]
-_TRIGGERS = frozenset(word for words, _, _ in _TRIGGERED for word in words)
+_OF_ORDERS, _OF_ANY = (
+    [(frozenset(words.split()), weight, re.compile(pattern)) for words, weight, pattern in table]
+    for table in (_MANNERS, _STATEMENTS)
+)
+_TRIGGERS = frozenset(word for words, _, _ in _OF_ORDERS + _OF_ANY for word in words)
+_ORDER = re.compile(rf"(?:\w+ly )?{VERB}\b")
 _WORD = re.compile(r"[a-z]+")
 _HEDGE = re.compile(
     r"\b(?:i (?:do not think|guess|wonder|assume|suspect|believe|feel)|maybe|perhaps|probably|might"
@@ -195,7 +214,8 @@ def score(words: str, scene: str = "") -> float:
         return CERTAIN
     best = next((weight for weight, pattern in _ORDERS if pattern.match(order)), 0)
     present = _TRIGGERS.intersection(_WORD.findall(order))
-    candidates = [(weight, pattern) for words, weight, pattern in _TRIGGERED if words & present] if present else []
+    tables = (_OF_ORDERS + _OF_ANY if _ORDER.match(order) else _OF_ANY) if present else []
+    candidates = [(weight, pattern) for triggers, weight, pattern in tables if triggers & present]
     for weight, pattern in candidates if order.isascii() else candidates + _CHINESE:
         if weight > best and pattern.search(order):
             best = max(best, _discounted(weight, words))

@@ -15,12 +15,15 @@ PATH = (
     r"|\.[a-z][\w.-]+(?<!\.)|(?i:makefile|dockerfile))"
 )
 _PATH = re.compile(rf"(?<![A-Za-z0-9_.*@+~/\\:-]){PATH}")
+_MAY_NAME_PATH = re.compile(r"[/\\]|\.\w|file")
 _FILE = re.compile(r"[\w-]\.[A-Za-z]\w{0,6}$|(?i:makefile|dockerfile)$")
 _PRODUCT = re.compile(r"(?i)(?:node|next|nuxt|vue|react|three|d3|chart|express|nest|p5)\.js$")
 _CODE_SPAN = re.compile(r"`([^`\n]+)`")
 
 
 def paths_in(text: str) -> list[str]:
+    if not _MAY_NAME_PATH.search(text):
+        return []
     return [path.lstrip("@") for path in _PATH.findall(text) if len(path) > 1 and not _PRODUCT.match(path)]
 
 

@@ -68,7 +68,11 @@ class Request(NamedTuple):
     gist: str  # The sentences that say what is wanted.
     sentences: list[Sentence]
     agrees: bool  # It opens with a yes.
-    wants_change: bool
+    orders: list[str]  # Its sentences that are no questions, in plain spelling.
+
+    @property
+    def wants_change(self) -> bool:
+        return any(_CHANGE.search(order) and cues.score(order) < cues.CERTAIN for order in self.orders)
 
 
 def read_request(text: str) -> Request:
@@ -99,8 +103,7 @@ def read_request(text: str) -> Request:
         intent = "chore"
     else:
         intent = "remark"
-    changing = any(_CHANGE.search(order) and cues.score(order) < cues.CERTAIN for _, order in orders)
-    return Request(intent, gist, parsed, bool(_ASSENT.match(opening)), changing)
+    return Request(intent, gist, parsed, bool(_ASSENT.match(opening)), [order for _, order in orders])
 
 
 def is_chore(order: str) -> bool:
