@@ -6,6 +6,7 @@ from typing import Any
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, hunks, tagged, text_of
+from sessions.model import marker
 from sessions.model.events import Event, Kind, Status
 
 _EDIT = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
@@ -29,6 +30,7 @@ _OPENING = re.compile(r"\A(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(emp
 _FIELD = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
 _LAST_FIELD = re.compile(r"(?s:.*)\nProcess Group PGID: .*")
 _HOOK_CONTEXT = re.compile(r"<hook_context>(.*?)</hook_context>", re.DOTALL)
+_ESCAPED_PACKET = "\n\n" + marker.inert(marker.OPENING)
 _DENIED = re.compile(r"denied|declined|blocked|did not allow|not allowed|cancelled by user", re.IGNORECASE)
 _STOPPED = re.compile(r"Command (?:was (?:automatically )?cancelled|timed out)")
 _BACKGROUND = re.compile(r"Command (?:moved to|is running in) (?:the )?background|Background (?:shell|command) started")
@@ -42,8 +44,9 @@ def spoken(content: Any, thought: bool = False) -> str:
 
 def without_hooks(text: str) -> tuple[str, str]:
     """The text without what hooks added to it, and that."""
-    if "<hook_context>" not in text:
-        return text, ""
+    if "<hook_context>" not in text:  # Qwen marks no hook's words, so only our own can be told.
+        text, opening, rest = text.partition(_ESCAPED_PACKET)
+        return text, unescaped(opening + rest)
     return _HOOK_CONTEXT.sub("", text), unescaped("\n".join(_HOOK_CONTEXT.findall(text)))
 
 

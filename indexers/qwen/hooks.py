@@ -11,13 +11,16 @@ from sessions.indexers.qwen import root
 class QwenHooks(Hooks):
     events: Mapping[str, Moment] = {
         "SessionStart": "start",
+        "UserPromptSubmit": "prompt",
         "PreToolUse": "before",
         "PostToolUse": "after",
         "PostToolUseFailure": "after",
+        "PreCompact": "compacting",
         "Stop": "stop",
         "SessionEnd": "end",
     }
     changing_tools = ("run_shell_command", "edit", "write_file", "notebook_edit")
+    filtered = ("before",)
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
@@ -28,6 +31,11 @@ class QwenHooks(Hooks):
 
     def session(self, payload: Payload) -> str:
         return f"agent-{payload['agent_id']}" if payload.get("agent_id") else str(payload["session_id"])
+
+    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+        # Only these reach the log. It does not wait for the start after a compaction, and a tool's result is
+        # announced once more as an empty prompt.
+        return occasion.moment == "after" or (occasion.moment == "prompt" and bool(payload.get("prompt")))
 
 
 HOOKS = QwenHooks()

@@ -85,4 +85,4 @@ def test_the_gate_sends_a_false_claim_back_once_and_only_when_asked_to(hook, hom
 
 def test_the_gate_lets_a_true_claim_through(hook, home):
     put(home, [RULE, *command(3, "pytest", "3 passed in 0.1s"), row(5, "All tests pass.", "assistant")])
-    assert hook("Stop", "--gate").out == ""
+    assert hook("Stop", "--gate", last_assistant_message="All tests pass.").out == ""

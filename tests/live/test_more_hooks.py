@@ -20,9 +20,8 @@ def agent(request, set_up):
 
 
 def as_read(request):
-    """Some of these agents put a hook's words in the system prompt, and some escape its angle brackets."""
-    messages = [request.messages, request.body.get("systemInstruction")]
-    return Request({"messages": [html.unescape(text) for text in strings(messages)]})
+    """Gemini and Qwen escape the angle brackets in a hook's words."""
+    return Request({"messages": [html.unescape(text) for text in strings(request.messages)]})
 
 
 def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project, cli):
@@ -35,6 +34,8 @@ def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project
     assert story.DOCS_TODO in packet
     assert last.restorations == [packet]
     ledger = cli("ledger", agent.session, "--json").json
+    [compaction] = ledger["compactions"]
+    assert set(compaction["dropped"] + compaction["unknown"]) == set(compaction["restored"])
     assert sum(story.SIGNATURE_RULE in each["text"] for each in ledger["obligations"]) == 1
     assert [each["outcome"] for each in ledger["evidence"]] == ["failed", "passed"]
 
@@ -66,12 +67,15 @@ def test_the_gate_sends_a_false_claim_back_once(agent):
     assert "stale" in objection
 
 
-@pytest.mark.parametrize(("name", "delay"), [("codebuddy", 0), ("copilot", 1), ("gemini", 1), ("qwen", 0)])
+@pytest.mark.parametrize(("name", "delay"), [("codebuddy", 0), ("copilot", 1), ("gemini", 1), ("qwen", 1)])
 def test_a_compaction_in_mid_turn_is_answered_within_one_step(set_up, name, delay):
     agent = set_up(name)
     agent.install_hooks()
     agent.turn(story.FIRST_PROMPT, story.FIRST_TURN)
 
-    requests = agent.turn("Carry on", [Overflow(Shell("true")), Shell("ls"), Shell("pwd"), Say("I have looked.")])
+    steps = [Overflow(Shell("true")), *(Shell(f"echo {word}") for word in "abcd"), Say("I have looked.")]
+    requests = [as_read(request) for request in agent.turn("Carry on", steps)]
 
-    assert [len(as_read(request).restorations) for request in requests] == [0] * (1 + delay) + [1] * (3 - delay)
+    compacted = [request for request in requests if "Only tests/test_cart.py calls" not in request.text]
+    assert len(compacted) > delay
+    assert [len(request.restorations) for request in compacted] == [0] * delay + [1] * (len(compacted) - delay)

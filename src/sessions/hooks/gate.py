@@ -13,16 +13,17 @@ from sessions.store.resolve import live_session
 
 PACKET_ID = "gate"
 _LAG_POLLS, _POLL_SECONDS = 20, 0.1
+_MOMENT_SECONDS = 1
 _SHOWN_CLAIMS = 3
 
 
 def close_turn(agent: str, hooks: Hooks, occasion: Occasion, gated: bool) -> Answer | None:
-    history = History()
+    called, history = time.time(), History()
     session = live_session(history, agent, occasion.session, occasion.log)
     if not gated or occasion.moment != "stop" or occasion.sent_back or occasion.root:
         return None
     for _ in range(_LAG_POLLS):  # Some agents write their last message only after they call the hook.
-        if session and _ends_with(history, session, occasion.reply):
+        if session and _ends_with(history, session, occasion.reply, called):
             break
         time.sleep(_POLL_SECONDS)
         session = live_session(history, agent, occasion.session, occasion.log)
@@ -53,7 +54,9 @@ def objection(history: History, session: Session) -> str:
     return "\n".join([*lines, "Check it, fix what fails, and then report what is true."])
 
 
-def _ends_with(history: History, session: Session, reply: str) -> bool:
+def _ends_with(history: History, session: Session, reply: str, called: float) -> bool:
     recent = history.events(session.number, max(session.steps - 3, 1))
+    if not reply:  # The agent does not say what its last message was, so it must be one of a moment ago.
+        return any(event.kind is Kind.REPLY and (event.time or called) > called - _MOMENT_SECONDS for event in recent)
     ending = "".join(mask(reply).split())[-40:]
-    return not reply or any(event.kind is Kind.REPLY and ending in "".join(event.text.split()) for event in recent)
+    return any(event.kind is Kind.REPLY and ending in "".join(event.text.split()) for event in recent)

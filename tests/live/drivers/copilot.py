@@ -52,7 +52,8 @@ class Copilot(Driver):
                 return [Call("task", task | {"mode": "sync"})]
 
     def purpose(self, request):
-        if "checkpoint_title" in json.dumps(request.messages[-1]) and not self.script["main"]:
+        newest = json.dumps(request.messages[-1])
+        if "checkpoint_title" in newest and self.summary not in newest:
             return "compact"
         if not request.body.get("tools"):
             return "title"

@@ -16,6 +16,7 @@ SETTINGS = {
     "tools": {"todoWrite": {"enabled": True}},
 }
 WORTH_COMPACTING = 30_000  # A compaction that saves no tokens is thrown away.
+NEARLY_FULL = 900_000  # With more than its window, it gives up.
 
 
 class Qwen(Driver):
@@ -55,11 +56,14 @@ class Qwen(Driver):
                 return [Call("agent", task | {"run_in_background": False})]
 
     def purpose(self, request):
-        if "state_snapshot" in json.dumps(request.messages[-1]) and self.session and not self.script["main"]:
+        newest = json.dumps(request.messages[-1])
+        if "state_snapshot" in newest and self.summary not in newest:
             return "compact"
         if not request.body.get("tools"):
             return "title"
         return "subagent" if self.script["subagent"] else "main"
 
     def _reply(self, step):
-        return replace(super()._reply(step), input_tokens=WORTH_COMPACTING)
+        return replace(
+            super()._reply(step), input_tokens=NEARLY_FULL if isinstance(step, steps.Overflow) else WORTH_COMPACTING
+        )
