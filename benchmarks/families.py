@@ -8,9 +8,12 @@ import os
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import closing
 from itertools import islice
 from pathlib import Path
 from unittest.mock import patch
+
+import apsw
 
 from benchmarks.story import Act, acts
 from benchmarks.wording import Wording
@@ -36,9 +39,10 @@ def measure(fixture: type[Fixture], stories: list[list[Act]], home: Path) -> tup
     with Disk(home) as disk:
         latest = [fixture(disk, str(project), number).play(story) for number, story in enumerate(stories, 1)][-1]
         disk.land()
-        megabytes = (
-            sum(path.stat().st_size for path in home.rglob("*") if path.is_file() and "-wal" not in path.name) / 1e6
-        )
+        for journal in home.rglob("*-wal"):
+            with closing(apsw.Connection(str(journal).removesuffix("-wal"))) as database:
+                database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
+        megabytes = sum(path.stat().st_size for path in home.rglob("*") if path.is_file()) / 1e6
         count = sum(fixture.can(act.kind) for story in stories for act in story)
         reading = min(timed(lambda: read_only(fixture.agent, project)) for _ in range(ROUNDS))
         history = History()
