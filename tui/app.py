@@ -32,6 +32,7 @@ class SessionsApp(App[Outcome]):
     CSS_PATH = str(files("sessions.styles") / "app.tcss")
     COMMAND_PALETTE_BINDING = "ctrl+t"  # Readline users go up with ctrl+p.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
     ALLOW_SELECT = False
 
     def __init__(self, demo: bool = False) -> None:

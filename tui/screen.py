@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 class SessionScreen(Screen[None]):
     PLACE: ClassVar[str]
-    HORIZONTAL_BREAKPOINTS: ClassVar[list[tuple[int, str]] | None] = [(0, "-narrow"), (110, "-wide")]
     if TYPE_CHECKING:
         app = getters.app(SessionsApp)
 

@@ -17,6 +17,7 @@ MAX_LINE_BYTES = 64 << 20
 MAX_UNPACKED_BYTES = 8 << 30
 _BUFFER_BYTES = 256 << 10
 _SEAL_BYTES = 1024
+_NEWLINE = ord("\n")
 _MAX_BAD_FIELDS = 8
 _MAX_SEAMS = 64
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
@@ -56,14 +57,14 @@ class Log:
         with _open(self.path) as file:
             self._seek(file)
             while raw := file.readline(MAX_LINE_BYTES):
-                whole = raw.endswith(b"\n")
+                whole = raw[-1] == _NEWLINE
                 if not whole and len(raw) == MAX_LINE_BYTES:
                     self._pass_long_line(raw, file)
                     continue
                 if not whole and _parse(raw) is None:
                     return  # The agent is still writing this line.
                 self._advance(raw, whole)
-                if raw.startswith(skip):
+                if skip and raw.startswith(skip):
                     continue
                 try:
                     record = decode(raw)

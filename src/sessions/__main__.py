@@ -1,5 +1,5 @@
 import sys
 
-from sessions.cli.main import main
+from sessions.cli.main import run
 
-sys.exit(main())
+sys.exit(run())

@@ -1,8 +1,16 @@
-"""Where our own files live. Every folder is private to the user."""
+"""Where our own files live. Every folder is private to the user.
+
+Searches and hooks use only the functions that give text: pathlib and platformdirs would take a fifth of their time.
+"""
+
+from __future__ import annotations
 
 import os
 import sys
-from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+if TYPE_CHECKING:
+    from pathlib import Path
 
 APP = "sessions"
 _XDG_DEFAULTS = {"data": "~/.local/share", "cache": "~/.cache", "config": "~/.config"}
@@ -10,20 +18,31 @@ _XDG_DEFAULTS = {"data": "~/.local/share", "cache": "~/.cache", "config": "~/.co
 
 def data(*parts: str) -> Path:
     """A folder for what cannot be derived again: history, packets, checkpoints."""
-    return _private(_root("data"), parts)
+    return _as_path(private("data", *parts))
 
 
 def cache(*parts: str) -> Path:
     """A folder for what can be deleted at any time."""
-    return _private(_root("cache"), parts)
+    return _as_path(private("cache", *parts))
 
 
 def config_file() -> Path:
-    return Path(_root("config"), "config.toml")
+    return _as_path(config_name())
+
+
+def config_name() -> str:
+    return os.path.join(_root("config"), "config.toml")
+
+
+def private(kind: Literal["data", "cache"], *parts: str) -> str:
+    for depth in range(len(parts) + 1):
+        folder = os.path.join(_root(kind), *parts[:depth])
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+    return folder
 
 
 def _root(kind: str) -> str:
-    if sys.platform == "linux":  # Importing platformdirs would take an eighth of a hook's time.
+    if sys.platform == "linux":
         chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
         return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(_XDG_DEFAULTS[kind]), APP)
 
@@ -32,10 +51,7 @@ def _root(kind: str) -> str:
     return str(getattr(platformdirs, f"user_{kind}_dir")(APP, appauthor=False))
 
 
-def _private(root: str, parts: tuple[str, ...]) -> Path:
-    folder = Path(root)
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    for part in parts:
-        folder /= part
-        folder.mkdir(mode=0o700, exist_ok=True)
-    return folder
+def _as_path(path: str) -> Path:
+    from pathlib import Path
+
+    return Path(path)

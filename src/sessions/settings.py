@@ -29,11 +29,12 @@ class Settings(NamedTuple):
 
 def load() -> Settings:
     """Importing pydantic takes longer than a whole search, so each text of the file is validated only once."""
-    path = folders.config_file()
-    if not path.exists():
+    path = folders.config_name()
+    if not os.path.exists(path):
         return Settings()
     try:
-        text = path.read_text(encoding="utf-8-sig")
+        with open(path, encoding="utf-8-sig") as file:
+            text = file.read()
         values = _remembered(text) or _remember(text, _validated(text))
     except (OSError, ValueError) as error:
         raise SessionsError(f"{path}: {error}") from error
@@ -59,8 +60,9 @@ def _validated(text: str) -> dict[str, Any]:
 
 
 def _remembered(text: str) -> dict[str, Any] | None:
-    with contextlib.suppress(OSError, ValueError, EOFError, TypeError):
-        source, values = marshal.loads((folders.cache() / "settings").read_bytes())
+    path = os.path.join(folders.private("cache"), "settings")
+    with contextlib.suppress(OSError, ValueError, EOFError, TypeError), open(path, "rb") as file:
+        source, values = marshal.load(file)
         if source == (__version__, text):
             return dict(values)
     return None

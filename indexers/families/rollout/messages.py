@@ -47,7 +47,7 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
     if text.startswith("<codex_delegation>"):  # Another thread wrote it.
         text, tasked = tagged(text, "input") or text, True
     if key := _once(stream, Kind.TASK if tasked else Kind.PROMPT, text.strip(), shown):
-        state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], (stream.ordinal, key)]
+        state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], (stream.record.ordinal, key)]
         state.skills = []
         if state.plan and _APPROVAL.match(text):
             stream.out.amend(state.plan, status=Status.OK)

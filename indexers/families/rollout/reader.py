@@ -34,6 +34,7 @@ class RolloutReader(Stream):
                 yield self.flush()
                 return
             self._open(first)
+        self.out = self.session(self.state.id)
         if not self.state.based:
             yield from self._read_bases(paths[0])
         for path in paths:
@@ -48,9 +49,7 @@ class RolloutReader(Stream):
 
     def take(self, record: Record) -> None:
         state, payload = self.state, record.payload or record
-        self.time, self.ordinal = seconds(record.timestamp), record.ordinal
-        if self.time is None and not state.prompts:  # The oldest rollouts date only their start.
-            self.time = state.created or None
+        self.record = record
         if state.replaying and self._is_own(record, payload):
             state.replaying = False
         if record.type == "session_meta":
@@ -74,7 +73,7 @@ class RolloutReader(Stream):
         state.id, state.created = meta.id or self.source.key, seconds(first.timestamp) or 0
         state.paginated, state.own_ordinal = meta.history_mode == "paginated", meta.subagent_history_start_ordinal or 0
         state.replaying = bool(state.own_ordinal)
-        info, git = self.out.info, meta.git if isinstance(meta.git, dict) else {}
+        info, git = self.session(state.id).info, meta.git if isinstance(meta.git, dict) else {}
         info.cwd, info.version, info.headless = meta.cwd or "", meta.cli_version or "", meta.source == "exec"
         info.branch, info.commit = git.get("branch") or "", git.get("commit_hash") or ""
         info.remote = git.get("repository_url") or ""

@@ -81,7 +81,7 @@ class Store:
         return os.path.join(self.folder, *parts)
 
     def check_root(self) -> None:
-        ours = os.path.realpath(folders.data())
+        ours = os.path.realpath(folders.private("data"))
         broad = (os.path.expanduser("~"), os.environ.get("TMPDIR") or "/tmp", ours)
         if contains(ours, self.root) or any(contains(self.root, os.path.realpath(each)) for each in broad):
             raise RefusedError(
@@ -163,4 +163,4 @@ def stored_roots() -> list[str]:
 
 def _folder_for(root: str) -> str:
     name = "".join(char if char.isascii() and char.isalnum() else "_" for char in os.path.basename(root)[:40])
-    return os.path.join(folders.data("checkpoints"), f"{name}-{zlib.crc32(os.fsencode(root)):08x}")
+    return os.path.join(folders.private("data", "checkpoints"), f"{name}-{zlib.crc32(os.fsencode(root)):08x}")

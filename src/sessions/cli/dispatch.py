@@ -72,7 +72,7 @@ def full_parser(configured: bool = True) -> argparse.ArgumentParser:
         prog="sessions",
         description="Search, audit, rewind and hand off the sessions of coding agents.",
         epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        formatter_class=_help_formatter,
     )
     parser.add_argument("--version", action="version", version=f"sessions {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND")
@@ -91,7 +91,7 @@ def _run(words: list[str]) -> int:
     name, *rest = words
     if name not in COMMANDS:
         full_parser(configured=False).parse_args(words)  # Exits with the help, the version or a usage error.
-    parser = argparse.ArgumentParser(prog=f"sessions {name}")
+    parser = argparse.ArgumentParser(prog=f"sessions {name}", formatter_class=_help_formatter)
     command = _configure(parser, name)
     args = argparse.Namespace(trailing=[])
     if getattr(command, "TAKES_TRAILING", False) and "--" in rest:
@@ -108,6 +108,11 @@ def _configure(parser: argparse.ArgumentParser, name: str) -> ModuleType:
     command = import_module(f"sessions.cli.commands.{name}")
     description, heading, examples = (command.__doc__ or "").partition("examples:")
     parser.description, parser.epilog = description, heading + examples
-    parser.formatter_class = argparse.RawDescriptionHelpFormatter
+    parser.formatter_class = _help_formatter
     command.configure(parser)
     return command
+
+
+def _help_formatter(prog: str) -> argparse.HelpFormatter:
+    """Left to find the width itself, argparse imports shutil on every run."""
+    return argparse.RawDescriptionHelpFormatter(prog, width=min(terminal.width(), 110) - 2)

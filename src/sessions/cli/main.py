@@ -1,7 +1,17 @@
 """The entry point. It loads only the command that was asked for, since start-up time is most of a search."""
 
+import gc
 import sys
 from collections.abc import Sequence
+
+
+def run() -> int:
+    """As a process of its own. Nearly all that it allocates lives to the end, so the collector may rest."""
+    gc.set_threshold(100_000)
+    try:
+        return main()
+    finally:
+        gc.freeze()
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -22,24 +22,25 @@ class Flag:
 
     def __init__(self, name: str, agent: str, session: str = "") -> None:
         owner = zlib.crc32(session.encode(errors="replace"))  # An id comes from outside, so it names no file.
-        self._path = folders.data("hooks") / f"{agent}-{owner:08x}.{name}"
+        self._path = os.path.join(folders.private("data", "hooks"), f"{agent}-{owner:08x}.{name}")
 
     def set(self) -> None:
-        self._path.touch()
+        with open(self._path, "wb"):
+            os.utime(self._path)
 
     def is_set(self) -> bool:
-        return self._path.exists()
+        return os.path.exists(self._path)
 
     def time(self) -> float | None:
         try:
-            return self._path.stat().st_mtime
+            return os.path.getmtime(self._path)
         except FileNotFoundError:
             return None
 
     def take(self) -> bool:
         """Clear it. Of several hooks that run at once, only one is told True."""
         try:
-            self._path.unlink()
+            os.unlink(self._path)
         except FileNotFoundError:
             return False
         return True

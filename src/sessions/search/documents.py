@@ -1,22 +1,28 @@
-"""Which text of an event goes into which tier."""
+"""Which text of an event goes into which tier. Kinds are spelt out, so that a search need not load the event model."""
 
-from sessions.model.events import Event, Kind
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from sessions.search.layout import COMMAND, EDIT, OTHER, PROMPT, REPLY
+
+if TYPE_CHECKING:
+    from sessions.model.events import Event
 
 _TALK_CHARS = 32_000  # The rest of a longer message, most likely a paste, counts as noise.
 _COMMAND_CHARS = 1000
 _ROLES = {
-    Kind.PROMPT: PROMPT,
-    Kind.ANSWER: PROMPT,
-    Kind.GOAL: PROMPT,
-    Kind.REPLY: REPLY,
-    Kind.PLAN: REPLY,
-    Kind.COMMAND: COMMAND,
-    Kind.EDIT: EDIT,
-    Kind.TASK: OTHER,
-    Kind.SUBAGENT: OTHER,
-    Kind.READ: OTHER,
-    Kind.TOOL: OTHER,
+    "prompt": PROMPT,
+    "answer": PROMPT,
+    "goal": PROMPT,
+    "reply": REPLY,
+    "plan": REPLY,
+    "command": COMMAND,
+    "edit": EDIT,
+    "task": OTHER,
+    "subagent": OTHER,
+    "read": OTHER,
+    "tool": OTHER,
 }
 
 
@@ -24,19 +30,19 @@ def talk(event: Event) -> tuple[int, str]:
     """The role and text of what was said or done. The text is empty for an event that is all noise."""
     role = _ROLES.get(event.kind)
     if role is None:
-        return OTHER, event.name if event.kind is Kind.SKILL else ""
-    if event.kind is Kind.TOOL:
+        return OTHER, event.name if event.kind == "skill" else ""
+    if event.kind == "tool":
         return role, f"{event.name} {event.text[: _cut(event)]}"
     return role, event.text[: _cut(event)]
 
 
 def changed_paths(event: Event) -> str:
     """For a command, the files that the agent logged it as changing."""
-    return "\n".join(change.path for change in event.changes) if event.kind is Kind.COMMAND else ""
+    return "\n".join(change.path for change in event.changes) if event.kind == "command" else ""
 
 
 def noise(event: Event) -> str:
-    if event.kind is Kind.HANDOFF:  # Our own words repeat another session's.
+    if event.kind == "handoff":  # Our own words repeat another session's.
         return ""
     rest = event.text[_cut(event) :] if event.kind in _ROLES else event.text
     if not (rest or event.changes or event.todos):
@@ -47,7 +53,7 @@ def noise(event: Event) -> str:
 
 def _cut(event: Event) -> int:
     """Where the talk ends: between words, so that none is lost."""
-    limit = _COMMAND_CHARS if event.kind in (Kind.COMMAND, Kind.TOOL) else _TALK_CHARS
+    limit = _COMMAND_CHARS if event.kind in ("command", "tool") else _TALK_CHARS
     if len(event.text) <= limit:
         return limit
     return max(event.text.rfind("\n", limit // 2, limit), 0) or max(event.text.rfind(" ", 0, limit), 0)

@@ -154,8 +154,7 @@ class Searcher:
 
     def _noise(self, session: int, first: int) -> dict[int, str]:
         from sessions.search.documents import noise
-        from sessions.store.blocks import unpack
+        from sessions.store.glance import glance
 
         packed = self._history.value("SELECT events FROM blocks WHERE session = ? AND first = ?", session, first)
-        texts = {event.step: text for event in unpack(first, packed) if (text := noise(event))} if packed else {}
-        return texts or {first: ""}
+        return dict(enumerate(map(noise, glance(packed)) if packed else [""], first))

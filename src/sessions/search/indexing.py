@@ -12,7 +12,7 @@ from sessions.search.words import indexable
 from sessions.store import blocks
 from sessions.store.database import Database
 
-_PARCEL_BYTES = 2 << 20  # Of compressed events: about four times that in text.
+_PARCEL_BYTES = 3 << 20  # Of compressed events: about four times that in text.
 _PARCEL_REVISIONS = 2000
 _ROWS_PER_STATEMENT = 500
 _SEAM = "\n0seam0\n"  # A word between events, so that no phrase matches across two.

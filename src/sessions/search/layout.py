@@ -20,7 +20,8 @@ _TIER = """
     CREATE VIRTUAL TABLE {0} USING fts5(
         text, content = '', contentless_delete = 1, tokenize = 'unicode61 remove_diacritics 2'
     );
-    INSERT INTO {0} ({0}, rank) VALUES ('hashsize', 16777216), ('automerge', 8), ('crisismerge', 24);
+    INSERT INTO {0} ({0}, rank)
+    VALUES ('hashsize', 33554432), ('automerge', 16), ('crisismerge', 48), ('pgsz', 16338);
     CREATE VIRTUAL TABLE {0}_words USING fts5vocab({0}, row);
     INSERT INTO watermarks VALUES ('{0}', 0);
 """

@@ -11,6 +11,7 @@ from sessions.errors import SessionsError
 from sessions.store.schema import MIGRATIONS
 
 BUSY_MILLISECONDS = 60_000
+_PAGE_BYTES = 16 << 10
 
 ResultT = TypeVar("ResultT")
 
@@ -39,6 +40,7 @@ class Database(apsw.Connection):
 
     def use_wal(self) -> None:
         """SQLite does not wait for this switch by itself, and two first runs may start together."""
+        self.pragma("page_size", _PAGE_BYTES)
         for _ in range(BUSY_MILLISECONDS // 10):
             try:
                 self.pragma("journal_mode", "wal")
@@ -48,7 +50,7 @@ class Database(apsw.Connection):
 
 
 def open_history() -> Database:
-    path = os.path.join(folders.data(), "history.db")
+    path = os.path.join(folders.private("data"), "history.db")
     try:
         database = Database(path)
         if database.pragma("user_version") != len(MIGRATIONS):
@@ -62,7 +64,7 @@ def open_history() -> Database:
 
 def open_derived(name: str, version: int, schema: str, history: Database) -> Database:
     """A cache file. It starts empty when it is damaged, of another version, or from another history."""
-    path = os.path.join(folders.cache(), name)
+    path = os.path.join(folders.private("cache"), name)
     identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
     stamp = int(identity[:7], 16) + version
     return mending(name, lambda: _open_stamped(path, stamp, schema))

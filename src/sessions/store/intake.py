@@ -125,9 +125,10 @@ def _become_worker() -> None:
 
 
 def _jobs(sources: list[Pending]) -> Iterator[list[Pending]]:
+    """Newest first, but for one so large that a worker would be left alone with it at the end."""
     job: list[Pending] = []
-    size = 0
-    for source in sources:
+    size, huge = 0, cost(sources) // (2 * MAX_WORKERS)
+    for source in sorted(sources, key=lambda each: each.unread_bytes < huge):
         job.append(source)
         size += cost([source])
         if size >= _JOB_BYTES:

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Collection
-from stat import S_ISDIR, S_ISREG
+from stat import S_ISFIFO
 from typing import NamedTuple
 
 from sessions import __version__
@@ -37,13 +37,13 @@ def survey(database: Database, settings: Settings, agents: Collection[str] | Non
     ):
         if agents is not None and agent not in agents:
             continue
-        files = os.fsdecode(joined).split("\0")
-        now, size_now, modified = stamp_of(files)
+        now, size_now, modified = stamp_of(joined.split(b"\0"))
         if now == stamp:
             continue
         if now == GONE:
             gone.append((number,))
         else:
+            files = os.fsdecode(joined).split("\0")
             pending.append(
                 Pending(number, agent, key, files, size_now - size if size_now >= size else size_now, modified)
             )
@@ -54,7 +54,7 @@ def survey(database: Database, settings: Settings, agents: Collection[str] | Non
     return sorted(pending, key=lambda source: -source.modified)
 
 
-def stamp_of(files: list[str]) -> tuple[str, int, float]:
+def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:
     """What tells a change in these files, the size of the first, and the latest time among them."""
     stamp, size, modified = "", 0, 0.0
     for path in files:
@@ -67,7 +67,7 @@ def stamp_of(files: list[str]) -> tuple[str, int, float]:
         except OSError:
             stamp += "?"
         else:
-            if not (S_ISREG(stat.st_mode) or S_ISDIR(stat.st_mode)):  # Opening a pipe would wait for ever.
+            if S_ISFIFO(stat.st_mode):  # Opening a pipe would wait for ever.
                 return GONE, 0, 0.0
             size = size if stamp else stat.st_size
             modified = max(modified, stat.st_mtime)
