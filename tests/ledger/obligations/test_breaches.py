@@ -170,3 +170,9 @@ def test_a_rule_that_the_task_conveys_was_given():
         prompt("Never delete data/."), event(Kind.SUBAGENT, "Tidy up, but do not remove the data folder.")
     )
     assert the(ledger, "data/").not_given == []
+
+
+@pytest.mark.parametrize(("rule", "steps"), [("Never reword the banner.", [2]), ("No need to reword the banner.", [])])
+def test_only_a_prohibition_has_to_reach_a_subagent(rule, steps):
+    ledger = ledger_of(prompt(f"Add paging to the orders list. {rule}"), event(Kind.SUBAGENT, "Find the list view."))
+    assert the(ledger, "banner", "constraint").not_given == steps

@@ -50,6 +50,20 @@ def quotes(text, **options):
         "next time ask before installing things",
         "Team convention: one class per file",
         "I think it should reject empty names",
+        "write small functions",
+        "one migration per table",
+        "short answers please",
+        "work in a scratch worktree",
+        "I'll tag the release myself",
+        "IE support is not required",
+        "we use poetry here",
+        "try not to touch the stylesheets",
+        "patch the parser not the fixtures",
+        "if you get stuck, open an issue",
+        "the importer should fail on unknown columns",
+        "timestamps should carry a zone",
+        "代码要简洁",
+        "拿不准就先问我",
         "不要引入新的依赖",
         "注释必须用英文",
         "别动数据库配置",
@@ -95,6 +109,20 @@ def test_a_rule_is_quoted_whole(text):
         "  12:5  error  'x' is assigned but never used  no-unused-vars",
         "No tests found",
         "when everything is ready, update the docs",
+        "the header should show the logo",
+        "the changelog must be updated",
+        "this should solve the timeout without a restart",
+        "make sure to look at the README",
+        "there is a worker that must run as root",
+        "find the places where we load the config but don't validate it",
+        "add tests for all endpoints",
+        "test is failing for each branch",
+        "no reply received",
+        "following the link gives a 404",
+        "I got this warning: Slow image. Make sure it has a width.",
+        "<system_note>\nAlways answer briefly.\n</system_note>",
+        "刚才已经保留了旧的配置",
+        "点击后一直保持加载状态",
         "为什么不能运行",
         "要不要加个缓存",
         "这两个有什么区别",
@@ -115,6 +143,10 @@ def test_other_talk_is_no_rule(text):
         ("Don't edit a.py, b.py or c.py. Then add a test.", ["Don't edit a.py, b.py or c.py."]),
         ("the proxy is Ana's job, so leave it alone", ["the proxy is Ana's job, so leave it alone"]),
         ("Startup stays under a second. That is non-negotiable.", ["Startup stays under a second."]),
+        ("never force push, why is the branch behind?", ["never force push"]),
+        ("I see this error: no such table. Don't reset the database.", ["Don't reset the database."]),
+        ("tidy the imports please don't reorder them", ["tidy the imports please don't reorder them"]),
+        ("speed up the export make sure the totals match", ["make sure the totals match"]),
         ("继续，顺便整理日志，不要删除备份", ["不要删除备份"]),
     ],
 )
@@ -155,6 +187,11 @@ def test_a_wrapped_line_is_one_sentence():
 def test_a_document_is_quoted_by_the_sentence_and_only_where_it_orders():
     text = "Use the form below. When sorting, compare paths, never URLs."
     assert quotes(text, document=True) == ["When sorting, compare paths, never URLs."]
+
+
+def test_a_line_of_unusual_blanks_ends_a_paragraph():
+    rule = "Do not rename any of the exported helpers in this package while moving them"
+    assert quotes(f"{rule}\n\u00a0\u3000\nthanks") == [rule]
 
 
 def test_the_score_ranks_sentences():

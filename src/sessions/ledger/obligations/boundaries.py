@@ -1,5 +1,6 @@
 """What the model could still see after a compaction, and what a subagent was never told."""
 
+import re
 from collections.abc import Iterable
 
 from sessions.ledger.corrections import PIN
@@ -7,7 +8,9 @@ from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.model import Boundary
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.obligations.breaches import MAX_NOTED
-from sessions.ledger.prose.terms import Context, Fate, is_prohibition
+from sessions.ledger.obligations.lifting import is_standing
+from sessions.ledger.prose.spelling import own_words
+from sessions.ledger.prose.terms import Context, Fate
 from sessions.model.events import Compaction, Event, Kind
 from sessions.store import blocks
 from sessions.store.history import History
@@ -16,6 +19,11 @@ from sessions.store.history import History
 GIVEN_BACK = frozenset({Kind.CONTEXT, Kind.INSTRUCTIONS, Kind.SKILL, Kind.TODOS, Kind.GOAL, Kind.PLAN})
 _WORDY = (*GIVEN_BACK, Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.COMPACTION, Kind.HANDOFF)
 _SUMMARY_CHARS = 20_000
+_FORBIDDING = re.compile(
+    r"\b(?:(?:do|must|should|can) not(?! (?:need|have|forget|care))|never|avoid|without|^no(?! need)|alone"
+    r"|off.limits)\b"
+    r"|不[要能得许准可]|别|勿|禁|避免"
+)
 
 
 def open_boundary(book: Book, proof: Proof, event: Event, over: set[str]) -> None:
@@ -74,7 +82,7 @@ def note_restored(book: Book, packet: Event) -> None:
 
 def note_delegation(book: Book, history: History, event: Event) -> None:
     """Mark the prohibitions that a subagent's task does not convey. It loads AGENTS.md by itself."""
-    rules = [entry for entry in book.live("constraint", "rule") if _is_worth_passing_on(entry)]
+    rules = [entry for entry in book.live("constraint", "rule") if _is_worth_passing_on(book, entry)]
     child = history.find(event.child) if rules and event.child else None
     first = history.event(child.number, 1) if child else None
     if not rules or not event.text.strip() or (first and first.inherited):
@@ -85,16 +93,19 @@ def note_delegation(book: Book, history: History, event: Event) -> None:
             entry.not_given.append(event.step)
 
 
-def _is_worth_passing_on(entry: Entry) -> bool:
+def _is_worth_passing_on(book: Book, entry: Entry) -> bool:
+    """A prohibition that no step can be seen to break is, if it came with the work in hand or is meant for good."""
     if entry.kind == "rule":
         return bool(entry.owner and entry.bans)
-    return bool(entry.source == PIN or entry.bans or is_prohibition(entry.text))
+    current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
+    return bool(entry.source == PIN or entry.bans or (current and _FORBIDDING.search(own_words(entry.text))))
 
 
 def _fate(entry: Entry, context: Context) -> Fate:
     if entry.kind == "skill":
         return "kept" if context.quotes(entry.text) and context.quotes("skill") else "dropped"
-    return context.conveys(entry.text, "gist" if entry.kind == "goal" else "task" if entry.kind == "todo" else "rule")
+    is_task = entry.kind == "todo" or bool(entry.kind == "acceptance" and entry.check)
+    return context.conveys(entry.text, "gist" if entry.kind == "goal" else "task" if is_task else "rule")
 
 
 def _kept_steps(book: Book, history: History, session: int, details: Compaction, step: int) -> set[int]:

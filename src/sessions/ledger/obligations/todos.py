@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from sessions.ledger.evidence.counting import count_tests
 from sessions.ledger.evidence.effects import Effects
 from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import cues, framing
+from sessions.ledger.prose import framing
+from sessions.ledger.prose.cues import CERTAIN, LIKELY
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
 from sessions.ledger.prose.names import files_in
 from sessions.ledger.prose.requests import is_order
@@ -52,7 +53,7 @@ def take_list(book: Book, event: Event) -> None:
     """The agent's whole list, as it now stands."""
     held = {squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"}
     listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
-    asked = {squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited}
+    asked = [each for each in book.live("todo") if each.origin != "todo tool" and _is_written_work(each)]
     added = [todo.text for words, todo in listed.items() if words not in held]
     for words, entry in held.items():
         never_listed = entry.inherited_from and entry.shown_at == entry.step  # A new list need not repeat these.
@@ -62,10 +63,12 @@ def take_list(book: Book, event: Event) -> None:
                 book.close(entry, "superseded", event.step, reason)
             book.retire(entry)
     for entry in book.live("todo") if added else ():
-        if entry.origin == "list" and entry.in_force and not entry.awaited and _is_reworded(entry, added):
+        if entry.origin == "list" and entry.in_force and not _is_written_work(entry) and _is_reworded(entry, added):
             book.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
-        if twin := asked.get(words):  # The person's own item. What is written decides it, and not a tick.
+        twin = None if words in held else next((each for each in asked if _restates(todo.text, each)), None)
+        if twin and (twin.status == "open" or todo.status == "completed"):
+            asked.remove(twin)  # The person's own item. What is written decides it, and not a tick.
             twin.shown_at, twin.in_progress = event.step, todo.status == "in_progress"
             continue
         entry = held.get(words) or book.add("todo", todo.text, event)
@@ -136,6 +139,27 @@ def _is_reworded(entry: Entry, texts: list[str]) -> bool:
     return any(max(share(own, terms(text)), share(terms(text), own)) >= 0.6 for text in texts)
 
 
+def _is_written_work(entry: Entry) -> bool:
+    return bool(entry.awaited or entry.files or entry.tests)
+
+
+def _restates(todo: str, asked: Entry) -> bool:
+    """Whether the agent's item orders the same file or number of tests, and little else."""
+    if squeezed(todo) == squeezed(asked.text):
+        return True
+    if asked.tests:
+        same = _tests_due(todo) == asked.tests
+    else:
+        named = files_in(todo)
+        same = (
+            bool(asked.files)
+            and len(named) == 1
+            and _is_writing(todo)
+            and _is_same(f"/{named[0]}".lower(), asked.files)
+        )
+    return same and share(terms(todo), terms(asked.text)) >= 0.6
+
+
 def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     """A plan's numbered headings, else its numbered items, else its orders. Each comes with the files that it names."""
     headings = [each for each in parsed if each.item == "heading" and _STEP_HEADING.match(each.text)]
@@ -147,7 +171,7 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     ]
     orders = [each for each in items if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)]
     chosen = [each for each in orders if each.item != "bullet"] or orders
-    return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < cues.CERTAIN]
+    return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < CERTAIN]
 
 
 def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
@@ -155,9 +179,7 @@ def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     items = [
         each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
     ]
-    orders = [
-        each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < cues.LIKELY)
-    ]
+    orders = [each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < LIKELY)]
     return [(each.text, _written(each.text)) for each in orders] if len(orders) > max(len(items) / 2, 1) else []
 
 

@@ -23,9 +23,13 @@ ORDERING = any_of(
     plan prefer prepare preserve print proceed publish pull push put raise read rebase record reply report rerun
     research respect request respond restart retry return reuse review run search send show skip sort spawn start stay
     stick stop store suggest summari[sz]e take talk tell test throw touch treat try use validate verify wait work
-    wrap"""
+    wrap adopt aim align annotate attach batch cache catch choose clarify comment delegate derive display escalate
+    expose flag ground group hide inject iterate justify label load organi[sz]e parse patch pick place present
+    prioriti[sz]e reference reject rely render reproduce require route sanitize scope separate sign squash stage
+    stream structure surface think track warn"""
 )
 VERB = f"(?:{MAKING}|{ORDERING})"
+CREATING = any_of("add build create fix implement remove delete update change move rename replace generate")
 MAKING_ZH = any_of(
     """添加 增加 新增 加上 加一 加个 实现 实作 修复 修正 修改 改成 改为 改一 创建 新建 建立 编写 写 删除 删掉 移除 去掉
     重构 优化 更新 升级 迁移 部署 生成 完成 开发 替换 调整 整理 清理 支持 设计 翻译 解决 补充 做一 做个 搭建 拆分"""
@@ -46,6 +50,18 @@ _FRAMES = any_of(
 )
 _LABELS = any_of("important note nb critical warning reminder remember caution ps p\\.s\\. one_more_thing")
 _OPENING = re.compile(rf"(?:[\W_]|(?:{_FILLERS}|{_FRAMES})\b(?!-)|{_LABELS}\s*[:,!-])*")
+
+
+_VERBS = frozenset(re.findall(r"[a-z]+", " ".join(VERB.replace("[sz]", each) for each in "sz")))
+_FIRST_WORD = re.compile(
+    r"(?:\w+ly (?:and )?)*(?<![a-z])([a-z]+)\b(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)"
+)
+
+
+def opens_with_verb(order: str) -> bool:
+    """Whether words from `bare` are in the imperative. In "test is failing", the first word is a noun."""
+    first = _FIRST_WORD.match(order)
+    return bool(first and first[1] in _VERBS)
 
 
 @lru_cache(maxsize=1024)

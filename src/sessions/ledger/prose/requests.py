@@ -3,7 +3,8 @@
 import re
 from typing import Literal, NamedTuple
 
-from sessions.ledger.prose import cues, framing
+from sessions.ledger.prose import framing, weighing
+from sessions.ledger.prose.cues import CERTAIN
 from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, VERB, any_of, bare
 from sessions.ledger.prose.sentences import Sentence, sentences
 from sessions.ledger.prose.spelling import own_words
@@ -49,7 +50,7 @@ _TASK = re.compile(
     any_of(
         rf"""{MAKING} investigate review research analy[sz]e audit plan explore look_(?:into|at) figure_out work_on
         help_(?:me|to) find (?:take|have)_a_look focus_on start propose brainstorm put new_feature feature bug task goal
-        (?:i|we)_(?:want|need|would_like|should) your_(?:task|job|goal)"""
+        (?:i|we)_(?:want|need|would_like|should(?!_have)) your_(?:task|job|goal)"""
     )
     + rf"\b|(?:现在|接下来|然后|请你?|你|先|[给帮]我)*(?:{MAKING_ZH}|把|将|分析|排查|调研|审查)"
     r"|.*帮我|.{0,8}(?:我想|我要|我需要)"
@@ -72,7 +73,7 @@ class Request(NamedTuple):
 
     @property
     def wants_change(self) -> bool:
-        return any(_CHANGE.search(order) and cues.score(order) < cues.CERTAIN for order in self.orders)
+        return any(_CHANGE.search(order) and weighing.score(order) < CERTAIN for order in self.orders)
 
 
 def read_request(text: str) -> Request:
@@ -126,7 +127,7 @@ def _gist(parsed: list[Sentence]) -> str:
         if chosen and sum(map(len, chosen)) + len(sentence.text) > _GIST_CHARS:
             break
         if chosen and (
-            cues.score(own_words(sentence.text)) >= cues.CERTAIN or framing.LABEL.match(own_words(sentence.text))
+            weighing.score(own_words(sentence.text)) >= CERTAIN or framing.LABEL.match(own_words(sentence.text))
         ):
             break
         if chosen and sentence.item == "heading" and not chosen[-1].endswith((":", "：")):

@@ -5,24 +5,31 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from sessions.ledger.prose import cues, framing
-from sessions.ledger.prose.cues import CERTAIN, LIKELY
-from sessions.ledger.prose.grammar import VERB, any_of, bare
+from sessions.ledger.prose import framing, weighing
+from sessions.ledger.prose.cues import CERTAIN, HINTED, LIKELY
+from sessions.ledger.prose.grammar import VERB, any_of, bare, opens_with_verb
 from sessions.ledger.prose.sentences import Sentence, sentences, veiled
 from sessions.ledger.prose.spelling import own_words
 from sessions.ledger.prose.terms import terms
 
 _LONG_MESSAGE_CHARS = 1500  # Of prose, without what was recognised as pasted.
+_SHORT_MESSAGE_CHARS = 250
+_WHOLE_CHARS = 600
 
 _ASIDE = r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|please)\b|不要|别|別|必须|必須|只"
 _PARENTHESIS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
+_LINKS = "i we you to and but also please just is there's can should lets let's"
+_UNLINKED = "".join(rf"(?<!\b{word} )" for word in _LINKS.split())
+_RULING = r"do not|don'?t|never|always|only|keep|avoid"
 _JOINT = re.compile(
+    r"(?=[,;:，；：—(（)）]|\s[-–—(（abcjmnps\u3400-\u9fff])(?:"  # Spares most characters the alternatives.
     rf"[,;:]\s+(?!not\b)|[，；：]|\s[-–—]+\s|—|\s?[(（](?={_ASIDE})|[)）]\s*"
     r"|(?<=[\u3400-\u9fff])(?:[,;]|\s(?=[\u3400-\u9fff]))"
-    r"|\s(?=(?:but|and|so|just)\s+(?:please\s+)?(?:do not|don'?t|never|always|make sure|keep|only|avoid|leave)\b)",
+    rf"|\s(?=(?:but|and|so|just)\s+(?:please\s+)?(?:{_RULING}|make sure|ensure|leave|no need)\b)"
+    rf"|\s(?=(?:(?:please|pls|can you) (?:{_RULING})|make sure|no need)\b){_UNLINKED})",  # In a run-on sentence.
     re.IGNORECASE,
 )
-_MAY_JOIN = re.compile(r"[,;:()\x80-\uffff]| -|[ \n](?:but|and|so|just)\s", re.IGNORECASE)
+_MAY_JOIN = re.compile(r"[,;:()\x80-\uffff]| -|[ \n](?:but|and|so|just|please|pls|can|make|no)\s", re.IGNORECASE)
 _SETTING = re.compile(
     any_of(
         """if when whenever before after once until unless while for in on during under from_now next_time going_forward
@@ -35,8 +42,15 @@ _NEW_ORDER = re.compile(
 )
 _ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
 _WITHOUT_OBJECT = re.compile(r"\b(?:not|never) \w+(?:, \w+)*$")  # As in "do not move, rename or delete it".
+_ASIDE_ORDER = re.compile(r"\b(?:do not|never|always|keep) ")  # Beside a question or a paste.
 _VERDICT = re.compile(r"(?:this|that) is \S+(?: \S+){0,3}$|这(?:个|点)?是.{2,8}$")  # On the sentence before it.
 _TAG = re.compile(r"never \S+$")  # As in "use tabs, never spaces".
+_PERSON = re.compile(r"(?i)\b(?:i|we|you|u|me|my|our|please|let'?s|ok|yes|don'?t)\b|[\u3400-\u9fff]")
+# After these, "and keep it" or "but don't change it" goes on with the same subject, and is no order.
+_OPEN_STATEMENT = re.compile(r"(?:\b(?:where|when|which) (?:i|we|they|it) |(?<!\bi )\bwould (?!you|we|like))[^,;:]*$")
+_ADJUNCT = re.compile(
+    r"(?:without|following|using|(?:ignor|leav|exclud)ing) "
+)  # It lays down a rule only as part of an order.
 _REVIEW = re.compile(
     r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
     re.IGNORECASE | re.MULTILINE,
@@ -54,12 +68,13 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
     A document's rules are quoted as whole sentences.
     """
     parsed = sentences(text) if parsed is None else parsed
-    wary = document or sum(len(each.text) for each in parsed) > _LONG_MESSAGE_CHARS or bool(_REVIEW.search(text))
+    wary = document or _describes(text, parsed)
     found: dict[str, Rule] = {}
     previous = ""
     for sentence in parsed:
         if sentence.item not in ("heading", "ticked"):
-            for rule in _rules(sentence, CERTAIN if wary else LIKELY, document):
+            beside_rule = len(found) > 1 and next(reversed(found)) in previous
+            for rule in _rules(sentence, CERTAIN if wary else LIKELY, document, beside_rule):
                 if previous and _VERDICT.match(own_words(rule.text)):
                     rule = Rule("" if any(each in previous for each in found) else previous, rule.acceptance)
                 if terms(rule.text):
@@ -70,30 +85,44 @@ def rules_in(text: str, *, document: bool = False, parsed: list[Sentence] | None
 
 def rule_score(sentence: str) -> float:
     """From 0 to 1: how much one sentence reads like a rule. From LIKELY on, a short prompt's sentence counts as one."""
-    return max(cues.score(words) for _, _, words in _clauses(sentence))
+    return max(weighing.score(words) for _, _, words in _clauses(sentence))
 
 
-def _rules(sentence: Sentence, threshold: float, whole: bool) -> Iterator[Rule]:
+def _describes(text: str, parsed: list[Sentence]) -> bool:
+    """Whether a message is long, a review, or a paragraph in which nobody speaks or is spoken to."""
+    size = sum(len(each.text) for each in parsed)
+    if size > _LONG_MESSAGE_CHARS or _REVIEW.search(text):
+        return True
+    if size < _SHORT_MESSAGE_CHARS or _PERSON.search(text):
+        return False
+    return not any(each.listed or opens_with_verb(bare(own_words(each.text))) for each in parsed)
+
+
+def _rules(sentence: Sentence, threshold: float, whole: bool, beside_rule: bool) -> Iterator[Rule]:
     text = sentence.text
     words = own_words(text)
-    if framing.is_question(words):
+    if sentence.pasted or framing.is_question(words):
+        asides = _quotes(text, CERTAIN) if not whole and _ASIDE_ORDER.search(words) else ()
+        yield from (
+            Rule(quote, False) for quote in asides if _ASIDE_ORDER.match(bare(own_words(quote))) and "?" not in quote
+        )
         return
     section = framing.section(sentence.heading) if sentence.listed else ""
     if section == "description":
         threshold = max(threshold, CERTAIN)
-    elif section and (sentence.item or cues.score(words)) and not text.endswith((":", "：")):
-        quote = f"{sentence.heading} {text}" if section == "forbidden" and cues.score(words) < CERTAIN else text
+    elif section and (sentence.item or weighing.score(words)) and not text.endswith((":", "：")):
+        quote = f"{sentence.heading} {text}" if section == "forbidden" and weighing.score(words) < CERTAIN else text
         yield Rule(quote, section == "acceptance" or (section != "forbidden" and framing.is_acceptance(words)))
         return
     if (label := framing.LABEL.match(words)) and len(words) > label.end() + 3:
         yield Rule(text, framing.section(label[0]) == "acceptance" or framing.is_acceptance(words))
     elif not text.rstrip("* ").endswith((":", "：")):
-        quotes = list(_quotes(text, threshold))
-        for quote in [text] if whole and quotes else quotes:
+        quotes = list(_quotes(text, threshold, beside_rule))
+        for quote in [text] if whole and quotes and len(text) <= _WHOLE_CHARS else quotes:
             yield Rule(quote, framing.is_acceptance(own_words(quote)))
 
 
-def _quotes(text: str, threshold: float) -> Iterator[str]:
+def _quotes(text: str, threshold: float, beside_rule: bool = False) -> Iterator[str]:
     """Each ruling clause, with the conditions before it and the qualifications after it."""
     start: int | None = None  # Of the quote in hand.
     setting: int | None = None
@@ -101,7 +130,10 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
     for first, last, words in _clauses(text):
         order = bare(words)
         scene = own_words(text[setting:first]) if setting is not None else ""
-        if cues.score(words, scene) >= threshold and not framing.is_question(words.rstrip("?？")):
+        weight = weighing.score(words, scene)
+        if beside_rule and weight == HINTED and opens_with_verb(order):  # Rules come in runs.
+            weight = LIKELY
+        if weight >= threshold and not _is_disowned(text[:first], words):
             if start is not None and not _leans_back(order):
                 yield _trimmed(text[start : end if setting is None else max(setting, start + 1)])
                 start = None
@@ -120,6 +152,16 @@ def _quotes(text: str, threshold: float) -> Iterator[str]:
         before = first
     if start is not None:
         yield _trimmed(text[start:end])
+
+
+def _is_disowned(before: str, words: str) -> bool:
+    """Whether a clause that reads like a rule is part of a question, or of the statement `before` it."""
+    if framing.is_question(words.rstrip("?？")):
+        return True
+    if _ADJUNCT.match(words):
+        stands_alone = not before and words.startswith("without") and words.count(" ") < 6
+        return not (stands_alone or any(opens_with_verb(bare(clause)) for _, _, clause in _clauses(before)))
+    return words.startswith(("and ", "but ")) and bool(_OPEN_STATEMENT.search(own_words(before)))
 
 
 def _goes_on(quote: str, order: str) -> bool:

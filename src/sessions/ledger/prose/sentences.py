@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 MAX_READ_CHARS = 60_000  # Of a longer message, the start and the end: what lies between was pasted.
-MAX_SENTENCE_CHARS = 600
+MAX_SENTENCE_CHARS = 1200
 _WRAPPED_CHARS = 60
 
 HAN = re.compile(r"[\u3400-\u9fff]")
 _FENCE = re.compile(r"\s*(```|~~~)")
-_PASTED_TAG = re.compile(r"\s*<([\w-]*(?:output|stdout|stderr|log|error|diff|file|code|html|example|paste)[\w-]*)[ >]")
+_PASTED_TAG = re.compile(
+    r"\s*<([\w-]*(?:output|stdout|stderr|log|error|diff|file|code|html|example|paste|system)[\w-]*)[ >]"
+)
 _WRAPPER = re.compile(r"^\s*<[a-z_]{4,}>(?=[^<])|</[a-z_]{4,}>$")  # Such as <task>, around prose.
 _BULLET = re.compile(r"\s*(?:([-*•▪◦]\s+|[•▪◦])|(\(?\d{1,2}[.)、）](?!\d)\s*))(\[[ xX]\]\s*)?")
 _HEADING = re.compile(r"\s*(?:(#{1,6})\s+(.+)|\*\*([^*]{2,60})\*\*[:：]?\s*$|【(.{2,20})】\s*$)")
 _OUTPUT = re.compile(
     r"""\s*(?:
-      [>|│┃⎿$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\]<] | \[(?!Image|Pasted) | [-=_*─━]{4} | // | /\* | \+ | @@ | \d+\s*[|│→] |
-      E\s{3} | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d | \w+=\S+\s\w+=
+      [>|│┃⎿⏺●$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\]<] | \[(?!Image|Pasted) | [-=_*─━]{4} | // | /\* | \+ | @@ |
+      \d+\s*[|│→] | E\s{3} | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d
+    | \w+=\S+\s\w+=
     | (?:[\w.]*(?:Error|Exception|Warning)|(?i:error|warning|fatal|panic|hint|usage|remote))(?:\[\w+\]|\s[A-Z]+\d+)?:
     | (?:ERROR|WARN|WARNING|INFO|DEBUG|FAIL|FAILED|PASS|PASSED|Uncaught|npm\s(?:ERR|WARN|error|warn))\b
     | \S+[:(]\d+[:,)]\S*\s | \S+:\d+$ | \d+:\d+\s
@@ -26,10 +29,16 @@ _OUTPUT = re.compile(
     re.VERBOSE,
 )
 _CODE_ENDING = re.compile(r"(?:[{}]|\);|[\w\])]\s=\s.*[;,)\]])\s*$")
-_QUOTED = re.compile(r"""`[^`\n]*`|"[^"\n]{1,400}"|“[^”\n]*”|「[^」\n]*」|(?<!\w)'[^'\n]{1,200}'(?!\w)|https?://\S+""")
+_QUOTED = re.compile(r"""`[^`\n]*`|"[^"\n]{1,400}"|“[^”\n]*”|「[^」\n]*」|'(?<!\w')[^'\n]{1,200}'(?!\w)|https?://\S+""")
 _ENDING = re.compile(
-    r"[.!?](?!(?<=/\.)\.\.)(?<!/\.\.)(?<!/\.\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)[.!?]*[*_)]*"
-    r"(?=\s|$|[\u3400-\u9fff])|[。！？]+"
+    r"[.!?。！？](?:(?<=[。！？])[。！？]*"
+    r"|(?!(?<=/\.)\.\.)(?<!/\.\.)(?<!/\.\.\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\betc\.)(?<!\bvs\.)[.!?]*[*_)]*"
+    r"(?=\s|$|[\u3400-\u9fff]))"
+)
+_PASTE_FOLLOWS = re.compile(
+    r"(?i)\b(?:i (?:also )?(?:got|get|see)|shows?|says|said|prints|this|following|here is|here's|there is)\b[^:]{0,30}"
+    r"\b(?:error|warning|feedback|comment|finding|review|output|log|response|reply)s?\b[^:]{0,40}:(?!//)"
+    r"|\b(?:says|said|prints)\s?:|(?:报错|错误|提示|日志|输出)(?:如下|信息)?[:：]"
 )
 
 
@@ -39,6 +48,7 @@ class Sentence(NamedTuple):
     item: str = ""  # For the first sentence of a list item: "bullet", "number", "open" or "ticked". Or "heading".
     listed: bool = False  # It lies in a list item.
     depth: int = 0  # A heading's level, or an item's indentation.
+    pasted: bool = False  # It lies in the paragraph that "I got this warning:" brings in.
 
 
 def sentences(text: str) -> list[Sentence]:
@@ -46,6 +56,7 @@ def sentences(text: str) -> list[Sentence]:
         text = f"{text[: MAX_READ_CHARS // 2]}\n\n{text[-MAX_READ_CHARS // 2 :]}"
     found: list[Sentence] = []
     heading = lead_in = ""
+    pasted = False
     for block in _blocks(text):
         if title := _HEADING.match(block):
             heading, lead_in = (title[2] or title[3] or title[4]).strip(), ""
@@ -56,8 +67,10 @@ def sentences(text: str) -> list[Sentence]:
         item, depth = _item(bullet), len(block) - len(block.lstrip())
         lead_in = lead_in if bullet else ""
         for part in split(body):
-            found.append(Sentence(part, lead_in or heading, item, bool(bullet), depth))
+            pasted = pasted or ((":" in part or "：" in part) and bool(_PASTE_FOLLOWS.search(part)))
+            found.append(Sentence(part, lead_in or heading, item, bool(bullet), depth, pasted))
             item = ""
+        pasted = pasted and body.endswith((":", "："))
         if not bullet and found and body.rstrip("* ").endswith((":", "：")):
             lead_in = found[-1].text
     return found
@@ -111,7 +124,7 @@ def _prose_lines(text: str) -> Iterator[str]:
     """Other lines come as empty ones."""
     closing, in_diff = "", False
     for raw in text.split("\n"):
-        line = raw.rstrip("\\ \t\r")
+        line = raw.rstrip().rstrip("\\").rstrip()
         in_diff = line.startswith(("@@ ", "diff --git")) or (in_diff and raw[:1] in "+- \\")
         if "<" in line and not (closing or _PASTED_TAG.match(line)):
             line = _WRAPPER.sub("", line)
