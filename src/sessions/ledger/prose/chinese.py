@@ -28,7 +28,10 @@ _LIKELY = [
 ]
 # Left for `re` to compile when first used: most histories hold no Chinese.
 _CUES = [(CERTAIN, "|".join(_CERTAIN)), (LIKELY, "|".join(_LIKELY)), (HINTED, "而不是|保持|维持|保留|避免|希望|一致")]
-_NARRATION = r"刚刚|刚才|已经|之前(?![请要都需先])|发现|导致|结果|现在是|目前是|其实|我以为|报错|提示|显示[:：]"
+_NARRATION = (
+    r"刚刚|刚才|已经|之前(?![请要都需先])|发现|导致|结果|现在是|目前是|其实|这样(?:就|每|的话)"
+    r"|我以为|报错|提示|显示[:：]"
+)
 _HEDGE = r"(?<!尽)可能|也许|好像|似乎|或许|感觉"
 
 

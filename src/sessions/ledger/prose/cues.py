@@ -21,7 +21,7 @@ RECURRING = any_of(
     """(?:after|before|between|at_the_(?:start|beginning|end)_of)_(?:each|every?) every_?time each_time any_?time
     whenever as_you_go along_the_way as_we_go from_now_on next_time (?:going|moving)_forward from_here_on
     in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime throughout consistently regularly
-    periodically step_by_step for_the_rest_of"""
+    periodically for_the_rest_of"""
 )
 MILESTONE = rf"(?:{FINISHING}|commit\w*|push\w*|merg\w+|proceed\w*|mov\w+ on)"
 _MENTAL = any_of(
@@ -65,7 +65,7 @@ _CERTAIN_ORDERS = [
     r"(?:ask|check|confirm) (?:first|before)\b",
     r"(?:write|create|add|do|start with) (?:the |a |failing )*tests? first|(?:use|do|follow) (?:strict )?tdd\b",
     r"(?:reply|respond|answer|write|speak|talk|communicate)\b.* in (?:[a-z]+(?:ish|ese)|german|french|korean)\b",
-    r"use .*\b(?:not|no|never|only|instead of|rather than|for (?:all|any|every\w*))\b",
+    r"use .*\b(?:not|no|never|only|for (?:all|any|every\w*))\b|use (?:[^\s,]+ ){1,2}(?:instead of|rather than)\b",
     r"done (?:means|when|is|=)|(?:success|finished|complete) means",
     r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
@@ -85,13 +85,16 @@ _LIKELY_ORDERS = [
     r"(?:there is )?no need (?:to|for|of)\b|(?:you|we) do not (?:need|have) to\b|not need to\b",
     rf"no (?!{_NOT_BANNED}\b|changes\W*$)(?!.*\b{_FINITE}\b)[a-z`]\S*(?: \S+){{0,6}}$",
     r"(?:investigat\w+|research|plan\w*|review|analysis|discuss\w*|read).(?:only|first)\b",
+    r"(?:keep going|continue|carry on|proceed) (?:until|till)\b|(?:gotta|got to) be \w",
     r"(?:limit|cap|restrict|confine)\b.*\b(?:to|at)\b",
     r"(?:\S+ ){1,3}only\W*$",
     r"(?:\S+ ){0,2}(?=\S+ for now)(?!(?:fine|ok|okay|good|enough|all|it|have|is) )",
-    rf"use (?!case|of\b|it\b|that\b|this\b|them\b|option|/|xx+ as\b)(?!.* (?:to|and) {VERB}\b|.*\?)\S",
+    rf"use (?!case|of\b|it\b|that\b|this\b|them\b|option|/|xx+ as\b)"
+    rf"(?!.* (?:(?:to|and) (?:\w+ly )?{VERB}|skills?|instead of)\b|.*\?)\S",
     r"(?:ignore|skip|exclude|omit) (?!it\b|my\b|what\b|(?:the )?(?:last|previous)\b|that\W*$|this\W*$)\S",
     r"(?:be|stay) (?:very |more |extra |as )?(?!right\b|back\b|able\b|it\b|the\b|an?\b|\w+ed\b)[a-z]{4,}\b",
-    r"(?:follow|stick)\w* (?!up\b|your\b|the (?:link|steps?|error)|(?:is|are|error)\b)(?:the|our|my|[@x`])",
+    r"(?:follow|stick)\w* (?!up\b|your\b|the (?:link|steps?|error)|(?:is|are|error)\b)"
+    r"(?:(?:the|our|my) .*\b(?:plan|spec|process|approach|same|docs?|instructions)\b|[@x`])",
     r"(?:prioriti[sz]e|minimi[sz]e|treat .* as|rely|default to|err on|aim for|strive|optimi[sz]e for|reuse) \S",
     r"(?:work|develop) (?:only |directly )?(?:in|inside|within|off|from) (?!progress)",
     r"(?:wait for|let) me (?:to )?(?:review|confirm|approve|commit|push|test|decide|handle|run|do)\b",
@@ -102,7 +105,7 @@ _LIKELY_ORDERS = [
 _MANNERS = [
     (
         "each every ever whenever go way now forward here future times time anytime everytime one meantime throughout "
-        "consistently regularly periodically step rest",
+        "consistently regularly periodically rest",
         CERTAIN,
         rf"\b{RECURRING}\b",
     ),
@@ -185,13 +188,13 @@ _STATEMENTS = [
     ("better best preferable", LIKELY, r"\b(?:it is|its) (?:always |much )?(?:better|best|preferable) (?:not )?to\b"),
     ("preferred priority matters", LIKELY, r"\b(?:is|are) (?:\w+ ){0,2}(?:preferred|priority)\b|\bmatters more\b"),
     ("prefer rather", LIKELY, r"\b(?:i|we) (?:would |much |really |still )*(?:prefer|rather)\b"),
-    ("never always only", LIKELY, r"\bwe (?:never|always|only) (?:use|need|support|\w+ (?:in|with|to))\b"),
+    ("never always only", LIKELY, r"\bwe (?:never|always|only) (?:use|need|support|do|\w+ (?:in|with|to))\b"),
     (
         "has have",
         LIKELY,
         r"(?<!\bi )(?<!\bwe )(?<!not )(?<!\bwould )(?<!\bwill )(?<!'ll )\bha(?:s|ve) to\b(?! do with)",
     ),
-    ("should", HINTED, rf"(?<=\w ){_NOBODY}should (?!we\b|i\b)\w"),
+    ("should", HINTED, rf"{_NOBODY}\bshould (?!we\b|i\b)\w"),
     (
         "want need like",
         HINTED,
@@ -236,6 +239,7 @@ _OF_ORDERS, _OF_ANY = (
 )
 _compiled = cache(re.compile)  # Most of these patterns are never tried in a short session.
 _TRIGGERS = frozenset(word for words, _, _ in _OF_ORDERS + _OF_ANY for word in words)
+_REASON = re.compile(r" (?:so|because|since|to make sure|to ensure) ")  # What follows is no part of the order.
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -243,8 +247,9 @@ def strongest(order: str) -> Cue:
     best = Cue(next((weight for weight, pattern in _ORDERS if pattern.match(order)), 0))
     if best.weight == CERTAIN or not (present := _TRIGGERS.intersection(_WORD.findall(order))):
         return best
+    deed = _REASON.split(order, 1)[0]
     for triggers, weight, pattern in _OF_ORDERS if opens_with_verb(order) else ():
-        if weight > best.weight and not triggers.isdisjoint(present) and _compiled(pattern).search(order):
+        if weight > best.weight and not triggers.isdisjoint(present) and _compiled(pattern).search(deed):
             best = Cue(weight)
     for triggers, weight, pattern in _OF_ANY:
         if weight > best.weight and not triggers.isdisjoint(present) and (found := _compiled(pattern).search(order)):

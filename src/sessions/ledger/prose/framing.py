@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import Literal
 
-from sessions.ledger.prose.grammar import CHECK, FINISHING, PASSING, bare
+from sessions.ledger.prose.grammar import CHECK, FINISHING, PASSING, VERB, bare
 from sessions.ledger.prose.spelling import own_words
 
 Section = Literal["", "acceptance", "forbidden", "rules", "description"]
@@ -35,11 +35,11 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
 _QUESTION = re.compile(
     r"(?:why|what|how|where|which|who)\b|(?:is|are|does|did|was|were|would|am)\b(?! not \w+ing)"
     r"|(?:do|shall|should)(?: not)? (?:we|i|they)\b|can i\b|do you\b"
-    r"|should(?: not)? (?!be\b|not\b|only\b|always\b|never\b)\S+ .*\bbe\b"
+    rf"|should(?: not)? (?!be\b|not\b|only\b|always\b|never\b|{VERB}\b)\S+ .*\bbe\b"
 )
 _QUESTION_ZH = re.compile(r"[吗呢]\W*$|是不是|要不要|能不能|可不可以|需不需要|为什么|怎么|如何|什么(?!都|也)|哪")
 _FIRM_ZH = re.compile(r"(?<![要需])不要|必须|(?<![区分特类级识])别")
-_POLITE = re.compile(r"\b(?:can|could|would|will) (?:you|we)\b|\bplease\b|\b(?:ok|okay)\?")
+_POLITE = re.compile(r"\b(?:can|could) (?:you|we)\b|\bwould you mind\b|\bplease\b|\b(?:ok|okay)\?")
 _ACCEPTANCE = re.compile(
     r"\bdone (?:means|when|is|=)|\b(?:success|finished|complete) means|\b(?:done|finished|complete) (?:only )?"
     r"(?:when|once|if|until)\b|\bdefinition of done"

@@ -39,10 +39,10 @@ PASSING = any_of(r"pass(?:es|ing|ed)? green succeeds? clean(?:ly)? compiles? wor
 FINISHING = any_of(r"finish\w* done complet\w+ consider\w* declar\w+ claim\w* call\w* say\w* report\w* hand\w+")
 
 _FILLERS = any_of(
-    """please and but also just so ok okay yes yeah yep sure now then oh ah well btw again still actually alright great
-    good cool nice thanks hey hmm+ ugh wait or plus however otherwise finally simply really absolutely definitely kindly
-    seriously omg omfg ffs wtf dude next(?!_time) first lastly additionally importantly obviously of_course as_always
-    as_usual"""
+    """please and but also just so ok okay y yes yeah yep sure now then oh ah well btw again still actually alright
+    great good cool nice thanks hey hmm+ ugh wait or plus however otherwise finally simply really absolutely definitely
+    kindly seriously omg omfg ffs wtf dude next(?!_time) first lastly additionally importantly obviously of_course
+    as_always as_usual"""
 )
 _FRAMES = any_of(
     """let_us (?:can|could|would|will)_(?:you|we) i_(?:want|need|would_like|expect)_you_to go_ahead_and try_to
@@ -54,7 +54,8 @@ _OPENING = re.compile(rf"(?:[\W_]|(?:{_FILLERS}|{_FRAMES})\b(?!-)|{_LABELS}\s*[:
 
 _VERBS = frozenset(re.findall(r"[a-z]+", " ".join(VERB.replace("[sz]", each) for each in "sz")))
 _FIRST_WORD = re.compile(
-    r"(?:\w+ly (?:and )?)*(?<![a-z])([a-z]+)\b(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)"
+    r"(?:\w+(?<!p)(?<!\bre)ly (?:and )?)*(?<![a-z])([a-z]+)\b"
+    r"(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)"
 )
 
 

@@ -16,9 +16,11 @@ _LONG_MESSAGE_CHARS = 1500  # Of prose, without what was recognised as pasted.
 _SHORT_MESSAGE_CHARS = 250
 _WHOLE_CHARS = 600
 
-_ASIDE = r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|please)\b|不要|别|別|必须|必須|只"
+_ASIDE = (
+    r"(?:but|just|let'?s|do not|don'?t|never|always|only|no|keep|make sure|ensure|please)\b|不要|别|別|必须|必須|只"
+)
 _PARENTHESIS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
-_LINKS = "i we you to and but also please just is there's can should lets let's"
+_LINKS = "i we you to and but also always please just is there's can should lets let's"
 _UNLINKED = "".join(rf"(?<!\b{word} )" for word in _LINKS.split())
 _RULING = r"do not|don'?t|never|always|only|keep|avoid"
 _JOINT = re.compile(
@@ -38,19 +40,18 @@ _SETTING = re.compile(
     + r"\b|如果|若|当|每|在|对于|除非|除了|以后|今后|.*(?:的话|时候?|之?[前后])$"
 )
 _NEW_ORDER = re.compile(
-    rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我"
+    rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我|怎么|可以"
 )
 _ALTERNATIVE = re.compile(r"\b(?:instead|rather)\b|^(?:use|prefer)\b|^(?:改用|而是|用|使用)")
 _WITHOUT_OBJECT = re.compile(r"\b(?:not|never) \w+(?:, \w+)*$")  # As in "do not move, rename or delete it".
-_ASIDE_ORDER = re.compile(r"\b(?:do not|never|always|keep) ")  # Beside a question or a paste.
+_ASIDE_ORDER = re.compile(r"\b(?:do not|never|always|keep) |(?<![要需])不要|必须|保持不变")
 _VERDICT = re.compile(r"(?:this|that) is \S+(?: \S+){0,3}$|这(?:个|点)?是.{2,8}$")  # On the sentence before it.
 _TAG = re.compile(r"never \S+$")  # As in "use tabs, never spaces".
 _PERSON = re.compile(r"(?i)\b(?:i|we|you|u|me|my|our|please|let'?s|ok|yes|don'?t)\b|[\u3400-\u9fff]")
 # After these, "and keep it" or "but don't change it" goes on with the same subject, and is no order.
 _OPEN_STATEMENT = re.compile(r"(?:\b(?:where|when|which) (?:i|we|they|it) |(?<!\bi )\bwould (?!you|we|like))[^,;:]*$")
-_ADJUNCT = re.compile(
-    r"(?:without|following|using|(?:ignor|leav|exclud)ing) "
-)  # It lays down a rule only as part of an order.
+# It lays down a rule only as part of an order.
+_ADJUNCT = re.compile(r"(?:without|following|using|(?:ignor|leav|exclud)ing) ")
 _REVIEW = re.compile(
     r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
     re.IGNORECASE | re.MULTILINE,
@@ -102,10 +103,7 @@ def _rules(sentence: Sentence, threshold: float, whole: bool, beside_rule: bool)
     text = sentence.text
     words = own_words(text)
     if sentence.pasted or framing.is_question(words):
-        asides = _quotes(text, CERTAIN) if not whole and _ASIDE_ORDER.search(words) else ()
-        yield from (
-            Rule(quote, False) for quote in asides if _ASIDE_ORDER.match(bare(own_words(quote))) and "?" not in quote
-        )
+        yield from () if whole else _asides(text)
         return
     section = framing.section(sentence.heading) if sentence.listed else ""
     if section == "description":
@@ -116,10 +114,20 @@ def _rules(sentence: Sentence, threshold: float, whole: bool, beside_rule: bool)
         return
     if (label := framing.LABEL.match(words)) and len(words) > label.end() + 3:
         yield Rule(text, framing.section(label[0]) == "acceptance" or framing.is_acceptance(words))
-    elif not text.rstrip("* ").endswith((":", "：")):
+    elif text.rstrip("* ").endswith((":", "：")):
+        yield from () if whole or framing.section(text) else _asides(text)
+    else:
         quotes = list(_quotes(text, threshold, beside_rule))
         for quote in [text] if whole and quotes and len(text) <= _WHOLE_CHARS else quotes:
             yield Rule(quote, framing.is_acceptance(own_words(quote)))
+
+
+def _asides(text: str) -> Iterator[Rule]:
+    """Beside a question, a paste or a lead-in, only an outright order is a rule."""
+    for quote in _quotes(text, CERTAIN) if _ASIDE_ORDER.search(own_words(text)) else ():
+        order = bare(own_words(quote))
+        if (_ASIDE_ORDER.match if order.isascii() else _ASIDE_ORDER.search)(order) and "?" not in quote:
+            yield Rule(quote, False)
 
 
 def _quotes(text: str, threshold: float, beside_rule: bool = False) -> Iterator[str]:

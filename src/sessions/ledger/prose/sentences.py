@@ -18,7 +18,8 @@ _BULLET = re.compile(r"\s*(?:([-*•▪◦]\s+|[•▪◦])|(\(?\d{1,2}[.)、）
 _HEADING = re.compile(r"\s*(?:(#{1,6})\s+(.+)|\*\*([^*]{2,60})\*\*[:：]?\s*$|【(.{2,20})】\s*$)")
 _OUTPUT = re.compile(
     r"""\s*(?:
-      [>|│┃⎿⏺●$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\]<] | \[(?!Image|Pasted) | [-=_*─━]{4} | // | /\* | \+ | @@ |
+      [>|│┃⎿⏺●$❯➜✓✔✗✘×⚠@]\s | [│┃⎿╭╰┌└├] | [{}\]<] | \[(?!Image|Pasted|[^]]*\]\() |
+      [-=_*─━]{4} | // | /\* | \+ | @@ |
       \d+\s*[|│→] | E\s{3} | at\s\S+(?:\s\(|:\d) | File\s" | Traceback | \d{4}-\d\d-\d\d[T\s]\d | \d\d:\d\d:\d\d
     | \w+=\S+\s\w+=
     | (?:[\w.]*(?:Error|Exception|Warning)|(?i:error|warning|fatal|panic|hint|usage|remote))(?:\[\w+\]|\s[A-Z]+\d+)?:
@@ -38,7 +39,7 @@ _ENDING = re.compile(
 _PASTE_FOLLOWS = re.compile(
     r"(?i)\b(?:i (?:also )?(?:got|get|see)|shows?|says|said|prints|this|following|here is|here's|there is)\b[^:]{0,30}"
     r"\b(?:error|warning|feedback|comment|finding|review|output|log|response|reply)s?\b[^:]{0,40}:(?!//)"
-    r"|\b(?:says|said|prints)\s?:|(?:报错|错误|提示|日志|输出)(?:如下|信息)?[:：]"
+    r"|\b(?:says|said|prints|failed)\s?:|(?:报错|错误|提示|日志|输出)(?:如下|信息)?[:：]"
 )
 
 

@@ -16,8 +16,7 @@ _STANDING_SCENE = re.compile(
 )
 _CONTINGENCY = re.compile(
     r"\b(?:if|when|where) (?:(?:you|we) (?:\w+ )?(?:need|have to|find|hit|run into|encounter|get stuck|are (?:un"
-    r"|not )sure"
-    r"|change|add|touch)|in doubt|unsure|(?:any|some)thing (?:is )?(?:unclear|fails|breaks))"
+    r"|not )sure|change|add|touch)|in doubt|unsure|(?:any|some)thing (?:is )?(?:unclear|fails|breaks))"
 )
 _ORDER_ZH = re.compile("请|先|都|要")
 
@@ -40,7 +39,7 @@ _FOR_ORDERS = [
     (1, rf"^\S+ (?!{_DETERMINER}\b)(?:[a-z]+ )?[a-z]{{2,}}(?:[^s\W]s|logy) (?:in|with|as|to|by|and|on)\b"),
     (1, r"\b(?:each|every\w*|any\w*)\b"),
     (1, r"^(?:use|work|commit|run|test)\b.*\b(?:branch|worktree|venv|env\w*|container|docker)\b"),
-    (1, r"^use "),
+    (1, r"^use (?!the )"),
     (-1, r"\b(?:this|that|these|those|it|them|now|again|here|above|below|line \d+)\b|#\d"),
     (-1, rf"^{CREATING}\b"),
 ]
@@ -78,7 +77,7 @@ _AGAINST = [
         1,
         r"\b(?:i (?:do not think|guess|wonder|assume|suspect|believe|feel)|maybe|(?:^|but |and )may be|perhaps"
         r"|probably|might"
-        r"|in theory|not sure)\b|^\W*(?:or|alternatively|consider)\b",
+        r"|in theory|not sure|optionally|if you (?:want|like)|i do not know)\b|^\W*(?:or|alternatively|consider)\b",
     ),
     # A forecast, and not a demand.
     (
@@ -95,6 +94,7 @@ _AGAINST = [
 _EMBEDDING = re.compile(
     r"\b(?:because|since|whether|why|how|what|where|so|if|could be)\b|\b(?:which|who|\w+ that|they) (?:\w+ )?$"
 )
+_SUBJECT_WORDS = 14  # More words than this before the cue are a story, and not its subject.
 
 _ORDER_SIGNS, _PASSING_SIGNS, _DOUBTS = (
     [(count, re.compile(pattern)) for count, pattern in table]
@@ -137,7 +137,9 @@ def _is_contingency(scene: str, order: str) -> bool:
 
 
 def _is_embedded(lead: str) -> bool:
-    return not lead.startswith(("if ", "note that")) and bool(_EMBEDDING.search(lead))
+    if lead.startswith(("if ", "note that")):
+        return False
+    return lead.count(" ") > _SUBJECT_WORDS or bool(_EMBEDDING.search(lead))
 
 
 def _count(signs: list[tuple[int, re.Pattern[str]]], text: str) -> int:
