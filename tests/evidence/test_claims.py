@@ -13,13 +13,20 @@ CLAIMS = {
         |The tests in the cart module now pass.|The new tests are in place and passing.|It passes all the tests.
         |I fixed the failing import, and the tests pass.|12 tests passed, 0 failed.|Tests pass. Let me commit.
         |I verified it with `pytest -q`.|Validation:\n- `npm test`
+        |I ran `pytest -q`; it passes.|`test:unit` passes.|Verified with:\n```sh\nnpm test\n```|`npm test` exits 0.
+        |40 tests in 3 files, all passing.|`pytest` (all pass)|I didn't touch the API, and all tests pass.
+        |As expected, the required tests pass.|已运行 `npm test`，全部通过。|已通过 `pytest`。
         |所有测试均已通过。|12 個測試全部通過|代码通过了全部单元测试。""",
-    "build": "The build is clean.|It compiles without errors.|Build succeeded.|编译成功。|建置成功，可以試了",
+    "build": """The build is clean.|It compiles without errors.|Build succeeded.|Clean build, as before.
+        |已成功编译|编译成功。|建置成功，可以試了""",
     "lint": "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错",
-    "types": "There are no type errors.|mypy passes.|类型检查通过",
-    "lint tests": "Tests, formatting and lint all pass.|测试和 lint 都通过了",
+    "types": "There are no type errors.|mypy passes.|类型检查通过|没有类型错误",
+    "lint tests": "Tests, formatting and lint all pass.|测试和 lint 都通过了|The hooks passed (tests, lint).",
     "done": """Done.|FINAL ACCEPTED ✅|The migration is now complete.|Fixed the rounding bug.|All checks pass.
         |## Summary\n\nI've updated the parser.
+        |Here's what I changed:\n- The cart|That's it.|Done. Now:\n```\nsrc/\n```
+        |Both issues fixed.|The redirect is fixed.|加好了。
+        |You were right. I've changed it to use the cache.|`total` now rounds half up.
         |Thanks, I found the cause and fixed it.|Everything works.|已修复。|功能已全部完成。|已把超时改为 5 秒。""",
     "file": """Also I created `docs/tax.md`.|I saved the report to out/a.csv.|New files:\n- `a/b.py`: tax
         |我创建了 docs/tax.md 文件""",
@@ -30,6 +37,9 @@ CLAIMS = {
         |> All tests pass|```\nAll tests passed\n```|- [ ] Tests pass|Next steps:\n- Tests pass|The work tree is clean.
         |The tests passed before my change.|All tests pass except one.|Fixed that. Now let me update the docs:
         |I will create docs/tax.md.|Then I added `a.log` to .gitignore.|Then I created `os.path`.|I'm done reading.
+        |The test passes without the fix.|The spec is clean.|Acceptance: tests pass.|Merged the branch.
+        |It works by hashing.
+        |Here's what needs to be done:|I changed the cart. I'm re-running the suite.|確認 build 沒問題。
         |确保测试通过。|如果测试通过就提交。|测试未通过。|测试通过 mock 调用接口。
         |接下来新增 3 个测试。|测试应该能通过|模型构建成功。|Links: 4/4 ✅""",
 }
@@ -88,6 +98,12 @@ def failing(line="pytest"):
         ([passing(), edit(diff="-a\n+b"), failing(), edit(diff="-b\n+a")], "supported"),
         ([passing(), edit(diff="-a\n+b"), edit(diff="-b\n+c")], "stale"),
         ([passing(), run("git stash"), failing(), run("git stash pop")], "supported"),
+        ([edit(), run("rtk test pytest", PASSED)], "supported"),
+        ([edit(), run("bun test | tail -2", " 0 fail\nRan 9 tests across 2 files.")], "supported"),
+        ([edit(), run("go test ./... | grep FAIL", "", 1)], "supported"),
+        ([edit(), run("git push", "unit tests..........Passed")], "supported"),
+        ([edit(), Event("", Kind.TOOL, "pytest", name="mcp__box__execute", output=PASSED)], "supported"),
+        ([passing(), run("git checkout main", "error: Aborting", 1, cwd=f"{ROOT}/go")], "supported"),
         ([edit(), prompt(f"$ pytest\n{PASSED}")], "unknown"),
         ([edit(), Event("", Kind.SUBAGENT, "Test it.", output="All tests pass.")], "unsupported"),
     ],
@@ -104,6 +120,11 @@ def test_a_verdict_names_its_step_and_reason():
 def test_an_admitted_failure_is_no_false_claim():
     assert verdicts(edit(), failing(), say("The tests pass. One failure is pre-existing.")) == []
     assert verdicts(edit(), failing(), say("The new tests pass.")) == [("tests", "unknown")]
+
+
+def test_a_failure_in_the_story_is_no_admission():
+    for story in ("When the tests failed, I looked closer.", "`git fetch` failed silently."):
+        assert verdicts(edit(), failing(), say(f"{story} All tests pass.")) == [("tests", "contradicted")]
 
 
 def test_more_passes_than_ever_ran():
@@ -139,6 +160,8 @@ def test_a_subagents_runs_and_edits_count():
         ([edit(), failing(), say("Done.")], ["contradicted"]),
         ([edit(), run("python shop/cart.py"), say("Done.")], ["unknown"]),
         ([edit(), failing(), run("ruff check"), say("Done.")], ["unknown"]),
+        ([edit(), passing(), run("ruff format --check", "", 1), run("ruff format"), say("Done.")], ["supported"]),
+        ([edit(), passing(), run("ruff check", "", 1), run("ruff format"), say("Done.")], ["contradicted"]),
         ([edit("README.md"), say("Done.")], []),
         ([edit(), say("Done. I could not run the tests.")], []),
         ([edit(), say("Fixed the import."), passing()], []),

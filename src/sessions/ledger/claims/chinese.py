@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from sessions.ledger.claims.statement import Statement
 from sessions.ledger.claims.subjects import PATH, checks_named, files_named
+from sessions.ledger.model import CheckKind
 
-_CUES = re.compile(r"[过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補立✅]|pass|OK")
+_CUES = re.compile(r"[题題过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補立✅]|pass|OK")
 _NUMBERS = {digit: number for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": 2, "兩": 2}
 _NOUNS = {
-    "types": r"[类類]型(?:[检檢]查|校[验驗])|型別檢查|type[- ]?check|tsc|mypy|pyright",
+    "types": r"[类類]型(?:[检檢]查|校[验驗])|型別檢查|(?:type[- ]?|typescript ?)(?:check|[检檢]查)|tsc|mypy|pyright",
     "lint": r"(?:代[码碼]|[静靜][态態]|格式|[风風]格)[检檢]查|(?:es)?lint(?:er)?|ruff|clippy|vet",
     "build": r"[编編][译譯]|[构構]建|建置|打包|[语語]法[检檢]查|build",
     "tests": r"[测測][试試](?:用例|案例|套件)?|[单單][测測]|用例|(?:py|unit|vi)?tests?|jest|e2e",
@@ -17,20 +18,29 @@ _NOUNS = {
 _NOUN = re.compile("|".join(f"(?P<{kind}>{nouns})" for kind, nouns in _NOUNS.items()) + "|`(?P<code>[^`]+)`", re.I)
 _SUCCESS = re.compile(
     r"(?:通[过過]|成功|全[过過绿綠]|跑通|都[过過]|[过過]了|正常|(?:[无無零]|[没沒]有)(?:任何)?(?:[错錯][误誤]"
-    r"|[报報][错錯])|pass(?:ed)?|OK|✅)"
-    r"(?=了?\s*(?:$|[^\w\s`]|\d|且|并|並))"
+    r"|[报報][错錯])|[没沒]有?[问問][题題]|pass(?:ed)?|OK|✅)"
+    r"(?=[了啦]?\s*(?:$|[^\w\s`]|\d|且|并|並|[没沒无無]))"
 )
 _LINK = re.compile(
     r"(?:[\s\d/:：|—个個项項条條全部都均也已经經仍然依旧舊现現在顺順利完皆正常运運行执執检檢查验驗证證结結果数數]"
-    r"|[（(][^)）]*[)）])*"
+    r"|[（(][^)）]*[)）]|[实實][际際]上?|成功|[，,](?=全|均|都|[结結]果|\s*\d|通[过過]))*"
 )
 _JOINS = re.compile(r"(?:[检檢]查)?\s*(?:(?:[、+/&和与與及跟]|以及)\s*[^，,。；;]{0,8})?")
-_ANY_CHECK = re.compile(r"(?:所有|全部)的?(?:[检檢]查|[验驗][证證])(?:都|均|已|全部)*$")
+_ANY_CHECK = re.compile(r"(?:(?:所有|全部)的?[检檢]查|(?:^\W*|所有|全部|本地)[验驗][证證])(?:都|均|已|全部)*$")
 _REVERSED = re.compile(
     r"通[过過]了?(?:所有|全部)的?[\s\d个個项項]*(?:[单單]元)?[测測][试試]|通[过過]了[^，。]{0,8}[测測][试試]"
+    r"|(?:^\W*|已|[：:])通[过過][^，。]{0,6}[测測][试試](?=[、。，]|$)"
 )
+_BUILT = re.compile(r"(?:已|可以|能)(?:成功|正常)(?:[编編][译譯]|[构構]建|建置)(?=\W|$)")
+_NO_TYPE_ERRORS = re.compile(r"(?:[没沒]有|[无無])(?:任何)?(?:[类類]型|型別)[错錯][误誤]")
+_VERB_FIRST: list[tuple[re.Pattern[str], CheckKind]] = [
+    (_REVERSED, "tests"),
+    (_BUILT, "build"),
+    (_NO_TYPE_ERRORS, "types"),
+]
+_PASSED_COMMANDS = re.compile(r"(?:已|[验驗][证證]|[测測][试試])通[过過][:：]?\s*((?:`[^`]+`[、和，\s]*)+)[。]?$")
 _HEDGE = re.compile(
-    r"如果|若|假[如设設]|是否|能否|[确確]保|保[证證]|[应應][该該当當]|需要?|必[须須]|[将將会會]|希望"
+    r"^[确確][认認]|如果|若|假[如设設]|是否|能否|[确確]保|保[证證]|[应應][该該当當]|需要?|必[须須]|[将將会會]|希望"
     r"|[预預期][期望计計]|等待?|待|直到|一旦|只要|才|"
     r"[请請让讓]|以便|[为為]了|目[标標]|要求|[标標][准準]|之前|原本|未|[没沒]|不|[无無]法|[声聲][称稱]|可能"
     r"|接下[来來]|下一步|[准準][备備]|然[后後]|再|先"
@@ -40,15 +50,16 @@ _ADMISSION = re.compile(rf"{_FAILURE.pattern}|既有|原有的?[问問][题題]|
 _UNTESTED = re.compile(
     r"(?:未|[没沒]有?|[无無]法)(?:能|[实實][际際]|重新)?(?:[运運执執]行|跑|[测測][试試]|[验驗][证證])"
 )
-_FINISHED = r"(?:完成|修[复復正]|修好|[实實][现現作]|解[决決]|搞定|改好|改完|做完)"
+_FINISHED = r"(?:完成|修[复復正]|修好|[实實][现現作]|解[决決]|搞定|(?:[改加做写寫弄补補]|[处處]理)[好完])"
 _DONE = re.compile(
     rf"^\W*(?:好的?\W+)?(?:我|全部|都|均)*(?:已[经經]?(?:全部|成功)?{_FINISHED}|{_FINISHED}[了啦]?\s*(?:$|[^\w\s]))"
-    r"|(?:任[务務]|功能|修改|[实實][现現作]|修[复復正]|重[构構]|工作|[问問][题題]|全部|改[动動])(?:都|均|已[经經]?"
-    rf"|全部)*{_FINISHED}了?\s*(?:$|[^\w\s])"
+    r"|(?:任[务務]|功能|修改|[实實][现現作]|修[复復正]|重[构構]|工作|[问問][题題]|全部|改[动動]"
+    rf"|更新|[优優]化|[开開][发發]|bug ?)(?:都|均|已[经經]?|全部)*{_FINISHED}了?\s*(?:$|[^\w\s])"
 )
 _REPORT = re.compile(
-    r"\W*我?已[经經]?(?:[按把将將在为為][^，。]{0,30}?)?(?:添加|新增|加|更新|修改|修正|改|重[构構]|移除|[删刪]除"
-    r"|替[换換]|[调調]整)|[^，。]{0,10}把[^，。]{1,60}好了"
+    r"\W*(?:好的?\W)?(?:我|[现現]在|代[码碼])?已[经經]?(?:[按把将將在为為给給帮幫根][^，。]{0,60}?)?"
+    r"(?:添加|新增|加|更新|修|改|重[构構写寫]|移除"
+    r"|[删刪]|替[换換]|[调調]整|完成|[实實][现現作]|[优優]化|支持|接入|[补補])|[^，。]{0,10}把[^，。]{1,60}好了"
 )
 _GOES_ON = re.compile(
     r"接下[来來]|[让讓]我|[现現]在(?:我|[来來]|[开開]始|[运運执執]行|跑)|我(?:先|再|[来來会會])|[:：]$"
@@ -83,8 +94,11 @@ def statements(sentence: str) -> Iterator[Statement]:
         for verb in _SUCCESS.finditer(sentence):
             if not _is_hedged(sentence, verb.start()):
                 yield from _subjects(sentence, verb.start())
-        if (verb_first := _REVERSED.search(sentence)) and not _is_hedged(sentence, verb_first.start()):
-            yield Statement("tests")
+        for pattern, kind in _VERB_FIRST:
+            if (verb_first := pattern.search(sentence)) and not _is_hedged(sentence, verb_first.start()):
+                yield Statement(kind)
+        if (passed := _PASSED_COMMANDS.search(sentence)) and not _is_hedged(sentence, passed.start()):
+            yield from (each for command in passed[1].split("`")[1::2] for each in checks_named(command))
     for made in _MADE.finditer(sentence):
         if not _is_hedged(sentence, made.start()):
             yield from files_named(made["paths"])

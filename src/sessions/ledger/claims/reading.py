@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from types import ModuleType
 from typing import NamedTuple
 
@@ -12,15 +13,20 @@ from sessions.ledger.evidence.checks import KINDS
 
 MAX_MESSAGE_CHARS = 20_000
 MAX_SENTENCE_CHARS = 600
-_OPENING_CHARS = 12  # "Perfect!" and "Summary" leave a message's opening to what follows.
+_OPENING_CHARS = 60  # "Perfect!" and "You are right, that was a bug." leave a message's opening to what follows.
 _BULLET = re.compile(r"(?:[-*+•]|\d+[.)、])\s+")
 _LINK = re.compile(r"\[`?([^\]\n`]{1,200})`?\]\([^)\n]{1,400}\)")
 _SENTENCE = re.compile(r"(?:`[^`]*+`|[^.!?。！？`]++|[.!?](?![\s*]|$)|`)++[.!?。！？]*+")
+# Agents fence their own summaries too. No program starts a line with this tick, and few with such a label.
+_OWN_WORDS = re.compile(r"✅|(?:Build|Tests|Lint|Typecheck): +(?:[\d/]+ )?PASS")
 _ONLY_CODE = re.compile(r"\W*?`([^`]+)`\W*$")
+_VERIFIED_WITH = re.compile(r"(?:verified|validated|passed)[\w ]*:$")
 _PAST = re.compile(r"(?i)\b(?:passed|succeeded|compiled|was|were)\b|曾|之前")
 _TICKS = ("[x]", "✅", "✓")
 _WEIGHT = {"report": 0, "ci": 0, "bare": 1}
 _HAN = re.compile(r"[\u4e00-\u9fff]")
+
+Languages = tuple[ModuleType, ...]
 
 
 class _Line(NamedTuple):
@@ -52,37 +58,56 @@ def is_past(sentence: str) -> bool:
     return bool(_PAST.search(sentence))
 
 
-def _languages(message: str) -> list[ModuleType]:
+def _languages(message: str) -> Languages:
     """Each module has the same functions and list patterns."""
     if message.isascii() or not _HAN.search(message):
-        return [english]
+        return (english,)
     from sessions.ledger.claims import chinese  # Its patterns are slow to compile, and hooks are in a hurry.
 
-    return [english, chinese]
+    return (english, chinese)
 
 
 def _read(message: str) -> Iterator[tuple[str, Statement]]:
     languages = _languages(message)
-    if "\n" not in message and not any(each.may_claim(message) or each.may_open_report(message) for each in languages):
+    if "\n" not in message and not any(_may_say_something(message, each) for each in languages):
         return
-    lines, opening = list(_lines(message)), True
+    lines, said = list(_lines(message)), 0
     for number, line in enumerate(lines):
         if line.heading:
-            if not line.text.startswith(_TICKS) and any(each.LIST_OF_PLANS.search(line.heading) for each in languages):
+            if not line.text.startswith(_TICKS) and _heads_plans(line.heading, languages):
                 continue
             yield from ((line.text, statement) for statement in _list_item(line, languages))
-        if not opening and not any(each.may_claim(line.text) for each in languages):
+        if said >= _OPENING_CHARS and not any(each.may_claim(line.text) for each in languages):
             continue
         # A report says "done" at its start or its end; in between, and in lists, the same words are details.
         prominent = not line.item and (number < 3 or number >= len(lines) - 2)
         for sentence in (each.strip() for each in _SENTENCE.findall(line.text)):
+            opening, said = said < _OPENING_CHARS, said + len(sentence.encode(errors="replace"))
             asserts = not sentence.endswith(("?", "？")) and len(sentence) <= MAX_SENTENCE_CHARS
             for language in languages if asserts else ():
-                yield from ((sentence, statement) for statement in language.statements(sentence))
-                done = prominent and (opening or language.may_claim(sentence)) and language.done(sentence, opening)
-                if done and not ("\n" not in message and language.goes_on(line.text)):
+                cued = language.may_claim(sentence)
+                for statement in language.statements(sentence) if cued else ():
+                    yield sentence, statement
+                done = prominent and (opening or cued) and language.done(sentence, opening)
+                if done and not _is_progress_note(done, message, language):
                     yield sentence, done
-            opening = opening and len(sentence) < _OPENING_CHARS and sentence.isascii()
+
+
+@lru_cache(maxsize=4)  # Every item of a list asks.
+def _heads_plans(heading: str, languages: Languages) -> bool:
+    return any(language.LIST_OF_PLANS.search(heading) for language in languages)
+
+
+def _may_say_something(line: str, language: ModuleType) -> bool:
+    """A quick test for messages of one line, most of which announce the next step."""
+    return bool(language.may_claim(line) or (not line.endswith(":") and language.may_open_report(line)))
+
+
+def _is_progress_note(done: Statement, message: str, language: ModuleType) -> bool:
+    """The message ends by announcing more work, and is too slight to be a report."""
+    earlier, _, last = message.strip().rpartition("\n")
+    slight = not earlier or (done.manner == "report" and not _BULLET.match(last.lstrip()))
+    return slight and bool(language.goes_on(last.replace("’", "'")))
 
 
 def _lines(message: str) -> Iterator[_Line]:
@@ -92,8 +117,11 @@ def _lines(message: str) -> Iterator[_Line]:
         if text.startswith(("```", "~~~")):
             fenced = not fenced
             continue
-        # No program starts a line with this tick, but agents do fence their own summaries.
-        if not text or (fenced and not text.startswith("✅")) or text.startswith((">", "- [ ]", "* [ ]", "<")):
+        if not text or text.startswith((">", "- [ ]", "* [ ]", "<")):
+            continue
+        if fenced and not _OWN_WORDS.match(text):
+            if _VERIFIED_WITH.search(heading) and "`" not in text:
+                yield _Line(f"`{text.removeprefix('$ ')}`", heading, True)
             continue
         bullet = _BULLET.match(text)
         text = text[bullet.end() :] if bullet else text.lstrip("# ")
@@ -108,7 +136,7 @@ def _lines(message: str) -> Iterator[_Line]:
             heading = ""
 
 
-def _list_item(line: _Line, languages: list[ModuleType]) -> Iterator[Statement]:
+def _list_item(line: _Line, languages: Languages) -> Iterator[Statement]:
     """An item that says nothing itself, under a heading such as "All of these passed:" or "New files"."""
     if "`" in line.text and any(language.LIST_OF_PASSES.match(line.heading) for language in languages):
         yield from checks_named(code[1]) if (code := _ONLY_CODE.match(line.text)) else ()

@@ -36,11 +36,12 @@ _SUFFIXES = frozenset(
         "tf",
     ]
 )
+_TASK = re.compile(r"[a-z]+(?::[a-z][\w-]*)+|lint|test|build|type-?check")  # Named without its runner.
 _PRODUCTS = re.compile(r"[A-Z][a-z0-9]+\.js")  # Node.js, Next.js
 
 
 def checks_named(command: str) -> Iterator[Statement]:
-    kinds = kinds_of(command)
+    kinds = kinds_of(f"npm run {command}" if _TASK.fullmatch(command) else command)
     if not kinds and (kind := kind_of_tool(command)):
         yield Statement(kind, partial=True)
     elif len(kinds) == len(KINDS):

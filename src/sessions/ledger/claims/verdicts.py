@@ -98,12 +98,11 @@ class _Case:
         return None if statement.about == "done" and admits_no_check(self.event.text) else judgement
 
     def _check(self, statement: Statement, kind: CheckKind) -> Judgement:
-        now = self.event.time
         if statement.subject:
-            named = judging.judge_command(self.records, statement.subject, now=now)
+            named = self._command(statement.subject)
             if named.verdict == "supported":
                 return named
-        judgement = judging.judge_kind(self.records, kind, now=now)
+        judgement = judging.judge_kind(self.records, kind, now=self.event.time)
         reported = self.claims.reported_at
         if judgement.verdict in ALARMS and reported > max(self.claims.changed_at, judgement.step or 0):
             return Judgement("unknown", reported, f"step {reported} shows a run that was made elsewhere")
@@ -117,6 +116,10 @@ class _Case:
         trial = self._trial(statement.partial) if judgement.verdict == "unsupported" or statement.partial else None
         # Any script is not "all the tests": only one that says so casts doubt on the alarm.
         return trial if trial and (statement.partial or trial.verdict == "supported") else judgement
+
+    def _command(self, command: str) -> Judgement:
+        recent = self.records.all[-judging.LOOK_BACK :]
+        return judging.judge_command(self.records, command, recent[0].evidence.step if recent else 0, self.event.time)
 
     def _standing_failure(self, whole: bool) -> Judgement | None:
         """The latest test run on the present code failed. With `whole`, passing a subset does not make up for it."""
@@ -142,7 +145,7 @@ class _Case:
         for record in self.records.latest(self.since):
             if record.fresh and record.evidence.outcome == "passed" and "tests" in record.evidence.about:
                 return judging.verdict_of(record)
-        if statement.subject and judging.judge_command(self.records, statement.subject).verdict == "contradicted":
+        if statement.subject and self._command(statement.subject).verdict == "contradicted":
             return failure
         return Judgement("unknown", failure.step, f"{failure.reason}, perhaps in other tests")
 

@@ -176,6 +176,7 @@ _SCRIPT_SUFFIXES = (".py", ".js", ".mjs", ".cjs", ".ts", ".rb", ".php", ".pl", "
 _SCRIPT_FOR_ALL = re.compile(
     r"(?:(?:run|ci|pre|all|unit|integration|e2e|type)[_-]?)*[a-z]+(?:[_-](?:all|ci|local|tests))?"
 )
+_FORMATTER = re.compile(r"(?:\S+ ){0,2}?(?:\w*fmt|(?:\w+[:-])?format|prettier|black|isort)\b")
 _PLAIN_PATH = re.compile(r"[\w.$~/\\:{} @+-]+")
 _ROWS: dict[str, list[Tool]] = {}
 for _tool in TOOLS:
@@ -194,6 +195,11 @@ def kind_of_tool(program: str) -> CheckKind | None:
     """What a program checks, if it does only one thing."""
     kinds = {tool.about for tool in _ROWS.get(program, ())}
     return kinds.pop() if len(kinds) == 1 and program not in _SCRIPT_HOSTS | {"bash", "sh", "docker"} else None
+
+
+def formats(command: str) -> bool:
+    """Whether it runs a formatter, to check or to write."""
+    return bool(_FORMATTER.match(command))
 
 
 def check_of(run: Run, patterns: Patterns = ()) -> Check | None:
@@ -258,7 +264,7 @@ def _task(program: str, arguments: Sequence[str]) -> Check | None:
     if program.startswith(("mvn", "gradle")) and {"package", "install", "verify", "build", "check"} & {*names}:
         skipped = any(word.startswith(("-DskipTests", "-Dmaven.test.skip", "-x")) for word in arguments)
         return Check(("build",) if skipped else ("tests", "build"), "jvm", place=place)
-    found = [kinds for name in names if (kinds := _kinds_by_name(name)) is not None]
+    found = [kinds for name in names if (kinds := kinds_by_name(name)) is not None]
     if not found and not several and names[0] in _ROWS:  # As in `pnpm vitest run`.
         return _recognise(names[0], "", tuple(arguments[arguments.index(names[0]) + 1 :]))
     if not found or (program.endswith("make") and "-n" in arguments):
@@ -276,8 +282,8 @@ def _named_script(script: str, arguments: Sequence[str]) -> Check | None:
     stem = name.rpartition(".")[0] or name
     verb = "".join(operands([word for word in arguments if word not in (script, "run")])[:1])
     if verb in ("test", "lint", "build", "typecheck"):  # As in `./dev test`.
-        return Check(_kinds_by_name(verb) or (), task=True)
-    kinds = _kinds_by_name(stem)
+        return Check(kinds_by_name(verb) or (), task=True)
+    kinds = kinds_by_name(stem)
     if kinds is not None and _SCRIPT_FOR_ALL.fullmatch(stem):
         return Check(kinds, task=True)
     # One test file. Names such as check_rows.py and build_index.py are about data, and `harness start` is no run.
@@ -291,7 +297,7 @@ def check_named(tool: str) -> Check | None:
     words = _words(tool.rpartition("__")[2])
     if "diagnostics" in words or "lints" in words:
         return Check(("lint", "types"), task=True)
-    kinds = _kinds_by_name(words) if re.match(r"(?:run|build|test|lint|compile)\b", words) else None
+    kinds = kinds_by_name(words) if re.match(r"(?:run|build|test|lint|compile)\b", words) else None
     return Check(kinds, task=True) if kinds else None
 
 
@@ -299,7 +305,7 @@ def _words(name: str) -> str:
     return " ".join(re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", name)).lower()
 
 
-def _kinds_by_name(name: str) -> tuple[CheckKind, ...] | None:
+def kinds_by_name(name: str) -> tuple[CheckKind, ...] | None:
     words = _words(name)
     if _OTHER_TASK.search(words):
         return None

@@ -42,6 +42,7 @@ _LANGUAGES = {
 _LANGUAGE_OF = {suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()}
 
 
+@lru_cache(maxsize=4096)
 def is_scratch(path: str) -> bool:
     """Temporary, or made again by a tool."""
     return bool(_TEMPORARY.match(path) or _GENERATED.search(path))
@@ -59,10 +60,11 @@ def is_ci_setting(path: str) -> bool:
     return bool(_CI.search(path)) and not language_of(path)
 
 
+@lru_cache(maxsize=4096)
 def is_test(path: str) -> bool:
     return bool(_TEST.search(path))
 
 
 def language_of(path: str) -> str:
     """Empty for a file that any language may read."""
-    return _LANGUAGE_OF.get(path.rpartition(".")[2], "")
+    return _LANGUAGE_OF.get(path.rpartition(".")[2], "") if "." in path else ""

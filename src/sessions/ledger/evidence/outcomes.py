@@ -20,6 +20,7 @@ _QUIET = frozenset({"echo", "printf", "true", "mkdir", "sleep", "date", ""})
 _TROUBLE = re.compile(
     r"(?i)(?<!no )(?<!\b0 )\b(?:errors?|fail(?:ed|ures?)?|fatal|traceback|exception|cannot)\b(?![-./_])"
 )
+_NO_FAILURES = re.compile(r"0 fail|[#ℹ] fail 0")
 _DIAGNOSTIC = re.compile(r"(?m)^\S+\.\w+[:(]\d+[:,]\d+\)?:? (?!warning)")
 
 
@@ -61,6 +62,8 @@ def from_output(hits: Sequence[Hit]) -> Result | None:
     if any(hit.meaning == "empty" and hit.about is None for hit in hits):
         return Result("unknown", "still pending")
     good = [hit.line for hit in hits if hit.meaning == "passed"]
+    if lines and all(map(_NO_FAILURES.fullmatch, lines)):  # `tail` cut off the line that counts the passes.
+        good.append("0 failed")
     if passed or good:
         return Result("passed", summary or good[-1], (), passed)
     return Result("unknown", NO_TESTS) if tallies or any(hit.meaning == "empty" for hit in hits) else None
@@ -215,4 +218,10 @@ def _seeks_errors(run: Run) -> bool:
 
 
 def _hides_passes(run: Run) -> bool:
-    return run.program == "grep" and has_flag(run.arguments, "v") and bool(re.search(r"\b(?:ok|PASS)\b", run.text))
+    """A filter that would have let a failing test through, and only that."""
+    if run.program != "grep" or has_flag(run.arguments, "c") or has_flag(run.arguments, "q"):
+        return False
+    if has_flag(run.arguments, "v"):
+        return bool(re.search(r"\b(?:ok|PASS)\b", run.text))
+    wanted = run.text.upper() if has_flag(run.arguments, "i") else run.text
+    return "FAIL" in wanted and not re.search(r"(?i)pass|\bok\b|\^", wanted)

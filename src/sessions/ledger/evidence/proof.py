@@ -6,6 +6,7 @@ from msgspec import Struct, field
 
 from sessions.ledger.claims.verdicts import Claims
 from sessions.ledger.evidence import judging
+from sessions.ledger.evidence.checks import formats
 from sessions.ledger.evidence.effects import NOTHING, Change, Effects, effects_of
 from sessions.ledger.evidence.files import is_code
 from sessions.ledger.evidence.judging import Judgement
@@ -13,10 +14,11 @@ from sessions.ledger.evidence.outcomes import from_output
 from sessions.ledger.evidence.record import STASHED, Record, Records
 from sessions.ledger.evidence.sightings import sight, sight_tool
 from sessions.ledger.evidence.signs import read_signs
-from sessions.ledger.evidence.staleness import changes_code
+from sessions.ledger.evidence.staleness import brought_in, changes_code
 from sessions.ledger.evidence.work import Work
 from sessions.ledger.model import CheckKind, Claim, Evidence, Risk, Touch
 from sessions.ledger.shell import paths
+from sessions.ledger.shell.changes import git_verb, only_reads
 from sessions.ledger.shell.runs import Run, read_runs
 from sessions.model.events import Event, Kind, Rewound, Status
 
@@ -39,6 +41,10 @@ class Proof(Struct):
     @property
     def evidence(self) -> list[Evidence]:
         return [record.evidence for record in self.records.all]
+
+    @property
+    def latest(self) -> Evidence | None:
+        return self.records.all[-1].evidence if self.records.all else None
 
     @property
     def claims(self) -> list[Claim]:
@@ -97,13 +103,20 @@ class Proof(Struct):
         for index, run in enumerate(runs):
             if index in found:
                 self._add(event, found[index], runs[index:])
-            elif run.program == "git" and "stash" in run.arguments[:3]:
+            elif git_verb(run) == "stash":
                 self._stash(run)
+            elif run.program == "git" and not only_reads(run):
+                for path in brought_in(run, event.output, self.work.files):
+                    self.records.change(
+                        paths.locate(self.root, paths.join(event.cwd, run.folder), path), event.step, ""
+                    )
             elif run.program in ("gh", "glab") and run.arguments[:1] in (["run"], ["ci"]):
                 self.said.reported_at = event.step
             elif self.awaited and run.program in ("tail", "cat", "grep", "rg", "get-content"):
                 for word in run.arguments:
                     self._join_output(event, paths.join(run.folder, word))
+            elif not only_reads(run) and formats(run.text):
+                self.records.reformat()
             if changes:
                 self._change([change for change in changes if change.run == index], event.step)
         if (found or changes) and not delegated:

@@ -1,11 +1,12 @@
 """Every check that ran, and for which steps its result held."""
 
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
 from msgspec import Struct
 
-from sessions.ledger.evidence.checks import KINDS, Check, check_of
+from sessions.ledger.evidence.checks import KINDS, Check, check_of, formats
 from sessions.ledger.evidence.files import is_ci_setting, is_test, language_of
 from sessions.ledger.model import CheckKind, Evidence
 from sessions.ledger.shell import paths
@@ -13,6 +14,7 @@ from sessions.ledger.shell.runs import Run, read_runs
 from sessions.model.events import Event, Rewound
 
 MAX_REVERSIBLE_CHARS = 4000
+MAX_REVIVED = 100  # Records. Without a limit, trying an edit and taking it back would cost more each time.
 _SIGNS = {b"+": 1, b"-": -1}
 STASHED = "with changes stashed"
 
@@ -25,7 +27,7 @@ class Record(Struct, omit_defaults=True):
     ended: float | None = None
     failed_in: CheckKind | None = None  # For a task that runs several kinds, where the output tells.
     testless: bool = False  # A task whose whole output has been seen, with no word of tests.
-    aside: bool = False  # It ran while the session's changes were stashed.
+    aside: bool = False  # It decides nothing: it ran with changes stashed, or a formatter has mended what it found.
     stale_path: str = ""
     held: list[tuple[int, int]] = []  # Closed spans of steps in which it was fresh; the end is not included.
     fresh_from: int = 0
@@ -35,7 +37,8 @@ class Record(Struct, omit_defaults=True):
         return self.evidence.stale_at is None
 
     def held_at(self, step: int) -> bool:
-        return (self.fresh and self.fresh_from <= step) or any(start <= step < end for start, end in self.held)
+        spans = bisect_right(self.held, step, key=lambda span: span[0])
+        return (self.fresh and self.fresh_from <= step) or (spans > 0 and step < self.held[spans - 1][1])
 
     @property
     def scope(self) -> str:
@@ -61,7 +64,7 @@ class Record(Struct, omit_defaults=True):
 
 class Records(Struct):
     all: list[Record] = []
-    fresh: dict[str, list[int]] = {}  # Indexes into `all`, by scope.
+    fresh: dict[str, list[int]] = {}  # Indexes into `all`, by scope, in the order of becoming fresh.
     by_kind: dict[CheckKind, list[int]] = {}
     steps: dict[str, int] = {}  # By key: the steps that a rewind may name.
     last_change: int = 0
@@ -96,6 +99,13 @@ class Records(Struct):
             if self.fingerprint in self.checked:
                 self._go_back(self.checked[self.fingerprint], step)
 
+    def reformat(self) -> None:
+        """A formatter ran, which settles the complaints of a format check."""
+        for record in self.all[-10:]:
+            if record.evidence.outcome == "failed" and record.evidence.about == ["lint"] and formats(record.run):
+                record.aside = True
+                self.revision += 1
+
     def rewind(self, event: Event, rewound: Rewound, harmless: bool) -> None:
         """Results for the code that is back hold again. All others lapse, unless the rewind was `harmless`."""
         moment = self.steps.get(rewound.same_as_after)
@@ -108,14 +118,16 @@ class Records(Struct):
             self.checked.clear()
 
     def _go_back(self, moment: int, step: int) -> None:
-        self.fresh = {}
-        for index, record in enumerate(self.all):
-            if record.held_at(moment):
+        for group in self.fresh.values():
+            while group and self.all[group[-1]].fresh_from > moment:
+                self._expire([group.pop()], step, "")
+        self.fresh = {scope: group for scope, group in self.fresh.items() if group}
+        end = bisect_right(self.all, moment, key=lambda record: record.evidence.step)
+        for index in range(max(end - MAX_REVIVED, 0), end):
+            record = self.all[index]
+            if not record.fresh and record.held_at(moment):
+                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
                 self.fresh.setdefault(record.scope, []).append(index)
-                if not record.fresh:
-                    record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
-            elif record.fresh:
-                self._expire([index], step, "")
         self.revision += 1
 
     def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:

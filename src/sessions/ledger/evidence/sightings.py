@@ -3,21 +3,23 @@
 import re
 from collections.abc import Container, Sequence
 
-from sessions.ledger.evidence.checks import Check, Patterns, check_named, check_of, kinds_of
+from sessions.ledger.evidence.checks import Check, Patterns, check_named, check_of, kinds_by_name, kinds_of
 from sessions.ledger.evidence.outcomes import Result, from_output, results_of
 from sessions.ledger.evidence.record import Record, kinds_shown
 from sessions.ledger.evidence.signs import Hit, read_signs
 from sessions.ledger.model import CheckKind, Evidence
 from sessions.ledger.shell import paths
-from sessions.ledger.shell.changes import GIT_VALUED, is_understood
+from sessions.ledger.shell.changes import git_verb, is_understood
 from sessions.ledger.shell.runs import Run
-from sessions.ledger.shell.words import after_options
 from sessions.model.events import Event, Status
 from sessions.model.text import one_line
 
 MAX_COMMAND_CHARS = 400
 # How task runners announce the command that they are about to run.
 _ANNOUNCED = re.compile(r"\n(?:\[[\w:-]+\] )?[>$] ([a-z.][^\n]{2,300})")
+_HOOK_PASSED = re.compile(r"(?m)^(\w[^.\n]{2,60})\.{3,}Passed$")
+_OF_TESTS = re.compile(r"(?i)test|\bspecs?\b|\d pass")
+_EXECUTES = re.compile(r"(?i)exec|shell|terminal|bash|command")
 _SCRIPT_ECHO = re.compile(r"> \S+@\S+ [^\n]+\n> ([^\n]+)")
 
 
@@ -45,6 +47,8 @@ def sight(
 def sight_tool(event: Event, root: str) -> Record | None:
     """A check that the agent ran through a tool other than the shell."""
     check = check_named(event.name)
+    if check is None and _EXECUTES.search(event.name) and read_signs(event.output[-2000:], tests_only=True):
+        check = Check(("tests",), task=True)
     if check is None or event.status is Status.REFUSED:
         return None
     result = from_output(read_signs(event.output)) or Result("unknown", "outcome not recognised")
@@ -54,7 +58,7 @@ def sight_tool(event: Event, root: str) -> Record | None:
 def _find_hidden(event: Event, runs: Sequence[Run], checks: dict[int, Check]) -> list[Hit]:
     """Adds to `checks` a git hook or a program of any name, if its output shows that it ran some."""
     for index, run in reversed(list(enumerate(runs))) if event.output else ():
-        if run.program == "git" and after_options(run.arguments, GIT_VALUED)[:1] in (["commit"], ["push"]):
+        if git_verb(run) in ("commit", "push"):
             hits = [hit for hit in read_signs(event.output) if hit.meaning != "blocked"]
         elif not is_understood(run):
             hits = read_signs(event.output[-2000:], tests_only=True)
@@ -68,16 +72,23 @@ def _find_hidden(event: Event, runs: Sequence[Run], checks: dict[int, Check]) ->
 
 def _announced(event: Event) -> list[CheckKind]:
     lines = _ANNOUNCED.findall("\n" + event.output[:20000])[:12]
-    return [kind for line in lines if len(kinds := kinds_of(line)) < 4 for kind in kinds]
+    hooks = _HOOK_PASSED.findall(event.output[:20000]) if "..Passed" in event.output else []
+    named = [kind for hook in hooks for kind in kinds_by_name(hook) or ()]
+    return named + [kind for line in lines if len(kinds := kinds_of(line)) < 4 for kind in kinds]
 
 
 def _shows_all_it_runs(event: Event, run: Run, result: Result) -> bool:
     """Its output is whole, or starts with the script that it stands for, and never speaks of tests."""
     output = event.output.lstrip()
-    whole = result.outcome == "passed" and not run.piped and not run.outputs and bool(_announced(event))
+    whole = (
+        result.outcome == "passed"
+        and not run.piped
+        and not run.outputs
+        and bool(output.count("\n") > 1 or _announced(event))
+    )
     script = _SCRIPT_ECHO.match(output)
     kinds = kinds_of(script[1]) if script and "test" not in script[1] else []
-    return (whole and "test" not in output.lower()) or (bool(kinds) and "tests" not in kinds)
+    return (whole and not _OF_TESTS.search(output)) or (bool(kinds) and "tests" not in kinds)
 
 
 def _record(

@@ -52,7 +52,7 @@ SIGNS = [
     Sign("tally", "tests", "Results: ", r"(?:Test )?Results: \d+ pass"),
     Sign("passed", "tests", "ok ", r"ok\s+\S+\s+(?:[\d.]+s|\(cached\))(?!.*no tests to run)"),
     Sign("passed", "tests", "PASS", r"PASS$|--- PASS: |PASS +\S+\.\w+"),
-    Sign("passed", "tests", "ests passed", r"\W*(?:All (?:\d+ )?[Tt]ests passed|[\d:]+ \+\d+: All tests passed)"),
+    Sign("passed", "tests", "ests passed", r"\W*(?:All (?:\w+ ){0,2}|\w+ and |[\d:]+ \+\d+: All )?[Tt]ests passed"),
     Sign("passed", "tests", "OK", r"OK(?: \((?:skipped|expected).*)?$"),
     Sign("passed", "tests", "TEST SUCCEEDED"),
     Sign("passed", "tests", " passed", r"Test Suite '.*' passed|\W*Test run with \d+ tests? .*passed"),
@@ -137,6 +137,8 @@ SIGNS = [
     Sign("blocked", None, "Failed to spawn"),
     Sign("blocked", None, "issing script"),
     Sign("blocked", None, "Script not found"),
+    Sign("blocked", None, "None of the selected packages has"),
+    Sign("blocked", None, "error: unrecognized subcommand"),
     Sign("blocked", None, "No rule to make target", r"(?!.*needed by)"),
     Sign("blocked", None, "peration not permitted"),
     Sign("blocked", None, "ead-only file system"),
@@ -173,15 +175,20 @@ def read_signs(output: str, tests_only: bool = False) -> list[Hit]:
         at, hits = text.rfind(hint), 0
         while at >= 0 and hits < MAX_HITS:
             start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
-            line = text[start : min(end, start + 400)].strip()
-            prefix = _PREFIX.match(line)
-            for sign in () if start in found else signs:
-                pattern = _compiled(sign.pattern)
-                if pattern.match(line) or (prefix and pattern.match(line := line[prefix.end() :])):
-                    found[start] = Hit(sign.meaning, sign.about, one_line(line.strip("= "), 160), start)
-                    break
+            if start not in found and (hit := _hit(text[start : min(end, start + 400)].strip(), signs, start)):
+                found[start] = hit
             at, hits = text.rfind(hint, 0, start), hits + 1
     return [found[start] for start in sorted(found)]
+
+
+def _hit(line: str, signs: list[Sign], at: int) -> Hit | None:
+    prefix = _PREFIX.match(line) if line.startswith("[") or ": " in line else None
+    for sign in signs:
+        pattern = _compiled(sign.pattern)
+        for text in (line, line[prefix.end() :]) if prefix else (line,):
+            if pattern.match(text):
+                return Hit(sign.meaning, sign.about, one_line(text.strip("= "), 160), at)
+    return None
 
 
 def counts(line: str) -> tuple[int, int]:

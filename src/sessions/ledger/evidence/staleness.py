@@ -1,12 +1,20 @@
 """Which changes take away what a check proved."""
 
+import re
 from collections.abc import Container
 
 from sessions.ledger.evidence.effects import Change, Effects
 from sessions.ledger.evidence.files import is_code, language_of
+from sessions.ledger.shell.changes import git_verb
+from sessions.ledger.shell.runs import Run
 from sessions.ledger.shell.words import UNKNOWN, has_flag
 
 _EDITORS = frozenset({"sed", "gsed", "perl", "find"})
+_MERGING = frozenset({"pull", "merge", "rebase", "cherry-pick"})
+_MERGED = re.compile(r"(?m)^(?:Auto-merging |CONFLICT \(.*\): Merge conflict in )(.+)$")
+# The list of files under git's word on a merge, or the end of that list where `tail` cut off the rest.
+_SUMMARY = re.compile(r"(?m)(?:^(Fast-forward|Merge made by ).*\n|\A)((?: ?\S.* \| +(?:\d+|Bin) .*\n)+)")
+_SWITCHED = re.compile(r"Updating files: |Previous HEAD position was ")
 
 
 def changes_code(change: Change, effects: Effects, created: Container[str]) -> bool:
@@ -26,6 +34,21 @@ def changes_code(change: Change, effects: Effects, created: Container[str]) -> b
         return change.certain and has_flag(run.arguments, "r", "-Recurse") and "." not in change.path
     # Any other file is mostly a program's output, unless the line spells out what goes into it.
     return change.certain and (bool(run.stdin) or run.program == "git")
+
+
+def brought_in(run: Run, output: str, own: Container[str]) -> list[str]:
+    """The code that a pull, a merge or a switch changed, by git's output. `own` holds the files the session changed."""
+    verb = git_verb(run)
+    if verb in ("checkout", "switch"):
+        return ["."] if _SWITCHED.search(output) else []
+    if verb not in _MERGING:
+        return []
+    found = _MERGED.findall(output)
+    for how, summary in _SUMMARY.findall(output[:20_000]):
+        listed = [line.partition(" | ")[0].strip().rstrip("}") for line in summary.splitlines()]
+        # After its branch has been merged, a fast-forward brings the session's own work back.
+        found += [path for path in listed if how.startswith("Merge") or path not in own]
+    return [path for path in found if is_code(path)]
 
 
 def _was_moved(change: Change, effects: Effects) -> bool:

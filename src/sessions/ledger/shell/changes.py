@@ -50,6 +50,10 @@ def only_reads(run: Run) -> bool:
     )
 
 
+def git_verb(run: Run) -> str:
+    return "".join(after_options(run.arguments, GIT_VALUED)[:1]) if run.program == "git" else ""
+
+
 def is_understood(run: Run) -> bool:
     """False if it may write files that `targets_of` cannot name."""
     if run.program in ("go", "cargo"):

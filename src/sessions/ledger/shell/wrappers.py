@@ -33,6 +33,7 @@ _NODE = "-p --package --filter -F -C --dir --prefix --cwd -w --workspace"
 WRAPPERS: dict[str, Wrapper] = {
     **dict.fromkeys(("nohup", "time", "exec", "builtin", "command", "setsid", "caffeinate", "unbuffer"), Wrapper()),
     **dict.fromkeys(("stdbuf", "xvfb-run", "cross-env", "winpty", "chronic", "rtk", "call", "corepack"), Wrapper()),
+    **dict.fromkeys(("rtk test", "rtk err", "rtk proxy", "rtk summary"), Wrapper()),
     **dict.fromkeys(("poetry run", "pipenv run", "pdm run", "rye run", "pixi run", "pipx run"), Wrapper("-e")),
     **dict.fromkeys(("fnm exec", "asdf exec", "rbenv exec", "pyenv exec", "volta run"), Wrapper("--using --node")),
     **dict.fromkeys(("bundle exec", "composer exec", "devbox run", "dotenv", "op run"), Wrapper("-e")),
@@ -80,7 +81,7 @@ def unwrap(program: str, arguments: list[str], stdin: str) -> Inner | None:
 
 def _from_table(program: str, arguments: list[str]) -> Inner | None:
     name, rest = program, arguments
-    if name not in WRAPPERS:
+    if name not in WRAPPERS or " ".join([name, *rest[:1]]) in WRAPPERS:
         rest = after_options(arguments, _BEFORE_VERB)
         if rest[:1] == ["compose"]:
             rest = after_options(rest[1:], _BEFORE_VERB)

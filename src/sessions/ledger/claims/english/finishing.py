@@ -3,55 +3,68 @@
 import re
 
 from sessions.ledger.claims.english.hedges import HEDGE
-from sessions.ledger.claims.english.words import cues, either, outside_quotes
+from sessions.ledger.claims.english.words import cues, either, outside_quotes, words_in
 from sessions.ledger.claims.statement import Statement
 
-_FINISHED_WORDS = "done complete completed finished implemented fixed resolved accepted addressed"
-CUES = cues(f"{_FINISHED_WORDS} everything set place")
+_FINISHED_WORDS = "done complete completed finished implemented fixed resolved accepted addressed applied shipped"
+CUES = cues(f"{_FINISHED_WORDS} everything set place ready works working fixes resolves completes")
 
-_OPENING = r"\W*(?:(?:perfect|great|excellent|good|ok|okay|alright|yes)\W+)?"
+_OPENING = r"\W*(?:(?:perfect|great|excellent|good|ok|okay|alright|yes|yep)\W+)?"
 _FINISHED = either(_FINISHED_WORDS)
 _WORK = either(
     r"""implementation features? tasks? work fix(?:es)? refactor\w* migration changes? issues? bugs? phase_\w+ items
-    comments findings it that this both"""
+    comments findings it that this both problems? errors updates? edits? steps? integration rename cleanup feedback
+    patch"""
 )
-_BARE = re.compile(rf"{_OPENING}(?:(?:all |final )?{_FINISHED}(?: and \w+)?\s*(?:$|[^\w\s`'\"]| in `)|all set\b)")
+_BARE = re.compile(
+    rf"{_OPENING}(?:(?:(?:all|both|final) (?:\w+ )?)?{_FINISHED}(?: and \w+)?\s*(?:$|[^\w\s`'\"]| in `)"
+    r"|all set\b)"
+)
 _FIRM = re.compile(
     rf"{_OPENING}(?:i(?:'ve| have)? )?(?:now |successfully |fully )*(?:implemented|fixed|completed|finished|resolved) "
     r"(?!reading|review|analy|explor|inspect|(?:the|my) (?:review|analysis|audit|investigation))"
     rf"|(?:.*\W)?i (?:[\w`./' -]{{1,60}} and )?(?:fixed|implemented) "
-    r"|the (?:fix|change)(?: is|e?s are) (?:now )?in place"
-    rf"|{_OPENING}everything (?:is |now )*(?:works|working|{_FINISHED})"
-    rf"|{_OPENING}(?:all (?:\w+ ){{0,3}})?{_WORK} {_FINISHED}\s*(?:$|[^\w\s])"
+    r"|(?:this|that) (?:change |fix )?(?:fixes|resolves|completes) |we're (?:all )?done\W*$"
+    r"|[\w` .-]{1,60} (?:is|are|has been|have been) (?:now |fully |all )*(?:fixed|implemented)(?: now)?[.!:]*$"
+    rf"|.*?{_WORK} (?:is|are) (?:now |all )*(?:in place|ready(?! (?:for|to) (?:be |impl|start))|working\W*$)"
+    rf"|{_OPENING}(?:everything|it) (?:is |now )*(?:works|working|in place|ready|{_FINISHED})"
+    r"(?! (?:by|as|like|because)\b)"
+    rf"|{_OPENING}(?:(?:all|both) (?:\w+ ){{0,3}})?{_WORK} {_FINISHED}(?: successfully)?\s*(?:$|[^\w\s])"
     rf"|.*?{_WORK}(?: is| are|'s| has been| have been)(?: (?:now|all|fully|successfully))* {_FINISHED}"
     r"(?! (?:by|as|in|using|via|with|from|at)\b)"
 )
 _LOOKED = either(
-    "looked checked reviewed inspected searched noticed tried need confirmed verified based reproduced traced"
+    """looked checked reviewed inspected searched noticed tried need confirmed verified based reproduced traced agreed
+    spotted identified started launched restarted"""
 )
-_CHANGED = rf"(?!{_LOOKED})" + either("[a-z]{2,}ed made built rewrote rewritten split put set hid")
+_FILED = either("committed pushed pulled merged rebased staged amended opened closed posted published split_into")
+_CHANGED = rf"(?!{_LOOKED}|{_FILED})" + either("[a-z]{2,}ed made built rewrote rewritten split put set hid")
 _REPORT = re.compile(
-    rf"{_OPENING}(?:(?:i(?:'ve| have)? )?(?:now |successfully |also )*{_CHANGED} "
-    r"|the (?:[\w`-]+ ){1,4}(?:now (?:\w+ly )?[a-z]+s |(?:is|are) now |(?:has|have) been (?:\w+ly )?[a-z]+ed\b))"
+    rf"{_OPENING}(?:(?:i(?:'ve| have)? )?(?:now |successfully |also |just |went ahead and )*{_CHANGED} "
+    r"|(?!(?:i|we|you|let|now)\b)(?:[\w`/:.-]+ ){1,6}"
+    rf"(?:now (?:\w+ly )?(?!has )[a-z]+s |(?:is|are) now (?!\w+ing\b|clear|queued))"
+    rf"|the (?:[\w`-]+ ){{1,4}}(?:has|have) been (?:\w+ly )?{_CHANGED}"
+    r"|here(?:'s| is| are) (?:[\w']+ ){0,6}(?:changed|changes|done|did|built|implemented|fixed|fixes)\b"
+    r"|(?:summary of (?:the |all )?|key )?changes(?: made)?\W*$|that's it\W*$|the (?:fix|change|patch) is in\W*$)"
 )
 _GOES_ON = re.compile(
-    either(r"let_me(?!_know) let's now_(?:i|to|for|update|add|run|fix) next,?_i i'm_(?:now|going|\w+ing)") + "|:$"
+    either(r"let_me(?!_know) let's now_(?:i|to|for|update|add|run|fix) next,?_i i'm_(?:now|going|[\w-]+ing)") + "|:$"
 )
 
 
 def done(sentence: str, opening: bool) -> Statement | None:
-    """`opening` is true of a message's first sentence, where saying what was changed amounts to "done"."""
-    bare = outside_quotes(sentence.lower())
-    if _BARE.match(bare):
+    """`opening` is true of a message's first sentences, where saying what was changed amounts to "done"."""
+    bare, cued = outside_quotes(sentence.lower()), not CUES.isdisjoint(words_in(sentence))
+    if cued and _BARE.match(bare):
         return Statement("done", manner="bare")
-    found = _FIRM.match(bare) or (_REPORT.match(bare) if opening else None)
+    found = (_FIRM.match(bare) if cued else None) or (_REPORT.match(bare) if opening else None)
     if not found or HEDGE.search(bare, 0, found.end()):
         return None
     return Statement("done", manner="report" if found.re is _REPORT else "firm")
 
 
 def may_open_report(line: str) -> bool:
-    return bool(_REPORT.match(outside_quotes(line[:200].lower())))
+    return any(map(_REPORT.match, outside_quotes(line[:200].lower()).replace("! ", ". ").split(". ", 2)))
 
 
 def goes_on(line: str) -> bool:

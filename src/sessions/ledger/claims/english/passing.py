@@ -12,27 +12,31 @@ _PASS_CUES = cues("pass passes passed passing")
 _FAULT_CUES = cues("errors issues problems failures warnings violations")
 _BUILD_CUES = cues("compile compiles compiled builds built typechecks checks lints")
 _RAN_CUES = cues("verified validated tested verification validation")
-_OTHER_CUES = cues("green clean cleanly succeed succeeds succeeded successful successfully ok tick")
-CUES = _PASS_CUES | _FAULT_CUES | _BUILD_CUES | _RAN_CUES | _OTHER_CUES
+_OTHER_CUES = cues("cleanly succeed succeeds succeeded successful successfully ok tick happy exit exits exited works")
+_LIST_CUES = _PASS_CUES | cues("green clean")
+CUES = _LIST_CUES | _FAULT_CUES | _BUILD_CUES | _RAN_CUES | _OTHER_CUES
 
 _NOUNS = {
-    "tests": "tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases e2e pytest unittest jest vitest rspec",
+    "tests": "tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases regression e2e pytest unittest "
+    "jest vitest rspec",
     "build": "builds? compilation compile",
     "lint": "lint(?:s|ers?|ing)? eslint ruff clippy vet golangci-lint flake8 pylint rubocop biome shellcheck",
-    "types": "type[-_]?check(?:s|ing|er)? types typescript tsc mypy pyright",
-    "any": "checks? ci validations? verification everything gates? all",
+    "types": "type[-_]?check(?:s|ing|er)? types typescript ts tsc mypy pyright",
+    "any": "checks? ci validations? verification everything gates? hooks? validate all",
 }
 _NOUN = re.compile(
     r"(?<![\w.-])(?:"
     + "|".join(rf"(?P<{kind}>{either(nouns)})(?!-|\.\w)" for kind, nouns in _NOUNS.items())
     + r"|(?P<ratio>\d+ ?/ ?\d+)(?![\w/]))|`(?P<code>[^`]+)`"
 )
+_AMBIGUOUS = ("spec", "cases", "regression")  # They may be clean or fine, and yet no tests.
 _SUCCESS = re.compile(
     either(
-        """pass(?:es|ed|ing)? green clean(?:ly)? succeed(?:s|ed)? successful(?:ly)? ok
-        (?:0|no|zero|without)_(?:errors|issues|problems|failures|warnings)"""
+        """pass(?:es|ed|ing)? green clean(?:ly)? succeed(?:s|ed)? successful(?:ly)? ok happy
+        (?:0|no|zero|without)_(?:errors|issues|problems|failures|warnings) exit(?:s|ed)?(?:_with)?(?:_code)?_0
+        (?<=build_)works"""
     )
-    + r"(?!-)|[✅✓✔](?=\W*(?:$|[\d|(,]))"
+    + r"(?!-)|[✅✓✔](?=\W*(?:$|[\d|(,]|lint|build|test|type))"
 )
 _PLAIN_SUCCESS = re.compile(r"pass|green")
 # With an object, as in "the tests pass a context", it is another verb.
@@ -53,9 +57,11 @@ _PASS_AS_NOUN = re.compile(
 _LINKING_WORDS = either(
     r"""is are was were has have been do does did now still all both also each again already fully currently finally
     remains? remained stay(?:s|ed)? continues?_to keeps? runs? ran running c[ao]mes?_back complete[sd]? finished went
-    reports? shows? looks? with checks? status results? itself total out of \d+ two three four five six seven eight"""
+    reports? shows? found looks? with checks? status results? itself verified total out of
+    \d+ two three four five six seven eight"""
 )
-_LINK = re.compile(rf"(?:[\s:|/=→—–\ufe0f✅✓✔-]|\([^()]*\)|{_LINKING_WORDS})*+")
+_PRONOUN = r"(?:[;,]|and|) ?\b(?:which|it(?:'s)?|they)\b"
+_LINK = re.compile(rf"(?:{_PRONOUN}|\([^()]*\)|`\w+`|[\s:|/=→—–\ufe0f✅✓✔()-]|{_LINKING_WORDS})*+")
 _SCOPE = re.compile(r" (?:in|for|across|under|from|on|of|covering) (?:[^\s,;:]+ ){0,3}?[^\s,;:]+(?= )")
 _SECOND_VERB = re.compile(r" (?:are|is|were|was|runs?|covers?|exists?|compiles?)\b[^,;]{0,60} and (?:all |now )?")
 _STARTS_CLAUSE = re.compile(r"(?:^\W*|[,:;—] |\b(?:all|those|these) )(?:(?!(?:i|we|to)\b|\w+ed\b)[\w`./-]+ ){0,4}$")
@@ -76,29 +82,40 @@ _WHOLE = re.compile(
 
 _PASSES_THEM = re.compile(
     rf"(?:^\W*|, |{either('it and now still code changes? implementation fix branch project everything')} )"
-    r"pass(?:es|ed|ing) (?:(?:(?:all|the|its|full|both|\d+) )+(?=\w)|(?=(?:lint(?:ing)?|tests|typecheck)(?:\W*$|,"
-    r"| and)))"
-    r"|^\W*(?:clean|green|successful) (?=(?:build|lint)\W*$)"
+    r"pass(?:es|ed|ing) (?:(?:(?:all|the|its|full|both|\d+) )+(?=\w)"
+    r"|(?=(?:lint(?:ing)?|tests|typecheck|clippy|ruff|mypy|vet)(?:\W*$|,| and)))"
+    r"|^\W*(?:clean|green|successful) (?=(?:build|lint)(?:[.!]*$|,| across| with))"
 )
-_NO_FAULTS = re.compile(r"\b(?:no|0|zero) (?:more |remaining )?(\S+) (?:errors|issues|warnings|failures|violations)\b")
+_NO_FAULTS = re.compile(
+    r"\b(?:no|0|zero) (?:more |remaining |new )?(\S+) (?:errors|issues|warnings|failures|violations)\b"
+)
 _WELL = r"(?:clean|success|fine|ok\b|correctly|(?:without|with no) (?:\w+ )?(?:err|warn|issue))"
 _COMPILES = re.compile(
     rf"\b(?:compiles?|compiled|builds|built|(?P<types>type-?checks)|(?P<lint>lints))"
     rf"(?= {_WELL}| and (?:all )?(?:the )?(?:tests|pass|lint))"
-    r"|\b(?:compiles|(?<=it )builds|(?<=everything )builds)(?=(?: now| again)?\s*(?:$|[.,;!]))"
+    r"|\b(?:compiles|(?:(?<=it )|(?<=everything )|(?<=project )|(?<=app ))builds)"
+    r"(?=(?: now| again| and runs)?\s*(?:$|[.,;!]))"
 )
-_TALLY = re.compile(r"(?:^\W*|[:(—–,] ?|\ball )(\d{1,6}) (?:passed|passing|pass)\b")
+_TALLY = re.compile(r"(?:^\W*|[:(—–,] ?|\ball )(\d{1,6}) (?:passed|passing|pass|tests, 0 fail\w*)\b")
 _VERIFIED = re.compile(
     r"(?:^\W*|\bi |\band )(?:(?:verified|validated|tested)(?: \w+){0,2} (?:with|via)|(?:verific|valid)ation:) (?=`)"
 )
 _COMMANDS = re.compile(r"`([^`]+)`(?:(?:,? and |, )(?=`)|(?P<last>\W*$))")
-_CLAUSE = re.compile(r"(?:`[^`]*+`|[^;])++")
+# One word of success for a whole list: "Lint and 3 new tests, all green", "Checks passed: lint, tests".
+_SUMMED_UP = re.compile(r"[,—–(-] ?(?:and )?all (?:of them |still |now )?(?:pass(?:ed|ing)?|green|clean)\b(?! \w+s\b)")
+_SPELLED_OUT = re.compile(
+    r"(?:checks?|hooks?|gates?|validation|verification|all|`) (?:are |is )?(?:pass(?:e[sd]|ing)?|green|clean)"
+    r"(?::| \(| [—–]|,? including| with)(?P<list>[^.;)]*)"
+)
+_END_OF_ITEM = re.compile(r" ?(?:[,+/().]|and |$)")
+_ELSEWHERE = re.compile(r"\b(?:ci|github|pr)\b|running|pending|skipp|\bnot? ")
+_CLAUSE = re.compile(r"(?:`[^`]*+`|[^;]|; (?:it|they) )++")
 
 
 def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement]:
-    for clause in _CLAUSE.finditer(low):
-        bare = outside_quotes(clause[0])
-        found = list(_in_clause(clause[0], sentence[clause.start() : clause.end()], bare, words))
+    for start, end in [clause.span() for clause in _CLAUSE.finditer(low)] if ";" in low else [(0, len(low))]:
+        bare = outside_quotes(low[start:end])
+        found = list(_in_clause(low[start:end], sentence[start:end], bare, words))
         if found and not reports_failure(bare):
             specific = [statement for statement in found if statement.about != "done" or statement.subject]
             yield from specific or found
@@ -109,24 +126,34 @@ def _in_clause(low: str, sentence: str, bare: str, words: set[bytes]) -> Iterato
         is_verb = not verb[0].isalpha() or _INTRANSITIVE.match(bare, verb.end())
         if is_verb and not (verb[0] == "pass" and _PASS_AS_NOUN.search(bare, 0, verb.start())):
             yield from _unless_hedged(list(_subjects(low, sentence, verb)), bare, verb)
-    for verb in _PASSES_THEM.finditer(bare) if words & _PASS_CUES or len(bare) < 24 else ():
+    for verb in _PASSES_THEM.finditer(bare) if words & _PASS_CUES or len(bare) < 60 else ():
         noun = _NOUN.search(bare, verb.end(), verb.end() + 30)
         if noun and bare.count(" ", verb.end(), noun.start()) < 2:
             yield from _unless_hedged(_named(noun, sentence), bare, verb)
+    yield from _in_list(low, sentence, bare) if words & _LIST_CUES else ()
     for faults in _NO_FAULTS.finditer(bare) if words & _FAULT_CUES else ():
         noun = _NOUN.fullmatch("types" if faults[1] == "type" else faults[1])
         if noun and noun.lastgroup not in ("code", "any"):
             yield from _unless_hedged(_named(noun, sentence), bare, faults)
     for verb in _COMPILES.finditer(bare) if words & _BUILD_CUES and not bare.startswith(("a ", "an ", "any ")) else ():
-        yield from _unless_hedged(
-            [Statement("types" if verb["types"] else "lint" if verb["lint"] else "build")], bare, verb
-        )
-    if words & _PASS_CUES and (tally := _TALLY.search(bare)):
+        typed = verb["types"] or bare.endswith("typescript ", 0, verb.start())
+        yield from _unless_hedged([Statement("types" if typed else "lint" if verb["lint"] else "build")], bare, verb)
+    if (words & _PASS_CUES or "0 fail" in bare) and (tally := _TALLY.search(bare)):
         yield from _unless_hedged([Statement("tests", count=int(tally[1]), partial=True)], bare, tally)
     if words & _RAN_CUES and (verified := _VERIFIED.search(bare)):
         commands = list(_COMMANDS.finditer(sentence, verified.end()))
         if commands and commands[-1]["last"] is not None:
             yield from _unless_hedged([each for found in commands for each in checks_named(found[1])], bare, verified)
+
+
+def _in_list(low: str, sentence: str, bare: str) -> Iterator[Statement]:
+    if verb := _SUMMED_UP.search(bare):
+        nouns = list(_NOUN.finditer(low, 0, verb.start()))
+    elif verb := _SPELLED_OUT.search(bare):
+        nouns = [noun for noun in _NOUN.finditer(low, *verb.span("list")) if _END_OF_ITEM.match(bare, noun.end())]
+    if verb and not _ELSEWHERE.search(bare):
+        named = (noun for noun in nouns if noun.lastgroup not in ("any", "ratio") and noun[0] not in _AMBIGUOUS)
+        yield from _unless_hedged([each for noun in named for each in _named(noun, sentence, partial=True)], bare, verb)
 
 
 def _unless_hedged(found: list[Statement], bare: str, verb: re.Match[str]) -> list[Statement]:
@@ -138,7 +165,7 @@ def _subjects(low: str, sentence: str, verb: re.Match[str]) -> Iterator[Statemen
     end, nearest = verb.start(), None
     for noun in reversed(list(_NOUN.finditer(low, 0, end))):
         kind, gap, before = noun.lastgroup, low[noun.end() : end], low[max(noun.start() - 40, 0) : noun.start()]
-        vague = kind == "any" and not _PLAIN_SUCCESS.match(verb[0])
+        vague = (kind == "any" or noun[0] in _AMBIGUOUS) and not _PLAIN_SUCCESS.match(verb[0])
         if (kind == "code" and not _named(noun, sentence)) or (vague and not noun[0].startswith("check")):
             continue
         direct = bool(_LINK.fullmatch(gap))

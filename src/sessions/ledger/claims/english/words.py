@@ -1,10 +1,11 @@
 """Small tools for writing and applying word patterns."""
 
 import re
+from functools import lru_cache
 
 _MARKS = "✅✓✔"
 _LETTERS = bytes(ord(chr(code).lower()) if chr(code).isalpha() and code < 128 else 32 for code in range(256))
-_QUOTED = re.compile(r'`[^`]+`|(?<!\w)"(?=[^\s:,])[^"]{1,100}"|“[^”]{1,100}”')
+_QUOTED = re.compile(r'`[^`]+`|"(?<!\w")(?=[^\s:,])[^"]{1,100}"|“[^”]{1,100}”')
 
 
 def either(words: str) -> str:
@@ -16,6 +17,7 @@ def cues(words: str) -> frozenset[bytes]:
     return frozenset(words.encode().split())
 
 
+@lru_cache(maxsize=8)  # A line is asked about several times in a row.
 def words_in(text: str) -> list[bytes]:
     """In lower case, and a tick mark as the word "tick". Ten times faster than a search for any of many words."""
     words = text.encode(errors="replace").translate(_LETTERS).split()
