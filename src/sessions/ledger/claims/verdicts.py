@@ -42,8 +42,10 @@ class Claims(Struct):
                 self.reported_at = event.step
             self.turn = event.step if event.kind in _NEW_TURN else self.turn
 
-    def carry_on(self) -> None:
-        """The agent edits or checks again, unasked: what it called fixed was a note on its progress."""
+    def carry_on(self, by_user: bool) -> None:
+        """If the agent itself edits or checks again, unasked, what it called fixed was a note on its progress."""
+        if by_user:
+            self.passing_remarks = []
         while self.passing_remarks:
             del self.all[self.passing_remarks.pop()]
 

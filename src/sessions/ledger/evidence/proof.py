@@ -8,7 +8,7 @@ from sessions.ledger.claims.verdicts import Claims
 from sessions.ledger.evidence import judging
 from sessions.ledger.evidence.checks import formats
 from sessions.ledger.evidence.effects import NOTHING, Change, Effects, effects_of
-from sessions.ledger.evidence.files import is_code
+from sessions.ledger.evidence.files import is_code, language_of
 from sessions.ledger.evidence.judging import Judgement
 from sessions.ledger.evidence.outcomes import from_output
 from sessions.ledger.evidence.record import STASHED, Record, Records
@@ -120,7 +120,7 @@ class Proof(Struct):
             if changes:
                 self._change([change for change in changes if change.run == index], event.step)
         if (found or changes) and not delegated:
-            self.said.carry_on()
+            self.said.carry_on(event.by_user)
         self.work.take(event, effects, set(found))
         return effects
 
@@ -128,7 +128,8 @@ class Proof(Struct):
         for change in changes:
             self.records.change(change.path, step, change.diff)
             self.stashed_at = None
-            if not paths.is_absolute(change.path):
+            # Source files elsewhere are work too, as in a second work tree. Settings and dot folders are not.
+            if not paths.is_absolute(change.path) or (language_of(change.path) and "/." not in change.path):
                 self.said.changed_at, self.said.changed_path = step, change.path
 
     def _add(self, event: Event, record: Record, pipeline: Sequence[Run]) -> None:
