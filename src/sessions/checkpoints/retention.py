@@ -17,7 +17,7 @@ from sessions.checkpoints.store import Store, stored_roots
 from sessions.errors import SessionsError
 
 _DAY = 86_400
-_LEFTOVERS = ("objects/tmp_objdir-*", "objects/pack/tmp_*", "objects/pack/.tmp-*", "scratch/*")
+_LEFTOVERS = ("objects/tmp_objdir-*", "objects/pack/tmp_*", "objects/pack/.tmp-*", "sharedindex_*", "scratch/*")
 
 
 class Pruned(NamedTuple):

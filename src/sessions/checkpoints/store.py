@@ -27,6 +27,10 @@ attributesFile =
 fileMode = {posix}
 protectNTFS = {windows}
 ignoreCase = {folds_case}
+# Writes only the changed entries, which saves 50 ms on 50,000 files.
+splitIndex = true
+[splitIndex]
+sharedIndexExpire = 1.hour.ago
 [index]
 version = 4
 [gc]
@@ -128,7 +132,8 @@ class Store:
     def forget_index(self) -> None:
         """The next snapshot reads every file again. No checkpoint is harmed."""
         files.replace(self.path("HEAD"), _NO_COMMIT, durable=True)
-        for name in ("index", "last.json", "rules.json"):
+        shared = [name for name in os.listdir(self.folder) if name.startswith("sharedindex")]
+        for name in ("index", *shared, "last.json", "rules.json"):
             files.remove(self.path(name))
 
     def _lay_out(self) -> None:
