@@ -51,6 +51,7 @@ def quotes(text, **options):
         "Team convention: one class per file",
         "I think it should reject empty names",
         "write small functions",
+        "git add the fixtures as you work",
         "apply only the safe fixes",
         "Should never block the main thread",
         "[auth.py](src/auth.py) must not import the web layer",
@@ -121,6 +122,9 @@ def test_a_rule_is_quoted_whole(text):
         "add tests for all endpoints",
         "test is failing for each branch",
         "no reply received",
+        "I did not want a second dialog",
+        "滑块拖不动",
+        "桌面应用打不开",
         "use the deploy skill for the staging site",
         "use the short title instead of the slug",
         "enlarge the pane so that I can read it when scrolling",
@@ -197,9 +201,10 @@ def test_a_document_is_quoted_by_the_sentence_and_only_where_it_orders():
     assert quotes(text, document=True) == ["When sorting, compare paths, never URLs."]
 
 
-def test_a_line_of_unusual_blanks_ends_a_paragraph():
+@pytest.mark.parametrize("blank", ["\u00a0\u3000", "  </process>"])
+def test_a_line_without_words_ends_a_paragraph(blank):
     rule = "Do not rename any of the exported helpers in this package while moving them"
-    assert quotes(f"{rule}\n\u00a0\u3000\nthanks") == [rule]
+    assert quotes(f"{rule}\n{blank}\nthanks") == [rule]
 
 
 def test_the_score_ranks_sentences():

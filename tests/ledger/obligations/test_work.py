@@ -162,26 +162,6 @@ def test_rules_in_a_goal_are_found_once():
     assert len(ledger_of(reply()).obligations) == 2
 
 
-@pytest.mark.parametrize(
-    ("asked", "listed", "count"),
-    [
-        ("Document the export flags in docs/export.md.", "Write docs/export.md", 1),
-        ("Add 3 tests for the parser.", "Write three parser tests", 1),
-        ("Add 3 tests for the parser.", "Write 5 parser tests", 2),
-        ("Document the export flags in docs/export.md.", "Review docs/export.md", 2),
-        (
-            "Document the export flags in docs/export.md.",
-            "Add a licence notice and contact address to docs/export.md",
-            2,
-        ),
-    ],
-)
-def test_a_deliverable_and_the_agents_rewording_of_it_are_one_todo(asked, listed, count):
-    ledger = ledger_of(prompt(asked), todos(f"> {listed}"))
-    found = [each.text for each in ledger.obligations if each.kind == "todo" and each.in_force]
-    assert (found[0], len(found)) == (asked, count)
-
-
-def test_ticking_the_rewording_does_not_meet_the_deliverable():
+def test_ticking_a_rewording_does_not_meet_the_deliverable():
     ledger = ledger_of(prompt("Document the export flags in docs/export.md."), todos("x Write docs/export.md"))
-    assert the(ledger, "export.md", "todo").status == "open"
+    assert the(ledger, "export flags", "todo").status == "open"

@@ -53,7 +53,7 @@ def take_list(book: Book, event: Event) -> None:
     """The agent's whole list, as it now stands."""
     held = {squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"}
     listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
-    asked = [each for each in book.live("todo") if each.origin != "todo tool" and _is_written_work(each)]
+    asked = {squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited}
     added = [todo.text for words, todo in listed.items() if words not in held]
     for words, entry in held.items():
         never_listed = entry.inherited_from and entry.shown_at == entry.step  # A new list need not repeat these.
@@ -63,12 +63,10 @@ def take_list(book: Book, event: Event) -> None:
                 book.close(entry, "superseded", event.step, reason)
             book.retire(entry)
     for entry in book.live("todo") if added else ():
-        if entry.origin == "list" and entry.in_force and not _is_written_work(entry) and _is_reworded(entry, added):
+        if entry.origin == "list" and entry.in_force and not entry.awaited and _is_reworded(entry, added):
             book.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
-        twin = None if words in held else next((each for each in asked if _restates(todo.text, each)), None)
-        if twin and (twin.status == "open" or todo.status == "completed"):
-            asked.remove(twin)  # The person's own item. What is written decides it, and not a tick.
+        if twin := asked.get(words):  # The person's own item. What is written decides it, and not a tick.
             twin.shown_at, twin.in_progress = event.step, todo.status == "in_progress"
             continue
         entry = held.get(words) or book.add("todo", todo.text, event)
@@ -137,27 +135,6 @@ def _is_same(changed: str, named: str) -> bool:
 def _is_reworded(entry: Entry, texts: list[str]) -> bool:
     own = terms(entry.text)
     return any(max(share(own, terms(text)), share(terms(text), own)) >= 0.6 for text in texts)
-
-
-def _is_written_work(entry: Entry) -> bool:
-    return bool(entry.awaited or entry.files or entry.tests)
-
-
-def _restates(todo: str, asked: Entry) -> bool:
-    """Whether the agent's item orders the same file or number of tests, and little else."""
-    if squeezed(todo) == squeezed(asked.text):
-        return True
-    if asked.tests:
-        same = _tests_due(todo) == asked.tests
-    else:
-        named = files_in(todo)
-        same = (
-            bool(asked.files)
-            and len(named) == 1
-            and _is_writing(todo)
-            and _is_same(f"/{named[0]}".lower(), asked.files)
-        )
-    return same and share(terms(todo), terms(asked.text)) >= 0.6
 
 
 def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:

@@ -1,8 +1,7 @@
 """The wordings that mark a Chinese clause as a rule. The patterns match simplified characters."""
 
-import re
-
 from sessions.ledger.prose.cues import CERTAIN, HINTED, LIKELY, SIGN
+from sessions.ledger.prose.grammar import compiled
 
 # Where a verb is an order: at the start of the clause, or after a word that asks for it.
 _ORDERED = r"(?:^|[请要需须应并且但也都先就]|应该|注意|同时|尽量|始终|希望.{0,20}|帮我|然后)"
@@ -19,17 +18,16 @@ _CERTAIN = [
     r"(?:用|以)(?:简体|繁体)?(?:中文|英文)|(?:中文|英文)(?:回[答复]|注释|交流)|不[改变动影]+响?.{0,14}(?:前提|情况|基础)[下上]",
 ]
 _LIKELY = [
-    r"(?<!样就)不用(?!了|谢)|不需要|无需|不必|不改|不动(?!了)|不使用|不引入|不影响|即可|就好(?![了像])|就行|只需|只保?留|尽量|尽可能"
+    r"(?<!样就)不用(?!了|谢)|不需要|无需|不必|不改|(?<![点拖滑跑滚])不动(?!了)|不使用|不引入|不影响|即可|就好(?![了像])|就行|只需|只保?留|尽量|尽可能"
     r"|优先(?!级)|最多|至少|不超过|都要|都应|都用|先不|暂时?不|我不(?:想|希望)|不应|注意(?![到力事])",
     r"^请?(?:使用|采用|改用)(?![者时的了它])|^(?:并且?|而且|还)?要(?:求|让|使|能|用|有|保|支持|符合|兼容)"
-    r"|.{2}应该?(?![是就会可能没不])(?:[要在用为]|有(?!.过))",
+    r"|.{2}应该?(?![是就会可能没不])(?:[要在为]|(?<=该)用|有(?!.过))",
     r"(?:要|需要?)[和与跟].{1,20}(?:一致|一样|相同|统一)|(?:要|需要)(?:兼容|符合)|(?:按照?|遵照|参照).{0,20}(?:规范|风格|约定|标准)",
     r"要(?:简洁|简单|清晰|规范|考虑)|最小化?(?:修改|改动)|越.{1,3}越好|参考(?:现有|已有|原有)|.{2}不变\W*$|先问我|每.{1,10}就(?:提交|测试|停)",
 ]
-# Left for `re` to compile when first used: most histories hold no Chinese.
 _CUES = [(CERTAIN, "|".join(_CERTAIN)), (LIKELY, "|".join(_LIKELY)), (HINTED, "而不是|保持|维持|保留|避免|希望|一致")]
 _NARRATION = (
-    r"刚刚|刚才|已经|之前(?![请要都需先])|发现|导致|结果|现在是|目前是|其实|这样(?:就|每|的话)"
+    r"刚刚|刚才|已经|之前(?![请要都需先])|发现|导致|结果|现在(?:是|.*只有)|目前是|其实|这样(?:就|每|的话)"
     r"|我以为|报错|提示|显示[:：]"
 )
 _HEDGE = r"(?<!尽)可能|也许|好像|似乎|或许|感觉"
@@ -38,7 +36,9 @@ _HEDGE = r"(?<!尽)可能|也许|好像|似乎|或许|感觉"
 def weight(clause: str) -> float:
     """What is told or guessed counts for less than what is ordered."""
     for strength, pattern in _CUES:
-        if found := re.search(pattern, clause):
-            doubts = 2 if re.search(_NARRATION, clause[: found.start() + 1]) else bool(re.search(_HEDGE, clause))
+        if found := compiled(pattern).search(clause):
+            doubts = (
+                2 if compiled(_NARRATION).search(clause[: found.start() + 1]) else bool(compiled(_HEDGE).search(clause))
+            )
             return strength - SIGN * doubts
     return 0

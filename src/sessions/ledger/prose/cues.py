@@ -1,10 +1,9 @@
 """The wordings that mark an English clause as a rule. The patterns match text from `grammar.bare`."""
 
 import re
-from functools import cache
 from typing import NamedTuple
 
-from sessions.ledger.prose.grammar import CHECK, FINISHING, MAKING, PASSING, VERB, any_of, opens_with_verb
+from sessions.ledger.prose.grammar import CHECK, FINISHING, MAKING, PASSING, VERB, any_of, compiled, opens_with_verb
 
 CERTAIN = 0.8  # An order or a prohibition in so many words, in any kind of text.
 LIKELY = 0.6  # A rule, if the person typed it in a short prompt.
@@ -19,7 +18,7 @@ class Cue(NamedTuple):
 
 RECURRING = any_of(
     """(?:after|before|between|at_the_(?:start|beginning|end)_of)_(?:each|every?) every_?time each_time any_?time
-    whenever as_you_go along_the_way as_we_go from_now_on next_time (?:going|moving)_forward from_here_on
+    whenever as_(?:you|we)_(?:go|work) along_the_way from_now_on next_time (?:going|moving)_forward from_here_on
     in_(?:the_)?future at_all_times at_a_time one_by_one in_the_meantime throughout consistently regularly
     periodically for_the_rest_of"""
 )
@@ -53,7 +52,8 @@ _CERTAIN_ORDERS = [
     r"(?:try )?not to \w|not (?:add|use|touch|change|edit|modify|include|mention|name|commit|push)\b",
     rf"always (?!\w+ed\b|\w+[^s]s\b|the\b)\w|only (?:ever )?{VERB}\b",
     r"(?:make|making|be) (?:sure|certain)\b|ensur(?:e|ing)\b",
-    r"(?:keep|preserve|retain|maintain) (?!going|on\b|at it|it up|up\b|working|trying|getting|\w+ing\W*$|in mind$)\S",
+    r"(?:keep|preserve|retain|maintain) (?!going|on\b|at it|it up|up\b|working|trying|getting|\w+ing(?:\W*$| and )"
+    r"|in mind$)\S",
     r"leave .*\b(?:alone|as.is|as (?:it|they)|untouched|unchanged|intact|in place|out|to me|for (?:now|later))\b",
     r"(?:stick (?:to|with)|prefer|favou?r|adhere to|conform to|comply with|respect|honou?r|obey)\b",
     r"(?:follow|match|mirror|apply) .*\b(?:patterns?|conventions?|styles?|guid\w+|rules?|standards?|practices"
@@ -66,6 +66,7 @@ _CERTAIN_ORDERS = [
     r"(?:write|create|add|do|start with) (?:the |a |failing )*tests? first|(?:use|do|follow) (?:strict )?tdd\b",
     r"(?:reply|respond|answer|write|speak|talk|communicate)\b.* in (?:[a-z]+(?:ish|ese)|german|french|korean)\b",
     r"use .*\b(?:not|no|never|only|for (?:all|any|every\w*))\b|use (?:[^\s,]+ ){1,2}(?:instead of|rather than)\b",
+    rf"(?:verify|confirm) .*\b{CHECK} (?:all |still )*(?:pass|are green)",
     r"done (?:means|when|is|=)|(?:success|finished|complete) means",
     r"(?:\S+ ){1,2}(?:is|are) (?:only |not )?(?:done|finished|complete) (?:only )?(?:when|once|if|until)",
 ]
@@ -104,8 +105,8 @@ _LIKELY_ORDERS = [
 # What turns any order into a rule, if it holds one of the words before it.
 _MANNERS = [
     (
-        "each every ever whenever go way now forward here future times time anytime everytime one meantime throughout "
-        "consistently regularly periodically rest",
+        "each every ever whenever go work way now forward here future times time anytime everytime one meantime "
+        "throughout consistently regularly periodically rest",
         CERTAIN,
         rf"\b{RECURRING}\b",
     ),
@@ -130,13 +131,13 @@ _MANNERS = [
     ("most least than", LIKELY, r"\b(?:at most|at least \d|no (?:more|longer) than)"),
     ("under below within", LIKELY, r"\b(?:under|below|within) \d"),
     ("max maximum", LIKELY, r"\bmax(?:imum)?\b(?![-_]| \w+ (?:to|of))"),
-    ("when", LIKELY, r"\bwhen (?:you|(?!\w+thing)\w+ing|needed|necessary|it makes sense)\b"),
+    ("when", LIKELY, r"\bwhen (?:you|(?!\w+thing|click|hover|scroll)\w+ing|needed|necessary|it makes sense)\b"),
     ("possible except", LIKELY, r"\b(?:(?:as|when|where|wherever) possible|except)\b"),
     ("parallel sequentially until unless", LIKELY, r"\b(?:in parallel|sequentially|unless|until (?!i\b))"),
     ("not", LIKELY, r", not \w|(?<!is)(?<!are)(?<!do)(?<!does)(?<!did)(?<!if)(?<!or) not (?:the|an?|in|on|just) \w"),
     ("instead rather", HINTED, r"\b(?:instead of|rather than)"),
     ("now", LIKELY, r"(?<!have )\bfor now\b"),
-    ("each every default everywhere", HINTED, r"\b(?:(?:for|on|with|at|in) (?:each|every)|by default|everywhere)\b"),
+    ("each every everywhere", HINTED, r"\b(?:(?:for|on|with|at|in) (?:each|every)|everywhere)\b"),
 ]
 # Found anywhere in a clause that holds one of the words before them.
 _STATEMENTS = [
@@ -174,7 +175,7 @@ _STATEMENTS = [
     (
         "want wanna",
         LIKELY,
-        r"\b(?:i|we) (?:\w+ ){0,2}(?:not|never|only) (?:ever |really )?(?:want|wanna)\b"
+        r"\b(?:i|we) (?!did )(?:\w+ ){0,2}(?:not|never|only) (?:ever |really )?(?:want|wanna)\b"
         r"(?! to (?:know|understand)| (?:that|this|it)\W*$)",
     ),
     (
@@ -203,13 +204,14 @@ _STATEMENTS = [
     (
         "needed required necessary concern",
         LIKELY,
-        r"(?<!this)(?<!that)(?<!it) (?:is|are) not (?:needed|required|necessary|a concern)\W*$",
+        r"(?<!this)(?<!that)(?<!it) (?:is|are) not (?:needed|required|necessary|a concern)(?: at all)?\W*$",
     ),
     (
         "can",
         LIKELY,
         r"(?<!\bi )\bcan not (?:depend|rely|break|exceed|contain|be (?:changed|hard.?coded|more|longer))\b",
     ),
+    ("can may", LIKELY, r"(?<!\bi )\b(?:can|may) only be \w+ed (?:if|when|after|once)\b"),
     ("rule", CERTAIN, r"\bas a (?:general )?rule\b"),
     ("should", LIKELY, r"\b(?:we|you) should (?:be )?(?:us(?:e|ing)|follow|stick|prefer|limit)\b"),
     (
@@ -237,7 +239,6 @@ _OF_ORDERS, _OF_ANY = (
     [(frozenset(words.split()), weight, pattern) for words, weight, pattern in table]
     for table in (_MANNERS, _STATEMENTS)
 )
-_compiled = cache(re.compile)  # Most of these patterns are never tried in a short session.
 _TRIGGERS = frozenset(word for words, _, _ in _OF_ORDERS + _OF_ANY for word in words)
 _REASON = re.compile(r" (?:so|because|since|to make sure|to ensure) ")  # What follows is no part of the order.
 _WORD = re.compile(r"[a-z]+")
@@ -247,11 +248,11 @@ def strongest(order: str) -> Cue:
     best = Cue(next((weight for weight, pattern in _ORDERS if pattern.match(order)), 0))
     if best.weight == CERTAIN or not (present := _TRIGGERS.intersection(_WORD.findall(order))):
         return best
-    deed = _REASON.split(order, 1)[0]
-    for triggers, weight, pattern in _OF_ORDERS if opens_with_verb(order) else ():
-        if weight > best.weight and not triggers.isdisjoint(present) and _compiled(pattern).search(deed):
+    deed = _REASON.split(order, 1)[0] if opens_with_verb(order) else ""
+    for triggers, weight, pattern in _OF_ORDERS if deed else ():
+        if weight > best.weight and not triggers.isdisjoint(present) and compiled(pattern).search(deed):
             best = Cue(weight)
     for triggers, weight, pattern in _OF_ANY:
-        if weight > best.weight and not triggers.isdisjoint(present) and (found := _compiled(pattern).search(order)):
+        if weight > best.weight and not triggers.isdisjoint(present) and (found := compiled(pattern).search(order)):
             best = Cue(weight, order[: found.start()])
     return best

@@ -1,7 +1,9 @@
 """Pieces of patterns that the readers of rules and requests share. They match text from `spelling.plain`."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
+
+compiled = cache(re.compile)  # For patterns that a short session may never need.
 
 
 def any_of(words: str) -> str:
@@ -54,11 +56,12 @@ _OPENING = re.compile(rf"(?:[\W_]|(?:{_FILLERS}|{_FRAMES})\b(?!-)|{_LABELS}\s*[:
 
 _VERBS = frozenset(re.findall(r"[a-z]+", " ".join(VERB.replace("[sz]", each) for each in "sz")))
 _FIRST_WORD = re.compile(
-    r"(?:\w+(?<!p)(?<!\bre)ly (?:and )?)*(?<![a-z])([a-z]+)\b"
+    r"(?:git |\w+(?<!p)(?<!\bre)ly (?:and )?)*(?<![a-z])([a-z]+)\b"
     r"(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)"
 )
 
 
+@lru_cache(maxsize=1024)
 def opens_with_verb(order: str) -> bool:
     """Whether words from `bare` are in the imperative. In "test is failing", the first word is a noun."""
     first = _FIRST_WORD.match(order)

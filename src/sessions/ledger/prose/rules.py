@@ -37,8 +37,9 @@ _SETTING = re.compile(
         """if when whenever before after once until unless while for in on during under from_now next_time going_forward
         as_soon every each except outside inside within"""
     )
-    + r"\b|如果|若|当|每|在|对于|除非|除了|以后|今后|.*(?:的话|时候?|之?[前后])$"
+    + r"\b|如果|若|当|每|在|对于|除非|除了|以后|今后"
 )
+_SETTING_ENDS = ("的话", "时", "时候", "前", "后")
 _NEW_ORDER = re.compile(
     rf"(?:{VERB}|i|we|it|this|that is|they|there|what|why|how|because|since)\b|因为|然后|接着|顺便|帮我|怎么|可以"
 )
@@ -112,7 +113,7 @@ def _rules(sentence: Sentence, threshold: float, whole: bool, beside_rule: bool)
         quote = f"{sentence.heading} {text}" if section == "forbidden" and weighing.score(words) < CERTAIN else text
         yield Rule(quote, section == "acceptance" or (section != "forbidden" and framing.is_acceptance(words)))
         return
-    if (label := framing.LABEL.match(words)) and len(words) > label.end() + 3:
+    if (":" in words or "：" in words) and (label := framing.LABEL.match(words)) and len(words) > label.end() + 3:
         yield Rule(text, framing.section(label[0]) == "acceptance" or framing.is_acceptance(words))
     elif text.rstrip("* ").endswith((":", "：")):
         yield from () if whole or framing.section(text) else _asides(text)
@@ -148,7 +149,7 @@ def _quotes(text: str, threshold: float, beside_rule: bool = False) -> Iterator[
             if start is None:
                 start = setting if setting is not None else before if _leans_back(order) else first
             end, setting = last, None
-        elif _SETTING.match(order):
+        elif _SETTING.match(order) or order.endswith(_SETTING_ENDS):
             setting = first if setting is None else setting
             end = last if start is not None else end
         elif start is not None and _goes_on(own_words(text[start:end]), order):
@@ -185,7 +186,9 @@ def _leans_back(order: str) -> bool:
 def _clauses(text: str) -> list[tuple[int, int, str]]:
     if not _MAY_JOIN.search(text):
         return [(0, len(text), own_words(text))]
-    outside = _PARENTHESIS.sub(lambda aside: "x" * len(aside[0]), veiled(text))
+    outside = veiled(text)
+    if "(" in outside or "（" in outside:
+        outside = _PARENTHESIS.sub(lambda aside: "x" * len(aside[0]), outside)
     joints = [(0, 0), *(joint.span() for joint in _JOINT.finditer(outside)), (len(text), len(text))]
     return [(first, last, own_words(text[first:last])) for (_, first), (last, _) in pairwise(joints)]
 

@@ -37,7 +37,8 @@ _ENDING = re.compile(
     r"(?=\s|$|[\u3400-\u9fff]))"
 )
 _PASTE_FOLLOWS = re.compile(
-    r"(?i)\b(?:i (?:also )?(?:got|get|see)|shows?|says|said|prints|this|following|here is|here's|there is)\b[^:]{0,30}"
+    r"(?i)\b(?=[isptfh])(?:i (?:also )?(?:got|get|see)|shows?|says|said|prints|this|following"
+    r"|here is|here's|there is)\b[^:]{0,30}"
     r"\b(?:error|warning|feedback|comment|finding|review|output|log|response|reply)s?\b[^:]{0,40}:(?!//)"
     r"|\b(?:says|said|prints|failed)\s?:|(?:报错|错误|提示|日志|输出)(?:如下|信息)?[:：]"
 )
@@ -128,7 +129,7 @@ def _prose_lines(text: str) -> Iterator[str]:
         line = raw.rstrip().rstrip("\\").rstrip()
         in_diff = line.startswith(("@@ ", "diff --git")) or (in_diff and raw[:1] in "+- \\")
         if "<" in line and not (closing or _PASTED_TAG.match(line)):
-            line = _WRAPPER.sub("", line)
+            line = _WRAPPER.sub("", line).rstrip()
         if closing:
             closing, line = "" if closing in line else closing, ""
         elif fence := _FENCE.match(line):

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sessions.ledger.prose.sentences import veiled
 
-_CUES = ("never", "always", "should", "avoid", "ensure", "without", "instead", "please", "before", "until", "unless")
+_CUES = "never always should avoid ensure without instead please before until unless remember"
 _SHORT_CUES = ("must", "only", "keep", "make", "sure", "dont", "need", "touch", "change", "delete", "modify", "commit")
 _REAL_WORDS = frozenset({"nerve", "lease", "pleas", "chang", "user", "mist", "away", "commie", "insure"})
 _CONTRACTIONS = {
@@ -54,7 +54,9 @@ def _slips(word: str, dropped_letters: bool) -> set[str]:
 
 _SPELLINGS = {typed: meant for meant, forms in _CONTRACTIONS.items() for typed in forms.split()}
 _SPELLINGS |= {
-    slip: _SPELLINGS.get(cue, cue) for cue in _CUES + _SHORT_CUES for slip in _slips(cue, dropped_letters=len(cue) > 4)
+    slip: _SPELLINGS.get(cue, cue)
+    for cue in (*_CUES.split(), *_SHORT_CUES)
+    for slip in _slips(cue, dropped_letters=len(cue) > 4)
 }
 
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from sessions.ledger.prose import chinese, cues
 from sessions.ledger.prose.cues import CERTAIN, HINTED, LIKELY, MILESTONE, QUALITY, RECURRING, SIGN
-from sessions.ledger.prose.grammar import CREATING, any_of, bare, opens_with_verb
+from sessions.ledger.prose.grammar import CREATING, any_of, bare, compiled, opens_with_verb
 from sessions.ledger.prose.sentences import HAN
 
 _REMINDER = re.compile(
@@ -96,11 +96,6 @@ _EMBEDDING = re.compile(
 )
 _SUBJECT_WORDS = 14  # More words than this before the cue are a story, and not its subject.
 
-_ORDER_SIGNS, _PASSING_SIGNS, _DOUBTS = (
-    [(count, re.compile(pattern)) for count, pattern in table]
-    for table in (_FOR_ORDERS, _AGAINST_UNLESS_LASTING, _AGAINST)
-)
-
 
 @lru_cache(maxsize=4096)
 def score(words: str, scene: str = "") -> float:
@@ -111,13 +106,13 @@ def score(words: str, scene: str = "") -> float:
     if _is_standing(words, order, scene):
         weight, lead = CERTAIN, ""
     elif is_order and weight < LIKELY:
-        signs = _count(_ORDER_SIGNS, order) + 3 * _is_contingency(scene, order)
+        signs = _count(_FOR_ORDERS, order) + 3 * _is_contingency(scene, order)
         weight = min(round(max(weight, SIGN) + SIGN * signs, 1), LIKELY)
     elif weight == HINTED and _FOR_DEMANDS.search(order):
         weight = LIKELY
     if weight >= HINTED:
-        doubts = _count(_DOUBTS, words) + 2 * bool(lead and _is_embedded(lead))
-        weight -= SIGN * (doubts if _LASTING.search(words) else doubts + _count(_PASSING_SIGNS, words))
+        doubts = _count(_AGAINST, words) + 2 * bool(lead and _is_embedded(lead))
+        weight -= SIGN * (doubts if _LASTING.search(words) else doubts + _count(_AGAINST_UNLESS_LASTING, words))
     return round(max(weight, chinese.weight(order) if not order.isascii() and HAN.search(order) else 0), 1)
 
 
@@ -142,5 +137,5 @@ def _is_embedded(lead: str) -> bool:
     return lead.count(" ") > _SUBJECT_WORDS or bool(_EMBEDDING.search(lead))
 
 
-def _count(signs: list[tuple[int, re.Pattern[str]]], text: str) -> int:
-    return sum(count for count, pattern in signs if pattern.search(text))
+def _count(signs: list[tuple[int, str]], text: str) -> int:
+    return sum(count for count, pattern in signs if compiled(pattern).search(text))
