@@ -19,19 +19,18 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from textual import events
-
 from benchmarks.measuring import Home, median, p95, row, shown
 from benchmarks.peers import SESSIONS
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.store.history import History
 from sessions.tui.app import SessionsApp
-from sessions.tui.timeline.screen import TimelineScreen
+from sessions.tui.browse.rows import SessionList
 from sessions.tui.timeline.view import TimelineView
-from tests.tui.support import screen_text, settle
+from tests.tui.support import press, settle
 
 REPEATS = 5
+TYPING_SECONDS, REPEAT_SECONDS = 0.12, 0.03
 IDLE_SECONDS = 35
 EMPTY_APP = """
 from textual.app import App
@@ -43,7 +42,9 @@ Empty().run()
 
 
 def commands(home: Home, session: Session) -> None:
-    ref = session.id
+    ref, history = session.id, History()
+    [last] = history.events_at(session.number, history.outline(session.number).steps(Kind.REPLY)[-1:])
+    reply = last.text
     for words in (
         ["--version"],
         ["list", "--limit", "20"],
@@ -60,7 +61,7 @@ def commands(home: Home, session: Session) -> None:
         row(f"`{label}`", shown(median(home.run(SESSIONS, *words) for _ in range(3))))
     for label, flags, fields in (
         ("Hook that restores obligations", [], {"hook_event_name": "SessionStart", "source": "compact"}),
-        ("Hook with the gate", ["--gate"], {"hook_event_name": "Stop"}),
+        ("Hook with the gate", ["--gate"], {"hook_event_name": "Stop", "last_assistant_message": reply}),
     ):
         payload = json.dumps({"session_id": ref} | fields)
         row(label, shown(median(home.run(SESSIONS, "hook", session.agent, *flags, stdin=payload) for _ in range(3))))
@@ -97,42 +98,54 @@ def phrases(history: History, sessions: list[Session]) -> list[str]:
     return [" ".join(words[1:4])[:24] for words in prompts if len(words) > 3]
 
 
-async def screens(session: Session, queries: list[str]) -> None:
-    app = SessionsApp()
+class TimedApp(SessionsApp):
+    """Tells when a frame is ready for the terminal."""
 
-    async def until(done: Callable[[], object], started: float) -> float:
-        while not done():
-            await asyncio.sleep(0.0005)
-        screen_text(app)
+    awaited: tuple[Callable[[], object], asyncio.Future[None]] | None = None
+
+    def post_display_hook(self) -> None:
+        if self.awaited and self.awaited[0]() and not self.awaited[1].done():
+            self.awaited[1].set_result(None)
+
+    async def seconds(self, key: str, shows: Callable[[], object]) -> float:
+        """From a key to the first frame in which `shows` holds."""
+        self.awaited, started = (shows, asyncio.Future()), time.perf_counter()
+        self.simulate_key("space" if key == " " else key)
+        await self.awaited[1]
         return time.perf_counter() - started
 
+
+async def screens(session: Session, queries: list[str]) -> None:
+    app = TimedApp()
     async with app.run_test(size=(140, 40)) as pilot:
         await settle(pilot)
         browse, strokes = app.screen, []
         for query in queries:
             for end, sign in enumerate(query, 1):
-                app.post_message(events.Key("space" if sign == " " else sign, sign))
-                strokes.append(
-                    await until(lambda typed=query[:end]: browse.listing.wish.query == typed, time.perf_counter())
-                )
-                await asyncio.sleep(0.12)
-            await pilot.press("escape")
-            await settle(pilot)
+                strokes.append(await app.seconds(sign, lambda typed=query[:end]: browse.listing.wish.query == typed))
+                await asyncio.sleep(TYPING_SECONDS)
+            await press(pilot, "escape")
         row("Keystroke to results: median, p95", f"{shown(statistics.median(strokes))}, {shown(p95(strokes))}")
 
-        started = time.perf_counter()
-        await app.push_screen(TimelineScreen(session))
-        view = app.screen.query_one(TimelineView)
-        row("Open it, to its first screen", shown(await until(lambda: view.count, started)))
+        browse.query_one(SessionList).go([each.session.id for each in browse.listing.rows].index(session.id))
         await settle(pilot)
-        for label, move in (("a step", view.action_up), ("a page", view.action_page_up)):
+        opened = await app.seconds(
+            "enter", lambda: app.screen is not browse and app.screen.query(TimelineView).first().count
+        )
+        row("Open it, to its first screen", shown(opened))
+        await settle(pilot)
+        view = app.screen.query_one(TimelineView)
+        for label, key in (("a step", "up"), ("a page", "pageup")):
             frames = []
-            for _ in range(100):
-                started = time.perf_counter()
-                move()
-                frames.append(await until(lambda: True, started))
-                await asyncio.sleep(0.03)
-            row(f"Scroll {label}: median, p95", f"{shown(statistics.median(frames))}, {shown(p95(frames))}")
+            while len(frames) < 100 and view.cursor > 40:
+                frames.append(
+                    await app.seconds(key, lambda was=(view.cursor, view._top): (view.cursor, view._top) != was)
+                )
+                await asyncio.sleep(REPEAT_SECONDS)
+            row(
+                f"Scroll {label}: median, p95",
+                f"{shown(statistics.median(frames))}, {shown(p95(frames))}" if frames[1:] else "",
+            )
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """The app: its themes and keys, and what goes on behind every screen."""
 
 import gc
+import sys
 from collections.abc import Iterable, Sequence
 from functools import partial
 from importlib.resources import files
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     from sessions.handoff.start import Start
 
 Outcome: TypeAlias = "Start | Literal['demo'] | None"
+_SWITCH_SECONDS = 0.001  # A job gives up the interpreter at every query, and by default waits 5 ms to get it back.
 
 
 class SessionsApp(App[Outcome]):
@@ -81,6 +83,7 @@ class SessionsApp(App[Outcome]):
         yield SystemCommand("Quit", "^q", self.exit)
 
     def _settle_in(self) -> None:
+        sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()
         gc.enable()
         self.keeper.start()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Generic, TypeVar
 
 from textual.dom import DOMNode
+from textual.timer import Timer
 from textual.worker import get_current_worker
 
 from sessions.errors import explained
@@ -67,19 +68,23 @@ class Repeater(Generic[ResultT]):
 
 
 class Delay:
-    """Calls back a moment after it is first asked to, however often it is asked meanwhile."""
+    """Calls back once it has not been asked to for a moment."""
 
     def __init__(self, node: DOMNode, seconds: float, callback: Callable[[], object]) -> None:
         self._node, self._seconds, self._callback = node, seconds, callback
-        self.due = False
+        self._timer: Timer | None = None
+
+    @property
+    def due(self) -> bool:
+        return self._timer is not None
 
     def __call__(self) -> None:
-        if not self.due:
-            self.due = True
-            self._node.set_timer(self._seconds, self._fire)
+        if self._timer:
+            self._timer.stop()
+        self._timer = self._node.set_timer(self._seconds, self._fire)
 
     def _fire(self) -> None:
-        self.due = False
+        self._timer = None
         self._callback()
 
 

@@ -26,7 +26,7 @@ from sessions.tui.widgets.line_list import LineList, Page
 from sessions.tui.widgets.text import joined, plain, spread
 
 _FIRST_SCREEN = 100
-_PREVIEW_SECONDS = 0.03
+_PREVIEW_SECONDS = 0.04
 _BAR_CELLS = 12
 
 

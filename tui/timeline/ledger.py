@@ -37,12 +37,13 @@ class LedgerPane(LineList):
         return len(self.entries)
 
     def show(self, ledger: Ledger) -> None:
-        self.entries = []
+        self.border_title = f"Ledger at step {ledger.step}"
+        earlier, self.entries = self.entries, []
         for heading, listed in sections(ledger, _RECENT).items():
             self.entries += [heading.upper(), *listed]
         self.entries = self.entries or ["Nothing is owed or claimed yet."]
-        self.border_title = f"Ledger at step {ledger.step}"
-        self.redraw()
+        if self.entries != earlier:
+            self.redraw()
         if not self.selectable(self.cursor):
             self.action_first()
 

@@ -32,7 +32,7 @@ from sessions.tui.widgets.text import joined, plain, spread
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
 
-_REST_SECONDS = 0.15
+_REST_SECONDS = 0.08
 
 
 class TimelineScreen(SessionScreen):

@@ -1,5 +1,7 @@
 """The whole session in two lines: how full the context was, and where things happened. A click jumps there."""
 
+from collections.abc import Iterable
+
 from rich.text import Text
 from textual import events
 from textual.strip import Strip
@@ -15,7 +17,7 @@ class ContextStrip(Canvas):
     def __init__(self, view: TimelineView) -> None:
         super().__init__()
         self._view = view
-        self._rows: tuple[Text, list[tuple[str, str]]] | None = None
+        self._rows: tuple[Strip, Strip] | None = None
 
     def redraw(self) -> None:
         self._rows = None
@@ -28,28 +30,33 @@ class ContextStrip(Canvas):
         if (place := event.get_content_offset(self)) is not None and self._steps:
             self._view.jump(min(place.x * self._steps // self.size.width + 1, self._steps))
 
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._rows = None
+
     def render_line(self, y: int) -> Strip:
-        if not (self._steps and self.size.width):
-            return self.strip(Text())
-        self._rows = self._rows or (self._bars(), self._marks())
+        width = self.size.width
+        if not (self._steps and width):
+            return self.strip(Text(), width)
+        bars, marks = self._rows = self._rows or (self.strip(self._bars(), width), self.strip(self._marks(), width))
         if y == 0:
-            return self.strip(self._rows[0])
-        marks = list(self._rows[1])
-        marks[self._column(self._view.step)] = ("▲", "bold")
-        return self.strip(Text.assemble(*marks))
+            return bars
+        [here] = self._columns([self._view.step])
+        return Strip.join([marks.crop(0, here), self.strip(Text("▲", "bold"), 1), marks.crop(here + 1)])
 
     @property
     def _steps(self) -> int:
         return len(self._view.reel.outline.marks) if self._view.reel else 0
 
-    def _column(self, step: int) -> int:
-        return min(max(2 * step - 1, 0) * self.size.width // (2 * self._steps), self.size.width - 1)
+    def _columns(self, steps: Iterable[int]) -> set[int]:
+        width, count = self.size.width, self._steps
+        return {min(max(2 * step - 1, 0) * width // (2 * count), width - 1) for step in steps}
 
     def _bars(self) -> Text:
         assert self._view.reel
         outline, width = self._view.reel.outline, self.size.width
-        boundaries = {self._column(step) for step in outline.steps(Kind.COMPACTION)}
-        peak, level, bars = max(outline.contexts) or 1, 0, Text()
+        boundaries = self._columns(outline.steps(Kind.COMPACTION))
+        peak, level, bars = max(outline.contexts) or 1, 0, Text(style="faint")
         for column in range(width):
             start = column * self._steps // width
             level = max(outline.contexts[start : max((column + 1) * self._steps // width, start + 1)]) or level
@@ -57,15 +64,15 @@ class ContextStrip(Canvas):
                 bars.append("┃", "accent")
                 level = 0
             else:
-                bars.append(_BARS[level * (len(_BARS) - 1) // peak], "faint")
+                bars.append(_BARS[level * (len(_BARS) - 1) // peak])
         return bars
 
-    def _marks(self) -> list[tuple[str, str]]:
+    def _marks(self) -> Text:
         assert self._view.reel
         view, marks = self._view, [(" ", "")] * self.size.width
         failures = self._view.reel.outline.failures()
         layers = ((view.traces.checkpoints, "◆", "info"), (failures, "·", "bad"), (view.alarms, "✗", "bad"))
         for steps, sign, tone in layers:
-            for step in steps:
-                marks[self._column(step)] = (sign, tone)
-        return marks
+            for column in self._columns(steps):
+                marks[column] = (sign, tone)
+        return Text.assemble(*marks)

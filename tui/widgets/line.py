@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
+from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 from textual import getters
@@ -22,10 +23,19 @@ class Canvas(Widget):
     if TYPE_CHECKING:
         app = getters.app(SessionsApp)
 
-    def strip(self, text: Text) -> Strip:
-        whole = Text.assemble(text)
-        whole.truncate(self.size.width, overflow="ellipsis", pad=True)
-        return Strip(whole.render(self.app.console)).apply_style(self.rich_style)
+    _ground: Style | None = None
+
+    def notify_style_update(self) -> None:
+        super().notify_style_update()
+        self._ground = None
+
+    def strip(self, text: Text, width: int, over: str = "none") -> Strip:
+        """One line of exactly `width` cells, on the widget's own colours with the role `over` laid on them."""
+        self._ground = self._ground or self.rich_style
+        console, whole = self.app.console, Text.assemble(text, style=self._ground + self.app.console.get_style(over))
+        whole.truncate(width, overflow="ellipsis", pad=True)
+        segments = whole.render(console) if whole.spans else [Segment(whole.plain, console.get_style(whole.style))]
+        return Strip(segments, width)
 
 
 class Line(Canvas):
@@ -34,7 +44,12 @@ class Line(Canvas):
         self._draw = draw
 
     def redraw(self) -> None:
-        self.refresh(layout=True)
+        """Laying the screen out again is slow, so that is asked for only when the size changes."""
+        lines, size = self._draw(self.size.width), self.size
+        fitted = self.styles.width is not None and self.styles.width.is_auto
+        self.refresh(
+            layout=len(lines) != size.height or (fitted and any(line.cell_len != size.width for line in lines))
+        )
 
     def get_content_width(self, container: Size, viewport: Size) -> int:
         return max((line.cell_len for line in self._draw(container.width)), default=0)
@@ -44,7 +59,7 @@ class Line(Canvas):
 
     def render_line(self, y: int) -> Strip:
         lines = self._draw(self.size.width)
-        return self.strip(lines[y] if y < len(lines) else Text())
+        return self.strip(lines[y] if y < len(lines) else Text(), self.size.width)
 
 
 class Keys(Line):

@@ -38,7 +38,8 @@ class LineList(Canvas, can_focus=True):
         self.cursor = 0
         self._top = (0, 0)  # An item, and how many of its lines are above the view.
         self._drawn: dict[int, list[Text]] = {}
-        self._view: list[tuple[int, Text]] | None = None
+        self._strips: dict[tuple[int, int, bool, bool], Strip] = {}
+        self._view: list[tuple[int, int]] | None = None  # For each line on screen, its item and its place in that.
 
     @property
     def count(self) -> int:
@@ -54,14 +55,14 @@ class LineList(Canvas, can_focus=True):
     def redraw(self) -> None:
         """Call this when items have changed."""
         self._drawn.clear()
-        self.cursor = max(min(self.cursor, self.count - 1), 0)
-        self._scroll(0)
+        self._strips.clear()
+        self.cursor, self._view = max(min(self.cursor, self.count - 1), 0), None
+        self.refresh()
 
     def go(self, index: int, centred: bool = False) -> None:
         self.cursor = max(min(index, self.count - 1), 0)
         if centred:
-            self._top = (self.cursor, 0)
-            self._scroll(-(self.size.height // 3))
+            self._top = self._moved((self.cursor, 0), -(self.size.height // 3))
         self._reveal()
         self.post_message(self.Moved(self))
 
@@ -102,7 +103,7 @@ class LineList(Canvas, can_focus=True):
 
     def notify_style_update(self) -> None:
         super().notify_style_update()
-        self._view = None
+        self._strips.clear()
 
     def on_mouse_scroll_down(self) -> None:
         self._scroll(_WHEEL_LINES)
@@ -120,31 +121,40 @@ class LineList(Canvas, can_focus=True):
 
     def render_line(self, y: int) -> Strip:
         view = self._visible()
-        if y >= len(view):
-            return self.strip(Text())
-        index, text = view[y]
-        if index != self.cursor or not self.selectable(index):
-            return self.strip(Text.assemble(" ", text))
-        active = self.has_focus or not self.can_focus
-        strip = self.strip(Text.assemble(("▌", "accent" if active else "faint"), text))
-        chosen = self.app.console.get_style("chosen")
-        return Strip([each._replace(style=(each.style or chosen) + chosen) for each in strip]) if active else strip
+        index, number = view[y] if y < len(view) else (-1, 0)
+        chosen = index == self.cursor and self.selectable(index)
+        active = chosen and (self.has_focus or not self.can_focus)
+        key = (index, number, chosen, active)
+        if key not in self._strips:
+            bar = Text("▌", "accent" if active else "faint") if chosen else " "
+            text = Text.assemble(bar, self._lines(index)[number] if index >= 0 else "")
+            self._strips[key] = self.strip(text, self.size.width, "chosen" if active else "none")
+        return self._strips[key]
 
     def _lines(self, index: int) -> list[Text]:
         if index not in self._drawn:
             if len(self._drawn) > _CACHED_ITEMS:
                 self._drawn.clear()
+                self._strips.clear()
             self._drawn[index] = self.draw(index, max(self.size.width - 2 * GUTTER, 10))
         return self._drawn[index]
 
-    def _visible(self) -> list[tuple[int, Text]]:
+    def _visible(self) -> list[tuple[int, int]]:
         if self._view is None:
-            (index, above), self._view = self._top, []
-            while index < self.count and len(self._view) < self.size.height:
-                room = self.size.height - len(self._view)
-                self._view += [(index, line) for line in self._lines(index)[above : above + room]]
-                index, above = index + 1, 0
+            height = self.size.height
+            self._top = self._moved(self._top, 0)
+            self._view = self._filled(height)
+            if len(self._view) < height:  # The end does not scroll up into the view.
+                self._top = self._moved(self._top, len(self._view) - height)
+                self._view = self._filled(height)
         return self._view
+
+    def _filled(self, height: int) -> list[tuple[int, int]]:
+        (index, above), view = self._top, list[tuple[int, int]]()
+        while index < self.count and len(view) < height:
+            view += [(index, number) for number in range(above, len(self._lines(index)))]
+            index, above = index + 1, 0
+        return view[:height]
 
     def _lines_shown(self, index: int) -> int:
         return sum(each == index for each, _ in self._visible())
@@ -164,21 +174,22 @@ class LineList(Canvas, can_focus=True):
         return index, max(above, 0) if index < self.count else 0
 
     def _scroll(self, lines: int) -> None:
-        if self.size.height:
-            self._top, self._view = self._moved(self._top, lines), None
-            if gap := self.size.height - len(self._visible()):
-                self._top = self._moved(self._top, -gap)
+        if lines and self.size.height:
+            self._visible()
+            self._top = self._moved(self._top, lines)
         self._view = None
         self.refresh()
 
     def _reveal(self) -> None:
         if self.count and self.size.height:
             height = min(len(self._lines(self.cursor)), self.size.height)
-            lowest = self._moved((self.cursor, 0), height - self.size.height)
-            self._top = min(max(self._top, lowest), (self.cursor, 0))
+            if self._top < (self.cursor, 0):
+                self._top = max(self._top, self._moved((self.cursor, 0), height - self.size.height))
+            self._top = min(self._top, (self.cursor, 0))
         self._scroll(0)
 
     def _page(self, direction: int) -> None:
+        self._visible()
         before = self._top
         self._scroll(direction * max(self.size.height - 2, 1))
         shown = [index for index, _ in self._visible() if self.selectable(index)]

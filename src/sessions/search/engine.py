@@ -50,6 +50,8 @@ class Searcher:
         self._index = layout.open_index(self._history)
         self._watermarks: dict[str, int] = {}
         self._recent: dict[object, list[Match]] = {}
+        self._standings: dict[int, Standing] = {}
+        self._knows_all = False
 
     def search(self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None) -> Results:
         try:
@@ -68,7 +70,7 @@ class Searcher:
         matcher = Matcher(self._index, tiers, roles)
         barred = set().union(*(matcher.exactly(term).sessions for term in query.excluded))
         if project or barred or not query.terms:
-            allowed = self._standings(allowed, project).keys() - barred
+            allowed = self._weights(allowed, project).keys() - barred
         if not query.terms:
             return self._newest(allowed or set(), agent, limit, partial, selector.notes)
 
@@ -78,13 +80,14 @@ class Searcher:
                 required = self._match(matcher, term, (tiers, roles))[0].sessions
                 allowed = required if allowed is None else allowed & required
         found = ranking.sessions_matching(matches, allowed)
-        candidates = ranking.rank(matches, self._standings(found, agent=agent))
+        weights = self._weights(found, agent=agent)
+        candidates = ranking.rank(matches, weights, max(limit, _RESCORED))
         finder = Finder(matches, ranking.importance(matches))
         hits = self._hits(candidates, finder, limit, rescore=len(matches) > 1)
         if hits and (absent := [match.typed for match in matches if hits[0].session not in match.sessions]):
             selector.notes.append(f"No session has every word. The first lacks: {' '.join(absent)}")
         corrections = {match.typed: match.meant for match in matches if match.meant and hits}
-        return Results(hits, corrections, partial, len(candidates), tuple(selector.notes), finder, found)
+        return Results(hits, corrections, partial, len(weights), tuple(selector.notes), finder, found)
 
     def completions(self, text: str) -> list[str]:
         return completions(self._history, text)
@@ -95,7 +98,7 @@ class Searcher:
             self._index = layout.open_index(self._history)
             watermarks = layout.watermarks(self._index)
         if watermarks != self._watermarks:
-            self._watermarks, self._recent = watermarks, {}
+            self._watermarks, self._recent, self._standings, self._knows_all = watermarks, {}, {}, False
         return min(watermarks.values()) < latest
 
     def _match(self, matcher: Matcher, term: Term, scope: object) -> list[Match]:
@@ -105,30 +108,33 @@ class Searcher:
             del self._recent[next(iter(self._recent))]
         return matches
 
-    def _standings(
+    def _weights(
         self, among: set[int] | None, project: str | None = None, agent: str | None = None
-    ) -> dict[int, Standing]:
-        chosen = "?1 IS NULL" if among is None else "number IN (SELECT value FROM json_each(?1))"
-        rows = self._history.rows(
-            f"""SELECT number, relation, headless, updated FROM listed
-            WHERE {chosen} AND (?2 IS NULL OR project = ?2) AND (?3 IS NULL OR agent = ?3)""",
-            None if among is None else str(list(among)),
-            project,
-            agent,
-        )
-        return {row[0]: Standing._make(row[1:]) for row in rows}
+    ) -> dict[int, float]:
+        """Those of the listed sessions, or of `among`, that are of this project and agent."""
+        known = self._standings
+        missing = None if among is None else list(among - known.keys())
+        if not self._knows_all and missing != []:
+            chosen = "?1 IS NULL" if missing is None else "number IN (SELECT value FROM json_each(?1))"
+            columns = "number, agent, project, relation, headless, updated"
+            rows = self._history.rows(f"SELECT {columns} FROM listed WHERE {chosen}", missing and str(missing))
+            known |= {row[0]: ranking.standing(*row[1:]) for row in rows}
+            self._knows_all = missing is None
+        return {
+            session: each.weight
+            for session in (known if among is None else among)
+            if (each := known.get(session)) and project in (None, each.project) and agent in (None, each.agent)
+        }
 
     def _newest(self, sessions: set[int], agent: str | None, limit: int, partial: bool, notes: list[str]) -> Results:
-        standings = self._standings(sessions, agent=agent)
-        order = sorted(standings, key=lambda each: (standings[each].relation == "subagent", -standings[each].updated))
+        rows = self._history.rows(
+            """SELECT number FROM listed WHERE number IN (SELECT value FROM json_each(?1)) AND coalesce(agent = ?2, 1)
+            ORDER BY relation = 'subagent', updated DESC""",
+            str(list(sessions)),
+            agent,
+        )
         return Results(
-            [Hit(session, 1, "", []) for session in order[:limit]],
-            {},
-            partial,
-            len(order),
-            tuple(notes),
-            None,
-            sessions,
+            [Hit(row[0], 1, "", []) for row in rows[:limit]], {}, partial, len(rows), tuple(notes), None, sessions
         )
 
     def _hits(self, candidates: list[Candidate], finder: Finder, limit: int, rescore: bool) -> list[Hit]:
@@ -148,7 +154,7 @@ class Searcher:
             texts = self._noise(document >> layout.SESSION_SHIFT, step)
         else:
             texts = {step: self._index.value("SELECT text FROM texts WHERE id = ?", document) or ""}
-        passages = {each: finder.best(text) for each, text in texts.items()}
+        passages = {each: finder.best(text) for each, text in texts.items() if text or each == step}
         step = max(passages, key=lambda each: passages[each].score)
         return passages[step].score * ranking.WEIGHTS[document & 255], step, texts[step], passages[step].start
 

@@ -1,5 +1,6 @@
 """The documents that match one term. The search widens in steps: exact, prefix, stem, other spellings."""
 
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -66,6 +67,8 @@ class Matcher:
         if is_unspaced(words[-1][0]) or (forms and len(forms[0].documents) > _COMMON):
             return forms
         self._add(forms, words, _PREFIX, prefix=True)
+        if forms and len(forms[-1].documents) > _COMMON:
+            return forms
         if len(words) == 1 and (stem := _stem(words[0])):
             self._add(forms, [stem], _STEM, prefix=True)
         # The same name in the other convention: user_name for userName, and the reverse.
@@ -91,8 +94,8 @@ class Matcher:
             if prefix and len(words[-1]) < _SHORTEST_PREFIX[tier]:
                 continue
             phrase = f'"{" ".join(words)}"{"*" * prefix}'  # Words are alphanumeric, so this is never FTS syntax.
-            if listed := self._index.value(f"SELECT group_concat(rowid) FROM {tier} WHERE {tier} MATCH ?", phrase):
-                documents.update(map(int, listed.split(",")))
+            listed = self._index.value(f"SELECT json_group_array(rowid) FROM {tier} WHERE {tier} MATCH ?", phrase)
+            documents.update(json.loads(listed))
         for form in forms:
             documents -= form.documents
         if self._roles is not None:

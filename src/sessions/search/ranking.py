@@ -2,6 +2,8 @@
 
 import math
 import time
+from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from sessions.search import layout
@@ -22,6 +24,8 @@ _REPLAY, _SUBAGENT, _HEADLESS = 0.6, 0.7, 0.9
 _RECENCY, _HALF_LIFE_SECONDS = 0.05, 30 * 86_400
 _COMMON = 3000
 _KEPT_DOCUMENTS = 3
+_NOT_THE_PERSONS = layout.REPLY << layout.ROLE_SHIFT
+_SHORTLIST, _WORTH_RESCORING = 8, 0.8  # How far past the last wanted session to look: in sessions, and in score.
 # By the low byte of a document's id.
 WEIGHTS = [
     _ROLE_WEIGHTS.get(layout.role_of(low), 0) * (1 - _LENGTH_PENALTY * (low & 7)) * (_REPLAY if low > 127 else 1)
@@ -30,16 +34,17 @@ WEIGHTS = [
 
 
 class Standing(NamedTuple):
-    """What a session is worth before any word is matched."""
+    """What is known of a session before any word is matched."""
 
-    relation: str
-    headless: bool
-    updated: float
+    agent: str
+    project: str
+    weight: float
 
-    def weight(self) -> float:
-        recent = 0.5 ** (max(time.time() - self.updated, 0) / _HALF_LIFE_SECONDS)
-        origin = _SUBAGENT if self.relation == "subagent" else _HEADLESS if self.headless else 1
-        return float(origin * (1 + _RECENCY * recent))
+
+def standing(agent: str, project: str, relation: str, headless: bool, updated: float) -> Standing:
+    recent = 0.5 ** (max(time.time() - updated, 0) / _HALF_LIFE_SECONDS)
+    origin = _SUBAGENT if relation == "subagent" else _HEADLESS if headless else 1
+    return Standing(agent, project, origin * (1 + _RECENCY * recent))
 
 
 class Candidate(NamedTuple):
@@ -68,27 +73,51 @@ def sessions_matching(matches: list[Match], allowed: set[int] | None) -> set[int
     return {session for session, count in counts.items() if count >= needed}
 
 
-def rank(matches: list[Match], standings: dict[int, Standing]) -> list[Candidate]:
-    """Best first. A session is as good as its best document, and a little better for having more."""
-    by_session: dict[int, list[tuple[float, int]]] = {}
-    for document, score in _score_documents(matches, standings).items():
-        by_session.setdefault(document >> SESSION_SHIFT, []).append((score * WEIGHTS[document & 255], -document))
+def rank(matches: list[Match], weights: dict[int, float], limit: int) -> list[Candidate]:
+    """The best of the sessions in `weights`. One is as good as its best document, and a little better for more."""
+    scores = _score_documents(matches, weights, limit)
+    ranked = sorted(scores, key=scores.__getitem__, reverse=True)
+    best: dict[int, list[int]] = {}
+    floor = 0.0
+    for document in ranked:
+        if scores[document] < floor or len(best) >= _SHORTLIST * limit:
+            break
+        best.setdefault(document >> SESSION_SHIFT, []).append(document)
+        if not floor and len(best) >= limit:
+            floor = scores[document] * _WORTH_RESCORING
+    sizes = Counter([document >> SESSION_SHIFT for document in ranked])
     candidates = []
-    for session, scored in by_session.items():
-        best = sorted(scored, reverse=True)[:_KEPT_DOCUMENTS]
-        standing = standings[session].weight() * (1 + 0.1 * (1 - 1 / math.log2(1 + len(scored))))
-        candidates.append(Candidate(best[0][0] * standing, session, [-document for _, document in best], standing))
+    for session, documents in best.items():
+        volume = 1 + 0.1 * (1 - 1 / math.log2(1 + sizes[session]))
+        candidates.append(
+            Candidate(scores[documents[0]] * volume, session, documents[:_KEPT_DOCUMENTS], weights[session] * volume)
+        )
     return sorted(candidates, reverse=True)
 
 
-def _score_documents(matches: list[Match], sessions: dict[int, Standing]) -> dict[int, float]:
-    scores: dict[int, float] = {}
+def _score_documents(matches: list[Match], weights: dict[int, float], limit: int) -> dict[int, float]:
+    shares: dict[int, float] = {}
     for share, match in sorted(zip(importance(matches), matches, strict=True), key=lambda each: -each[0]):
         # A common word only adds to documents that a rarer one found.
-        only_adds = bool(scores) and match.frequency > _COMMON
+        only_adds = bool(shares) and match.frequency > _COMMON
         for form in match.forms:
             gain = share * form.weight
-            for document in scores.keys() & form.documents if only_adds else form.documents:
-                if document >> SESSION_SHIFT in sessions:
-                    scores[document] = scores.get(document, 0) + gain
-    return scores
+            known = (
+                form.documents.intersection(shares)
+                if len(shares) < len(form.documents)
+                else shares.keys() & form.documents
+            )
+            raised = {document: shares[document] + gain for document in known}
+            shares |= raised if only_adds else dict.fromkeys(form.documents, gain) | raised
+    documents: Collection[int] = shares
+    if len(shares) > _COMMON:  # With so many to choose from, a word that only the agent used cannot reach the top.
+        lone = max(importance(matches))
+        likely = [each for each, share in shares.items() if each & 255 < _NOT_THE_PERSONS or share > lone]
+        if len(weights.keys() & {each >> SESSION_SHIFT for each in likely}) >= _SHORTLIST * limit:
+            documents = likely
+    # Of equals, the earliest step comes first.
+    return {
+        document: shares[document] * WEIGHTS[document & 255] * weight
+        for document in sorted(documents)
+        if (weight := weights.get(document >> SESSION_SHIFT))
+    }

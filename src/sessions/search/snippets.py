@@ -7,7 +7,7 @@ from sessions.search.matching import Match
 
 WIDTH = 160
 _LEAD = 30
-_MAX_PLACES = 40
+_MAX_PLACES, _SOUGHT_PLACES = 40, 20
 _MAX_GAP = 4
 
 Span = tuple[int, int]
@@ -20,6 +20,7 @@ class Passage(NamedTuple):
 
 class Finder:
     def __init__(self, matches: list[Match], shares: list[float]) -> None:
+        self._terms = len(matches)
         self._forms = [
             (term, form.words, share * form.weight)
             for term, (match, share) in enumerate(zip(matches, shares, strict=True))
@@ -27,7 +28,7 @@ class Finder:
         ]
 
     def best(self, text: str) -> Passage:
-        places = self._places(text)
+        places = self._places(text, _SOUGHT_PLACES if self._terms > 1 else 1)
         best = Passage(0, 0)
         for first, (start, *_) in enumerate(places):
             gains: dict[int, float] = {}
@@ -59,12 +60,14 @@ class Finder:
                 merged.append((start, end))
         return merged
 
-    def _places(self, text: str) -> list[tuple[int, int, int, float]]:
+    def _places(self, text: str, limit: int = _MAX_PLACES) -> list[tuple[int, int, int, float]]:
         folded = text.replace("İ", "I").lower()  # The one letter whose lower case is longer.
         places = []
         for term, words, gain in self._forms:
+            if words[0] not in folded:
+                continue
             at, found = -1, 0
-            while found < _MAX_PLACES and (at := folded.find(words[0], at + 1)) >= 0:
+            while found < limit and (at := folded.find(words[0], at + 1)) >= 0:
                 if _starts_word(text, at) and (end := _phrase_end(folded, at, words)):
                     whole = not (text[end - 1].isascii() and text[end : end + 1].islower())
                     places.append((at, end, term, gain if whole else gain * 0.75))
