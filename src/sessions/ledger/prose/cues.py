@@ -244,15 +244,20 @@ _REASON = re.compile(r" (?:so|because|since|to make sure|to ensure) ")  # What f
 _WORD = re.compile(r"[a-z]+")
 
 
-def strongest(order: str) -> Cue:
-    best = Cue(next((weight for weight, pattern in _ORDERS if pattern.match(order)), 0))
+def strongest(order: str, least: float) -> Cue:
+    """Cues that weigh less than `least` are not tried."""
+    best = Cue(next((weight for weight, pattern in _ORDERS if weight >= least and pattern.match(order)), 0))
     if best.weight == CERTAIN or not (present := _TRIGGERS.intersection(_WORD.findall(order))):
         return best
     deed = _REASON.split(order, 1)[0] if opens_with_verb(order) else ""
     for triggers, weight, pattern in _OF_ORDERS if deed else ():
-        if weight > best.weight and not triggers.isdisjoint(present) and compiled(pattern).search(deed):
+        if best.weight < weight >= least and not triggers.isdisjoint(present) and compiled(pattern).search(deed):
             best = Cue(weight)
     for triggers, weight, pattern in _OF_ANY:
-        if weight > best.weight and not triggers.isdisjoint(present) and (found := compiled(pattern).search(order)):
+        if (
+            best.weight < weight >= least
+            and not triggers.isdisjoint(present)
+            and (found := compiled(pattern).search(order))
+        ):
             best = Cue(weight, order[: found.start()])
     return best

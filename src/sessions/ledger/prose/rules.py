@@ -139,7 +139,7 @@ def _quotes(text: str, threshold: float, beside_rule: bool = False) -> Iterator[
     for first, last, words in _clauses(text):
         order = bare(words)
         scene = own_words(text[setting:first]) if setting is not None else ""
-        weight = weighing.score(words, scene)
+        weight = weighing.score(words, scene, only_certain=threshold == CERTAIN)
         if beside_rule and weight == HINTED and opens_with_verb(order):  # Rules come in runs.
             weight = LIKELY
         if weight >= threshold and not _is_disowned(text[:first], words):

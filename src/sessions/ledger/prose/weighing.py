@@ -98,14 +98,16 @@ _SUBJECT_WORDS = 14  # More words than this before the cue are a story, and not 
 
 
 @lru_cache(maxsize=4096)
-def score(words: str, scene: str = "") -> float:
-    """From 0 to CERTAIN. `scene` is the clause that sets this one's condition, such as "after each step"."""
+def score(words: str, scene: str = "", only_certain: bool = False) -> float:
+    """From 0 to CERTAIN. `scene` is the clause that sets this one's condition, such as "after each step".
+
+    With `only_certain`, a lower score is not worked out in full.
+    """
     order = bare(words)
-    is_order = opens_with_verb(order)
-    weight, lead = cues.strongest(order)
+    weight, lead = cues.strongest(order, CERTAIN if only_certain else HINTED)
     if _is_standing(words, order, scene):
         weight, lead = CERTAIN, ""
-    elif is_order and weight < LIKELY:
+    elif weight < LIKELY and not only_certain and opens_with_verb(order):
         signs = _count(_FOR_ORDERS, order) + 3 * _is_contingency(scene, order)
         weight = min(round(max(weight, SIGN) + SIGN * signs, 1), LIKELY)
     elif weight == HINTED and _FOR_DEMANDS.search(order):
