@@ -109,8 +109,10 @@ class TimedApp(SessionsApp):
 
     async def seconds(self, key: str, shows: Callable[[], object]) -> float:
         """From a key to the first frame in which `shows` holds."""
+        from textual.events import Key  # Only after the app, which sets Textual's frame rate.
+
         self.awaited, started = (shows, asyncio.Future()), time.perf_counter()
-        self.simulate_key("space" if key == " " else key)
+        self.post_message(Key("space" if key == " " else key, key if len(key) == 1 else None))
         await self.awaited[1]
         return time.perf_counter() - started
 

@@ -12,9 +12,14 @@ from sessions.checkpoints.diffs import hunks
 from sessions.cli import terminal
 from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind, Status
+from sessions.store.rewound import rewound_steps
 from tests.checkpoints.support import Agent, actions, entry_for
 
 LINES = "".join(f"line {number}\n" for number in range(20))
+
+
+def taken_back(agent):
+    return rewound_steps(agent.history, agent.session)
 
 
 def rewinds(agent):
@@ -141,11 +146,11 @@ def test_a_rewind_is_an_event_that_marks_its_steps_and_names_the_equal_tree(proj
     agent.rewind(step)
     [rewind] = rewinds(agent)
     assert (rewind.rewound.keys, rewind.rewound.same_as_after) == (["s1-3"], "s1-2")
-    assert timeline.taken_back(rewinds(agent)) == {"s1-3"}
+    assert taken_back(agent) == {3}
     project.write({"mine.py": "1"})
     project.undo()
     assert (rewinds(agent)[1].rewound.undoes, rewinds(agent)[1].rewound.same_as_after) == (rewind.key, "")
-    assert timeline.taken_back(rewinds(agent)) == set()
+    assert taken_back(agent) == set()
 
 
 @pytest.mark.parametrize(("edited_since", "status"), [(False, "met"), (True, "open")])
@@ -171,7 +176,7 @@ def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked
     agent = Agent(project)
     agent.edit({"a": "333"})
     assert "may still be running" in cli("rewind", "--to", saved, "--yes").err
-    assert (project.read("a"), timeline.taken_back(rewinds(agent))) == ("1", {"s1-1"})
+    assert (project.read("a"), taken_back(agent)) == ("1", {1})
     assert cli("checkpoints", "--json").json[-1]["message"] == "safe"
 
 

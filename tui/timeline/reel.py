@@ -11,6 +11,7 @@ from sessions.model.summary import NOISE
 from sessions.report.findings import Finding, findings_by_step
 from sessions.store.blocks import FAILED, KIND_BITS, KINDS, Outline
 from sessions.store.history import History
+from sessions.store.rewound import rewound_steps
 
 _WINDOW = 32
 _HELD_EVENTS = 1024
@@ -45,7 +46,7 @@ class Row(NamedTuple):
 def notes_on(history: History, session: Session) -> Notes:
     from sessions.ledger.load import load_ledger
 
-    return findings_by_step(load_ledger(history, session))
+    return findings_by_step(load_ledger(history, session), rewound_steps(history, session))
 
 
 class Reel:

@@ -1,4 +1,4 @@
-"""Looks up a session's checkpoints, rewinds and commits, for the marks on its timeline."""
+"""Looks up a session's checkpoints and commits, for the marks on its timeline."""
 
 from collections import defaultdict
 from contextlib import suppress
@@ -7,7 +7,6 @@ from sessions.checkpoints import timeline
 from sessions.checkpoints.trail import Trail
 from sessions.errors import SessionsError
 from sessions.hooks import installation
-from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.report.findings import Finding
 from sessions.store.history import History
@@ -18,9 +17,6 @@ def traces_of(history: History, session: Session) -> Traces:
     found: defaultdict[int, list[Finding]] = defaultdict(list)
     checkpoints: set[int] = set()
     hooked = False
-    rewinds = history.events_at(session.number, history.outline(session.number).steps(Kind.REWIND))
-    for step in filter(None, (history.step_of(session.number, key) for key in timeline.taken_back(rewinds))):
-        found[step].append(Finding(step, "↶", "accent", "taken back by a rewind"))
     with suppress(SessionsError):  # This agent may have no hooks.
         hooked = installation.status(history, session.agent).state in ("firing", "waiting")
     with suppress(SessionsError):  # The folder may be on another machine.

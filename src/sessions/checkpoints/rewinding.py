@@ -175,11 +175,8 @@ def _plan(
 
 
 def _about_liveness(trail: Trail) -> list[str]:
-    """By the agent's own last event: a rewind of ours also counts as an update of the session."""
     session = trail.session
-    recent = trail.history.events(session.number, max(session.steps - 20, 1))
-    times = [event.ended or event.time or session.updated for event in recent if event.kind is not Kind.REWIND]
-    latest = max([*times, *(step.end or step.start or 0 for step in trail.steps)], default=0)
+    latest = max([session.updated, *(step.end or step.start or 0 for step in trail.steps)])
     return [STILL_RUNNING] if not session.archived and time.time() - latest < LIVE_SECONDS else []
 
 

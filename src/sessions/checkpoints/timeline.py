@@ -1,6 +1,5 @@
 """What a view of a session's timeline needs to know about its checkpoints."""
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 from sessions.checkpoints import catalog
@@ -9,7 +8,6 @@ from sessions.checkpoints.model import Checkpoint, Unknown
 from sessions.checkpoints.plan import Grade, worst
 from sessions.checkpoints.rewinding import event_at, moves_of
 from sessions.checkpoints.trail import Trail
-from sessions.model.events import Event
 from sessions.repository import Commit
 
 _COMMIT_GRACE_SECONDS = 600
@@ -62,16 +60,6 @@ def step_diff(trail: Trail, step: int) -> StepDiff:
     differing = sorted((change for change in changes.values() if change.old != change.new), key=lambda each: each.path)
     blind = any(each not in trail.covered and each.may_write for each in steps) and not moves
     return StepDiff(differing, worst("partial" if blind else "exact", *(move.grade for move in moves)))
-
-
-def taken_back(events: Iterable[Event]) -> set[str]:
-    """The keys of the steps that stand rewound, given the session's rewind events."""
-    standing: dict[str, list[str]] = {}
-    for event in events:
-        if event.rewound:
-            standing[event.key] = event.rewound.keys
-            standing.pop(event.rewound.undoes, None)
-    return {key for keys in standing.values() for key in keys}
 
 
 def _closing(trail: Trail) -> float:

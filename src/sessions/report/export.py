@@ -13,6 +13,7 @@ from sessions.model.documents import event_document, session_document
 from sessions.model.session import Session
 from sessions.report import markdown, page
 from sessions.store.history import History
+from sessions.store.rewound import rewound_steps
 
 Format = Literal["markdown", "json", "html"]
 FORMATS: dict[str, Format] = {".md": "markdown", ".json": "json", ".html": "html", ".htm": "html"}
@@ -22,7 +23,8 @@ def pieces(history: History, session: Session, form: Format) -> Iterator[str]:
     """The document bit by bit, so that a session of any size fits in memory."""
     ledger, events = load_ledger(history, session), history.events(session.number)
     if form != "json":
-        yield from (markdown.document if form == "markdown" else page.document)(session, ledger, events)
+        document = markdown.document if form == "markdown" else page.document
+        yield from document(session, ledger, events, rewound_steps(history, session))
         return
     head = {"session": session_document(session), "ledger": msgspec.to_builtins(ledger)}
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "events": ['

@@ -1,12 +1,13 @@
 """What the ledger has to say about single steps, for every view of a timeline."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from sessions.ledger.model import ALARMS, Boundary, Claim, Evidence, Ledger, Obligation
 from sessions.ledger.remarks import remark
 from sessions.model.text import counted, one_line
+from sessions.store.rewound import REMARK
 
 Tone = Literal["good", "bad", "accent", "info", "muted", "faint"]
 
@@ -34,9 +35,9 @@ _STATUSES: dict[str, tuple[str, Tone]] = {
 }
 
 
-def findings_by_step(ledger: Ledger) -> dict[int, list[Finding]]:
+def findings_by_step(ledger: Ledger, rewound: Iterable[int]) -> dict[int, list[Finding]]:
     found: defaultdict[int, list[Finding]] = defaultdict(list)
-    for finding in _findings(ledger):
+    for finding in (*_findings(ledger), *(Finding(step, "↶", "accent", REMARK) for step in rewound)):
         found[finding.step].append(finding)
     return {step: list(dict.fromkeys(listed)) for step, listed in found.items()}
 

@@ -15,14 +15,14 @@ from sessions.report.steps import SPEAKERS, about, details
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#!@$]")
 
 
-def document(session: Session, ledger: Ledger, events: Iterable[Event]) -> Iterator[str]:
+def document(session: Session, ledger: Ledger, events: Iterable[Event], rewound: set[int]) -> Iterator[str]:
     yield f"# {_inline(session.title)}\n\n{_inline(about(session))}\n\n## Ledger\n"
     for heading, listed in entries.sections(ledger).items():
         yield f"\n### {heading}\n\n"
         for text, state, source, _ in listed:
             yield f"- {state.sign} {_inline(text)} (step {source}{'; ' * bool(state.text)}{_inline(state.text)})\n"
     yield "\n## Timeline\n"
-    findings = findings_by_step(ledger)
+    findings = findings_by_step(ledger, rewound)
     for event in events:
         yield _step(event, session.cwd)
         for finding in findings.get(event.step, ()):

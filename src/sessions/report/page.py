@@ -25,7 +25,7 @@ _DIFF_TONES = {"+": "good", "-": "bad", "@": "info"}
 _PROSE = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "link", "autolink", "reference"])
 
 
-def document(session: Session, ledger: Ledger, events: Iterable[Event]) -> Iterator[str]:
+def document(session: Session, ledger: Ledger, events: Iterable[Event], rewound: set[int]) -> Iterator[str]:
     style = (files("sessions.styles") / "export.css").read_text("utf-8")
     yield _HEAD.format(title=_text(session.title), about=_text(about(session)), style=style)
     for heading, listed in entries.sections(ledger).items():
@@ -36,7 +36,7 @@ def document(session: Session, ledger: Ledger, events: Iterable[Event]) -> Itera
             yield f'<a class="remark {state.tone}" href="#s{state.step}">{_text(state.text)}</a></div></li>\n'
         yield "</ul>\n"
     yield "</aside><main>\n"
-    findings = findings_by_step(ledger)
+    findings = findings_by_step(ledger, rewound)
     for event in events:
         found = findings.get(event.step, [])
         quiet = " quiet" * (event.kind in summary.NOISE or event.undone)

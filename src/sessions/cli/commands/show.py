@@ -20,6 +20,7 @@ from sessions.model.documents import event_document, session_document
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
 from sessions.model.text import counted
+from sessions.store.rewound import REMARK, rewound_steps
 
 _SPOKEN = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY)
 _STYLES: dict[Kind, Style] = {Kind.PROMPT: "bold", Kind.ANSWER: "bold", Kind.COMPACTION: "accent", Kind.REWIND: "info"}
@@ -45,8 +46,11 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json({"session": session_document(session), "events": list(map(event_document, events))})
         return 0
     print(_heading(session))
+    rewound = rewound_steps(history, session)
     for event in events:
         print("\n".join(_lines(event, session.cwd, full=args.full or bool(args.steps))))
+        if event.step in rewound:
+            print(_INDENT + paint(f"↶ {REMARK}", "accent"))
     return 0
 
 
