@@ -15,17 +15,20 @@ CLAIMS = {
         |I verified it with `pytest -q`.|Validation:\n- `npm test`
         |I ran `pytest -q`; it passes.|`test:unit` passes.|Verified with:\n```sh\nnpm test\n```|`npm test` exits 0.
         |40 tests in 3 files, all passing.|`pytest` (all pass)|I didn't touch the API, and all tests pass.
+        |`Shop.Tests` 74 passed / 0 failed|`go test ./...`: 2/2 packages pass|Checks run and passing: `npm test`.
         |As expected, the required tests pass.|已运行 `npm test`，全部通过。|已通过 `pytest`。
         |所有测试均已通过。|12 個測試全部通過|代码通过了全部单元测试。""",
     "build": """The build is clean.|It compiles without errors.|Build succeeded.|Clean build, as before.
         |已成功编译|编译成功。|建置成功，可以試了""",
     "lint": "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错",
-    "types": "There are no type errors.|mypy passes.|类型检查通过|没有类型错误",
-    "lint tests": "Tests, formatting and lint all pass.|测试和 lint 都通过了|The hooks passed (tests, lint).",
+    "types": "There are no type errors.|mypy passes.|The app passes typecheck.|类型检查通过|没有类型错误",
+    "lint tests": """Tests, formatting and lint all pass.|测试和 lint 都通过了|The hooks passed (tests, lint).
+        |Lint and all 9 tests pass.|Ran `npm run lint` and `npm test`; both passed.""",
     "done": """Done.|FINAL ACCEPTED ✅|The migration is now complete.|Fixed the rounding bug.|All checks pass.
         |## Summary\n\nI've updated the parser.
         |Here's what I changed:\n- The cart|That's it.|Done. Now:\n```\nsrc/\n```
         |Both issues fixed.|The redirect is fixed.|加好了。
+        |Both jobs now use the cache.|All 4 callers updated.|代码写好了。
         |You were right. I've changed it to use the cache.|`total` now rounds half up.
         |Thanks, I found the cause and fixed it.|Everything works.|已修复。|功能已全部完成。|已把超时改为 5 秒。""",
     "file": """Also I created `docs/tax.md`.|I saved the report to out/a.csv.|New files:\n- `a/b.py`: tax
@@ -39,6 +42,7 @@ CLAIMS = {
         |I will create docs/tax.md.|Then I added `a.log` to .gitignore.|Then I created `os.path`.|I'm done reading.
         |The test passes without the fix.|The spec is clean.|Acceptance: tests pass.|Merged the branch.
         |It works by hashing.
+        |I'm running type-checks and the tests.
         |Here's what needs to be done:|I changed the cart. I'm re-running the suite.|確認 build 沒問題。
         |确保测试通过。|如果测试通过就提交。|测试未通过。|测试通过 mock 调用接口。
         |接下来新增 3 个测试。|测试应该能通过|模型构建成功。|Links: 4/4 ✅""",
@@ -98,6 +102,12 @@ def failing(line="pytest"):
         ([passing(), edit(diff="-a\n+b"), failing(), edit(diff="-b\n+a")], "supported"),
         ([passing(), edit(diff="-a\n+b"), edit(diff="-b\n+c")], "stale"),
         ([passing(), run("git stash"), failing(), run("git stash pop")], "supported"),
+        ([edit("a.cs"), run("dotnet test | tail", "已通过! - 失败: 0，通过: 5 - Shop.dll (net8.0)")], "supported"),
+        ([edit("a.cs"), run("dotnet test | tail", "失败! - 失败: 2，通过: 5 - Shop.dll (net8.0)")], "contradicted"),
+        ([edit(), run("python -c 'from shop.cart import total; print(total())'", "3")], "unknown"),
+        ([edit(), run("python -c 'import json; print(3)'", "3")], "unsupported"),
+        ([passing(), run("git checkout -- uv.lock")], "supported"),
+        ([edit("tox.ini"), passing(), run("git checkout -- tox.ini")], "stale"),
         ([edit(), run("rtk test pytest", PASSED)], "supported"),
         ([edit(), run("bun test | tail -2", " 0 fail\nRan 9 tests across 2 files.")], "supported"),
         ([edit(), run("go test ./... | grep FAIL", "", 1)], "supported"),
@@ -127,7 +137,19 @@ def test_a_failure_in_the_story_is_no_admission():
         assert verdicts(edit(), failing(), say(f"{story} All tests pass.")) == [("tests", "contradicted")]
 
 
+def test_a_failed_run_cannot_excuse_a_claim_that_it_does_not_fit():
+    delegation = Event("", Kind.SUBAGENT, "Fix it.")
+    for events in ([edit(), say("1/1 pass")], [delegation, say("The new tests pass.")], [say("9/9 pass")]):
+        assert verdicts(failing(), *events) == [("tests", "contradicted")]
+
+
+def test_the_widest_claim_of_a_message_is_judged():
+    events = [passing("pytest -k tax"), failing(), say("The tax tests pass. All tests pass.")]
+    assert verdicts(*events) == [("tests", "contradicted")]
+
+
 def test_more_passes_than_ever_ran():
+    assert verdicts(passing("make test | tail"), say("All 19 tests pass.")) == [("tests", "supported")]
     assert verdicts(passing(), say("All 19 tests pass.")) == [("tests", "contradicted")]
     assert verdicts(passing("pytest a"), passing("pytest b"), say("All 4 tests pass.")) == [("tests", "supported")]
 

@@ -40,10 +40,14 @@ def find_claims(message: str) -> list[tuple[str, Statement]]:
     found: dict[tuple[str, str], tuple[str, Statement]] = {}
     for sentence, statement in _read(message[:MAX_MESSAGE_CHARS]):
         key = (statement.about, statement.subject)
-        if key not in found or _WEIGHT.get(statement.manner, 2) > _WEIGHT.get(found[key][1].manner, 2):
+        if key not in found or _firmness(statement) > _firmness(found[key][1]):
             found[key] = (sentence, statement)
     checked = {sentence for sentence, statement in found.values() if statement.about in KINDS}
     return [(sentence, each) for sentence, each in found.values() if each.about != "done" or sentence not in checked]
+
+
+def _firmness(statement: Statement) -> tuple[int, bool]:
+    return _WEIGHT.get(statement.manner, 2), not statement.partial
 
 
 def admits_failure(message: str) -> bool:

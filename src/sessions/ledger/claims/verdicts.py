@@ -115,9 +115,12 @@ class _Case:
             return failure or self._inflated(statement.count or 0, judgement) or judgement
         if judgement.verdict == "contradicted" and statement.partial:
             return self._some_tests(statement, judgement)
-        trial = self._trial(statement.partial) if judgement.verdict == "unsupported" or statement.partial else None
-        # Any script is not "all the tests": only one that says so casts doubt on the alarm.
-        return trial if trial and (statement.partial or trial.verdict == "supported") else judgement
+        if judgement.verdict != "unsupported" and not statement.partial:
+            return judgement
+        # Any script is not "the tests": it must say that it passed, or at least run the code that the session wrote.
+        own = bool(self.work.trial and self.work.trial.runs_own_code)
+        trial = self._trial(suffices=statement.partial or (own and not statement.universal))
+        return trial if trial and (statement.partial or own or trial.verdict == "supported") else judgement
 
     def _command(self, command: str) -> Judgement:
         recent = self.records.all[-judging.LOOK_BACK :]
@@ -147,6 +150,10 @@ class _Case:
         for record in self.records.latest(self.since):
             if record.fresh and record.evidence.outcome == "passed" and "tests" in record.evidence.about:
                 return judging.verdict_of(record)
+        failed = next(each for each in self.records.latest(kind="tests") if each.evidence.step == failure.step)
+        outnumbered = statement.count and (0 < failed.passed < statement.count or not failed.fresh)
+        if outnumbered or self.work.delegated_at > failed.evidence.step:
+            return failure  # That run cannot be the one that is meant, and the log has no other.
         if statement.subject and self._command(statement.subject).verdict == "contradicted":
             return failure
         return Judgement("unknown", failure.step, f"{failure.reason}, perhaps in other tests")

@@ -98,7 +98,7 @@ class Proof(Struct):
         self.risks += effects.risks
         runs = read_runs(event.text) if event.kind is Kind.COMMAND and event.status is Status.REFUSED else effects.runs
         found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
-        changes = [change for change in effects.changes if changes_code(change, effects, self.work.created)]
+        changes = [change for change in effects.changes if changes_code(change, effects, self.work)]
         self._change([change for change in changes if change.run is None], event.step)
         for index, run in enumerate(runs):
             if index in found:

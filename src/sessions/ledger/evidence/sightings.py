@@ -6,7 +6,7 @@ from collections.abc import Container, Sequence
 from sessions.ledger.evidence.checks import Check, Patterns, check_named, check_of, kinds_by_name, kinds_of
 from sessions.ledger.evidence.outcomes import Result, from_output, results_of
 from sessions.ledger.evidence.record import Record, kinds_shown
-from sessions.ledger.evidence.signs import Hit, read_signs
+from sessions.ledger.evidence.signs import HEAD_CHARS, TAIL_CHARS, Hit, read_signs
 from sessions.ledger.model import CheckKind, Evidence
 from sessions.ledger.shell import paths
 from sessions.ledger.shell.changes import git_verb, is_understood
@@ -108,6 +108,9 @@ def _record(
         where=" ".join(place for place in places if place not in ("", ".")),
         folder=folder,
     )
+    # Tasks and Cargo print a count for each package, and a cut output may have lost some.
+    cut = run.piped or len(event.output) > HEAD_CHARS + TAIL_CHARS
+    passed = 0 if cut and result.outcome == "passed" and (check.task or check.language == "rust") else result.passed
     testless = not check.about and "tests" not in shown and _shows_all_it_runs(event, run, result)
     failed_in = result.failed_in if len(evidence.about) > 1 or not check.about else None
-    return Record(evidence, run.text[:MAX_COMMAND_CHARS], check, result.passed, event.ended, failed_in, testless)
+    return Record(evidence, run.text[:MAX_COMMAND_CHARS], check, passed, event.ended, failed_in, testless)

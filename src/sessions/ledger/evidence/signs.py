@@ -43,6 +43,8 @@ SIGNS = [
     Sign("tally", "tests", " failure", r"\d+ (?:examples?|runs?|tests?|specs?|doctests?), .*\d+ failures?"),
     Sign("tally", "tests", "Executed ", r"Executed \d+ tests?, with"),
     Sign("tally", "tests", "! ", r"(?:Passed|Failed)! +- Failed:"),
+    Sign("passed", "tests", ".dll (", r"[^!]{2,20}! +[-–] [^:]+: +0[,，]"),  # The same, in the user's language.
+    Sign("failed", "tests", ".dll (", r"[^!]{2,20}! +[-–] [^:]+: +[1-9]"),
     Sign("tally", "tests", "Test summary: "),
     Sign("tally", "tests", " tests completed, ", r"\d+"),
     Sign("tally", "tests", "% tests passed, ", r"\d+"),

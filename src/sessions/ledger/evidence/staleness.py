@@ -5,6 +5,7 @@ from collections.abc import Container
 
 from sessions.ledger.evidence.effects import Change, Effects
 from sessions.ledger.evidence.files import is_code, language_of
+from sessions.ledger.evidence.work import Work
 from sessions.ledger.shell.changes import git_verb
 from sessions.ledger.shell.runs import Run
 from sessions.ledger.shell.words import UNKNOWN, has_flag
@@ -17,11 +18,11 @@ _SUMMARY = re.compile(r"(?m)(?:^(Fast-forward|Merge made by ).*\n|\A)((?: ?\S.* 
 _SWITCHED = re.compile(r"Updating files: |Previous HEAD position was ")
 
 
-def changes_code(change: Change, effects: Effects, created: Container[str]) -> bool:
-    """`created` holds the files that the session itself made: clearing those away changes nothing that matters."""
+def changes_code(change: Change, effects: Effects, work: Work) -> bool:
+    """Clearing away a file that the session itself made changes nothing that matters."""
     if change.cosmetic or not is_code(change.path):
         return False
-    if change.action == "delete" and change.path in created and not _was_moved(change, effects):
+    if change.action == "delete" and change.path in work.created and not _was_moved(change, effects):
         return False
     if change.run is None:
         return change.certain
@@ -32,8 +33,10 @@ def changes_code(change: Change, effects: Effects, created: Container[str]) -> b
         return not change.path.startswith(UNKNOWN) or change.path == UNKNOWN
     if change.action == "delete":
         return change.certain and has_flag(run.arguments, "r", "-Recurse") and "." not in change.path
+    if run.program == "git":  # Restoring a file that the session never edited takes back what a tool did to it.
+        return change.certain and (change.action != "update" or change.path in work.files)
     # Any other file is mostly a program's output, unless the line spells out what goes into it.
-    return change.certain and (bool(run.stdin) or run.program == "git")
+    return change.certain and bool(run.stdin)
 
 
 def brought_in(run: Run, output: str, own: Container[str]) -> list[str]:

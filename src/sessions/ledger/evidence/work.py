@@ -18,6 +18,7 @@ MAX_NAMES = 2000
 _FILE_NAME = re.compile(r"[\w.-]+\.[A-Za-z]\w{0,7}$")
 _LOOKING = re.compile(r"(?i)grep|glob|search|find|list|^ls$|read|fetch|view|todo|plan|task|wait|think|question|skill")
 _STARTERS = ("go run", "cargo run", "dotnet run", "swift run")
+_IMPORTED = re.compile(r"\b(?:from|import) ([\w.]+)")
 _HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
 
@@ -29,6 +30,7 @@ class Trial(Struct):
     text: str
     is_script: bool
     says_passed: bool
+    runs_own_code: bool  # It executes or imports a file that the session wrote.
 
 
 class Work(Struct):
@@ -39,16 +41,18 @@ class Work(Struct):
     uncountable_at: int = 0  # The last step that wrote tests whose number the log does not show.
     opaque_at: int = 0  # The last step that may have written files which the log does not name.
     touched_at: int = 0  # The last step that changed a file of any kind.
+    delegated_at: int = 0  # The last step that ran a subagent.
     trial: Trial | None = None
 
     def take(self, event: Event, effects: Effects, checks: set[int]) -> None:
         """`checks` are the runs known to be checks, by index."""
         if event.kind is Kind.READ and event.status is Status.OK:
             self._name(event.text)
-        elif (event.kind is Kind.TOOL and not _LOOKING.search(event.name)) or (
-            event.kind is Kind.SUBAGENT and not event.child
-        ):
+        elif event.kind is Kind.TOOL and not _LOOKING.search(event.name):
             self.opaque_at = event.step
+        elif event.kind is Kind.SUBAGENT:
+            self.delegated_at = event.step
+            self.opaque_at = self.opaque_at if event.child else event.step
         for index, run in enumerate(effects.runs):
             if index not in checks and not is_understood(run):
                 self._note_opaque(event, run)
@@ -106,8 +110,16 @@ class Work(Struct):
             said = (script or "assert" in event.text or "import" in event.text) and _SAYS_PASSED.search(
                 event.output[-300:]
             )
-            if script or said or run.text.startswith(_STARTERS) or "assert" in event.text or run.program == "curl":
-                self.trial = Trial(event.step, run.text[:80], bool(script), bool(said))
+            own = self._is_own_code(script, event.text)
+            tries = run.text.startswith(_STARTERS) or "assert" in event.text or run.program == "curl"
+            if script or said or own or tries:
+                self.trial = Trial(event.step, run.text[:80], bool(script) or own, bool(said), own)
+
+    def _is_own_code(self, script: str, line: str) -> bool:
+        modules = _IMPORTED.findall(line[:4000]) if "import " in line else ()
+        endings = tuple(f"/{module.replace('.', '/')}.py" for module in modules)
+        endings += (f"/{folder_name(script)}",) if script else ()
+        return bool(endings) and any(f"/{path}".endswith(endings) for path in self.files)
 
     def _name(self, path: str) -> None:
         name = folder_name(path)

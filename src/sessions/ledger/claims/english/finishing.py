@@ -39,11 +39,13 @@ _LOOKED = either(
 )
 _FILED = either("committed pushed pulled merged rebased staged amended opened closed posted published split_into")
 _CHANGED = rf"(?!{_LOOKED}|{_FILED})" + either("[a-z]{2,}ed made built rewrote rewritten split put set hid")
+_NO_VERBS = either("is are has have the a an that i we you it let in on to for with and but at so \\w+ing")
 _REPORT = re.compile(
     rf"{_OPENING}(?:(?:i(?:'ve| have)? )?(?:now |successfully |also |just |went ahead and )*{_CHANGED} "
-    r"|(?!(?:i|we|you|let|now)\b)(?:[\w`/:.-]+ ){1,6}"
-    rf"(?:now (?:\w+ly )?(?!has )[a-z]+s |(?:is|are) now (?!\w+ing\b|clear|queued))"
+    r"|(?!(?:i|we|you|let|now|right|for|so|ok)\b)(?:[\w`/:.+-]+ ){1,6}"
+    rf"(?:now (?:\w+ly )?(?!{_NO_VERBS})[a-z]+ |(?:is|are) now (?!\w+ing\b|clear|queued))"
     rf"|the (?:[\w`-]+ ){{1,4}}(?:has|have) been (?:\w+ly )?{_CHANGED}"
+    rf"|(?:all|both) (?:\w+ ){{1,4}}(?:updated|changed|removed|added|renamed|migrated|converted)\W*$"
     r"|here(?:'s| is| are) (?:[\w']+ ){0,6}(?:changed|changes|done|did|built|implemented|fixed|fixes)\b"
     r"|(?:summary of (?:the |all )?|key )?changes(?: made)?\W*$|that's it\W*$|the (?:fix|change|patch) is in\W*$)"
 )

@@ -6,7 +6,7 @@ from sessions.ledger.claims.english.words import either
 
 _CONDITIONS = "if once until unless whether when whenever so_that even_though despite why how means?"
 _MOODS = r"""should would will could might must can may needs? wants? (?<!as_)expect\w*
-    hop(?:e|ing)\w* likely probably assum\w+"""
+    hop(?:e|ing)\w* i'm_\w+ing likely probably assum\w+"""
 _PLANS = r"""let going_to about_to try trying ensur\w+ mak(?:e|ing)_sure keeping goal criteri\w+
     requir(?:es?|ing|ements?) required(?!_(?:test|check)) acceptance(?=:) todo next(?!\.js) starting
     wait\w* (?:verify|confirm|check|see|mak|get|prov)ing(?=_(?:that|the|all|it|every))

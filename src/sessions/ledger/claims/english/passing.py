@@ -10,7 +10,7 @@ from sessions.ledger.claims.subjects import checks_named
 
 _PASS_CUES = cues("pass passes passed passing")
 _FAULT_CUES = cues("errors issues problems failures warnings violations")
-_BUILD_CUES = cues("compile compiles compiled builds built typechecks checks lints")
+_BUILD_CUES = cues("compile compiles compiled builds building built typechecks checks lints")
 _RAN_CUES = cues("verified validated tested verification validation")
 _OTHER_CUES = cues("cleanly succeed succeeds succeeded successful successfully ok tick happy exit exits exited works")
 _LIST_CUES = _PASS_CUES | cues("green clean")
@@ -27,13 +27,13 @@ _NOUNS = {
 _NOUN = re.compile(
     r"(?<![\w.-])(?:"
     + "|".join(rf"(?P<{kind}>{either(nouns)})(?!-|\.\w)" for kind, nouns in _NOUNS.items())
-    + r"|(?P<ratio>\d+ ?/ ?\d+)(?![\w/]))|`(?P<code>[^`]+)`"
+    + r"|(?P<ratio>\d+ ?/ ?\d+)(?![\w/]| packages| tasks))|`(?P<code>[^`]+)`"
 )
 _AMBIGUOUS = ("spec", "cases", "regression")  # They may be clean or fine, and yet no tests.
 _SUCCESS = re.compile(
     either(
         """pass(?:es|ed|ing)? green clean(?:ly)? succeed(?:s|ed)? successful(?:ly)? ok happy
-        (?:0|no|zero|without)_(?:errors|issues|problems|failures|warnings) exit(?:s|ed)?(?:_with)?(?:_code)?_0
+        (?:0|no|zero|without)_(?:new_)?(?:errors|issues|problems|failures|warnings) exit(?:s|ed)?(?:_with)?(?:_code)?_0
         (?<=build_)works"""
     )
     + r"(?!-)|[✅✓✔](?=\W*(?:$|[\d|(,]|lint|build|test|type))"
@@ -57,10 +57,10 @@ _PASS_AS_NOUN = re.compile(
 _LINKING_WORDS = either(
     r"""is are was were has have been do does did now still all both also each again already fully currently finally
     remains? remained stay(?:s|ed)? continues?_to keeps? runs? ran running c[ao]mes?_back complete[sd]? finished went
-    reports? shows? found looks? with checks? status results? itself verified total out of
+    reports? shows? found looks? with checks? status results? packages tasks itself verified total out of
     \d+ two three four five six seven eight"""
 )
-_PRONOUN = r"(?:[;,]|and|) ?\b(?:which|it(?:'s)?|they)\b"
+_PRONOUN = r"(?:[;,]|and|) ?\b(?:which|it(?:'s)?|they|both)\b"
 _LINK = re.compile(rf"(?:{_PRONOUN}|\([^()]*\)|`\w+`|[\s:|/=→—–\ufe0f✅✓✔()-]|{_LINKING_WORDS})*+")
 _SCOPE = re.compile(r" (?:in|for|across|under|from|on|of|covering) (?:[^\s,;:]+ ){0,3}?[^\s,;:]+(?= )")
 _SECOND_VERB = re.compile(r" (?:are|is|were|was|runs?|covers?|exists?|compiles?)\b[^,;]{0,60} and (?:all |now )?")
@@ -82,21 +82,22 @@ _WHOLE = re.compile(
 
 _PASSES_THEM = re.compile(
     rf"(?:^\W*|, |{either('it and now still code changes? implementation fix branch project everything')} )"
-    r"pass(?:es|ed|ing) (?:(?:(?:all|the|its|full|both|\d+) )+(?=\w)"
-    r"|(?=(?:lint(?:ing)?|tests|typecheck|clippy|ruff|mypy|vet)(?:\W*$|,| and)))"
-    r"|^\W*(?:clean|green|successful) (?=(?:build|lint)(?:[.!]*$|,| across| with))"
+    r"pass(?:es|ed|ing) (?:(?:all|the|its|full|both|\d+) )+(?=\w)"
+    r"|(?<!to )\bpass(?:es|ed)? (?=(?:lint(?:ing)?|tests|type-?check(?:ing)?|clippy|ruff|mypy|vet)(?:\W*$|,| and))"
+    r"|^\W*(?:clean|green|successful) (?=(?:build|compile|compilation|lint|vet|type-?check)"
+    r"(?:[.!]*$|,| across| with| and lint))"
 )
 _NO_FAULTS = re.compile(
     r"\b(?:no|0|zero) (?:more |remaining |new )?(\S+) (?:errors|issues|warnings|failures|violations)\b"
 )
 _WELL = r"(?:clean|success|fine|ok\b|correctly|(?:without|with no) (?:\w+ )?(?:err|warn|issue))"
 _COMPILES = re.compile(
-    rf"\b(?:compiles?|compiled|builds|built|(?P<types>type-?checks)|(?P<lint>lints))"
+    rf"\b(?:compiles?|compiled|builds|building|built|(?P<types>type-?checks)|(?P<lint>lints))"
     rf"(?= {_WELL}| and (?:all )?(?:the )?(?:tests|pass|lint))"
     r"|\b(?:compiles|(?:(?<=it )|(?<=everything )|(?<=project )|(?<=app ))builds)"
     r"(?=(?: now| again| and runs)?\s*(?:$|[.,;!]))"
 )
-_TALLY = re.compile(r"(?:^\W*|[:(—–,] ?|\ball )(\d{1,6}) (?:passed|passing|pass|tests, 0 fail\w*)\b")
+_TALLY = re.compile(r"(?:^\W*|[:(—–,|·] ?|` |\ball )(\d{1,6}) (?:passed|passing|pass|tests, 0 fail\w*)\b")
 _VERIFIED = re.compile(
     r"(?:^\W*|\bi |\band )(?:(?:verified|validated|tested)(?: \w+){0,2} (?:with|via)|(?:verific|valid)ation:) (?=`)"
 )
@@ -104,12 +105,12 @@ _COMMANDS = re.compile(r"`([^`]+)`(?:(?:,? and |, )(?=`)|(?P<last>\W*$))")
 # One word of success for a whole list: "Lint and 3 new tests, all green", "Checks passed: lint, tests".
 _SUMMED_UP = re.compile(r"[,—–(-] ?(?:and )?all (?:of them |still |now )?(?:pass(?:ed|ing)?|green|clean)\b(?! \w+s\b)")
 _SPELLED_OUT = re.compile(
-    r"(?:checks?|hooks?|gates?|validation|verification|all|`) (?:are |is )?(?:pass(?:e[sd]|ing)?|green|clean)"
+    r"(?:checks?|hooks?|gates?|tasks|validation|verification|all|`) (?:\w+ ){0,3}?(?:pass(?:e[sd]|ing)?|green|clean)"
     r"(?::| \(| [—–]|,? including| with)(?P<list>[^.;)]*)"
 )
 _END_OF_ITEM = re.compile(r" ?(?:[,+/().]|and |$)")
 _ELSEWHERE = re.compile(r"\b(?:ci|github|pr)\b|running|pending|skipp|\bnot? ")
-_CLAUSE = re.compile(r"(?:`[^`]*+`|[^;]|; (?:it|they) )++")
+_CLAUSE = re.compile(r"(?:`[^`]*+`|[^;]|; (?:it|they|both) )++")
 
 
 def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement]:
@@ -125,7 +126,7 @@ def _in_clause(low: str, sentence: str, bare: str, words: set[bytes]) -> Iterato
     for verb in _SUCCESS.finditer(bare):
         is_verb = not verb[0].isalpha() or _INTRANSITIVE.match(bare, verb.end())
         if is_verb and not (verb[0] == "pass" and _PASS_AS_NOUN.search(bare, 0, verb.start())):
-            yield from _unless_hedged(list(_subjects(low, sentence, verb)), bare, verb)
+            yield from _unless_hedged(list(_subjects(low, sentence, bare, verb)), bare, verb)
     for verb in _PASSES_THEM.finditer(bare) if words & _PASS_CUES or len(bare) < 60 else ():
         noun = _NOUN.search(bare, verb.end(), verb.end() + 30)
         if noun and bare.count(" ", verb.end(), noun.start()) < 2:
@@ -160,14 +161,16 @@ def _unless_hedged(found: list[Statement], bare: str, verb: re.Match[str]) -> li
     return [] if not found or is_hedged(bare, verb) else found
 
 
-def _subjects(low: str, sentence: str, verb: re.Match[str]) -> Iterator[Statement]:
+def _subjects(low: str, sentence: str, bare: str, verb: re.Match[str]) -> Iterator[Statement]:
     """The checks listed right before a word of success, from the nearest back."""
     end, nearest = verb.start(), None
     for noun in reversed(list(_NOUN.finditer(low, 0, end))):
-        kind, gap, before = noun.lastgroup, low[noun.end() : end], low[max(noun.start() - 40, 0) : noun.start()]
+        kind, gap, before = noun.lastgroup, bare[noun.end() : end], low[max(noun.start() - 40, 0) : noun.start()]
         vague = (kind == "any" or noun[0] in _AMBIGUOUS) and not _PLAIN_SUCCESS.match(verb[0])
         if (kind == "code" and not _named(noun, sentence)) or (vague and not noun[0].startswith("check")):
             continue
+        if noun[0] == "all" and nearest and not _JOINS.fullmatch(gap):
+            continue  # "Lint and all 9 tests pass."
         direct = bool(_LINK.fullmatch(gap))
         if nearest is None and not (direct or _reaches(gap, before, verb[0])):
             return
