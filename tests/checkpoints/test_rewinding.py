@@ -146,7 +146,7 @@ def test_a_rewind_is_an_event_that_marks_its_steps_and_names_the_equal_tree(proj
     agent.rewind(step)
     [rewind] = rewinds(agent)
     assert (rewind.rewound.keys, rewind.rewound.same_as_after) == (["s1-3"], "s1-2")
-    assert taken_back(agent) == {3}
+    assert taken_back(agent) == {step}
     project.write({"mine.py": "1"})
     project.undo()
     assert (rewinds(agent)[1].rewound.undoes, rewinds(agent)[1].rewound.same_as_after) == (rewind.key, "")
@@ -176,7 +176,7 @@ def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked
     agent = Agent(project)
     agent.edit({"a": "333"})
     assert "may still be running" in cli("rewind", "--to", saved, "--yes").err
-    assert (project.read("a"), taken_back(agent)) == ("1", {1})
+    assert (project.read("a"), taken_back(agent)) == ("1", {2})
     assert cli("checkpoints", "--json").json[-1]["message"] == "safe"
 
 
