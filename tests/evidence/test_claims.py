@@ -159,6 +159,16 @@ def test_one_check_can_prove_another():
     assert verdicts(edit(), passing(), say("It compiles.")) == [("build", "unsupported")]
 
 
+def test_a_bundler_does_not_renew_a_stale_type_check():
+    typecheck, change, claim = run("npm run typecheck"), edit("app.ts"), "`npm run typecheck` passes."
+    assert verdicts(typecheck, change, run("npm run build"), say("No type errors.")) == [("types", "stale")]
+    assert verdicts(typecheck, change, run("npm run check", "0 issues."), say(claim)) == [("types", "stale")]
+    assert verdicts(typecheck, change, run("tsc"), say(claim)) == [("types", "supported")]
+    assert verdicts(run("go build"), edit("a.go"), run("go test"), say("`go build` passes.")) == [
+        ("build", "supported")
+    ]
+
+
 def test_a_result_that_came_later_does_not_back_a_claim():
     late, claim = passing(), say("Tests pass.")
     late.ended, claim.time = 100, 50

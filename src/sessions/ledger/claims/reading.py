@@ -81,15 +81,19 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
             if not line.text.startswith(_TICKS) and _heads_plans(line.heading, languages):
                 continue
             yield from ((line.text, statement) for statement in _list_item(line, languages))
-        if said >= _OPENING_CHARS and not any(each.may_claim(line.text) for each in languages):
+        cued_line = _has_cue(line.text, languages)
+        if not cued_line and (said >= _OPENING_CHARS or line.item):
+            said += len(line.text)
             continue
         # A report says "done" at its start or its end; in between, and in lists, the same words are details.
         prominent = not line.item and (number < 3 or number >= len(lines) - 2)
-        for sentence in (each.strip() for each in _SENTENCE.findall(line.text)):
+        for sentence in map(str.strip, _SENTENCE.findall(line.text)):
             opening, said = said < _OPENING_CHARS, said + len(sentence.encode(errors="replace"))
+            if not (opening or cued_line):
+                break
             asserts = not sentence.endswith(("?", "？")) and len(sentence) <= MAX_SENTENCE_CHARS
             for language in languages if asserts else ():
-                cued = language.may_claim(sentence)
+                cued = cued_line and language.may_claim(sentence)
                 for statement in language.statements(sentence) if cued else ():
                     yield sentence, statement
                 done = prominent and (opening or cued) and language.done(sentence, opening)
@@ -100,6 +104,10 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
 @lru_cache(maxsize=4)  # Every item of a list asks.
 def _heads_plans(heading: str, languages: Languages) -> bool:
     return any(language.LIST_OF_PLANS.search(heading) for language in languages)
+
+
+def _has_cue(text: str, languages: Languages) -> bool:
+    return english.may_claim(text) or (len(languages) > 1 and languages[1].may_claim(text))
 
 
 def _may_say_something(line: str, language: ModuleType) -> bool:
@@ -116,7 +124,7 @@ def _is_progress_note(done: Statement, message: str, language: ModuleType) -> bo
 
 def _lines(message: str) -> Iterator[_Line]:
     fenced, heading, titled = False, "", False
-    for raw in message.splitlines():
+    for raw in filter(None, message.splitlines()):
         text = raw.strip()
         if text.startswith(("```", "~~~")):
             fenced = not fenced

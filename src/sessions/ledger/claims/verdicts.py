@@ -104,7 +104,7 @@ class _Case:
             named = self._command(statement.subject)
             if named.verdict == "supported":
                 return named
-        judgement = judging.judge_kind(self.records, kind, now=self.event.time)
+        judgement = judging.judge_kind(self.records, kind, now=self.event.time, named=bool(statement.subject))
         reported = self.claims.reported_at
         if judgement.verdict in ALARMS and reported > max(self.claims.changed_at, judgement.step or 0):
             return Judgement("unknown", reported, f"step {reported} shows a run that was made elsewhere")
@@ -118,7 +118,14 @@ class _Case:
         if judgement.verdict != "unsupported" and not statement.partial:
             return judgement
         # Any script is not "the tests": it must say that it passed, or at least run the code that the session wrote.
-        own = bool(self.work.trial and self.work.trial.runs_own_code)
+        tried = self.work.trial
+        if (
+            tried is None
+            or tried.step < self.work.delegated_at
+            or (judgement.verdict == "stale" and not tried.is_script)
+        ):
+            return judgement
+        own = tried.runs_own_code
         trial = self._trial(suffices=statement.partial or (own and not statement.universal))
         return trial if trial and (statement.partial or own or trial.verdict == "supported") else judgement
 

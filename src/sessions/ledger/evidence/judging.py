@@ -68,13 +68,18 @@ def verdict_of(record: Record) -> Judgement:
     return Judgement("supported", evidence.step, f"{_named(record)} passed: {evidence.summary}{part}")
 
 
-def judge_kind(records: Records, kind: CheckKind, since: int = 0, now: float | None = None) -> Judgement:
+def judge_kind(
+    records: Records, kind: CheckKind, since: int = 0, now: float | None = None, named: bool = False
+) -> Judgement:
+    """`named` is true if the statement names its command, for which other checks can hardly stand in."""
     missing = f"no {NOUNS[kind]} in the log"
     direct = judge((record for record in records.latest(since, kind) if _is_about(record, kind)), missing, now)
     if direct.verdict == "supported":
         return direct
     after = direct.step if direct.verdict == "contradicted" and direct.step else since
     for record in islice(records.latest(after), LOOK_BACK):
+        if direct.verdict == "stale" and not _may_renew(record, kind, named):
+            continue
         if record.fresh and not record.aside and record.evidence.outcome != "blocked" and not _is_about(record, kind):
             if record.evidence.outcome == "passed" and _implies(record, kind):
                 return verdict_of(record)
@@ -131,6 +136,13 @@ def _is_about(record: Record, kind: CheckKind) -> bool:
     """A task that ran several kinds and failed need not have failed in this one."""
     evidence = record.evidence
     return kind in evidence.about and (evidence.outcome != "failed" or record.failed_in in (None, kind))
+
+
+def _may_renew(record: Record, kind: CheckKind, named: bool) -> bool:
+    """Whether a check of another kind can make up for a run that went stale. A bundler, for one, may skip types."""
+    if record.check.language in _COMPILED or (not record.evidence.about and record.evidence.outcome == "passed"):
+        return True
+    return not named and not (kind == "types" and record.check.about)
 
 
 def _implies(record: Record, kind: CheckKind) -> bool:

@@ -99,30 +99,38 @@ class Proof(Struct):
         runs = read_runs(event.text) if event.kind is Kind.COMMAND and event.status is Status.REFUSED else effects.runs
         found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
         changes = [change for change in effects.changes if changes_code(change, effects, self.work)]
-        self._change([change for change in changes if change.run is None], event.step)
+        if changes:
+            self._change([change for change in changes if change.run is None], event.step)
         for index, run in enumerate(runs):
             if index in found:
                 self._add(event, found[index], runs[index:])
-            elif git_verb(run) == "stash":
-                self._stash(run)
-            elif run.program == "git" and not only_reads(run):
-                for path in brought_in(run, event.output, self.work.files):
-                    self.records.change(
-                        paths.locate(self.root, paths.join(event.cwd, run.folder), path), event.step, ""
-                    )
-            elif run.program in ("gh", "glab") and run.arguments[:1] in (["run"], ["ci"]):
-                self.said.reported_at = event.step
-            elif self.awaited and run.program in ("tail", "cat", "grep", "rg", "get-content"):
-                for word in run.arguments:
-                    self._join_output(event, paths.join(run.folder, word))
-            elif not only_reads(run) and formats(run.text):
-                self.records.reformat()
+            else:
+                self._take_other(event, run)
             if changes:
                 self._change([change for change in changes if change.run == index], event.step)
         if (found or changes) and not delegated:
             self.said.carry_on(event.by_user)
         self.work.take(event, effects, set(found))
         return effects
+
+    def _take_other(self, event: Event, run: Run) -> None:
+        """A run that is no check may still bear on those that were."""
+        if run.program == "git":
+            self._take_git(event, run)
+        elif run.program in ("gh", "glab") and run.arguments[:1] in (["run"], ["ci"]):
+            self.said.reported_at = event.step
+        elif self.awaited and run.program in ("tail", "cat", "grep", "rg", "get-content"):
+            for word in run.arguments:
+                self._join_output(event, paths.join(run.folder, word))
+        elif self.records.all and not only_reads(run) and formats(run.text):
+            self.records.reformat()
+
+    def _take_git(self, event: Event, run: Run) -> None:
+        verb = git_verb(run)
+        if verb == "stash":
+            self._stash(run)
+        for path in brought_in(verb, event.output, self.work.files):
+            self.records.change(paths.locate(self.root, paths.join(event.cwd, run.folder), path), event.step, "")
 
     def _change(self, changes: list[Change], step: int) -> None:
         for change in changes:

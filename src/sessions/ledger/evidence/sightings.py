@@ -16,7 +16,7 @@ from sessions.model.text import one_line
 
 MAX_COMMAND_CHARS = 400
 # How task runners announce the command that they are about to run.
-_ANNOUNCED = re.compile(r"\n(?:\[[\w:-]+\] )?[>$] ([a-z.][^\n]{2,300})")
+_ANNOUNCED = re.compile(r"\n(?:\[[\w:-]+\] )?[>$] ([a-z.][^\n]{2,1000})")
 _HOOK_PASSED = re.compile(r"(?m)^(\w[^.\n]{2,60})\.{3,}Passed$")
 _OF_TESTS = re.compile(r"(?i)test|\bspecs?\b|\d pass")
 _EXECUTES = re.compile(r"(?i)exec|shell|terminal|bash|command")

@@ -6,8 +6,6 @@ from collections.abc import Container
 from sessions.ledger.evidence.effects import Change, Effects
 from sessions.ledger.evidence.files import is_code, language_of
 from sessions.ledger.evidence.work import Work
-from sessions.ledger.shell.changes import git_verb
-from sessions.ledger.shell.runs import Run
 from sessions.ledger.shell.words import UNKNOWN, has_flag
 
 _EDITORS = frozenset({"sed", "gsed", "perl", "find"})
@@ -39,9 +37,8 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
     return change.certain and bool(run.stdin)
 
 
-def brought_in(run: Run, output: str, own: Container[str]) -> list[str]:
+def brought_in(verb: str, output: str, own: Container[str]) -> list[str]:
     """The code that a pull, a merge or a switch changed, by git's output. `own` holds the files the session changed."""
-    verb = git_verb(run)
     if verb in ("checkout", "switch"):
         return ["."] if _SWITCHED.search(output) else []
     if verb not in _MERGING:

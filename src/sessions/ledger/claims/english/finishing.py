@@ -66,7 +66,8 @@ def done(sentence: str, opening: bool) -> Statement | None:
 
 
 def may_open_report(line: str) -> bool:
-    return any(map(_REPORT.match, outside_quotes(line[:200].lower()).replace("! ", ". ").split(". ", 2)))
+    opening = outside_quotes(line[:200].lower()).replace("! ", ". ").split(". ", 2)
+    return any(map(_REPORT.match, opening)) and not goes_on(line.replace("’", "'"))
 
 
 def goes_on(line: str) -> bool:

@@ -14,7 +14,8 @@ _BUILD_CUES = cues("compile compiles compiled builds building built typechecks c
 _RAN_CUES = cues("verified validated tested verification validation")
 _OTHER_CUES = cues("cleanly succeed succeeds succeeded successful successfully ok tick happy exit exits exited works")
 _LIST_CUES = _PASS_CUES | cues("green clean")
-CUES = _LIST_CUES | _FAULT_CUES | _BUILD_CUES | _RAN_CUES | _OTHER_CUES
+_SUCCESS_CUES = _LIST_CUES | _FAULT_CUES | _OTHER_CUES
+CUES = _SUCCESS_CUES | _BUILD_CUES | _RAN_CUES
 
 _NOUNS = {
     "tests": "tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases regression e2e pytest unittest "
@@ -95,7 +96,7 @@ _COMPILES = re.compile(
     rf"\b(?:compiles?|compiled|builds|building|built|(?P<types>type-?checks)|(?P<lint>lints))"
     rf"(?= {_WELL}| and (?:all )?(?:the )?(?:tests|pass|lint))"
     r"|\b(?:compiles|(?:(?<=it )|(?<=everything )|(?<=project )|(?<=app ))builds)"
-    r"(?=(?: now| again| and runs)?\s*(?:$|[.,;!]))"
+    r"(?=(?: now| again| and runs| and (?:the |all )[\w ]{1,30} pass)?\s*(?:$|[.,;!]))"
 )
 _TALLY = re.compile(r"(?:^\W*|[:(—–,|·] ?|` |\ball )(\d{1,6}) (?:passed|passing|pass|tests, 0 fail\w*)\b")
 _VERIFIED = re.compile(
@@ -123,11 +124,11 @@ def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement
 
 
 def _in_clause(low: str, sentence: str, bare: str, words: set[bytes]) -> Iterator[Statement]:
-    for verb in _SUCCESS.finditer(bare):
+    for verb in _SUCCESS.finditer(bare) if words & _SUCCESS_CUES else ():
         is_verb = not verb[0].isalpha() or _INTRANSITIVE.match(bare, verb.end())
         if is_verb and not (verb[0] == "pass" and _PASS_AS_NOUN.search(bare, 0, verb.start())):
             yield from _unless_hedged(list(_subjects(low, sentence, bare, verb)), bare, verb)
-    for verb in _PASSES_THEM.finditer(bare) if words & _PASS_CUES or len(bare) < 60 else ():
+    for verb in _PASSES_THEM.finditer(bare) if words & _LIST_CUES or b"successful" in words else ():
         noun = _NOUN.search(bare, verb.end(), verb.end() + 30)
         if noun and bare.count(" ", verb.end(), noun.start()) < 2:
             yield from _unless_hedged(_named(noun, sentence), bare, verb)
@@ -172,7 +173,7 @@ def _subjects(low: str, sentence: str, bare: str, verb: re.Match[str]) -> Iterat
         if noun[0] == "all" and nearest and not _JOINS.fullmatch(gap):
             continue  # "Lint and all 9 tests pass."
         direct = bool(_LINK.fullmatch(gap))
-        if nearest is None and not (direct or _reaches(gap, before, verb[0])):
+        if nearest is None and not (direct or (noun[0] != "spec" and _reaches(gap, before, verb[0]))):
             return
         # Side by side, as in "the test build", the first word only describes the second.
         beside = direct and (kind in ("code", "ratio") or nearest in ("any", "code", "ratio"))

@@ -24,6 +24,7 @@ def words_in(text: str) -> list[bytes]:
     return [*words, b"tick"] if not text.isascii() and any(mark in text for mark in _MARKS) else words
 
 
+@lru_cache(maxsize=8)
 def outside_quotes(text: str) -> str:
     """The same length, with the inside of each code span and quotation blanked."""
     if "`" not in text and '"' not in text and "“" not in text:
