@@ -34,6 +34,20 @@ SECRETS = [
     f"-{BEGIN}\n-{LINE}\n-{END}",
     f'"{BEGIN}\\n{LINE}\\n{LINE}\\n{END}\\n"',
     f"{LINE}\n{LINE}\n{END}",
+    f"https://ghp_{NOISE}:x-oauth-basic@git.test/a",
+    f"https://ghp_{NOISE}:unused@git.test/a",
+    f"https://{NOISE}@git.test/a",
+    f"curl -H 'X-Api-Key: {NOISE}' -u admin:$PASSWORD x",
+    f"curl -u a:{NOISE} x && curl -u b:{NOISE} y",
+    f"AWS_SECRET_ACCESS_KEY=/{NOISE}",
+    f"TOKEN={NOISE}xXx",
+    f"  MAPS_KEY: {NOISE}",
+    f"<password>{NOISE}</password>",
+    f"machine git.test login me password {NOISE}",
+    f'{{"body": "first\\nghp_{NOISE}"}}',
+    f"?q=key%20sk-{NOISE}",
+    f"\x1b[32mghp_{NOISE}\x1b[0m",
+    f"\x1b[01;31m\x1b[KAPI_KEY\x1b[m\x1b[K={NOISE}",
 ]
 HARMLESS = [
     "commit 629f9d9d9aa9bdb61cb1ddffee25e65a169f4f88",
@@ -52,6 +66,9 @@ HARMLESS = [
     f'pem = "{BEGIN}" + some_rather_long_identifier + "{END}"',
     "Authorization: Bearer $TOKEN",
     '{"password": "password", "token": "identifier"}',
+    "TOKEN=/Users/Ada/Projects/Shop2/secrets/token",
+    'STORAGE_KEY = "shop-settings-for-every-user-v2"',
+    "\x1b[31m3 failed\x1b[0m",
     "SORT_KEY=name CACHE_KEY=build-cache",
 ]
 

@@ -38,6 +38,9 @@ _BASE64_RUN = re.compile(r"(?<!\\)[A-Za-z0-9+/=]{16,}|[A-Za-z0-9+/=]{4,}(?=[^A-Z
 _PLACEHOLDER = re.compile(
     r"[$%<{\[(*/~.]|.*(?:\.\.\.|…|\*\*\*|xxx|\$\{|\{\{|://|your|example|placeholder|redacted|password$)", re.I
 )
+_BASE64 = r"[A-Za-z0-9+/=_-]{24,}"
+_TURN = re.compile(r"[a-z](?=[A-Z])|[A-Za-z](?=[0-9])|[0-9](?=[A-Za-z])")
+_COLOUR = r"\x1b\[[0-9;]*[mK]"
 _WORDS = re.compile(r"(?:(?:[A-Z]?[a-z]{2,}|[A-Z]{2,})[0-9]{0,2}[_./:-]*)+")
 _CODE = re.compile(r"[A-Za-z_][\w.?]*[(\[<]|[A-Za-z_]\w*(?:\??\.[A-Za-z_]\w*)+[,;)]*$")
 
@@ -46,8 +49,13 @@ def _always(value: str) -> str:
     return MASK
 
 
+def _if_noise(value: str) -> str:
+    """Generated keys switch between small letters, capitals and digits far more often than names and paths do."""
+    return MASK if re.fullmatch(_BASE64, value) and len(_TURN.findall(value)) * 4 >= len(value) else value
+
+
 def _unless_placeholder(value: str) -> str:
-    return value if _PLACEHOLDER.match(value) else MASK
+    return _if_noise(value) if _PLACEHOLDER.match(value) else MASK
 
 
 def _unless_code(value: str) -> str:
@@ -68,17 +76,19 @@ def _key_body(body: str) -> str:
 
 # Each pattern has one group, and a function that says what stands in its place.
 _RULES: tuple[tuple[str, Callable[[str], str]], ...] = (
-    (rf"\b({'|'.join(_TOKENS)})", _always),
+    (rf"(?:\b|\\[nrt]|%[0-9A-F]{{2}})({'|'.join(_TOKENS)})", _always),  # Also after an escape in JSON or a URL.
     (r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\z)", _key_body),
     (r"(?m:^)((?:[ +-]?[A-Za-z0-9+/=]{4,}\r?\n)+)[ +-]?-----END [A-Z ]*PRIVATE KEY", _key_body),
+    (r"://([A-Za-z0-9_-]{24,})@", _if_noise),
     (r"://[^\s:/@\"']*:([^\s/\"']+)@", _unless_placeholder),
     (r"https://(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/([A-Za-z0-9/_-]{24,})", _always),
     (r"(?i:authorization)[\"']?[:=] *[\"']?(?i:bearer|basic|token) +([A-Za-z0-9._~+/=-]{8,})", _unless_placeholder),
     (r"Bearer +([A-Za-z0-9._~+/=-]{20,})", _if_random),
     (rf"(?:SECRET|TOKEN|PASSWORD|PASSWD|_PASS|_PWD|(?:API|ACCESS|SECRET)_?KEY)=[\"']?({_VALUE}{{6,}})", _unless_code),
     (rf"_KEY(?:_BASE)?=[\"']?({_VALUE}{{20,}})", _if_random),
+    (rf"(?:_KEY[\"']?(?::| =) ?[\"']?|(?i:password)[> ])({_BASE64})", _if_noise),
     (rf"--(?:password|token|api-key|secret)[= ][\"']?({_VALUE}{{8,}})", _if_random),
-    (rf"curl [^\n]*(?:-u|--user) [\"']?[^\s:]+:({_VALUE}{{4,}})", _unless_placeholder),
+    (rf"curl [^\n]*?(?:-u|--user) [\"']?[^\s:]+:({_VALUE}{{4,}})", _unless_placeholder),
     (rf"[?&](?:sig|key|(?:\w+_)?{_NAME})=([^\s\"'&#]{{12,}})", _if_random),
     (rf"(?i:passw(?:or)?d)[\"']? ?[:=] ?[\"']({_VALUE}{{7,}})[\"']", _unless_placeholder),
     (rf"{_NAME}\\?[\"']? {{0,8}}(?::=|=>|[:=]) {{0,8}}\\?[\"']?([^\s\"'`\\,;]{{8,}})", _if_random),
@@ -92,7 +102,9 @@ def may_hold_secret(packed: bytes) -> bool:
 
 
 def mask(text: str) -> str:
-    raw = text.encode(errors="replace")  # re2 works on bytes, and maps positions back slowly.
+    """Colour codes can part a secret from its name, and are never shown, so a text with both loses them."""
+    bare = re.sub(_COLOUR, "", text) if "\x1b" in text else text
+    raw = bare.encode(errors="replace")  # re2 works on bytes, and maps positions back slowly.
     hidden: bytes = _secret().sub(_hide, raw)
     return text if hidden == raw else hidden.decode()
 
@@ -119,13 +131,16 @@ def _suspect() -> Any:
     options = re2.Options()
     options.encoding, options.never_capture = re2.Options.Encoding.LATIN1, True
     telltales = ["PRIVATE KEY" if "PRIVATE KEY" in pattern else pattern.replace(r"\b", "") for pattern, _ in _RULES]
-    return re2.compile("|".join(telltales).encode(), options)
+    return re2.compile("|".join([*telltales, _COLOUR]).encode(), options)
 
 
 def _hide(match: Any) -> bytes:
     start, end = (place - match.start() for place in match.span(match.lastindex))
     whole: bytes = match[0]
     value = whole[start:end].decode()
+    if not value:
+        return whole
     shown = _RULES[match.lastindex - 1][1](value)
-    # What was let through may still hold a secret of another kind.
-    return whole[:start] + (mask(value) if shown == value and len(value) > len(MASK) else shown).encode() + whole[end:]
+    # What was let through, or led up to the value, may still hold a secret of another kind.
+    before: str = mask_all(whole[:start].decode())
+    return (before + (mask_all(value) if shown == value else shown)).encode() + whole[end:]
