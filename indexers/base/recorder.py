@@ -120,6 +120,11 @@ def remember(recent: dict[str, ValueT], name: str, value: ValueT, limit: int = M
         del recent[next(iter(recent))]
 
 
+def fingerprint(text: str) -> str:
+    """What a cursor keeps of a text that it must recognise. A piece of it could hold a secret that no mask sees."""
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
+
+
 def local_seconds(moment: object) -> float | None:
     """An ISO date from an agent that logs the local time with no zone."""
     try:

@@ -1,3 +1,4 @@
+import json
 import os
 import re
 
@@ -28,7 +29,12 @@ def with_open_call(word):
 
 
 def test_a_secret_is_never_stored_or_shown(home, cli):
-    put(home, with_open_call(KEY))
+    mid_turn = row(3, "", "attachment", attachment={"type": "queued_command", "prompt": f"Use {KEY}"})
+    put(home, [*with_open_call(KEY), mid_turn])
+    rollout = home / ".codex/sessions/rollout-t1.jsonl"
+    rollout.parent.mkdir(parents=True)
+    rollout.write_text(json.dumps({"type": "event_msg", "payload": {"type": "user_message", "message": f"Use {KEY}"}}))
+    assert texts(cli, "t1") == ["Use [masked]"]
     commands = (["index"], ["show", "s1"], ["export", "s1", "--html"], ["handoff", "s1", "--to", "codex", "--print"])
     shown = "".join(cli(*words).out for words in commands)
     assert "echo [masked]" in shown

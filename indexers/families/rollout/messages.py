@@ -4,6 +4,7 @@ import html
 import re
 from typing import Any
 
+from sessions.indexers.base.recorder import fingerprint
 from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import tagged, text_of
 from sessions.indexers.families.rollout.shape import Record, Twin
@@ -105,7 +106,7 @@ def _once(stream: Stream, kind: Kind, text: str, shown: bool) -> str:
 
 
 def _opening(text: str) -> str:
-    return "".join(text[: _OPENING_CHARS * 4].split())[:_OPENING_CHARS]
+    return fingerprint("".join(text[: _OPENING_CHARS * 4].split())[:_OPENING_CHARS])
 
 
 def _injected(stream: Stream, text: str) -> bool:

@@ -68,7 +68,7 @@ class Twin(Struct):
     """A message that was logged in one of its two forms so far."""
 
     key: str
-    opening: str
+    opening: str  # Its fingerprint.
     shown: bool
 
 

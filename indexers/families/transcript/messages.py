@@ -3,7 +3,7 @@
 import re
 from typing import Any
 
-from sessions.indexers.base.recorder import remember
+from sessions.indexers.base.recorder import fingerprint, remember
 from sessions.indexers.base.tools import tagged, text_of
 from sessions.indexers.families.transcript import boundary, calls
 from sessions.indexers.families.transcript.shape import Prompt
@@ -12,7 +12,8 @@ from sessions.model.events import Kind, Status
 
 _REMEMBERED_PROMPTS = 100
 _ASIDES = re.compile(
-    r'<(system-reminder|ide_opened_file|ide_selection|user-prompt-submit-hook)>.*?</\1>|</?pasted_content id="\w*">',
+    r"<(system[-_](?:reminder|instruction)|ide_opened_file|ide_selection|user-prompt-submit-hook)>.*?</\1>"
+    r'|</?pasted_content id="\w*">|If you need specific details from before exiting plan mode \(.*',
     re.DOTALL,
 )
 _SKILL_FOLDER = re.compile(r"Base directory for this skill: (.+)\n*")
@@ -25,7 +26,7 @@ def said(stream: Stream, text: str) -> None:
         boundary.summarised(stream, text)
     elif row.is_meta:
         _injected(stream, text)
-    elif not _from_program(stream, text) and (text := _ASIDES.sub("", text).strip() if "<" in text else text):
+    elif not _from_program(stream, text) and (text := _ASIDES.sub("", text).strip()):
         if _origin(row.origin) == "human":
             _prompt(stream, text)
         else:
@@ -52,11 +53,11 @@ def absorbed(stream: Stream, text: str, origin: Any = None) -> None:
     if _from_program(stream, text) or not text:
         return
     kind = Kind.PROMPT if _origin(origin) == "human" else Kind.CONTEXT
-    if key := recent.pop(text[:200], ""):
+    if key := recent.pop(opening := fingerprint(text[:200]), ""):
         if stream.row.type == "attachment":
             stream.out.amend(key, line=stream.line, kind=kind)
     else:
-        remember(recent, text[:200], stream.note(kind, _ASIDES.sub("", text).strip()).key, 8)
+        remember(recent, opening, stream.note(kind, _ASIDES.sub("", text).strip()).key, 8)
 
 
 def _origin(origin: Any) -> str:
