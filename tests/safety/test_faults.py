@@ -1,5 +1,6 @@
 """Real processes, run side by side, killed, and starved of disk."""
 
+import errno
 import json
 import os
 import random
@@ -99,3 +100,16 @@ def test_a_locale_that_is_not_utf_8_changes_nothing(home, cli):
     assert "调试 ✅".encode() in subprocess.run([*SESSIONS, "show", "s1"], env=env, capture_output=True).stdout
     assert b"s1" in subprocess.run([*SESSIONS, "search", "调试".encode()], env=env, capture_output=True).stdout
     assert texts(cli) == ["调试 ✅"]
+
+
+def test_a_log_that_could_not_be_read_for_a_moment_is_tried_again(home, cli, monkeypatch):
+    def fail(path):
+        raise OSError(errno.EIO, "Input/output error")
+
+    put(home, [row(1, "first")])
+    cli("index")
+    put(home, [row(1, "first"), row(2, "second")])
+    with monkeypatch.context() as patch:
+        patch.setattr("sessions.indexers.base.records._open", fail)
+        assert cli("index", "--json").json["unread_logs"] == 1
+    assert texts(cli) == ["first", "second"]

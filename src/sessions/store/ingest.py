@@ -35,9 +35,16 @@ def ingest(history: History, settings: Settings, pending: Pending, on_batch: Cal
         except Exception as error:
             if reading.storing:
                 raise
+            if _may_pass(error):  # Its agent may delete the log before it changes again, so the next run retries.
+                reading.stamp, reading.size = "", reading.last_size
             known = isinstance(error, SessionsError | OSError | apsw.Error)
             reading.finish(str(error) if known else f"{type(error).__name__}: {error}")
         return
+
+
+def _may_pass(error: Exception) -> bool:
+    lasting = isinstance(error, PermissionError | IsADirectoryError | FileNotFoundError)
+    return isinstance(error, OSError | MemoryError | apsw.BusyError | apsw.LockedError) and not lasting
 
 
 class _Reading:
