@@ -76,7 +76,8 @@ def test_a_broken_config_is_named_and_left_alone(cli, home, configs):
 
     assert (done.status, "settings.json" in done.err) == (1, True)
     assert (home / ".claude/settings.json").read_text() == "{oops"
-    assert states(cli)["claude"] == "broken"
+    assert (states(cli)["claude"], states(cli)["codex"]) == ("broken", "waiting")
+    assert (cli("hooks", "uninstall").status, states(cli)["codex"]) == (1, "off")
 
 
 def test_a_throwaway_environment_is_refused(cli, configs, monkeypatch):

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from sessions import wiring
-from sessions.errors import SessionsError
+from sessions.errors import SessionsError, explained
 from sessions.hooks import traces
 from sessions.hooks.entry import GATE_FLAG
 from sessions.indexers import registry
@@ -79,23 +79,34 @@ def plan_install(agents: Sequence[str], gate: bool) -> list[Change]:
     if not agents:
         raise SessionsError("No agent that has hooks was found. `sessions watch` takes checkpoints for any agent.")
     program = wiring.own_program()
-    return [_plan_install(name, program, gate) for name in agents]
+    return [_plan_install(name, program, gate) for name in agents if not unreadable(name)]
 
 
 def plan_uninstall(agents: Sequence[str]) -> list[Change]:
     return [
-        Change(name, _plan(name, lambda hooks, config: hooks.unwire(config, _is_ours)), removes=True) for name in agents
+        Change(name, _plan(name, lambda hooks, config: hooks.unwire(config, _is_ours)), removes=True)
+        for name in agents
+        if not unreadable(name)
     ]
+
+
+def unreadable(agent: str) -> str:
+    """Why its config cannot be read, if so. Plans leave such an agent out, so that it costs only itself."""
+    _hooks(agent)
+    try:
+        _our_commands(agent)
+    except (SessionsError, OSError) as error:
+        return explained(error)
+    return ""
 
 
 def status(history: History, agent: str) -> Status:
     hooks = _hooks(agent)
     report = Status(agent, "off", hooks.config(_home()), last_fired=traces.Flag("fired", agent).time())
-    try:
-        commands = _our_commands(agent)
-    except SessionsError as error:
-        report.state, report.remark = "broken", str(error)
+    if fault := unreadable(agent):
+        report.state, report.remark = "broken", fault
         return report
+    commands = _our_commands(agent)
     if not commands:
         return report
     report.gate = any(command.endswith(GATE_FLAG) for command in commands)

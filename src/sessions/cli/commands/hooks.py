@@ -44,7 +44,10 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json(reports)
     else:
         print("\n".join(map(status_line, reports)) or "No agent that has hooks was found.")
-    return 0
+    passed_over = [] if args.action == "status" else list(filter(None, map(installation.unreadable, agents)))
+    for fault in passed_over:
+        terminal.warn(fault)
+    return int(bool(passed_over))
 
 
 def status_line(report: installation.Status) -> str:
