@@ -74,3 +74,27 @@ print(sorted(sys.modules.keys() & {{"textual", "rich", "pydantic", "git", "filel
     step = {"hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "cwd": str(demo / "shop")}
     done = subprocess.run([sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True)
     assert done.stdout.splitlines()[-1] == "[]"
+
+
+@pytest.mark.parametrize(
+    ("words", "status", "message"),
+    [
+        (["list", "--limit", "9" * 30], 0, ""),
+        (["show", "\udcff"], 1, "not valid text"),
+        (["show", "7c1e52", "--steps", "5-2"], 2, "a range such as"),
+        (["export", "7c1e52", "-o", "nowhere/out.md"], 1, "sessions: nowhere/out.md: No such file"),
+    ],
+)
+def test_wrong_input_gets_a_message(demo, cli, words, status, message):
+    done = cli(*words)
+    assert (done.status, message in done.err) == (status, True)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs such folders")
+def test_a_current_folder_that_is_oddly_named_or_gone(home, cli, monkeypatch):
+    folder = home / "caf\udce9"
+    folder.mkdir()
+    monkeypatch.chdir(folder)
+    assert cli("list", "--here", "--json").json == []
+    folder.rmdir()
+    assert "no longer exists" in cli("list").err

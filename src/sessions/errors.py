@@ -12,4 +12,8 @@ def explained(error: Exception) -> str:
         return "The disk is full, or failed. Nothing was lost: make room and try again."
     if kind == "CorruptError":
         return "One of our files is damaged. `sessions doctor` says which, and what to do."
+    if isinstance(error, UnicodeEncodeError):
+        return f"{error.object[:200]!r} is not valid text."
+    if isinstance(error, OSError) and error.strerror and error.filename:
+        return f"{error.filename}: {error.strerror}."
     return str(error) if isinstance(error, SessionsError | OSError) else f"{kind}: {error}"

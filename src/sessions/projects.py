@@ -11,7 +11,8 @@ def project_of(folder: str) -> str:
     if not os.path.isabs(folder) or "\0" in folder:  # Such as a Windows path, read on Linux.
         return folder
     top = top_of(folder)
-    return _main_worktree(top) or top
+    project = _main_worktree(top) or top
+    return project.encode(errors="surrogateescape").decode(errors="replace")  # As a log spells a name with a bad byte.
 
 
 def top_of(folder: str) -> str:

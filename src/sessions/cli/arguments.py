@@ -1,6 +1,7 @@
 """Arguments that several commands share."""
 
 import argparse
+import sys
 
 
 def add_ref(parser: argparse.ArgumentParser) -> None:
@@ -27,4 +28,4 @@ def add_workspace(parser: argparse.ArgumentParser) -> None:
 def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
-    return int(text)
+    return min(int(text), sys.maxsize)

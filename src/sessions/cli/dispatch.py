@@ -59,7 +59,7 @@ def dispatch(words: list[str]) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else the flush at exit complains.
         return 0
-    except (SessionsError, OSError, apsw.Error) as error:
+    except (SessionsError, OSError, UnicodeEncodeError, apsw.Error) as error:
         terminal.warn(explained(error))
         return 1
     except KeyboardInterrupt:
@@ -84,6 +84,10 @@ def full_parser(configured: bool = True) -> argparse.ArgumentParser:
 
 
 def _run(words: list[str]) -> int:
+    try:
+        os.getcwd()
+    except FileNotFoundError:
+        raise SessionsError("The current folder no longer exists. Change to another, and try again.") from None
     if not words:
         from sessions.tui.launch import run_app
 

@@ -56,7 +56,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _span(text: str) -> tuple[int, int | None]:
     span = re.fullmatch(r"([1-9][0-9]{0,8})(-([1-9][0-9]{0,8})?)?", text)
-    if not span:
+    if not span or (span[3] and int(span[3]) < int(span[1])):
         raise argparse.ArgumentTypeError(f"{text!r} is not a step such as 14, or a range such as 12-20 or 12-")
     return int(span[1]), int(span[3]) if span[3] else None if span[2] else int(span[1])
 
