@@ -14,6 +14,7 @@ from textual.screen import Screen
 from textual.signal import Signal
 
 from sessions import settings
+from sessions.errors import SessionsError
 from sessions.model.text import printable
 from sessions.store.history import History
 from sessions.styles import themes
@@ -70,6 +71,11 @@ class SessionsApp(App[Outcome]):
         """Leave the terminal to an agent."""
         if self.demo:
             self.tell(f"Outside the demo, this starts {start.argv[0]} in {start.folder}.")
+            return
+        try:
+            start.program()
+        except SessionsError as error:
+            self.tell(str(error), "error")
         else:
             self.exit(start, message=Text(printable("\n".join(warnings))) if warnings else None)
 

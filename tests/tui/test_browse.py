@@ -35,7 +35,8 @@ async def test_tabs_filters_the_tree_and_the_order(demo, running):
         assert (pilot.app.screen.listing.wish.query, len(titles(pilot))) == ("has:broken-rule", 1)
 
 
-async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(demo, running):
+async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(demo, running, monkeypatch):
+    monkeypatch.setenv("PATH", "")
     os.chdir(demo / "billing-api")
     async with running() as pilot:
         assert len(titles(pilot)) == 2
@@ -43,6 +44,9 @@ async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(demo, 
         assert "codex resume 019b6f2a" in pilot.app.clipboard
         await press(pilot, "f2", "ctrl+u", *"Mine", "enter")
         assert titles(pilot)[0] == "Mine"
+        await press(pilot, "ctrl+r")
+        assert "not installed" in notices(pilot.app)[-1]
+        monkeypatch.setattr("shutil.which", lambda name: name)
         await press(pilot, "ctrl+r")
     assert (pilot.app.return_value.argv[:2], pilot.app.return_value.folder) == (("codex", "resume"), os.getcwd())
 

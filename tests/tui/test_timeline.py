@@ -1,8 +1,10 @@
 import asyncio
+import threading
 
 from sessions.model.events import Event, Kind
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
+from sessions.tui.dialogs import hooks
 from sessions.tui.timeline.screen import TimelineScreen
 from sessions.tui.timeline.view import TimelineView
 from tests.safety.logs import put, row
@@ -29,6 +31,7 @@ async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewind
         await press(pilot, "y")
         assert ("arrived broken" in refunds.read_text(), (demo / "shop/debug.log").exists()) == (True, False)
         assert "taken back by a rewind" in screen_text(pilot.app)
+        assert "15 of 18" in screen_text(pilot.app)
 
         await press(pilot, "u", "y")
         assert not refunds.exists()
@@ -41,6 +44,28 @@ async def test_a_packet_is_edited_and_copied_and_the_demo_launches_nothing(demo,
         assert "Never delete anything in data/." in pilot.app.clipboard
         await press(pilot, "enter")
         assert "Outside the demo" in notices(pilot.app)[-1]
+
+
+async def test_an_edit_in_hand_counts_and_is_not_lost_unannounced(demo, running):
+    async with running(demo=True) as pilot:
+        await press(pilot, "enter", "h", "e", *"Hi", "enter")
+        await pilot.app.screen.run_action("copy")
+        await settle(pilot)
+        assert "Hi\n" in pilot.app.clipboard
+        await press(pilot, "t")
+        assert "your edits will be lost" in screen_text(pilot.app)
+
+
+async def test_hooks_are_installed_only_once_the_change_was_shown(demo, running, monkeypatch):
+    config, looking, look = demo / ".claude/settings.json", threading.Event(), hooks._look
+    monkeypatch.setattr(hooks, "_look", lambda history: looking.wait(60) and look(history))
+    async with running() as pilot:
+        await pilot.press("f8", "i")
+        looking.set()
+        await settle(pilot)
+        assert not config.exists()
+        await press(pilot, "i")
+        assert "hook claude" in config.read_text()
 
 
 async def test_the_ledger_follows_the_cursor_jumps_to_sources_and_takes_corrections(demo, running):
@@ -75,7 +100,8 @@ async def test_folding_filtering_searching_and_stepping_into_a_subagent(demo, ru
         await press(pilot, "slash", *"caller", "enter")
         assert step(pilot) == 5
         await press(pilot, "enter")
-        assert "grep -rn" in screen_text(pilot.app)
+        await press(pilot, "f", "G", "enter")
+        assert ("has no plans" in notices(pilot.app)[-1], "grep -rn" in screen_text(pilot.app)) == (True, True)
         await press(pilot, "escape", "f", "down", "down", "enter", "G")
         assert step(pilot) == 13
 

@@ -35,7 +35,7 @@ class HandoffDialog(Dialog):
         super().__init__(f"Hand off from step {at}" if at else "Hand off")
         self._session, self._at = session, at
         self._heading, self._editor = Line(self._head), TextArea()
-        self._editor.display = self._native = False
+        self._editor.display = self._native = self._edited = self._launching = False
         self._targets: list[Target] = []
         self._packet: Packet | None = None
 
@@ -47,7 +47,7 @@ class HandoffDialog(Dialog):
 
     def action_target(self) -> None:
         def choose(target: Target) -> None:
-            note = self._packet.note if self._packet else ""
+            note, self._edited = self._packet.note if self._packet else "", False
             self.load(
                 lambda history: build_packet(history, self._session, target.name, at=self._at, note=note), self._show
             )
@@ -55,7 +55,8 @@ class HandoffDialog(Dialog):
         labels = {
             each.title + " (not installed)" * (not each.installed): partial(choose, each) for each in self._targets
         }
-        self.app.push_screen(Choose("Hand off to", labels))
+        if self._settled_packet():
+            self.app.push_screen(Choose("Hand off to" + " (your edits will be lost)" * self._edited, labels))
 
     def action_native(self) -> None:
         self._native = not self._native
@@ -69,6 +70,7 @@ class HandoffDialog(Dialog):
         if editing:
             self._editor.load_text(self._packet.body)
         else:
+            self._edited |= self._editor.text != self._packet.body
             self._show(edited(self._packet, self._editor.text))
         (self._editor if editing else self.page).focus()
         self._heading.redraw()
@@ -78,19 +80,29 @@ class HandoffDialog(Dialog):
             self.app.copy_to_clipboard(packet.text)
             self.app.tell("Copied the packet.")
 
-        if packet := self._packet:
+        if packet := self._settled_packet():
             jobs.run(self, "copy", lambda history: saved.record(history, packet), lambda _: copy(packet))
 
     def action_launch(self) -> None:
-        if packet := self._packet:
+        if not self._launching and (packet := self._settled_packet()):  # Twice would write two sessions.
+            self._launching = True
             work = partial(deliver, packet=packet, native=self._native, launch=not self.app.demo)
-            jobs.run(self, "launch", work, self._launch)
+            jobs.run(self, "launch", work, self._launch, self._allow_launch)
 
     def action_close(self) -> None:
         if self._editor.display:
             self.action_edit()
         else:
             super().action_close()
+
+    def _settled_packet(self) -> Packet | None:
+        """With any edit in hand, since the command palette reaches every action from the editor."""
+        if self._editor.display:
+            self.action_edit()
+        return self._packet
+
+    def _allow_launch(self) -> None:
+        self._launching = False
 
     def _first_packet(self, history: History) -> Packet:
         self._targets = targets()
@@ -105,6 +117,7 @@ class HandoffDialog(Dialog):
         self._heading.redraw()
 
     def _launch(self, delivery: Delivery) -> None:
+        self._allow_launch()
         self.app.hand_over(delivery.start, delivery.warnings)
 
     def _head(self, width: int) -> list[Text]:

@@ -26,9 +26,10 @@ class HooksDialog(Dialog):
 
     def __init__(self) -> None:
         super().__init__("Hooks")
+        self._shown = False  # Nothing is changed before the person has seen what would be.
 
     def on_mount(self) -> None:
-        self.load(_look, self.page.show)
+        self.load(_look, self._show)
 
     def action_install(self, gate: bool = False) -> None:
         self._change(partial(installation.plan_install, gate=gate))
@@ -46,7 +47,12 @@ class HooksDialog(Dialog):
                     each.apply()
             return _look(history)
 
-        jobs.run(self, "change", change, self.page.show)
+        if self._shown:
+            jobs.run(self, "change", change, self._show)
+
+    def _show(self, lines: Writer) -> None:
+        self._shown = True
+        self.page.show(lines)
 
 
 def _look(history: History) -> Writer:

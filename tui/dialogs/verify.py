@@ -81,11 +81,9 @@ class _Consent(Dialog):
 
 
 def _lines(report: Report, width: int) -> list[Text]:
-    verdict = Text.assemble(
-        (f"{report.result}  ", _TONES[report.result]), plain(report.note or from_home(report.workspace), "muted")
-    )
-    verdict.stylize("bold", 0, len(report.result))
-    lines = [verdict, Text()]
+    verdict = Text(f"{report.result}  ", _TONES[report.result])
+    verdict.stylize("bold")
+    lines = [*hanging(verdict, report.note or from_home(report.workspace), width, "muted"), Text()]
     for item in report.items:
         sign = Text.assemble((f"{item.result:8}", _TONES[item.result]), (f"{item.kind:7}", "faint"))
         hashes = [plain(f"sha256 {digest[:12]}  {path}", "faint") for path, digest in item.hashes.items()]

@@ -42,7 +42,7 @@ class TimelineScreen(SessionScreen):
 
     def __init__(self, session: Session, step: int | None = None, finder: "Finder | None" = None) -> None:
         super().__init__()
-        self._reel = Reel(self.app.history, session)
+        self._reel = Reel(self.app.history, self.app.history.session(session.number) or session)
         self._opening = (step, finder)
         self._view, self._ledger = TimelineView("pane"), LedgerPane()
         self._heading, self._strip, self._keys = Line(self._head), ContextStrip(self._view), Keys(self.PLACE)
@@ -67,6 +67,7 @@ class TimelineScreen(SessionScreen):
         if session != self.session and self._view.reel:
             self._reel = self._view.grow(session)
             self._strip.redraw()
+            self._count_steps()
         self._heading.redraw()
         self.call_after_refresh(self._annotate)
 
@@ -77,7 +78,7 @@ class TimelineScreen(SessionScreen):
     def on_line_list_moved(self, event: LineList.Moved) -> None:
         if event.source is self._view:
             self._step = self._reel.row(self._view.cursor).last if self._view.count else 0
-            self._view.border_subtitle = f"{self._view.step:,} of {self.session.steps:,}"
+            self._count_steps()
             self._strip.refresh()
             self.rest()
 
@@ -167,6 +168,9 @@ class TimelineScreen(SessionScreen):
 
     def action_filter(self) -> None:
         def choose(name: str) -> None:
+            if not self._reel.outline.steps(*FILTERS[name]):
+                self.app.tell(f"This session has no {name.removeprefix('the ')}.")
+                return
             step, self._reel.filter = self._view.step, name
             self._view.rearrange(step)
             self._heading.redraw()
@@ -249,6 +253,9 @@ class TimelineScreen(SessionScreen):
             watcher.start()
             self.app.tell("Checkpoints are on while this app is open. Hooks take exact ones at all times.")
         self._heading.redraw()
+
+    def _count_steps(self) -> None:
+        self._view.border_subtitle = f"{self._view.step:,} of {self.session.steps:,}"
 
     def _jump(self, steps: Sequence[int], direction: int, otherwise: str) -> None:
         if step := moves.following(steps, self._view.step, direction):
