@@ -95,6 +95,17 @@ def test_how_a_command_ended(told):
     assert told(rows, "status", "exit_code") == [("error", 2), ("refused", None), ("error", 3), ("running", None)]
 
 
+def test_a_background_command_gets_the_output_that_the_model_reads_later(told):
+    rows = [call("a", "Bash", command="pytest | tail"), result("a", backgroundTaskId="b1")]
+    rows += [call("b", "Read", file_path="/tmp/tasks/b1.output"), result("b", "     1→1 failed")]
+    assert told(rows, "output")[0] == ("1 failed",)
+
+
+def test_a_command_run_again_by_its_short_name_is_that_command(told):
+    rows = [call("a", "Bash", command="pytest"), result("a", "ok\n[rerun: b1]"), call("b", "Bash", rerun="b1")]
+    assert told(rows, "kind", "text", "output") == [("command", "pytest", "ok"), ("command", "pytest", "")]
+
+
 def test_parallel_task_updates_end_on_the_whole_list(told):
     rows = [call("a", "TaskCreate", subject="One"), result("a", task={"id": "1"})]
     rows += [call("b", "TaskUpdate", taskId="1", status="completed"), call("c", "TaskCreate", subject="Two")]

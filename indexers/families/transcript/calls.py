@@ -32,14 +32,19 @@ _REFUSAL = re.compile(
     r"The user doesn't want|Permission (?:to use|for this)|Claude requested permissions|This command requires approval"
     r"|PreToolUse:|<tool_use_error>(?:Sibling|Cancelled|Blocked|InputValidation)|User rejected"
 )
-_FEEDBACK = re.compile(r"the user said:\n(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
+_FEEDBACK = re.compile(r"the user said:\n(?!The user wants to clarify)(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
 _REMINDER = re.compile(r"\s*<system-reminder>.*?</system-reminder>", re.DOTALL)
+_TASK_FILE = re.compile(r"tasks[\\/](\w+)\.output\b")
+_LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
+_RERUN = re.compile(r"\s*\[rerun: (\w+)\]\s*\Z")
 _NO_OUTCOME = Outcome()
 _MAX_TASKS = 200
 
 
 def call(stream: Stream, block: dict[str, Any]) -> None:
     key, name, arguments, row = block["id"], block["name"], block.get("input"), stream.row
+    if isinstance(arguments, dict) and (earlier := stream.state.reruns.get(arguments.get("rerun", ""))):
+        arguments = {"command": earlier}
     event = call_event(TOOLS, key, name, arguments, stream.line, stream.time)
     event.inherited = stream.inherited
     if row.cwd and row.cwd != stream.out.info.cwd:
@@ -55,12 +60,12 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
     event = stream.out.end(block["tool_use_id"])
     if event is None:
         return
-    text = text_of(block.get("content"))
-    if "<system-reminder>" in text:
-        text = _REMINDER.sub("", text)
+    text = _unwrapped(stream, event, text_of(block.get("content")))
     outcome = stream.row.tool_use_result if isinstance(stream.row.tool_use_result, Outcome) else _NO_OUTCOME
     event.output, event.ended, event.status = text, stream.time, Status.OK
     arguments = stream.state.arguments.pop(event.key, None)
+    if ".output" in event.text and not block.get("is_error"):
+        _looked_in(stream, event)
     if block.get("is_error"):
         _failed(stream, event)
     elif event.kind is Kind.COMMAND:
@@ -94,6 +99,15 @@ def notified(stream: Stream, text: str) -> None:
             event.exit_code = int(code[1])
 
 
+def _unwrapped(stream: Stream, event: Event, text: str) -> str:
+    if "<system-reminder>" in text:
+        text = _REMINDER.sub("", text)
+    if event.kind is Kind.COMMAND and (alias := _RERUN.search(text, max(len(text) - 40, 0))):
+        remember(stream.state.reruns, alias[1], event.text, 64)
+        return text[: alias.start()]
+    return text
+
+
 def _failed(stream: Stream, event: Event) -> None:
     row, text = stream.row, event.output
     event.status = Status.ERROR
@@ -112,7 +126,7 @@ def _failed(stream: Stream, event: Event) -> None:
 
 
 def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
-    if outcome.persisted_output_path and isinstance(outcome.stdout, str):
+    if event.output.startswith("<persisted-output>") and isinstance(outcome.stdout, str):
         event.output = outcome.stdout
     event.output = event.output.removeprefix("(Bash completed with no output)")
     for file in (outcome.bash_edit_diff or {}).get("files", ()):
@@ -148,6 +162,13 @@ def _goes_on(stream: Stream, event: Event, task: Any) -> None:
     event.status, event.output, event.ended = Status.RUNNING, "", None
     remember(stream.state.background, str(task), event.key)
     stream.out.begin(event)
+
+
+def _looked_in(stream: Stream, look: Event) -> None:
+    """What a background command printed reaches the log only when the model reads its file."""
+    tasks = set(_TASK_FILE.findall(look.text))
+    if len(tasks) == 1 and (key := stream.state.background.get(tasks.pop())):
+        stream.out.amend(key, output=_LINE_NUMBER.sub("", look.output) if look.kind is Kind.READ else look.output)
 
 
 def _polled(stream: Stream, task: Any, text: str) -> None:

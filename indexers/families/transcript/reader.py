@@ -17,7 +17,15 @@ _PASSED = frozenset(
     [
         *("progress", "file-history-snapshot", "file-history-delta", "call-started", "last-prompt", "tools-used"),
         *("cost-state", "mode", "permission-mode", "agent-name", "agent-color", "agent-setting", "atis-latch"),
-        *("pr-link", "tag", "worktree-state", "active-leaf", "runtime-config", "workspace-directories"),
+        *(
+            "pr-link",
+            "bridge-session",
+            "tag",
+            "worktree-state",
+            "active-leaf",
+            "runtime-config",
+            "workspace-directories",
+        ),
     ]
 )
 

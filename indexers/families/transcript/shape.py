@@ -32,7 +32,6 @@ class Outcome(Struct, gc=False, rename="camel"):
     exit_code: Any = None
     return_code_interpretation: Any = None
     background_task_id: Any = None
-    persisted_output_path: Any = None
     stdout: Any = None
     structured_patch: Any = None
     bash_edit_diff: Any = None
@@ -104,5 +103,6 @@ class Transcript(State):
     task_call: str = ""  # The latest call that changes them.
     arguments: dict[str, Any] = {}  # Of calls that take effect with their result.
     background: dict[str, str] = {}  # The call that began each background task.
+    reruns: dict[str, str] = {}  # Commands, by the short name that the model may run them again by.
     sidechains: dict[str, str] = {}  # The session of each recent subagent row, where they share this file.
     goal: str = ""
