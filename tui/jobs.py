@@ -22,7 +22,7 @@ def run(
     group: str,
     work: Callable[[History], ResultT],
     then: Callable[[ResultT], object],
-    failed: Callable[[], object] = bool,
+    failed: Callable[[], object] = lambda: None,
 ) -> None:
     """A newer job of the same group takes the place of an older one, whose result is dropped."""
     app = node.app
