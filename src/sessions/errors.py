@@ -1,5 +1,7 @@
 """The one exception that every interface shows as a message instead of a traceback."""
 
+DAMAGED = "One of our files is damaged. `sessions doctor` says which, and what to do."
+
 
 class SessionsError(Exception):
     """Something the user can act on. The message names the cause and, where there is one, the fix."""
@@ -11,7 +13,7 @@ def explained(error: Exception) -> str:
     if kind in ("FullError", "IOError"):  # SQLite's.
         return "The disk is full, or failed. Nothing was lost: make room and try again."
     if kind == "CorruptError":
-        return "One of our files is damaged. `sessions doctor` says which, and what to do."
+        return DAMAGED
     if isinstance(error, UnicodeEncodeError):
         return f"{error.object[:200]!r} is not valid text."
     if isinstance(error, OSError) and error.strerror and error.filename:

@@ -5,10 +5,18 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 
+def is_local(folder: str) -> bool:
+    """Whether a path from a log can be looked up here. A Windows path on Linux cannot, nor one beyond the locale."""
+    try:
+        return os.path.isabs(folder) and b"\0" not in os.fsencode(folder)
+    except UnicodeEncodeError:
+        return False
+
+
 @lru_cache(maxsize=1024)
 def project_of(folder: str) -> str:
     """The main folder of the repository that holds `folder`, through any worktree; else `folder` itself."""
-    if not os.path.isabs(folder) or "\0" in folder:  # Such as a Windows path, read on Linux.
+    if not is_local(folder):
         return folder
     top = top_of(folder)
     project = _main_worktree(top) or top

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sessions import git
 from sessions.errors import SessionsError
 from sessions.model.session import SessionInfo
-from sessions.projects import top_of, under
+from sessions.projects import is_local, top_of, under
 from sessions.repository import Repository
 
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
@@ -60,7 +60,7 @@ def workspace_of(session: SessionInfo, chosen: str | None = None) -> Workspace:
     advice = "Say where the project is with --workspace FOLDER."
     if not session.cwd:
         raise WorkspaceError(f"The log does not say which folder the session ran in. {advice}")
-    if "\0" in session.cwd or not os.path.isabs(session.cwd) or not os.path.isdir(session.cwd):
+    if not is_local(session.cwd) or not os.path.isdir(session.cwd):
         raise WorkspaceError(f"The session ran in {session.cwd}, which is not on this machine. {advice}")
     workspace = as_logged(session)
     if not _same_repository(session, workspace.repository):

@@ -113,3 +113,19 @@ def test_a_log_that_could_not_be_read_for_a_moment_is_tried_again(home, cli, mon
         patch.setattr("sessions.indexers.base.records._open", fail)
         assert cli("index", "--json").json["unread_logs"] == 1
     assert texts(cli) == ["first", "second"]
+
+
+def test_a_damaged_block_is_named_with_its_remedy(home, cli):
+    put(home, [row(1, "first")])
+    cli("index")
+    History().database.execute("UPDATE blocks SET events = CAST(substr(events, 1, 12) || x'ffff' AS BLOB)")
+    assert "`sessions doctor`" in cli("show", "s1").err
+    assert "session s1 is damaged" in cli("doctor", "--json").json["faults"][0]
+    assert (cli("forget", "s1", "--yes").status, cli("index", "--rebuild").status) == (0, 0)
+
+
+def test_a_project_that_the_locale_cannot_spell_is_indexed(home):
+    put(home, [row(1, "first", cwd=str(home / "项目"))])
+    ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    done = subprocess.run([sys.executable, "-m", "sessions", "search", "first"], env=ascii_only, capture_output=True)
+    assert ("项目" in done.stdout.decode(), done.stderr) == (True, b"")

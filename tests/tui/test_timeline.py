@@ -2,6 +2,7 @@ import asyncio
 import threading
 
 from sessions.model.events import Event, Kind
+from sessions.store.history import History
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
 from sessions.tui.dialogs import hooks
@@ -132,3 +133,18 @@ async def test_a_long_session_pages_and_jumps_on_a_click_and_an_error_is_a_notic
 def test_every_key_of_the_main_screens_has_its_action():
     for screen in (BrowseScreen, TimelineScreen):
         assert [key for key in keys.TABLE[screen.PLACE] if not hasattr(screen, f"action_{key.action}")] == []
+
+
+async def test_a_job_that_fails_outside_a_dialog_is_a_notice_too(running):
+    stored([Event("1", Kind.REPLY, "reply")], cwd="/gone")
+    async with running() as pilot:
+        await press(pilot, "enter", "p", "enter")
+        assert "needs some text" in notices(pilot.app)[0]
+
+
+async def test_a_damaged_block_of_the_history_does_not_end_the_app(running):
+    stored([Event("1", Kind.REPLY, "reply")])
+    History().database.execute("UPDATE blocks SET events = x'00'")
+    async with running() as pilot:
+        await press(pilot, "enter")
+        assert "is damaged" in screen_text(pilot.app)

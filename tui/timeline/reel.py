@@ -12,6 +12,7 @@ from sessions.report.findings import Finding, findings_by_step
 from sessions.store.blocks import FAILED, KIND_BITS, KINDS, Outline
 from sessions.store.history import History
 from sessions.store.rewound import rewound_steps
+from sessions.store.squeezing import DamagedError
 
 _WINDOW = 32
 _HELD_EVENTS = 1024
@@ -85,9 +86,11 @@ class Reel:
             if len(self._events) > _HELD_EVENTS:
                 self._events.clear()
             start = step - (step - 1) % _WINDOW
-            self._events |= {
-                each.step: each for each in self._history.events(self.session.number, start, start + _WINDOW - 1)
-            }
+            window = self._history.events(self.session.number, start, start + _WINDOW - 1)
+            try:
+                self._events |= {each.step: each for each in window}
+            except DamagedError as error:  # This runs while drawing, where an error would end the app.
+                return Event("", Kind.NOTICE, str(error), step)
         return self._events.get(step) or Event("", Kind.NOTICE, "no longer in the history", step)
 
     def grown(self, session: Session) -> "Reel":

@@ -7,9 +7,9 @@ from itertools import compress
 from typing import NamedTuple
 
 import msgspec
-import zstandard
 
 from sessions.model.events import Event, Kind, Status
+from sessions.store.squeezing import squeezer, unsqueezed
 
 BLOCK_BYTES = 96 << 10
 BLOCK_EVENTS = 128
@@ -64,7 +64,7 @@ def find_key(digests: bytes, key: str) -> int | None:
 
 def pack(first: int, events: Sequence[Event]) -> Iterator[Block]:
     """Blocks for consecutive events, of which the first is step `first`."""
-    squeeze = zstandard.ZstdCompressor(level=1, write_checksum=True).compress
+    squeeze = squeezer().compress
     for run in _runs(events):
         marks = bytes(_mark(event) for event in run)
         contexts = struct.pack(f"<{len(run)}I", *[min(max(event.context, 0), 0xFFFFFFFF) for event in run])
@@ -74,7 +74,7 @@ def pack(first: int, events: Sequence[Event]) -> Iterator[Block]:
 
 
 def unpack(first: int, packed: bytes) -> list[Event]:
-    events = _DECODER.decode(zstandard.decompress(packed))
+    events = _DECODER.decode(unsqueezed(packed))
     for step, event in enumerate(events, first):
         event.step = step
     return events

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sessions.indexers import registry
 from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.projects import is_local
 from sessions.settings import Settings
 from sessions.store.database import Database
 from sessions.store.survey import circumstances, projects_stamp, stamp_of
@@ -57,7 +58,7 @@ def discover(database: Database, settings: Settings, agents: Collection[str] | N
 
 def known_projects(database: Database) -> list[str]:
     rows = database.rows("SELECT project FROM sessions UNION SELECT cwd FROM sessions")
-    return sorted({os.getcwd(), *(folder for (folder,) in rows if os.path.isabs(folder) and "\0" not in folder)})
+    return sorted({os.getcwd(), *(folder for (folder,) in rows if is_local(folder))})
 
 
 def look(name: str, settings: Settings, environment: Environment, projects: list[str]) -> Finding:

@@ -3,7 +3,8 @@
 from typing import Any
 
 import msgpack
-import zstandard
+
+from sessions.store.squeezing import unsqueezed
 
 
 class _Glanced:
@@ -17,4 +18,4 @@ class _Glanced:
 
 
 def glance(packed: bytes) -> list[Any]:
-    return list(msgpack.unpackb(zstandard.decompress(packed), object_hook=_Glanced))
+    return list(msgpack.unpackb(unsqueezed(packed), object_hook=_Glanced))

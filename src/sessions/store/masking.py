@@ -142,5 +142,5 @@ def _hide(match: Any) -> bytes:
         return whole
     shown = _RULES[match.lastindex - 1][1](value)
     # What was let through, or led up to the value, may still hold a secret of another kind.
-    before: str = mask_all(whole[:start].decode())
-    return (before + (mask_all(value) if shown == value else shown)).encode() + whole[end:]
+    hidden: str = mask_all(whole[:start].decode()) + (mask_all(value) if shown == value else shown)
+    return hidden.encode() + whole[end:]

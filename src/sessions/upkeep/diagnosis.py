@@ -15,6 +15,7 @@ from sessions.indexers import registry
 from sessions.store.database import Database
 from sessions.store.discovery import Environment, known_projects, look
 from sessions.store.history import History
+from sessions.store.squeezing import DamagedError, unsqueezed
 from sessions.store.survey import GONE
 
 
@@ -103,7 +104,21 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
         verdict = str(error)
     if verdict != "ok":
         faults.append(f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside.")
-    return faults
+        return faults
+    return faults + [
+        f"Our copy of session {name} is damaged. Restore {history.filename} from a backup, or `sessions forget` it."
+        for name in _damaged_sessions(history)
+    ]
+
+
+def _damaged_sessions(history: Database) -> list[str]:
+    damaged = set()
+    for name, packed in history.execute("SELECT id, events FROM blocks JOIN sessions ON number = session"):
+        try:
+            unsqueezed(packed)
+        except DamagedError:
+            damaged.add(name)
+    return sorted(damaged)
 
 
 def _is_folder(path: str) -> bool:
