@@ -12,6 +12,7 @@ import apsw
 import pytest
 
 from sessions import folders
+from sessions.ledger import cache as ledger_cache
 from sessions.store.history import History
 from tests.safety.logs import put, row, texts
 
@@ -129,3 +130,13 @@ def test_a_project_that_the_locale_cannot_spell_is_indexed(home):
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     done = subprocess.run([sys.executable, "-m", "sessions", "search", "first"], env=ascii_only, capture_output=True)
     assert ("项目" in done.stdout.decode(), done.stderr) == (True, b"")
+
+
+def test_a_cached_ledger_that_fails_its_checksum_is_computed_again(home, cli):
+    put(home, [row(1, "Fix it. Never touch the data folder.")])
+    sound = cli("ledger", "s1", "--json").json
+    cached = apsw.Connection(str(folders.cache() / ledger_cache.NAME))
+    cached.execute("UPDATE ledgers SET ledger = x'00'")
+    assert cached.changes() == 1
+    cached.close()
+    assert cli("ledger", "s1", "--json").json == sound

@@ -5,13 +5,14 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import apsw
+import zstandard
 
 from sessions import folders
 from sessions.errors import SessionsError
 from sessions.store.schema import MIGRATIONS
 
 BUSY_MILLISECONDS = 60_000
-_PAGE_BYTES = 16 << 10
+LARGE_PAGE_BYTES = 16 << 10  # Quicker for a file that is mostly large values.
 
 ResultT = TypeVar("ResultT")
 
@@ -38,9 +39,9 @@ class Database(apsw.Connection):
         self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
 
-    def use_wal(self) -> None:
+    def use_wal(self, page_bytes: int) -> None:
         """SQLite does not wait for this switch by itself, and two first runs may start together."""
-        self.pragma("page_size", _PAGE_BYTES)
+        self.pragma("page_size", page_bytes)
         for _ in range(BUSY_MILLISECONDS // 10):
             try:
                 self.pragma("journal_mode", "wal")
@@ -62,19 +63,19 @@ def open_history() -> Database:
     return database
 
 
-def open_derived(name: str, version: int, schema: str, history: Database) -> Database:
+def open_derived(name: str, version: int, schema: str, history: Database, page_bytes: int = 4096) -> Database:
     """A cache file. It starts empty when it is damaged, of another version, or from another history."""
     path = os.path.join(folders.private("cache"), name)
     identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
     stamp = int(identity[:7], 16) + version
-    return mending(name, lambda: _open_stamped(path, stamp, schema))
+    return mending(name, lambda: _open_stamped(path, stamp, schema, page_bytes))
 
 
 def mending(name: str, work: Callable[[], ResultT]) -> ResultT:
     """Damage deep in a cache file shows only when it is read. Then the file goes, and the work is done again."""
     try:
         return work()
-    except (apsw.CorruptError, apsw.NotADBError):
+    except (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError):
         discard_derived(name)
         return work()
 
@@ -84,11 +85,11 @@ def discard_derived(name: str) -> None:
         (folders.cache() / (name + suffix)).unlink(missing_ok=True)
 
 
-def _open_stamped(path: str, stamp: int, schema: str) -> Database:
+def _open_stamped(path: str, stamp: int, schema: str, page_bytes: int) -> Database:
     database = Database(path)
     if database.pragma("user_version") == stamp:
         return database
-    database.use_wal()
+    database.use_wal(page_bytes)
     with database:
         if database.pragma("user_version") != stamp:
             tables = "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'"
@@ -100,7 +101,7 @@ def _open_stamped(path: str, stamp: int, schema: str) -> Database:
 
 
 def _migrate(database: Database, path: str) -> None:
-    database.use_wal()
+    database.use_wal(LARGE_PAGE_BYTES)
     with database:
         version = database.pragma("user_version")
         if version > len(MIGRATIONS):
