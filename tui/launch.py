@@ -1,6 +1,8 @@
 """Runs the app, and then the agent that was chosen in it."""
 
 import gc
+import os
+import signal
 import sys
 
 from sessions.errors import SessionsError
@@ -12,9 +14,18 @@ def run_app(demo: bool = False) -> int:
     if not demo:
         return _run(demo)
 
+    import shutil
+
     from sessions.demo.stage import staged
 
-    with staged():
+    def hang_up(number: int, _: object) -> None:
+        """The terminal was closed, so only the demo's folder is left to tidy."""
+        shutil.rmtree(home, ignore_errors=True)
+        os._exit(128 + number)
+
+    with staged() as home:
+        if sys.platform != "win32":
+            signal.signal(signal.SIGHUP, hang_up)
         return _run(demo)
 
 

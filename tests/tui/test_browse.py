@@ -16,6 +16,8 @@ async def test_a_typo_finds_the_session_and_enter_opens_it_at_the_hit(demo, runn
         await type_in(pilot, "runbok")
         assert titles(pilot) == ["Split the billing worker"]
         assert "“runbook” for “runbok”" in screen_text(pilot.app)
+        await type_in(pilot, "qqxx")
+        assert "nothing found" in screen_text(pilot.app)
         await press(pilot, "escape")
         await type_in(pilot, "刷新")
         await press(pilot, "enter")

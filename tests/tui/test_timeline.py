@@ -8,6 +8,7 @@ from sessions.tui.browse.screen import BrowseScreen
 from sessions.tui.dialogs import hooks
 from sessions.tui.timeline.screen import TimelineScreen
 from sessions.tui.timeline.view import TimelineView
+from sessions.upkeep.forgetting import forget
 from tests.safety.logs import put, row
 from tests.support import stored
 from tests.tui.support import notices, press, screen_text, settle
@@ -148,3 +149,12 @@ async def test_a_damaged_block_of_the_history_does_not_end_the_app(running):
     async with running() as pilot:
         await press(pilot, "enter")
         assert "is damaged" in screen_text(pilot.app)
+
+
+async def test_a_session_that_is_forgotten_while_open_closes(running):
+    session = stored([Event("1", Kind.REPLY, "reply")])[1]
+    async with running() as pilot:
+        await press(pilot, "enter", "question_mark")
+        forget(History(), [session])
+        await press(pilot, "escape")
+        assert (pilot.app.screen.PLACE, "no longer" in notices(pilot.app)[-1]) == ("browse", True)

@@ -221,4 +221,6 @@ class BrowseScreen(SessionScreen):
             remark = Text.assemble(
                 ("nothing in this project; ", "muted"), clickable(Text("look in all", "key"), "screen.scope")
             )
+        elif not self.listing.rows and self.listing.wish.query and not self.listing.remark:
+            remark = Text("nothing found", "muted")
         return [spread(line, remark, width)]

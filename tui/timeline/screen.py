@@ -63,7 +63,12 @@ class TimelineScreen(SessionScreen):
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
 
     def reload(self) -> None:
-        session = self.app.history.session(self.session.number) or self.session
+        session = self.app.history.session(self.session.number)
+        if session is None:
+            if self.is_active:
+                self.app.tell("That session is no longer in the history.")
+                self.dismiss()
+            return
         if session != self.session and self._view.reel:
             self._reel = self._view.grow(session)
             self._strip.redraw()
