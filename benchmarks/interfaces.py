@@ -31,7 +31,7 @@ from tests.tui.support import press, settle
 
 REPEATS = 5
 TYPING_SECONDS, REPEAT_SECONDS = 0.12, 0.03
-IDLE_SECONDS = 35
+IDLE_SECONDS = 60
 EMPTY_APP = """
 from textual.app import App
 from textual.widgets import Static

@@ -47,7 +47,7 @@ class Keeper:
 
         revision = self._revision
         try:
-            revision = refresh_in_background(self._report)
+            revision = refresh_in_background(self._report, revision)
         except Exception as error:
             if (message := explained(error)) != self._last_error and not self._stopped:
                 self._last_error = message

@@ -57,7 +57,7 @@ def workspace_of(session: SessionInfo, chosen: str | None = None) -> Workspace:
         if not os.path.isdir(folder):
             raise WorkspaceError(f"{chosen} is not a folder.")
         return Workspace(top_of(folder), folder, session.cwd or folder)
-    advice = "Say where the project is with --workspace FOLDER."
+    advice = "On the command line, --workspace FOLDER says where the project is."
     if not session.cwd:
         raise WorkspaceError(f"The log does not say which folder the session ran in. {advice}")
     if not is_local(session.cwd) or not os.path.isdir(session.cwd):

@@ -90,6 +90,13 @@ def test_a_corrupt_history_is_never_thrown_away(cli):
     assert (done.status, "Restore it" in done.err, path.read_bytes()) == (1, True, b"\xa5" * 9000)
 
 
+def test_a_damaged_session_does_not_keep_the_others_from_being_searched(logs, cli):
+    cli("list")
+    history = History()
+    history.database.execute("UPDATE blocks SET events = x'00' WHERE session = ?", (history.find("s3").number,))
+    assert [hit["id"] for hit in cli("search", '"marker17"', "--json").json] == ["s17"]
+
+
 def test_a_newer_store_is_refused(cli):
     apsw.Connection(str(folders.data() / "history.db")).pragma("user_version", 999)
     assert "newer version" in cli("list").err

@@ -13,6 +13,7 @@ Progress = Callable[[int, int], object]
 
 _POOL_STEPS = 40_000  # Fewer are folded sooner than workers start.
 _JOB_STEPS = 5_000
+_SESSION_STEPS = 8  # Opening and storing a ledger costs about as much as folding this many.
 _DECODER = msgpack.Decoder(Badges)
 
 
@@ -30,7 +31,7 @@ def update_badges(history: History, progress: Progress | None = None) -> None:
     """Bring the ledgers up to date, newest first. A subagent's work counts in its parent's; its own can wait."""
     known = known_badges(history)
     rows = history.database.rows("SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC")
-    due = [(number, steps) for number, steps in rows if number not in known]
+    due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]
     done, total = 0, sum(steps for _, steps in due)
     jobs = _jobs(due)
     if total < _POOL_STEPS or len(jobs) == 1:

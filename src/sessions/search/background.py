@@ -15,17 +15,21 @@ PROGRESS_FLAG = "--progress-lines"
 _SMALL_STEPS = 5000
 
 
-def refresh_in_background(on_progress: Staged) -> int:
+def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
     """Update the history, the index and the badges, from a worker thread. Returns a number that changes with them.
 
-    A backlog goes to a child process, which stops at its next report if this one has gone.
+    Given that number as `last`, it does no more than look when nothing is new. A backlog goes to a child process,
+    which stops at its next report if this one has gone.
     """
     from sessions.ledger.badges import known_badges, update_badges
     from sessions.store.history import History
 
     history = History()
     database = history.database
-    if not (is_backlog(survey(database, settings.load())) or is_behind(database, open_index(database))):
+    pending = survey(database, settings.load())
+    if not pending and last == _state(database):
+        return last
+    if not (is_backlog(pending) or is_behind(database, open_index(database))):
         refresh(database)
         unanalysed = "SELECT total(steps) FROM listed WHERE number NOT IN (SELECT value FROM json_each(?))"
         if database.value(unanalysed, str(list(known_badges(history)))) < _SMALL_STEPS:
@@ -36,7 +40,10 @@ def refresh_in_background(on_progress: Staged) -> int:
 
 
 def _state(history: Database) -> int:
-    return hash((latest_revision(history), *history.rows("SELECT count(*), total(archived) FROM sessions")))
+    corrections = "(SELECT max(created) FROM pins), (SELECT count(*) FROM dismissals)"
+    return hash(
+        (latest_revision(history), *history.rows(f"SELECT count(*), total(archived), {corrections} FROM sessions"))
+    )
 
 
 def _in_child(on_progress: Staged) -> None:

@@ -73,7 +73,10 @@ class Selector:
             return self._dated(name, value)
         if name == "project":
             return self._in_project(value)
-        return self._where(_CONDITIONS[name], value)
+        found = self._where(_CONDITIONS[name], value)
+        if not found and (known := _values(self._history, name)):
+            self.notes.append(f"No session has that {name}. There are {', '.join(known[:8])}.")
+        return found
 
     def _in_project(self, value: str) -> set[int]:
         if value.startswith((".", "~")) or os.path.isabs(value):

@@ -11,6 +11,7 @@ from sessions.search.layout import EDIT, LAST_STEP, OUTPUT, TALK, TITLE, documen
 from sessions.search.words import indexable
 from sessions.store import blocks
 from sessions.store.database import Database
+from sessions.store.squeezing import DamagedError
 
 _PARCEL_BYTES = 3 << 20  # Of compressed events: about four times that in text.
 _PARCEL_REVISIONS = 2000
@@ -61,7 +62,10 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
             stale.append((document_id(session, 0), document_id(session, 1)))
             texts[document_id(session, 0, TITLE)] = title
         for first, packed in history.rows("SELECT first, events FROM blocks WHERE revision = ?", until):
-            events = blocks.unpack(first, packed)
+            try:
+                events = blocks.unpack(first, packed)
+            except DamagedError:  # `doctor` names it. The rest must stay searchable.
+                continue
             stale.append((document_id(session, first), document_id(session, first + len(events))))
             texts.update(_talk(session, events) if tier == TALK else _noise(session, events))
             size += len(packed)

@@ -6,7 +6,7 @@ its tool output and diffs. A document's row id says all that ranking needs, so a
     session << 32 | step << 8 | replayed << 7 | role << 3 | length class
 """
 
-from sessions.store.database import Database, open_derived
+from sessions.store.database import LARGE_PAGE_BYTES, Database, open_derived
 
 FILE = "index.db"
 VERSION = 1  # Raise it when the schema or the way text is split changes.
@@ -34,7 +34,7 @@ _SCHEMA = f"""
 
 
 def open_index(history: Database) -> Database:
-    return open_derived(FILE, VERSION, _SCHEMA, history)
+    return open_derived(FILE, VERSION, _SCHEMA, history, LARGE_PAGE_BYTES)
 
 
 def watermarks(index: Database) -> dict[str, int]:

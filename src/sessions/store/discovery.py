@@ -52,8 +52,15 @@ def discover(database: Database, settings: Settings, agents: Collection[str] | N
             variables = sorted(environment.asked)
             meta = {"variables": " ".join(variables), "circumstances": circumstances(settings, variables)}
             database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
-            # An excluded project left no cursor, and may be wanted now.
-            database.execute("UPDATE sources SET stamp = '' WHERE number NOT IN (SELECT source FROM cursors)")
+            _reconsider_excluded(database, settings)
+
+
+def _reconsider_excluded(database: Database, settings: Settings) -> None:
+    """A project that is no longer excluded may lie in any source, behind its cursor."""
+    before = database.value("SELECT value FROM meta WHERE name = 'excluded'") or ""
+    if set(before.splitlines()) - set(settings.exclude):
+        database.execute("DELETE FROM cursors; UPDATE sources SET stamp = ''")
+    database.execute("INSERT OR REPLACE INTO meta VALUES ('excluded', ?)", ("\n".join(settings.exclude),))
 
 
 def known_projects(database: Database) -> list[str]:

@@ -3,7 +3,9 @@
 Any number of processes may do so at once: a batch is stored only if the cursor is still the one it was read from.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
 
 import apsw
 
@@ -19,18 +21,35 @@ from sessions.store.history import History
 from sessions.store.screening import screen
 from sessions.store.survey import Pending, stamp_of
 
+_SMALL_BYTES = 2 << 20
+
 
 class OvertakenError(Exception):
     """Another process stored this part of the log first."""
 
 
-def ingest(history: History, settings: Settings, pending: Pending, on_batch: Callable[[], object] = bool) -> None:
+def ingest(history: History, settings: Settings, sources: list[Pending]) -> None:
+    """A commit costs more than a small log does, so small ones are read ahead and then share one."""
+    ready = []
+    for source in sources:
+        reading = _Reading(history, settings, source)
+        if reading.read_ahead():
+            ready.append(reading)
+        else:
+            _complete(reading)
+    if ready:
+        with history.database:
+            for reading in ready:
+                _complete(reading)
+
+
+def _complete(reading: "_Reading") -> None:
     """A source that cannot be read is noted for `doctor`, and costs only itself."""
     while True:
-        reading = _Reading(history, settings, pending)
         try:
-            reading.run(on_batch)
+            reading.run()
         except OvertakenError:
+            reading = _Reading(reading.history, reading.settings, reading.pending)
             continue
         except Exception as error:
             if reading.storing:
@@ -50,30 +69,41 @@ def _may_pass(error: Exception) -> bool:
 class _Reading:
     def __init__(self, history: History, settings: Settings, pending: Pending) -> None:
         self.history, self.database, self.pending = history, history.database, pending
-        self.excluded = settings.exclude
+        self.settings = settings
         self.stamp, self.size, self.modified = stamp_of(pending.files)
         [(self.last_stamp, self.last_size, self.version, self.cursor)] = self.database.rows(
             "SELECT stamp, size, version, cursor FROM sources LEFT JOIN cursors ON source = number WHERE number = ?",
             pending.number,
         )
         self.storing = False
+        self._ahead: list[Batch] | None = None
 
-    def run(self, on_batch: Callable[[], object]) -> None:
+    def read_ahead(self) -> bool:
+        """Whether all of it now waits in memory."""
+        if self.size < _SMALL_BYTES and self.stamp != self.last_stamp:
+            with suppress(Exception):  # `run` meets it again.
+                batches = list(islice(self._batches(), 2))
+                self._ahead = batches if len(batches) < 2 else None
+        return self._ahead is not None
+
+    def run(self) -> None:
         if self.stamp == self.last_stamp:
             return
-        agent = registry.agent(self.pending.agent)
-        upgraded = agent.version != self.version
-        reread = upgraded and self.size >= self.last_size
-        self.version = agent.version
-        path, *companions = self.pending.files
-        batches = agent.read(Source(self.pending.key, path, tuple(companions)), None if upgraded else self.cursor)
-        for batch in self._whole_retellings(map(screen, batches)):
+        version = registry.agent(self.pending.agent).version
+        reread = version != self.version and self.size >= self.last_size
+        for batch in self._batches() if self._ahead is None else self._ahead:
             self.storing = True
             with self.database:
-                self._store(batch, reread)
-            on_batch()
+                self._store(batch, version, reread)
             self.storing = False
         self.finish()
+
+    def _batches(self) -> Iterator[Batch]:
+        agent, (path, *companions) = registry.agent(self.pending.agent), self.pending.files
+        cursor = self.cursor if agent.version == self.version else None
+        return self._whole_retellings(
+            map(screen, agent.read(Source(self.pending.key, path, tuple(companions)), cursor))
+        )
 
     def finish(self, failure: str = "") -> None:
         self.storing = True
@@ -99,7 +129,7 @@ class _Reading:
         sql = "SELECT steps FROM sessions WHERE id = ? AND agent = ?"
         return bool(self.database.value(sql, update.info.id, self.pending.agent))
 
-    def _store(self, batch: Batch, reread: bool) -> None:
+    def _store(self, batch: Batch, version: int, reread: bool) -> None:
         database, source = self.database, self.pending.number
         if database.value("SELECT cursor FROM cursors WHERE source = ?", source) != self.cursor:
             raise OvertakenError
@@ -113,7 +143,7 @@ class _Reading:
             "INSERT INTO problems VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
             [(source, description, problem.count, problem.line) for description, problem in batch.problems.items()],
         )
-        database.execute("UPDATE sources SET version = ? WHERE number = ?", (self.version, source))
+        database.execute("UPDATE sources SET version = ? WHERE number = ?", (version, source))
         database.execute("UPDATE sessions SET archived = 0 WHERE source = ? AND archived", (source,))
         if wanted or not batch.updates:  # A cursor holds open calls, so none is kept for an unwanted session.
             unwanted = {update.info.id for update in batch.updates} - {update.info.id for update in wanted}
@@ -122,7 +152,7 @@ class _Reading:
 
     def _wanted(self, update: Update) -> bool:
         info = update.info
-        if is_excluded(info.cwd, self.excluded):
+        if is_excluded(info.cwd, self.settings.exclude):
             return False
         spawner = info.parent if info.relation == "subagent" else info.id
         sql = "SELECT 1 FROM tombstones WHERE agent = ? AND id IN (?, ?)"

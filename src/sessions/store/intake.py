@@ -77,8 +77,8 @@ def _read(settings: Settings, sources: list[Pending], database: Database | None 
     from sessions.store.ingest import ingest
 
     history = History(database)
-    for source in sources:
-        ingest(history, settings, source)
+    for job in _jobs(sources):
+        ingest(history, settings, job)
     return cost(sources)
 
 

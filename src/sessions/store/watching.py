@@ -13,7 +13,7 @@ from sessions.store.database import open_history
 from sessions.store.survey import GONE
 
 _SETTLE_SECONDS = 0.1
-_QUIET_SECONDS = 30.0  # Looking now and then finds a newly installed agent, or a write that sent no event.
+_QUIET_SECONDS = 60.0  # Looking now and then finds a newly installed agent, or a write that sent no event.
 _POLL_SECONDS = 3.0
 _WRITES: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,

@@ -121,7 +121,7 @@ def test_a_backlog_is_shared_among_workers(monkeypatch):
     reports = []
     badges.update_badges(history, lambda *report: reports.append(report))
     assert [each.broken for each in badges.known_badges(history).values()] == [1, 1, 1]
-    assert reports == [(2, 6), (4, 6), (6, 6)]
+    assert [3 * done / total for done, total in reports] == [1, 2, 3]
 
 
 def test_forgetting_leaves_nothing_cached():

@@ -13,7 +13,7 @@ from sessions.model.documents import session_document
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    arguments.add_ref(parser)
+    parser.add_argument("ref", metavar="REF", help="a session's id, a prefix of it, its log, or `last`")
     parser.add_argument("title", metavar="TITLE")
     arguments.add_json(parser)
 

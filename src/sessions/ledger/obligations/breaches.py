@@ -183,7 +183,7 @@ def _covers(target: str, path: str, root: str) -> bool:
 def _runs(command: str, step: Step) -> Iterator[Deed]:
     event, runs = step.event, step.effects.runs
     if command == TESTS:
-        latest = step.proof.evidence[-1] if runs and step.proof.evidence else None
+        latest = step.proof.latest if runs else None
         if latest and latest.step == event.step and latest.command == event.text and "tests" in latest.about:
             yield Deed(True, f"ran {event.text}")
         return

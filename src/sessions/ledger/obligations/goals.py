@@ -124,7 +124,7 @@ def _settle_goal(book: Book, proof: Proof) -> None:
         return
     verdicts = {claim.verdict for claim in proof.claims[-20:] if claim.step == turn.answered_at}
     broke = any(entry.status == "broken" and (entry.broken_at or 0) > turn.step for entry in book.live("constraint"))
-    latest = proof.evidence[-1] if proof.evidence else None
+    latest = proof.latest
     if broke or verdicts & ALARMS or (latest and latest.step >= goal.step and latest.outcome == "failed"):
         return
     if "supported" in verdicts:
@@ -169,7 +169,7 @@ def phase(book: Book, proof: Proof) -> str:
         return (
             "" if not turn.step else "finished" if book.goal and book.goal.status == "met" else "waiting for the person"
         )
-    latest = proof.evidence[-1] if proof.evidence and proof.evidence[-1].step > turn.step else None
+    latest = proof.latest if proof.latest and proof.latest.step > turn.step else None
     if latest and latest.outcome == "failed":
         return f"fixing failing {' and '.join(latest.about) or 'checks'}"
     return "verifying" if latest and not latest.stale_at else turn.activity or "exploring"

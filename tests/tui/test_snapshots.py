@@ -1,0 +1,21 @@
+"""How the smallest terminal looks. To accept a change, delete the snapshot and run this twice."""
+
+from pathlib import Path
+
+import pytest
+
+from tests.tui.support import press, screen_text
+
+SCREENS = {"browse": [], "timeline": ["down", "down", "enter"], "compaction": ["enter", "]", "enter"]}
+
+
+@pytest.mark.parametrize("name", SCREENS)
+async def test_it_looks_as_it_did(demo, running, name):
+    snapshot = Path(__file__).with_name("snapshots") / f"{name}.txt"
+    async with running((80, 24), demo=True) as pilot:
+        await press(pilot, *SCREENS[name])
+        text = "".join(f"{line.rstrip()}\n" for line in screen_text(pilot.app).splitlines())
+    if not snapshot.exists():
+        snapshot.write_text(text, "utf-8")
+        pytest.fail("A new snapshot was written. Look at it.")
+    assert text == snapshot.read_text("utf-8")
