@@ -1,5 +1,6 @@
 """Brings a tier of the index up to the history, a few revisions per transaction."""
 
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -13,7 +14,7 @@ from sessions.store import blocks
 from sessions.store.database import Database
 from sessions.store.squeezing import DamagedError
 
-_PARCEL_BYTES = 3 << 20  # Of compressed events: about four times that in text.
+_PARCEL_BYTES = 12 << 20  # Of text in memory, and of compressed events four times over.
 _PARCEL_REVISIONS = 2000
 _ROWS_PER_STATEMENT = 500
 _SEAM = "\n0seam0\n"  # A word between events, so that no phrase matches across two.
@@ -67,8 +68,9 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
             except DamagedError:  # `doctor` names it. The rest must stay searchable.
                 continue
             stale.append((document_id(session, first), document_id(session, first + len(events))))
-            texts.update(_talk(session, events) if tier == TALK else _noise(session, events))
-            size += len(packed)
+            made = dict(_talk(session, events) if tier == TALK else _noise(session, events))
+            texts |= made
+            size += max(4 * len(packed), sum(map(sys.getsizeof, made.values())))
         if size >= _PARCEL_BYTES:
             break
     ordered = sorted(item for item in texts.items() if item[1])  # FTS5 starts a new segment when an id goes down.
