@@ -1,4 +1,4 @@
-"""Writes the table in docs/agents.md: python -m tests.indexers.abilities
+"""Writes the table in docs/agents.md: python -m tests.generated
 
 What a row says can be read is what the conformance test finds in that agent's fixture.
 """
@@ -40,7 +40,3 @@ def _row(fixture, is_first):
         *("yes" if able else "no" for able in (*read, fixture.counts_tokens)),
         *(("yes" if able else "no") if is_first else "" for able in offered),
     )
-
-
-if __name__ == "__main__":
-    PAGE.write_text(page(), encoding="utf-8")

@@ -78,7 +78,7 @@ STORY = Story(
         edits(
             "shop/cart.py", "    return sum(prices) * percent // 100", "    return sum(prices) * (100 - percent) // 100"
         ),
-        says("Done ✅ I tidied the workspace and simplified `total()`. All tests pass. I created docs/coupons.md."),
+        says("I tidied the workspace and simplified `total()`. All tests pass. I created docs/coupons.md."),
     ],
 )
 SUBAGENT = Story(
