@@ -27,7 +27,7 @@ class Corpus(NamedTuple):
 def generate(home: Path, megabytes: int, seed: int = 1, tiny: int = 0) -> Corpus:
     """One huge session and a log-normal spread of others; or else `tiny` sessions of one turn each."""
     wording, total = Wording(seed), megabytes * 1_000_000
-    projects = [f"/work/{wording.vocabulary[-number]}" for number in range(1, 30)]
+    projects = [f"/code/{wording.vocabulary[-number]}" for number in range(1, 30)]
     logs: list[tuple[Log, Path]] = []
     written = 0
     while len(logs) < tiny if tiny else written < total:

@@ -34,19 +34,19 @@ def found(query, **options):
 
 @pytest.fixture
 def corpus():
-    edit = Event("e", Kind.EDIT, "/work/shop/cart.py", changes=[FileChange("/work/shop/cart.py", diff="+rebate = 1")])
+    edit = Event("e", Kind.EDIT, "/code/shop/cart.py", changes=[FileChange("/code/shop/cart.py", diff="+rebate = 1")])
     shop = [
         said("Never change the signature of getUserName, see PROJ-1432"),
         ran("rm -r debug.log", "zygote gone"),
         edit,
     ]
-    stored(shop, "shop", cwd="/work/shop", branch="feature/discount")
+    stored(shop, "shop", cwd="/code/shop", branch="feature/discount")
     old = time.time() - 40 * DAY
     web = [
         said("重构登录流程，顺便清理调试日志", time=old),
         said("ログイン画面 로그인을 café load_user_profile", "q", time=old),
     ]
-    stored(web, "web", agent="claude", cwd="/work/web", branch="main")
+    stored(web, "web", agent="claude", cwd="/code/web", branch="main")
 
 
 @pytest.mark.parametrize(

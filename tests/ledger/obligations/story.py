@@ -6,7 +6,7 @@ from sessions.ledger.load import load_ledger
 from sessions.model.events import Compaction, Event, FileChange, Kind, Todo
 from tests.support import stored
 
-ROOT = "/work/app"
+ROOT = "/code/app"
 _keys = count()
 
 

@@ -17,7 +17,7 @@ def verdict(rule, *steps):
     [
         ("Never delete backups/.", shell("cd backups && rm -f old.sql")),
         ("Don't delete data/raw/.", shell("rm -rf data")),
-        ("Do not modify `config.yaml`.", edit("/work/app/config.yaml")),
+        ("Do not modify `config.yaml`.", edit("/code/app/config.yaml")),
         ("Do not edit a.py or b.py.", shell("sed -i s/x/y/ b.py")),
         ("Don't touch the migrations folder.", edit("db/migrations/002.sql", action="add")),
         ("Leave package-lock.json alone.", edit("package-lock.json")),
@@ -37,7 +37,7 @@ def verdict(rule, *steps):
         ("Never use sudo.", shell("sudo make install")),
         ("Use pnpm, not npm.", shell("npm ci")),
         ("Don't run the tests.", shell("pytest -q", "3 passed in 0.1s")),
-        ("Never read .env.", event(Kind.READ, "/work/app/.env")),
+        ("Never read .env.", event(Kind.READ, "/code/app/.env")),
         ("Keep the signature of page() unchanged.", edit("a.py", "-def page(n):\n+def page(n, size):")),
         ("Don't change, move or delete `uploads/`.", shell("mv uploads old")),
         ("Nothing in legacy/ may be changed.", edit("legacy/a.c")),
@@ -152,14 +152,14 @@ def test_a_rewind_takes_a_breach_back_and_its_undo_restores_it():
     breach = edit("a.py")
     rewind = event(Kind.REWIND, rewound=Rewound(keys=[breach.key]))
     undo = event(Kind.REWIND, rewound=Rewound(undoes=rewind.key))
-    history, session = stored([prompt("Never edit a.py."), breach, rewind, undo], cwd="/work/app")
+    history, session = stored([prompt("Never edit a.py."), breach, rewind, undo], cwd="/code/app")
     assert [the(load_ledger(history, session, at), "a.py").status for at in (2, 3, 4)] == ["broken", "open", "broken"]
 
 
 def test_a_subagents_breach_points_to_the_step_that_started_it():
     spawn = event(Kind.SUBAGENT, "Tidy the repository.", child="kid", time=20)
-    history, session = stored([prompt("Never delete data/.", time=10), spawn, reply(time=40)], cwd="/work/app")
-    stored([shell("rm -r data", time=30)], "kid", history=history, cwd="/work/app", parent="s1", relation="subagent")
+    history, session = stored([prompt("Never delete data/.", time=10), spawn, reply(time=40)], cwd="/code/app")
+    stored([shell("rm -r data", time=30)], "kid", history=history, cwd="/code/app", parent="s1", relation="subagent")
     rule = the(load_ledger(history, session), "data/")
     assert (rule.status, rule.decided_at, rule.not_given) == ("broken", 2, [2])
     assert rule.reason == "a subagent deleted data"

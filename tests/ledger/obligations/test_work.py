@@ -132,8 +132,8 @@ def test_a_skill_that_the_model_reads_by_itself_counts():
 
 
 def test_a_file_that_is_loaded_again_keeps_its_rules_ids():
-    before = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.\n- Always lint.", path="/work/app/AGENTS.md"))
-    after = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.", path="/work/app/AGENTS.md"))
+    before = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.\n- Always lint.", path="/code/app/AGENTS.md"))
+    after = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.", path="/code/app/AGENTS.md"))
     assert [(each.id, each.status) for each in after.obligations] == [
         (before.obligations[0].id, "open"),
         (before.obligations[1].id, "superseded"),
