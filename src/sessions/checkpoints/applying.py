@@ -8,12 +8,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from sessions.checkpoints import catalog, journal, objects, snapshot
+from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.journal import Operation, Record
 from sessions.checkpoints.model import EXECUTABLE, LINK, folders_above
 from sessions.checkpoints.plan import Entry, Outcome, Plan, left
 from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.swapping import Swap, is_folder, obstacle
+from sessions.checkpoints.swapping import Swap, obstacle
 from sessions.errors import SessionsError
 
 _ONE_PATHS_FAULT = (errno.EACCES, errno.EPERM, errno.ENAMETOOLONG, errno.EBUSY, errno.ENOENT, errno.ENOTDIR)

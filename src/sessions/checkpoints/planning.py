@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sessions.checkpoints import applying, journal, objects, snapshot
 from sessions.checkpoints.cautions import about_repository, about_running_agents
+from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.journal import Record
 from sessions.checkpoints.model import IGNORED, LINK, TOO_LARGE, Checkpoint, Manifest, Unknown, folders_above
 from sessions.checkpoints.objects import Known, Listing
@@ -15,7 +16,7 @@ from sessions.checkpoints.reversal import Move, reverse
 from sessions.checkpoints.rules import GENERATED
 from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.swapping import is_folder, obstacle
+from sessions.checkpoints.swapping import obstacle
 from sessions.errors import SessionsError
 from sessions.repository import Head, Repository
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sessions import git
+from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.store import Store
 
 _STATUS = ("status", "--porcelain", "-z", "-uall", "--ignored=matching", "--no-renames", "--ignore-submodules=all")
@@ -27,7 +28,7 @@ def scan(store: Store) -> Scan:
         done = store.git(*_STATUS)
         rows = [(row[:2], row[3:]) for row in git.split(done.stdout)]
         nested = [path for code, path in rows if code == "??" and path.endswith("/") and path not in repositories]
-        swapped = [path for code, path in rows if code[1] in "DTM" and _is_folder(store.root, path)]
+        swapped = [path for code, path in rows if code[1] in "DTM" and is_folder(os.path.join(store.root, path))]
         if not nested and not swapped:
             break
         drop(store, swapped)
@@ -60,11 +61,6 @@ def ignored_among(store: Store, folders: Iterable[str]) -> set[str]:
         return set()
     listing = store.git("check-ignore", "--no-index", "-z", "--stdin", stdin=asked, accept=(0, 1)).stdout
     return {f"{path[2:]}/" for path in git.split(listing)}
-
-
-def _is_folder(root: str, path: str) -> bool:
-    full = os.path.join(root, path)
-    return os.path.isdir(full) and not os.path.islink(full)
 
 
 def _unreadable(store: Store, warnings: str) -> list[str]:

@@ -33,10 +33,6 @@ def obstacle(root: str, path: str) -> str | None:
     return None
 
 
-def is_folder(path: str) -> bool:
-    return os.path.isdir(path) and not os.path.islink(path)
-
-
 class Swap:
     """`name` is unique to one path of one rewind, so a later run finds what a killed one left."""
 
@@ -83,7 +79,7 @@ class Swap:
             os.rename(self._full, self._aside)
             if on_disk(self._aside) != self._old:
                 return changed
-        elif is_folder(self._full) and not _remove_hollow(self._full):
+        elif files.is_folder(self._full) and not _remove_hollow(self._full):
             return "a folder with other files is in its place"
         return changed if new and not _place(self._fresh, self._full) else ""
 

@@ -11,7 +11,7 @@ from sessions.handoff.packet import Packet, fitted
 from sessions.handoff.sections import proof
 from sessions.indexers.base.native import Cut, Turn
 from sessions.model import marker
-from sessions.model.events import Event, Kind
+from sessions.model.events import Event
 from sessions.model.session import Session
 from sessions.model.text import counted, one_line
 from sessions.store.history import History
@@ -53,7 +53,7 @@ def cut_conversation(history: History, session: Session, step: int, workspace: s
 def _note(history: History, session: Session, step: int) -> Packet:
     chain = Chain(history, session, session.steps)
     leg = chain.last
-    later = [each for each in leg.steps(Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT) if each >= step]
+    later = [each for each in leg.steps(*proof.ATTEMPTS) if each >= step]
     broken = [each for each in leg.ledger.obligations if (each.broken_at or 0) >= step > each.step]
     faults = [
         entry(rule.text, worth, f"broken at step {rule.broken_at}") for rule, worth in fading(broken, Worth.RULE, 1)

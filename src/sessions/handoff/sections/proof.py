@@ -15,7 +15,7 @@ _FAILURES_SHOWN = 8
 _STEPS_SHOWN = 12
 _CHECKS_KEPT = 200
 _TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")  # Ours, not the tool's: it needs no fence.
-_ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
+ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
 
 
 class Check(NamedTuple):
@@ -121,7 +121,7 @@ def rewound(chain: Chain) -> Section:
 
 
 def attempts(leg: Leg, events: list[Event], remark: str = "") -> list[Entry]:
-    tried = fading((event for event in events if event.kind in _ATTEMPTS), Worth.BEARINGS + 2, 5)
+    tried = fading((event for event in events if event.kind in ATTEMPTS), Worth.BEARINGS + 2, 5)
     return [
         entry(
             deed(event, leg),
