@@ -121,10 +121,8 @@ def _calls(scribe: Scribe, block: Json, key: object) -> list[Event]:
 
 
 def roots(home: Home) -> list[str]:
-    data = os.path.expanduser(home.environ.get("CLINE_DATA_DIR", "")) or os.path.join(
-        home.folder("CLINE_DIR", ".cline"), "data"
-    )
-    sessions = os.path.expanduser(home.environ.get("CLINE_SESSION_DATA_DIR", "")) or os.path.join(data, "sessions")
+    data = home.named("CLINE_DATA_DIR") or os.path.join(home.folder("CLINE_DIR", ".cline"), "data")
+    sessions = home.named("CLINE_SESSION_DATA_DIR") or os.path.join(data, "sessions")
     return [sessions, *extension.storage(home, "saoudrizwan.claude-dev")]
 
 

@@ -1,7 +1,6 @@
 """mini-swe-agent. Every run overwrites one file, so a run is known by its first reply."""
 
 import hashlib
-import os
 import re
 
 from sessions.indexers.base.agent import Agent, Launch
@@ -72,7 +71,7 @@ def _take(scribe: Scribe, message: Json, key: str) -> None:
 
 
 def roots(home: Home) -> list[str]:
-    chosen = os.path.expanduser(home.environ.get("MSWEA_GLOBAL_CONFIG_DIR", ""))
+    chosen = home.named("MSWEA_GLOBAL_CONFIG_DIR")
     return [chosen] if chosen else home.app_folders("mini-swe-agent")
 
 

@@ -81,7 +81,7 @@ class Transcripts(DatabaseReader[Reading]):
 
 
 def roots(home: Home) -> list[str]:
-    state = os.path.expanduser(home.environ.get("OPENCLAW_STATE_DIR", ""))
+    state = home.named("OPENCLAW_STATE_DIR")
     return [os.path.join(state or os.path.join(home.folder("OPENCLAW_HOME"), ".openclaw"), "agents")]
 
 

@@ -145,7 +145,7 @@ def _event_files(folder: str) -> list[str]:
 
 
 def roots(home: Home) -> list[str]:
-    chosen = os.path.expanduser(home.environ.get("OPENHANDS_CONVERSATIONS_DIR", ""))
+    chosen = home.named("OPENHANDS_CONVERSATIONS_DIR")
     return [chosen or os.path.join(home.folder("OPENHANDS_PERSISTENCE_DIR", ".openhands"), "conversations")]
 
 

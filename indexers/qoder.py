@@ -22,7 +22,7 @@ class Transcript(TranscriptReader):
 def roots(home: Home) -> list[str]:
     named = os.path.join(home.folder("QODER_CLI_HOME"), home.environ.get("QODER_CONFIG_DIR_NAME", "") or ".qoder")
     folders = [
-        os.path.expanduser(home.environ.get("QODER_CONFIG_DIR", "")) or named,
+        home.named("QODER_CONFIG_DIR") or named,
         home.folder("QODERCN_CONFIG_DIR", ".qoder-cn"),
         os.path.join(home.path, ".qoderwork"),
         *home.app_folders("Qoder", "SharedClientCache", "cli"),

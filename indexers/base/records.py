@@ -109,6 +109,11 @@ class Log:
         return hashlib.blake2b(self._head + self._tail[-_SEAL_BYTES:], digest_size=16).digest()
 
 
+def records_in(path: str, shape: Any = Json) -> Iterator[Any]:
+    """A log's records from its start, for a look aside: no position is kept, and no damage reported."""
+    return Log(path, Position(), lambda _: None).records(shape)
+
+
 def loads(text: str | bytes) -> Any:
     """A JSON value that lies inside a record or a row, such as a call's arguments. None if it is not JSON."""
     try:

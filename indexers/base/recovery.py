@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from sessions.indexers.base.reader import SHAPE_ERRORS
-from sessions.indexers.base.records import Log, Position
+from sessions.indexers.base.records import records_in
 
 Rewrite = Callable[[bytes], bytes | None]  # None if it does not apply.
 
@@ -45,7 +45,7 @@ Recovery = Callable[[str], list[Fact]]  # From a log's path.
 def facts_in(path: str, take: Callable[[Any], Iterator[Fact]]) -> list[Fact]:
     """A record of an odd shape costs only itself."""
     facts: list[Fact] = []
-    for record in Log(path, Position(), lambda _: None).records():
+    for record in records_in(path):
         try:
             facts += take(record)
         except SHAPE_ERRORS:

@@ -20,9 +20,13 @@ class Home(NamedTuple):
     path: str
     environ: Mapping[str, str] = {}  # Empty for a home from the config: our variables are not about it.
 
+    def named(self, variable: str) -> str:
+        """The path that `variable` names. Empty if it is not set."""
+        return os.path.expanduser(self.environ.get(variable, ""))
+
     def folder(self, variable: str, *default: str) -> str:
         """The folder that `variable` names, else `default` under this home."""
-        return os.path.expanduser(self.environ.get(variable, "")) or os.path.join(self.path, *default)
+        return self.named(variable) or os.path.join(self.path, *default)
 
     def app_folders(self, *names: str) -> list[str]:
         """Where a desktop program keeps its settings. A home from the config may be another system's."""

@@ -11,6 +11,7 @@ from sessions.indexers.base.native import Cut, Native, Seed, Turn, Written, publ
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.codex import root
+from sessions.indexers.families.rollout.files import TITLES
 from sessions.model.events import Kind
 
 _CALLS = ("function_call", "custom_tool_call", "local_shell_call")
@@ -97,7 +98,7 @@ def _publish(home: Home, thread: str, title: str, records: Iterable[Json], first
     day, moment = time.strftime("%Y %m %d|%Y-%m-%dT%H-%M-%S").split("|")
     path = os.path.join(root(home), "sessions", *day.split(), f"rollout-{moment}-{thread}.jsonl")
     publish(path, (record | {"ordinal": ordinal} for ordinal, record in enumerate(records, first_ordinal)))
-    with open(os.path.join(root(home), "session_index.jsonl"), "ab") as titles:
+    with open(os.path.join(root(home), TITLES), "ab") as titles:
         titles.write(msgspec.json.encode({"id": thread, "thread_name": title, "updated_at": timestamp()}) + b"\n")
     return Written(thread, path)
 

@@ -10,7 +10,7 @@ from sessions.indexers.qwen.reader import Chat
 
 
 def roots(home: Home) -> list[str]:
-    folder = os.path.expanduser(home.environ.get("QWEN_RUNTIME_DIR", "")) or root(home)
+    folder = home.named("QWEN_RUNTIME_DIR") or root(home)
     return [os.path.join(folder, "projects")]
 
 

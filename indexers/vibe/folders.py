@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import Json, Log, Position, load_file
+from sessions.indexers.base.records import Json, Log, Position, load_file, records_in
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, tagged, text_of
@@ -66,7 +66,7 @@ def _identify(log: str) -> Folder | None:
 
 
 def _first_message(log: str) -> Json:
-    return next(Log(log, Position(), lambda _: None).records(), {})
+    return next(records_in(log), {})
 
 
 def _meta_of(log: str) -> str:

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sessions.indexers.base.records import Log, Position
+from sessions.indexers.base.records import records_in
 from sessions.indexers.base.scan import Scan, Source
 
 TITLES = "session_index.jsonl"
@@ -64,7 +64,7 @@ def titles(root: str) -> dict[str, str]:
 @lru_cache(maxsize=4)
 def _titles(path: str, *_stamp: int) -> dict[str, str]:
     named: dict[str, str] = {}
-    for record in Log(path, Position(), lambda _: None).records():
+    for record in records_in(path):
         thread = str(record.get("id"))
         named.pop(thread, None)
         named[thread] = record.get("thread_name") or ""

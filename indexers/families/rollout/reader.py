@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import Log, Position
+from sessions.indexers.base.records import records_in
 from sessions.indexers.base.scan import Scan
 from sessions.indexers.base.tools import brief, text_of
 from sessions.indexers.families.rollout import calls, files, messages
@@ -129,7 +129,7 @@ class RolloutReader(Stream):
         return base if isinstance(base, dict) else None
 
     def _first_record(self, path: str) -> Record | None:
-        return next(Log(path, Position(), lambda _: None).records(Record), None)
+        return next(records_in(path, Record), None)
 
     def _shown(self, payload: Record) -> None:
         """What the screen showed. Most of it repeats what the model saw, so unknown types are no loss."""

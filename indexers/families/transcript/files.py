@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sessions.indexers.base.records import Log, Position
+from sessions.indexers.base.records import records_in
 from sessions.indexers.base.scan import Scan, Source
 
 # The program's own helpers, which replay the conversation to summarise it or to guess the next prompt.
@@ -51,7 +51,7 @@ def resumed_by(path: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _opening(path: str) -> tuple[str, str]:
-    rows = Log(path, Position(), lambda _: None).records()
+    rows = records_in(path)
     return next(((str(row["uuid"]), str(row.get("timestamp"))) for row in rows if "uuid" in row), ("", ""))
 
 

@@ -67,7 +67,6 @@ class Row(Struct, gc=False, rename="camel"):
     tool_call_ended: str | None = None
     sourceToolUseID: str | None = None  # noqa: N815
     compact_metadata: Any = None
-    summarize_metadata: Any = None
     forked_from: Any = None
     request_session_id: str | None = None
     operation: str | None = None
