@@ -10,6 +10,7 @@ CheckKind = Literal["tests", "build", "lint", "types"]
 Outcome = Literal["passed", "failed", "blocked", "unknown"]
 ClaimKind = Literal["tests", "build", "lint", "types", "done", "file", "count"]
 Verdict = Literal["supported", "stale", "contradicted", "unsupported", "unknown"]
+RiskKind = Literal["deletion", "push", "install", "migration", "deploy", "reset"]
 
 ALARMS: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
 
@@ -90,7 +91,7 @@ class Boundary(Struct, kw_only=True):
 
 class Risk(Struct, kw_only=True):
     step: int
-    kind: Literal["deletion", "push", "install", "migration", "deploy", "reset"]
+    kind: RiskKind
     text: str
 
 

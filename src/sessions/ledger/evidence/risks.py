@@ -1,13 +1,11 @@
 """Steps that are hard to take back."""
 
 import re
-from typing import Literal
 
+from sessions.ledger.model import RiskKind
 from sessions.ledger.shell.changes import GIT_VALUED
 from sessions.ledger.shell.runs import Run
 from sessions.ledger.shell.words import after_options
-
-RiskKind = Literal["deletion", "push", "install", "migration", "deploy", "reset"]
 
 # The kind, the programs, and how their arguments start. Deleted files come from the paths that a run changes.
 _TABLE: list[tuple[RiskKind, str, str]] = [

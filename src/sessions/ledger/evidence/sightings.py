@@ -3,7 +3,7 @@
 import re
 from collections.abc import Container, Sequence
 
-from sessions.ledger.evidence.checks import Check, Patterns, check_named, check_of, kinds_by_name, kinds_of
+from sessions.ledger.evidence.checks import KINDS, Check, Patterns, check_named, check_of, kinds_by_name, kinds_of
 from sessions.ledger.evidence.outcomes import Result, from_output, results_of
 from sessions.ledger.evidence.record import Record, kinds_shown
 from sessions.ledger.evidence.signs import HEAD_CHARS, TAIL_CHARS, Hit, read_signs
@@ -74,7 +74,7 @@ def _announced(event: Event) -> list[CheckKind]:
     lines = _ANNOUNCED.findall("\n" + event.output[:20000])[:12]
     hooks = _HOOK_PASSED.findall(event.output[:20000]) if "..Passed" in event.output else []
     named = [kind for hook in hooks for kind in kinds_by_name(hook) or ()]
-    return named + [kind for line in lines if len(kinds := kinds_of(line)) < 4 for kind in kinds]
+    return named + [kind for line in lines if len(kinds := kinds_of(line)) < len(KINDS) for kind in kinds]
 
 
 def _shows_all_it_runs(event: Event, run: Run, result: Result) -> bool:

@@ -150,10 +150,8 @@ _BRANCH = re.compile(
 _HARMLESS = re.compile(
     r"(?:[\W了啊哦吧]|"
     + any_of(
-        "by_the_way for_you or_(?:anything|any_files?)_"
-        "(?:in|under|inside)_it at_all please ever again yet for_now either too itself in_any_way under_any_circumstanc"
-        "es? no_matter_what "
-        "whatsoever here command"
+        """by_the_way for_you or_(?:anything|any_files?)_(?:in|under|inside)_it at_all please ever again yet for_now
+        either too itself in_any_way under_any_circumstances? no_matter_what whatsoever here command"""
     )
     + r"\b|命令)*"
     r"(?:$|(?<=[,;:(—，；-]).*|(?<=[,;:—-] ).*|(?:because|since|as (?:it|they)|while you|and|just)\b.*)"

@@ -143,9 +143,7 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     headings = [each for each in headings if not _NO_STEPS.search(each.text)]
     if len(headings) > 1:
         return [(each.text, files_in(each.text)) for each in headings if each.depth == headings[0].depth]
-    items = [
-        each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
-    ]
+    items = list(filter(_may_be_step, parsed))
     orders = [each for each in items if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)]
     chosen = [each for each in orders if each.item != "bullet"] or orders
     return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < CERTAIN]
@@ -153,15 +151,14 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
 
 def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     """The items of a prompt's list, if it is a list of things to do."""
-    items = [
-        each for each in parsed if each.item in ("open", "number", "bullet") and not each.depth and _may_be_step(each)
-    ]
+    items = list(filter(_may_be_step, parsed))
     orders = [each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < LIKELY)]
     return [(each.text, _written(each.text)) for each in orders] if len(orders) > max(len(items) / 2, 1) else []
 
 
 def _may_be_step(item: Sentence) -> bool:
-    return not framing.section(item.heading) and not _NO_STEPS.search(item.heading)
+    outermost = item.item in ("open", "number", "bullet") and not item.depth
+    return outermost and not framing.section(item.heading) and not _NO_STEPS.search(item.heading)
 
 
 def _clauses(sentence: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
-from sessions.ledger.evidence.checks import kinds_of
+from sessions.ledger.evidence.checks import KINDS, kinds_of
 from sessions.ledger.evidence.judging import main_runs
 from sessions.ledger.evidence.sightings import sight
 from sessions.ledger.model import CheckKind, Ledger, Outcome
@@ -51,7 +51,8 @@ def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun
     event = Event("", Kind.COMMAND, command, output=output, exit_code=code, status=status)
     seen = sight(event, read_runs(command), workspace.folder, (), {run.text for run in main_runs(command)})
     worst = min((each.evidence for each in seen.values()), key=lambda e: _WORST_FIRST.index(e.outcome), default=None)
-    about = kinds if len(kinds := kinds_of(command)) < 4 else [kind for r in seen.values() for kind in r.evidence.about]
+    kinds = kinds_of(command)
+    about = kinds if len(kinds) < len(KINDS) else [kind for r in seen.values() for kind in r.evidence.about]
     if worst and (worst.outcome in ("failed", "blocked") or not code):
         return Rerun(command, about, worst.outcome, worst.summary, output)
     if code is None:
