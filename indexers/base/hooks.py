@@ -15,6 +15,16 @@ Moment = Literal["start", "prompt", "before", "after", "compacting", "stop", "en
 Payload = Mapping[str, Any]
 Config = MutableMapping[str, Any]
 
+MOMENTS: Mapping[str, Moment] = {
+    "SessionStart": "start",
+    "UserPromptSubmit": "prompt",
+    "PreToolUse": "before",
+    "PostToolUse": "after",
+    "PostToolUseFailure": "after",
+    "PreCompact": "compacting",
+    "Stop": "stop",
+    "SessionEnd": "end",
+}
 TIMEOUT_SECONDS = 20
 REFUSED = 2  # The exit status with which a hook says no. The reason goes to standard error.
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
@@ -32,6 +42,7 @@ class Occasion(NamedTuple):
     paths: tuple[str, ...] = ()  # The files that an edit names.
     command: str = ""
     compacted: bool = False  # A compaction has just ended, whether or not the log shows it yet.
+    resumed: bool = False
     reply: str = ""  # The turn's last message.
     sent_back: bool = False  # A hook has refused this turn's end already.
 
@@ -42,9 +53,13 @@ class Answer(NamedTuple):
     status: int = 0
 
 
+def moments_without(*events: str) -> Mapping[str, Moment]:
+    return {event: moment for event, moment in MOMENTS.items() if event not in events}
+
+
 class Hooks:
-    events: Mapping[str, Moment]
-    changing_tools: tuple[str, ...]
+    events = moments_without("UserPromptSubmit", "PreCompact")  # The start after a compaction does their work.
+    changing_tools: tuple[str, ...] = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write", "NotebookEdit")
     filtered: tuple[Moment, ...] = ("before", "after")  # When only those tools need to run the hook.
     advice = ""  # What the user must still do after the install.
     limit = 9_800  # The most bytes of context that arrive whole.
@@ -101,6 +116,7 @@ class Hooks:
             paths=paths,
             command=command,
             compacted=payload.get("source") == "compact",
+            resumed=payload.get("source") == "resume",
             reply=payload.get("last_assistant_message") or payload.get("response_text") or "",
             sent_back=bool(payload.get("stop_hook_active")),
         )

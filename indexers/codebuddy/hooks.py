@@ -1,24 +1,13 @@
 """CodeBuddy's hooks, which are Claude Code's."""
 
 import os
-from collections.abc import Mapping
 
-from sessions.indexers.base.hooks import REFUSED, Answer, Hooks, Moment, Payload
+from sessions.indexers.base.hooks import REFUSED, Answer, Hooks, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.codebuddy import root
 
 
 class CodeBuddyHooks(Hooks):
-    events: Mapping[str, Moment] = {
-        "SessionStart": "start",
-        "PreToolUse": "before",
-        "PostToolUse": "after",
-        "PostToolUseFailure": "after",
-        "Stop": "stop",
-        "SessionEnd": "end",
-    }
-    changing_tools = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write", "NotebookEdit")
-
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 

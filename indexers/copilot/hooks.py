@@ -2,9 +2,9 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, Config, Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.hooks import MOMENTS, TIMEOUT_SECONDS, Answer, Config, Hooks, Moment, Occasion, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.copilot import root
 
@@ -12,16 +12,7 @@ _HARMLESS = "; exit 0"  # Copilot denies a call whose hook fails, as ours would 
 
 
 class CopilotHooks(Hooks):
-    events: Mapping[str, Moment] = {
-        "SessionStart": "start",
-        "UserPromptSubmit": "prompt",
-        "PreToolUse": "before",
-        "PostToolUse": "after",
-        "PostToolUseFailure": "after",
-        "PreCompact": "compacting",
-        "Stop": "stop",
-        "SessionEnd": "end",
-    }
+    events = MOMENTS
     changing_tools = ("Bash", "Edit", "Write")
 
     def config(self, home: Home) -> str:

@@ -2,9 +2,19 @@
 
 import json
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 
-from sessions.indexers.base.hooks import REFUSED, TIMEOUT_SECONDS, Answer, Config, Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.hooks import (
+    REFUSED,
+    TIMEOUT_SECONDS,
+    Answer,
+    Config,
+    Hooks,
+    Moment,
+    Occasion,
+    Payload,
+    moments_without,
+)
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
 
@@ -13,15 +23,7 @@ _HELD = "This call was held back once, so that you read the following first. Rep
 
 
 class KimiHooks(Hooks):
-    events: Mapping[str, Moment] = {
-        "SessionStart": "start",
-        "UserPromptSubmit": "prompt",
-        "PreToolUse": "before",
-        "PostToolUse": "after",
-        "PostToolUseFailure": "after",
-        "PreCompact": "compacting",
-        "Stop": "stop",
-    }
+    events = moments_without("SessionEnd")
     changing_tools = ("Bash", "Edit", "Write")
 
     def config(self, home: Home) -> str:

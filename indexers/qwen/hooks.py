@@ -1,24 +1,14 @@
 """Qwen's hooks: Claude Code's events, with Gemini's tools."""
 
 import os
-from collections.abc import Mapping
 
-from sessions.indexers.base.hooks import Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.hooks import MOMENTS, Hooks, Occasion, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.qwen import root
 
 
 class QwenHooks(Hooks):
-    events: Mapping[str, Moment] = {
-        "SessionStart": "start",
-        "UserPromptSubmit": "prompt",
-        "PreToolUse": "before",
-        "PostToolUse": "after",
-        "PostToolUseFailure": "after",
-        "PreCompact": "compacting",
-        "Stop": "stop",
-        "SessionEnd": "end",
-    }
+    events = MOMENTS
     changing_tools = ("run_shell_command", "edit", "write_file", "notebook_edit")
     filtered = ("before",)
 

@@ -77,7 +77,7 @@ def _restore(agent: str, hooks: Hooks, occasion: Occasion, payload: Payload) -> 
     flag = traces.Flag("compacting", agent, occasion.session)
     if occasion.moment == "compacting":
         flag.set()
-    elif hooks.can_inject(occasion, payload) and (flag.is_set() or payload.get("source") in ("compact", "resume")):
+    elif hooks.can_inject(occasion, payload) and (flag.is_set() or occasion.compacted or occasion.resumed):
         from sessions.hooks.restoration import owed_text
 
         if text := owed_text(agent, occasion, flag, hooks.limit):
