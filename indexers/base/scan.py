@@ -39,6 +39,10 @@ class Home(NamedTuple):
         return [os.path.join(folder, *names) for folder in wanted]
 
 
+def own_home() -> Home:
+    return Home(os.path.expanduser("~"), os.environ)
+
+
 class Scan:
     def __init__(self, projects: Sequence[str] = ()) -> None:
         self._projects = projects

@@ -99,7 +99,7 @@ def last_change(trail: Trail, scope: Scope = EVERYTHING) -> int:
 def event_at(trail: Trail, step: int) -> Event:
     if event := trail.history.event(trail.session.number, step):
         return event
-    raise SessionsError(f"There is no step {step}: the session has {counted(trail.session.steps, 'step')}.")
+    raise trail.session.no_such_step(step)
 
 
 def carry_out(history: History, plan: Plan) -> Outcome:

@@ -1,12 +1,10 @@
 """The handoff packet. It is built from the ledger and the workspace, never from the agent's summary."""
 
-from sessions.errors import SessionsError
 from sessions.handoff.chain import Chain
 from sessions.handoff.packet import DEFAULT_BYTES, Packet, fitted, safe
 from sessions.handoff.sections import advice, artifacts, owed, proof, words
 from sessions.handoff.targets import rule_files, title_of
 from sessions.model.session import Session
-from sessions.model.text import counted
 from sessions.store.history import History
 from sessions.workspace import find_workspace
 
@@ -28,7 +26,7 @@ def build_packet(
 ) -> Packet:
     """The packet for the agent `target`, as of step `at`. `workspace` is the folder, if not the one in the log."""
     if at is not None and not 1 <= at <= session.steps:
-        raise SessionsError(f"There is no step {at}: the session has {counted(session.steps, 'step')}.")
+        raise session.no_such_step(at)
     step, note = at or session.steps, safe(note).strip()
     chain = Chain(history, session, step, note)
     found = find_workspace(session, workspace)

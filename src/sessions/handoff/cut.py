@@ -6,14 +6,15 @@ from sessions.errors import SessionsError
 from sessions.handoff import saved
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import Section, Worth, entry, fading
-from sessions.handoff.native import NewSession, adopt, native_of, own_home
+from sessions.handoff.native import NewSession, adopt, native_of
 from sessions.handoff.packet import Packet, fitted
 from sessions.handoff.sections import proof
 from sessions.indexers.base.native import Cut, Turn
+from sessions.indexers.base.scan import own_home
 from sessions.model import marker
 from sessions.model.events import Event
 from sessions.model.session import Session
-from sessions.model.text import counted, one_line
+from sessions.model.text import one_line
 from sessions.store.history import History
 from sessions.workspace import workspace_of
 
@@ -29,7 +30,7 @@ def cut_point(history: History, session: Session, step: int) -> Event:
     native_of(session.agent)
     event = history.event(session.number, step)
     if event is None:
-        raise SessionsError(f"There is no step {step}: the session has {counted(session.steps, 'step')}.")
+        raise session.no_such_step(step)
     advice = f"`sessions handoff {session.id} --at {max(step - 1, 1)} --native --to {session.agent}` comes close."
     if session.relation == "subagent":
         raise SessionsError(f"A subagent's conversation cannot be resumed. Rewind its parent, {session.parent}.")

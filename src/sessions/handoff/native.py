@@ -1,6 +1,5 @@
 """A new session in the target's own format: the last few turns, then the packet."""
 
-import os
 from typing import NamedTuple, cast
 
 from sessions.errors import SessionsError
@@ -11,7 +10,7 @@ from sessions.handoff.start import Start, command
 from sessions.handoff.targets import title_of
 from sessions.indexers import registry
 from sessions.indexers.base.native import Native, Seed, Turn, Written
-from sessions.indexers.base.scan import Home
+from sessions.indexers.base.scan import own_home
 from sessions.model import marker
 from sessions.model.events import Kind, Todo
 from sessions.model.session import Session
@@ -35,10 +34,6 @@ def native_of(agent: str) -> Native:
         return cast(Native, native)
     able = ", ".join(name for name in registry.names() if registry.part(name, "NATIVE"))
     raise SessionsError(f"We cannot write a session for {title_of(agent)}, only for {able}.")
-
-
-def own_home() -> Home:
-    return Home(os.path.expanduser("~"), os.environ)
 
 
 def write_session(history: History, packet: Packet, folder: str, arguments: tuple[str, ...] = ()) -> NewSession:

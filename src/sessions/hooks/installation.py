@@ -17,7 +17,7 @@ from sessions.hooks import traces
 from sessions.hooks.entry import GATE_FLAG
 from sessions.indexers import registry
 from sessions.indexers.base.hooks import Config, Hooks, Moment
-from sessions.indexers.base.scan import Home
+from sessions.indexers.base.scan import own_home
 from sessions.model.text import age
 from sessions.store.history import History
 
@@ -102,7 +102,7 @@ def unreadable(agent: str) -> str:
 
 def status(history: History, agent: str) -> Status:
     hooks = _hooks(agent)
-    report = Status(agent, "off", hooks.config(_home()), last_fired=traces.Flag("fired", agent).time())
+    report = Status(agent, "off", hooks.config(own_home()), last_fired=traces.Flag("fired", agent).time())
     if fault := unreadable(agent):
         report.state, report.remark = "broken", fault
         return report
@@ -146,7 +146,7 @@ def _our_commands(agent: str) -> list[str]:
 
 def _plan(agent: str, change: Callable[[Hooks, Config], None]) -> wiring.Edit:
     hooks = _hooks(agent)
-    return wiring.plan_edit(hooks.config(_home()), lambda config: change(hooks, config))
+    return wiring.plan_edit(hooks.config(own_home()), lambda config: change(hooks, config))
 
 
 def _hooks(agent: str) -> Hooks:
@@ -162,8 +162,4 @@ def _is_ours(command: str) -> bool:
 
 def _is_present(agent: str) -> bool:
     programs = registry.agent(agent).resume[:1]
-    return os.path.isdir(os.path.dirname(_hooks(agent).config(_home()))) or any(map(shutil.which, programs))
-
-
-def _home() -> Home:
-    return Home(os.path.expanduser("~"), os.environ)
+    return os.path.isdir(os.path.dirname(_hooks(agent).config(own_home()))) or any(map(shutil.which, programs))

@@ -8,6 +8,7 @@ import zstandard
 
 from sessions.store.database import Database, ResultT, mending, open_derived
 from sessions.store.history import History
+from sessions.store.squeezing import squeezer
 
 NAME = "ledgers.db"
 _LAYOUT = 1
@@ -113,4 +114,4 @@ def mended(history: History, work: Callable[[], ResultT]) -> ResultT:
 
 
 def pack(encoded: bytes) -> bytes:
-    return zstandard.ZstdCompressor(level=1, write_checksum=True).compress(encoded)
+    return squeezer().compress(encoded)

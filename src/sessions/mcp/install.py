@@ -5,10 +5,10 @@ import shutil
 from collections.abc import Sequence
 from functools import partial
 
-from sessions.handoff.native import own_home
 from sessions.handoff.targets import program_of
 from sessions.indexers import registry
 from sessions.indexers.base.mcp import Mcp
+from sessions.indexers.base.scan import own_home
 from sessions.wiring import Config, Edit, own_program, plan_edit
 
 NAME = "sessions"

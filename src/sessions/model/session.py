@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct, field
 
+from sessions.errors import SessionsError
+from sessions.model.text import counted
+
 Relation = Literal["", "subagent", "fork", "handoff"]
 
 
@@ -49,3 +52,6 @@ class Session(SessionInfo, kw_only=True):
     compactions: int
     revision: int  # Grows whenever its events change.
     archived: bool  # Its log is gone; we hold the only copy.
+
+    def no_such_step(self, step: int) -> SessionsError:
+        return SessionsError(f"There is no step {step}: the session has {counted(self.steps, 'step')}.")

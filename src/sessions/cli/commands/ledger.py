@@ -13,10 +13,8 @@ import msgspec
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.cli.ledger_view import ledger_lines
-from sessions.errors import SessionsError
 from sessions.ledger.load import load_ledger
 from sessions.model.documents import session_document
-from sessions.model.text import counted
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     if args.at and args.at > session.steps:
-        raise SessionsError(f"There is no step {args.at}: the session has {counted(session.steps, 'step')}.")
+        raise session.no_such_step(args.at)
     ledger = load_ledger(history, session, args.at)
     if args.json:
         terminal.print_json({"session": session_document(session), **msgspec.to_builtins(ledger)})

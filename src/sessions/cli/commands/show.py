@@ -14,12 +14,10 @@ from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
-from sessions.errors import SessionsError
 from sessions.model import summary
 from sessions.model.documents import event_document, session_document
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
-from sessions.model.text import counted
 from sessions.store.rewound import REMARK, rewound_steps
 
 _SPOKEN = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY)
@@ -40,7 +38,7 @@ def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     first, last = args.steps or (1, None)
     if first > session.steps:
-        raise SessionsError(f"There is no step {first}: the session has {counted(session.steps, 'step')}.")
+        raise session.no_such_step(first)
     events = history.events(session.number, first, last)
     if args.json:
         terminal.print_json({"session": session_document(session), "events": list(map(event_document, events))})
