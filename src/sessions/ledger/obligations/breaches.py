@@ -12,6 +12,7 @@ from sessions.ledger.evidence.proof import Proof
 from sessions.ledger.obligations.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, is_freeze
 from sessions.ledger.obligations.book import Book, Entry
 from sessions.ledger.shell import paths
+from sessions.ledger.shell.changes import git_verb
 from sessions.ledger.shell.runs import Run, read_runs
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
@@ -214,12 +215,7 @@ def _is_run(run: Run, program: str, arguments: frozenset[str]) -> bool:
         return False
     if program == "git" and "stash" in arguments and {"list", "show"} & set(run.arguments):
         return False
-    return arguments <= _flags(run.arguments) and (program != "git" or not arguments or _subcommand(run) in arguments)
-
-
-def _subcommand(run: Run) -> str:
-    pairs = zip(["", *run.arguments], run.arguments, strict=False)
-    return next((word for before, word in pairs if word[:1] != "-" and before not in ("-C", "-c")), "")
+    return arguments <= _flags(run.arguments) and (program != "git" or not arguments or git_verb(run) in arguments)
 
 
 def _flags(arguments: list[str]) -> frozenset[str]:
