@@ -9,7 +9,7 @@ from sessions.ledger.cache import Stamps
 from sessions.ledger.corrections import AllCorrections, Corrections
 from sessions.store.history import History
 
-VERSION = 12  # Raise it when any part of the fold changes its state or its results.
+VERSION = 13  # Raise it when any part of the fold changes its state or its results.
 _COLUMNS = "number, id, revision, cwd, project, started, parent, relation, agent"
 _FAMILY = f"""
 WITH RECURSIVE family(member) AS (
