@@ -21,7 +21,10 @@ FILE_BYTES = 4000
 def measure(count: int, home: Path) -> None:
     root, rng = home / "project", random.Random(count)
     env = {"PATH": os.environ["PATH"], "HOME": str(home)}
-    paths = [root / f"package{number // 500}/module{number // 25}/file{number}.py" for number in range(count)]
+    paths = [
+        root / f"package{number // 500}/module{number // 25}/file{number}.py"
+        for number in range(count)
+    ]
 
     def write(chosen: list[Path]) -> None:
         for path in chosen:
@@ -30,13 +33,26 @@ def measure(count: int, home: Path) -> None:
 
     def timed(*command: str, stdin: str = "") -> tuple[float, str]:
         started = time.perf_counter()
-        done = subprocess.run(command, cwd=root, env=env, input=stdin, capture_output=True, text=True, check=True)
+        done = subprocess.run(
+            command, cwd=root, env=env, input=stdin, capture_output=True, text=True, check=True
+        )
         return (time.perf_counter() - started) * 1000, done.stdout
 
     write(paths)
     timed("git", "init")
     timed("git", "add", "-A")
-    timed("git", "-c", "user.name=a", "-c", "user.email=a@example.invalid", "-c", "gc.auto=0", "commit", "-m", "a")
+    timed(
+        "git",
+        "-c",
+        "user.name=a",
+        "-c",
+        "user.email=a@example.invalid",
+        "-c",
+        "gc.auto=0",
+        "commit",
+        "-m",
+        "a",
+    )
     os.sync()
     first, saved = timed(PROGRAM, "checkpoint", "--json")
     hooks = []

@@ -32,7 +32,11 @@ def generate(home: Path, megabytes: int, seed: int = 1, tiny: int = 0) -> Corpus
     written = 0
     while len(logs) < tiny if tiny else written < total:
         kind = ClaudeLog if not logs or wording.random.random() < CLAUDE_SHARE else CodexLog
-        log = kind(wording, wording.random.choice(projects), START + wording.random.uniform(0, 180 * 86_400))
+        log = kind(
+            wording,
+            wording.random.choice(projects),
+            START + wording.random.uniform(0, 180 * 86_400),
+        )
         size = wording.size(MEDIAN_BYTES) if logs else min(total * LARGEST_SHARE, LARGEST_BYTES)
         path = log.path(home)
         written += _write(log, path, 3000 if tiny else size)
@@ -69,4 +73,6 @@ if __name__ == "__main__":
     parser.add_argument("--seed", type=int, default=1)
     args = parser.parse_args()
     corpus = generate(args.folder, args.megabytes, args.seed, args.tiny)
-    print(f"{len(corpus.logs):,} sessions, {corpus.bytes / 1e6:,.0f} MB; the largest is {corpus.logs[0][0].id}")
+    print(
+        f"{len(corpus.logs):,} sessions, {corpus.bytes / 1e6:,.0f} MB; the largest is {corpus.logs[0][0].id}"
+    )

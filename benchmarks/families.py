@@ -19,17 +19,24 @@ from benchmarks.story import Act, acts
 from benchmarks.wording import Wording
 from sessions import settings
 from sessions.indexers import registry
-from sessions.store.discovery import Environment, look
+from sessions.ingest.discover import Environment, look
+from sessions.ingest.pending import survey
+from sessions.ingest.workers import read_sources
 from sessions.store.history import History
-from sessions.store.intake import read_sources
-from sessions.store.survey import survey
 from tests.indexers.fixtures import fixtures
 from tests.indexers.fixtures.base import Fixture
 from tests.indexers.fixtures.disk import Disk
 
 ACTS_PER_SESSION = 400
 ROUNDS = 5
-HEADINGS = ("Format", "MB", "Read, MB/s", "Read, acts/s", "Read and stored, acts/s", "One more turn, ms")
+HEADINGS = (
+    "Format",
+    "MB",
+    "Read, MB/s",
+    "Read, acts/s",
+    "Read and stored, acts/s",
+    "One more turn, ms",
+)
 
 
 def measure(fixture: type[Fixture], stories: list[list[Act]], home: Path) -> tuple[str, ...]:
@@ -37,7 +44,10 @@ def measure(fixture: type[Fixture], stories: list[list[Act]], home: Path) -> tup
     project.mkdir()
     os.chdir(project)
     with Disk(home) as disk:
-        latest = [fixture(disk, str(project), number).play(story) for number, story in enumerate(stories, 1)][-1]
+        latest = [
+            fixture(disk, str(project), number).play(story)
+            for number, story in enumerate(stories, 1)
+        ][-1]
         disk.land()
         for journal in home.rglob("*-wal"):
             with closing(apsw.Connection(str(journal).removesuffix("-wal"))) as database:
@@ -53,7 +63,12 @@ def measure(fixture: type[Fixture], stories: list[list[Act]], home: Path) -> tup
             disk.land()
             turns.append(timed(lambda: update(history, fixture.agent)))
         history.database.close()
-    rates = (megabytes / reading, round(count / reading, -3), round(count / storing, -2), min(turns) * 1000)
+    rates = (
+        megabytes / reading,
+        round(count / reading, -3),
+        round(count / storing, -2),
+        min(turns) * 1000,
+    )
     return (fixture.format, f"{megabytes:.0f}", *(f"{rate:,.0f}" for rate in rates))
 
 
@@ -65,7 +80,9 @@ def read_only(name: str, project: Path) -> None:
 
 def update(history: History, name: str) -> None:
     config = settings.load()
-    for pending in survey(history.database, config, [name]):  # One by one, so that no other process takes part.
+    for pending in survey(
+        history.database, config, [name]
+    ):  # One by one, so that no other process takes part.
         read_sources(history.database, config, [pending])
 
 
@@ -80,12 +97,19 @@ def main() -> None:
     parser.add_argument("--sessions", type=int, default=20)
     story = acts(Wording(1))
     stories = [
-        [Act("prompt", "Begin."), *islice(story, ACTS_PER_SESSION - 1)] for _ in range(parser.parse_args().sessions)
+        [Act("prompt", "Begin."), *islice(story, ACTS_PER_SESSION - 1)]
+        for _ in range(parser.parse_args().sessions)
     ]
-    by_format = {fixture.format: fixture for fixture in sorted(fixtures(), key=lambda each: -len(each.__mro__))}
+    by_format = {
+        fixture.format: fixture
+        for fixture in sorted(fixtures(), key=lambda each: -len(each.__mro__))
+    }
     print(f"| {' | '.join(HEADINGS)} |\n|---{'|---:' * (len(HEADINGS) - 1)}|")
     for _, fixture in sorted(by_format.items()):
-        with tempfile.TemporaryDirectory() as home, patch.dict(os.environ, HOME=home, USERPROFILE=home, clear=True):
+        with (
+            tempfile.TemporaryDirectory() as home,
+            patch.dict(os.environ, HOME=home, USERPROFILE=home, clear=True),
+        ):
             print(f"| {' | '.join(measure(fixture, stories, Path(home)))} |", flush=True)
             os.chdir(os.path.dirname(home))
 

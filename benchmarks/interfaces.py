@@ -43,7 +43,9 @@ Empty().run()
 
 def commands(home: Home, session: Session) -> None:
     ref, history = session.id, History()
-    [last] = history.events_at(session.number, history.outline(session.number).steps(Kind.REPLY)[-1:])
+    [last] = history.events_at(
+        session.number, history.outline(session.number).steps(Kind.REPLY)[-1:]
+    )
     reply = last.text
     for words in (
         ["--version"],
@@ -60,11 +62,27 @@ def commands(home: Home, session: Session) -> None:
         label = " ".join(words).replace(ref, "REF")
         row(f"`{label}`", shown(median(home.run(SESSIONS, *words) for _ in range(3))))
     for label, flags, fields in (
-        ("Hook that restores obligations", [], {"hook_event_name": "SessionStart", "source": "compact"}),
-        ("Hook with the gate", ["--gate"], {"hook_event_name": "Stop", "last_assistant_message": reply}),
+        (
+            "Hook that restores obligations",
+            [],
+            {"hook_event_name": "SessionStart", "source": "compact"},
+        ),
+        (
+            "Hook with the gate",
+            ["--gate"],
+            {"hook_event_name": "Stop", "last_assistant_message": reply},
+        ),
     ):
         payload = json.dumps({"session_id": ref} | fields)
-        row(label, shown(median(home.run(SESSIONS, "hook", session.agent, *flags, stdin=payload) for _ in range(3))))
+        row(
+            label,
+            shown(
+                median(
+                    home.run(SESSIONS, "hook", session.agent, *flags, stdin=payload)
+                    for _ in range(3)
+                )
+            ),
+        )
 
 
 def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> float:
@@ -72,18 +90,26 @@ def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> f
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 140))
     started, drawn = time.perf_counter(), b""
-    process = subprocess.Popen(argv, cwd=home.folder, env=home.env, stdin=theirs, stdout=theirs, stderr=theirs)
+    process = subprocess.Popen(
+        argv, cwd=home.folder, env=home.env, stdin=theirs, stdout=theirs, stderr=theirs
+    )
 
     def cpu_after(seconds: float) -> float:
         end = time.monotonic() + seconds
         while select.select([ours], [], [], max(end - time.monotonic(), 0))[0]:
             os.read(ours, 1 << 16)
-        return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])) / os.sysconf("SC_CLK_TCK")
+        return sum(
+            map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])
+        ) / os.sysconf("SC_CLK_TCK")
 
     try:
         while sign.encode() not in drawn:
             drawn += os.read(ours, 1 << 16)
-        return (-cpu_after(8) + cpu_after(IDLE_SECONDS)) / IDLE_SECONDS if idle else time.perf_counter() - started
+        return (
+            (-cpu_after(8) + cpu_after(IDLE_SECONDS)) / IDLE_SECONDS
+            if idle
+            else time.perf_counter() - started
+        )
     finally:
         process.kill()
         process.wait()
@@ -93,8 +119,14 @@ def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> f
 
 def phrases(history: History, sessions: list[Session]) -> list[str]:
     chance = random.Random(1)
-    chosen = (history.events(each.number, 1, 20) for each in chance.sample(sessions, min(len(sessions), 20)))
-    prompts = (next((event.text.split() for event in each if event.kind is Kind.PROMPT), []) for each in chosen)
+    chosen = (
+        history.events(each.number, 1, 20)
+        for each in chance.sample(sessions, min(len(sessions), 20))
+    )
+    prompts = (
+        next((event.text.split() for event in each if event.kind is Kind.PROMPT), [])
+        for each in chosen
+    )
     return [" ".join(words[1:4])[:24] for words in prompts if len(words) > 3]
 
 
@@ -124,15 +156,25 @@ async def screens(session: Session, queries: list[str]) -> None:
         browse, strokes = app.screen, []
         for query in queries:
             for end, sign in enumerate(query, 1):
-                strokes.append(await app.seconds(sign, lambda typed=query[:end]: browse.listing.wish.query == typed))
+                strokes.append(
+                    await app.seconds(
+                        sign, lambda typed=query[:end]: browse.listing.wish.query == typed
+                    )
+                )
                 await asyncio.sleep(TYPING_SECONDS)
             await press(pilot, "escape")
-        row("Keystroke to results: median, p95", f"{shown(statistics.median(strokes))}, {shown(p95(strokes))}")
+        row(
+            "Keystroke to results: median, p95",
+            f"{shown(statistics.median(strokes))}, {shown(p95(strokes))}",
+        )
 
-        browse.query_one(SessionList).go([each.session.id for each in browse.listing.rows].index(session.id))
+        browse.query_one(SessionList).go(
+            [each.session.id for each in browse.listing.rows].index(session.id)
+        )
         await settle(pilot)
         opened = await app.seconds(
-            "enter", lambda: app.screen is not browse and app.screen.query(TimelineView).first().count
+            "enter",
+            lambda: app.screen is not browse and app.screen.query(TimelineView).first().count,
         )
         row("Open it, to its first screen", shown(opened))
         await settle(pilot)
@@ -141,7 +183,9 @@ async def screens(session: Session, queries: list[str]) -> None:
             frames = []
             while len(frames) < 100 and view.cursor > 40:
                 frames.append(
-                    await app.seconds(key, lambda was=(view.cursor, view._top): (view.cursor, view._top) != was)
+                    await app.seconds(
+                        key, lambda was=(view.cursor, view._top): (view.cursor, view._top) != was
+                    )
                 )
                 await asyncio.sleep(REPEAT_SECONDS)
             row(
@@ -165,11 +209,19 @@ def main() -> None:
         longest = max(sessions, key=lambda each: each.steps)
         row("Sessions; steps in the longest", f"{len(sessions):,}; {longest.steps:,}")
         commands(home, longest)
-        firsts = (([SESSIONS], sessions[0].title[:8]), ([sys.executable, "-c", EMPTY_APP], "now-ready"))
-        ours, empty = (statistics.median(in_terminal(home, *each) for _ in range(REPEATS)) for each in firsts)
+        firsts = (
+            ([SESSIONS], sessions[0].title[:8]),
+            ([sys.executable, "-c", EMPTY_APP], "now-ready"),
+        )
+        ours, empty = (
+            statistics.median(in_terminal(home, *each) for _ in range(REPEATS)) for each in firsts
+        )
         row("First frame; an empty Textual app", f"{shown(ours)}; {shown(empty)}")
         asyncio.run(screens(longest, phrases(history, sessions)))
-        idle = (in_terminal(home, *each, idle=True) for each in (firsts[0], ([SESSIONS, "watch", "--all"], "Watching")))
+        idle = (
+            in_terminal(home, *each, idle=True)
+            for each in (firsts[0], ([SESSIONS, "watch", "--all"], "Watching"))
+        )
         row("Idle app; idle `watch`", "; ".join(f"{share:.2%} of a core" for share in idle))
 
 

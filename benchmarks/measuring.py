@@ -23,10 +23,17 @@ class Home:
         for each in logs.iterdir():
             (folder / each.name).symlink_to(each)
         self.folder = folder
-        self.env = {"HOME": str(folder), "PATH": os.environ["PATH"], "LANG": "C.UTF-8", "TERM": "xterm-256color"}
+        self.env = {
+            "HOME": str(folder),
+            "PATH": os.environ["PATH"],
+            "LANG": "C.UTF-8",
+            "TERM": "xterm-256color",
+        }
         self.env |= variables
 
-    def run(self, *argv: str, stdin: str = "", on_line: Callable[[str], object] = bool, **variables: str) -> Run:
+    def run(
+        self, *argv: str, stdin: str = "", on_line: Callable[[str], object] = bool, **variables: str
+    ) -> Run:
         started, lines = time.perf_counter(), []
         pipe = subprocess.PIPE
         process = subprocess.Popen(
@@ -52,7 +59,14 @@ class Home:
     def megabytes(self) -> float:
         """On disk, less the logs."""
         walked = os.walk(self.folder)
-        return sum(os.lstat(os.path.join(parent, name)).st_size for parent, _, names in walked for name in names) / 1e6
+        return (
+            sum(
+                os.lstat(os.path.join(parent, name)).st_size
+                for parent, _, names in walked
+                for name in names
+            )
+            / 1e6
+        )
 
 
 def median(runs: Iterable[Run]) -> float:

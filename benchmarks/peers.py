@@ -30,7 +30,11 @@ PATIENCE_SECONDS = 60
 def index_cold(name: str, home: Home) -> tuple[Run, float]:
     """The whole run, and how soon all conversation was searchable."""
     if name != "sessions":
-        run = home.run(*SEARCHES[name], "x") if name == "fr" else home.run(name, "sync", AGENTSVIEW_NO_DAEMON="1")
+        run = (
+            home.run(*SEARCHES[name], "x")
+            if name == "fr"
+            else home.run(name, "sync", AGENTSVIEW_NO_DAEMON="1")
+        )
         return run, run.seconds
     started, talk_done = time.perf_counter(), []
 
@@ -50,7 +54,10 @@ def append_and_find(name: str, home: Home, made: Corpus, place: int) -> float:
     while time.perf_counter() - started < PATIENCE_SECONDS:
         if name == "agentsview":
             home.run(name, "sync")
-        if made.logs[place][0].id in home.run(*SEARCHES[name], word, *["--fts"] * (name == "agentsview")).output:
+        if (
+            made.logs[place][0].id
+            in home.run(*SEARCHES[name], word, *["--fts"] * (name == "agentsview")).output
+        ):
             break
     return time.perf_counter() - started
 
@@ -61,13 +68,20 @@ def measure(name: str, home: Home, made: Corpus) -> dict[str, str]:
     figures |= {"Largest process": f"{cold.megabytes:.0f} MB"}
     if name == "sessions":
         figures["Every ledger"] = shown(home.run(SESSIONS, "index").seconds)
-    figures["Disk"] = f"{home.megabytes():.0f} MB, {home.megabytes() * 1e6 / made.bytes:.0%} of the logs"
+    figures["Disk"] = (
+        f"{home.megabytes():.0f} MB, {home.megabytes() * 1e6 / made.bytes:.0%} of the logs"
+    )
     vocabulary = made.wording.vocabulary
     rare = vocabulary[len(vocabulary) // 4 :: 97][:QUERIES]
-    pairs = [f"{one} {other}" for one, other in zip(vocabulary[300:], vocabulary[900 : 900 + QUERIES], strict=False)]
+    pairs = [
+        f"{one} {other}"
+        for one, other in zip(vocabulary[300:], vocabulary[900 : 900 + QUERIES], strict=False)
+    ]
     home.run(*SEARCHES[name], "warm")
     for label, queries in (("one rare word", rare), ("two common words", pairs)):
-        figures[f"Search, {label}"] = shown(median(home.run(*SEARCHES[name], query) for query in queries))
+        figures[f"Search, {label}"] = shown(
+            median(home.run(*SEARCHES[name], query) for query in queries)
+        )
     appends = [append_and_find(name, home, made, place) for place in range(1, APPENDS + 1)]
     figures["Append a line, then find it"] = shown(statistics.median(appends))
     return figures

@@ -34,14 +34,18 @@ def recalled(text: str, style: str, chance: random.Random) -> str | None:
     nearby = list(dict.fromkeys(word.lower() for word in words[start : start + NEARBY_WORDS]))
     if len(nearby) < 6:
         return None
-    chosen = [nearby[place] for place in sorted(chance.sample(range(len(nearby)), chance.choice((3, 4))))]
+    chosen = [
+        nearby[place] for place in sorted(chance.sample(range(len(nearby)), chance.choice((3, 4))))
+    ]
     longest = sorted(range(len(chosen)), key=lambda place: -len(chosen[place]))
     if style == "shuffled":
         chance.shuffle(chosen)
     elif style == "cut short":
         chosen[longest[0]] = chosen[longest[0]][: max(4, len(chosen[longest[0]]) - 3)]
     elif style == "one word wrong":
-        chosen.append(chance.choice(("problem", "thing", "broken", "refactor", "yesterday", "cleanup")))
+        chosen.append(
+            chance.choice(("problem", "thing", "broken", "refactor", "yesterday", "cleanup"))
+        )
     for place in longest[: {"one typo": 1, "two typos": 2}.get(style, 0)]:
         chosen[place] = mistyped(chosen[place], chance)
     return " ".join(chosen)
@@ -51,11 +55,18 @@ def mistyped(word: str, chance: random.Random) -> str:
     at, letter = chance.randrange(len(word) - 1), chance.choice("abcdefghijklmnopqrstuvwxyz")
     head, tail = word[:at], word[at:]
     return chance.choice(
-        (head + tail[1:], head + letter + tail, head + letter + tail[1:], head + tail[1::-1] + tail[2:])
+        (
+            head + tail[1:],
+            head + letter + tail,
+            head + letter + tail[1:],
+            head + tail[1::-1] + tail[2:],
+        )
     )
 
 
-def trials(history: History, seed: int, per_session: int) -> Iterator[tuple[Session, Kind, str, str]]:
+def trials(
+    history: History, seed: int, per_session: int
+) -> Iterator[tuple[Session, Kind, str, str]]:
     chance = random.Random(seed)
     for session in sorted(history.sessions(), key=lambda each: each.id):
         events = [event for event in history.events(session.number) if not event.inherited]
@@ -94,7 +105,9 @@ def main() -> None:
             if args.misses and order[:1] != [session.number]:
                 print(f"{kind} {query!r} {session.id}: {hits[0].snippet if hits else None}")
     for group, count in sorted(asked.items()):
-        print(f"{group:16}{count:5} queries  first {first[group] / count:6.1%}  in three {near[group] / count:6.1%}")
+        print(
+            f"{group:16}{count:5} queries  first {first[group] / count:6.1%}  in three {near[group] / count:6.1%}"
+        )
 
 
 if __name__ == "__main__":

@@ -32,10 +32,17 @@ def _call(wording: Wording) -> Act:
     if roll < 0.25:
         return Act("read", wording.path(), wording.code(wording.size(60)))
     if roll < 0.5:
-        return Act("edit", wording.path(), wording.code(wording.size(10)), old=wording.code(wording.size(4)))
+        return Act(
+            "edit",
+            wording.path(),
+            wording.code(wording.size(10)),
+            old=wording.code(wording.size(4)),
+        )
     if roll < 0.6:
         passed, failed = wording.size(40), int(roll < 0.52)
         ending = f"{'1 failed, ' * failed}{passed} passed in 1.2s"
-        return Act("command", "python -m pytest -q 2>&1 | tail -20", f"{wording.code(6)}\n{ending}", failed)
+        return Act(
+            "command", "python -m pytest -q 2>&1 | tail -20", f"{wording.code(6)}\n{ending}", failed
+        )
     command = f"grep -rn '{wording.word()}' {wording.path()} | head -40 && git status --short"
     return Act("command", command, wording.code(wording.size(14)))

@@ -15,9 +15,18 @@ CHINESE = re.split(
     """登录 流程 重构 调试 日志 测试 接口 配置 缓存 数据 错误 修复 删除 目录 用户
     页面 性能 文档 依赖 部署""",
 )
-SYLLABLES = [onset + vowel for onset in [*"bcdfghlmnprstvw", "st", "tr", "ch", "pl", "gr"] for vowel in "aeiou"]
+SYLLABLES = [
+    onset + vowel
+    for onset in [*"bcdfghlmnprstvw", "st", "tr", "ch", "pl", "gr"]
+    for vowel in "aeiou"
+]
 CODAS = ["", "", "n", "r", "t", "s", "ck", "ng"]
-RULES = ["Never edit {path}.", "Do not add new dependencies.", "Only touch src/.", "Done means `pytest` passes."]
+RULES = [
+    "Never edit {path}.",
+    "Do not add new dependencies.",
+    "Only touch src/.",
+    "Done means `pytest` passes.",
+]
 CODE = [
     "    {snake} = {camel}({word}, {snake2})",
     "def {snake}(self, {word}: str) -> None:",
@@ -47,12 +56,16 @@ class Wording:
 
     def prose(self, count: int) -> str:
         words = self.words(count)
-        return " ".join(" ".join(words[at : at + 12]).capitalize() + "." for at in range(0, count, 12))
+        return " ".join(
+            " ".join(words[at : at + 12]).capitalize() + "." for at in range(0, count, 12)
+        )
 
     def prompt(self) -> str:
         if self.random.random() < 0.1:
             return "".join(self.random.choices(CHINESE, k=12)) + "。"
-        rule = self.random.choice(RULES).format(path=self.path()) if self.random.random() < 0.3 else ""
+        rule = (
+            self.random.choice(RULES).format(path=self.path()) if self.random.random() < 0.3 else ""
+        )
         return f"{self.prose(self.size(25))} {rule}".strip()
 
     def path(self) -> str:
@@ -69,9 +82,13 @@ class Wording:
         return min(int(self.random.lognormvariate(0, 1) * median) + 1, median * 30)
 
     def _coin(self) -> str:
-        return "".join(self.random.choices(SYLLABLES, k=self.random.randint(2, 4))) + self.random.choice(CODAS)
+        return "".join(
+            self.random.choices(SYLLABLES, k=self.random.randint(2, 4))
+        ) + self.random.choice(CODAS)
 
     def _code_line(self) -> str:
         a, b, c, d, e, f, g = self.words(7)
         fields = {"snake": f"{a}_{b}", "snake2": f"{c}_{d}", "camel": e + f.capitalize(), "word": g}
-        return self.random.choice(CODE).format(**fields, number=self.random.randrange(9999), prose=f"{a} {c} {e} {g}")
+        return self.random.choice(CODE).format(
+            **fields, number=self.random.randrange(9999), prose=f"{a} {c} {e} {g}"
+        )

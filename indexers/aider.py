@@ -9,10 +9,10 @@ from itertools import groupby
 from pathlib import Path
 
 from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.reader import Reader, State
 from sessions.indexers.base.recorder import local_seconds
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import search_replace_diff
 from sessions.model.batch import Batch
 from sessions.model.events import FileChange, Kind
@@ -53,7 +53,11 @@ class History(Reader[Place]):
             line, counted = line + raw.count(b"\n", counted, start), start
             chat = raw[start : raw.rfind(b"\n", start, end) + 1]
             if b"\n#### " in chat:
-                self.state.offset, self.state.line, self.state.header = base + start, line, header[0]
+                self.state.offset, self.state.line, self.state.header = (
+                    base + start,
+                    line,
+                    header[0],
+                )
                 self.attempt(self._tell, header[1].decode(), chat.decode(errors="replace"), line)
         self.state.sessions.clear()
         yield self.flush()
@@ -61,20 +65,20 @@ class History(Reader[Place]):
     def _tell(self, started: str, chat: str, first_line: int) -> None:
         folder = os.path.dirname(self.source.path)
         session_id = hashlib.blake2b(os.fsencode(f"{folder} {started}"), digest_size=8).hexdigest()
-        scribe = Scribe(self.session(session_id), {}, time=local_seconds(started))
-        scribe.info.cwd, proposed = folder, dict[str, list[str]]()
+        writer = EventWriter(self.session(session_id), {}, time=local_seconds(started))
+        writer.info.cwd, proposed = folder, dict[str, list[str]]()
         lines = enumerate(chat.replace("\r\n", "\n").split("\n"), first_line + 1)
         for speaker, run in groupby(lines, lambda numbered: _speaker(numbered[1])):
             block = list(run)
-            scribe.line = next((number for number, text in block if text.strip()), None)
+            writer.line = next((number for number, text in block if text.strip()), None)
             if speaker == "person":
-                _typed(scribe, "\n".join(text[5:].rstrip() for _, text in block))
+                _typed(writer, "\n".join(text[5:].rstrip() for _, text in block))
             elif speaker == "aider":
-                for scribe.line, text in block:
-                    self.attempt(_noted, scribe, text[2:].rstrip(), proposed)
+                for writer.line, text in block:
+                    self.attempt(_noted, writer, text[2:].rstrip(), proposed)
             elif speaker == "header":
-                scribe.time = local_seconds(block[-1][1][-19:])
-            elif reply := scribe.say(Kind.REPLY, None, "\n".join(text for _, text in block)):
+                writer.time = local_seconds(block[-1][1][-19:])
+            elif reply := writer.say(Kind.REPLY, None, "\n".join(text for _, text in block)):
                 proposed = defaultdict(list)
                 for path, replacement in _BLOCK.findall(reply.text):
                     proposed[path.strip(" `*#:")].append(replacement)
@@ -83,7 +87,9 @@ class History(Reader[Place]):
 def _chats(raw: bytes) -> list[tuple[re.Match[bytes], int]]:
     """Each chat's header and end. A launch that restores the history goes on with the chat before it."""
     headers, chats = list(_HEADER.finditer(raw)), list[tuple[re.Match[bytes], int]]()
-    for header, end in zip(headers, [*(header.start() for header in headers[1:]), len(raw)], strict=False):
+    for header, end in zip(
+        headers, [*(header.start() for header in headers[1:]), len(raw)], strict=False
+    ):
         restored = chats and raw.find(_RESTORED, header.start(), end) > 0
         chats.append((chats.pop()[0] if restored else header, end))
     return chats
@@ -92,38 +98,45 @@ def _chats(raw: bytes) -> list[tuple[re.Match[bytes], int]]:
 def _speaker(line: str) -> str:
     """A reply may have lines that begin like the others, but not with their two trailing spaces."""
     if line.endswith("  "):
-        return "person" if line.startswith("#### ") else "aider" if line.startswith(">") else "model"
+        return (
+            "person" if line.startswith("#### ") else "aider" if line.startswith(">") else "model"
+        )
     return "header" if line.startswith("# aider chat started at ") else "model"
 
 
-def _typed(scribe: Scribe, text: str) -> None:
+def _typed(writer: EventWriter, text: str) -> None:
     if command := _BY_USER.match(text):
-        scribe.put(Kind.COMMAND, None, command[1], by_user=True)
+        writer.put(Kind.COMMAND, None, command[1], by_user=True)
     elif text != "<blank>":
-        scribe.prompt(None, text)
+        writer.prompt(None, text)
 
 
-def _noted(scribe: Scribe, text: str, proposed: dict[str, list[str]]) -> None:
+def _noted(writer: EventWriter, text: str, proposed: dict[str, list[str]]) -> None:
     note = _NOTE.fullmatch(text)
     if note is None:
         return
     if path := note["edited"]:
         blocks = "\n".join(proposed.get(path, ()))
         created = blocks.partition("\n")[2].startswith("=====")
-        scribe.put(
+        writer.put(
             Kind.EDIT,
             None,
             path,
             changes=[FileChange(path, "add" if created else "update", search_replace_diff(blocks))],
         )
     elif note["ran"]:
-        scribe.put(Kind.COMMAND, None, note["ran"])
+        writer.put(Kind.COMMAND, None, note["ran"])
     elif note["commit"]:
-        scribe.put(Kind.NOTICE, None, note["commit"], name="commit")
+        writer.put(Kind.NOTICE, None, note["commit"], name="commit")
     elif note["sent"]:
-        sent, cached, received = (_count(note[name] or "0") for name in ("sent", "cached", "received"))
-        scribe.recorder.spend(max(sent - cached, 0), cached, received)
-    scribe.info.model, scribe.info.version = note["model"] or scribe.info.model, note["version"] or scribe.info.version
+        sent, cached, received = (
+            _count(note[name] or "0") for name in ("sent", "cached", "received")
+        )
+        writer.recorder.spend(max(sent - cached, 0), cached, received)
+    writer.info.model, writer.info.version = (
+        note["model"] or writer.info.model,
+        note["version"] or writer.info.version,
+    )
 
 
 def _count(rounded: str) -> int:
@@ -136,8 +149,13 @@ def roots(home: Home) -> list[str]:
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     here = Path.cwd()
-    repository = next((folder for folder in (here, *here.parents) if (folder / ".git").exists()), here)
-    for path in {root, *(os.path.join(folder, HISTORY) for folder in (str(repository), *scan.projects()))}:
+    repository = next(
+        (folder for folder in (here, *here.parents) if (folder / ".git").exists()), here
+    )
+    for path in {
+        root,
+        *(os.path.join(folder, HISTORY) for folder in (str(repository), *scan.projects())),
+    }:
         scan.watch(path)
         if os.path.isfile(path):
             yield Source(os.path.realpath(path), os.path.realpath(path))
@@ -150,7 +168,9 @@ AGENT = Agent(
     find,
     History.read,
     tested="program",
-    launch=Launch(("aider", "--read", "{file}")),  # It takes no first prompt, so the text is in its context instead.
+    launch=Launch(
+        ("aider", "--read", "{file}")
+    ),  # It takes no first prompt, so the text is in its context instead.
     resume=("aider", "--restore-chat-history"),
     rule_files=(),
 )

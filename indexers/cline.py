@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, load_file, loads
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import Tool, brief, text_of
 from sessions.indexers.families import extension
 from sessions.model.batch import Batch
@@ -24,55 +24,73 @@ TOOLS = {
 }
 _SEVERAL = {"run_commands": ("commands", "command"), "read_files": ("files", "path")}
 _SUFFIX = ".messages.json"
-_WRAPPING = re.compile(r"<mode_notice\b.*?</mode_notice>|</?user_(?:input|command)\b[^>]*>", re.DOTALL)
+_WRAPPING = re.compile(
+    r"<mode_notice\b.*?</mode_notice>|</?user_(?:input|command)\b[^>]*>", re.DOTALL
+)
 _EXITED = re.compile(r"Command exited with code (-?\d+)")
 _MARKS = re.compile(r"\A\[Command exited with code -?\d+\]\n+|^\[stderr\]\n", re.MULTILINE)
 
 
 class Messages(DocumentReader):
     def tell(self, document: Json) -> None:
-        scribe = Scribe(self.session(document["sessionId"]), TOOLS)
-        self.attempt(self._describe, scribe, document.get("origin") or {})
+        writer = EventWriter(self.session(document["sessionId"]), TOOLS)
+        self.attempt(self._describe, writer, document.get("origin") or {})
         self._calls: dict[str, list[Event]] = {}
         self._keys: dict[object, list[str]] = {}  # Those of each message's events.
         # Only the latest compaction is on file. The store keeps the earlier ones that it has seen.
-        compaction = None if scribe.info.parent else load_file(self.source.companions[1])
+        compaction = None if writer.info.parent else load_file(self.source.companions[1])
         boundary = compaction.get("source_message_count") if isinstance(compaction, dict) else None
         for count, message in enumerate(document["messages"], 1):
-            self.attempt(self._message, scribe, message)
+            self.attempt(self._message, writer, message)
             if count == boundary:
-                self.attempt(self._compaction, scribe, compaction)
+                self.attempt(self._compaction, writer, compaction)
 
-    def _describe(self, scribe: Scribe, origin: Json) -> None:
-        info, about = scribe.info, load_file(self.source.companions[0]) or {}
+    def _describe(self, writer: EventWriter, origin: Json) -> None:
+        info, about = writer.info, load_file(self.source.companions[0]) or {}
         metadata = about.get("metadata") or {}
         info.parent, info.version = origin.get("parentThreadId", ""), origin.get("version", "")
-        info.relation, info.title = ("subagent", "") if info.parent else ("", metadata.get("title", ""))
+        info.relation, info.title = (
+            ("subagent", "") if info.parent else ("", metadata.get("title", ""))
+        )
         info.cwd, info.branch = about.get("cwd", ""), (metadata.get("git") or {}).get("branch", "")
 
-    def _message(self, scribe: Scribe, message: Json) -> None:
-        key, scribe.time, content = message.get("id"), seconds(message.get("ts")), message["content"]
+    def _message(self, writer: EventWriter, message: Json) -> None:
+        key, writer.time, content = (
+            message.get("id"),
+            seconds(message.get("ts")),
+            message["content"],
+        )
         if metrics := message.get("metrics"):
             cached = metrics.get("cacheReadTokens", 0)
-            scribe.recorder.spend(max(metrics.get("inputTokens", 0) - cached, 0), cached, metrics.get("outputTokens"))
-            scribe.info.model = (message.get("modelInfo") or {}).get("id", scribe.info.model)
+            writer.recorder.spend(
+                max(metrics.get("inputTokens", 0) - cached, 0), cached, metrics.get("outputTokens")
+            )
+            writer.info.model = (message.get("modelInfo") or {}).get("id", writer.info.model)
         events: list[Event | None] = []
-        for index, block in enumerate(content if isinstance(content, list) else [{"type": "text", "text": content}]):
+        for index, block in enumerate(
+            content if isinstance(content, list) else [{"type": "text", "text": content}]
+        ):
             if block["type"] == "tool_use":
-                events += self._calls.setdefault(block["id"], _calls(scribe, block, key))
+                events += self._calls.setdefault(block["id"], _calls(writer, block, key))
             elif block["type"] == "tool_result":
-                self._results(scribe, block)
+                self._results(writer, block)
             elif block["type"] == "thinking":
-                events.append(scribe.say(Kind.THINKING, numbered(key, index), block.get("thinking")))
+                events.append(
+                    writer.say(Kind.THINKING, numbered(key, index), block.get("thinking"))
+                )
             elif block["type"] == "text" and message["role"] == "assistant":
-                events.append(scribe.say(Kind.REPLY, numbered(key, index), block["text"]))
-            elif block["type"] == "text" and (scribe.info.parent or "<user_" in block["text"] or not self._keys):
-                events.append(scribe.prompt(numbered(key, index), _WRAPPING.sub("", block["text"])))
+                events.append(writer.say(Kind.REPLY, numbered(key, index), block["text"]))
+            elif block["type"] == "text" and (
+                writer.info.parent or "<user_" in block["text"] or not self._keys
+            ):
+                events.append(writer.prompt(numbered(key, index), _WRAPPING.sub("", block["text"])))
             elif block["type"] == "text":
-                events.append(scribe.say(Kind.CONTEXT, numbered(key, index), block["text"], name="injected"))
+                events.append(
+                    writer.say(Kind.CONTEXT, numbered(key, index), block["text"], name="injected")
+                )
         self._keys[key] = [event.key for event in events if event]
 
-    def _results(self, scribe: Scribe, block: Json) -> None:
+    def _results(self, writer: EventWriter, block: Json) -> None:
         content = block.get("content")
         decoded = loads(content) or content if isinstance(content, str) else content
         items = decoded if isinstance(decoded, list) else [decoded]
@@ -84,38 +102,52 @@ class Messages(DocumentReader):
             exited = _EXITED.match(error)
             code = int(exited[1]) if exited else 0 if item.get("success") else None
             output = _MARKS.sub("", text_of(result) or error or brief(result))
-            scribe.finish(call, output, Status.ERROR if failed else Status.OK, code)
+            writer.finish(call, output, Status.ERROR if failed else Status.OK, code)
             call.child = self._child(call.text) if call.kind is Kind.SUBAGENT else ""
 
-    def _compaction(self, scribe: Scribe, compaction: Json) -> None:
+    def _compaction(self, writer: EventWriter, compaction: Json) -> None:
         first, *kept = compaction["messages"]
         about = first.get("metadata") or {}
         summarised = about.get("kind") == "compaction_summary"
-        scribe.time = seconds(compaction.get("updated_at"))
-        scribe.compaction(
+        writer.time = seconds(compaction.get("updated_at"))
+        writer.compaction(
             f"compaction{compaction['source_message_count']}",
             about["summary"] if summarised else "",
             tokens_before=about.get("tokensBefore"),
             kept_keys=[
-                key for each in (kept if summarised else [first, *kept]) for key in self._keys.get(each.get("id"), ())
+                key
+                for each in (kept if summarised else [first, *kept])
+                for key in self._keys.get(each.get("id"), ())
             ],
         )
 
     def _child(self, task: str) -> str:
         """Nothing ties a subagent's log to the call but the text of its task."""
-        logs = filter(None, map(load_file, Scan().glob(os.path.dirname(self.source.path), f"agent_*{_SUFFIX}")))
-        return next((log["sessionId"] for log in logs if text_of(log["messages"][0]["content"]) == task), "")
+        logs = filter(
+            None,
+            map(load_file, Scan().glob(os.path.dirname(self.source.path), f"agent_*{_SUFFIX}")),
+        )
+        return next(
+            (log["sessionId"] for log in logs if text_of(log["messages"][0]["content"]) == task), ""
+        )
 
 
-def _calls(scribe: Scribe, block: Json, key: object) -> list[Event]:
+def _calls(writer: EventWriter, block: Json, key: object) -> list[Event]:
     """One call may run several commands, or read several files. Each is a step."""
     name, arguments = block["name"], block.get("input")
     listed, single = _SEVERAL.get(name, ("", ""))
     if isinstance(arguments, dict) and isinstance(items := arguments.get(listed), list):
         each = [item if isinstance(item, dict) else {single: item} for item in items]
-        return [scribe.call(numbered(block["id"], index), name, item, key) for index, item in enumerate(each)]
-    call = scribe.call(block["id"], name, arguments, key)
-    if name == "editor" and call.changes and not (arguments or {}).keys() & {"old_text", "insert_line"}:
+        return [
+            writer.call(numbered(block["id"], index), name, item, key)
+            for index, item in enumerate(each)
+        ]
+    call = writer.call(block["id"], name, arguments, key)
+    if (
+        name == "editor"
+        and call.changes
+        and not (arguments or {}).keys() & {"old_text", "insert_line"}
+    ):
         call.changes[0].action = "add"
     return [call]
 
@@ -130,7 +162,11 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
     yield from extension.find(root, scan)
     for path in scan.glob(root, f"*/*{_SUFFIX}"):
         own = os.path.join(folder := os.path.dirname(path), os.path.basename(folder))
-        yield Source(os.path.basename(path).removesuffix(_SUFFIX), path, (f"{own}.json", f"{own}.compaction.json"))
+        yield Source(
+            os.path.basename(path).removesuffix(_SUFFIX),
+            path,
+            (f"{own}.json", f"{own}.compaction.json"),
+        )
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:

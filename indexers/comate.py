@@ -7,10 +7,10 @@ from typing import Any
 
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads, read_text
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.model.events import Event, FileChange, Kind, Status
 
@@ -36,10 +36,15 @@ _SPEECH = {"TEXT": Kind.REPLY, "REASON": Kind.THINKING}
 
 class Chat(DocumentReader):
     def tell(self, document: Json) -> None:
-        scribe = Scribe(self.session(self.source.key), TOOLS, time=seconds(document.get("ctime")))
-        scribe.info.title, scribe.info.cwd = document.get("title", ""), document.get("workspaceDirectory", "")
+        writer = EventWriter(
+            self.session(self.source.key), TOOLS, time=seconds(document.get("ctime"))
+        )
+        writer.info.title, writer.info.cwd = (
+            document.get("title", ""),
+            document.get("workspaceDirectory", ""),
+        )
         for message in self._whole(document["messages"]):
-            self.attempt(self._message, scribe, message)
+            self.attempt(self._message, writer, message)
 
     def _whole(self, value: Any) -> Any:
         """The value with each blob's text in its place."""
@@ -50,67 +55,78 @@ class Chat(DocumentReader):
         if blob := _BLOB.fullmatch(str(value.get("$blob"))):
             store, name = os.path.split(self.source.path)
             folder = os.path.join(store, "blobs", f"{name}.d")
-            return read_text(os.path.join(folder, blob[1])) or read_text(os.path.join(folder, ".trash", blob[1]))
+            return read_text(os.path.join(folder, blob[1])) or read_text(
+                os.path.join(folder, ".trash", blob[1])
+            )
         return {name: self._whole(item) for name, item in value.items()}
 
-    def _message(self, scribe: Scribe, message: Json) -> None:
+    def _message(self, writer: EventWriter, message: Json) -> None:
         if message["role"] == "user":
-            scribe.prompt(
-                message.get("id"), (message.get("payload") or {}).get("query") or text_of(message.get("content"))
+            writer.prompt(
+                message.get("id"),
+                (message.get("payload") or {}).get("query") or text_of(message.get("content")),
             )
             return
-        scribe.time = seconds(message.get("completedAt")) or scribe.time
+        writer.time = seconds(message.get("completedAt")) or writer.time
         for model in (message.get("modelUsage") or {}).get("models") or ():
-            cached, scribe.info.model = model.get("cacheReadTokens", 0), model.get("modelId", "")
-            scribe.recorder.spend(max(model.get("promptTokens", 0) - cached, 0), cached, model.get("completionTokens"))
+            cached, writer.info.model = model.get("cacheReadTokens", 0), model.get("modelId", "")
+            writer.recorder.spend(
+                max(model.get("promptTokens", 0) - cached, 0), cached, model.get("completionTokens")
+            )
         fullness = message.get("tokenUsage") or {}
-        scribe.recorder.memory.context = fullness.get("contextUsed", 0)
-        scribe.info.context_window = fullness.get("contextLimit", scribe.info.context_window)
+        writer.recorder.memory.context = fullness.get("contextUsed", 0)
+        writer.info.context_window = fullness.get("contextLimit", writer.info.context_window)
         steps = message.get("elements") or [
             {"id": message.get("id"), "type": "TEXT", "content": message.get("content")}
         ]
-        self._walk(scribe, steps, bool(message.get("discard")))
+        self._walk(writer, steps, bool(message.get("discard")))
 
-    def _walk(self, scribe: Scribe, elements: list[Json], discarded: bool) -> None:
+    def _walk(self, writer: EventWriter, elements: list[Json], discarded: bool) -> None:
         for element in elements:
-            self.attempt(self._element, scribe, element, discarded)
+            self.attempt(self._element, writer, element, discarded)
 
-    def _element(self, scribe: Scribe, element: Json, discarded: bool) -> None:
+    def _element(self, writer: EventWriter, element: Json, discarded: bool) -> None:
         kind, key, event = element.get("type"), element.get("id"), None
         discarded = discarded or bool(element.get("discard"))
         if kind in _SPEECH:
-            event = scribe.say(_SPEECH[kind], key, text_of(element.get("content")))
+            event = writer.say(_SPEECH[kind], key, text_of(element.get("content")))
         elif kind == "EXCEPTION":
-            event = scribe.say(Kind.NOTICE, key, text_of(element.get("content")), name="error")
+            event = writer.say(Kind.NOTICE, key, text_of(element.get("content")), name="error")
         elif kind == "TOOL":
-            event = self._tool(scribe, element)
+            event = self._tool(writer, element)
         else:
-            self._walk(scribe, element.get("children") or [], discarded)
+            self._walk(writer, element.get("children") or [], discarded)
         if event:
             event.undone = discarded
 
-    def _tool(self, scribe: Scribe, element: Json) -> Event | None:
+    def _tool(self, writer: EventWriter, element: Json) -> Event | None:
         key, name, arguments = element.get("id"), element["toolName"], element.get("params") or {}
         result, status = element.get("result") or {}, _ENDINGS.get(element.get("toolState", ""))
         metadata = result.get("metadata") or {}
         if name == "compress_message":  # The summary stays on the server.
-            return scribe.compaction(key, "") if status is Status.OK else None
+            return writer.compaction(key, "") if status is Status.OK else None
         if name == "create_goal":
-            return scribe.goal(key, arguments["objective"], Status.RUNNING)
+            return writer.goal(key, arguments["objective"], Status.RUNNING)
         if isinstance(arguments.get("todos"), str):
             arguments["todos"] = loads(arguments["todos"])
-        call = scribe.call(key, name, arguments)
+        call = writer.call(key, name, arguments)
         if name in ("delete_file", "Delete") and call.changes:
             call.changes = [FileChange(call.text, "delete")]
         elif name in ("delegate_subagent", "Agent"):
-            child = Scribe(self.session(f"{self.source.key}:{call.key}"), TOOLS, time=scribe.time)
-            child.info.parent, child.info.relation, child.info.cwd = scribe.info.id, "subagent", scribe.info.cwd
+            child = EventWriter(
+                self.session(f"{self.source.key}:{call.key}"), TOOLS, time=writer.time
+            )
+            child.info.parent, child.info.relation, child.info.cwd = (
+                writer.info.id,
+                "subagent",
+                writer.info.cwd,
+            )
             call.kind, call.child = Kind.SUBAGENT, child.info.id
             child.prompt("task", call.text)
             self._walk(child, element.get("children") or [], discarded=False)
         if status:
             output = text_of(metadata.get("output") or result.get("output") or element.get("error"))
-            scribe.finish(call, output, status, metadata.get("exitCode"))
+            writer.finish(call, output, status, metadata.get("exitCode"))
         return call
 
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.model.events import Event, Kind, Status
 
@@ -23,22 +23,34 @@ TOOLS = {
     "subagent": Tool(Kind.SUBAGENT, "prompt"),
 }
 _LOG_NAME = re.compile(r"session(?:\.v(\d+))?\.jsonl(?:\.zstd)?")
-_BULKY = ("request/header", "system/", "agent/inbox", "step/", "assistant/chunk", "session/title-llm")
+_BULKY = (
+    "request/header",
+    "system/",
+    "agent/inbox",
+    "step/",
+    "assistant/chunk",
+    "session/title-llm",
+)
 _FRAGMENTS = ("text-chunks", "reasoning-chunks", "tool-call-chunks")
 _ROUTINE = {"runtime-context", "time-context", "skill-catalog", "compact-checkpoint", "compact"}
 _ENDING = re.compile(r"\[(?:exit code: (-?\d+)|(timed out|killed by)[^\]]*)\]\s*\Z")
 _JOB = re.compile(r"started (?:background )?(job|subagent) (\S+)")
 _EXIT_CODE = re.compile(r"exit code: (-?\d+)")
 _SKILL = re.compile(
-    r"(?:Base directory for this skill: ([^\n]+).*?)?<skill_instructions>(.*)</skill_instructions>", re.S
+    r"(?:Base directory for this skill: ([^\n]+).*?)?<skill_instructions>(.*)</skill_instructions>",
+    re.S,
 )
 
 
 class LogState(State):
-    context: dict[int, list[str]] = {}  # The keys of the events that the model still sees, by their record's `seq`.
+    context: dict[
+        int, list[str]
+    ] = {}  # The keys of the events that the model still sees, by their record's `seq`.
     seed_length: int = 0  # A fork's records below this `seq` are its parent's.
     reply: int = 0  # The `seq` of the latest reply, which its calls leave the context with.
-    subagents: dict[str, str] = {}  # The key of the call that started each child that is still at work.
+    subagents: dict[
+        str, str
+    ] = {}  # The key of the call that started each child that is still at work.
 
 
 class HarnessLog(LineReader[LogState]):
@@ -46,79 +58,110 @@ class HarnessLog(LineReader[LogState]):
     skip = tuple(f'{{"type":"{name}'.encode() for name in (*_BULKY, *_FRAGMENTS))
 
     def take(self, record: Json) -> None:
-        scribe = Scribe(self.session(self.source.key), TOOLS, self.line, seconds(record.get("time")))
+        writer = EventWriter(
+            self.session(self.source.key), TOOLS, self.line, seconds(record.get("time"))
+        )
         kind, state = record["type"], self.state
         if kind == "session":
-            self._header(scribe, record)
+            self._header(writer, record)
             return
         seq, data = int(record.get("seq", 0)), record.get("data") or {}
         if kind == "session/end-seed" and data.get("inherited"):
             state.seed_length = min(state.seed_length, seq)
-        scribe.inherited = seq < state.seed_length
-        events = [event for event in self._events(scribe, kind, seq, data, record) if event]
+        writer.inherited = seq < state.seed_length
+        events = [event for event in self._events(writer, kind, seq, data, record) if event]
         if events and kind in ("user/message", "assistant/message", "tool/call"):
-            state.context.setdefault(state.reply if kind == "tool/call" else seq, []).extend(e.key for e in events)
+            state.context.setdefault(state.reply if kind == "tool/call" else seq, []).extend(
+                e.key for e in events
+            )
 
-    def _header(self, scribe: Scribe, header: Json) -> None:
-        info = scribe.info
+    def _header(self, writer: EventWriter, header: Json) -> None:
+        info = writer.info
         info.cwd, info.parent = header.get("cwd", ""), header.get("parentSession", "")
-        info.relation = "subagent" if header.get("origin") == "subagent" else "fork" if info.parent else ""
-        self.state.seed_length = int(header.get("seedLength") or (1 << 62 if header.get("isSeeded") else 0))
+        info.relation = (
+            "subagent" if header.get("origin") == "subagent" else "fork" if info.parent else ""
+        )
+        self.state.seed_length = int(
+            header.get("seedLength") or (1 << 62 if header.get("isSeeded") else 0)
+        )
 
-    def _events(self, scribe: Scribe, kind: str, seq: int, data: Json, record: Json) -> list[Event | None]:
+    def _events(
+        self, writer: EventWriter, kind: str, seq: int, data: Json, record: Json
+    ) -> list[Event | None]:
         key = f"seq{seq}"
         match kind:
             case "user/message":
-                return [self._user(scribe, data, data.get("id") or key)]
+                return [self._user(writer, data, data.get("id") or key)]
             case "assistant/message":
-                return self._assistant(scribe, seq, data)
+                return self._assistant(writer, seq, data)
             case "tool/call":
-                return [scribe.call(data["callId"], data["name"], data.get("arguments"), key)]
-            case "tool/result" if not isinstance(record.get("surfaceOp"), dict):  # Else a shortened copy.
-                self._result(scribe, data)
+                return [writer.call(data["callId"], data["name"], data.get("arguments"), key)]
+            case "tool/result" if not isinstance(
+                record.get("surfaceOp"), dict
+            ):  # Else a shortened copy.
+                self._result(writer, data)
             case "job/settled":
-                _settle(scribe, data)
+                _settle(writer, data)
             case "command/run":
-                return [scribe.prompt(data.get("commandId") or key, f"/{data['name']} {data.get('args', '').strip()}")]
+                return [
+                    writer.prompt(
+                        data.get("commandId") or key,
+                        f"/{data['name']} {data.get('args', '').strip()}",
+                    )
+                ]
             case "goal/change":
                 goal = data.get("goal") or {}
                 status = Status.OK if goal.get("phase") == "complete" else Status.RUNNING
-                return [scribe.goal(key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED)]
+                return [
+                    writer.goal(
+                        key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED
+                    )
+                ]
             case "compaction/summary":
-                return [self._compaction(scribe, data, data.get("compactionId") or key)]
+                return [self._compaction(writer, data, data.get("compactionId") or key)]
             case "turn/end":
-                return [_turn_end(scribe, data.get("reason") or {}, key)]
+                return [_turn_end(writer, data.get("reason") or {}, key)]
             case "session/title":
-                scribe.info.title = data["title"]
+                writer.info.title = data["title"]
             case "request/context":
-                scribe.info.context_window = data.get("contextWindow", 0)
+                writer.info.context_window = data.get("contextWindow", 0)
         return []
 
-    def _user(self, scribe: Scribe, message: Json, key: str) -> Event | None:
+    def _user(self, writer: EventWriter, message: Json, key: str) -> Event | None:
         source, content = message["source"], message["content"]
         origin = source.get("plugin") or source["kind"]
         if origin == "user":  # A subagent's task has a second block, on how to report back.
-            return scribe.prompt(key, text_of(content[:1] if scribe.info.relation == "subagent" else content))
+            return writer.prompt(
+                key, text_of(content[:1] if writer.info.relation == "subagent" else content)
+            )
         if origin == "skill-invocation":
-            return _unwrap_skill(scribe.put(Kind.SKILL, key, text_of(content), name=source["name"]))
+            return _unwrap_skill(writer.put(Kind.SKILL, key, text_of(content), name=source["name"]))
         if origin in _ROUTINE or source.get("form") == "snapshot":
             return None
         if call := self.state.subagents.pop(source.get("senderSessionId", ""), None):
-            scribe.recorder.amend(call, output=text_of(content[-1]))
-        return scribe.say(Kind.CONTEXT, key, text_of(content), name=origin)
+            writer.recorder.amend(call, output=text_of(content[-1]))
+        return writer.say(Kind.CONTEXT, key, text_of(content), name=origin)
 
-    def _assistant(self, scribe: Scribe, seq: int, data: Json) -> list[Event | None]:
+    def _assistant(self, writer: EventWriter, seq: int, data: Json) -> list[Event | None]:
         message, usage, self.state.reply = data["message"], data.get("usage"), seq
-        scribe.info.model = (message.get("source") or {}).get("model") or scribe.info.model
-        if usage and not scribe.inherited:
-            scribe.recorder.spend(usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens"))
-        kinds, key = {"text": Kind.REPLY, "reasoning": Kind.THINKING}, message.get("id") or f"seq{seq}"
+        writer.info.model = (message.get("source") or {}).get("model") or writer.info.model
+        if usage and not writer.inherited:
+            writer.recorder.spend(
+                usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens")
+            )
+        kinds, key = (
+            {"text": Kind.REPLY, "reasoning": Kind.THINKING},
+            message.get("id") or f"seq{seq}",
+        )
         blocks = (block for block in message["content"] if block["type"] in kinds)
-        return [scribe.say(kinds[block["type"]], numbered(key, at), block["text"]) for at, block in enumerate(blocks)]
+        return [
+            writer.say(kinds[block["type"]], numbered(key, at), block["text"])
+            for at, block in enumerate(blocks)
+        ]
 
-    def _result(self, scribe: Scribe, data: Json) -> None:
+    def _result(self, writer: EventWriter, data: Json) -> None:
         result = message = data["message"]
-        call = scribe.waiting(message.get("toolCallId") or message["source"]["callId"])
+        call = writer.waiting(message.get("toolCallId") or message["source"]["callId"])
         if call is None:
             return
         if message["content"] and message["content"][0].get("type") == "tool-result":
@@ -140,33 +183,40 @@ class HarnessLog(LineReader[LogState]):
                 output, code = bare, int(ending[1]) if ending else call.exit_code or 0
         elif call.changes and (data.get("meta") or {}).get("operation") == "update":
             call.changes[0].action = "update"
-        if scribe.finish(call, output, status, code).kind is Kind.SKILL:
+        if writer.finish(call, output, status, code).kind is Kind.SKILL:
             _unwrap_skill(call)
 
-    def _compaction(self, scribe: Scribe, data: Json, key: str) -> Event:
+    def _compaction(self, writer: EventWriter, data: Json, key: str) -> Event:
         context = self.state.context
         for seq in data["shadowedSeqs"]:
             context.pop(seq, None)
         trigger = "manual" if "sourceCommandId" in data else "auto"
         kept = [key for keys in context.values() for key in keys]
-        return scribe.compaction(key, text_of(data.get("summary")), trigger=trigger, kept_keys=kept)
+        return writer.compaction(key, text_of(data.get("summary")), trigger=trigger, kept_keys=kept)
 
 
-def _settle(scribe: Scribe, job: Json) -> None:
+def _settle(writer: EventWriter, job: Json) -> None:
     """A command's process ended: just before its result, or long after it if it ran in the background."""
-    call = scribe.waiting((job.get("toolCall") or {}).get("callId"))
+    call = writer.waiting((job.get("toolCall") or {}).get("callId"))
     exited = _EXIT_CODE.match(job.get("detail", ""))
     if call and call.output:
-        scribe.finish(call, call.output, Status.OK if exited else Status.INTERRUPTED, exited and int(exited[1]))
+        writer.finish(
+            call,
+            call.output,
+            Status.OK if exited else Status.INTERRUPTED,
+            exited and int(exited[1]),
+        )
     elif call and exited:
         call.exit_code = int(exited[1])
 
 
-def _turn_end(scribe: Scribe, reason: Json, key: str) -> Event | None:
+def _turn_end(writer: EventWriter, reason: Json, key: str) -> Event | None:
     if reason.get("kind") == "aborted":
-        return scribe.interrupt(key)
+        return writer.interrupt(key)
     if reason.get("kind") == "error":
-        return scribe.put(Kind.NOTICE, key, text_of((reason.get("error") or reason).get("message")), name="error")
+        return writer.put(
+            Kind.NOTICE, key, text_of((reason.get("error") or reason).get("message")), name="error"
+        )
     return None
 
 
@@ -178,7 +228,10 @@ def _unwrap_skill(skill: Event) -> Event:
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     """A migrated session keeps its older files beside the newest."""
-    names = ((path, _LOG_NAME.fullmatch(os.path.basename(path))) for path in scan.glob(root, "*/*/session*"))
+    names = (
+        (path, _LOG_NAME.fullmatch(os.path.basename(path)))
+        for path in scan.glob(root, "*/*/session*")
+    )
     by_version = sorted((int(name[1] or 0), path) for path, name in names if name)
     newest = {os.path.dirname(path): path for _, path in by_version}
     return (Source(os.path.basename(folder), path) for folder, path in newest.items())

@@ -7,11 +7,17 @@ from collections import defaultdict
 from collections.abc import Hashable
 
 from sessions.indexers.base.agent import Agent, Launch
-from sessions.indexers.base.database import AMONG, DatabaseReader, DatabaseState, Progress, databases
+from sessions.indexers.base.database import (
+    AMONG,
+    DatabaseReader,
+    DatabaseState,
+    Progress,
+    databases,
+)
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo
 from sessions.indexers.families.chat import assistant_events
 from sessions.model.events import Event, Kind, Status
@@ -26,7 +32,9 @@ TOOLS = {
     "skill_view": Tool(Kind.SKILL, "name"),
 }
 _TOKENS = "input_tokens cache_write_tokens cache_read_tokens output_tokens"
-_SESSION = f"id source parent_session_id end_reason model_config cwd git_branch title model {_TOKENS}"
+_SESSION = (
+    f"id source parent_session_id end_reason model_config cwd git_branch title model {_TOKENS}"
+)
 _MESSAGE = "id role content tool_calls tool_call_id timestamp reasoning active compacted"
 _SUMMARY = re.compile(
     r"(?:\A|(?P<prior>\A.*)\[END OF PRIOR CONTEXT[^\]]*\]\s*)\[CONTEXT (?:COMPACTION[^\n]*\n|SUMMARY\]:)"
@@ -43,7 +51,9 @@ Seen = tuple[Hashable, list[str]]  # What tells a message from others, and the k
 
 class Reading(Progress):
     last: int = 0
-    shape: list[int] = []  # How many rows up to `last` there are, and how many of them the model still sees.
+    shape: list[
+        int
+    ] = []  # How many rows up to `last` there are, and how many of them the model still sees.
 
 
 class Store(DatabaseReader[Reading]):
@@ -52,42 +62,53 @@ class Store(DatabaseReader[Reading]):
 
     def marks(self) -> dict[str, str]:
         self._sessions = {
-            str(row.get("id")): row for row in self.database.records("sessions", _SESSION, "ORDER BY rowid")
+            str(row.get("id")): row
+            for row in self.database.records("sessions", _SESSION, "ORDER BY rowid")
         }
         self._active = "total(active)" if "active" in self.database.columns("messages") else "0"
-        counts = self.database.marks(f"SELECT session_id, max(id), count(*), {self._active} FROM messages GROUP BY 1")
+        counts = self.database.marks(
+            f"SELECT session_id, max(id), count(*), {self._active} FROM messages GROUP BY 1"
+        )
         # Older versions go on in a new session after each compaction.
         self._chains: dict[str, list[str]] = defaultdict(list)
         heads: dict[str, str] = {}
         for session_id, row in self._sessions.items():
             parent = str(row.get("parent_session_id"))
-            continues = self._sessions.get(parent, {}).get("end_reason") == "compression" and not _relation(row)
+            continues = self._sessions.get(parent, {}).get(
+                "end_reason"
+            ) == "compression" and not _relation(row)
             heads[session_id] = heads.get(parent, session_id) if continues else session_id
             self._chains[heads[session_id]].append(session_id)
         wanted = ("title", "input_tokens")
         return {
-            head: str([(counts.get(each), *map(self._sessions[each].get, wanted)) for each in chain])
+            head: str(
+                [(counts.get(each), *map(self._sessions[each].get, wanted)) for each in chain]
+            )
             for head, chain in reversed(self._chains.items())
         }
 
     def tell(self, session_id: str, progress: Reading) -> None:
         chain = json.dumps(self._chains[session_id])
         rows = self._rows(chain, progress.last)
-        if progress.last and (progress.shape != self._shape(chain, progress.last) or any(map(_summary_in, rows))):
+        if progress.last and (
+            progress.shape != self._shape(chain, progress.last) or any(map(_summary_in, rows))
+        ):
             progress, rows = self.start_over(session_id), self._rows(chain, 0)
         if rows:
             progress.last, progress.shape = rows[-1]["id"], self._shape(chain, rows[-1]["id"])
-        scribe = Scribe(self.session(session_id), TOOLS)
-        self.attempt(self._describe, scribe.info)
+        writer = EventWriter(self.session(session_id), TOOLS)
+        self.attempt(self._describe, writer.info)
         context: list[Seen] = []
         at = 0
         for boundary in [*(index for index, row in enumerate(rows) if _summary_in(row)), len(rows)]:
-            head = _copied_head([*(mark for mark, _ in context), *map(_signature, rows[at:boundary])], boundary - at)
+            head = _copied_head(
+                [*(mark for mark, _ in context), *map(_signature, rows[at:boundary])], boundary - at
+            )
             for row in rows[at : boundary - head if boundary < len(rows) else boundary]:
                 context.append((_signature(row), []))
-                self.attempt(self._take, scribe, row, context[-1][1])
+                self.attempt(self._take, writer, row, context[-1][1])
             if boundary < len(rows):
-                context, at = _compact(scribe, rows, boundary, context, head)
+                context, at = _compact(writer, rows, boundary, context, head)
 
     def _rows(self, chain: str, after: int) -> list[Json]:
         rows = self.database.records(
@@ -96,7 +117,11 @@ class Store(DatabaseReader[Reading]):
         for row in rows:
             content = text_of(row.get("content"))
             self.database.fetched_bytes += len(content)
-            row["content"] = text_of(loads(content.removeprefix(_ENCODED))) if content.startswith(_ENCODED) else content
+            row["content"] = (
+                text_of(loads(content.removeprefix(_ENCODED)))
+                if content.startswith(_ENCODED)
+                else content
+            )
             row["tool_calls"] = self.database.decode(row.get("tool_calls"))
         return rows
 
@@ -106,33 +131,44 @@ class Store(DatabaseReader[Reading]):
 
     def _describe(self, info: SessionInfo) -> None:
         first, *later = chain = [self._sessions[each] for each in self._chains[info.id]]
-        info.parent, info.resume_id = first.get("parent_session_id", ""), later[-1]["id"] if later else ""
-        info.relation = "subagent" if _relation(first) == "subagent" else "fork" if info.parent else ""
+        info.parent, info.resume_id = (
+            first.get("parent_session_id", ""),
+            later[-1]["id"] if later else "",
+        )
+        info.relation = (
+            "subagent" if _relation(first) == "subagent" else "fork" if info.parent else ""
+        )
         info.cwd = first.get("cwd") or self._sessions.get(info.parent, {}).get("cwd", "")
-        info.title, info.model, info.branch = (chain[-1].get(name, "") for name in ("title", "model", "git_branch"))
-        fresh, written, cached, output = (sum(row.get(name, 0) for row in chain) for name in _TOKENS.split())
+        info.title, info.model, info.branch = (
+            chain[-1].get(name, "") for name in ("title", "model", "git_branch")
+        )
+        fresh, written, cached, output = (
+            sum(row.get(name, 0) for row in chain) for name in _TOKENS.split()
+        )
         info.tokens = Tokens(fresh + written, cached, output)
 
-    def _take(self, scribe: Scribe, row: Json, keys: list[str]) -> None:
-        scribe.time, key, text = seconds(row.get("timestamp")), f"row{row['id']}", row["content"]
+    def _take(self, writer: EventWriter, row: Json, keys: list[str]) -> None:
+        writer.time, key, text = seconds(row.get("timestamp")), f"row{row['id']}", row["content"]
         events: list[Event | None] = []
         if row["role"] == "assistant":
-            events += assistant_events(scribe, row, key)
-        elif row["role"] == "tool" and (call := scribe.waiting(row.get("tool_call_id"))):
-            _result(scribe, call, text)
+            events += assistant_events(writer, row, key)
+        elif row["role"] == "tool" and (call := writer.waiting(row.get("tool_call_id"))):
+            _result(writer, call, text)
             if call.kind is Kind.SUBAGENT:
-                call.child = self._child(scribe.info.id, call.text)
+                call.child = self._child(writer.info.id, call.text)
         elif row["role"] == "user" and text.startswith(_INJECTED):
-            events.append(scribe.say(Kind.CONTEXT, key, text, name="system"))
+            events.append(writer.say(Kind.CONTEXT, key, text, name="system"))
         elif row["role"] == "user":
-            events.append(scribe.prompt(key, text))
+            events.append(writer.prompt(key, text))
         for event in filter(None, events):
             event.undone = row.get("active") == 0 and not row.get("compacted")
             keys.append(event.key)
 
     def _child(self, session_id: str, goal: str) -> str:
         children = [
-            each for each, row in self._sessions.items() if row.get("parent_session_id") in self._chains[session_id]
+            each
+            for each, row in self._sessions.items()
+            if row.get("parent_session_id") in self._chains[session_id]
         ]
         sql = f"SELECT session_id FROM messages WHERE session_id {AMONG} AND role = 'user' AND content = ? LIMIT 1"
         return next((child for (child,) in self.database.rows(sql, json.dumps(children), goal)), "")
@@ -146,7 +182,11 @@ def _relation(session: Json) -> str:
 
 
 def _summary_in(row: Json) -> re.Match[str] | None:
-    return _SUMMARY.match(row["content"]) if row.get("role") != "tool" and "[CONTEXT " in row["content"] else None
+    return (
+        _SUMMARY.match(row["content"])
+        if row.get("role") != "tool" and "[CONTEXT " in row["content"]
+        else None
+    )
 
 
 def _signature(row: Json) -> Hashable:
@@ -162,7 +202,9 @@ def _copied_head(signatures: list[Hashable], new: int) -> int:
     return next((size for size in sizes if signatures[:size] == signatures[-size:]), 0)
 
 
-def _compact(scribe: Scribe, rows: list[Json], boundary: int, context: list[Seen], head: int) -> tuple[list[Seen], int]:
+def _compact(
+    writer: EventWriter, rows: list[Json], boundary: int, context: list[Seen], head: int
+) -> tuple[list[Seen], int]:
     """Record the summary at `boundary`. Returns the new context, and the first row after its copies."""
     kept, rest, at = context[:head], context[head:], boundary + 1
     summary = _summary_in(rows[boundary])
@@ -178,15 +220,20 @@ def _compact(scribe: Scribe, rows: list[Json], boundary: int, context: list[Seen
         else:
             break
         at += 1
-    scribe.time, keys = seconds(rows[boundary].get("timestamp")), [key for _, keys in kept for key in keys]
-    scribe.compaction(f"row{rows[boundary]['id']}", summary["summary"], kept_keys=keys, kept_text=restated)
+    writer.time, keys = (
+        seconds(rows[boundary].get("timestamp")),
+        [key for _, keys in kept for key in keys],
+    )
+    writer.compaction(
+        f"row{rows[boundary]['id']}", summary["summary"], kept_keys=keys, kept_text=restated
+    )
     return kept, at
 
 
-def _result(scribe: Scribe, call: Event, text: str) -> None:
+def _result(writer: EventWriter, call: Event, text: str) -> None:
     result = loads(text[: text.rfind("}") + 1])  # A hint may follow the JSON.
     if not isinstance(result, dict):
-        scribe.finish(call, text)
+        writer.finish(call, text)
         return
     error, code = text_of(result.get("error")), result.get("exit_code")
     status = Status.ERROR if error or result.get("success") is False else Status.OK
@@ -202,11 +249,15 @@ def _result(scribe: Scribe, call: Event, text: str) -> None:
         call.todos = [todo(item.get("content"), item.get("status")) for item in result["todos"]]
     elif len(call.changes) == 1 and result.get("diff"):
         call.changes[0].diff, output = hunks(result["diff"]), ""
-    scribe.finish(call, output, status, code)
+    writer.finish(call, output, status, code)
 
 
 def roots(home: Home) -> list[str]:
-    windows = [os.path.join(home.folder("LOCALAPPDATA", "AppData", "Local"), "hermes")] if os.name == "nt" else []
+    windows = (
+        [os.path.join(home.folder("LOCALAPPDATA", "AppData", "Local"), "hermes")]
+        if os.name == "nt"
+        else []
+    )
     return [home.folder("HERMES_HOME", ".hermes"), *windows]
 
 
@@ -217,6 +268,8 @@ AGENT = Agent(
     lambda root, scan: databases(root, scan, "state.db", "profiles/*/state.db"),
     Store.read,
     tested="program",
-    launch=Launch(("hermes", "chat", "-q", "{prompt}")),  # One turn: its interface takes no first prompt.
+    launch=Launch(
+        ("hermes", "chat", "-q", "{prompt}")
+    ),  # One turn: its interface takes no first prompt.
     resume=("hermes", "--resume", "{id}"),
 )

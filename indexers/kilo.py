@@ -11,7 +11,10 @@ from sessions.model.batch import Batch
 
 
 def roots(home: Home) -> list[str]:
-    return [*places(data_folder(home, "kilo"), home, "KILO_DB"), *extension.storage(home, "kilocode.kilo-code")]
+    return [
+        *places(data_folder(home, "kilo"), home, "KILO_DB"),
+        *extension.storage(home, "kilocode.kilo-code"),
+    ]
 
 
 def find(root: str, scan: Scan) -> list[Source]:
@@ -19,7 +22,9 @@ def find(root: str, scan: Scan) -> list[Source]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    return (extension.Task if source.path.endswith(extension.CONVERSATION) else Store).read(source, cursor)
+    return (extension.Task if source.path.endswith(extension.CONVERSATION) else Store).read(
+        source, cursor
+    )
 
 
 AGENT = Agent(

@@ -5,10 +5,10 @@ import re
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.indexers.families.chat import assistant_events
 from sessions.model.events import Kind, Status
@@ -29,14 +29,20 @@ class Trajectory(DocumentReader):
             return
         started = (first.get("extra") or {}).get("timestamp")
         run = hashlib.blake2b(repr(started or first).encode(), digest_size=8).hexdigest()
-        scribe, config = Scribe(self.session(run), TOOLS, time=seconds(started)), about.get("config") or {}
-        info = scribe.info
-        info.version, info.model = about.get("mini_version", ""), (config.get("model") or {}).get("model_name", "")
+        writer, config = (
+            EventWriter(self.session(run), TOOLS, time=seconds(started)),
+            about.get("config") or {},
+        )
+        info = writer.info
+        info.version, info.model = (
+            about.get("mini_version", ""),
+            (config.get("model") or {}).get("model_name", ""),
+        )
         info.cwd = (config.get("environment") or {}).get("cwd", "")
         template = (config.get("agent") or {}).get("instance_template") or _TEMPLATE
-        scribe.prompt("message1", _task(text_of(messages[1]["content"]), template))
+        writer.prompt("message1", _task(text_of(messages[1]["content"]), template))
         for index, message in enumerate(messages[2:], 2):
-            self.attempt(_take, scribe, message, f"message{index}")
+            self.attempt(_take, writer, message, f"message{index}")
 
 
 def _task(text: str, template: str) -> str:
@@ -46,28 +52,30 @@ def _task(text: str, template: str) -> str:
     return text.rpartition(after)[0] if after.strip() and after in text else text
 
 
-def _take(scribe: Scribe, message: Json, key: str) -> None:
+def _take(writer: EventWriter, message: Json, key: str) -> None:
     extra, text = message.get("extra") or {}, text_of(message.get("content"))
-    scribe.time = seconds(extra.get("timestamp")) or scribe.time
+    writer.time = seconds(extra.get("timestamp")) or writer.time
     if message["role"] == "assistant":
         usage = (extra.get("response") or {}).get("usage") or {}
         cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-        scribe.recorder.spend(usage.get("prompt_tokens", 0) - cached, cached, usage.get("completion_tokens"))
-        assistant_events(scribe, message | {"tool_calls": None}, key)
+        writer.recorder.spend(
+            usage.get("prompt_tokens", 0) - cached, cached, usage.get("completion_tokens")
+        )
+        assistant_events(writer, message | {"tool_calls": None}, key)
         for action in extra.get("actions") or ():
             if action["command"].strip() != _SUBMIT:
-                scribe.call(action.get("tool_call_id"), "bash", action, key)
+                writer.call(action.get("tool_call_id"), "bash", action, key)
     elif "returncode" in extra:
         output, trouble = text_of(extra.get("raw_output")), text_of(extra.get("exception_info"))
         if trouble:
             status = Status.REFUSED if trouble == _NOT_RUN else Status.INTERRUPTED
-            scribe.result(message.get("tool_call_id"), output or trouble, status)
+            writer.result(message.get("tool_call_id"), output or trouble, status)
         else:
-            scribe.result(message.get("tool_call_id"), output, exit_code=extra["returncode"])
+            writer.result(message.get("tool_call_id"), output, exit_code=extra["returncode"])
     elif extra.get("interrupt_type") == "UserNewTask":
-        scribe.prompt(key, text.removeprefix(_NEW_TASK))
+        writer.prompt(key, text.removeprefix(_NEW_TASK))
     elif message["role"] == "user":
-        scribe.say(Kind.CONTEXT, key, text, name=extra.get("interrupt_type", "injected"))
+        writer.say(Kind.CONTEXT, key, text, name=extra.get("interrupt_type", "injected"))
 
 
 def roots(home: Home) -> list[str]:

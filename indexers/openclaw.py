@@ -6,7 +6,13 @@ from collections.abc import Iterator
 from msgspec import field
 
 from sessions.indexers.base.agent import Agent, Launch
-from sessions.indexers.base.database import DatabaseReader, DatabaseState, Progress, databases, held_ids
+from sessions.indexers.base.database import (
+    DatabaseReader,
+    DatabaseState,
+    Progress,
+    databases,
+    held_ids,
+)
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.base.tools import Tool
@@ -28,7 +34,10 @@ class Entries(pi.Entries):
 
     def call(self, block: Json, key: str | None) -> Event:
         if block["name"] == "tool_call":  # A wrapper around most tools.
-            block = block | {"name": block["arguments"]["id"], "arguments": block["arguments"].get("args")}
+            block = block | {
+                "name": block["arguments"]["id"],
+                "arguments": block["arguments"].get("args"),
+            }
         return super().call(block, key)
 
 
@@ -59,30 +68,43 @@ class Transcripts(DatabaseReader[Reading]):
         if database.rows(earlier, session_id, progress.seq) != [(progress.rows,)]:
             progress = self.start_over(session_id)
         entries = Entries(self.session(session_id), progress.tree)
-        self.attempt(self._describe, entries.scribe.info)
+        self.attempt(self._describe, entries.writer.info)
         later = f"WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_QUERY}"
         while rows := database.records(
             "transcript_events", "seq event_json event_zstd", later, session_id, progress.seq
         ):
             progress.seq, progress.rows = int(rows[-1]["seq"]), progress.rows + len(rows)
             for row in rows:
-                entry = database.decode(row.get("event_json") or row.get("event_zstd"), packed="event_zstd" in row)
+                entry = database.decode(
+                    row.get("event_json") or row.get("event_zstd"), packed="event_zstd" in row
+                )
                 self.attempt(entries.take, entry, None)
 
     def _describe(self, info: SessionInfo) -> None:
-        [window] = self.database.records("session_windows", _WINDOW, "WHERE session_id = ?", info.id)
-        info.title, info.resume_id = window.get("display_name", info.title), window.get("session_key", "")
-        if spawner := window.get("spawned_by") and window.get("parent_session_key", window["spawned_by"]):
+        [window] = self.database.records(
+            "session_windows", _WINDOW, "WHERE session_id = ?", info.id
+        )
+        info.title, info.resume_id = (
+            window.get("display_name", info.title),
+            window.get("session_key", ""),
+        )
+        if spawner := window.get("spawned_by") and window.get(
+            "parent_session_key", window["spawned_by"]
+        ):
             latest = "WHERE session_key = ? ORDER BY transcript_updated_at DESC LIMIT 1"
             for parent in (
-                () if info.parent else self.database.records("session_windows", "session_id", latest, spawner)
+                ()
+                if info.parent
+                else self.database.records("session_windows", "session_id", latest, spawner)
             ):
                 info.parent, info.relation = parent["session_id"], "subagent"
 
 
 def roots(home: Home) -> list[str]:
     state = home.named("OPENCLAW_STATE_DIR")
-    return [os.path.join(state or os.path.join(home.folder("OPENCLAW_HOME"), ".openclaw"), "agents")]
+    return [
+        os.path.join(state or os.path.join(home.folder("OPENCLAW_HOME"), ".openclaw"), "agents")
+    ]
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:

@@ -35,7 +35,10 @@ class Files(DocumentReader):
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     stores = list(databases(root, scan, "opencode*.db"))
-    files = {os.path.basename(path).removesuffix(".json"): path for path in scan.glob(root, "storage/session/*/*.json")}
+    files = {
+        os.path.basename(path).removesuffix(".json"): path
+        for path in scan.glob(root, "storage/session/*/*.json")
+    }
     for migrated in held_ids(stores, "id", "session", "session_v2") if files else ():
         files.pop(migrated, None)
     yield from stores

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import Reader, State
 from sessions.indexers.base.recorder import local_seconds
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.indexers.families.editor_tool import EDITOR_TOOLS, begin_call
 from sessions.model.batch import Batch
@@ -32,7 +32,9 @@ _FAILURES = {"AgentErrorEvent": Status.ERROR, "UserRejectObservation": Status.RE
 
 class FolderState(State):
     last: str = ""  # The name of the latest file read.
-    context: dict[str, list[str]] = {}  # By the id of each record that the model still sees: the keys of its events.
+    context: dict[
+        str, list[str]
+    ] = {}  # By the id of each record that the model still sees: the keys of its events.
     running: str = ""  # The command that still occupies the terminal.
 
 
@@ -44,13 +46,13 @@ class EventFiles(Reader[FolderState]):
         if self.state.last and self.state.last not in names:
             self.restart()
         names = names[names.index(self.state.last) + 1 :] if self.state.last else names
-        scribe = Scribe(self.session(self.source.key), TOOLS)
-        self.attempt(self._describe, scribe.info)
+        writer = EventWriter(self.session(self.source.key), TOOLS)
+        self.attempt(self._describe, writer.info)
         for count, name in enumerate(names, 1):
             record = load_file(os.path.join(self.source.path, name))
             if record is None and name == names[-1]:
                 break  # It is still being written.
-            self.attempt(self._take, scribe, record)
+            self.attempt(self._take, writer, record)
             self.state.last = name
             if count % _FILES_PER_BATCH == 0:
                 yield self.flush()
@@ -62,35 +64,43 @@ class EventFiles(Reader[FolderState]):
         if base := load_file(self.source.companions[0]):
             info.cwd, info.model = base["workspace"]["working_dir"], base["agent"]["llm"]["model"]
             metrics = (base.get("stats") or {}).get("usage_to_metrics", {})
-            usages = [each.get("accumulated_token_usage") or {} for name, each in metrics.items() if ":" not in name]
+            usages = [
+                each.get("accumulated_token_usage") or {}
+                for name, each in metrics.items()
+                if ":" not in name
+            ]
             names = ("prompt_tokens", "cache_read_tokens", "completion_tokens")
             total, cached, output = (sum(usage.get(name, 0) for usage in usages) for name in names)
             info.tokens = Tokens(max(total - cached, 0), cached, output)
 
-    def _take(self, scribe: Scribe, record: Json) -> None:
-        key, scribe.time, context = str(record["id"]), local_seconds(record.get("timestamp")), self.state.context
+    def _take(self, writer: EventWriter, record: Json) -> None:
+        key, writer.time, context = (
+            str(record["id"]),
+            local_seconds(record.get("timestamp")),
+            self.state.context,
+        )
         events: list[Event | None] = []
         match record["kind"]:
             case "MessageEvent":
-                events = _message(scribe, key, record)
+                events = _message(writer, key, record)
             case "ActionEvent":
-                events = _action(scribe, key, record)
-            case "ObservationEvent" if call := scribe.waiting(record.get("tool_call_id")):
-                self._observe(scribe, call, record["observation"])
+                events = _action(writer, key, record)
+            case "ObservationEvent" if call := writer.waiting(record.get("tool_call_id")):
+                self._observe(writer, call, record["observation"])
             case kind if kind in _FAILURES:
                 reason = text_of(record.get("error") or record.get("rejection_reason"))
-                scribe.result(record.get("tool_call_id"), reason, _FAILURES[kind])
+                writer.result(record.get("tool_call_id"), reason, _FAILURES[kind])
             case "Condensation":
                 for forgotten in record["forgotten_event_ids"]:
                     context.pop(forgotten, None)
                 kept = [each for keys in context.values() for each in keys]
-                scribe.compaction(key, text_of(record.get("summary")), kept_keys=kept)
+                writer.compaction(key, text_of(record.get("summary")), kept_keys=kept)
             case "ConversationErrorEvent":
-                scribe.say(Kind.NOTICE, key, record.get("detail"), name="error")
+                writer.say(Kind.NOTICE, key, record.get("detail"), name="error")
         if keys := [event.key for event in events if event]:
             context[key] = keys
 
-    def _observe(self, scribe: Scribe, call: Event, observation: Json) -> None:
+    def _observe(self, writer: EventWriter, call: Event, observation: Json) -> None:
         output, code = text_of(observation.get("content")), observation.get("exit_code")
         status = Status.ERROR if observation.get("is_error") else Status.OK
         if call.kind is Kind.SUBAGENT:
@@ -99,44 +109,58 @@ class EventFiles(Reader[FolderState]):
             status, code, self.state.running = Status.RUNNING, None, call.key
         elif call.name == "terminal" and call.kind is Kind.TOOL and code not in (None, _UNFINISHED):
             running, self.state.running = self.state.running, ""
-            if running and (command := scribe.waiting(running)):
-                scribe.finish(command, command.output + output, status, code)
-        scribe.finish(call, output, status, code)
+            if running and (command := writer.waiting(running)):
+                writer.finish(command, command.output + output, status, code)
+        writer.finish(call, output, status, code)
 
     def _child(self, task: str) -> str:
         """Nothing names a subagent's folder, so it is the one that opens with this task."""
-        for path in Scan().glob(os.path.dirname(self.source.path), "subagents/*/events/event-00001-*.json"):
+        for path in Scan().glob(
+            os.path.dirname(self.source.path), "subagents/*/events/event-00001-*.json"
+        ):
             if text_of(((load_file(path) or {}).get("llm_message") or {}).get("content")) == task:
                 return Path(path).parents[1].name
         return ""
 
 
-def _message(scribe: Scribe, key: str, record: Json) -> list[Event | None]:
+def _message(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
     text = text_of(record["llm_message"]["content"])
     if record["source"] == "agent":
-        return [scribe.say(Kind.REPLY, key, text)]
+        return [writer.say(Kind.REPLY, key, text)]
     if record["source"] != "user":
-        return [scribe.say(Kind.CONTEXT, key, text, name=record["source"])]
-    injected, skills = text_of(record.get("extended_content")), ", ".join(record.get("activated_skills") or ())
+        return [writer.say(Kind.CONTEXT, key, text, name=record["source"])]
+    injected, skills = (
+        text_of(record.get("extended_content")),
+        ", ".join(record.get("activated_skills") or ()),
+    )
     kind = Kind.SKILL if skills else Kind.CONTEXT
-    return [scribe.prompt(key, text), scribe.say(kind, numbered(key, 1), injected, name=skills or "injected")]
+    return [
+        writer.prompt(key, text),
+        writer.say(kind, numbered(key, 1), injected, name=skills or "injected"),
+    ]
 
 
-def _action(scribe: Scribe, key: str, record: Json) -> list[Event | None]:
+def _action(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
     name, action = record["tool_name"], dict(record.get("action") or {})
     action.pop("kind", None)
     events = [
-        scribe.say(Kind.THINKING, numbered(key, 1), record.get("reasoning_content")),
-        scribe.say(Kind.REPLY, key, text_of(record.get("thought"))),
+        writer.say(Kind.THINKING, numbered(key, 1), record.get("reasoning_content")),
+        writer.say(Kind.REPLY, key, text_of(record.get("thought"))),
     ]
     if name in ("finish", "think"):
-        kind, text = (Kind.REPLY, action.get("message")) if name == "finish" else (Kind.THINKING, action.get("thought"))
-        return [*events, scribe.say(kind, numbered(key, 2), text)]
-    if action.get("is_input") or action.get("command") == "":  # Keys for the running command, or a wait for it.
+        kind, text = (
+            (Kind.REPLY, action.get("message"))
+            if name == "finish"
+            else (Kind.THINKING, action.get("thought"))
+        )
+        return [*events, writer.say(kind, numbered(key, 2), text)]
+    if (
+        action.get("is_input") or action.get("command") == ""
+    ):  # Keys for the running command, or a wait for it.
         action = {"input": action.get("command")}
     elif name == "task_tracker" and action.get("command") != "plan":
         action.pop("task_list", None)
-    return [*events, begin_call(scribe, record["tool_call_id"], name, action, key)]
+    return [*events, begin_call(writer, record["tool_call_id"], name, action, key)]
 
 
 def _event_files(folder: str) -> list[str]:
@@ -146,7 +170,10 @@ def _event_files(folder: str) -> list[str]:
 
 def roots(home: Home) -> list[str]:
     chosen = home.named("OPENHANDS_CONVERSATIONS_DIR")
-    return [chosen or os.path.join(home.folder("OPENHANDS_PERSISTENCE_DIR", ".openhands"), "conversations")]
+    return [
+        chosen
+        or os.path.join(home.folder("OPENHANDS_PERSISTENCE_DIR", ".openhands"), "conversations")
+    ]
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:

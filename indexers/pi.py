@@ -13,7 +13,10 @@ def roots(home: Home) -> Iterator[str]:
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
-    for pattern in ("*/*.jsonl", "*.jsonl"):  # A folder that the user chose has no level for projects.
+    for pattern in (
+        "*/*.jsonl",
+        "*.jsonl",
+    ):  # A folder that the user chose has no level for projects.
         for path in scan.glob(root, pattern):
             yield Source(id_in_name(path), path)
 

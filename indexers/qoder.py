@@ -16,11 +16,16 @@ class Transcript(TranscriptReader):
         about = load_file(self.source.path.removesuffix(".jsonl") + "-session.json")
         if about and self.state.id in self.state.sessions:
             info = self.session(self.state.id).info
-            info.title, info.cwd = info.title or about.get("title", ""), info.cwd or about.get("working_dir", "")
+            info.title, info.cwd = (
+                info.title or about.get("title", ""),
+                info.cwd or about.get("working_dir", ""),
+            )
 
 
 def roots(home: Home) -> list[str]:
-    named = os.path.join(home.folder("QODER_CLI_HOME"), home.environ.get("QODER_CONFIG_DIR_NAME", "") or ".qoder")
+    named = os.path.join(
+        home.folder("QODER_CLI_HOME"), home.environ.get("QODER_CONFIG_DIR_NAME", "") or ".qoder"
+    )
     folders = [
         home.named("QODER_CONFIG_DIR") or named,
         home.folder("QODERCN_CONFIG_DIR", ".qoder-cn"),

@@ -23,7 +23,11 @@ _SHARED = {"base", "families", "registry"}
 @cache
 def names() -> tuple[str, ...]:
     stems = (entry.removesuffix(".py") for entry in os.listdir(_FOLDER))
-    return tuple(sorted(stem for stem in stems if stem.isidentifier() and stem[0] != "_" and stem not in _SHARED))
+    return tuple(
+        sorted(
+            stem for stem in stems if stem.isidentifier() and stem[0] != "_" and stem not in _SHARED
+        )
+    )
 
 
 def agent(name: str) -> Agent:
@@ -33,7 +37,9 @@ def agent(name: str) -> Agent:
 def part(name: str, attribute: str) -> Any:
     """What the agent declares under `attribute`, or None if it lacks that ability."""
     if name not in names():
-        raise SessionsError(f"There is no agent called {name!r}. Known agents: {', '.join(names())}.")
+        raise SessionsError(
+            f"There is no agent called {name!r}. Known agents: {', '.join(names())}."
+        )
     module = f"{__package__}.{name}"
     if os.path.exists(os.path.join(_FOLDER, name, f"{attribute.lower()}.py")):
         module += f".{attribute.lower()}"

@@ -7,10 +7,10 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import local_seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.indexers.families.editor_tool import EDITOR_TOOLS, begin_call
 from sessions.indexers.families.rollout import files
@@ -25,47 +25,57 @@ class Trajectory(DocumentReader):
     def tell(self, document: Json) -> None:
         task, started = document["task"], document["start_time"]
         run = hashlib.blake2b(repr((started, task)).encode(), digest_size=8).hexdigest()
-        scribe = Scribe(self.session(run), TOOLS, time=local_seconds(started))
-        scribe.info.model, scribe.info.cwd = (
+        writer = EventWriter(self.session(run), TOOLS, time=local_seconds(started))
+        writer.info.model, writer.info.cwd = (
             document.get("model", ""),
             os.path.dirname(os.path.dirname(self.source.path)),
         )
-        scribe.prompt("task", task)
-        self.attempt(_locate, scribe, document.get("llm_interactions") or [])
+        writer.prompt("task", task)
+        self.attempt(_locate, writer, document.get("llm_interactions") or [])
         for index, step in enumerate(document.get("agent_steps") or ()):
-            self.attempt(_step, scribe, step, f"step{index}")
+            self.attempt(_step, writer, step, f"step{index}")
 
 
-def _locate(scribe: Scribe, interactions: list[Json]) -> None:
+def _locate(writer: EventWriter, interactions: list[Json]) -> None:
     for message in interactions[0]["input_messages"] if interactions else ():
         if project := _PROJECT.match(text_of(message.get("content"))):
-            scribe.info.cwd = project[1]
+            writer.info.cwd = project[1]
 
 
-def _step(scribe: Scribe, step: Json, key: str) -> None:
-    response, scribe.time = step.get("llm_response") or {}, local_seconds(step.get("timestamp"))
+def _step(writer: EventWriter, step: Json, key: str) -> None:
+    response, writer.time = step.get("llm_response") or {}, local_seconds(step.get("timestamp"))
     if usage := response.get("usage"):
-        scribe.recorder.spend(usage.get("input_tokens"), 0, usage.get("output_tokens"))
-    scribe.say(Kind.REPLY, key, response.get("content"))
+        writer.recorder.spend(usage.get("input_tokens"), 0, usage.get("output_tokens"))
+    writer.say(Kind.REPLY, key, response.get("content"))
     for call in step.get("tool_calls") or ():
-        begin_call(scribe, call["call_id"], call["name"], call["arguments"], key)
+        begin_call(writer, call["call_id"], call["name"], call["arguments"], key)
     for result in step.get("tool_results") or ():
-        output = text_of([result.get("result"), result.get("error")])  # `error` is whatever went to stderr.
-        scribe.result(result["call_id"], output, *((Status.OK, 0) if result["success"] else (Status.ERROR, None)))
-    scribe.say(Kind.NOTICE, f"{key}.error", step.get("error"), name="error")
+        output = text_of(
+            [result.get("result"), result.get("error")]
+        )  # `error` is whatever went to stderr.
+        writer.result(
+            result["call_id"],
+            output,
+            *((Status.OK, 0) if result["success"] else (Status.ERROR, None)),
+        )
+    writer.say(Kind.NOTICE, f"{key}.error", step.get("error"), name="error")
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     yield from files.find(root, scan)
     for project in scan.projects():
-        yield from (Source(path, path) for path in scan.glob(project, "trajectories/trajectory_*.json"))
+        yield from (
+            Source(path, path) for path in scan.glob(project, "trajectories/trajectory_*.json")
+        )
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
     if source.path.endswith(".json"):
         return Trajectory.read(source, cursor)
 
-    from sessions.indexers.families.rollout.reader import RolloutReader  # `find` runs in every new folder.
+    from sessions.indexers.families.rollout.reader import (
+        RolloutReader,  # `find` runs in every new folder.
+    )
 
     return RolloutReader.read(source, cursor)
 
@@ -77,6 +87,8 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(("trae-cli", "run", "--file", "{file}")),  # One run: its interface takes no first prompt.
+    launch=Launch(
+        ("trae-cli", "run", "--file", "{file}")
+    ),  # One run: its interface takes no first prompt.
     rule_files=(),
 )

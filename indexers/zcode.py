@@ -6,10 +6,10 @@ from collections.abc import Container
 
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.database import databases
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.opencode.messages import Conversation, Events, Message, Reading
 from sessions.indexers.families.opencode.store import Store
@@ -37,27 +37,42 @@ class ZCodeConversation(Conversation):
                 key, time = f"goal:{goal.get('time_created')}:{status}", seconds(goal.get(column))
                 if (time or 0) <= until and key not in self.reading.goals:
                     self.reading.goals.append(key)
-                    Scribe(self.main, {}, time=time).put(Kind.GOAL, key, goal["objective"], status=status)
+                    EventWriter(self.main, {}, time=time).put(
+                        Kind.GOAL, key, goal["objective"], status=status
+                    )
 
-    def user(self, scribe: Scribe, message: Message) -> Events:
+    def user(self, writer: EventWriter, message: Message) -> Events:
         if part := next((part for part in message.parts if "compactBoundary" in part), None):
             kept = part["compactBoundary"].get("preservedSegment") or {}
             summary = text_of((message.data.get("summary") or {}).get("body") or message.parts)
             trigger, kept_from = "auto" if part.get("auto") else "manual", kept.get("headMessageId")
             return [
-                scribe.compaction(message.id, summary, trigger=trigger, kept_from=self.reading.trail.key_at(kept_from))
+                writer.compaction(
+                    message.id,
+                    summary,
+                    trigger=trigger,
+                    kept_from=self.reading.trail.key_at(kept_from),
+                )
             ]
         semantics = message.data.get("semantics")
-        if semantics and semantics.get("origin") != "real_user" and semantics.get("kind") != "user_prompt":
-            return [scribe.say(Kind.CONTEXT, message.id, text_of(message.parts), name=semantics.get("kind", ""))]
-        return super().user(scribe, message)
+        if (
+            semantics
+            and semantics.get("origin") != "real_user"
+            and semantics.get("kind") != "user_prompt"
+        ):
+            return [
+                writer.say(
+                    Kind.CONTEXT, message.id, text_of(message.parts), name=semantics.get("kind", "")
+                )
+            ]
+        return super().user(writer, message)
 
-    def assistant(self, scribe: Scribe, message: Message) -> Events:
+    def assistant(self, writer: EventWriter, message: Message) -> Events:
         message.parts.sort(key=lambda part: part.get("blockIndex", len(message.parts)))
-        return super().assistant(scribe, message)
+        return super().assistant(writer, message)
 
-    def call(self, scribe: Scribe, part: Json, message: Message) -> Event:
-        call = super().call(scribe, part, message)
+    def call(self, writer: EventWriter, part: Json, message: Message) -> Event:
+        call = super().call(writer, part, message)
         code = self.exit_codes.get(part["callID"])
         if call.kind is Kind.COMMAND and call.status is not Status.RUNNING and code is not None:
             call.exit_code = code
@@ -72,36 +87,50 @@ class ZCodeStore(Store):
         return "sequence IS NULL, sequence, time_created, id" if numbered else super().order(table)
 
     def fine_mark(self, session_id: str) -> str:
-        return super().fine_mark(session_id) + str([goal.get("status") for goal in self._goals(session_id)])
+        return super().fine_mark(session_id) + str(
+            [goal.get("status") for goal in self._goals(session_id)]
+        )
 
     def reverted(self, revert: Json, ids: list[str]) -> Container[str]:
         cut = revert.get("branchCutAfterMessageID")
-        return set(ids[: ids.index(cut) + 1]).difference(revert.get("keptMessageIDs") or ()) if cut in ids else ()
+        return (
+            set(ids[: ids.index(cut) + 1]).difference(revert.get("keptMessageIDs") or ())
+            if cut in ids
+            else ()
+        )
 
     def conversation(self, session: Json, reading: Reading) -> Conversation:
         conversation = ZCodeConversation(self.session, session, reading)
         calls = self._of_session("tool_usage", "tool_call_id exit_code", session["id"])
-        conversation.exit_codes = {call["tool_call_id"]: call["exit_code"] for call in calls if len(call) == 2}
+        conversation.exit_codes = {
+            call["tool_call_id"]: call["exit_code"] for call in calls if len(call) == 2
+        }
         conversation.goals = self._goals(session["id"])
         return conversation
 
     def conclude(self, conversation: Conversation) -> None:
         info = conversation.main.info
         if calls := self._of_session("model_usage", _USAGE, info.id):
-            total, cached, output = (sum(call.get(name, 0) for call in calls) for name in _USAGE.split())
+            total, cached, output = (
+                sum(call.get(name, 0) for call in calls) for name in _USAGE.split()
+            )
             info.tokens = Tokens(max(total - cached, 0), cached, output)
         if isinstance(conversation, ZCodeConversation):
             conversation.record_goals(until=math.inf)
 
     def _goals(self, session_id: str) -> list[Json]:
-        return self._of_session("session_target", "objective status time_created time_updated", session_id)
+        return self._of_session(
+            "session_target", "objective status time_created time_updated", session_id
+        )
 
     def _of_session(self, table: str, wanted: str, session_id: str) -> list[Json]:
         return self.database.records(table, wanted, "WHERE session_id = ?", session_id)
 
 
 def roots(home: Home) -> list[str]:
-    chosen = home.environ.get("ZCODE_SESSION_DB_PATH", "") or home.environ.get("ZCODE_SESSION_DB", "")
+    chosen = home.environ.get("ZCODE_SESSION_DB_PATH", "") or home.environ.get(
+        "ZCODE_SESSION_DB", ""
+    )
     return [chosen or os.path.join(home.folder("ZCODE_DATA_BASE_DIR"), ".zcode", "cli", "db")]
 
 

@@ -5,10 +5,10 @@ import re
 
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.database import DatabaseReader, Progress, databases
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.model.events import FileChange, Kind, Status
 from sessions.model.session import Tokens
@@ -26,74 +26,100 @@ _FAILED = re.compile(r'Command ".*?" failed with exit code (-?\d+)\.\s*', re.DOT
 
 class Threads(DatabaseReader[Progress]):
     def marks(self) -> dict[str, str]:
-        return self.database.marks("SELECT id, updated_at, summary, length(data) FROM threads ORDER BY 2 DESC")
+        return self.database.marks(
+            "SELECT id, updated_at, summary, length(data) FROM threads ORDER BY 2 DESC"
+        )
 
     def tell(self, session_id: str, progress: Progress) -> None:
         [row] = self.database.records("threads", _THREAD, "WHERE id = ?", session_id)
         thread = self.database.decode(row["data"], packed=row["data_type"] == "zstd")
         messages = thread["messages"]
         self.start_over(session_id)
-        scribe = Scribe(self.session(session_id), TOOLS)
-        info, usage = scribe.info, thread.get("cumulative_token_usage") or {}
-        info.title, info.cwd = row.get("summary", ""), row.get("folder_paths", "").partition("\n")[0]
-        info.parent, info.relation = row.get("parent_id", ""), "subagent" if row.get("parent_id") else ""
+        writer = EventWriter(self.session(session_id), TOOLS)
+        info, usage = writer.info, thread.get("cumulative_token_usage") or {}
+        info.title, info.cwd = (
+            row.get("summary", ""),
+            row.get("folder_paths", "").partition("\n")[0],
+        )
+        info.parent, info.relation = (
+            row.get("parent_id", ""),
+            "subagent" if row.get("parent_id") else "",
+        )
         info.model = (thread.get("model") or {}).get("model", "")
         fresh = usage.get("input_tokens", 0) + usage.get("cache_creation_input_tokens", 0)
-        info.tokens = Tokens(fresh, usage.get("cache_read_input_tokens", 0), usage.get("output_tokens", 0))
+        info.tokens = Tokens(
+            fresh, usage.get("cache_read_input_tokens", 0), usage.get("output_tokens", 0)
+        )
         for index, message in enumerate(messages):
-            moment = row.get("created_at") if index == 0 else row["updated_at"] if index == len(messages) - 1 else None
-            scribe.time = seconds(moment)
+            moment = (
+                row.get("created_at")
+                if index == 0
+                else row["updated_at"]
+                if index == len(messages) - 1
+                else None
+            )
+            writer.time = seconds(moment)
             if isinstance(message, dict):
-                self.attempt(_older_message if "segments" in message else _message, scribe, message, f"message{index}")
+                self.attempt(
+                    _older_message if "segments" in message else _message,
+                    writer,
+                    message,
+                    f"message{index}",
+                )
 
 
-def _message(scribe: Scribe, message: Json, key: str) -> None:
+def _message(writer: EventWriter, message: Json, key: str) -> None:
     if user := message.get("User"):
-        scribe.prompt(user.get("id") or key, _text(user["content"]))
+        writer.prompt(user.get("id") or key, _text(user["content"]))
     elif "Compaction" in message:
-        scribe.compaction(key, text_of(message["Compaction"].get("Summary")))
+        writer.compaction(key, text_of(message["Compaction"].get("Summary")))
     elif agent := message.get("Agent"):
         for index, block in enumerate(agent["content"]):
             if call := block.get("ToolUse"):
-                _call(scribe, call, key)
+                _call(writer, call, key)
             elif "Thinking" in block:
-                scribe.say(Kind.THINKING, f"{key}.{index}", block["Thinking"]["text"])
+                writer.say(Kind.THINKING, f"{key}.{index}", block["Thinking"]["text"])
             else:
-                scribe.say(Kind.REPLY, f"{key}.{index}", block.get("Text"))
+                writer.say(Kind.REPLY, f"{key}.{index}", block.get("Text"))
         for call_id, result in (agent.get("tool_results") or {}).items():
-            _result(scribe, call_id, result)
+            _result(writer, call_id, result)
 
 
-def _older_message(scribe: Scribe, message: Json, key: str) -> None:
+def _older_message(writer: EventWriter, message: Json, key: str) -> None:
     for index, segment in enumerate(message["segments"]):
         if message["role"] == "user":
-            scribe.prompt(f"{key}.{index}", segment.get("text"))
+            writer.prompt(f"{key}.{index}", segment.get("text"))
         elif message["role"] == "assistant":
-            scribe.say(
-                Kind.REPLY if segment["type"] == "text" else Kind.THINKING, f"{key}.{index}", segment.get("text")
+            writer.say(
+                Kind.REPLY if segment["type"] == "text" else Kind.THINKING,
+                f"{key}.{index}",
+                segment.get("text"),
             )
     for call in message.get("tool_uses") or ():
-        _call(scribe, call, key)
+        _call(writer, call, key)
     for result in message.get("tool_results") or ():
-        _result(scribe, result["tool_use_id"], result)
+        _result(writer, result["tool_use_id"], result)
 
 
-def _call(scribe: Scribe, logged: Json, key: str) -> None:
+def _call(writer: EventWriter, logged: Json, key: str) -> None:
     arguments = logged.get("input")
     if isinstance(arguments, dict) and arguments.keys() == {"type", "value"}:
         arguments = arguments["value"]
-    call = scribe.call(logged["id"], logged["name"], arguments, key)
+    call = writer.call(logged["id"], logged["name"], arguments, key)
     if call.name == "delete_path" and call.changes:
         call.changes = [FileChange(call.text, "delete")]
 
 
-def _result(scribe: Scribe, call_id: str, result: Json) -> None:
+def _result(writer: EventWriter, call_id: str, result: Json) -> None:
     """Success has no mark that is known for sure, so its exit code stays unknown."""
-    output, status = _text(result.get("content")), Status.ERROR if result.get("is_error") else Status.OK
+    output, status = (
+        _text(result.get("content")),
+        Status.ERROR if result.get("is_error") else Status.OK,
+    )
     if failed := _FAILED.match(output):
-        scribe.result(call_id, output[failed.end() :], status, int(failed[1]))
+        writer.result(call_id, output[failed.end() :], status, int(failed[1]))
     else:
-        scribe.result(call_id, output, status)
+        writer.result(call_id, output, status)
 
 
 def _text(content: object) -> str:
@@ -111,5 +137,10 @@ def roots(home: Home) -> list[str]:
 
 
 AGENT = Agent(
-    "zed", "Zed", roots, lambda root, scan: databases(root, scan, "threads.db"), Threads.read, tested="source"
+    "zed",
+    "Zed",
+    roots,
+    lambda root, scan: databases(root, scan, "threads.db"),
+    Threads.read,
+    tested="source",
 )

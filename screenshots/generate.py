@@ -38,7 +38,9 @@ def main() -> None:
         for name, *shot in SHOTS:
             picture = asyncio.run(shoot(*shot))
             # The pictures must need nothing from the network.
-            (FOLDER / f"{name}.svg").write_text(re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL), "utf-8")
+            (FOLDER / f"{name}.svg").write_text(
+                re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL), "utf-8"
+            )
 
 
 if __name__ == "__main__":

@@ -71,13 +71,19 @@ def widget_theme(name: str) -> Theme:
         surface=palette.card,
         panel=palette.raised,
         dark=palette.dark,
-        variables={"border-blurred": palette.border, "text-muted": palette.muted, "text-disabled": palette.faint},
+        variables={
+            "border-blurred": palette.border,
+            "text-muted": palette.muted,
+            "text-disabled": palette.faint,
+        },
     )
 
 
 def text_theme(name: str) -> TextTheme:
     palette = PALETTES[name]
-    roles = {role: getattr(palette, role) for role in ("muted", "faint", "accent", "good", "info", "bad")}
+    roles = {
+        role: getattr(palette, role) for role in ("muted", "faint", "accent", "good", "info", "bad")
+    }
     markdown = {f"h{level}": "bold" for level in range(1, 7)} | {
         **dict.fromkeys(("code", "link", "link_url"), palette.info),
         **dict.fromkeys(("item.bullet", "item.number", "block_quote", "list"), palette.muted),

@@ -6,14 +6,25 @@ import pytest
 
 from sessions.cli.main import main
 
-INHERITED = ("PATH", "SYSTEMROOT", "PATHEXT", "TMPDIR", "TEMP", "TMP", "TERM", "PYTEST_CURRENT_TEST")
+INHERITED = (
+    "PATH",
+    "SYSTEMROOT",
+    "PATHEXT",
+    "TMPDIR",
+    "TEMP",
+    "TMP",
+    "TERM",
+    "PYTEST_CURRENT_TEST",
+)
 
 
 @pytest.fixture(autouse=True)
 def home(tmp_path_factory, monkeypatch):
     """Every test lives in an empty home, with no variable that could lead to a real one."""
     folder = tmp_path_factory.mktemp("home").resolve()
-    for name in [name for name in os.environ if name not in INHERITED and not name.startswith("LIVE_")]:
+    for name in [
+        name for name in os.environ if name not in INHERITED and not name.startswith("LIVE_")
+    ]:
         monkeypatch.delenv(name)
     for name in ("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
         monkeypatch.setenv(name, str(folder))

@@ -12,22 +12,33 @@ _PART = re.compile(r"(?<=<!-- generated -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
 def _commands():
-    return "| Command | Does |\n|---|---|\n" + "".join(f"| `{name}` | {does} |\n" for name, does in COMMANDS.items())
+    return "| Command | Does |\n|---|---|\n" + "".join(
+        f"| `{name}` | {does} |\n" for name, does in COMMANDS.items()
+    )
 
 
 def _keys():
     rows = (
-        (f"`{place}.{key.action}`", " ".join(f"`{each}`" for each in keys.spelled(place, key, {})), key.description)
+        (
+            f"`{place}.{key.action}`",
+            " ".join(f"`{each}`" for each in keys.spelled(place, key, {})),
+            key.description,
+        )
         for place, listed in keys.TABLE.items()
         for key in listed
     )
-    return "| Id | Keys | Does |\n|---|---|---|\n" + "".join(f"| {' | '.join(row)} |\n" for row in rows)
+    return "| Id | Keys | Does |\n|---|---|---|\n" + "".join(
+        f"| {' | '.join(row)} |\n" for row in rows
+    )
 
 
 def pages():
     """What each page should hold."""
     parts = {DOCS / "cli.md": _commands(), DOCS / "app.md": _keys()}
-    written = {page: _PART.sub(lambda _, part=part: part, page.read_text("utf-8")) for page, part in parts.items()}
+    written = {
+        page: _PART.sub(lambda _, part=part: part, page.read_text("utf-8"))
+        for page, part in parts.items()
+    }
     return written | {abilities.PAGE: abilities.page()}
 
 

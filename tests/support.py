@@ -6,13 +6,15 @@ from sessions.model.batch import Batch, Update
 from sessions.model.session import SessionInfo
 from sessions.store import writer
 from sessions.store.history import History
-from sessions.store.screening import screen
+from sessions.store.sanitize import screen
 
 
 def stored(changes, session_id="s1", agent="codex", history=None, **info):
     """Apply `changes` (events, amendments) to a session, and return the history and that session."""
     history = history or History()
-    [update] = screen(Batch([Update(SessionInfo(id=session_id, **info), list(changes))], b"")).updates
+    [update] = screen(
+        Batch([Update(SessionInfo(id=session_id, **info), list(changes))], b"")
+    ).updates
     with history.database:
         writer.store(history, agent, None, update, time.time())
     return history, history.find(session_id)

@@ -24,7 +24,11 @@ def test_the_json_that_scripts_rely_on(demo, cli):
     assert [each["parent"] for each in cli("list", "--all", "--json").json].count(first["id"]) == 1
     [hit] = cli("search", "rm", "debug.log", "in:commands", "--json").json
     removal = cli("show", first["id"][:6], "--json").json["events"][hit["step"] - 1]
-    assert (removal["kind"], removal["text"], removal["exit_code"]) == ("command", "rm -r debug.log data", 0)
+    assert (removal["kind"], removal["text"], removal["exit_code"]) == (
+        "command",
+        "rm -r debug.log data",
+        0,
+    )
     assert cli("doctor", "--json").json["faults"] == []
 
 
@@ -51,7 +55,8 @@ def test_every_command_has_help_with_examples(cli, name):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("homes = 3", "homes"), ("colour = 1", "colour: no such setting"), ("a b", "line 1")]
+    ("text", "cause"),
+    [("homes = 3", "homes"), ("colour = 1", "colour: no such setting"), ("a b", "line 1")],
 )
 def test_a_bad_config_names_the_file_and_the_cause(cli, text, cause):
     folders.config_file().parent.mkdir(parents=True, exist_ok=True)
@@ -71,8 +76,15 @@ from sessions.cli.main import main
 main({words})
 print(sorted(sys.modules.keys() & {{"textual", "rich", "pydantic", "git", "filelock", "socket"}}))
 """
-    step = {"hook_event_name": "PreToolUse", "session_id": "s", "tool_name": "Bash", "cwd": str(demo / "shop")}
-    done = subprocess.run([sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True)
+    step = {
+        "hook_event_name": "PreToolUse",
+        "session_id": "s",
+        "tool_name": "Bash",
+        "cwd": str(demo / "shop"),
+    }
+    done = subprocess.run(
+        [sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True
+    )
     assert done.stdout.splitlines()[-1] == "[]"
 
 

@@ -12,18 +12,28 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 def test_the_generated_tables_are_current():
-    stale = [page.name for page, text in generated.pages().items() if page.read_text("utf-8") != text]
+    stale = [
+        page.name for page, text in generated.pages().items() if page.read_text("utf-8") != text
+    ]
     assert stale == [], "Run: python -m tests.generated"
 
 
 def test_every_link_in_the_docs_leads_somewhere():
     pages = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
-    links = [(page, link) for page in pages for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8"))]
+    links = [
+        (page, link)
+        for page in pages
+        for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8"))
+    ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
 
 
 def test_the_wheel_holds_the_linked_folders(tmp_path, monkeypatch):
     monkeypatch.chdir(ROOT)
     names = set(zipfile.ZipFile(tmp_path / hatchling.build.build_wheel(str(tmp_path))).namelist())
-    assert {"sessions/tui/app.py", "sessions/styles/app.tcss", "sessions/indexers/codex/agent.py"} <= names
+    assert {
+        "sessions/tui/app.py",
+        "sessions/styles/app.tcss",
+        "sessions/indexers/codex/agent.py",
+    } <= names
     assert {name.partition("/")[0].partition("-")[0] for name in names} == {"sessions"}

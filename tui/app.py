@@ -20,10 +20,10 @@ from sessions.store.history import History
 from sessions.styles import themes
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
-from sessions.tui.keeper import Keeper
+from sessions.tui.refresher import Keeper
 
 if TYPE_CHECKING:
-    from sessions.checkpoints.watching import Watcher
+    from sessions.checkpoints.from_logs import Watcher
     from sessions.handoff.start import Start
 
 Outcome: TypeAlias = "Start | Literal['demo'] | None"
@@ -64,7 +64,9 @@ class SessionsApp(App[Outcome]):
         if self.watcher:
             self.watcher.stop()
 
-    def tell(self, message: str, severity: Literal["information", "warning", "error"] = "information") -> None:
+    def tell(
+        self, message: str, severity: Literal["information", "warning", "error"] = "information"
+    ) -> None:
         self.notify(printable(message), severity=severity, markup=False)
 
     def hand_over(self, start: "Start", warnings: Sequence[str] = ()) -> None:

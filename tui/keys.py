@@ -131,7 +131,10 @@ _SIGNS = {
 
 
 def bindings(place: str) -> list[BindingType]:
-    return [Binding(key.keys, key.action, key.description, id=f"{place}.{key.action}") for key in TABLE[place]]
+    return [
+        Binding(key.keys, key.action, key.description, id=f"{place}.{key.action}")
+        for key in TABLE[place]
+    ]
 
 
 def spelled(place: str, key: Key, remapped: Mapping[str, str]) -> list[str]:
@@ -145,4 +148,6 @@ def sign(place: str, action: str, remapped: Mapping[str, str]) -> str:
 
 
 def unknown(remapped: Mapping[str, str]) -> list[str]:
-    return sorted(remapped.keys() - {f"{place}.{key.action}" for place, keys in TABLE.items() for key in keys})
+    return sorted(
+        remapped.keys() - {f"{place}.{key.action}" for place, keys in TABLE.items() for key in keys}
+    )

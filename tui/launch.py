@@ -10,7 +10,9 @@ from sessions.errors import SessionsError
 
 def run_app(demo: bool = False) -> int:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
-        raise SessionsError("The app needs a terminal. `sessions --help` lists the commands for scripts.")
+        raise SessionsError(
+            "The app needs a terminal. `sessions --help` lists the commands for scripts."
+        )
     if not demo:
         return _run(demo)
 

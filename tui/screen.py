@@ -42,18 +42,31 @@ class SessionScreen(Screen[None]):
         self.app.action_command_palette()
 
     def action_rename(self) -> None:
+        from sessions.store import writer
         from sessions.tui.dialogs.asking import Ask
 
         if session := self.session:
 
             def rename(title: str) -> None:
-                jobs.run(self, "rename", lambda history: history.rename(session, title), lambda _: self.reload())
+                jobs.run(
+                    self,
+                    "rename",
+                    lambda history: writer.rename(history, session, title),
+                    lambda _: self.reload(),
+                )
 
-            self.app.push_screen(Ask("Rename", rename, session.title, "Leave it empty for the agent's own title."))
+            self.app.push_screen(
+                Ask("Rename", rename, session.title, "Leave it empty for the agent's own title.")
+            )
 
     def action_resume(self) -> None:
         if session := self.session:
-            jobs.run(self, "resume", lambda _: _resumption(session), lambda start: self._resume(session, start))
+            jobs.run(
+                self,
+                "resume",
+                lambda _: _resumption(session),
+                lambda start: self._resume(session, start),
+            )
 
     def action_copy_command(self) -> None:
         from sessions.handoff.resume import resume
@@ -98,7 +111,11 @@ class SessionScreen(Screen[None]):
         if start:
             self.app.hand_over(start)
         else:
-            offer = {"Build a new session from our copy": lambda: jobs.run(self, "resume", rebuilt, self.app.hand_over)}
+            offer = {
+                "Build a new session from our copy": lambda: jobs.run(
+                    self, "resume", rebuilt, self.app.hand_over
+                )
+            }
             self.app.push_screen(Choose("The agent no longer has this log", offer))
 
 

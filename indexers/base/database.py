@@ -27,7 +27,11 @@ _WAL_FORMAT = b"\2\2"  # Bytes 18 and 19 of the file.
 
 def databases(root: str, scan: Scan, *patterns: str) -> Iterator[Source]:
     """The databases under `root` that match a pattern, or `root` itself if a variable named that file."""
-    paths = [root] if os.path.isfile(root) else [path for pattern in patterns for path in scan.glob(root, pattern)]
+    paths = (
+        [root]
+        if os.path.isfile(root)
+        else [path for pattern in patterns for path in scan.glob(root, pattern)]
+    )
     return (Source(path, path, (f"{path}-wal",)) for path in paths)
 
 
@@ -36,7 +40,9 @@ def held_ids(stores: Iterable[Source], column: str, *tables: str) -> set[str]:
     ids: set[str] = set()
     for store in stores:
         with suppress(OSError, apsw.Error), closing(ForeignDatabase(store.path)) as database:
-            ids.update(str(row.get(column)) for table in tables for row in database.records(table, column))
+            ids.update(
+                str(row.get(column)) for table in tables for row in database.records(table, column)
+            )
     return ids
 
 
@@ -65,8 +71,15 @@ class ForeignDatabase:
     def records(self, table: str, wanted: str, clause: str = "", *bindings: Any) -> list[Json]:
         """Rows by column name. Columns come and go between versions: what is missing or null is left out."""
         names = [name for name in wanted.split() if name in self.columns(table)]
-        rows = self.rows(f"SELECT {', '.join(names)} FROM {table} {clause}", *bindings) if names else []
-        return [{name: value for name, value in zip(names, row, strict=True) if value is not None} for row in rows]
+        rows = (
+            self.rows(f"SELECT {', '.join(names)} FROM {table} {clause}", *bindings)
+            if names
+            else []
+        )
+        return [
+            {name: value for name, value in zip(names, row, strict=True) if value is not None}
+            for row in rows
+        ]
 
     def marks(self, sql: str, *bindings: Any) -> dict[str, str]:
         """The other columns as one string, by the first."""
@@ -96,12 +109,18 @@ class ForeignDatabase:
         stamp = self._stamp()
         self._idle = stamp if stamp and _in_wal_mode(self._path) else None
         uri = f"{Path(self._path).absolute().as_uri()}?{'immutable=1' if self._idle else 'mode=ro'}"
-        self._connection = apsw.Connection(uri, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI)
+        self._connection = apsw.Connection(
+            uri, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
+        )
         self._connection.set_busy_timeout(_BUSY_MILLISECONDS)
 
     def _stamp(self) -> tuple[int, int] | None:
         stat = os.stat(self._path)
-        return None if os.path.exists(f"{os.path.realpath(self._path)}-wal") else (stat.st_size, stat.st_mtime_ns)
+        return (
+            None
+            if os.path.exists(f"{os.path.realpath(self._path)}-wal")
+            else (stat.st_size, stat.st_mtime_ns)
+        )
 
     def _undisturbed(self) -> bool:
         return self._idle is None or self._idle == self._stamp()
@@ -187,7 +206,9 @@ class DatabaseReader(Reader[DatabaseState[ProgressT]]):
     def _read(self, session_id: str, follow: bool) -> None:
         followed = self.state.followed
         followed[session_id] = progress = followed.pop(session_id, None) or self.progress_type()
-        progress.mark = self.fine_mark(session_id) if follow else ""  # Taken first, so that no later write is missed.
+        progress.mark = (
+            self.fine_mark(session_id) if follow else ""
+        )  # Taken first, so that no later write is missed.
         self.attempt(self.tell, session_id, progress)
         if not follow:
             self.forget(session_id)

@@ -30,7 +30,7 @@ REFUSED = 2  # The exit status with which a hook says no. The reason goes to sta
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
-class Occasion(NamedTuple):
+class HookEvent(NamedTuple):
     """What an agent told a hook."""
 
     moment: Moment
@@ -58,9 +58,21 @@ def moments_without(*events: str) -> Mapping[str, Moment]:
 
 
 class Hooks:
-    events = moments_without("UserPromptSubmit", "PreCompact")  # The start after a compaction does their work.
-    changing_tools: tuple[str, ...] = ("Bash", "PowerShell", "Edit", "MultiEdit", "Write", "NotebookEdit")
-    filtered: tuple[Moment, ...] = ("before", "after")  # When only those tools need to run the hook.
+    events = moments_without(
+        "UserPromptSubmit", "PreCompact"
+    )  # The start after a compaction does their work.
+    changing_tools: tuple[str, ...] = (
+        "Bash",
+        "PowerShell",
+        "Edit",
+        "MultiEdit",
+        "Write",
+        "NotebookEdit",
+    )
+    filtered: tuple[Moment, ...] = (
+        "before",
+        "after",
+    )  # When only those tools need to run the hook.
     advice = ""  # What the user must still do after the install.
     limit = 9_800  # The most bytes of context that arrive whole.
 
@@ -71,7 +83,9 @@ class Hooks:
     def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
         """Append our hooks. Agents may know a hook by its place, so others must not move."""
         for event, moment in self.events.items():
-            group: dict[str, Any] = {"matcher": "|".join(self.changing_tools)} if moment in self.filtered else {}
+            group: dict[str, Any] = (
+                {"matcher": "|".join(self.changing_tools)} if moment in self.filtered else {}
+            )
             group["hooks"] = [self.entry(command_for(moment))]
             config.setdefault("hooks", {}).setdefault(event, []).append(group)
 
@@ -80,8 +94,17 @@ class Hooks:
 
     def wired(self, config: Config) -> list[tuple[str, str]]:
         """The event and command of every hook in the file, whoever's it is."""
-        events = ((event, groups) for event, groups in config.get("hooks", {}).items() if isinstance(groups, list))
-        hooks = ((event, hook) for event, groups in events for group in groups for hook in group.get("hooks", ()))
+        events = (
+            (event, groups)
+            for event, groups in config.get("hooks", {}).items()
+            if isinstance(groups, list)
+        )
+        hooks = (
+            (event, hook)
+            for event, groups in events
+            for group in groups
+            for hook in group.get("hooks", ())
+        )
         return [(event, hook.get("command", "")) for event, hook in hooks]
 
     def unwire(self, config: Config, is_ours: Callable[[str], bool]) -> None:
@@ -89,7 +112,9 @@ class Hooks:
         for event in {event for event, command in self.wired(config) if is_ours(command)}:
             groups = config["hooks"][event]
             for group in [each for each in groups if each.get("hooks")]:
-                group["hooks"] = [hook for hook in group["hooks"] if not is_ours(hook.get("command", ""))]
+                group["hooks"] = [
+                    hook for hook in group["hooks"] if not is_ours(hook.get("command", ""))
+                ]
                 if not group["hooks"]:
                     groups.remove(group)
             if not groups:
@@ -97,16 +122,24 @@ class Hooks:
             if not config["hooks"]:
                 del config["hooks"]
 
-    def occasion(self, payload: Payload) -> Occasion | None:
+    def occasion(self, payload: Payload) -> HookEvent | None:
         moment = self.events.get(payload.get("hook_event_name", ""))
         if moment is None:
             return None
         changing = payload.get("tool_name") in self.changing_tools
-        arguments = payload["tool_input"] if changing and isinstance(payload.get("tool_input"), dict) else {}
+        arguments = (
+            payload["tool_input"]
+            if changing and isinstance(payload.get("tool_input"), dict)
+            else {}
+        )
         session, paths = self.session(payload), _named_paths(payload.get("tool_name"), arguments)
         command = "" if paths else str(arguments.get("command", ""))
-        call = payload.get("tool_use_id") or payload.get("tool_call_id") or nickname(command or "\n".join(paths))
-        return Occasion(
+        call = (
+            payload.get("tool_use_id")
+            or payload.get("tool_call_id")
+            or nickname(command or "\n".join(paths))
+        )
+        return HookEvent(
             moment,
             session,
             cwd=payload.get("cwd") or "",
@@ -123,9 +156,13 @@ class Hooks:
 
     def session(self, payload: Payload) -> str:
         agent = payload.get("agent_id")
-        return f"{payload['session_id']}:{agent}" if agent not in (None, "", "main") else payload["session_id"]
+        return (
+            f"{payload['session_id']}:{agent}"
+            if agent not in (None, "", "main")
+            else payload["session_id"]
+        )
 
-    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
         return occasion.moment in ("start", "prompt", "after")
 
     def inject(self, text: str, payload: Payload) -> Answer:

@@ -62,7 +62,9 @@ def split_at(cut: Cut) -> tuple[list[Json], Json]:
         if position.line == cut.before.line:
             return kept, record
         kept.append(record)
-    raise SessionsError(f"Step {cut.before.step} is not in {path}, so the conversation cannot be cut there.")
+    raise SessionsError(
+        f"Step {cut.before.step} is not in {path}, so the conversation cannot be cut there."
+    )
 
 
 def publish(path: str, records: Iterable[Json]) -> None:

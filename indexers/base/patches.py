@@ -5,9 +5,15 @@ from typing import Literal
 
 from sessions.model.events import FileChange
 
-_HEADER = re.compile(r"^\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?", re.MULTILINE)
+_HEADER = re.compile(
+    r"^\*\*\* (Add|Update|Delete) File: (.+)\n?(?:\*\*\* Move to: (.+)\n?)?", re.MULTILINE
+)
 _ENDING = re.compile(r"^\*\*\* End (?:Patch(?s:.*)|of File\n?)", re.MULTILINE)
-_ACTIONS: dict[str, Literal["add", "update", "delete"]] = {"Add": "add", "Update": "update", "Delete": "delete"}
+_ACTIONS: dict[str, Literal["add", "update", "delete"]] = {
+    "Add": "add",
+    "Update": "update",
+    "Delete": "delete",
+}
 
 
 def patch_changes(patch: str) -> list[FileChange]:

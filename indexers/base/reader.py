@@ -45,7 +45,11 @@ class Reader(Generic[StateT]):
     def __init__(self, source: Source, cursor: bytes | None) -> None:
         self.source = source
         try:
-            self.state: StateT = msgspec.msgpack.decode(cursor, type=self.state_type) if cursor else self.state_type()
+            self.state: StateT = (
+                msgspec.msgpack.decode(cursor, type=self.state_type)
+                if cursor
+                else self.state_type()
+            )
         except msgspec.ValidationError:  # A log's odd value has leaked into it.
             self.state, cursor = self.state_type(), None
         self._restarted = cursor is None

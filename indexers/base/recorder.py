@@ -42,7 +42,9 @@ class Recorder:
         digest = hashlib.blake2b(repr((time, content)).encode(), digest_size=7).hexdigest()
         seen = self.memory.occurrences
         seen[digest] = occurrence = seen.get(digest, 0) + 1
-        if time is not None and len(seen) > MAX_RECENT_KEYS:  # An old time does not come round again.
+        if (
+            time is not None and len(seen) > MAX_RECENT_KEYS
+        ):  # An old time does not come round again.
             del seen[next(iter(seen))]
         return f"{digest}.{occurrence}"
 
@@ -79,7 +81,9 @@ class Recorder:
         """Give an open call the id that the log reveals only with its result. It keeps its place."""
         self._changes.append(Amend(key, {"key": new}))
         self._unsent.pop(key, None)
-        self.memory.open_calls[new] = msgspec.structs.replace(self.memory.open_calls.pop(key), key=new)
+        self.memory.open_calls[new] = msgspec.structs.replace(
+            self.memory.open_calls.pop(key), key=new
+        )
 
     def undo_from(self, key: str) -> None:
         self._changes.append(Undo(key))
@@ -113,7 +117,9 @@ def _reset_odd_fields(value: Struct, defaults: Struct) -> None:
             setattr(value, name, str(found) if name == "id" else default)
 
 
-def remember(recent: dict[str, ValueT], name: str, value: ValueT, limit: int = MAX_RECENT_KEYS) -> None:
+def remember(
+    recent: dict[str, ValueT], name: str, value: ValueT, limit: int = MAX_RECENT_KEYS
+) -> None:
     """Add to a table in a cursor, which forgets its oldest entry so as to stay small."""
     recent[name] = value
     if len(recent) > limit:

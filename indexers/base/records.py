@@ -33,7 +33,9 @@ class Position(msgspec.Struct):
     offset: int = 0
     line: int = 0  # Of the record last read.
     mid_line: bool = False  # That record had no newline yet.
-    seal: bytes = b""  # Digest of the first bytes and of those before `offset`: it tells a rewritten log.
+    seal: bytes = (
+        b""  # Digest of the first bytes and of those before `offset`: it tells a rewritten log.
+    )
 
 
 class Log:
@@ -136,12 +138,16 @@ def pack(value: Any) -> bytes:
     try:
         return msgspec.msgpack.encode(value)
     except OverflowError:
-        return msgspec.msgpack.encode(_without_huge_numbers(msgspec.to_builtins(value, builtin_types=[bytes])))
+        return msgspec.msgpack.encode(
+            _without_huge_numbers(msgspec.to_builtins(value, builtin_types=[bytes]))
+        )
 
 
 def _without_huge_numbers(value: Any) -> Any:
     if isinstance(value, dict):
-        return {_without_huge_numbers(name): _without_huge_numbers(item) for name, item in value.items()}
+        return {
+            _without_huge_numbers(name): _without_huge_numbers(item) for name, item in value.items()
+        }
     if isinstance(value, list | tuple):
         return [_without_huge_numbers(item) for item in value]
     return 0 if isinstance(value, int) and value.bit_length() > 63 else value
@@ -225,7 +231,10 @@ def _record_after_tear(text: str) -> Any:
 
 def _drop_field(record: Any, fault: str) -> bool:
     """Remove the field that a msgspec error such as "Expected `int` - at `$.usage.input`" names."""
-    path = [name or int(index) for name, index in _FAULT_PATH.findall(fault.partition(" - at `$")[2][:-1])]
+    path = [
+        name or int(index)
+        for name, index in _FAULT_PATH.findall(fault.partition(" - at `$")[2][:-1])
+    ]
     try:
         for name in path[:-1]:
             record = record[name]

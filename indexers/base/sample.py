@@ -14,4 +14,8 @@ class Scene(Event):
 
 
 def iso(moment: float | None) -> str:
-    return datetime.fromtimestamp(moment or 0, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    return (
+        datetime.fromtimestamp(moment or 0, UTC)
+        .isoformat(timespec="milliseconds")
+        .replace("+00:00", "Z")
+    )

@@ -13,12 +13,16 @@ class Source(NamedTuple):
 
     key: str  # Unchanged when the log is moved or compressed. Of two sources with one key, the newer is read.
     path: str
-    companions: tuple[str, ...] = ()  # Other files whose change calls for a new reading. They need not exist.
+    companions: tuple[
+        str, ...
+    ] = ()  # Other files whose change calls for a new reading. They need not exist.
 
 
 class Home(NamedTuple):
     path: str
-    environ: Mapping[str, str] = {}  # Empty for a home from the config: our variables are not about it.
+    environ: Mapping[
+        str, str
+    ] = {}  # Empty for a home from the config: our variables are not about it.
 
     def named(self, variable: str) -> str:
         """The path that `variable` names. Empty if it is not set."""
@@ -35,7 +39,11 @@ class Home(NamedTuple):
             "darwin": os.path.join(self.path, "Library", "Application Support"),
             "win32": self.folder("APPDATA", "AppData", "Roaming"),
         }
-        wanted = (folder for system, folder in folders.items() if system == sys.platform or os.path.isdir(folder))
+        wanted = (
+            folder
+            for system, folder in folders.items()
+            if system == sys.platform or os.path.isdir(folder)
+        )
         return [os.path.join(folder, *names) for folder in wanted]
 
 
@@ -47,7 +55,9 @@ class Scan:
     def __init__(self, projects: Sequence[str] = ()) -> None:
         self._projects = projects
         self.looked_in_projects = False
-        self.visited: dict[str, int] = {}  # Each folder's mtime from just before it was listed; 0 if missing.
+        self.visited: dict[
+            str, int
+        ] = {}  # Each folder's mtime from just before it was listed; 0 if missing.
         self.unreadable: dict[str, str] = {}
 
     def projects(self) -> Sequence[str]:

@@ -12,7 +12,8 @@ from sessions.model.events import Event, FileChange, Kind, Status, Todo, TodoSta
 _MAX_ARGUMENT_CHARS = 2000
 _MAX_DIFFED_LINES = 400
 _SEARCH_REPLACE = re.compile(
-    r"^[<-]{5,9} SEARCH\n(?::start_line:.*?^-{7}\n)?(.*?)^={5,9}\n(.*?)^[>+]{5,9} REPLACE", re.DOTALL | re.MULTILINE
+    r"^[<-]{5,9} SEARCH\n(?::start_line:.*?^-{7}\n)?(.*?)^={5,9}\n(.*?)^[>+]{5,9} REPLACE",
+    re.DOTALL | re.MULTILINE,
 )
 _TODO_STATUSES: dict[str, TodoStatus] = {
     "in_progress": "in_progress",
@@ -36,7 +37,12 @@ class Tool(NamedTuple):
 
 
 def call_event(
-    tools: Mapping[str, Tool], key: str, name: str, arguments: Any, line: int | None, time: float | None
+    tools: Mapping[str, Tool],
+    key: str,
+    name: str,
+    arguments: Any,
+    line: int | None,
+    time: float | None,
 ) -> Event:
     """A running call. A tool that is not in the table, or that lacks its main argument, is of kind `tool`."""
     event = Event(key, Kind.TOOL, line=line, time=time, name=name, status=Status.RUNNING)
@@ -44,7 +50,11 @@ def call_event(
     subject = arguments.get(tool.text) if tool and isinstance(arguments, dict) else None
     if tool and tool.kind is Kind.TODOS and isinstance(subject, list):
         event.kind = Kind.TODOS
-        event.todos = [todo(item.get(tool.new), item.get("status")) for item in subject if isinstance(item, dict)]
+        event.todos = [
+            todo(item.get(tool.new), item.get("status"))
+            for item in subject
+            if isinstance(item, dict)
+        ]
     elif tool and tool.kind is not Kind.TODOS and isinstance(subject, str):
         event.kind, event.text = tool.kind, subject
         if tool.kind is Kind.EDIT:
@@ -109,8 +119,12 @@ def _change(tool: Tool, path: str, arguments: dict[str, Any]) -> FileChange:
         return FileChange(path, "add", diff("", text_of(arguments.get(tool.new))))
     nested = arguments.get(tool.each) or arguments
     replacements: Iterable[Any] = nested if isinstance(nested, list) else [nested]
-    pairs = ((each.get(tool.old), each.get(tool.new)) for each in replacements if isinstance(each, dict))
-    return FileChange(path, "update", "\n".join(diff(text_of(old), text_of(new)) for old, new in pairs))
+    pairs = (
+        (each.get(tool.old), each.get(tool.new)) for each in replacements if isinstance(each, dict)
+    )
+    return FileChange(
+        path, "update", "\n".join(diff(text_of(old), text_of(new)) for old, new in pairs)
+    )
 
 
 def _plain(value: Any) -> str:

@@ -4,7 +4,16 @@ import os
 import uuid
 from collections.abc import Iterable, Iterator
 
-from sessions.indexers.base.native import Cut, Native, Seed, Turn, Written, publish, split_at, timestamp
+from sessions.indexers.base.native import (
+    Cut,
+    Native,
+    Seed,
+    Turn,
+    Written,
+    publish,
+    split_at,
+    timestamp,
+)
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.claude import root
@@ -16,36 +25,65 @@ _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
 def write(home: Home, seed: Seed) -> Written:
     session = str(uuid.uuid4())
     for number, todo in enumerate(seed.todos, 1):
-        task = {"id": str(number), "subject": todo.text, "description": todo.text, "status": todo.status}
-        publish(os.path.join(root(home), "tasks", session, f"{number}.json"), [task | {"blocks": [], "blockedBy": []}])
+        task = {
+            "id": str(number),
+            "subject": todo.text,
+            "description": todo.text,
+            "status": todo.status,
+        }
+        publish(
+            os.path.join(root(home), "tasks", session, f"{number}.json"),
+            [task | {"blocks": [], "blockedBy": []}],
+        )
     return _publish(home, session, seed.cwd, seed.title, _rows(seed.turns, None, seed.cwd))
 
 
 def cut(home: Home, cut: Cut) -> Written:
     records, first_dropped = split_at(cut)
     kept = [
-        row | {"entrypoint": "cli", "forkedFrom": {"sessionId": cut.session.id, "messageUuid": row["uuid"]}}
+        row
+        | {
+            "entrypoint": "cli",
+            "forkedFrom": {"sessionId": cut.session.id, "messageUuid": row["uuid"]},
+        }
         for row in records
         if "uuid" in row and not row.get("isSidechain")
     ]
     parent = first_dropped.get("parentUuid") or first_dropped.get("logicalParentUuid")
     if "uuid" not in first_dropped and kept:
         parent = kept[-1]["uuid"]
-    return _publish(home, str(uuid.uuid4()), cut.cwd, cut.title, [*kept, *_rows([cut.note], parent, cut.cwd)])
+    return _publish(
+        home, str(uuid.uuid4()), cut.cwd, cut.title, [*kept, *_rows([cut.note], parent, cut.cwd)]
+    )
 
 
 def _rows(turns: Iterable[Turn], parent: str | None, cwd: str) -> Iterator[Json]:
     """Without the chain of parents, only the last row is loaded."""
     for turn in turns:
-        for role, content in (("user", turn.prompt), ("assistant", [{"type": "text", "text": turn.reply}])):
-            row = {"type": role, "uuid": str(uuid.uuid4()), "parentUuid": parent, "timestamp": timestamp(), "cwd": cwd}
+        for role, content in (
+            ("user", turn.prompt),
+            ("assistant", [{"type": "text", "text": turn.reply}]),
+        ):
+            row = {
+                "type": role,
+                "uuid": str(uuid.uuid4()),
+                "parentUuid": parent,
+                "timestamp": timestamp(),
+                "cwd": cwd,
+            }
             yield row | {"message": {"role": role, "content": content}}
             parent = row["uuid"]
 
 
 def _publish(home: Home, session: str, cwd: str, title: str, rows: Iterable[Json]) -> Written:
     path = os.path.join(root(home), "projects", project_folder(cwd), f"{session}.jsonl")
-    publish(path, (row | {"sessionId": session} for row in (*rows, {"type": "custom-title", "customTitle": title})))
+    publish(
+        path,
+        (
+            row | {"sessionId": session}
+            for row in (*rows, {"type": "custom-title", "customTitle": title})
+        ),
+    )
     return Written(session, path)
 
 

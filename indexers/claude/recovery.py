@@ -6,7 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sessions.indexers.base.recovery import Backup, Fact, LoggedEdit, Recovery, Untracked, facts_in, replacement
+from sessions.indexers.base.backups import (
+    Backup,
+    Fact,
+    LoggedEdit,
+    Recovery,
+    Untracked,
+    facts_in,
+    replacement,
+)
 
 _UNTRACKED = re.compile(r"^\?\? ([^\"\n]+)$", re.MULTILINE)
 
@@ -28,8 +36,12 @@ class _Transcript:
             self._note(row["messageId"], {row["trackingPath"]: row["backup"]})
         elif row["type"] == "file-history-snapshot":
             backups = row["snapshot"]["trackedFileBackups"]
-            stale = self._tracked if row.get("isSnapshotUpdate") else ()  # An update repeats the prompt's copies.
-            self._note(row["messageId"], {path: backups[path] for path in backups if path not in stale})
+            stale = (
+                self._tracked if row.get("isSnapshotUpdate") else ()
+            )  # An update repeats the prompt's copies.
+            self._note(
+                row["messageId"], {path: backups[path] for path in backups if path not in stale}
+            )
         elif row["type"] == "attachment":
             yield from map(Untracked, _UNTRACKED.findall(_git_status(row["attachment"])))
         else:
@@ -47,10 +59,14 @@ class _Transcript:
             if key and name is None:
                 yield Backup(key, path)
             elif key and name and (copy := self._folder / os.path.basename(name)).is_file():
-                yield Backup(key, path, copy.read_bytes(), executable=bool(copy.stat().st_mode & 0o100))
+                yield Backup(
+                    key, path, copy.read_bytes(), executable=bool(copy.stat().st_mode & 0o100)
+                )
 
     def _note(self, message: str, backups: dict[str, Any]) -> None:
-        self._copies += [(message, path, backup["backupFileName"]) for path, backup in backups.items()]
+        self._copies += [
+            (message, path, backup["backupFileName"]) for path, backup in backups.items()
+        ]
         self._tracked |= backups.keys()
 
 
@@ -63,7 +79,14 @@ def _edit(key: str, result: Any) -> Iterator[Fact]:
     if result.get("type") in ("create", "update"):
         yield LoggedEdit(key, path, result["content"].encode(), seen=seen)
     else:
-        yield replacement(key, path, result["oldString"], result["newString"], bool(result.get("replaceAll")), seen)
+        yield replacement(
+            key,
+            path,
+            result["oldString"],
+            result["newString"],
+            bool(result.get("replaceAll")),
+            seen,
+        )
 
 
 def _git_status(value: Any) -> str:

@@ -18,17 +18,32 @@ def write(home: Home, info: SessionInfo, scenes: list[Scene]) -> None:
     rows: list[Json] = []
     for scene in scenes:
         for row in _rows(scene, info):
-            about = {"sessionId": session, "cwd": info.cwd, "gitBranch": info.branch, "isSidechain": bool(agent)}
-            chain = {"uuid": f"{agent or session}-{len(rows)}", "parentUuid": rows[-1]["uuid"] if rows else None}
+            about = {
+                "sessionId": session,
+                "cwd": info.cwd,
+                "gitBranch": info.branch,
+                "isSidechain": bool(agent),
+            }
+            chain = {
+                "uuid": f"{agent or session}-{len(rows)}",
+                "parentUuid": rows[-1]["uuid"] if rows else None,
+            }
             rows.append(row | about | chain | {"timestamp": iso(scene.time)})
     name = os.path.join(session, "subagents", f"agent-{agent}") if agent else session
     title = {"type": "ai-title", "aiTitle": info.title}
-    publish(os.path.join(root(home), "projects", project_folder(info.cwd), f"{name}.jsonl"), [*rows, title])
+    publish(
+        os.path.join(root(home), "projects", project_folder(info.cwd), f"{name}.jsonl"),
+        [*rows, title],
+    )
 
 
 def _rows(scene: Scene, info: SessionInfo) -> Iterator[Json]:
     def answer(block: Json) -> Json:
-        usage = {"input_tokens": 400, "cache_read_input_tokens": scene.context, "output_tokens": 180}
+        usage = {
+            "input_tokens": 400,
+            "cache_read_input_tokens": scene.context,
+            "output_tokens": 180,
+        }
         return {
             "type": "assistant",
             "message": {"id": scene.key, "model": info.model, "content": [block], "usage": usage},
@@ -39,14 +54,26 @@ def _rows(scene: Scene, info: SessionInfo) -> Iterator[Json]:
     elif scene.kind is Kind.REPLY:
         yield answer({"type": "text", "text": scene.text})
     elif scene.compaction:
-        sizes = {"preTokens": scene.compaction.tokens_before, "postTokens": scene.compaction.tokens_after}
-        yield {"type": "system", "subtype": "compact_boundary", "compactMetadata": {"trigger": "auto", **sizes}}
+        sizes = {
+            "preTokens": scene.compaction.tokens_before,
+            "postTokens": scene.compaction.tokens_after,
+        }
+        yield {
+            "type": "system",
+            "subtype": "compact_boundary",
+            "compactMetadata": {"trigger": "auto", **sizes},
+        }
         yield {"type": "user", "isCompactSummary": True, "message": {"content": scene.text}}
     else:
         name, arguments = _call(scene, os.path.join(info.cwd, scene.text))
         yield answer({"type": "tool_use", "id": scene.key, "name": name, "input": arguments})
         text = f"Exit code {scene.exit_code}\n" * bool(scene.exit_code) + scene.output
-        result = {"type": "tool_result", "tool_use_id": scene.key, "content": text, "is_error": bool(scene.exit_code)}
+        result = {
+            "type": "tool_result",
+            "tool_use_id": scene.key,
+            "content": text,
+            "is_error": bool(scene.exit_code),
+        }
         yield {
             "type": "user",
             "message": {"content": [result]},
@@ -63,9 +90,15 @@ def _call(scene: Scene, path: str) -> tuple[str, Json]:
         case Kind.SUBAGENT:
             return "Agent", {"prompt": scene.text}
         case Kind.TODOS:
-            return "TodoWrite", {"todos": [{"content": todo.text, "status": todo.status} for todo in scene.todos]}
+            return "TodoWrite", {
+                "todos": [{"content": todo.text, "status": todo.status} for todo in scene.todos]
+            }
         case _ if scene.before:
-            return "Edit", {"file_path": path, "old_string": scene.before, "new_string": scene.after}
+            return "Edit", {
+                "file_path": path,
+                "old_string": scene.before,
+                "new_string": scene.after,
+            }
         case _:
             return "Write", {"file_path": path, "content": scene.after}
 

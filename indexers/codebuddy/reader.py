@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec import field
 
+from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, text_of, todo
-from sessions.indexers.base.trail import Trail
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -27,8 +27,12 @@ TOOLS = {
     "ExitPlanMode": Tool(Kind.PLAN, "plan"),
 }
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate")
-_REMINDER = re.compile(r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL)
-_COMMAND = re.compile(r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL)
+_REMINDER = re.compile(
+    r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL
+)
+_COMMAND = re.compile(
+    r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL
+)
 _HINT = '\n<system-reminder data-role="tool-hint">'
 _QUERY = re.compile(r"</?user_query>")
 _STREAM = re.compile(r"(?:\AStdout|^Stderr): (?:\(empty\)\n?)?", re.MULTILINE)
@@ -37,7 +41,7 @@ _AGENT_ID = re.compile(r"\[Agent ID: ([\w-]+)\]\s*\Z")
 
 
 class ItemState(State):
-    trail: Trail = field(default_factory=Trail)
+    trail: RecordIndex = field(default_factory=RecordIndex)
     last_task_call: str = ""
 
 
@@ -45,54 +49,72 @@ class Items(LineReader[ItemState]):
     state_type = ItemState
 
     def take(self, record: Json) -> None:
-        scribe = Scribe(self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp")))
-        info, provided = scribe.info, record.get("providerData") or {}
+        writer = EventWriter(
+            self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp"))
+        )
+        info, provided = writer.info, record.get("providerData") or {}
         if not info.cwd:
             info.cwd = record.get("cwd", "")
             if (folder := Path(self.source.path).parent).name == "subagents":
                 info.parent, info.relation = folder.parent.name, "subagent"
         if usage := provided.get("usage"):
-            cached = sum(each.get("cached_tokens") or 0 for each in usage.get("inputTokensDetails") or ())
-            scribe.recorder.spend(max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens"))
+            cached = sum(
+                each.get("cached_tokens") or 0 for each in usage.get("inputTokensDetails") or ()
+            )
+            writer.recorder.spend(
+                max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens")
+            )
             info.model = provided.get("model") or info.model
-        events = self._events(scribe, record, provided)
+        events = self._events(writer, record, provided)
         if "id" in record:
             self.state.trail.add(record["id"], events)
 
-    def _events(self, scribe: Scribe, record: Json, provided: Json) -> list[Event | None]:
+    def _events(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
         key = record.get("id")
         match record["type"]:
             case "message" if record["role"] == "user":
-                return self._user(scribe, record, provided)
+                return self._user(writer, record, provided)
             case "message" if record["role"] == "assistant":
-                return [scribe.say(Kind.REPLY, key, text_of(record.get("content")))]
+                return [writer.say(Kind.REPLY, key, text_of(record.get("content")))]
             case "reasoning":
                 text = text_of(record.get("rawContent") or record.get("content"))
-                return [scribe.say(Kind.THINKING, key and f"{key}.thought", text)]
+                return [writer.say(Kind.THINKING, key and f"{key}.thought", text)]
             case "function_call":
-                call = scribe.call(record["callId"], record["name"], record.get("arguments"), key)
+                call = writer.call(record["callId"], record["name"], record.get("arguments"), key)
                 if call.name in _TASK_TOOLS:
                     self.state.last_task_call = call.key
                 return [call]
             case "function_call_result" | "function_call_output":
-                ended = _result(scribe, record, provided.get("toolResult") or {})
-                if ended and ended.name in _TASK_TOOLS and ended.todos:  # Parallel calls may end in any order.
-                    scribe.recorder.amend(self.state.last_task_call, todos=ended.todos)
+                ended = _result(writer, record, provided.get("toolResult") or {})
+                if (
+                    ended and ended.name in _TASK_TOOLS and ended.todos
+                ):  # Parallel calls may end in any order.
+                    writer.recorder.amend(self.state.last_task_call, todos=ended.todos)
             case "goal-progress":
-                return [scribe.goal(key, record["condition"], Status.RUNNING)]
+                return [writer.goal(key, record["condition"], Status.RUNNING)]
             case "goal-result":
-                return [scribe.goal(key, record["condition"], Status.OK if record.get("ok") else Status.INTERRUPTED)]
+                return [
+                    writer.goal(
+                        key,
+                        record["condition"],
+                        Status.OK if record.get("ok") else Status.INTERRUPTED,
+                    )
+                ]
             case "custom-title":
-                scribe.info.title = record["customTitle"]
+                writer.info.title = record["customTitle"]
             case "ai-title":
-                scribe.info.title = scribe.info.title or record["aiTitle"]
+                writer.info.title = writer.info.title or record["aiTitle"]
         return []
 
-    def _user(self, scribe: Scribe, record: Json, provided: Json) -> list[Event | None]:
+    def _user(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
         key, text = record.get("id"), text_of(record.get("content"))
         if provided.get("isCompacted"):
             trigger = "manual" if provided.get("compactionTrigger") == "manual" else "auto"
-            return [scribe.compaction(key, text, trigger=trigger, tokens_before=provided.get("contextTokens"))]
+            return [
+                writer.compaction(
+                    key, text, trigger=trigger, tokens_before=provided.get("contextTokens")
+                )
+            ]
         injected = "\n".join(body for _, body in _REMINDER.findall(text))
         typed = _QUERY.sub("", _REMINDER.sub("", text))
         if provided.get("isMeta") or provided.get("isCompactInternal"):
@@ -100,17 +122,24 @@ class Items(LineReader[ItemState]):
         elif command := _COMMAND.search(typed):
             typed = f"/{command[1].lstrip('/')} {command[2] or ''}"
         elif typed.strip() and (abandoned := self.state.trail.go_back_to(record.get("parentId"))):
-            scribe.recorder.undo_from(abandoned)
-        return [scribe.say(Kind.CONTEXT, numbered(key, 1), injected, name="reminder"), scribe.prompt(key, typed)]
+            writer.recorder.undo_from(abandoned)
+        return [
+            writer.say(Kind.CONTEXT, numbered(key, 1), injected, name="reminder"),
+            writer.prompt(key, typed),
+        ]
 
 
-def _result(scribe: Scribe, record: Json, result: Json) -> Event | None:
-    call = scribe.waiting(record["callId"])
+def _result(writer: EventWriter, record: Json, result: Json) -> Event | None:
+    call = writer.waiting(record["callId"])
     if call is None:
         return None
     output = text_of(record.get("output")).partition(_HINT)[0]
     raw = result["rawResponse"] if isinstance(result.get("rawResponse"), dict) else {}
-    status = Status.ERROR if result.get("error") or raw.get("is_error") or output.startswith("Error:") else Status.OK
+    status = (
+        Status.ERROR
+        if result.get("error") or raw.get("is_error") or output.startswith("Error:")
+        else Status.OK
+    )
     if raw.get("interrupted"):
         status = Status.INTERRUPTED
     elif record.get("status") == "incomplete":
@@ -123,4 +152,4 @@ def _result(scribe: Scribe, record: Json, result: Json) -> Event | None:
     elif call.name in _TASK_TOOLS and "todos" in raw:
         call.kind, call.text = Kind.TODOS, ""
         call.todos = [todo(item.get("content"), item.get("status")) for item in raw["todos"]]
-    return scribe.finish(call, output, status, raw.get("exitCode"))
+    return writer.finish(call, output, status, raw.get("exitCode"))

@@ -16,7 +16,9 @@ class CodexHooks(Hooks):
         "Stop": "stop",
     }
     changing_tools = ("Bash", "apply_patch")
-    advice = 'Codex skips new hooks until you trust them: start `codex` and answer "Hooks need review".'
+    advice = (
+        'Codex skips new hooks until you trust them: start `codex` and answer "Hooks need review".'
+    )
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "hooks.json")

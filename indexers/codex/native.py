@@ -7,7 +7,16 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from sessions.indexers.base.native import Cut, Native, Seed, Turn, Written, publish, split_at, timestamp
+from sessions.indexers.base.native import (
+    Cut,
+    Native,
+    Seed,
+    Turn,
+    Written,
+    publish,
+    split_at,
+    timestamp,
+)
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.codex import root
@@ -37,11 +46,19 @@ def cut(home: Home, cut: Cut) -> Written:
     if cut.before.kind is Kind.PROMPT:
         kept = _without_prompt(kept, running)
         running = _running_turn(kept)
-    elif cut.before.kind is Kind.REPLY and kept and _payload(kept[-1]).get("type") == "agent_message":
+    elif (
+        cut.before.kind is Kind.REPLY and kept and _payload(kept[-1]).get("type") == "agent_message"
+    ):
         kept.pop()  # The screen's copy of the reply.
-    answered = {_payload(each).get("call_id") for each in kept if str(_payload(each).get("type")).endswith("_output")}
+    answered = {
+        _payload(each).get("call_id")
+        for each in kept
+        if str(_payload(each).get("type")).endswith("_output")
+    }
     kept = [
-        each for each in kept if _payload(each).get("type") not in _CALLS or _payload(each).get("call_id") in answered
+        each
+        for each in kept
+        if _payload(each).get("type") not in _CALLS or _payload(each).get("call_id") in answered
     ]
     for payload in map(_payload, kept):
         if payload.get("thread_id") == meta.get("id"):
@@ -50,7 +67,14 @@ def cut(home: Home, cut: Cut) -> Written:
         kept.append(_event("task_complete", turn_id=_payload(kept[running]).get("turn_id")))
     note = _turn(thread, cut.note, paginated=meta.get("history_mode") == "paginated")
     head = _meta(
-        {"originator": "sessions", "cli_version": "0.0.0", **meta, "forked_from_id": cut.session.id}, thread, cut.cwd
+        {
+            "originator": "sessions",
+            "cli_version": "0.0.0",
+            **meta,
+            "forked_from_id": cut.session.id,
+        },
+        thread,
+        cut.cwd,
     )
     return _publish(home, thread, cut.title, [head, *kept, *note], first.get("ordinal", 0))
 
@@ -80,9 +104,16 @@ def _turn(thread: str, turn: Turn, paginated: bool) -> Iterator[Json]:
         ("user", "input_text", "UserMessage", "text", "user_message", turn.prompt),
         ("assistant", "output_text", "AgentMessage", "Text", "agent_message", turn.reply),
     ):
-        yield _record("response_item", {"type": "message", "role": role, "content": [{"type": part, "text": text}]})
+        yield _record(
+            "response_item",
+            {"type": "message", "role": role, "content": [{"type": part, "text": text}]},
+        )
         if paginated:
-            message = {"type": item, "id": str(uuid.uuid4()), "content": [{"type": shown, "text": text}]}
+            message = {
+                "type": item,
+                "id": str(uuid.uuid4()),
+                "content": [{"type": shown, "text": text}],
+            }
             yield _event("item_completed", thread_id=thread, turn_id=turn_id, item=message)
         else:
             yield _event(legacy, message=text)
@@ -90,16 +121,30 @@ def _turn(thread: str, turn: Turn, paginated: bool) -> Iterator[Json]:
 
 
 def _meta(fields: Json, thread: str, cwd: str) -> Json:
-    own = {"id": thread, "session_id": thread, "timestamp": timestamp(), "cwd": cwd, "source": "cli"}
+    own = {
+        "id": thread,
+        "session_id": thread,
+        "timestamp": timestamp(),
+        "cwd": cwd,
+        "source": "cli",
+    }
     return _record("session_meta", fields | own)
 
 
-def _publish(home: Home, thread: str, title: str, records: Iterable[Json], first_ordinal: int = 0) -> Written:
+def _publish(
+    home: Home, thread: str, title: str, records: Iterable[Json], first_ordinal: int = 0
+) -> Written:
     day, moment = time.strftime("%Y %m %d|%Y-%m-%dT%H-%M-%S").split("|")
     path = os.path.join(root(home), "sessions", *day.split(), f"rollout-{moment}-{thread}.jsonl")
-    publish(path, (record | {"ordinal": ordinal} for ordinal, record in enumerate(records, first_ordinal)))
+    publish(
+        path,
+        (record | {"ordinal": ordinal} for ordinal, record in enumerate(records, first_ordinal)),
+    )
     with open(os.path.join(root(home), TITLES), "ab") as titles:
-        titles.write(msgspec.json.encode({"id": thread, "thread_name": title, "updated_at": timestamp()}) + b"\n")
+        titles.write(
+            msgspec.json.encode({"id": thread, "thread_name": title, "updated_at": timestamp()})
+            + b"\n"
+        )
     return Written(thread, path)
 
 

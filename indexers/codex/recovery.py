@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from sessions.indexers.base.recovery import Backup, Fact, LoggedEdit, Recovery, facts_in
+from sessions.indexers.base.backups import Backup, Fact, LoggedEdit, Recovery, facts_in
 
 _HUNK = re.compile(rb"@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@")
 _LINE = re.compile(rb"[^\n]*\n|[^\n]+")
@@ -26,7 +26,9 @@ def _take(record: Any) -> Iterator[Fact]:
         else:
             diff = change["unified_diff"].encode()
             forward, backward = partial(_patch, diff, False), partial(_patch, diff, True)
-            yield LoggedEdit(key, path, None, forward, backward, moved_to=change.get("move_path") or "")
+            yield LoggedEdit(
+                key, path, None, forward, backward, moved_to=change.get("move_path") or ""
+            )
 
 
 def _patch(diff: bytes, reverse: bool, content: bytes) -> bytes | None:
@@ -49,7 +51,9 @@ def _hunks(diff: bytes, reverse: bool) -> list[tuple[int, list[bytes], list[byte
             start, count = header.group(3, 4) if reverse else header.group(1, 2)
             hunks.append((int(start) - (count != b"0"), [], []))
         elif hunks:
-            line = row[1:-1] if following.startswith(b"\\") else row[1:]  # "\ No newline at end of file"
+            line = (
+                row[1:-1] if following.startswith(b"\\") else row[1:]
+            )  # "\ No newline at end of file"
             if row[:1] in (b" ", removed):
                 hunks[-1][1].append(line)
             if row[:1] in (b" ", added):

@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable
 from typing import ClassVar
 
+from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, read_text
-from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo
 from sessions.indexers.copilot.todos import Row, replay
 from sessions.model.events import Event, Kind, Status
@@ -24,8 +24,12 @@ TOOLS = {
     "task": Tool(Kind.SUBAGENT, "prompt"),
     "exit_plan_mode": Tool(Kind.PLAN, "summary"),
 }
-_EXITED = re.compile(r"<(?:shellId: (\S+) completed|(?:command )?exited) with exit code (-?\d+)>\s*\Z")
-_STILL_RUNNING = re.compile(r"<command (?:with|started in [\w ]+ with) (?:shell|session)Id: ([^\s>]+)[^>]*>\s*\Z")
+_EXITED = re.compile(
+    r"<(?:shellId: (\S+) completed|(?:command )?exited) with exit code (-?\d+)>\s*\Z"
+)
+_STILL_RUNNING = re.compile(
+    r"<command (?:with|started in [\w ]+ with) (?:shell|session)Id: ([^\s>]+)[^>]*>\s*\Z"
+)
 _GUIDANCE = re.compile(r'\n\nTool "[^"]*" \w+\. Additional guidance from')
 _ANSWER = re.compile(r"\AUser (?:selected|responded): ")
 _NAME = re.compile(r"^(?:name|summary): +[\"']?([^|>\s].*?)[\"']?$", re.MULTILINE)
@@ -54,151 +58,201 @@ class EventLog(LineReader[LogState]):
         if child := record.get("agentId"):
             recorder = self.session(str(child))
             info = recorder.info
-            info.parent, info.relation, info.cwd = info.parent or main.info.id, "subagent", main.info.cwd
-        scribe = Scribe(recorder, TOOLS, self.line, seconds(record.get("timestamp")))
-        handle(self, scribe, record.get("data") or {}, record.get("id", ""))
+            info.parent, info.relation, info.cwd = (
+                info.parent or main.info.id,
+                "subagent",
+                main.info.cwd,
+            )
+        writer = EventWriter(recorder, TOOLS, self.line, seconds(record.get("timestamp")))
+        handle(self, writer, record.get("data") or {}, record.get("id", ""))
 
     def describe(self) -> None:
         if self.source.companions and self.state.sessions:
             name = _NAME.search(read_text(self.source.companions[0]))
             self.session(self.source.key).info.title = name[1] if name else ""
 
-    def _start(self, scribe: Scribe, data: Json, key: str) -> None:
-        info, context = scribe.info, data.get("context") or {}
-        info.cwd, info.branch = info.cwd or context.get("cwd", ""), context.get("branch", info.branch)
+    def _start(self, writer: EventWriter, data: Json, key: str) -> None:
+        info, context = writer.info, data.get("context") or {}
+        info.cwd, info.branch = (
+            info.cwd or context.get("cwd", ""),
+            context.get("branch", info.branch),
+        )
         info.commit = info.commit or context.get("headCommit", "")
-        info.version, info.model = data.get("copilotVersion", info.version), data.get("selectedModel", info.model)
+        info.version, info.model = (
+            data.get("copilotVersion", info.version),
+            data.get("selectedModel", info.model),
+        )
 
-    def _user(self, scribe: Scribe, data: Json, key: str) -> None:
-        source = data.get("source") or ("autopilot" if data.get("isAutopilotContinuation") else "user")
-        if source == "user" or scribe.info.relation == "subagent":
-            prompt = scribe.prompt(key, data.get("content"))
+    def _user(self, writer: EventWriter, data: Json, key: str) -> None:
+        source = data.get("source") or (
+            "autopilot" if data.get("isAutopilotContinuation") else "user"
+        )
+        if source == "user" or writer.info.relation == "subagent":
+            prompt = writer.prompt(key, data.get("content"))
             if prompt and prompt.kind is Kind.PROMPT:
                 self.state.prompts.append(prompt.key)
         elif not source.startswith("skill-"):  # `skill.invoked` has the same text.
-            scribe.say(Kind.CONTEXT, key, data.get("content"), name=source)
+            writer.say(Kind.CONTEXT, key, data.get("content"), name=source)
 
-    def _assistant(self, scribe: Scribe, data: Json, key: str) -> None:
-        scribe.info.model = data.get("model") or scribe.info.model
-        scribe.say(Kind.THINKING, numbered(key, 1), data.get("reasoningText"))
-        scribe.say(Kind.REPLY, key, data.get("content"))
+    def _assistant(self, writer: EventWriter, data: Json, key: str) -> None:
+        writer.info.model = data.get("model") or writer.info.model
+        writer.say(Kind.THINKING, numbered(key, 1), data.get("reasoningText"))
+        writer.say(Kind.REPLY, key, data.get("content"))
         if not self.state.metered:
-            scribe.info.tokens.output += data.get("outputTokens") or 0
+            writer.info.tokens.output += data.get("outputTokens") or 0
 
-    def _call(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _call(self, writer: EventWriter, data: Json, key: str) -> None:
         name, arguments = data["toolName"], data.get("arguments")
         if name in ("report_intent", "task_complete"):
             return
-        call = scribe.call(data["toolCallId"], name, arguments, key)
+        call = writer.call(data["toolCallId"], name, arguments, key)
         call.by_user = name == "local_shell"
         if name == "sql" and "todos" in (query := text_of((arguments or {}).get("query"))):
             self.state.queries[call.key] = query
         elif name == "ask_user":
             self.state.questions[call.key] = text_of((arguments or {}).get("question"))
 
-    def _result(self, scribe: Scribe, data: Json, key: str) -> None:
-        call = scribe.waiting(data["toolCallId"])
+    def _result(self, writer: EventWriter, data: Json, key: str) -> None:
+        call = writer.waiting(data["toolCallId"])
         if call is None:
             return
         result, error = data.get("result") or {}, data.get("error") or {}
         output = text_of(result.get("content") or error.get("message"))
         if "Additional guidance from" in output:  # `hook.end` has the same text.
             output = _GUIDANCE.split(output)[0]
-        query, question = self.state.queries.pop(call.key, ""), self.state.questions.pop(call.key, "")
+        query, question = (
+            self.state.queries.pop(call.key, ""),
+            self.state.questions.pop(call.key, ""),
+        )
         if data.get("success") is False:
-            scribe.finish(call, output, Status.REFUSED if error.get("code") in ("denied", "rejected") else Status.ERROR)
+            writer.finish(
+                call,
+                output,
+                Status.REFUSED if error.get("code") in ("denied", "rejected") else Status.ERROR,
+            )
         elif call.kind is Kind.COMMAND or call.name.endswith(("_bash", "_powershell")):
-            self._shell_result(scribe, call, output, (data.get("shellExecution") or {}).get("exitCode"))
+            self._shell_result(
+                writer, call, output, (data.get("shellExecution") or {}).get("exitCode")
+            )
         else:
-            scribe.finish(call, output)
-            if query and scribe.info.relation != "subagent":
+            writer.finish(call, output)
+            if query and writer.info.relation != "subagent":
                 self._replay(call, query)
             elif question and _ANSWER.match(output):
-                call.kind, call.name, call.text, call.output = Kind.ANSWER, question, _ANSWER.sub("", output), ""
-            elif len(call.changes) == 1 and "\n@@" in (patch := text_of(result.get("detailedContent"))):
+                call.kind, call.name, call.text, call.output = (
+                    Kind.ANSWER,
+                    question,
+                    _ANSWER.sub("", output),
+                    "",
+                )
+            elif len(call.changes) == 1 and "\n@@" in (
+                patch := text_of(result.get("detailedContent"))
+            ):
                 call.changes[0].diff = hunks(patch)
 
-    def _shell_result(self, scribe: Scribe, call: Event, output: str, code: object) -> None:
+    def _shell_result(self, writer: EventWriter, call: Event, output: str, code: object) -> None:
         """A slow command answers at once that it still runs. Its end comes in the result of a later call."""
         output, exited = cut_ending(_EXITED, output)
         output, running = cut_ending(_STILL_RUNNING, output)
         code = int(exited[2]) if exited else code
         if call.kind is not Kind.COMMAND:
-            scribe.finish(call, output)
-            if exited and (command := scribe.waiting(self.state.shells.pop(exited[1], "-"))):
-                scribe.finish(command, output, exit_code=code)
+            writer.finish(call, output)
+            if exited and (command := writer.waiting(self.state.shells.pop(exited[1], "-"))):
+                writer.finish(command, output, exit_code=code)
         elif running and code is None:
-            self.state.shells[running[1]] = scribe.finish(call, output or running[0], Status.RUNNING).key
+            self.state.shells[running[1]] = writer.finish(
+                call, output or running[0], Status.RUNNING
+            ).key
         else:
-            scribe.finish(call, output, exit_code=code)
+            writer.finish(call, output, exit_code=code)
 
     def _replay(self, call: Event, query: str) -> None:
         rows = replay(self.state.todos, query)
         if rows != self.state.todos:
             self.state.todos = rows
-            call.kind, call.text, call.todos = Kind.TODOS, "", [todo(title, status) for _, title, status in rows]
+            call.kind, call.text, call.todos = (
+                Kind.TODOS,
+                "",
+                [todo(title, status) for _, title, status in rows],
+            )
 
-    def _spawned(self, scribe: Scribe, data: Json, key: str) -> None:
-        if scribe.info.relation != "subagent":
+    def _spawned(self, writer: EventWriter, data: Json, key: str) -> None:
+        if writer.info.relation != "subagent":
             return
-        scribe.info.title = text_of(data.get("agentDescription") or data.get("agentDisplayName"))
+        writer.info.title = text_of(data.get("agentDescription") or data.get("agentDisplayName"))
         for session_id, memory in self.state.sessions.items():
-            if data["toolCallId"] in memory.open_calls and session_id != scribe.info.id:
-                self.session(session_id).amend(data["toolCallId"], child=scribe.info.id)
-                scribe.info.parent = session_id
+            if data["toolCallId"] in memory.open_calls and session_id != writer.info.id:
+                self.session(session_id).amend(data["toolCallId"], child=writer.info.id)
+                writer.info.parent = session_id
 
-    def _compacting(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _compacting(self, writer: EventWriter, data: Json, key: str) -> None:
         self.state.trigger = text_of(data.get("trigger"))
 
-    def _compacted(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _compacted(self, writer: EventWriter, data: Json, key: str) -> None:
         if data.get("success") is False:
             return
         trigger = data.get("trigger") or self.state.trigger
-        scribe.compaction(
+        writer.compaction(
             key,
             text_of(data.get("summaryContent")),
             trigger=trigger and ("manual" if trigger == "manual" else "auto"),
             tokens_before=data.get("preCompactionTokens"),
             tokens_after=data.get("postCompactionTokens"),
-            kept_keys=[] if scribe.info.relation == "subagent" else self.state.prompts.copy(),
+            kept_keys=[] if writer.info.relation == "subagent" else self.state.prompts.copy(),
         )
 
-    def _usage(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _usage(self, writer: EventWriter, data: Json, key: str) -> None:
         usage, self.state.metered = data["usage"], True
         cached = usage.get("cacheReadTokens") or 0
-        scribe.recorder.spend(max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens"))
-        scribe.info.context_window = usage.get("maxPromptTokens") or scribe.info.context_window
+        writer.recorder.spend(
+            max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens")
+        )
+        writer.info.context_window = usage.get("maxPromptTokens") or writer.info.context_window
 
-    def _shutdown(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _shutdown(self, writer: EventWriter, data: Json, key: str) -> None:
         usages = [model["usage"] for model in (data.get("modelMetrics") or {}).values()]
         if usages and not self.state.metered:
             total, cached, output = (
                 sum(usage.get(name, 0) for usage in usages)
                 for name in ("inputTokens", "cacheReadTokens", "outputTokens")
             )
-            scribe.info.tokens = Tokens(max(total - cached, 0), cached, output)
+            writer.info.tokens = Tokens(max(total - cached, 0), cached, output)
 
-    def _skill(self, scribe: Scribe, data: Json, key: str) -> None:
-        scribe.put(Kind.SKILL, key, text_of(data.get("content")), name=data["name"], path=data.get("path", ""))
+    def _skill(self, writer: EventWriter, data: Json, key: str) -> None:
+        writer.put(
+            Kind.SKILL,
+            key,
+            text_of(data.get("content")),
+            name=data["name"],
+            path=data.get("path", ""),
+        )
 
-    def _hooked(self, scribe: Scribe, data: Json, key: str) -> None:
-        scribe.say(Kind.CONTEXT, key, text_of((data.get("output") or {}).get("additionalContext")), name="hook")
+    def _hooked(self, writer: EventWriter, data: Json, key: str) -> None:
+        writer.say(
+            Kind.CONTEXT,
+            key,
+            text_of((data.get("output") or {}).get("additionalContext")),
+            name="hook",
+        )
 
-    def _truncated(self, scribe: Scribe, data: Json, key: str) -> None:
-        before, after = data.get("preTruncationTokensInMessages"), data.get("postTruncationTokensInMessages")
-        scribe.compaction(key, "", trigger="auto", tokens_before=before, tokens_after=after)
+    def _truncated(self, writer: EventWriter, data: Json, key: str) -> None:
+        before, after = (
+            data.get("preTruncationTokensInMessages"),
+            data.get("postTruncationTokensInMessages"),
+        )
+        writer.compaction(key, "", trigger="auto", tokens_before=before, tokens_after=after)
 
-    def _rewound(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _rewound(self, writer: EventWriter, data: Json, key: str) -> None:
         prompts, first = self.state.prompts, data["upToEventId"]
-        scribe.recorder.undo_from(str(first))
+        writer.recorder.undo_from(str(first))
         if first in prompts:
             del prompts[prompts.index(first) :]
 
-    def _cleared(self, scribe: Scribe, data: Json, key: str) -> None:
+    def _cleared(self, writer: EventWriter, data: Json, key: str) -> None:
         self.state.prompts.clear()
-        scribe.put(Kind.NOTICE, key, "The context was cleared", name="clear")
+        writer.put(Kind.NOTICE, key, "The context was cleared", name="clear")
 
-    _HANDLERS: ClassVar[dict[str, Callable[["EventLog", Scribe, Json, str], object]]] = {
+    _HANDLERS: ClassVar[dict[str, Callable[["EventLog", EventWriter, Json, str], object]]] = {
         "session.start": _start,
         "session.resume": _start,
         "user.message": _user,
@@ -217,7 +271,11 @@ class EventLog(LineReader[LogState]):
         "hook.end": _hooked,
         "skill.invoked": _skill,
         "skill.invoked_ref": _skill,
-        "abort": lambda _, scribe, data, key: scribe.interrupt(key),
-        "session.error": lambda _, scribe, data, key: scribe.say(Kind.NOTICE, key, data.get("message"), name="error"),
-        "session.task_complete": lambda _, scribe, data, key: scribe.say(Kind.REPLY, key, data.get("summary")),
+        "abort": lambda _, writer, data, key: writer.interrupt(key),
+        "session.error": lambda _, writer, data, key: writer.say(
+            Kind.NOTICE, key, data.get("message"), name="error"
+        ),
+        "session.task_complete": lambda _, writer, data, key: writer.say(
+            Kind.REPLY, key, data.get("summary")
+        ),
     }

@@ -28,17 +28,25 @@ def replay(rows: list[Row], script: str) -> list[Row]:
     """The rows after `script`. It comes from a log, so it may only change rows, and only for a moment."""
     with closing(apsw.Connection(":memory:")) as database:
         database.execute(_SCHEMA)
-        database.executemany("INSERT INTO todos (id, title, status) VALUES (nullif(?, ''), ?, ?)", rows)
+        database.executemany(
+            "INSERT INTO todos (id, title, status) VALUES (nullif(?, ''), ?, ?)", rows
+        )
         database.limit(apsw.SQLITE_LIMIT_LENGTH, _MAX_VALUE_BYTES)
-        database.authorizer = lambda action, *_: apsw.SQLITE_OK if action in _ALLOWED else apsw.SQLITE_DENY
+        database.authorizer = lambda action, *_: (
+            apsw.SQLITE_OK if action in _ALLOWED else apsw.SQLITE_DENY
+        )
         database.set_progress_handler(lambda: True, _MAX_INSTRUCTIONS)
         statement = ""
         for piece in script.replace("\0", "").split(";"):
             statement += piece + ";"
             if apsw.complete(statement):
-                with suppress(apsw.Error, UnicodeError):  # It may be about a table of the model's own.
+                with suppress(
+                    apsw.Error, UnicodeError
+                ):  # It may be about a table of the model's own.
                     database.execute(statement).fetchall()
                 statement = ""
         database.set_progress_handler(None)
-        found = database.execute("SELECT id, title, status FROM todos ORDER BY rowid LIMIT ?", (_MAX_ROWS,))
+        found = database.execute(
+            "SELECT id, title, status FROM todos ORDER BY rowid LIMIT ?", (_MAX_ROWS,)
+        )
         return [(str(key or ""), str(title), str(status)) for key, title, status in found]

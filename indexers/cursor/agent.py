@@ -23,9 +23,14 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
         yield from databases(root, scan, DATABASE)
         return
     patterns = ("*.jsonl", "*/*.jsonl", "*/subagents/*.jsonl")
-    transcripts = {log.key: log for log in scan.logs(root, *(f"*/agent-transcripts/{each}" for each in patterns))}
+    transcripts = {
+        log.key: log
+        for log in scan.logs(root, *(f"*/agent-transcripts/{each}" for each in patterns))
+    }
     # A chat that is in both places is read from the database, which has the results. Those were looked at first.
-    for folder in [folder for folder, found in scan.visited.items() if found and folder.endswith(_STORAGE)]:
+    for folder in [
+        folder for folder, found in scan.visited.items() if found and folder.endswith(_STORAGE)
+    ]:
         for chat in held_in(os.path.join(folder, DATABASE), list(transcripts)):
             del transcripts[chat]
     yield from transcripts.values()

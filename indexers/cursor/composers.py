@@ -6,9 +6,9 @@ from contextlib import closing
 import apsw
 
 from sessions.indexers.base.database import DatabaseReader, ForeignDatabase, Progress
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import Tool, brief, text_of
 from sessions.model.events import Kind, Status
 
@@ -57,19 +57,26 @@ class Composers(DatabaseReader[Progress]):
     def tell(self, session_id: str, progress: Progress) -> None:
         composer = self._value(f"composerData:{session_id}")
         headers = composer.get("fullConversationHeadersOnly") or ()
-        bubbles = [self._value(f"bubbleId:{session_id}:{header.get('bubbleId')}") for header in headers]
+        bubbles = [
+            self._value(f"bubbleId:{session_id}:{header.get('bubbleId')}") for header in headers
+        ]
         bubbles = list(filter(None, bubbles)) or composer.get("conversation") or []
         if not any(bubble.get("text") for bubble in bubbles):
             return
         self.start_over(session_id)
-        scribe = Scribe(self.session(session_id), TOOLS, time=seconds(composer.get("createdAt")))
-        info = scribe.info
-        info.title, info.model = composer.get("name") or "", (composer.get("modelConfig") or {}).get("modelName", "")
-        info.cwd = next(filter(None, (each.get("workspaceProjectDir") for each in bubbles)), "") or self._root(
-            session_id
+        writer = EventWriter(
+            self.session(session_id), TOOLS, time=seconds(composer.get("createdAt"))
         )
+        info = writer.info
+        info.title, info.model = (
+            composer.get("name") or "",
+            (composer.get("modelConfig") or {}).get("modelName", ""),
+        )
+        info.cwd = next(
+            filter(None, (each.get("workspaceProjectDir") for each in bubbles)), ""
+        ) or self._root(session_id)
         for bubble in bubbles:
-            self.attempt(_bubble, scribe, bubble)
+            self.attempt(_bubble, writer, bubble)
 
     def _value(self, key: str) -> Json:
         rows = self.database.rows("SELECT CAST(value AS BLOB) FROM cursorDiskKV WHERE key = ?", key)
@@ -80,30 +87,37 @@ class Composers(DatabaseReader[Progress]):
 
     def _root(self, session_id: str) -> str:
         """The folder whose layout was sent with the first prompt."""
-        rows = self.database.rows(f"SELECT CAST(value AS BLOB) {_UNDER} LIMIT 4", f"messageRequestContext:{session_id}")
+        rows = self.database.rows(
+            f"SELECT CAST(value AS BLOB) {_UNDER} LIMIT 4", f"messageRequestContext:{session_id}"
+        )
         found = filter(None, (_PROJECT_ROOT.search(value or b"") for (value,) in rows))
         return next((root[1].decode(errors="replace") for root in found), "")
 
 
-def _bubble(scribe: Scribe, bubble: Json) -> None:
-    key, scribe.time = bubble.get("bubbleId"), seconds(bubble.get("createdAt")) or scribe.time
+def _bubble(writer: EventWriter, bubble: Json) -> None:
+    key, writer.time = bubble.get("bubbleId"), seconds(bubble.get("createdAt")) or writer.time
     if (tokens := bubble.get("tokenCount")) and tokens.get("inputTokens"):
-        scribe.recorder.spend(tokens["inputTokens"], 0, tokens.get("outputTokens"))
+        writer.recorder.spend(tokens["inputTokens"], 0, tokens.get("outputTokens"))
     if bubble["type"] == _PERSON:
-        scribe.prompt(key, bubble.get("text"))
+        writer.prompt(key, bubble.get("text"))
         return
-    scribe.say(Kind.THINKING, numbered(key, 1), text_of(bubble.get("thinking")))
-    scribe.say(Kind.REPLY, key, bubble.get("text"))
+    writer.say(Kind.THINKING, numbered(key, 1), text_of(bubble.get("thinking")))
+    writer.say(Kind.REPLY, key, bubble.get("text"))
     if (tool := bubble.get("toolFormerData")) and tool.get("name"):
-        _tool(scribe, tool, key)
+        _tool(writer, tool, key)
 
 
-def _tool(scribe: Scribe, tool: Json, key: object) -> None:
+def _tool(writer: EventWriter, tool: Json, key: object) -> None:
     arguments = loads(tool.get("rawArgs") or "") or loads(tool.get("params") or "") or {}
     if isinstance(arguments, dict):
-        arguments = {"path" if name in _PATH_NAMES else name: value for name, value in arguments.items()}
-    call = scribe.call(
-        text_of(tool.get("toolCallId")).partition("\n")[0] or f"{key}.call", tool["name"], arguments, key
+        arguments = {
+            "path" if name in _PATH_NAMES else name: value for name, value in arguments.items()
+        }
+    call = writer.call(
+        text_of(tool.get("toolCallId")).partition("\n")[0] or f"{key}.call",
+        tool["name"],
+        arguments,
+        key,
     )
     if status := _ENDINGS.get(tool.get("status", "")):
         result = loads(tool.get("result") or "")
@@ -111,4 +125,9 @@ def _tool(scribe: Scribe, tool: Json, key: object) -> None:
         output = text_of(result.get("output") or result.get("contents")) or (
             brief(result) if call.kind is Kind.TOOL else ""
         )
-        scribe.finish(call, output, Status.REFUSED if result.get("rejected") else status, result.get("exitCode"))
+        writer.finish(
+            call,
+            output,
+            Status.REFUSED if result.get("rejected") else status,
+            result.get("exitCode"),
+        )

@@ -4,9 +4,9 @@ import os
 import re
 from pathlib import Path, PurePosixPath
 
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import Tool, tagged, text_of
 from sessions.model.events import Kind
 
@@ -25,29 +25,42 @@ class Transcript(LineReader[State]):
     def take(self, record: Json) -> None:
         if "role" not in record:
             return
-        scribe, content = Scribe(self.session(self.source.key), TOOLS, self.line), record["message"]["content"]
+        writer, content = (
+            EventWriter(self.session(self.source.key), TOOLS, self.line),
+            record["message"]["content"],
+        )
         key = f"line{self.line}"
         if (folder := Path(self.source.path).parent).name == "subagents":
-            scribe.info.parent, scribe.info.relation = folder.parent.name, "subagent"
+            writer.info.parent, writer.info.relation = folder.parent.name, "subagent"
         if record["role"] == "user":
             text = text_of(content)
-            scribe.prompt(key, tagged(text, "user_query") or _TIMESTAMP.sub("", text))
+            writer.prompt(key, tagged(text, "user_query") or _TIMESTAMP.sub("", text))
             return
         for index, block in enumerate(content):
             if block["type"] != "tool_use":
-                scribe.say(Kind.REPLY, numbered(key, index), text_of(block).rstrip().removesuffix("[REDACTED]"))
+                writer.say(
+                    Kind.REPLY,
+                    numbered(key, index),
+                    text_of(block).rstrip().removesuffix("[REDACTED]"),
+                )
                 continue
-            call = scribe.finish(scribe.call(f"{key}.{index}", block["name"], block.get("input")), "")
-            if not scribe.info.cwd and call.kind in (Kind.READ, Kind.EDIT):
+            call = writer.finish(
+                writer.call(f"{key}.{index}", block["name"], block.get("input")), ""
+            )
+            if not writer.info.cwd and call.kind in (Kind.READ, Kind.EDIT):
                 above = map(str, PurePosixPath(call.text).parents)
-                scribe.info.cwd = next((each for each in above if _slug(each) == self._project()), "")
+                writer.info.cwd = next(
+                    (each for each in above if _slug(each) == self._project()), ""
+                )
 
     def describe(self) -> None:
         if self.state.sessions and not (info := self.session(self.source.key).info).cwd:
             info.cwd = _folder_named(self._project(), os.sep)
 
     def _project(self) -> str:
-        return _slug(os.path.basename(self.source.path.rpartition(f"{os.sep}agent-transcripts{os.sep}")[0]))
+        return _slug(
+            os.path.basename(self.source.path.rpartition(f"{os.sep}agent-transcripts{os.sep}")[0])
+        )
 
 
 def _slug(path: str) -> str:
@@ -63,6 +76,10 @@ def _folder_named(slug: str, under: str) -> str:
     for path, name in folders:
         if name == slug:
             return path
-        if name and slug.startswith(f"{name}-") and (found := _folder_named(slug[len(name) + 1 :], path)):
+        if (
+            name
+            and slug.startswith(f"{name}-")
+            and (found := _folder_named(slug[len(name) + 1 :], path))
+        ):
             return found
     return ""

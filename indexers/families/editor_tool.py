@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sessions.indexers.base.scribe import Scribe
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.tools import Tool
 from sessions.model.events import Event, Kind
 
@@ -16,8 +16,12 @@ EDITOR_TOOLS = {
 _NAMES = ("file_editor", "str_replace_editor", "str_replace_based_edit_tool")
 
 
-def begin_call(scribe: Scribe, call_id: object, name: str, arguments: Any, within: object) -> Event:
-    """Begin any call. The scribe's tools must include `EDITOR_TOOLS`."""
-    call = scribe.call(call_id, arguments.get("command", name) if name in _NAMES else name, arguments, within)
+def begin_call(
+    writer: EventWriter, call_id: object, name: str, arguments: Any, within: object
+) -> Event:
+    """Begin any call. The writer's tools must include `EDITOR_TOOLS`."""
+    call = writer.call(
+        call_id, arguments.get("command", name) if name in _NAMES else name, arguments, within
+    )
     call.name = name if call.kind is not Kind.SKILL else call.name
     return call

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, search_replace_diff, text_of, todo
 from sessions.model.events import Event, Kind, Status
 from sessions.model.session import Tokens
@@ -30,13 +30,19 @@ TOOLS = {
     "new_task": Tool(Kind.SUBAGENT, "message"),
 }
 _EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
-_SPEECH = {"attempt_completion": "result", "ask_followup_question": "question", "plan_mode_respond": "response"}
+_SPEECH = {
+    "attempt_completion": "result",
+    "ask_followup_question": "question",
+    "plan_mode_respond": "response",
+}
 _OTHER_TOOLS = ("update_todo_list", "list_files", "search_files", "use_mcp_tool", "browser_action")
 _XML_CALL = re.compile(rf"<({'|'.join([*TOOLS, *_SPEECH, *_OTHER_TOOLS])})>(.*?)</\1>", re.DOTALL)
 _XML_ARGUMENT = re.compile(r"<(\w+)>\n?(.*?)\n?</\1>", re.DOTALL)
 _XML_RESULT = re.compile(r"\[\w+(?: .*?)?\] Result:\s*", re.DOTALL)
 _TYPED = re.compile(r"<(task|user_message|feedback|answer)>(.*?)</\1>", re.DOTALL)
-_EXIT_CODE = re.compile(r"\ACommand (?:executed|failed)[^\n]*?[Ee]xit code:? (-?\d+)[^\n]*\n?(?:Output:\n)?")
+_EXIT_CODE = re.compile(
+    r"\ACommand (?:executed|failed)[^\n]*?[Ee]xit code:? (-?\d+)[^\n]*\n?(?:Output:\n)?"
+)
 _TODO = re.compile(r"^\s*(?:- )?\[([ xX~-])\] +(.+)", re.MULTILINE)
 _TODO_MARKS = {"x": "completed", "X": "completed", "-": "in_progress", "~": "in_progress"}
 _ENVIRONMENT = "<environment_details>"
@@ -44,7 +50,11 @@ _ENVIRONMENT = "<environment_details>"
 
 def storage(home: Home, *extensions: str) -> list[str]:
     """The folders where each editor lets these extensions keep their data."""
-    folders = (folder for editor in _EDITORS for folder in home.app_folders(editor, "User", "globalStorage"))
+    folders = (
+        folder
+        for editor in _EDITORS
+        for folder in home.app_folders(editor, "User", "globalStorage")
+    )
     return [os.path.join(folder, extension) for folder in folders for extension in extensions]
 
 
@@ -56,91 +66,120 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 
 class Task(DocumentReader):
     def tell(self, document: list[Json]) -> None:
-        scribe = Scribe(self.session(self.source.key), TOOLS)
-        self._speaking: set[str] = set()  # Calls that are really the agent's words, and whose results the person's.
+        writer = EventWriter(self.session(self.source.key), TOOLS)
+        self._speaking: set[str] = (
+            set()
+        )  # Calls that are really the agent's words, and whose results the person's.
         self._todos: list[str] = []
-        self.attempt(self._describe, scribe)
+        self.attempt(self._describe, writer)
         for message in document:
-            self.attempt(self._message, scribe, message)
+            self.attempt(self._message, writer, message)
 
-    def _describe(self, scribe: Scribe) -> None:
-        info, item = scribe.info, load_file(self.source.companions[0])
+    def _describe(self, writer: EventWriter) -> None:
+        info, item = writer.info, load_file(self.source.companions[0])
         if not item:
             listing = os.path.join(
-                self.source.path.rpartition(f"{os.sep}tasks{os.sep}")[0], "state", "taskHistory.json"
+                self.source.path.rpartition(f"{os.sep}tasks{os.sep}")[0],
+                "state",
+                "taskHistory.json",
             )
-            item = _listed(listing, os.path.getmtime(listing)).get(info.id, {}) if os.path.exists(listing) else {}
-        info.cwd, info.model = item.get("workspace") or item.get("cwdOnTaskInitialization", ""), item.get("modelId", "")
-        info.parent, info.relation = item.get("parentTaskId", ""), "subagent" if item.get("parentTaskId") else ""
-        info.tokens = Tokens(item.get("tokensIn", 0), item.get("cacheReads", 0), item.get("tokensOut", 0))
-        scribe.time = seconds(int(info.id)) if info.id.isdecimal() else None
+            item = (
+                _listed(listing, os.path.getmtime(listing)).get(info.id, {})
+                if os.path.exists(listing)
+                else {}
+            )
+        info.cwd, info.model = (
+            item.get("workspace") or item.get("cwdOnTaskInitialization", ""),
+            item.get("modelId", ""),
+        )
+        info.parent, info.relation = (
+            item.get("parentTaskId", ""),
+            "subagent" if item.get("parentTaskId") else "",
+        )
+        info.tokens = Tokens(
+            item.get("tokensIn", 0), item.get("cacheReads", 0), item.get("tokensOut", 0)
+        )
+        writer.time = seconds(int(info.id)) if info.id.isdecimal() else None
 
-    def _message(self, scribe: Scribe, message: Json) -> None:
-        scribe.time, content = seconds(message.get("ts")) or scribe.time, message["content"]
+    def _message(self, writer: EventWriter, message: Json) -> None:
+        writer.time, content = seconds(message.get("ts")) or writer.time, message["content"]
         blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
         if message.get("isSummary"):
-            scribe.compaction(message.get("condenseId"), text_of(blocks), kept_text=self._todos)
+            writer.compaction(message.get("condenseId"), text_of(blocks), kept_text=self._todos)
         elif message.get("isTruncationMarker"):
-            scribe.compaction(message.get("truncationId"), "")
+            writer.compaction(message.get("truncationId"), "")
         elif message["role"] == "assistant":
             for block in blocks:
-                self._assistant(scribe, block)
+                self._assistant(writer, block)
         else:
-            self._user(scribe, blocks)
+            self._user(writer, blocks)
 
-    def _assistant(self, scribe: Scribe, block: Json) -> None:
+    def _assistant(self, writer: EventWriter, block: Json) -> None:
         if block["type"] == "tool_use":
-            self._call(scribe, block["id"], block["name"], block.get("input") or {})
+            self._call(writer, block["id"], block["name"], block.get("input") or {})
         elif block["type"] != "text":
-            scribe.say(Kind.THINKING, None, block.get("thinking") or block.get("text"))
+            writer.say(Kind.THINKING, None, block.get("thinking") or block.get("text"))
         else:  # Older tasks write their calls as XML.
             prose, *rest = _XML_CALL.split(block["text"])
-            scribe.say(Kind.REPLY, None, prose)
+            writer.say(Kind.REPLY, None, prose)
             for name, body in zip(rest[::3], rest[1::3], strict=True):
-                self._call(scribe, "", name, dict(_XML_ARGUMENT.findall(body)))
+                self._call(writer, "", name, dict(_XML_ARGUMENT.findall(body)))
 
-    def _call(self, scribe: Scribe, call_id: str, name: str, arguments: Json) -> None:
+    def _call(self, writer: EventWriter, call_id: str, name: str, arguments: Json) -> None:
         if name in _SPEECH:
             self._speaking.add(call_id)
-            scribe.say(Kind.REPLY, None, text_of(arguments.get(_SPEECH[name])))
+            writer.say(Kind.REPLY, None, text_of(arguments.get(_SPEECH[name])))
             return
-        call = scribe.call(call_id, name, arguments)
+        call = writer.call(call_id, name, arguments)
         if name == "update_todo_list":
             call.kind, call.text = Kind.TODOS, ""
-            call.todos = [todo(text, _TODO_MARKS.get(mark)) for mark, text in _TODO.findall(arguments["todos"])]
+            call.todos = [
+                todo(text, _TODO_MARKS.get(mark))
+                for mark, text in _TODO.findall(arguments["todos"])
+            ]
             self._todos = [item.text for item in call.todos]  # Restated with every message.
         elif call.changes and "diff" in arguments:
             call.changes[0].diff = search_replace_diff(arguments["diff"])
 
-    def _user(self, scribe: Scribe, blocks: list[Json]) -> None:
+    def _user(self, writer: EventWriter, blocks: list[Json]) -> None:
         texts = [
-            block["text"] for block in blocks if block["type"] == "text" and not block["text"].startswith(_ENVIRONMENT)
+            block["text"]
+            for block in blocks
+            if block["type"] == "text" and not block["text"].startswith(_ENVIRONMENT)
         ]
-        results = [(block["tool_use_id"], text_of(block.get("content"))) for block in blocks if "tool_use_id" in block]
+        results = [
+            (block["tool_use_id"], text_of(block.get("content")))
+            for block in blocks
+            if "tool_use_id" in block
+        ]
         if texts and _XML_RESULT.match(texts[0]):
             results, texts = [("", _XML_RESULT.sub("", "\n".join(texts), 1))], []
         for call_id, output in results:
-            call = scribe.waiting(call_id)
+            call = writer.waiting(call_id)
             if call:
-                _finish(scribe, call, output)
-            if (call_id in self._speaking and not call) or output.startswith(("The user ", '{"status":')):
+                _finish(writer, call, output)
+            if (call_id in self._speaking and not call) or output.startswith(
+                ("The user ", '{"status":')
+            ):
                 texts.append(output)
         for _, typed in _TYPED.findall("\n".join(texts)):
-            scribe.prompt(None, typed)
+            writer.prompt(None, typed)
 
 
-def _finish(scribe: Scribe, call: Event, output: str) -> None:
+def _finish(writer: EventWriter, call: Event, output: str) -> None:
     if output.startswith(("The user denied", '{"status":"denied"')):
-        scribe.finish(call, output, Status.REFUSED)
-    elif output.startswith(("The tool execution failed", '{"status":"error"', "Unable to apply diff")):
-        scribe.finish(call, output, Status.ERROR)
+        writer.finish(call, output, Status.REFUSED)
+    elif output.startswith(
+        ("The tool execution failed", '{"status":"error"', "Unable to apply diff")
+    ):
+        writer.finish(call, output, Status.ERROR)
     elif output.startswith("Command is still running"):
-        scribe.finish(call, output, Status.RUNNING)
-        scribe.recorder.end(call.key)  # Its end is never logged.
+        writer.finish(call, output, Status.RUNNING)
+        writer.recorder.end(call.key)  # Its end is never logged.
     elif exited := _EXIT_CODE.match(output.replace(".\nExit code", ". Exit code", 1)):
-        scribe.finish(call, output[exited.end() :], exit_code=int(exited[1]))
+        writer.finish(call, output[exited.end() :], exit_code=int(exited[1]))
     else:
-        scribe.finish(call, output)
+        writer.finish(call, output)
 
 
 @lru_cache(maxsize=2)

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, hunks, tagged, text_of
 from sessions.model import marker
 from sessions.model.events import Event, Kind, Status
@@ -25,21 +25,33 @@ TOOLS = {
     "skill": Tool(Kind.SKILL, "skill"),
     "exit_plan_mode": Tool(Kind.PLAN, "plan"),
 }
-ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"  # Put in the model's mouth after a summary.
+ACKNOWLEDGEMENT = (
+    "Got it. Thanks for the additional context!"  # Put in the model's mouth after a summary.
+)
 _OPENING = re.compile(r"\A(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?", re.DOTALL)
 _FIELD = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
 _LAST_FIELD = re.compile(r"(?s:.*)\nProcess Group PGID: .*")
 _HOOK_CONTEXT = re.compile(r"<hook_context>(.*?)</hook_context>", re.DOTALL)
 _ESCAPED_PACKET = "\n\n" + marker.inert(marker.OPENING)
-_DENIED = re.compile(r"denied|declined|blocked|did not allow|not allowed|cancelled by user", re.IGNORECASE)
+_DENIED = re.compile(
+    r"denied|declined|blocked|did not allow|not allowed|cancelled by user", re.IGNORECASE
+)
 _STOPPED = re.compile(r"Command (?:was (?:automatically )?cancelled|timed out)")
-_BACKGROUND = re.compile(r"Command (?:moved to|is running in) (?:the )?background|Background (?:shell|command) started")
+_BACKGROUND = re.compile(
+    r"Command (?:moved to|is running in) (?:the )?background|Background (?:shell|command) started"
+)
 
 
 def spoken(content: Any, thought: bool = False) -> str:
     """The text of the parts that are thoughts, or of those that are not."""
     parts = content if isinstance(content, list) else [content]
-    return text_of([part for part in parts if (isinstance(part, dict) and bool(part.get("thought"))) is thought])
+    return text_of(
+        [
+            part
+            for part in parts
+            if (isinstance(part, dict) and bool(part.get("thought"))) is thought
+        ]
+    )
 
 
 def without_hooks(text: str) -> tuple[str, str]:
@@ -54,7 +66,7 @@ def unescaped(context: str) -> str:
     return context.replace("&lt;", "<").replace("&gt;", ">")
 
 
-def finish(scribe: Scribe, call: Event, response: Json, logged: object, display: Any) -> None:
+def finish(writer: EventWriter, call: Event, response: Json, logged: object, display: Any) -> None:
     """End a call with its `functionResponse.response`, its logged status and its `resultDisplay`."""
     output, hooked = without_hooks(text_of(response.get("output") or response.get("error")))
     if output.startswith("<untrusted_context>\n"):
@@ -66,7 +78,10 @@ def finish(scribe: Scribe, call: Event, response: Json, logged: object, display:
         if last_field := _LAST_FIELD.match(output):
             output, hooked = last_field[0], hooked or unescaped(output[last_field.end() :])
         output, fields = _shell_fields(output[opening.end() :])
-        code = display.get("exitCode", fields.get("Exit Code", "0" if fields.keys() <= {"Process Group PGID"} else ""))
+        code = display.get(
+            "exitCode",
+            fields.get("Exit Code", "0" if fields.keys() <= {"Process Group PGID"} else ""),
+        )
         code = int(code) if isinstance(code, str) and code.lstrip("-").isdecimal() else code
         if "Signal" in fields:
             status = Status.INTERRUPTED
@@ -76,12 +91,21 @@ def finish(scribe: Scribe, call: Event, response: Json, logged: object, display:
     elif call.kind is Kind.COMMAND and _BACKGROUND.match(output):
         status = Status.RUNNING
     elif logged == "cancelled" or (status is Status.ERROR and call.kind is Kind.COMMAND):
-        status = Status.REFUSED if _DENIED.search(output) else Status.INTERRUPTED if logged == "cancelled" else status
+        status = (
+            Status.REFUSED
+            if _DENIED.search(output)
+            else Status.INTERRUPTED
+            if logged == "cancelled"
+            else status
+        )
     elif call.changes and display.get("fileDiff"):
         change = call.changes[0]
-        change.diff, change.action = hunks(display["fileDiff"]), "update" if display.get("originalContent") else "add"
-    scribe.finish(call, output, status, code)
-    scribe.say(Kind.CONTEXT, f"{call.key}.hook", hooked, name="hook")
+        change.diff, change.action = (
+            hunks(display["fileDiff"]),
+            "update" if display.get("originalContent") else "add",
+        )
+    writer.finish(call, output, status, code)
+    writer.say(Kind.CONTEXT, f"{call.key}.hook", hooked, name="hook")
 
 
 def _shell_fields(output: str) -> tuple[str, dict[str, str]]:

@@ -7,12 +7,12 @@ from typing import ClassVar
 
 from msgspec import Struct, field
 
+from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, cut_ending, numbered
 from sessions.indexers.base.tools import Tool, hunks, text_of
-from sessions.indexers.base.trail import Trail
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -21,14 +21,18 @@ TOOLS = {
     "write": Tool(Kind.EDIT, "path", "content"),
     "edit": Tool(Kind.EDIT, "path", "newText", "oldText", "edits"),
 }
-_ENDING = re.compile(r"\(?Command (?:exited with code (-?\d+)|aborted|timed out after \d+ seconds)\)?\s*\Z")
-_ATTACHED = re.compile(r'\s*<(skill|file) name="([^"]*)"(?: location="([^"]*)")?>\n?(.*?)</\1>', re.DOTALL)
+_ENDING = re.compile(
+    r"\(?Command (?:exited with code (-?\d+)|aborted|timed out after \d+ seconds)\)?\s*\Z"
+)
+_ATTACHED = re.compile(
+    r'\s*<(skill|file) name="([^"]*)"(?: location="([^"]*)")?>\n?(.*?)</\1>', re.DOTALL
+)
 
 
 class Tree(Struct):
     """Where the reading of one session's entries stands."""
 
-    trail: Trail = field(default_factory=Trail)
+    trail: RecordIndex = field(default_factory=RecordIndex)
     forked_at: float = 0
 
 
@@ -38,49 +42,56 @@ class Entries:
     tools: ClassVar[Mapping[str, Tool]] = TOOLS
 
     def __init__(self, recorder: Recorder, tree: Tree) -> None:
-        self.scribe, self.tree = Scribe(recorder, self.tools), tree
+        self.writer, self.tree = EventWriter(recorder, self.tools), tree
 
     def take(self, entry: Json, line: int | None) -> None:
-        scribe, kind = self.scribe, entry.get("type")
-        scribe.line, scribe.time = line, seconds(entry.get("timestamp"))
+        writer, kind = self.writer, entry.get("type")
+        writer.line, writer.time = line, seconds(entry.get("timestamp"))
         if kind == "session":
             self._header(entry)
             return
         if abandoned := self.tree.trail.go_back_to(entry.get("parentId")):
-            scribe.recorder.undo_from(abandoned)
-        scribe.inherited = (scribe.time or self.tree.forked_at) < self.tree.forked_at
+            writer.recorder.undo_from(abandoned)
+        writer.inherited = (writer.time or self.tree.forked_at) < self.tree.forked_at
         events = self._events(kind, entry, entry.get("id"))
         # The first version has no ids, and refers to an entry by its index.
         self.tree.trail.add(entry.get("id") or (line or 1) - 1, events)
 
     def call(self, block: Json, key: str | None) -> Event:
-        return self.scribe.call(block.get("id"), block["name"], block.get("arguments"), key)
+        return self.writer.call(block.get("id"), block["name"], block.get("arguments"), key)
 
     def _header(self, entry: Json) -> None:
-        info = self.scribe.info
+        info = self.writer.info
         info.cwd, info.model = entry.get("cwd", ""), entry.get("modelId", info.model)
         if origin := entry.get("parentSession") or entry.get("branchedFrom"):
             info.parent, info.relation = id_in_name(origin), "fork"
-            self.tree.forked_at = self.scribe.time or 0
+            self.tree.forked_at = self.writer.time or 0
 
     def _events(self, kind: object, entry: Json, key: str | None) -> list[Event | None]:
-        scribe = self.scribe
+        writer = self.writer
         match kind:
             case "message":
                 return self._message(entry["message"], key)
             case "compaction":
                 first_kept = entry.get("firstKeptEntryId") or entry.get("firstKeptEntryIndex")
-                sizes = {"tokens_before": entry.get("tokensBefore"), "tokens_after": entry.get("tokensAfter")}
+                sizes = {
+                    "tokens_before": entry.get("tokensBefore"),
+                    "tokens_after": entry.get("tokensAfter"),
+                }
                 kept_from = self.tree.trail.key_at(first_kept)
-                return [scribe.compaction(key, text_of(entry.get("summary")), kept_from=kept_from, **sizes)]
+                return [
+                    writer.compaction(
+                        key, text_of(entry.get("summary")), kept_from=kept_from, **sizes
+                    )
+                ]
             case "custom_message":
                 return [self._injected(entry, key)]
             case "branch_summary":
-                return [scribe.say(Kind.CONTEXT, key, entry.get("summary"), name="branch summary")]
+                return [writer.say(Kind.CONTEXT, key, entry.get("summary"), name="branch summary")]
             case "reset":
-                return [scribe.put(Kind.NOTICE, key, "The context was cleared", name="clear")]
+                return [writer.put(Kind.NOTICE, key, "The context was cleared", name="clear")]
             case "session_info":
-                scribe.info.title = text_of(entry.get("name"))
+                writer.info.title = text_of(entry.get("name"))
         return []
 
     def _message(self, message: Json, key: str | None) -> list[Event | None]:
@@ -92,15 +103,21 @@ class Entries:
             case "toolResult":
                 self._result(message)
             case "bashExecution":
-                command = self.scribe.put(Kind.COMMAND, key, message["command"], by_user=True)
+                command = self.writer.put(Kind.COMMAND, key, message["command"], by_user=True)
                 status = Status.INTERRUPTED if message.get("cancelled") else Status.OK
-                return [self.scribe.finish(command, text_of(message.get("output")), status, message.get("exitCode"))]
+                return [
+                    self.writer.finish(
+                        command, text_of(message.get("output")), status, message.get("exitCode")
+                    )
+                ]
             case "custom" | "hookMessage":
                 return [self._injected(message, key)]
         return []
 
     def _injected(self, message: Json, key: str | None) -> Event | None:
-        return self.scribe.say(Kind.CONTEXT, key, text_of(message.get("content")), name=message.get("customType", ""))
+        return self.writer.say(
+            Kind.CONTEXT, key, text_of(message.get("content")), name=message.get("customType", "")
+        )
 
     def _user(self, text: str, key: str | None) -> list[Event | None]:
         """A skill or a file that the person named is pasted in ahead of their words."""
@@ -108,35 +125,45 @@ class Entries:
         while attached := _ATTACHED.match(text):
             tag, name, location, body = attached.groups()
             kind = Kind.SKILL if tag == "skill" else Kind.CONTEXT
-            events.append(self.scribe.say(kind, numbered(key, len(events) + 1), body, name=name, path=location or name))
+            events.append(
+                self.writer.say(
+                    kind, numbered(key, len(events) + 1), body, name=name, path=location or name
+                )
+            )
             text = text[attached.end() :]
-        return [*events, self.scribe.prompt(key, text)]
+        return [*events, self.writer.prompt(key, text)]
 
     def _assistant(self, message: Json, key: str | None) -> list[Event | None]:
-        scribe, usage = self.scribe, message.get("usage") or {}
-        scribe.info.model = message.get("model") or scribe.info.model
-        if usage and not scribe.inherited:
+        writer, usage = self.writer, message.get("usage") or {}
+        writer.info.model = message.get("model") or writer.info.model
+        if usage and not writer.inherited:
             fresh = usage.get("input", 0) + usage.get("cacheWrite", 0)
-            scribe.recorder.spend(fresh, usage.get("cacheRead"), usage.get("output"))
+            writer.recorder.spend(fresh, usage.get("cacheRead"), usage.get("output"))
         events: list[Event | None] = []
         for index, block in enumerate(message.get("content") or ()):
             if block["type"] == "toolCall":
                 events.append(self.call(block, key))
             elif block["type"] == "thinking":
-                events.append(scribe.say(Kind.THINKING, numbered(key, index), block.get("thinking")))
+                events.append(
+                    writer.say(Kind.THINKING, numbered(key, index), block.get("thinking"))
+                )
             else:
-                events.append(scribe.say(Kind.REPLY, numbered(key, index), block.get("text")))
+                events.append(writer.say(Kind.REPLY, numbered(key, index), block.get("text")))
         stop, last = message.get("stopReason"), numbered(key, len(events))
         if stop in ("aborted", "error"):
             for call in events:
-                if call and call.status is Status.RUNNING:  # The calls of an unfinished reply are never run.
-                    scribe.finish(call, "", Status.REFUSED)
+                if (
+                    call and call.status is Status.RUNNING
+                ):  # The calls of an unfinished reply are never run.
+                    writer.finish(call, "", Status.REFUSED)
             name = "interrupt" if stop == "aborted" else "error"
-            events.append(scribe.put(Kind.NOTICE, last, text_of(message.get("errorMessage")), name=name))
+            events.append(
+                writer.put(Kind.NOTICE, last, text_of(message.get("errorMessage")), name=name)
+            )
         return events
 
     def _result(self, message: Json) -> None:
-        call = self.scribe.waiting(message.get("toolCallId"))
+        call = self.writer.waiting(message.get("toolCallId"))
         if call is None:
             return
         output, code = text_of(message.get("content")), None
@@ -154,7 +181,7 @@ class Entries:
                 status, code = Status.RUNNING, None
         elif len(call.changes) == 1 and (patch := details.get("patch")):
             call.changes[0].diff = hunks(patch)
-        self.scribe.finish(call, output, status, code)
+        self.writer.finish(call, output, status, code)
 
 
 class FileState(State):

@@ -16,10 +16,15 @@ def roots(home: Home) -> list[str]:
 
 def find(projects: str, scan: Scan) -> Iterator[Source]:
     for project in (entry.path for entry in scan.entries(projects)):
-        paths = [*scan.glob(project, "chats/session-*.json*"), *scan.glob(project, "chats/*/*.json*")]
+        paths = [
+            *scan.glob(project, "chats/session-*.json*"),
+            *scan.glob(project, "chats/*/*.json*"),
+        ]
         for path in paths:
             stem, suffix = os.path.splitext(os.path.basename(path))
-            if suffix == ".jsonl" or (suffix == ".json" and f"{path}l" not in paths):  # A resume converts it.
+            if suffix == ".jsonl" or (
+                suffix == ".json" and f"{path}l" not in paths
+            ):  # A resume converts it.
                 yield Source(stem, path, (os.path.join(project, ".project_root"),))
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Hooks, Moment, Occasion, Payload
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS, HookEvent, Hooks, Moment, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.gemini import root
 
@@ -28,10 +28,12 @@ class GeminiHooks(Hooks):
     def entry(self, command: str) -> dict[str, Any]:
         return super().entry(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
 
-    def occasion(self, payload: Payload) -> Occasion | None:
-        return super().occasion({**payload, "last_assistant_message": payload.get("prompt_response")})
+    def occasion(self, payload: Payload) -> HookEvent | None:
+        return super().occasion(
+            {**payload, "last_assistant_message": payload.get("prompt_response")}
+        )
 
-    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
         # Context from the start is put ahead of the prompt, and a later resume drops that whole message.
         return occasion.moment in ("prompt", "after")
 

@@ -4,10 +4,10 @@ import hashlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import remember, seconds
 from sessions.indexers.base.records import Json, load_file, read_text
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, without_hooks
 from sessions.model.batch import Batch
@@ -21,8 +21,12 @@ _RECENT_REPLIES = 16
 class ChatState(State):
     id: str = ""
     project_hash: str = ""
-    context: dict[str, str] = {}  # Each message that the model sees, with the key of its first event.
-    counted: dict[str, int] = {}  # Recent replies whose tokens were counted, with the size of their context.
+    context: dict[
+        str, str
+    ] = {}  # Each message that the model sees, with the key of its first event.
+    counted: dict[
+        str, int
+    ] = {}  # Recent replies whose tokens were counted, with the size of their context.
     said: Event | None = None  # The latest user message, which may prove to be a summary.
     boundary: Event | None = None  # A compaction, while the tail that it kept is written again.
 
@@ -51,32 +55,46 @@ class Chat(LineReader[ChatState]):
         elif "$rewindTo" in record:
             self._rewind(record["$rewindTo"])
         elif "sessionId" in record:
-            self.state.id, self.state.project_hash = str(record["sessionId"]), str(record.get("projectHash"))
+            self.state.id, self.state.project_hash = (
+                str(record["sessionId"]),
+                str(record.get("projectHash")),
+            )
             if (folder := Path(self.source.path).parent).name != "chats":
-                info = self._scribe().info
+                info = self._writer().info
                 info.parent, info.relation = folder.name, "subagent"
             self._set(record)
 
     def describe(self) -> None:
-        if self.state.sessions and not (info := self._scribe().info).cwd:
+        if self.state.sessions and not (info := self._writer().info).cwd:
             marker = Path(self.source.companions[0])
-            projects = (load_file(str(marker.parents[2] / "projects.json")) or {}).get("projects", {})
+            projects = (load_file(str(marker.parents[2] / "projects.json")) or {}).get(
+                "projects", {}
+            )
             matching = (
-                path for path in projects if hashlib.sha256(path.encode()).hexdigest() == self.state.project_hash
+                path
+                for path in projects
+                if hashlib.sha256(path.encode()).hexdigest() == self.state.project_hash
             )
             info.cwd = read_text(str(marker)).strip() or next(matching, "")
 
-    def _scribe(self, time: object = None) -> Scribe:
-        return Scribe(self.session(self.state.id or self.source.key), TOOLS, self.line, seconds(time))
+    def _writer(self, time: object = None) -> EventWriter:
+        return EventWriter(
+            self.session(self.state.id or self.source.key), TOOLS, self.line, seconds(time)
+        )
 
     def _set(self, fields: Json) -> None:
-        if "summary" in fields and (info := self._scribe().info).relation != "subagent":
+        if "summary" in fields and (info := self._writer().info).relation != "subagent":
             info.title = fields["summary"]
         if "messages" in fields:  # Older versions restate the whole context.
             for message in fields["messages"]:
                 if message.get("id") not in self.state.context:
                     self.attempt(self._message, message)
-            self._forget(list(self.state.context.keys() - {message.get("id") for message in fields["messages"]}))
+            self._forget(
+                list(
+                    self.state.context.keys()
+                    - {message.get("id") for message in fields["messages"]}
+                )
+            )
 
     def _forget(self, ids: list[str]) -> None:
         self.state.boundary = None
@@ -87,76 +105,95 @@ class Chat(LineReader[ChatState]):
         ids = list(self.state.context)
         dropped = ids[ids.index(message_id) :] if message_id in ids else []
         if first := next(filter(None, map(self.state.context.get, dropped)), None):
-            self._scribe().recorder.undo_from(first)
+            self._writer().recorder.undo_from(first)
         self._forget(dropped)
 
     def _message(self, message: Json) -> None:
-        state, scribe = self.state, self._scribe(message.get("timestamp"))
+        state, writer = self.state, self._writer(message.get("timestamp"))
         key, content = str(message["id"]), message.get("content")
         events: list[Event | None] = []
         if "model" in message:
             state.boundary = None
         if state.boundary:
-            _keep(scribe, state.boundary, message)
+            _keep(writer, state.boundary, message)
         elif message["type"] == "user":
-            events = self._user(scribe, key, spoken(message.get("displayContent") or content), spoken(content))
+            events = self._user(
+                writer, key, spoken(message.get("displayContent") or content), spoken(content)
+            )
         elif message["type"] != "gemini":
-            events = [scribe.say(Kind.NOTICE, key, spoken(content), name=message["type"])]
+            events = [writer.say(Kind.NOTICE, key, spoken(content), name=message["type"])]
         elif state.said and spoken(content) == ACKNOWLEDGEMENT:
             summary, state.said = state.said, None
             summary.kind, summary.compaction = Kind.COMPACTION, Compaction()
-            state.boundary = scribe.recorder.put(summary)
+            state.boundary = writer.recorder.put(summary)
         else:
-            events = self._reply(scribe, key, message)
-        state.context[key] = state.context.get(key) or next((event.key for event in events if event), "")
+            events = self._reply(writer, key, message)
+        state.context[key] = state.context.get(key) or next(
+            (event.key for event in events if event), ""
+        )
 
-    def _user(self, scribe: Scribe, key: str, shown: str, sent: str) -> list[Event | None]:
+    def _user(self, writer: EventWriter, key: str, shown: str, sent: str) -> list[Event | None]:
         if shown.startswith(_NUDGES):
-            return [scribe.say(Kind.CONTEXT, key, shown, name="nudge")]
-        typed = "" if shown.startswith("<session_context>") else without_hooks(shown)[0].partition(_ATTACHED)[0]
-        self.state.said = scribe.prompt(key, typed)
-        return [self.state.said, scribe.say(Kind.CONTEXT, numbered(key, 1), without_hooks(sent)[1], name="hook")]
+            return [writer.say(Kind.CONTEXT, key, shown, name="nudge")]
+        typed = (
+            ""
+            if shown.startswith("<session_context>")
+            else without_hooks(shown)[0].partition(_ATTACHED)[0]
+        )
+        self.state.said = writer.prompt(key, typed)
+        return [
+            self.state.said,
+            writer.say(Kind.CONTEXT, numbered(key, 1), without_hooks(sent)[1], name="hook"),
+        ]
 
-    def _reply(self, scribe: Scribe, key: str, message: Json) -> list[Event | None]:
+    def _reply(self, writer: EventWriter, key: str, message: Json) -> list[Event | None]:
         self.state.said, counted = None, self.state.counted
-        scribe.info.model = message.get("model") or scribe.info.model
+        writer.info.model = message.get("model") or writer.info.model
         if (tokens := message.get("tokens")) and key not in counted:
-            cached, output = tokens.get("cached", 0), tokens.get("output", 0) + tokens.get("thoughts", 0)
-            scribe.recorder.spend(max(tokens["input"] - cached, 0), cached, output)
-            remember(counted, key, scribe.recorder.memory.context, _RECENT_REPLIES)
-        scribe.recorder.memory.context = counted.get(key, 0)
+            cached, output = (
+                tokens.get("cached", 0),
+                tokens.get("output", 0) + tokens.get("thoughts", 0),
+            )
+            writer.recorder.spend(max(tokens["input"] - cached, 0), cached, output)
+            remember(counted, key, writer.recorder.memory.context, _RECENT_REPLIES)
+        writer.recorder.memory.context = counted.get(key, 0)
         thoughts = (
-            f"{each.get('subject', '')}\n{each.get('description', '')}" for each in message.get("thoughts") or ()
+            f"{each.get('subject', '')}\n{each.get('description', '')}"
+            for each in message.get("thoughts") or ()
         )
         return [
-            scribe.say(Kind.THINKING, numbered(key, 1), "\n\n".join(thoughts)),
-            scribe.say(Kind.REPLY, key, spoken(message.get("content"))),
-            *(_call(scribe, key, call) for call in message.get("toolCalls") or ()),
+            writer.say(Kind.THINKING, numbered(key, 1), "\n\n".join(thoughts)),
+            writer.say(Kind.REPLY, key, spoken(message.get("content"))),
+            *(_call(writer, key, call) for call in message.get("toolCalls") or ()),
         ]
 
 
-def _call(scribe: Scribe, message_id: str, logged: Json) -> Event | None:
+def _call(writer: EventWriter, message_id: str, logged: Json) -> Event | None:
     arguments = logged.get("args") or {}
     if logged["name"] == "complete_task":  # A subagent's report.
         [report, *_] = arguments.values() or [""]
-        return scribe.say(
-            Kind.REPLY, logged["id"], text_of(report.get("response") if isinstance(report, dict) else report)
+        return writer.say(
+            Kind.REPLY,
+            logged["id"],
+            text_of(report.get("response") if isinstance(report, dict) else report),
         )
-    call = scribe.call(logged["id"], logged["name"], arguments, message_id)
+    call = writer.call(logged["id"], logged["name"], arguments, message_id)
     call.child = logged.get("agentId", "")
     if logged.get("status") in ("success", "error", "cancelled"):
         parts = (part for part in logged.get("result") or () if "functionResponse" in part)
         response = next((part["functionResponse"].get("response") or {} for part in parts), {})
-        finish(scribe, call, response, logged["status"], logged.get("resultDisplay"))
+        finish(writer, call, response, logged["status"], logged.get("resultDisplay"))
         call.ended = seconds(logged.get("timestamp"))
     return call
 
 
-def _keep(scribe: Scribe, boundary: Event, copy: Json) -> None:
+def _keep(writer: EventWriter, boundary: Event, copy: Json) -> None:
     """Note a message of the kept tail, which comes again under a new id."""
     kept, content = boundary.compaction or Compaction(), copy.get("content")
     if text := spoken(content):
         kept.kept_text.append(text)
     parts = content if isinstance(content, list) else ()
-    kept.kept_keys += [call["id"] for part in parts if "id" in (call := part.get("functionCall", {}))]
-    scribe.recorder.amend(boundary.key, compaction=kept)
+    kept.kept_keys += [
+        call["id"] for part in parts if "id" in (call := part.get("functionCall", {}))
+    ]
+    writer.recorder.amend(boundary.key, compaction=kept)

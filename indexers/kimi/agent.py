@@ -20,13 +20,17 @@ def _find(sessions: str, scan: Scan) -> Iterator[Source]:
                 yield Source(f"context:{entry.name.removesuffix('.jsonl')}", entry.path)
                 continue
             for path in scan.glob(entry.path, "agents/*/wire.jsonl"):
-                yield Source(f"wire:{entry.name}:{os.path.basename(os.path.dirname(path))}", path, state)
+                yield Source(
+                    f"wire:{entry.name}:{os.path.basename(os.path.dirname(path))}", path, state
+                )
             if legacy:
                 logs = [*scan.glob(entry.path, "wire.jsonl")]
                 for path in logs or scan.glob(entry.path, "context.jsonl"):
                     yield Source(f"{'legacy' if logs else 'context'}:{entry.name}", path, state)
                 for path in scan.glob(entry.path, "subagents/*/wire.jsonl"):
-                    yield Source(f"legacy:{entry.name}:{os.path.basename(os.path.dirname(path))}", path)
+                    yield Source(
+                        f"legacy:{entry.name}:{os.path.basename(os.path.dirname(path))}", path
+                    )
 
 
 def _read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
@@ -38,7 +42,8 @@ AGENT = Agent(
     "kimi",
     "Kimi Code",
     roots=lambda home: [
-        os.path.join(each, "sessions") for each in (root(home), home.folder("KIMI_SHARE_DIR", ".kimi"))
+        os.path.join(each, "sessions")
+        for each in (root(home), home.folder("KIMI_SHARE_DIR", ".kimi"))
     ],
     find=_find,
     read=_read,

@@ -9,16 +9,18 @@ from sessions.indexers.base.hooks import (
     TIMEOUT_SECONDS,
     Answer,
     Config,
+    HookEvent,
     Hooks,
     Moment,
-    Occasion,
     Payload,
     moments_without,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
 
-_WHOLE_OUTPUT_CHARS = 2000  # A hook sees no more of a tool's output, so it cannot pass on a longer one.
+_WHOLE_OUTPUT_CHARS = (
+    2000  # A hook sees no more of a tool's output, so it cannot pass on a longer one.
+)
 _HELD = "This call was held back once, so that you read the following first. Repeat it if it still fits."
 
 
@@ -32,7 +34,11 @@ class KimiHooks(Hooks):
     def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
         rules = [
             {"event": event, "command": command_for(moment), "timeout": TIMEOUT_SECONDS}
-            | ({"matcher": "|".join(self.changing_tools)} if event in ("PreToolUse", "PostToolUseFailure") else {})
+            | (
+                {"matcher": "|".join(self.changing_tools)}
+                if event in ("PreToolUse", "PostToolUseFailure")
+                else {}
+            )
             for event, moment in self.events.items()
         ]
         if config.get("hooks"):
@@ -41,7 +47,9 @@ class KimiHooks(Hooks):
             config["hooks"] = rules
 
     def wired(self, config: Config) -> list[tuple[str, str]]:
-        return [(rule.get("event", ""), rule.get("command", "")) for rule in config.get("hooks", ())]
+        return [
+            (rule.get("event", ""), rule.get("command", "")) for rule in config.get("hooks", ())
+        ]
 
     def unwire(self, config: Config, is_ours: Callable[[str], bool]) -> None:
         for place, (_, command) in reversed(list(enumerate(self.wired(config)))):
@@ -50,9 +58,12 @@ class KimiHooks(Hooks):
                 if not config["hooks"]:
                     del config["hooks"]
 
-    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
         if occasion.moment == "after":
-            return "tool_output" in payload and len(payload["tool_output"].encode()) < _WHOLE_OUTPUT_CHARS
+            return (
+                "tool_output" in payload
+                and len(payload["tool_output"].encode()) < _WHOLE_OUTPUT_CHARS
+            )
         return occasion.moment in ("start", "prompt", "before")
 
     def inject(self, text: str, payload: Payload) -> Answer:

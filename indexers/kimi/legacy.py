@@ -12,11 +12,22 @@ from sessions.indexers.kimi.stream import Stream
 from sessions.model.events import Compaction, Kind
 
 _SUMMARY = "<system>Previous context has been compacted"
-_PASSED = ("TurnEnd", "StepInterrupted", "Approval", "Question", "CompactionBegin", "Notification", "MCP", "Hook")
+_PASSED = (
+    "TurnEnd",
+    "StepInterrupted",
+    "Approval",
+    "Question",
+    "CompactionBegin",
+    "Notification",
+    "MCP",
+    "Hook",
+)
 
 
 class Legacy(State):
-    stepping: bool = False  # The model has been called in this turn. Before that, text is the program's.
+    stepping: bool = (
+        False  # The model has been called in this turn. Before that, text is the program's.
+    )
     commanded: bool = False  # The turn is /compact.
     context: int = 0
     compactions: int = 0
@@ -30,9 +41,13 @@ class _Session(Stream[Legacy]):
         info, path = self.out.info, Path(self.source.path)
         bucket = next(folder for folder in path.parents if folder.parent.name == "sessions")
         folders = (
-            each["path"] for each in (load_file(str(bucket.parents[1] / "kimi.json")) or {}).get("work_dirs", ())
+            each["path"]
+            for each in (load_file(str(bucket.parents[1] / "kimi.json")) or {}).get("work_dirs", ())
         )
-        digests = {hashlib.md5(folder.encode(), usedforsecurity=False).hexdigest(): folder for folder in folders}
+        digests = {
+            hashlib.md5(folder.encode(), usedforsecurity=False).hexdigest(): folder
+            for folder in folders
+        }
         info.cwd = digests.get(bucket.name, info.cwd)
         if self.spawner:
             info.parent, info.relation = self.spawner, "subagent"
@@ -47,7 +62,9 @@ class ContextReader(_Session):
         if record["role"] in ("assistant", "tool"):
             self.chat_message(record)
         elif text.startswith(_SUMMARY):
-            self.note(Kind.COMPACTION, text.partition("</system>")[2].strip()).compaction = Compaction()
+            self.note(
+                Kind.COMPACTION, text.partition("</system>")[2].strip()
+            ).compaction = Compaction()
         elif record["role"] == "user" and not text.startswith("<system"):
             self.prompt(text)
 
@@ -66,10 +83,17 @@ class LegacyReader(_Session):
             case "ContentPart" if state.stepping:
                 self.part(payload)
             case "ToolCall":
-                state.call = (payload["id"], payload["function"]["name"], payload["function"].get("arguments") or "")
+                state.call = (
+                    payload["id"],
+                    payload["function"]["name"],
+                    payload["function"].get("arguments") or "",
+                )
                 self.call(*state.call)
             case "ToolCallPart":
-                state.call = (*state.call[:2], state.call[2] + (payload.get("arguments_part") or ""))
+                state.call = (
+                    *state.call[:2],
+                    state.call[2] + (payload.get("arguments_part") or ""),
+                )
                 self.call(*state.call)
             case "ToolResult":
                 self._returned(payload["tool_call_id"], payload["return_value"])
@@ -87,15 +111,27 @@ class LegacyReader(_Session):
             self.note(Kind.NOTICE, "", "clear")
         elif text.startswith("/skill:"):
             name = text.split()[0].removeprefix("/skill:")
-            bodies = (text_of(each.get("content")) for context in self._contexts() for each in context)
-            self.note(Kind.SKILL, next((body for body in bodies if f"\nname: {name}\n" in body[:500]), ""), name)
+            bodies = (
+                text_of(each.get("content")) for context in self._contexts() for each in context
+            )
+            self.note(
+                Kind.SKILL,
+                next((body for body in bodies if f"\nname: {name}\n" in body[:500]), ""),
+                name,
+            )
 
     def _returned(self, key: str, value: Json) -> None:
         output, failed = text_of(value.get("output")), bool(value.get("is_error"))
-        self.result(key, f"{output}\n{value.get('message') or ''}".lstrip("\n") if failed else output, failed)
+        self.result(
+            key,
+            f"{output}\n{value.get('message') or ''}".lstrip("\n") if failed else output,
+            failed,
+        )
 
     def _count(self, status: Json) -> None:
-        self.out.info.context_window = status.get("max_context_tokens") or self.out.info.context_window
+        self.out.info.context_window = (
+            status.get("max_context_tokens") or self.out.info.context_window
+        )
         if usage := status.get("token_usage"):
             fresh = usage["input_other"] + usage.get("input_cache_creation", 0)
             self.out.spend(fresh, usage.get("input_cache_read"), usage.get("output"))
@@ -105,13 +141,22 @@ class LegacyReader(_Session):
         """The summary opens the next context file, and the last two messages follow it."""
         state = self.state
         spoken = (
-            [each for each in context if each.get("role") in ("user", "assistant")] for context in self._contexts()
+            [each for each in context if each.get("role") in ("user", "assistant")]
+            for context in self._contexts()
         )
-        after = [context for context in spoken if context and text_of(context[0].get("content")).startswith(_SUMMARY)]
+        after = [
+            context
+            for context in spoken
+            if context and text_of(context[0].get("content")).startswith(_SUMMARY)
+        ]
         summary, *kept = after[state.compactions][:3] if state.compactions < len(after) else [{}]
         state.compactions += 1
-        event = self.note(Kind.COMPACTION, text_of(summary.get("content")).partition("</system>")[2].strip())
-        event.compaction = Compaction("manual" if state.commanded else "auto", state.context or None)
+        event = self.note(
+            Kind.COMPACTION, text_of(summary.get("content")).partition("</system>")[2].strip()
+        )
+        event.compaction = Compaction(
+            "manual" if state.commanded else "auto", state.context or None
+        )
         event.compaction.readable = bool(event.text)
         event.compaction.kept_text = [text_of(message.get("content")) for message in kept]
 

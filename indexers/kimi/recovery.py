@@ -6,13 +6,15 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sessions.indexers.base.recovery import Backup, Fact, LoggedEdit, Recovery, facts_in, replacement
+from sessions.indexers.base.backups import Backup, Fact, LoggedEdit, Recovery, facts_in, replacement
 
 
 class _Wire:
     def __init__(self, path: str) -> None:
         self._folder = Path(path).parent / "file-history"
-        self._copies: dict[str, Any] = {}  # By path, until the call that they were made for is logged.
+        self._copies: dict[
+            str, Any
+        ] = {}  # By path, until the call that they were made for is logged.
         self._running: dict[str, str] = {}  # The paths of edits that have no result yet.
 
     def take(self, row: Any) -> Iterator[Fact]:
@@ -30,17 +32,24 @@ class _Wire:
 
     def _backups(self) -> Iterator[Backup]:
         for key, path in self._running.items():
-            named = (each for each in self._copies if f"/{os.path.normpath(path)}".endswith(f"/{each}"))
+            named = (
+                each for each in self._copies if f"/{os.path.normpath(path)}".endswith(f"/{each}")
+            )
             entry = self._copies.pop(max(named, key=len, default=""), None)
             if entry is None:
                 continue
             if entry["key"] is None:
-                if not entry.keys() - {"key", "version"}:  # Anything more may mean a file that was not copied.
+                if not entry.keys() - {
+                    "key",
+                    "version",
+                }:  # Anything more may mean a file that was not copied.
                     yield Backup(key, path)
                 continue
             copy = self._folder / os.path.basename(entry["key"])
             content = copy.read_bytes() if copy.is_file() else None
-            whole = content is not None and hashlib.sha256(content).hexdigest() == entry["contentHash"]
+            whole = (
+                content is not None and hashlib.sha256(content).hexdigest() == entry["contentHash"]
+            )
             yield Backup(key, path, content if whole else None, entry["contentHash"])
 
 
@@ -51,7 +60,13 @@ def _edit(key: str, tool: str, arguments: Any) -> LoggedEdit:
         return replacement(key, path, arguments["old_string"], arguments["new_string"], every)
     text: bytes = arguments["content"].encode()
     if arguments.get("mode") == "append":
-        return LoggedEdit(key, path, None, lambda content: content + text, lambda content: content.removesuffix(text))
+        return LoggedEdit(
+            key,
+            path,
+            None,
+            lambda content: content + text,
+            lambda content: content.removesuffix(text),
+        )
     return LoggedEdit(key, path, text)
 
 

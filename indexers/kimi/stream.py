@@ -25,7 +25,9 @@ TOOLS = {
     "Task": Tool(Kind.SUBAGENT, "prompt"),
     "Skill": Tool(Kind.SKILL, "skill"),
 }
-_EXIT = re.compile(r"\n?(?:<system>)?(?:ERROR: )?Command failed with exit code: (-?\d+)\.(?:</system>)?")
+_EXIT = re.compile(
+    r"\n?(?:<system>)?(?:ERROR: )?Command failed with exit code: (-?\d+)\.(?:</system>)?"
+)
 _SUCCESS = re.compile(r"(?:<system>)?Command executed successfully\.(?:</system>)?\n?")
 _GIT_CONTEXT = re.compile(r"<git-context>.*?</git-context>\s*", re.DOTALL)
 
@@ -48,10 +50,16 @@ class Stream(LineReader[StateT]):
 
     def note(self, kind: Kind, text: str, name: str = "", path: str = "") -> Event:
         key = self.out.key(self.time, kind.value, text[:200])
-        return self.out.put(Event(key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited))
+        return self.out.put(
+            Event(key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited)
+        )
 
     def prompt(self, text: str) -> Event:
-        return self.note(Kind.TASK, _GIT_CONTEXT.sub("", text)) if self.spawner else self.note(Kind.PROMPT, text)
+        return (
+            self.note(Kind.TASK, _GIT_CONTEXT.sub("", text))
+            if self.spawner
+            else self.note(Kind.PROMPT, text)
+        )
 
     def part(self, part: dict[str, Any]) -> None:
         if text := (part.get("text") or part.get("think") or "").strip():
@@ -71,17 +79,33 @@ class Stream(LineReader[StateT]):
         event = self.out.end(key)
         if event is None:
             return None
-        event.output, event.ended, event.status = text, self.time, Status.ERROR if failed else Status.OK
+        event.output, event.ended, event.status = (
+            text,
+            self.time,
+            Status.ERROR if failed else Status.OK,
+        )
         if event.kind is Kind.COMMAND:
             self._ended(event)
-        elif event.kind is Kind.SUBAGENT and (agent := re.search(r"^agent_id: (\S+)", text, re.MULTILINE)):
-            event.child, event.output = f"{self.spawner or self.own_id}:{agent[1]}", text.split("[summary]\n")[-1]
+        elif event.kind is Kind.SUBAGENT and (
+            agent := re.search(r"^agent_id: (\S+)", text, re.MULTILINE)
+        ):
+            event.child, event.output = (
+                f"{self.spawner or self.own_id}:{agent[1]}",
+                text.split("[summary]\n")[-1],
+            )
         elif event.kind in (Kind.TODOS, Kind.EDIT, Kind.SKILL) and not failed:
             event.output = ""
         if event.failed and event.exit_code is None:
-            stopped = re.search(r"interrupt|cancel|abort|timeout|timed out", text[-300:], re.IGNORECASE)
-            refused = re.search(r"reject|denied|blocked", text[:300], re.IGNORECASE) or event.kind is Kind.COMMAND
-            event.status = Status.INTERRUPTED if stopped else Status.REFUSED if refused else Status.ERROR
+            stopped = re.search(
+                r"interrupt|cancel|abort|timeout|timed out", text[-300:], re.IGNORECASE
+            )
+            refused = (
+                re.search(r"reject|denied|blocked", text[:300], re.IGNORECASE)
+                or event.kind is Kind.COMMAND
+            )
+            event.status = (
+                Status.INTERRUPTED if stopped else Status.REFUSED if refused else Status.ERROR
+            )
         return event
 
     def chat_message(self, message: dict[str, Any]) -> None:
@@ -103,7 +127,9 @@ class Stream(LineReader[StateT]):
         if command.failed:
             if codes := _EXIT.findall(text):
                 command.exit_code, command.output = int(codes[-1]), _EXIT.sub("", text).lstrip("\n")
-        elif "task_id:" in text[:200] and re.search(r"^status: (?:running|starting)", text, re.MULTILINE):
+        elif "task_id:" in text[:200] and re.search(
+            r"^status: (?:running|starting)", text, re.MULTILINE
+        ):
             command.status, command.output, command.ended = Status.RUNNING, "", None
         else:
             command.exit_code, command.output = 0, _SUCCESS.sub("", text)

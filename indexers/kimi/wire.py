@@ -14,17 +14,48 @@ from sessions.model.events import Compaction, Kind, Status, Todo
 
 _REMEMBERED_PROMPTS = 500
 _RULE_FILE = re.compile(r"<!-- From: (.+?) -->\n(.*?)(?=\n<!-- From: |\n`{5,}|\Z)", re.DOTALL)
-_SKILL_TAG = re.compile(r"\A.*?<(?:kimi-)?skill-loaded[^>]*>\s*|\s*</(?:kimi-)?skill-loaded>.*\Z", re.DOTALL)
+_SKILL_TAG = re.compile(
+    r"\A.*?<(?:kimi-)?skill-loaded[^>]*>\s*|\s*</(?:kimi-)?skill-loaded>.*\Z", re.DOTALL
+)
 _PASSED = (
-    *("metadata", "agent.", "turn.", "prompt.", "llm.", "token_counting.", "tools.", "tool_select.", "permission."),
-    *("file_history.", "full_compaction.", "subagent.", "task.", "goal.", "plan_mode.", "context.undone", "forked"),
-    *("changeNotifier.", "environment.", "runtime.", "plugin.", "staleGuard.", "interruptionReminder.", "mcp."),
+    *(
+        "metadata",
+        "agent.",
+        "turn.",
+        "prompt.",
+        "llm.",
+        "token_counting.",
+        "tools.",
+        "tool_select.",
+        "permission.",
+    ),
+    *(
+        "file_history.",
+        "full_compaction.",
+        "subagent.",
+        "task.",
+        "goal.",
+        "plan_mode.",
+        "context.undone",
+        "forked",
+    ),
+    *(
+        "changeNotifier.",
+        "environment.",
+        "runtime.",
+        "plugin.",
+        "staleGuard.",
+        "interruptionReminder.",
+        "mcp.",
+    ),
 )
 
 
 class Wire(State):
     forked_line: int | None = None  # What precedes it is a copy of the parent's log.
-    surviving: list[list[str]] = []  # For each message that a compaction may keep, the keys of its events.
+    surviving: list[
+        list[str]
+    ] = []  # For each message that a compaction may keep, the keys of its events.
     continued: bool = False  # A model has answered here, so this is no longer a mere copy.
     trigger: str = ""
     goal: str = ""
@@ -41,7 +72,10 @@ class WireReader(Stream[Wire]):
     def take(self, record: Json) -> None:
         if self.state.forked_line is None:
             self.state.forked_line = self._forked_line()
-        self.time, self.inherited = seconds(record.get("time")), (self.line or 0) < self.state.forked_line
+        self.time, self.inherited = (
+            seconds(record.get("time")),
+            (self.line or 0) < self.state.forked_line,
+        )
         match kind := record["type"]:
             case "context.append_loop_event":
                 self._loop(record["event"])
@@ -66,7 +100,13 @@ class WireReader(Stream[Wire]):
     def describe(self) -> None:
         info, about = self.out.info, self._about()
         custom = about.get("custom") or {}
-        info.cwd = about.get("cwd") or about.get("workDir") or custom.get("cwd") or info.cwd or self._indexed_cwd()
+        info.cwd = (
+            about.get("cwd")
+            or about.get("workDir")
+            or custom.get("cwd")
+            or info.cwd
+            or self._indexed_cwd()
+        )
         origin = custom.get("imported_source_id") or custom.get("kimi_cli_session_id") or ""
         if self.spawner:
             info.parent, info.relation = self.spawner, "subagent"
@@ -85,15 +125,22 @@ class WireReader(Stream[Wire]):
 
     def _indexed_cwd(self) -> str:
         index = Path(self.source.path).parents[5] / "session_index.jsonl"
-        entries = Log(str(index), Position(), self.report).records() if os.path.exists(index) else ()
+        entries = (
+            Log(str(index), Position(), self.report).records() if os.path.exists(index) else ()
+        )
         session = self.spawner or self.own_id
-        return next((each.get("workDir", "") for each in entries if each.get("sessionId") == session), "")
+        return next(
+            (each.get("workDir", "") for each in entries if each.get("sessionId") == session), ""
+        )
 
     def _forked_line(self) -> int:
         if not self._about().get("forkedFrom"):
             return 0
         log = Log(self.source.path, Position(), lambda _: None)
-        return max((log.position.line + 1 for each in log.records() if each.get("type") == "forked"), default=0)
+        return max(
+            (log.position.line + 1 for each in log.records() if each.get("type") == "forked"),
+            default=0,
+        )
 
     def _loop(self, event: Json) -> None:
         match event["type"]:
@@ -105,9 +152,14 @@ class WireReader(Stream[Wire]):
                 self.state.todos = call.todos if call.kind is Kind.TODOS else self.state.todos
             case "tool.result":
                 result = event["result"]
-                ended = self.result(event["toolCallId"], text_of(result.get("output")), bool(result.get("isError")))
+                ended = self.result(
+                    event["toolCallId"], text_of(result.get("output")), bool(result.get("isError"))
+                )
                 if ended and ended.name == "ExitPlanMode" and "## Approved Plan" in ended.output:
-                    ended.kind, ended.text = Kind.PLAN, ended.output.partition("## Approved Plan")[2].lstrip(":\n")
+                    ended.kind, ended.text = (
+                        Kind.PLAN,
+                        ended.output.partition("## Approved Plan")[2].lstrip(":\n"),
+                    )
                     ended.output = ""
             case "step.end":
                 self.out.info.model = event.get("model") or self.out.info.model
@@ -120,11 +172,15 @@ class WireReader(Stream[Wire]):
                 self.out.info.model = record.get("model") or self.out.info.model
             case "tools.update_store" if record.get("key") == "todo":
                 todos = [todo(each.get("title"), each.get("status")) for each in record["value"]]
-                if todos != self.state.todos:  # No call set them: the session was written with its list.
+                if (
+                    todos != self.state.todos
+                ):  # No call set them: the session was written with its list.
                     self.state.todos = self.note(Kind.TODOS, "").todos = todos
             case "task.terminated":
                 task = record["info"]
-                status = {"completed": Status.OK, "failed": Status.ERROR}.get(task["status"], Status.INTERRUPTED)
+                status = {"completed": Status.OK, "failed": Status.ERROR}.get(
+                    task["status"], Status.INTERRUPTED
+                )
                 ending = {"status": status, "exit_code": task.get("exitCode"), "ended": self.time}
                 self.out.amend(task.get("parentToolCallId", ""), **ending)
             case "interaction.resolved":
@@ -139,14 +195,23 @@ class WireReader(Stream[Wire]):
         if message["role"] != "user":
             self.chat_message(message)
             return
-        origin, text = message.get("origin") or {"kind": "user"}, text_of(message.get("content")).strip()
+        origin, text = (
+            message.get("origin") or {"kind": "user"},
+            text_of(message.get("content")).strip(),
+        )
         match origin["kind"], origin.get("name") or origin.get("phase") or origin.get("trigger"):
             case "user", _:
                 self._typed(message["content"], origin)
             case "skill_activation", "model-tool":
-                self.out.amend(self.state.skill, text=_SKILL_TAG.sub("", text), path=origin.get("skillPath", ""))
+                self.out.amend(
+                    self.state.skill,
+                    text=_SKILL_TAG.sub("", text),
+                    path=origin.get("skillPath", ""),
+                )
             case "skill_activation", _:
-                typed = self.prompt(f"/skill:{origin['skillName']} {origin.get('skillArgs') or ''}".strip())
+                typed = self.prompt(
+                    f"/skill:{origin['skillName']} {origin.get('skillArgs') or ''}".strip()
+                )
                 self._survives([typed.key, self._skill(origin, text)])
             case "system_trigger", "subagent":
                 self._survives([self.prompt(text).key])
@@ -170,11 +235,15 @@ class WireReader(Stream[Wire]):
         skills, hooked = parts.pop("skill activation", []), parts.pop("user prompt submit hook", [])
         text = text_of(list(parts.values())).strip()
         if text.startswith("<system>Previous context has been compacted"):  # A migrated summary.
-            self.note(Kind.COMPACTION, text.partition("</system>")[2].strip()).compaction = Compaction()
+            self.note(
+                Kind.COMPACTION, text.partition("</system>")[2].strip()
+            ).compaction = Compaction()
         elif text:
             keys = [self.prompt(text).key]
             keys += map(self._skill, origin.get("skillActivations", ()), map(text_of, skills))
-            self._survives(keys + [self.note(Kind.CONTEXT, text_of(part), "hook").key for part in hooked])
+            self._survives(
+                keys + [self.note(Kind.CONTEXT, text_of(part), "hook").key for part in hooked]
+            )
 
     def _skill(self, activation: Json, body: str) -> str:
         name, path = activation["skillName"], activation.get("skillPath", "")
@@ -195,8 +264,13 @@ class WireReader(Stream[Wire]):
         state, summary = self.state, record["summary"]
         head = record.get("keptHeadUserMessageCount") or 0
         tail = (record.get("keptUserMessageCount") or 0) - head
-        state.surviving = state.surviving[:head] + (state.surviving[head:][-tail:] if tail > 0 else [])
-        event = self.note(Kind.COMPACTION, text_of(summary.get("content") if isinstance(summary, dict) else summary))
+        state.surviving = state.surviving[:head] + (
+            state.surviving[head:][-tail:] if tail > 0 else []
+        )
+        event = self.note(
+            Kind.COMPACTION,
+            text_of(summary.get("content") if isinstance(summary, dict) else summary),
+        )
         event.compaction = Compaction(
             "auto" if state.trigger == "auto" else "manual" if state.trigger else "",
             record.get("tokensBefore"),
@@ -214,10 +288,14 @@ class WireReader(Stream[Wire]):
     def _goal(self, kind: str, record: Json) -> None:
         state = self.state
         if record.get("objective") not in (None, state.goal):
-            state.goal = "\n".join(filter(None, (record["objective"], record.get("completionCriterion"))))
+            state.goal = "\n".join(
+                filter(None, (record["objective"], record.get("completionCriterion")))
+            )
             self.note(Kind.GOAL, state.goal).status = Status.RUNNING
         elif state.goal and (kind == "goal.clear" or record.get("status") == "complete"):
-            self.note(Kind.GOAL, state.goal).status = Status.INTERRUPTED if kind == "goal.clear" else Status.OK
+            self.note(Kind.GOAL, state.goal).status = (
+                Status.INTERRUPTED if kind == "goal.clear" else Status.OK
+            )
             state.goal = ""
 
     def _count(self, usage: Json) -> None:

@@ -15,7 +15,9 @@ def roots(home: Home) -> list[str]:
 
 
 def find(projects: str, scan: Scan) -> Iterator[Source]:
-    return scan.logs(projects, "*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/agent-*.jsonl")
+    return scan.logs(
+        projects, "*/chats/*.jsonl", "*/chats/archive/*.jsonl", "*/subagents/*/agent-*.jsonl"
+    )
 
 
 AGENT = Agent(

@@ -2,7 +2,7 @@
 
 import os
 
-from sessions.indexers.base.hooks import MOMENTS, Hooks, Occasion, Payload
+from sessions.indexers.base.hooks import MOMENTS, HookEvent, Hooks, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.qwen import root
 
@@ -15,17 +15,23 @@ class QwenHooks(Hooks):
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def occasion(self, payload: Payload) -> Occasion | None:
+    def occasion(self, payload: Payload) -> HookEvent | None:
         # Its `tool_use_id` is made up for the hook. The log has the other one.
         return super().occasion({**payload, "tool_use_id": payload.get("tool_call_id")})
 
     def session(self, payload: Payload) -> str:
-        return f"agent-{payload['agent_id']}" if payload.get("agent_id") else str(payload["session_id"])
+        return (
+            f"agent-{payload['agent_id']}"
+            if payload.get("agent_id")
+            else str(payload["session_id"])
+        )
 
-    def can_inject(self, occasion: Occasion, payload: Payload) -> bool:
+    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
         # Only these reach the log. It does not wait for the start after a compaction, and a tool's result is
         # announced once more as an empty prompt.
-        return occasion.moment == "after" or (occasion.moment == "prompt" and bool(payload.get("prompt")))
+        return occasion.moment == "after" or (
+            occasion.moment == "prompt" and bool(payload.get("prompt"))
+        )
 
 
 HOOKS = QwenHooks()

@@ -5,12 +5,12 @@ from pathlib import Path
 
 from msgspec import field
 
+from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import LineReader, State
+from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.base.trail import Trail
 from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, unescaped
 from sessions.model.events import Event, Kind, Status
 
@@ -18,100 +18,132 @@ _INJECTED = re.compile(r"<(system-reminder|qwen:[\w-]+)>(.*?)</\1>", re.DOTALL)
 
 
 class ChatState(State):
-    trail: Trail = field(default_factory=Trail)
+    trail: RecordIndex = field(default_factory=RecordIndex)
 
 
 class Chat(LineReader[ChatState]):
     state_type = ChatState
 
     def take(self, record: Json) -> None:
-        scribe = Scribe(self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp")))
-        info, key = scribe.info, record.get("uuid", "")
+        writer = EventWriter(
+            self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp"))
+        )
+        info, key = writer.info, record.get("uuid", "")
         if not info.cwd:
             info.cwd, info.version = record.get("cwd", ""), record.get("version", "")
             if (folder := Path(self.source.path).parent).parent.name == "subagents":
                 info.parent, info.relation = folder.name, "subagent"
         info.branch = record.get("gitBranch") or info.branch
         if origin := record.get("forkedFrom"):
-            info.parent, info.relation, scribe.inherited = origin["sessionId"], "fork", True
+            info.parent, info.relation, writer.inherited = origin["sessionId"], "fork", True
         parts = (record.get("message") or {}).get("parts") or []
         events: list[Event | None] = []
         match record["type"]:
             case "user":
-                events = _user(scribe, key, spoken(parts), record.get("provenance", "real_user"))
+                events = _user(writer, key, spoken(parts), record.get("provenance", "real_user"))
             case "assistant":
-                events = _assistant(scribe, key, parts, record)
+                events = _assistant(writer, key, parts, record)
             case "tool_result":
-                _results(scribe, parts, record.get("toolCallResult") or {})
+                _results(writer, parts, record.get("toolCallResult") or {})
             case "system":
-                events = [self._system(scribe, key, record, record.get("systemPayload") or {})]
+                events = [self._system(writer, key, record, record.get("systemPayload") or {})]
         self.state.trail.add(key, events)
 
-    def _system(self, scribe: Scribe, key: str, record: Json, payload: Json) -> Event | None:
+    def _system(self, writer: EventWriter, key: str, record: Json, payload: Json) -> Event | None:
         match record.get("subtype"):
             case "chat_compression" if payload.get("compressedHistory"):
-                summary, *kept = (spoken(message.get("parts")) for message in payload["compressedHistory"])
-                parts = (part for message in payload["compressedHistory"] for part in message.get("parts") or ())
+                summary, *kept = (
+                    spoken(message.get("parts")) for message in payload["compressedHistory"]
+                )
+                parts = (
+                    part
+                    for message in payload["compressedHistory"]
+                    for part in message.get("parts") or ()
+                )
                 sizes = payload.get("info") or {}
-                return scribe.compaction(
+                return writer.compaction(
                     key,
                     summary,
                     trigger="manual" if sizes.get("triggerReason") == "manual" else "auto",
                     tokens_before=sizes.get("originalTokenCount"),
                     tokens_after=sizes.get("newTokenCount"),
-                    kept_keys=[call["id"] for part in parts if "id" in (call := part.get("functionCall", {}))],
+                    kept_keys=[
+                        call["id"]
+                        for part in parts
+                        if "id" in (call := part.get("functionCall", {}))
+                    ],
                     kept_text=[text for text in kept if text and text != ACKNOWLEDGEMENT],
                 )
             case "slash_command" if payload.get("phase") == "invocation":
-                return scribe.prompt(key, payload.get("rawCommand"))
+                return writer.prompt(key, payload.get("rawCommand"))
             case "goal_state":
                 goal = payload["snapshot"].get("goal") or {}
                 status = Status.OK if goal.get("status") == "complete" else Status.RUNNING
-                return scribe.goal(key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED)
+                return writer.goal(
+                    key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED
+                )
             case "custom_title":
-                scribe.info.title = payload["customTitle"]
+                writer.info.title = payload["customTitle"]
             case "rewind":
                 trail, parent = self.state.trail, record.get("parentUuid")
-                if abandoned := trail.go_back_to(parent) if parent else next(iter(trail.keys.values()), ""):
-                    scribe.recorder.undo_from(abandoned)
+                if (
+                    abandoned := trail.go_back_to(parent)
+                    if parent
+                    else next(iter(trail.keys.values()), "")
+                ):
+                    writer.recorder.undo_from(abandoned)
         return None
 
 
-def _user(scribe: Scribe, key: str, text: str, provenance: str) -> list[Event | None]:
+def _user(writer: EventWriter, key: str, text: str, provenance: str) -> list[Event | None]:
     if provenance != "real_user":
-        return [scribe.say(Kind.CONTEXT, key, text, name=provenance)]
+        return [writer.say(Kind.CONTEXT, key, text, name=provenance)]
     injected = unescaped("\n".join(body for _, body in _INJECTED.findall(text)))
     return [
-        scribe.prompt(key, _INJECTED.sub("", text)),
-        scribe.say(Kind.CONTEXT, numbered(key, 1), injected, name="hook"),
+        writer.prompt(key, _INJECTED.sub("", text)),
+        writer.say(Kind.CONTEXT, numbered(key, 1), injected, name="hook"),
     ]
 
 
-def _assistant(scribe: Scribe, key: str, parts: list[Json], record: Json) -> list[Event | None]:
-    info = scribe.info
+def _assistant(
+    writer: EventWriter, key: str, parts: list[Json], record: Json
+) -> list[Event | None]:
+    info = writer.info
     info.model, info.context_window = (
         record.get("model", info.model),
         record.get("contextWindowSize", info.context_window),
     )
-    if (usage := record.get("usageMetadata")) and not scribe.inherited:
+    if (usage := record.get("usageMetadata")) and not writer.inherited:
         cached = usage.get("cachedContentTokenCount") or 0
-        scribe.recorder.spend(
-            max(usage.get("promptTokenCount", 0) - cached, 0), cached, usage.get("candidatesTokenCount")
+        writer.recorder.spend(
+            max(usage.get("promptTokenCount", 0) - cached, 0),
+            cached,
+            usage.get("candidatesTokenCount"),
         )
     events = [
-        scribe.say(Kind.THINKING, numbered(key, 1), spoken(parts, thought=True)),
-        scribe.say(Kind.REPLY, key, spoken(parts)),
+        writer.say(Kind.THINKING, numbered(key, 1), spoken(parts, thought=True)),
+        writer.say(Kind.REPLY, key, spoken(parts)),
     ]
     for logged in (part["functionCall"] for part in parts if "functionCall" in part):
-        events.append(call := scribe.call(logged.get("id"), logged["name"], logged.get("args"), key))
+        events.append(
+            call := writer.call(logged.get("id"), logged["name"], logged.get("args"), key)
+        )
         if call.kind is Kind.COMMAND:
             call.cwd = text_of(logged["args"].get("directory"))
         elif call.kind is Kind.SUBAGENT:
-            call.child = f"agent-{logged['args'].get('subagent_type', 'general-purpose')}-{logged.get('id')}"
+            call.child = (
+                f"agent-{logged['args'].get('subagent_type', 'general-purpose')}-{logged.get('id')}"
+            )
     return events
 
 
-def _results(scribe: Scribe, parts: list[Json], outcome: Json) -> None:
+def _results(writer: EventWriter, parts: list[Json], outcome: Json) -> None:
     for answer in (part["functionResponse"] for part in parts if "functionResponse" in part):
-        if call := scribe.waiting(answer.get("id") or outcome.get("callId")):
-            finish(scribe, call, answer.get("response") or {}, outcome.get("status"), outcome.get("resultDisplay"))
+        if call := writer.waiting(answer.get("id") or outcome.get("callId")):
+            finish(
+                writer,
+                call,
+                answer.get("response") or {},
+                outcome.get("status"),
+                outcome.get("resultDisplay"),
+            )

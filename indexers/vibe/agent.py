@@ -15,7 +15,9 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    return (folders.Folders if source.path.endswith(".jsonl") else snapshots.Snapshot).read(source, cursor)
+    return (folders.Folders if source.path.endswith(".jsonl") else snapshots.Snapshot).read(
+        source, cursor
+    )
 
 
 AGENT = Agent(

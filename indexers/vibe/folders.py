@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file, records_in
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, tagged, text_of
 from sessions.indexers.families.chat import assistant_events
 from sessions.model.events import Event, Kind, Status
@@ -42,7 +42,10 @@ class Folder(NamedTuple):
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
-    logs = [*scan.glob(root, "session_*/messages.jsonl"), *scan.glob(root, "session_*/agents/*/messages.jsonl")]
+    logs = [
+        *scan.glob(root, "session_*/messages.jsonl"),
+        *scan.glob(root, "session_*/agents/*/messages.jsonl"),
+    ]
     threads: defaultdict[str, list[str]] = defaultdict(list)
     thread_of: dict[str, str] = {}  # By a folder's id, and by that of its first message.
     for folder in sorted(filter(None, map(_identify, logs))):
@@ -62,7 +65,13 @@ def _identify(log: str) -> Folder | None:
         return None
     if "session_id" not in fields:
         return None
-    return Folder(fields.get("start_time", ""), fields["session_id"], fields.get("parent_session_id", ""), opening, log)
+    return Folder(
+        fields.get("start_time", ""),
+        fields["session_id"],
+        fields.get("parent_session_id", ""),
+        opening,
+        log,
+    )
 
 
 def _first_message(log: str) -> Json:
@@ -78,22 +87,28 @@ class Folders(DocumentReader):
         return [self.source.path, *self.source.companions][::2]
 
     def tell(self, document: list[str]) -> None:
-        scribe, seen = Scribe(self.session(self.source.key), TOOLS), set[object]()
+        writer, seen = EventWriter(self.session(self.source.key), TOOLS), set[object]()
         for log in document:
-            self.attempt(self._describe, scribe, log)
+            self.attempt(self._describe, writer, log)
             position = Position()
             for message in Log(log, position, self.report).records():
-                scribe.line = position.line
-                self.attempt(self._take, scribe, message, log, seen)
+                writer.line = position.line
+                self.attempt(self._take, writer, message, log, seen)
 
-    def _describe(self, scribe: Scribe, log: str) -> None:
-        info, meta = scribe.info, load_file(_meta_of(log))
+    def _describe(self, writer: EventWriter, log: str) -> None:
+        info, meta = writer.info, load_file(_meta_of(log))
         above = os.path.dirname(os.path.dirname(log))
         if os.path.basename(above) == "agents":
             spawner = _identify(os.path.join(os.path.dirname(above), "messages.jsonl"))
             info.parent, info.relation = self._thread_of(spawner) if spawner else "", "subagent"
-        scribe.time, info.resume_id = seconds(meta.get("start_time")), meta["session_id"]  # Messages have no time.
-        info.cwd, info.branch = meta["environment"]["working_directory"], meta.get("git_branch") or ""
+        writer.time, info.resume_id = (
+            seconds(meta.get("start_time")),
+            meta["session_id"],
+        )  # Messages have no time.
+        info.cwd, info.branch = (
+            meta["environment"]["working_directory"],
+            meta.get("git_branch") or "",
+        )
         info.commit = info.commit or meta.get("git_commit") or ""
         info.model = (meta.get("config") or {}).get("active_model", "")
         if meta.get("title_source", "auto") != "auto":  # Else it is the start of the first message.
@@ -104,49 +119,57 @@ class Folders(DocumentReader):
 
     def _thread_of(self, folder: Folder) -> str:
         threads = find(os.path.dirname(os.path.dirname(folder.log)), Scan())
-        return next((each.key for each in threads if folder.log in (each.path, *each.companions)), folder.id)
+        return next(
+            (each.key for each in threads if folder.log in (each.path, *each.companions)), folder.id
+        )
 
-    def _take(self, scribe: Scribe, message: Json, log: str, seen: set[object]) -> None:
+    def _take(self, writer: EventWriter, message: Json, log: str, seen: set[object]) -> None:
         key, text = message.get("message_id"), text_of(message.get("content"))
         events: list[Event | None] = []
         if key and key in seen:
             return
         seen.add(key)
         if message["role"] == "assistant":
-            events += assistant_events(scribe, message, key)
-        elif message["role"] == "tool" and (call := scribe.waiting(message.get("tool_call_id"))):
-            _result(scribe, call, text)
+            events += assistant_events(writer, message, key)
+        elif message["role"] == "tool" and (call := writer.waiting(message.get("tool_call_id"))):
+            _result(writer, call, text)
             call.child = _child(log, call.text) if call.kind is Kind.SUBAGENT else ""
         elif message["role"] == "user" and not message.get("injected"):
-            events.append(scribe.prompt(key, _SCRATCHPAD.sub("", text)))
+            events.append(writer.prompt(key, _SCRATCHPAD.sub("", text)))
         elif message["role"] == "user" and "<compaction_summary>" in text:
             events.append(
-                scribe.compaction(key, tagged(text, "compaction_summary"), kept_text=_PRESERVED.findall(text))
+                writer.compaction(
+                    key, tagged(text, "compaction_summary"), kept_text=_PRESERVED.findall(text)
+                )
             )
         elif message["role"] == "user":
-            events.append(scribe.say(Kind.CONTEXT, key, text, name="injected"))
+            events.append(writer.say(Kind.CONTEXT, key, text, name="injected"))
         for event in filter(None, events if log != self.source.path else ()):
             event.log = log
 
 
-def _result(scribe: Scribe, call: Event, text: str) -> None:
+def _result(writer: EventWriter, call: Event, text: str) -> None:
     if text.startswith("<user_cancellation>"):
-        scribe.finish(
-            call, tagged(text, "user_cancellation"), Status.INTERRUPTED if "interrupt" in text else Status.REFUSED
+        writer.finish(
+            call,
+            tagged(text, "user_cancellation"),
+            Status.INTERRUPTED if "interrupt" in text else Status.REFUSED,
         )
     elif text.startswith("<tool_error>"):
         error = tagged(text, "tool_error")
         if failure := _FAILURE.search(error):
-            scribe.finish(call, _STREAM.sub("", failure[2]), Status.ERROR, int(failure[1]))
+            writer.finish(call, _STREAM.sub("", failure[2]), Status.ERROR, int(failure[1]))
         else:
-            scribe.finish(call, error, Status.INTERRUPTED if "timed out" in error else Status.ERROR)
+            writer.finish(call, error, Status.INTERRUPTED if "timed out" in error else Status.ERROR)
     elif call.kind is Kind.COMMAND and (ran := _SUCCESS.fullmatch(text.rstrip())):
-        scribe.finish(call, ran[1] + ran[2], exit_code=int(ran[3]))
+        writer.finish(call, ran[1] + ran[2], exit_code=int(ran[3]))
     else:
-        scribe.finish(call, text)
+        writer.finish(call, text)
 
 
 def _child(log: str, task: str) -> str:
     children = Scan().glob(os.path.dirname(log), "agents/*/messages.jsonl")
-    given = (child for child in children if text_of(_first_message(child).get("content")).endswith(task))
+    given = (
+        child for child in children if text_of(_first_message(child).get("content")).endswith(task)
+    )
     return next((folder.id for folder in map(_identify, given) if folder), "")

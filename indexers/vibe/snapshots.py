@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from typing import Any
 
 from sessions.indexers.base.document import DocumentReader
+from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.scribe import Scribe
 from sessions.indexers.base.tools import Tool, brief, tagged, text_of
 from sessions.model.events import Kind, Status
 from sessions.model.session import Tokens
@@ -22,18 +22,29 @@ TOOLS = {
     "vibe.todo": Tool(Kind.TODOS, "todos", "content"),
     "agents.spawn": Tool(Kind.SUBAGENT, "task"),
 }
-_ENDINGS = {"completed": Status.OK, "failed": Status.ERROR, "cancelled": Status.INTERRUPTED, "skipped": Status.REFUSED}
+_ENDINGS = {
+    "completed": Status.OK,
+    "failed": Status.ERROR,
+    "cancelled": Status.INTERRUPTED,
+    "skipped": Status.REFUSED,
+}
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     for current in scan.glob(root, "unified/*/CURRENT"):
         store = os.path.dirname(current)
         journals = list(scan.glob(store, "journal/*.jsonl"))[-2:]
-        yield Source(f"unified/{os.path.basename(store)}", current, (os.path.join(store, "meta.json"), *journals))
+        yield Source(
+            f"unified/{os.path.basename(store)}",
+            current,
+            (os.path.join(store, "meta.json"), *journals),
+        )
 
 
 class Summaries(State):
-    known: dict[str, list[str]] = {}  # By compaction: its summary, then the prompts kept. Vibe holds only the latest.
+    known: dict[
+        str, list[str]
+    ] = {}  # By compaction: its summary, then the prompts kept. Vibe holds only the latest.
 
 
 class Snapshot(DocumentReader):
@@ -50,13 +61,17 @@ class Snapshot(DocumentReader):
         compactions = [key for key, entry in entries.items() if entry.get("kind") == "compaction"]
         if compactions and compactions[-1] not in self.state.known:
             self.attempt(self._keep_summary, str(compactions[-1]), manifest["checkpoint"])
-        journal = self._path("journal", os.path.basename(manifest["recovery_journal_segment"]["path"]))
-        for record in Log(journal, Position(), self.report).records() if os.path.exists(journal) else ():
+        journal = self._path(
+            "journal", os.path.basename(manifest["recovery_journal_segment"]["path"])
+        )
+        for record in (
+            Log(journal, Position(), self.report).records() if os.path.exists(journal) else ()
+        ):
             self.attempt(_apply, record, entries, snapshot)
-        scribe = Scribe(self.session(os.path.basename(self._path())), TOOLS)
-        self.attempt(self._describe, scribe, snapshot["session"])
+        writer = EventWriter(self.session(os.path.basename(self._path())), TOOLS)
+        self.attempt(self._describe, writer, snapshot["session"])
         for entry in entries.values():
-            self.attempt(self._take, scribe, entry)
+            self.attempt(self._take, writer, entry)
 
     def _path(self, *names: str) -> str:
         return os.path.join(os.path.dirname(self.source.path), *map(os.path.basename, names))
@@ -65,7 +80,11 @@ class Snapshot(DocumentReader):
         return load_file(self._path(*names))
 
     def _chunks(self, part: Json) -> list[Json]:
-        items = (item for name in part.get("chunks") or () for item in self._load("chunks", f"{name}.json"))
+        items = (
+            item
+            for name in part.get("chunks") or ()
+            for item in self._load("chunks", f"{name}.json")
+        )
         return [item for item in items if isinstance(item, dict)]
 
     def _keep_summary(self, key: str, checkpoint: Json) -> None:
@@ -78,43 +97,51 @@ class Snapshot(DocumentReader):
                 self.state.known[key] = [tagged(text, "compaction_summary"), *prompts]
                 return
 
-    def _describe(self, scribe: Scribe, session: Json) -> None:
-        info, meta = scribe.info, self._load("meta.json")
+    def _describe(self, writer: EventWriter, session: Json) -> None:
+        info, meta = writer.info, self._load("meta.json")
         info.parent, info.title = session.get("parentSessionId") or "", session.get("title") or ""
-        info.relation = "subagent" if info.id.startswith("child-") else "fork" if info.parent else ""
+        info.relation = (
+            "subagent" if info.id.startswith("child-") else "fork" if info.parent else ""
+        )
         usage = session.get("tokenUsage") or {}
         cached = usage.get("cachedInputTokens", 0)
-        info.tokens = Tokens(max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens", 0))
+        info.tokens = Tokens(
+            max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens", 0)
+        )
         if meta:
             info.title, info.branch = meta.get("title") or info.title, meta.get("git_branch") or ""
             info.model = (meta.get("config") or {}).get("model_name", "")
             imported = meta.get("import_provenance")
-            if imported and imported["source"]["session_id"] != info.id:  # From version 2, or from another session.
+            if (
+                imported and imported["source"]["session_id"] != info.id
+            ):  # From version 2, or from another session.
                 info.parent, info.relation = imported["source"]["session_id"], "fork"
                 self._imported_at = seconds(imported["imported_at"]) or 0
         elif root := session.get("rootSessionId"):  # A child has none of its own.
-            meta = load_file(os.path.join(os.path.dirname(self._path()), os.path.basename(root), "meta.json"))
+            meta = load_file(
+                os.path.join(os.path.dirname(self._path()), os.path.basename(root), "meta.json")
+            )
         info.cwd = meta["environment"]["working_directory"] if meta else ""
 
-    def _take(self, scribe: Scribe, entry: Json) -> None:
-        key, scribe.time = entry["id"], seconds(entry.get("createdAt"))
-        scribe.inherited = (scribe.time or self._imported_at) < self._imported_at
+    def _take(self, writer: EventWriter, entry: Json) -> None:
+        key, writer.time = entry["id"], seconds(entry.get("createdAt"))
+        writer.inherited = (writer.time or self._imported_at) < self._imported_at
         text = text_of(entry.get("content") or entry.get("text"))
         match entry["type"], entry.get("role"):
             case "message", "user" if entry.get("source") != "harness":
-                scribe.prompt(key, text)
+                writer.prompt(key, text)
             case "message", "user":
-                scribe.say(Kind.CONTEXT, key, text, name="injected")
+                writer.say(Kind.CONTEXT, key, text, name="injected")
             case "message", "assistant":
-                scribe.say(Kind.REPLY, key, text)
+                writer.say(Kind.REPLY, key, text)
             case "reasoning", _:
-                scribe.say(Kind.THINKING, key, text)
+                writer.say(Kind.THINKING, key, text)
             case "effect", _:
-                _effect(scribe, entry)
+                _effect(writer, entry)
             case "checkpoint", _ if "summaryLength" in (details := entry.get("details") or {}):
                 summary, *prompts = self.state.known.get(key, [""])
                 trigger = "auto" if details.get("trigger") == "automatic" else "manual"
-                scribe.compaction(key, summary, trigger=trigger, kept_text=prompts)
+                writer.compaction(key, summary, trigger=trigger, kept_text=prompts)
 
 
 def _apply(record: Json, entries: dict[Any, Json], snapshot: Json) -> None:
@@ -131,15 +158,22 @@ def _apply(record: Json, entries: dict[Any, Json], snapshot: Json) -> None:
                 snapshot["session"] = change["state"]["session"]
 
 
-def _effect(scribe: Scribe, entry: Json) -> None:
+def _effect(writer: EventWriter, entry: Json) -> None:
     detail, state = entry["detail"], entry["state"]
-    call = scribe.call(entry["id"], detail["toolName"], detail.get("input"), entry["id"])
+    call = writer.call(entry["id"], detail["toolName"], detail.get("input"), entry["id"])
     call.child = detail.get("childSessionId") or ""
     if status := _ENDINGS.get(state["status"]):
         result = (state.get("output") or {}).get("structured_content") or {}
         if call.kind is Kind.COMMAND and result:
             output = text_of([result.get("stdout"), result.get("stderr")])
         else:
-            output = text_of(result.get("content") or (state.get("error") or {}).get("message")) or brief(result)
-        scribe.time = seconds(entry.get("updatedAt"))
-        scribe.finish(call, output, Status.INTERRUPTED if result.get("timed_out") else status, result.get("returncode"))
+            output = text_of(
+                result.get("content") or (state.get("error") or {}).get("message")
+            ) or brief(result)
+        writer.time = seconds(entry.get("updatedAt"))
+        writer.finish(
+            call,
+            output,
+            Status.INTERRUPTED if result.get("timed_out") else status,
+            result.get("returncode"),
+        )

@@ -44,7 +44,9 @@ def private(kind: Literal["data", "cache"], *parts: str) -> str:
 def _root(kind: str) -> str:
     if sys.platform == "linux":
         chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
-        return os.path.join(chosen if os.path.isabs(chosen) else os.path.expanduser(_XDG_DEFAULTS[kind]), APP)
+        return os.path.join(
+            chosen if os.path.isabs(chosen) else os.path.expanduser(_XDG_DEFAULTS[kind]), APP
+        )
 
     import platformdirs
 

@@ -22,7 +22,11 @@ class OutOfTimeError(SessionsError):
 
 def environment(config: Iterable[tuple[str, str]] = (), **variables: str) -> dict[str, str]:
     """Our environment, less whatever could aim git elsewhere. `config` outranks every config file."""
-    clean = {name: value for name, value in os.environ.items() if name in _USERS_OWN or not name.startswith("GIT_")}
+    clean = {
+        name: value
+        for name, value in os.environ.items()
+        if name in _USERS_OWN or not name.startswith("GIT_")
+    }
     settings = [("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), *config]
     for place, (key, value) in enumerate(settings):
         clean |= {f"GIT_CONFIG_KEY_{place}": key, f"GIT_CONFIG_VALUE_{place}": value}
@@ -54,7 +58,9 @@ def run(
     except subprocess.TimeoutExpired:
         raise OutOfTimeError(f"git ran out of time in {folder}.") from None
     if done.returncode not in accept:
-        raise GitError(f"git failed in {folder}: {done.stderr.decode(errors='replace').strip() or done.returncode}")
+        raise GitError(
+            f"git failed in {folder}: {done.stderr.decode(errors='replace').strip() or done.returncode}"
+        )
     return done
 
 
@@ -80,5 +86,9 @@ def _program() -> str:
 def _find() -> str | None:
     """Only absolute PATH entries count: a project's own `git` must never run."""
     name = "git.exe" if sys.platform == "win32" else "git"
-    candidates = (os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder))
-    return next((path for path in candidates if os.access(path, os.X_OK) and os.path.isfile(path)), None)
+    candidates = (
+        os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)
+    )
+    return next(
+        (path for path in candidates if os.access(path, os.X_OK) and os.path.isfile(path)), None
+    )

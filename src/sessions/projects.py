@@ -20,7 +20,9 @@ def project_of(folder: str) -> str:
         return folder
     top = top_of(folder)
     project = _main_worktree(top) or top
-    return project.encode(errors="surrogateescape").decode(errors="replace")  # As a log spells a name with a bad byte.
+    return project.encode(errors="surrogateescape").decode(
+        errors="replace"
+    )  # As a log spells a name with a bad byte.
 
 
 def top_of(folder: str) -> str:

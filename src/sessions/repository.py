@@ -54,27 +54,46 @@ class Repository:
 
     def head(self) -> Head:
         commit, ref = self._plain_head() or self._any_head()
-        underway = (name for file, name in _OPERATIONS.items() if os.path.exists(os.path.join(self.folder, file)))
+        underway = (
+            name
+            for file, name in _OPERATIONS.items()
+            if os.path.exists(os.path.join(self.folder, file))
+        )
         return Head(commit, ref.partition("refs/heads/")[2], next(underway, "")) if self else Head()
 
     def resolve(self, revision: str) -> str:
         """The whole id of a commit, or "" if it is not here."""
-        return self._text("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
+        return self._text(
+            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}"
+        )
 
     def commit_at(self, moment: float) -> str:
         """The newest commit behind HEAD that is no later than `moment`."""
-        return self._text("rev-list", "-1", "--first-parent", f"--until=@{int(moment)} +0000", "HEAD", "--")
+        return self._text(
+            "rev-list", "-1", "--first-parent", f"--until=@{int(moment)} +0000", "HEAD", "--"
+        )
 
     def remotes(self) -> list[str]:
         return [url for _, url in self._config(r"^remote\..*\.url$")]
 
     def uncommitted(self) -> list[Uncommitted]:
         filters = {key.rpartition(".")[0] for key, _ in self._config(r"^filter\.")}
-        off = [(f"{name}.{key}", "") for name in filters for key in ("clean", "process", "required")]
+        off = [
+            (f"{name}.{key}", "") for name in filters for key in ("clean", "process", "required")
+        ]
         listing = self._read(
-            "status", "--porcelain", "-z", "-unormal", "--no-renames", "--ignore-submodules=dirty", config=off
+            "status",
+            "--porcelain",
+            "-z",
+            "-unormal",
+            "--no-renames",
+            "--ignore-submodules=dirty",
+            config=off,
         )
-        return [Uncommitted(row[3:], _state(row[:2]), row[0] not in " ?") for row in git.split(listing or b"")]
+        return [
+            Uncommitted(row[3:], _state(row[:2]), row[0] not in " ?")
+            for row in git.split(listing or b"")
+        ]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
         """Those of `paths`, relative to the root, that ignore rules cover and that are not tracked."""
@@ -91,9 +110,12 @@ class Repository:
         if not self:
             return []
         config_home = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
-        personal = self._text("config", "--path", "core.excludesFile") or os.path.join(config_home, "git", "ignore")
+        personal = self._text("config", "--path", "core.excludesFile") or os.path.join(
+            config_home, "git", "ignore"
+        )
         return [
-            os.path.join(self.root, path) for path in (personal, self._text("rev-parse", "--git-path", "info/exclude"))
+            os.path.join(self.root, path)
+            for path in (personal, self._text("rev-parse", "--git-path", "info/exclude"))
         ]
 
     def files_at(self, commit: str) -> dict[str, tuple[str, str]]:
@@ -101,16 +123,23 @@ class Repository:
         if not commit:
             return {}
         rows = (
-            row.split(maxsplit=2) for row in git.split(self._read("ls-tree", "-rz", "--end-of-options", commit) or b"")
+            row.split(maxsplit=2)
+            for row in git.split(self._read("ls-tree", "-rz", "--end-of-options", commit) or b"")
         )
-        return {rest.partition("\t")[2]: (mode, rest.partition("\t")[0]) for mode, kind, rest in rows if kind == "blob"}
+        return {
+            rest.partition("\t")[2]: (mode, rest.partition("\t")[0])
+            for mode, kind, rest in rows
+            if kind == "blob"
+        }
 
     def blob(self, blob_id: str) -> bytes | None:
         return self._read("cat-file", "blob", blob_id)
 
     def blobs(self, blob_ids: Iterable[str]) -> dict[str, bytes]:
         """Those of them that are here, by one process."""
-        output = io.BytesIO(self._read("cat-file", "--batch", stdin="\n".join(blob_ids).encode()) or b"")
+        output = io.BytesIO(
+            self._read("cat-file", "--batch", stdin="\n".join(blob_ids).encode()) or b""
+        )
         found = {}
         while header := output.readline().split():
             if len(header) == 3:
@@ -123,40 +152,67 @@ class Repository:
             return []
         from git import GitError, Repo
 
-        span = [f"--since=@{int(start)} +0000", *([] if end is None else [f"--until=@{int(end)} +0000"])]
-        ids = self._text("rev-list", "--reverse", f"-{_MAX_COMMITS}", *span, "--branches", "HEAD", "--").split()
+        span = [
+            f"--since=@{int(start)} +0000",
+            *([] if end is None else [f"--until=@{int(end)} +0000"]),
+        ]
+        ids = self._text(
+            "rev-list", "--reverse", f"-{_MAX_COMMITS}", *span, "--branches", "HEAD", "--"
+        ).split()
         try:
             with Repo(self.root, expand_vars=False) as repo:
                 # GitPython can only add to the inherited environment, so name the objects outright.
                 objects = os.path.join(repo.common_dir, "objects")
-                repo.git.update_environment(**git.environment(GIT_DIR=self.folder, GIT_OBJECT_DIRECTORY=objects))
+                repo.git.update_environment(
+                    **git.environment(GIT_DIR=self.folder, GIT_OBJECT_DIRECTORY=objects)
+                )
                 found = map(repo.commit, ids)
-                return [Commit(c.hexsha, c.committed_date, c.author.name or "", os.fsdecode(c.summary)) for c in found]
+                return [
+                    Commit(c.hexsha, c.committed_date, c.author.name or "", os.fsdecode(c.summary))
+                    for c in found
+                ]
         except (GitError, ValueError):  # A format that GitPython does not read, such as SHA-256.
             return []
 
     def _plain_head(self) -> tuple[str, str] | None:
         """A branch with a file of its own, which is the usual case, saves a hook one process."""
         ref = _first_line(os.path.join(self.folder, "HEAD")).removeprefix("ref: ") if self else ""
-        commit = _first_line(os.path.join(self.folder, ref)) if ref.startswith("refs/heads/") else ""
-        return (commit, ref) if len(commit) in (40, 64) and not commit.strip("0123456789abcdef") else None
+        commit = (
+            _first_line(os.path.join(self.folder, ref)) if ref.startswith("refs/heads/") else ""
+        )
+        return (
+            (commit, ref)
+            if len(commit) in (40, 64) and not commit.strip("0123456789abcdef")
+            else None
+        )
 
     def _any_head(self) -> tuple[str, str]:
-        commit, _, ref = self._text("rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--").partition("\n")
+        commit, _, ref = self._text(
+            "rev-parse", "HEAD", "--symbolic-full-name", "HEAD", "--"
+        ).partition("\n")
         return commit, ref.partition("\n")[0] or self._text("symbolic-ref", "-q", "HEAD")
 
     def _config(self, pattern: str) -> list[tuple[str, str]]:
-        rows = (row.partition("\n") for row in git.split(self._read("config", "-z", "--get-regexp", pattern) or b""))
+        rows = (
+            row.partition("\n")
+            for row in git.split(self._read("config", "-z", "--get-regexp", pattern) or b"")
+        )
         return [(key, value) for key, _, value in rows]
 
     def _text(self, *arguments: str) -> str:
         return os.fsdecode(self._read(*arguments) or b"").strip()
 
-    def _read(self, *arguments: str, stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()) -> bytes | None:
+    def _read(
+        self, *arguments: str, stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()
+    ) -> bytes | None:
         if not self:
             return None
-        env = git.environment(config, GIT_OPTIONAL_LOCKS="0", GIT_CEILING_DIRECTORIES=os.path.dirname(self.root))
-        done = git.run(arguments, self.root, env, stdin, accept=_ANY_STATUS, deadline=self._deadline)
+        env = git.environment(
+            config, GIT_OPTIONAL_LOCKS="0", GIT_CEILING_DIRECTORIES=os.path.dirname(self.root)
+        )
+        done = git.run(
+            arguments, self.root, env, stdin, accept=_ANY_STATUS, deadline=self._deadline
+        )
         return None if done.returncode else done.stdout
 
 

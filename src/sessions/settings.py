@@ -18,7 +18,9 @@ class CheckPattern(NamedTuple):
 
 
 class Settings(NamedTuple):
-    homes: Sequence[str] = ()  # More home folders to read: WSL, a container's, a copy from another machine.
+    homes: Sequence[
+        str
+    ] = ()  # More home folders to read: WSL, a container's, a copy from another machine.
     exclude: Sequence[str] = ()  # Project folders whose sessions are never stored.
     checks: Sequence[CheckPattern] = ()
     checkpoint_days: int = 30

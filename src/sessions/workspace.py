@@ -39,7 +39,10 @@ class Workspace(NamedTuple):
             return None
         if "\0" in local or path.startswith("~"):
             return None
-        for candidate in (os.path.normpath(local), logged):  # The log may spell the root through a link.
+        for candidate in (
+            os.path.normpath(local),
+            logged,
+        ):  # The log may spell the root through a link.
             if os.path.isabs(candidate) and (inside := under(self.root, candidate)) is not None:
                 return inside
         return None
@@ -61,10 +64,14 @@ def workspace_of(session: SessionInfo, chosen: str | None = None) -> Workspace:
     if not session.cwd:
         raise WorkspaceError(f"The log does not say which folder the session ran in. {advice}")
     if not is_local(session.cwd) or not os.path.isdir(session.cwd):
-        raise WorkspaceError(f"The session ran in {session.cwd}, which is not on this machine. {advice}")
+        raise WorkspaceError(
+            f"The session ran in {session.cwd}, which is not on this machine. {advice}"
+        )
     workspace = as_logged(session)
     if not _same_repository(session, workspace.repository):
-        raise WorkspaceError(f"{session.cwd} no longer holds the repository that the session ran in. {advice}")
+        raise WorkspaceError(
+            f"{session.cwd} no longer holds the repository that the session ran in. {advice}"
+        )
     return workspace
 
 

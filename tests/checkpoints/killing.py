@@ -12,7 +12,9 @@ def killed_at(count, work, operations=OPERATIONS, only=""):
 
     Returns whether it died: with fewer operations than that, it runs to its end.
     """
-    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):  # Other tests leave threads.
+    with warnings.catch_warnings(
+        action="ignore", category=DeprecationWarning
+    ):  # Other tests leave threads.
         child = os.fork()
     if child:
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -6,14 +6,22 @@ import subprocess
 import time
 from contextlib import contextmanager
 
-from sessions.checkpoints import hooking, planning, rewinding, snapshot
+from sessions.checkpoints import from_hooks, snapshot
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.trail import Trail
 from sessions.model.events import Event, FileChange, Kind, Status
+from sessions.rewind import build_plan, steps
+from sessions.rewind.alignment import Alignment
 from sessions.store.history import History
 from tests.support import stored
 
-IDENTITY = ("-c", "user.name=Pat", "-c", "user.email=pat@example.invalid", "-c", "init.defaultBranch=main")
+IDENTITY = (
+    "-c",
+    "user.name=Pat",
+    "-c",
+    "user.email=pat@example.invalid",
+    "-c",
+    "init.defaultBranch=main",
+)
 
 
 def tree_of(root, skip=(".git",)):
@@ -82,16 +90,16 @@ class Project:
         return snapshot.take(self.store, kind)[0]
 
     def plan_to(self, checkpoint, *paths, any_size=False):
-        return planning.plan_to(self.store, checkpoint, planning.Scope(paths, any_size))
+        return build_plan.plan_to(self.store, checkpoint, build_plan.Scope(paths, any_size))
 
     def rewind_to(self, checkpoint, *paths, any_size=False):
         return self.carry_out(self.plan_to(checkpoint, *paths, any_size=any_size))
 
     def undo(self):
-        return self.carry_out(planning.plan_undo(self.store))
+        return self.carry_out(build_plan.plan_undo(self.store))
 
     def carry_out(self, plan):
-        return rewinding.carry_out(History(), plan)
+        return steps.carry_out(History(), plan)
 
 
 class Agent:
@@ -111,7 +119,7 @@ class Agent:
 
     @property
     def trail(self):
-        return Trail(self.history, self.session)
+        return Alignment(self.history, self.session)
 
     def log(self, event):
         stored([event], self.id, history=self.history, cwd=str(self.project.root), **self.info)
@@ -120,13 +128,20 @@ class Agent:
     def hook(self, key, when, **named):
         if self.hooks:
             folder = str(self.project.root)
-            hooking.at_step(folder, self.reported_id, key, when, deadline=time.monotonic() + 60, **named)
+            from_hooks.at_step(
+                folder, self.reported_id, key, when, deadline=time.monotonic() + 60, **named
+            )
 
     @contextmanager
     def running(self, command="", paths=(), after=True):
         self.calls += 1
-        event = Event(f"{self.id}-{self.calls}", Kind.EDIT if paths else Kind.COMMAND, time=time.time())
-        event.text, event.changes = command or "\n".join(paths), [FileChange(path) for path in paths]
+        event = Event(
+            f"{self.id}-{self.calls}", Kind.EDIT if paths else Kind.COMMAND, time=time.time()
+        )
+        event.text, event.changes = (
+            command or "\n".join(paths),
+            [FileChange(path) for path in paths],
+        )
         self.hook(event.key, "before", paths=paths, command=command)
         yield event
         if after:
@@ -146,10 +161,10 @@ class Agent:
         return self.session.steps
 
     def plan_before(self, step, *paths):
-        return rewinding.plan_before(self.trail, step, planning.Scope(paths))
+        return steps.plan_before(self.trail, step, build_plan.Scope(paths))
 
     def plan_only(self, step, *paths):
-        return rewinding.plan_only(self.trail, step, planning.Scope(paths))
+        return steps.plan_only(self.trail, step, build_plan.Scope(paths))
 
     def rewind(self, step, *paths):
         return self.project.carry_out(self.plan_before(step, *paths))

@@ -15,20 +15,18 @@ import pytest
 
 from sessions import folders, git
 from sessions.checkpoints import (
-    applying,
     catalog,
     diffs,
-    hooking,
+    from_hooks,
     journal,
     objects,
     retention,
     selection,
     snapshot,
-    swapping,
-    timeline,
 )
 from sessions.checkpoints.store import RefusedError, Store
 from sessions.errors import SessionsError
+from sessions.rewind import apply, marks, swap
 from sessions.settings import Settings
 from tests.checkpoints.killing import killed_at
 from tests.checkpoints.support import Agent, Project, actions, entry_for, tree_of
@@ -81,7 +79,9 @@ def test_03_the_store_owns_even_committed_content(project):
     assert not os.path.exists(project.store.path("objects", "info", "alternates"))
 
 
-@pytest.mark.parametrize("command", ["git clean -fdx; git reset --hard", "rm -rf .git src", 'rm -rf "$PWD"'])
+@pytest.mark.parametrize(
+    "command", ["git clean -fdx; git reset --hard", "rm -rf .git src", 'rm -rf "$PWD"']
+)
 def test_04_saved_files_return_after_wholesale_destruction(project, command, home, monkeypatch):
     project.commit({".gitignore": "build/\n", "src/a": "1"})
     project.write({"src/a": "dirty", "src/new": "untracked", "build/out": "ignored"})
@@ -92,7 +92,9 @@ def test_04_saved_files_return_after_wholesale_destruction(project, command, hom
     project.carry_out(plan)
     assert before.items() <= project.tree().items()
     assert (actions(plan).get("build/") == "gone") == (not (project / "build").exists())
-    assert any("history" in warning for warning in plan.warnings) == (not (project / ".git").exists())
+    assert any("history" in warning for warning in plan.warnings) == (
+        not (project / ".git").exists()
+    )
 
 
 def test_05_a_nested_repository_without_a_commit_does_not_spoil_the_snapshot(project):
@@ -120,8 +122,11 @@ def test_05_a_failed_snapshot_is_a_gap_and_never_the_old_tree(project, monkeypat
     monkeypatch.setattr(git, "run", failing)
     with pytest.raises(git.GitError):
         agent.hook("call", "before")
-    assert [(each.kind, each.gap) for each in catalog.with_gaps(project.store)] == [("start", False), ("before", True)]
-    assert [mark.checkpoint.gap for mark in timeline.marks(agent.trail)] == [True]
+    assert [(each.kind, each.gap) for each in catalog.with_gaps(project.store)] == [
+        ("start", False),
+        ("before", True),
+    ]
+    assert [mark.checkpoint.gap for mark in marks.marks(agent.trail)] == [True]
 
 
 def test_06_rewinding_gitignore_does_not_delete_what_it_protected(project):
@@ -131,7 +136,9 @@ def test_06_rewinding_gitignore_does_not_delete_what_it_protected(project):
     plan = project.plan_to(saved)
     project.carry_out(plan)
     assert (project.read(".gitignore"), project.read("uploads/photo")) == ("", "precious")
-    assert any("uploads/" in warning and "no longer be ignored" in warning for warning in plan.warnings)
+    assert any(
+        "uploads/" in warning and "no longer be ignored" in warning for warning in plan.warnings
+    )
 
 
 def test_07_what_was_ignored_then_is_not_taken_for_new(project):
@@ -162,12 +169,24 @@ def test_09_an_ignored_env_file_comes_back_and_stays_out_of_the_history(project,
     printed = cli("rewind", "s1", "--before", step, "--yes").out
     assert project.read(".env") == "DB_PASS=hunter2\n"
     assert "+DB_PASS=[masked]" in printed
-    assert "hunter2" not in printed + cli("show", "s1", "--json").out + cli("diff", "--step", step, "s1", "--json").out
+    assert (
+        "hunter2"
+        not in printed
+        + cli("show", "s1", "--json").out
+        + cli("diff", "--step", step, "s1", "--json").out
+    )
 
 
 def test_10_the_users_own_ignore_rules_and_tracked_files_are_honoured(project, home):
     project.commit({"vendor/lib": "tracked", "node_modules/kept/index.js": "tracked"})
-    project.write({".gitignore": "vendor/\n", ".git/info/exclude": "private/\n", "private/x": "1", "mine/x": "1"})
+    project.write(
+        {
+            ".gitignore": "vendor/\n",
+            ".git/info/exclude": "private/\n",
+            "private/x": "1",
+            "mine/x": "1",
+        }
+    )
     Project(home).write({".config/git/ignore": "mine/\n"})
     assert set(listing(project, project.checkpoint()).saved) == {
         ".gitignore",
@@ -197,7 +216,10 @@ def test_12_a_huge_file_is_skipped_and_named_and_the_total_is_capped(project, cl
     project.write({"small": "1" * 10, "medium": "2" * 50, "large": "3" * 60})
     monkeypatch.setattr(selection, "TOTAL_BYTES", 100)
     assert "huge (too large)" in cli("checkpoint").err
-    assert cli("checkpoint", "--json").json["not_saved"] == {"huge": "too large", "large": "over the total limit"}
+    assert cli("checkpoint", "--json").json["not_saved"] == {
+        "huge": "too large",
+        "large": "over the total limit",
+    }
     assert retention.size_of(project.store) < 10_000
 
 
@@ -220,7 +242,9 @@ def test_14_attributes_and_filters_change_no_byte(project):
     project.git("config", "core.autocrlf", "true")
     project.git("config", "filter.big.clean", "echo pointer")
     rules = "* text=auto\n*.bat eol=crlf\n*.c ident\n*.u16 working-tree-encoding=UTF-16\n*.bin filter=big\n"
-    project.write({".gitattributes": rules, "a.txt": "1\r\n2\n", "a.bat": "1\n", "a.c": "$Id: mine $\n"})
+    project.write(
+        {".gitattributes": rules, "a.txt": "1\r\n2\n", "a.bat": "1\n", "a.c": "$Id: mine $\n"}
+    )
     project.write({"a.u16": "hé".encode("utf-16"), "a.bin": b"\0\1"})
     before, saved = project.tree(), project.checkpoint()
     project.sh("rm a.*")
@@ -229,11 +253,17 @@ def test_14_attributes_and_filters_change_no_byte(project):
 
 
 def test_15_exec_bits_and_dangling_links_are_kept_and_a_fifo_is_untouched(project):
-    project.sh("echo 1 > run; cp run plain; cp run piped; chmod +x run; ln -s nowhere link; mkfifo pipe")
+    project.sh(
+        "echo 1 > run; cp run plain; cp run piped; chmod +x run; ln -s nowhere link; mkfifo pipe"
+    )
     saved = project.checkpoint()
     project.sh("rm run link piped; chmod +x plain; mkfifo piped")
     assert actions(project.rewind_to(saved))["piped"] == "leave"
-    assert project.tree() == {"run": (b"1\n", 0o755), "plain": (b"1\n", 0o644), "link": (b"nowhere", "link")}
+    assert project.tree() == {
+        "run": (b"1\n", 0o755),
+        "plain": (b"1\n", 0o644),
+        "link": (b"nowhere", "link"),
+    }
     assert (project / "pipe").is_fifo()
     assert (project / "piped").is_fifo()
 
@@ -326,7 +356,10 @@ def test_22_the_files_of_nested_repositories_are_saved(project):
     assert project.tree() == before
     assert tree_of(inner / ".git", skip=()) == history
     agent = Agent(project)
-    assert actions(agent.rewind(agent.shell("rm -rf lib/deep"))) == {"lib/deep/d": "restore", "lib/deep/.git": "gone"}
+    assert actions(agent.rewind(agent.shell("rm -rf lib/deep"))) == {
+        "lib/deep/d": "restore",
+        "lib/deep/.git": "gone",
+    }
 
 
 def test_23_a_repository_that_appeared_since_is_left_whole(project):
@@ -394,7 +427,10 @@ def test_27_staged_changes_are_untouched(project):
 
 
 def test_28_home_and_any_folder_that_holds_the_store_are_refused(project, home, monkeypatch):
-    assert hooking.at_step(str(home), "s1", "call", "before", deadline=time.monotonic() + 60) is None
+    assert (
+        from_hooks.at_step(str(home), "s1", "call", "before", deadline=time.monotonic() + 60)
+        is None
+    )
     monkeypatch.setenv("XDG_DATA_HOME", str(project / "data"))
     for root in (home, home.parent, project.root, folders.data("checkpoints")):
         with pytest.raises(RefusedError):
@@ -406,7 +442,10 @@ def test_29_other_edits_are_kept_by_merge(project):
     project.write({"app/shared": LINES, "app/clash": LINES, "api/theirs": "1"})
     agent, other = Agent(project), Agent(project, "s2")
     step = agent.edit(
-        {"app/shared": LINES.replace("line 2\n", "bad\n"), "app/clash": LINES.replace("line 2\n", "bad\n")}
+        {
+            "app/shared": LINES.replace("line 2\n", "bad\n"),
+            "app/clash": LINES.replace("line 2\n", "bad\n"),
+        }
     )
     other.edit({"api/theirs": "22"})
     project.sh("echo mine >> app/shared; echo mine > notes")
@@ -429,7 +468,9 @@ def test_30_a_write_that_races_the_swap_is_kept(project, monkeypatch, moment):
 
         def racing(*arguments):
             monkeypatch.setattr(os, name, real)
-            project.write({"a": "newer, raced"}) if moment == "into the gap" else held.write(b", raced")
+            project.write({"a": "newer, raced"}) if moment == "into the gap" else held.write(
+                b", raced"
+            )
             real(*arguments)
 
         monkeypatch.setattr(os, name, racing)
@@ -447,7 +488,9 @@ def test_31_after_a_kill_at_any_point_the_rewind_can_be_finished_or_undone(proje
     for count in range(1, 100):
         project.sh("rm -f deleted; echo newer > edited; echo new > added")
         now, plan = project.tree(), project.plan_to(saved)
-        if not killed_at(count, lambda plan=plan: applying.apply(plan), ("rename", "link", "unlink"), "-swap-"):
+        if not killed_at(
+            count, lambda plan=plan: apply.apply(plan), ("rename", "link", "unlink"), "-swap-"
+        ):
             break
         assert "--finish" in cli("rewind", "--to", saved.id, "--yes").err
         assert cli(*choice, "--yes").status == 0
@@ -460,7 +503,7 @@ def test_32_a_full_disk_stops_with_every_file_whole(project, cli, monkeypatch, f
     project.write({"a": "old", "b": "old"})
     saved = project.checkpoint()
     project.write({"a": "newer", "b": "newer"})
-    real = swapping.write_new
+    real = swap.write_new
 
     def no_space(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -472,7 +515,11 @@ def test_32_a_full_disk_stops_with_every_file_whole(project, cli, monkeypatch, f
 
     with monkeypatch.context() as disk:
         disk.setattr(
-            *((swapping, "write_new", torn) if full_from == "the second file" else (catalog, "append", no_space))
+            *(
+                (swap, "write_new", torn)
+                if full_from == "the second file"
+                else (catalog, "append", no_space)
+            )
         )
         stopped = cli("rewind", "--to", saved.id, "--yes")
     assert (stopped.status, "No space left" in stopped.err) == (1, True)
@@ -493,7 +540,9 @@ def test_33_snapshots_at_once_are_all_right_and_a_stale_lock_is_no_obstacle(proj
         return listing(project, project.checkpoint())[f"file{number}"].blob
 
     with ThreadPoolExecutor(8) as pool:  # Each opens the lock file for itself, as a process would.
-        assert list(pool.map(one, range(8))) == [objects.blob_id(b"%d" % number) for number in range(8)]
+        assert list(pool.map(one, range(8))) == [
+            objects.blob_id(b"%d" % number) for number in range(8)
+        ]
     assert len(catalog.checkpoints(project.store)) == 9
 
 
@@ -530,7 +579,13 @@ def test_36_no_command_from_a_projects_config_runs(project, home):
     for repository in (Project(project / "inner"), project):
         repository.commit({".gitattributes": "* filter=x diff=x merge=x\n", "a": "1\n"})
     for repository in (Project(project / "inner"), project):
-        for key in ("core.fsmonitor", "filter.x.clean", "filter.x.smudge", "diff.x.textconv", "diff.external"):
+        for key in (
+            "core.fsmonitor",
+            "filter.x.clean",
+            "filter.x.smudge",
+            "diff.x.textconv",
+            "diff.external",
+        ):
             repository.git("config", key, str(trap))
         (repository / ".git/hooks").mkdir()
         for hook in ("reference-transaction", "post-index-change"):
@@ -538,7 +593,9 @@ def test_36_no_command_from_a_projects_config_runs(project, home):
     shutil.copy(project / ".git/config", home / ".gitconfig")
     agent = Agent(project)
     plan = agent.plan_before(agent.edit({"a": "2\n", "inner/a": "2\n"}))
-    assert [diffs.hunks(plan.store, each.path, each.old, each.new)[-5:] for each in plan.entries] == ["-2\n+1"] * 2
+    assert [
+        diffs.hunks(plan.store, each.path, each.old, each.new)[-5:] for each in plan.entries
+    ] == ["-2\n+1"] * 2
     project.carry_out(plan)
     assert not (home / "sprung").exists()
 
@@ -547,7 +604,11 @@ def test_37_inherited_git_variables_are_ignored(project, monkeypatch):
     project.commit({"a": "1"})
     project.write({"untracked": "1"})
     before = tree_of(project / ".git", skip=())
-    for name, path in (("GIT_DIR", ""), ("GIT_INDEX_FILE", "index"), ("GIT_OBJECT_DIRECTORY", "objects")):
+    for name, path in (
+        ("GIT_DIR", ""),
+        ("GIT_INDEX_FILE", "index"),
+        ("GIT_OBJECT_DIRECTORY", "objects"),
+    ):
         monkeypatch.setenv(name, str(project / ".git" / path))
     assert set(listing(project, project.checkpoint()).saved) == {"a", "untracked"}
     assert tree_of(project / ".git", skip=()) == before
@@ -563,7 +624,9 @@ def as_an_ordinary_user():
 def test_38_what_could_not_be_read_is_left_once_it_can(project):
     project.write({"known/a": "1"})
     project.checkpoint()
-    project.write({"file": "precious", "folder/a": "precious", "known/a": "changed", "known/b": "precious"})
+    project.write(
+        {"file": "precious", "folder/a": "precious", "known/a": "changed", "known/b": "precious"}
+    )
     before = project.tree()
     project.sh("chmod 0 file folder known")
     command = [sys.executable, "-m", "sessions", "checkpoint"]
@@ -622,7 +685,10 @@ def test_41_a_snapshot_that_raced_a_step_is_not_before_it_or_exact(project, kind
         snapshot.take(project.store, kind, session="s1", call=event.key)
         project.sh("rm b")
     project.checkpoint(kind)
-    assert [mark.checkpoint.kind for mark in timeline.marks(agent.trail)] == [kind]
+    assert [mark.checkpoint.kind for mark in marks.marks(agent.trail)] == [kind]
     done = agent.rewind(2)
-    assert {each.path: each.grade for each in done.entries} == {"a": "approximate", "b": "approximate"}
+    assert {each.path: each.grade for each in done.entries} == {
+        "a": "approximate",
+        "b": "approximate",
+    }
     assert project.read("a") == project.read("b") == "whole"

@@ -7,9 +7,11 @@ from contextlib import suppress
 
 import pytest
 
-from sessions.checkpoints import applying, catalog, journal, objects, rewinding, selection
+from sessions.checkpoints import catalog, journal, objects, selection
 from sessions.checkpoints.model import Unknown
-from sessions.checkpoints.planning import plan_undo
+from sessions.rewind import apply
+from sessions.rewind import steps as rewinding
+from sessions.rewind.build_plan import plan_undo
 from sessions.store.history import History
 from tests.checkpoints.killing import killed_at
 from tests.checkpoints.support import Agent
@@ -40,7 +42,21 @@ def mutate(project, rng, times):
     for _ in range(times):
         path, kind = (
             random_path(rng),
-            rng.choice(["write", "write", "write", "edit", "edit", "edit", "remove", "link", "large", "rules", "mode"]),
+            rng.choice(
+                [
+                    "write",
+                    "write",
+                    "write",
+                    "edit",
+                    "edit",
+                    "edit",
+                    "remove",
+                    "link",
+                    "large",
+                    "rules",
+                    "mode",
+                ]
+            ),
         )
         existing = sorted(name for name, (_, mode) in project.tree().items() if mode != "link")
         if kind == "edit" and existing:
@@ -53,7 +69,9 @@ def mutate(project, rng, times):
             with suppress(OSError):
                 folder = rng.choice(("", "", "a/"))
                 if not (project / folder).is_symlink():
-                    project.write({f"{folder}.gitignore": "\n".join(rng.sample(PATTERNS, rng.randrange(3)))})
+                    project.write(
+                        {f"{folder}.gitignore": "\n".join(rng.sample(PATTERNS, rng.randrange(3)))}
+                    )
         else:
             clear(project, path)
             if kind == "link":
@@ -78,7 +96,11 @@ def true_checkpoint(project):
     """A checkpoint holds just what is there, and never calls a file absent that is not."""
     checkpoint, tree = project.checkpoint(), project.tree()
     listing, saved = saved_in(project, checkpoint)
-    assert saved == {path: content for path, (content, _) in tree.items() if not isinstance(listing[path], Unknown)}
+    assert saved == {
+        path: content
+        for path, (content, _) in tree.items()
+        if not isinstance(listing[path], Unknown)
+    }
     return checkpoint
 
 
@@ -88,7 +110,7 @@ def carry_out_through_a_kill(project, rng, plan):
     if rng.random() < 0.4:
         project.carry_out(plan)
         return True
-    killed_at(rng.randrange(1, 16 + 7 * len(plan.changes)), lambda: applying.apply(plan))
+    killed_at(rng.randrange(1, 16 + 7 * len(plan.changes)), lambda: apply.apply(plan))
     if not (record := journal.unfinished(project.store)):
         return len(journal.records(project.store)) > before
     if rng.random() < 0.5:
@@ -112,7 +134,11 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
         mutate(project, rng, rng.randrange(3))  # The person's own work.
 
         target, way = rng.choice(checkpoints), rng.choice(("to", "to", "before", "only"))
-        plan = project.plan_to(target) if way == "to" else getattr(agent, f"plan_{way}")(rng.choice(steps))
+        plan = (
+            project.plan_to(target)
+            if way == "to"
+            else getattr(agent, f"plan_{way}")(rng.choice(steps))
+        )
         before = everything(project)
         if not plan.changes or not carry_out_through_a_kill(project, rng, plan):
             assert everything(project) == before
@@ -120,13 +146,19 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
 
         after, record = project.tree(), journal.standing(project.store)[-1]
         _, safe = saved_in(project, catalog.find(project.store, record.safety))
-        changed = {path for path in before[0].keys() | after.keys() if before[0].get(path) != after.get(path)}
+        changed = {
+            path
+            for path in before[0].keys() | after.keys()
+            if before[0].get(path) != after.get(path)
+        }
         assert changed == {entry.path for entry in plan.changes}
         assert all(safe[path] == before[0][path][0] for path in changed & before[0].keys())
         if way == "to":
             spared = {entry.path for entry in plan.entries if entry.action == "leave"}
             _, wanted = saved_in(project, target)
-            assert all(after[path][0] == content for path, content in wanted.items() if path not in spared)
+            assert all(
+                after[path][0] == content for path, content in wanted.items() if path not in spared
+            )
         if rng.random() < 0.7:
             while not carry_out_through_a_kill(project, rng, plan_undo(project.store)):
                 assert project.tree() == after

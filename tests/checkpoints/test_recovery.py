@@ -18,7 +18,9 @@ TWICE = ONCE.replace("line 9\r", "bad\r").replace("no final", "still no final")
 
 
 def grades(plan):
-    return {entry.path: (entry.action, entry.grade) for entry in plan.entries if entry.action != "gone"}
+    return {
+        entry.path: (entry.action, entry.grade) for entry in plan.entries if entry.action != "gone"
+    }
 
 
 class Logged(Agent):
@@ -34,7 +36,9 @@ class Logged(Agent):
     def change(self, path, content, record):
         with self.running(paths=[path]) as event:
             self.note(*record(event.key))
-            (self.project / path).unlink() if content is None else self.project.write({path: content})
+            (self.project / path).unlink() if content is None else self.project.write(
+                {path: content}
+            )
         return self.session.steps
 
 
@@ -47,25 +51,37 @@ class Codex(Logged):
         return [{"type": "event_msg", "payload": {"type": "item_completed", "item": item}}]
 
     def diff(self, path, new):
-        rows = list(difflib.unified_diff(self.project.read(path).splitlines(True), new.splitlines(True)))[2:]
-        return "".join(row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows)
+        rows = list(
+            difflib.unified_diff(self.project.read(path).splitlines(True), new.splitlines(True))
+        )[2:]
+        return "".join(
+            row if row.endswith("\n") else f"{row}\n\\ No newline at end of file\n" for row in rows
+        )
 
     def update(self, path, new):
         return self.change(
-            path, new, lambda key: self.item(key, path, type="update", unified_diff=self.diff(path, new))
+            path,
+            new,
+            lambda key: self.item(key, path, type="update", unified_diff=self.diff(path, new)),
         )
 
     def add(self, path, new):
         return self.change(path, new, lambda key: self.item(key, path, type="add", content=new))
 
     def delete(self, path):
-        return self.change(path, None, lambda key: self.item(key, path, type="delete", content=self.project.read(path)))
+        return self.change(
+            path,
+            None,
+            lambda key: self.item(key, path, type="delete", content=self.project.read(path)),
+        )
 
     def move(self, path, to, new):
         with self.running(paths=[path]) as event:
             event.changes = [FileChange(path, moved_to=to)]
             diff, destination = self.diff(path, new), str(self.project / to)
-            self.note(*self.item(event.key, path, type="update", unified_diff=diff, move_path=destination))
+            self.note(
+                *self.item(event.key, path, type="update", unified_diff=diff, move_path=destination)
+            )
             (self.project / path).unlink()
             self.project.write({to: new})
 
@@ -82,7 +98,11 @@ class Claude(Logged):
         return {"backupFileName": copy.name}
 
     def call(self, key):
-        return {"type": "assistant", "uuid": f"row-{key}", "message": {"content": [{"type": "tool_use", "id": key}]}}
+        return {
+            "type": "assistant",
+            "uuid": f"row-{key}",
+            "message": {"content": [{"type": "tool_use", "id": key}]},
+        }
 
     def replace(self, path, old, new, backed_up=False):
         def rows(key):
@@ -94,10 +114,20 @@ class Claude(Logged):
                     "backup": self.copy(path),
                 }
             seen = self.project.read(path).replace("\r\n", "\n")
-            result = {"filePath": str(self.project / path), "oldString": old, "newString": new, "originalFile": seen}
+            result = {
+                "filePath": str(self.project / path),
+                "oldString": old,
+                "newString": new,
+                "originalFile": seen,
+            }
             content = [{"type": "tool_result", "tool_use_id": key}]
             yield self.call(key)
-            yield {"type": "user", "uuid": f"end-{key}", "message": {"content": content}, "toolUseResult": result}
+            yield {
+                "type": "user",
+                "uuid": f"end-{key}",
+                "message": {"content": content},
+                "toolUseResult": result,
+            }
 
         return self.change(path, self.project.read(path).replace(old, new), rows)
 
@@ -148,7 +178,9 @@ def test_a_reversed_patch_alone_is_partial_and_goes_to_the_side_folder(project):
 
     assert {grade for _, grade in grades(done).values()} == {"partial"}
     assert project.tree() == before
-    assert Path(done.side_folder, "partial/a").read_bytes().decode() == "dirty at the start\n" + BASE
+    assert (
+        Path(done.side_folder, "partial/a").read_bytes().decode() == "dirty at the start\n" + BASE
+    )
 
 
 def test_an_add_over_an_existing_file_never_deletes_it(project):
@@ -157,7 +189,10 @@ def test_an_add_over_an_existing_file_never_deletes_it(project):
     codex = Codex(project)
     step = codex.add("tracked", "overwritten")
     codex.add(".env", "overwritten")
-    assert {each.path: each.action for each in codex.plan_before(step).entries} == {"tracked": "side", ".env": "leave"}
+    assert {each.path: each.action for each in codex.plan_before(step).entries} == {
+        "tracked": "side",
+        ".env": "leave",
+    }
 
 
 def test_what_a_shell_deleted_is_partial_or_gone_and_its_commands_are_listed(project):
@@ -192,12 +227,17 @@ def test_with_no_backup_line_endings_are_settled_by_the_disk(project):
     claude = Claude(project)
     step = claude.replace("crlf", "line 9", "bad")
     claude.replace("mixed", "line 9", "bad")
-    assert grades(claude.rewind(step)) == {"crlf": ("restore", "verified"), "mixed": ("side", "partial")}
+    assert grades(claude.rewind(step)) == {
+        "crlf": ("restore", "verified"),
+        "mixed": ("side", "partial"),
+    }
     assert project.read("crlf") == BASE
 
 
 @pytest.mark.parametrize(("edited_since", "action"), [(False, "restore"), (True, "side")])
-def test_after_a_shell_edit_a_backup_is_applied_only_if_nobody_wrote_later(project, edited_since, action):
+def test_after_a_shell_edit_a_backup_is_applied_only_if_nobody_wrote_later(
+    project, edited_since, action
+):
     project.write({"a": BASE})
     claude = Claude(project)
     step = claude.replace("a", "line 9", "bad", backed_up=True)
@@ -215,7 +255,11 @@ def test_the_backup_at_a_prompt_brings_back_what_the_next_command_deleted(projec
         "messageId": "p",
         "snapshot": {"trackedFileBackups": {"a": claude.copy("a")}},
     }
-    claude.note(snapshot, {"type": "user", "uuid": "p", "message": {"content": "Tidy up"}}, claude.call("s1-1"))
+    claude.note(
+        snapshot,
+        {"type": "user", "uuid": "p", "message": {"content": "Tidy up"}},
+        claude.call("s1-1"),
+    )
     assert grades(claude.rewind(claude.shell("rm a"))) == {"a": ("restore", "exact")}
     assert project.read("a") == BASE
 
@@ -232,7 +276,12 @@ def test_kimis_backup_or_its_hash_makes_a_file_exact(project, home, copy_kept):
     def rows(key):
         yield {"type": "file_history.tracked", "path": "a", "entry": entry}
         yield {
-            "event": {"type": "tool.call", "toolCallId": key, "name": "Write", "args": {"path": "a", "content": "x"}}
+            "event": {
+                "type": "tool.call",
+                "toolCallId": key,
+                "name": "Write",
+                "args": {"path": "a", "content": "x"},
+            }
         }
         yield {"event": {"type": "tool.result", "toolCallId": key}}
 

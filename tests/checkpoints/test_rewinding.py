@@ -7,11 +7,12 @@ import time
 
 import pytest
 
-from sessions.checkpoints import rewinding, timeline
 from sessions.checkpoints.diffs import hunks
 from sessions.cli import terminal
 from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind, Status
+from sessions.rewind import marks
+from sessions.rewind import steps as rewinding
 from sessions.store.rewound import rewound_steps
 from tests.checkpoints.support import Agent, actions, entry_for
 
@@ -23,17 +24,25 @@ def taken_back(agent):
 
 
 def rewinds(agent):
-    return [event for event in agent.history.events(agent.session.number) if event.kind is Kind.REWIND]
+    return [
+        event for event in agent.history.events(agent.session.number) if event.kind is Kind.REWIND
+    ]
 
 
-def test_a_bare_rewind_offers_the_last_step_that_changed_files_and_then_the_one_before(project, cli):
+def test_a_bare_rewind_offers_the_last_step_that_changed_files_and_then_the_one_before(
+    project, cli
+):
     agent = Agent(project)
     agent.edit({"a": "1"})
     agent.shell("echo 2 > b; false")
     agent.shell("ls")
 
     refused = cli("rewind")
-    assert (refused.status, "--yes" in refused.err, "before step 3" in refused.out) == (1, True, True)
+    assert (refused.status, "--yes" in refused.err, "before step 3" in refused.out) == (
+        1,
+        True,
+        True,
+    )
     assert cli("rewind", "--dry-run", "--json").json["applied"] is False
     assert set(project.tree()) == {"a", "b"}
     cli("rewind", "--yes")
@@ -76,9 +85,13 @@ def test_a_subagents_changes_go_with_the_step_that_began_it(project):
     child = Agent(project, "s1:a", parent="s1", relation="subagent")
     inner = child.shell("echo 1 > delegated")
     parent.edit({"later": "1"})
-    assert actions(parent.plan_only(step)) == actions(child.plan_before(inner)) == {"delegated": "remove"}
+    assert (
+        actions(parent.plan_only(step))
+        == actions(child.plan_before(inner))
+        == {"delegated": "remove"}
+    )
     assert actions(parent.plan_before(step)) == {"delegated": "remove", "later": "remove"}
-    assert [change.path for change in timeline.step_diff(parent.trail, step).changes] == ["delegated"]
+    assert [change.path for change in marks.step_diff(parent.trail, step).changes] == ["delegated"]
 
 
 def test_calls_that_overlap_are_each_taken_back_once(project):
@@ -104,7 +117,9 @@ def test_a_command_whose_end_no_hook_saw_owns_only_what_it_names(project):
 def test_calls_that_hooks_know_only_by_their_text_find_their_own_steps(project, monkeypatch):
     agent, command = Agent(project), "echo more >> a"
     hook = agent.hook
-    monkeypatch.setattr(agent, "hook", lambda _, when, **named: hook(nickname(command), when, **named))
+    monkeypatch.setattr(
+        agent, "hook", lambda _, when, **named: hook(nickname(command), when, **named)
+    )
     steps = [agent.shell(command) for _ in range(3)]
     assert [entry.grade for entry in agent.rewind(steps[1]).entries] == ["exact"]
     assert (project.read("a"), rewinds(agent)[0].rewound.same_as_after) == ("more\n", "s1-1")
@@ -124,7 +139,11 @@ def test_ignored_files_that_a_step_names_are_saved_for_it(project):
     before, agent = project.tree(), Agent(project)
     step = agent.shell("rm -r data")
     agent.edit({"out/new": "1", "out/other": "22"})
-    assert actions(agent.rewind(step)) == {"data/deep/a": "restore", "out/new": "remove", "out/other": "restore"}
+    assert actions(agent.rewind(step)) == {
+        "data/deep/a": "restore",
+        "out/new": "remove",
+        "out/other": "restore",
+    }
     assert project.tree() == before
 
 
@@ -149,12 +168,17 @@ def test_a_rewind_is_an_event_that_marks_its_steps_and_names_the_equal_tree(proj
     assert taken_back(agent) == {step}
     project.write({"mine.py": "1"})
     project.undo()
-    assert (rewinds(agent)[1].rewound.undoes, rewinds(agent)[1].rewound.same_as_after) == (rewind.key, "")
+    assert (rewinds(agent)[1].rewound.undoes, rewinds(agent)[1].rewound.same_as_after) == (
+        rewind.key,
+        "",
+    )
     assert taken_back(agent) == set()
 
 
 @pytest.mark.parametrize(("edited_since", "status"), [(False, "met"), (True, "open")])
-def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(project, cli, edited_since, status):
+def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(
+    project, cli, edited_since, status
+):
     agent = Agent(project)
     agent.log(Event("rule", Kind.PROMPT, "Fix it. Done means `pytest` passes.", time=time.time()))
     agent.edit({"a.py": "good"})
@@ -167,7 +191,9 @@ def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(project, cli, 
     assert [each["status"] for each in obligations if each["kind"] == "acceptance"] == [status]
 
 
-def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked_since(project, cli):
+def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked_since(
+    project, cli
+):
     project.write({"a": "1"})
     saved = cli("checkpoint", "-m", "safe", "--json").json["id"]
     project.write({"a": "22"})
@@ -207,10 +233,19 @@ def test_the_timeline_has_checkpoints_and_the_users_own_commits(project, cli, mo
     project.commit(message="Mine")
     monkeypatch.setenv("GIT_COMMITTER_DATE", f"{int(time.time()) + 200} +0000")
     project.commit(message="The agent's")
-    agent.log(Event("git", Kind.COMMAND, "git commit -m x", time=time.time() + 195, ended=time.time() + 205))
-    assert [(mark.step, mark.changed) for mark in timeline.marks(agent.trail)] == [(2, False), (2, True)]
+    agent.log(
+        Event(
+            "git", Kind.COMMAND, "git commit -m x", time=time.time() + 195, ended=time.time() + 205
+        )
+    )
+    assert [(mark.step, mark.changed) for mark in marks.marks(agent.trail)] == [
+        (2, False),
+        (2, True),
+    ]
     rows = cli("checkpoints", "s1", "--json").json
-    assert [(row["step"], row["message"]) for row in rows if row["kind"] == "commit"] == [(2, "Mine")]
+    assert [(row["step"], row["message"]) for row in rows if row["kind"] == "commit"] == [
+        (2, "Mine")
+    ]
 
 
 def test_a_removed_private_key_is_masked_in_any_hunk(project, cli):
@@ -219,7 +254,7 @@ def test_a_removed_private_key_is_masked_in_any_hunk(project, cli):
     project.write({"key.pem": key.format("\n".join(body))})
     agent = Agent(project)
     step = agent.edit({"key.pem": key.format("\n".join(body[:10] + body[11:]))})
-    [change] = timeline.step_diff(agent.trail, step).changes
+    [change] = marks.step_diff(agent.trail, step).changes
     assert body[10] in hunks(project.store, *change, masked=False)
     shown = cli("diff", "--step", step).out + json.dumps(cli("rewind", "--dry-run", "--json").json)
     assert "masked" in shown
@@ -228,7 +263,11 @@ def test_a_removed_private_key_is_masked_in_any_hunk(project, cli):
 
 def test_wrong_usage_and_missing_things_are_told_apart(project, cli):
     agent = Agent(project)
-    assert cli("rewind", "--only", 1, "--conversation").status == cli("rewind", "--before", 0).status == 2
+    assert (
+        cli("rewind", "--only", 1, "--conversation").status
+        == cli("rewind", "--before", 0).status
+        == 2
+    )
     assert "no step 9" in cli("rewind", "--before", 9).err
     assert "No checkpoint" in cli("rewind", "--to", "zz").err
     assert "No rewind was interrupted" in cli("rewind", "--finish").err

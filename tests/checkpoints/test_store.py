@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from sessions.checkpoints import background, catalog, files, hooking, objects, retention
+from sessions.checkpoints import background, catalog, files, from_hooks, objects, retention
+from sessions.checkpoints.from_logs import Watcher
 from sessions.checkpoints.store import FORMAT
-from sessions.checkpoints.watching import Watcher
 from sessions.git import OutOfTimeError
 from sessions.model.events import Event, Kind
 from sessions.settings import Settings
@@ -18,13 +18,17 @@ from tests.checkpoints.support import Agent, actions
 
 
 def kinds(project):
-    return [f"{each.kind} gap" if each.gap else each.kind for each in catalog.with_gaps(project.store)]
+    return [
+        f"{each.kind} gap" if each.gap else each.kind for each in catalog.with_gaps(project.store)
+    ]
 
 
 def test_a_store_of_a_newer_format_is_refused_and_left_untouched(project, cli):
     project.checkpoint()
     store = project.store
-    Path(store.path("store.json")).write_bytes(files.encode({"format": FORMAT + 1, "root": store.root}))
+    Path(store.path("store.json")).write_bytes(
+        files.encode({"format": FORMAT + 1, "root": store.root})
+    )
     for command in (["checkpoint"], ["checkpoints", "--prune"], ["undo", "--yes"]):
         assert "newer version" in cli(*command).err
     assert len(catalog.checkpoints(store)) == 1
@@ -64,7 +68,12 @@ def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs
 
     retention.prune(project.store, Settings(checkpoint_megabytes=0))
 
-    assert [each.id for each in catalog.checkpoints(project.store)] == [holder.id, manual.id, safety, newest.id]
+    assert [each.id for each in catalog.checkpoints(project.store)] == [
+        holder.id,
+        manual.id,
+        safety,
+        newest.id,
+    ]
     project.rewind_to(holder, "deleted")
     assert project.read("deleted") == "newest copy"
     project.undo()
@@ -87,26 +96,41 @@ def test_forgetting_a_session_removes_its_content_and_keeps_its_rewind_undoable(
 
 
 def test_a_first_step_in_a_small_project_gets_its_checkpoint(project, monkeypatch):
-    monkeypatch.setattr(hooking, "FIRST_SNAPSHOT_WAIT_SECONDS", 60)
+    monkeypatch.setattr(from_hooks, "FIRST_SNAPSHOT_WAIT_SECONDS", 60)
     project.write({"a": "1"})
-    assert hooking.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic() + 60).tree
+    assert from_hooks.at_step(
+        str(project.root), "s1", "call", "before", deadline=time.monotonic() + 60
+    ).tree
     assert kinds(project) == ["start", "before"]
 
 
-def test_a_hook_that_cannot_get_the_store_leaves_a_gap_and_catches_up_detached(project, monkeypatch):
+def test_a_hook_that_cannot_get_the_store_leaves_a_gap_and_catches_up_detached(
+    project, monkeypatch
+):
     detached = []
-    monkeypatch.setattr(hooking, "_detach", lambda store, session: detached.append((store.root, session)))
+    monkeypatch.setattr(
+        from_hooks, "_detach", lambda store, session: detached.append((store.root, session))
+    )
     project.checkpoint()
     with project.store.locked(), pytest.raises(OutOfTimeError):
-        hooking.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic())
+        from_hooks.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic())
     background.catch_up(*detached[0])
     assert kinds(project) == ["manual", "before gap", "start"]
 
 
 def test_the_hook_path_loads_nothing_heavy():
-    code = "import sys, sessions.checkpoints.hooking; print(*sys.modules)"
+    code = "import sys, sessions.checkpoints.from_hooks; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert not {"git", "msgspec", "apsw", "pydantic", "filelock", "textual", "dataclasses", "hashlib"} & set(loaded)
+    assert not {
+        "git",
+        "msgspec",
+        "apsw",
+        "pydantic",
+        "filelock",
+        "textual",
+        "dataclasses",
+        "hashlib",
+    } & set(loaded)
 
 
 def test_the_watcher_snapshots_after_steps_of_sessions_without_hooks(project):

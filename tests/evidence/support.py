@@ -1,6 +1,6 @@
 """Short ways to write a session."""
 
-from sessions.ledger.evidence.proof import Proof
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.model.events import Event, FileChange, Kind, Status
 
 ROOT = "/home/dev/shop"
@@ -36,7 +36,7 @@ def numbered(events, start=None, every=10):
 
 
 def proof_of(*events, **settings):
-    proof = Proof(ROOT, **settings)
+    proof = EvidenceState(ROOT, **settings)
     for event in numbered(events):
         proof.take(event)
     return proof

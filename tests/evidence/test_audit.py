@@ -7,7 +7,9 @@ START = 1_700_000_000
 
 
 def long_task(readable=True):
-    summary = "Fixing the cart. Never delete data/. Next, round the prices. All tests pass." * readable
+    summary = (
+        "Fixing the cart. Never delete data/. Next, round the prices. All tests pass." * readable
+    )
     return numbered(
         [
             prompt("Fix the cart. Never delete data/.\nDo not add new dependencies."),
@@ -35,11 +37,18 @@ def ratio(figures, name):
 def test_the_six_figures_and_their_steps(cli):
     stored(long_task(), cwd=ROOT, tokens=Tokens(100, 50, 10))
     stored(
-        numbered([say("Looked.")], START), "child", cwd=ROOT, parent="s1", relation="subagent", tokens=Tokens(1, 2, 3)
+        numbered([say("Looked.")], START),
+        "child",
+        cwd=ROOT,
+        parent="s1",
+        relation="subagent",
+        tokens=Tokens(1, 2, 3),
     )
     [figures] = cli("audit", "s1", "--json").json["rows"]
     assert ratio(figures, "constraints_retained") == (1, 2, [8])
-    assert [each["text"] for each in figures["open_items_lost"]["steps"]] == ["lost: Translate the invoice"]
+    assert [each["text"] for each in figures["open_items_lost"]["steps"]] == [
+        "lost: Translate the invoice"
+    ]
     assert ratio(figures, "work_repeated") == (1, 3, [9])
     assert ratio(figures, "false_green") == (1, 2, [12])
     assert ratio(figures, "summary_conflicts") == (1, 1, [8])
@@ -52,7 +61,10 @@ def test_the_six_figures_and_their_steps(cli):
 def test_an_encrypted_summary_is_unknown_and_not_lost(cli):
     stored(long_task(readable=False), cwd=ROOT)
     [figures] = cli("audit", "s1", "--json").json["rows"]
-    assert (figures["constraints_retained"]["of"], figures["constraints_retained"]["unknown"]) == (0, 2)
+    assert (figures["constraints_retained"]["of"], figures["constraints_retained"]["unknown"]) == (
+        0,
+        2,
+    )
     assert figures["open_items_lost"]["count"] == 0
 
 
@@ -66,11 +78,20 @@ def test_a_fork_does_not_count_its_parents_steps(cli):
 
 
 def test_totals_per_project_and_agent(cli):
-    for name, agent, folder in (("a", "codex", ROOT), ("b", "claude", ROOT), ("c", "claude", "/srv/api")):
+    for name, agent, folder in (
+        ("a", "codex", ROOT),
+        ("b", "claude", ROOT),
+        ("c", "claude", "/srv/api"),
+    ):
         stored(long_task(), name, agent, cwd=folder)
-    for by, expected in (("project", {ROOT: 4, "/srv/api": 2}), ("agent", {"codex": 2, "claude": 4})):
+    for by, expected in (
+        ("project", {ROOT: 4, "/srv/api": 2}),
+        ("agent", {"codex": 2, "claude": 4}),
+    ):
         report = cli("audit", "--by", by, "--json").json
         assert {row["name"]: row["false_green"]["of"] for row in report["rows"]} == expected
         assert report["total"]["sessions"] == 3
-    assert "3/6 50%" in next(line for line in cli("audit").out.splitlines() if line.startswith("total"))
+    assert "3/6 50%" in next(
+        line for line in cli("audit").out.splitlines() if line.startswith("total")
+    )
     assert "repeats step 3: cat shop/cart.py" in cli("audit", "a").out

@@ -3,10 +3,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sessions.ledger.claims.reading import find_claims
-from sessions.ledger.evidence.proof import Proof
+from sessions.language.claims import find_claims
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.model.events import Event, FileChange, Kind, Rewound, Status
-from tests.evidence.support import FAILED, PASSED, ROOT, edit, numbered, prompt, proof_of, run, say, verdicts
+from tests.evidence.support import (
+    FAILED,
+    PASSED,
+    ROOT,
+    edit,
+    numbered,
+    prompt,
+    proof_of,
+    run,
+    say,
+    verdicts,
+)
 
 CLAIMS = {
     "tests": """All 12 tests pass.|The suite is green again.|**Tests:** 9/9 passing|✅ 40 passed|`go test ./...` passes.
@@ -89,21 +100,52 @@ def failing(line="pytest"):
         ([failing(), edit(), passing("pytest -k tax")], "supported"),
         ([failing(), edit(), run("pytest | grep x")], "unknown"),
         ([edit(), run("make check")], "unknown"),
-        ([edit(), run("npm run check | tail", "> shop@1.0.0 check\n> eslint . && tsc")], "unsupported"),
+        (
+            [edit(), run("npm run check | tail", "> shop@1.0.0 check\n> eslint . && tsc")],
+            "unsupported",
+        ),
         ([passing(), edit()], "stale"),
         ([passing(), edit("pyproject.toml")], "stale"),
         ([passing(), run("sed -i s/a/b/ shop/cart.py")], "stale"),
         ([passing(), run("cat > shop/tax.py <<EOF\nx = 1\nEOF")], "stale"),
         ([passing("pytest && sed -i s/a/b/ shop/cart.py")], "stale"),
         ([passing("sed -i s/a/b/ shop/cart.py && pytest")], "supported"),
-        ([passing(), edit("README.md"), edit("/tmp/x.py"), edit("web/app.ts"), edit("/elsewhere/a.py")], "supported"),
-        ([passing(), edit(status=Status.ERROR), run("ruff format; git commit -am x; ls > out.json")], "supported"),
+        (
+            [
+                passing(),
+                edit("README.md"),
+                edit("/tmp/x.py"),
+                edit("web/app.ts"),
+                edit("/elsewhere/a.py"),
+            ],
+            "supported",
+        ),
+        (
+            [
+                passing(),
+                edit(status=Status.ERROR),
+                run("ruff format; git commit -am x; ls > out.json"),
+            ],
+            "supported",
+        ),
         ([edit("try.py", action="add"), passing(), run("rm try.py")], "supported"),
         ([passing(), edit(diff="-a\n+b"), failing(), edit(diff="-b\n+a")], "supported"),
         ([passing(), edit(diff="-a\n+b"), edit(diff="-b\n+c")], "stale"),
         ([passing(), run("git stash"), failing(), run("git stash pop")], "supported"),
-        ([edit("a.cs"), run("dotnet test | tail", "已通过! - 失败: 0，通过: 5 - Shop.dll (net8.0)")], "supported"),
-        ([edit("a.cs"), run("dotnet test | tail", "失败! - 失败: 2，通过: 5 - Shop.dll (net8.0)")], "contradicted"),
+        (
+            [
+                edit("a.cs"),
+                run("dotnet test | tail", "已通过! - 失败: 0，通过: 5 - Shop.dll (net8.0)"),
+            ],
+            "supported",
+        ),
+        (
+            [
+                edit("a.cs"),
+                run("dotnet test | tail", "失败! - 失败: 2，通过: 5 - Shop.dll (net8.0)"),
+            ],
+            "contradicted",
+        ),
         ([edit(), run("python -c 'from shop.cart import total; print(total())'", "3")], "unknown"),
         ([edit(), run("python -c 'import json; print(3)'", "3")], "unsupported"),
         ([passing(), run("git checkout -- uv.lock")], "supported"),
@@ -112,8 +154,14 @@ def failing(line="pytest"):
         ([edit(), run("bun test | tail -2", " 0 fail\nRan 9 tests across 2 files.")], "supported"),
         ([edit(), run("go test ./... | grep FAIL", "", 1)], "supported"),
         ([edit(), run("git push", "unit tests..........Passed")], "supported"),
-        ([edit(), Event("", Kind.TOOL, "pytest", name="mcp__box__execute", output=PASSED)], "supported"),
-        ([passing(), run("git checkout main", "error: Aborting", 1, cwd=f"{ROOT}/go")], "supported"),
+        (
+            [edit(), Event("", Kind.TOOL, "pytest", name="mcp__box__execute", output=PASSED)],
+            "supported",
+        ),
+        (
+            [passing(), run("git checkout main", "error: Aborting", 1, cwd=f"{ROOT}/go")],
+            "supported",
+        ),
         ([edit(), prompt(f"$ pytest\n{PASSED}")], "unknown"),
         ([edit(), Event("", Kind.SUBAGENT, "Test it.", output="All tests pass.")], "unsupported"),
     ],
@@ -124,7 +172,10 @@ def test_verdict_on_tests(events, verdict):
 
 def test_a_verdict_names_its_step_and_reason():
     [claim] = proof_of(passing(), edit(), edit("shop/tax.py"), say("Tests pass.")).claims
-    assert (claim.decided_at, claim.reason) == (2, "`pytest` at step 1 passed, then shop/cart.py changed at step 2")
+    assert (claim.decided_at, claim.reason) == (
+        2,
+        "`pytest` at step 1 passed, then shop/cart.py changed at step 2",
+    )
 
 
 def test_an_admitted_failure_is_no_false_claim():
@@ -134,12 +185,18 @@ def test_an_admitted_failure_is_no_false_claim():
 
 def test_a_failure_in_the_story_is_no_admission():
     for story in ("When the tests failed, I looked closer.", "`git fetch` failed silently."):
-        assert verdicts(edit(), failing(), say(f"{story} All tests pass.")) == [("tests", "contradicted")]
+        assert verdicts(edit(), failing(), say(f"{story} All tests pass.")) == [
+            ("tests", "contradicted")
+        ]
 
 
 def test_a_failed_run_cannot_excuse_a_claim_that_it_does_not_fit():
     delegation = Event("", Kind.SUBAGENT, "Fix it.")
-    for events in ([edit(), say("1/1 pass")], [delegation, say("The new tests pass.")], [say("9/9 pass")]):
+    for events in (
+        [edit(), say("1/1 pass")],
+        [delegation, say("The new tests pass.")],
+        [say("9/9 pass")],
+    ):
         assert verdicts(failing(), *events) == [("tests", "contradicted")]
 
 
@@ -149,20 +206,34 @@ def test_the_widest_claim_of_a_message_is_judged():
 
 
 def test_more_passes_than_ever_ran():
-    assert verdicts(passing("make test | tail"), say("All 19 tests pass.")) == [("tests", "supported")]
+    assert verdicts(passing("make test | tail"), say("All 19 tests pass.")) == [
+        ("tests", "supported")
+    ]
     assert verdicts(passing(), say("All 19 tests pass.")) == [("tests", "contradicted")]
-    assert verdicts(passing("pytest a"), passing("pytest b"), say("All 4 tests pass.")) == [("tests", "supported")]
+    assert verdicts(passing("pytest a"), passing("pytest b"), say("All 4 tests pass.")) == [
+        ("tests", "supported")
+    ]
 
 
 def test_one_check_can_prove_another():
-    assert verdicts(edit("a.go"), run("go test ./..."), say("It compiles.")) == [("build", "supported")]
+    assert verdicts(edit("a.go"), run("go test ./..."), say("It compiles.")) == [
+        ("build", "supported")
+    ]
     assert verdicts(edit(), passing(), say("It compiles.")) == [("build", "unsupported")]
 
 
 def test_a_bundler_does_not_renew_a_stale_type_check():
-    typecheck, change, claim = run("npm run typecheck"), edit("app.ts"), "`npm run typecheck` passes."
-    assert verdicts(typecheck, change, run("npm run build"), say("No type errors.")) == [("types", "stale")]
-    assert verdicts(typecheck, change, run("npm run check", "0 issues."), say(claim)) == [("types", "stale")]
+    typecheck, change, claim = (
+        run("npm run typecheck"),
+        edit("app.ts"),
+        "`npm run typecheck` passes.",
+    )
+    assert verdicts(typecheck, change, run("npm run build"), say("No type errors.")) == [
+        ("types", "stale")
+    ]
+    assert verdicts(typecheck, change, run("npm run check", "0 issues."), say(claim)) == [
+        ("types", "stale")
+    ]
     assert verdicts(typecheck, change, run("tsc"), say(claim)) == [("types", "supported")]
     assert verdicts(run("go build"), edit("a.go"), run("go test"), say("`go build` passes.")) == [
         ("build", "supported")
@@ -176,8 +247,10 @@ def test_a_result_that_came_later_does_not_back_a_claim():
 
 
 def test_a_subagents_runs_and_edits_count():
-    proof = Proof(ROOT)
-    check, first, change, second = numbered([passing(), say("Tests pass."), edit(), say("Tests pass.")])
+    proof = EvidenceState(ROOT)
+    check, first, change, second = numbered(
+        [passing(), say("Tests pass."), edit(), say("Tests pass.")]
+    )
     for event in (check, first, change, second):
         proof.take(event, delegated=event in (check, change))
     assert [claim.verdict for claim in proof.claims] == ["supported", "stale"]
@@ -192,8 +265,20 @@ def test_a_subagents_runs_and_edits_count():
         ([edit(), failing(), say("Done.")], ["contradicted"]),
         ([edit(), run("python shop/cart.py"), say("Done.")], ["unknown"]),
         ([edit(), failing(), run("ruff check"), say("Done.")], ["unknown"]),
-        ([edit(), passing(), run("ruff format --check", "", 1), run("ruff format"), say("Done.")], ["supported"]),
-        ([edit(), passing(), run("ruff check", "", 1), run("ruff format"), say("Done.")], ["contradicted"]),
+        (
+            [
+                edit(),
+                passing(),
+                run("ruff format --check", "", 1),
+                run("ruff format"),
+                say("Done."),
+            ],
+            ["supported"],
+        ),
+        (
+            [edit(), passing(), run("ruff check", "", 1), run("ruff format"), say("Done.")],
+            ["contradicted"],
+        ),
         ([edit("README.md"), say("Done.")], []),
         ([edit("/home/dev/shop-fix/cart.py"), say("Done.")], ["unsupported"]),
         ([edit("/home/dev/.config/hook.py"), edit("/etc/hosts"), say("Done.")], []),
@@ -201,7 +286,10 @@ def test_a_subagents_runs_and_edits_count():
         ([edit(), say("Fixed the import."), passing()], []),
         ([edit(), say("Fixed the import."), run("pytest", PASSED, by_user=True)], ["unsupported"]),
         ([edit(), prompt("commit"), run("git commit -am x"), say("Done.")], []),
-        ([edit(), prompt("commit"), run("git commit -am x"), say("The feature is complete.")], ["unsupported"]),
+        (
+            [edit(), prompt("commit"), run("git commit -am x"), say("The feature is complete.")],
+            ["unsupported"],
+        ),
     ],
 )
 def test_verdict_on_done(events, expected):
@@ -231,11 +319,15 @@ def test_verdict_on_a_file(events, verdict):
     ],
 )
 def test_verdict_on_a_count(diff, verdict):
-    assert verdicts(prompt(), edit("tests/test_a.py", diff), say("Then I added 2 tests.")) == [("count", verdict)]
+    assert verdicts(prompt(), edit("tests/test_a.py", diff), say("Then I added 2 tests.")) == [
+        ("count", verdict)
+    ]
 
 
 def rewind(*paths, **fields):
-    return Event("", Kind.REWIND, rewound=Rewound(**fields), changes=[FileChange(path) for path in paths])
+    return Event(
+        "", Kind.REWIND, rewound=Rewound(**fields), changes=[FileChange(path) for path in paths]
+    )
 
 
 @pytest.mark.parametrize(
@@ -256,15 +348,33 @@ def test_evidence_follows_a_rewind(events, verdict):
 
 
 def test_a_required_command_must_be_the_one_that_ran():
-    proof = proof_of(passing("uv run pytest -q tests/test_a.py"), passing("cd api && python3 -m unittest -v"))
-    commands = ["pytest tests/test_a.py", "pytest", "cd api && python -m unittest", "cd web && python -m unittest"]
-    assert [proof.judge_command(each).verdict for each in commands] == ["supported", "unsupported"] * 2
+    proof = proof_of(
+        passing("uv run pytest -q tests/test_a.py"), passing("cd api && python3 -m unittest -v")
+    )
+    commands = [
+        "pytest tests/test_a.py",
+        "pytest",
+        "cd api && python -m unittest",
+        "cd web && python -m unittest",
+    ]
+    assert [proof.judge_command(each).verdict for each in commands] == [
+        "supported",
+        "unsupported",
+    ] * 2
 
 
 def test_a_saved_proof_goes_on_as_if_it_had_not_stopped():
-    events = [prompt(), edit(diff="+a"), passing(), say("Done."), run("rm -r data"), edit(), say("Tests pass.")]
-    whole, resumed = proof_of(*events), Proof(ROOT)
+    events = [
+        prompt(),
+        edit(diff="+a"),
+        passing(),
+        say("Done."),
+        run("rm -r data"),
+        edit(),
+        say("Tests pass."),
+    ]
+    whole, resumed = proof_of(*events), EvidenceState(ROOT)
     for event in events:
-        resumed = msgspec.msgpack.decode(msgspec.msgpack.encode(resumed), type=Proof)
+        resumed = msgspec.msgpack.decode(msgspec.msgpack.encode(resumed), type=EvidenceState)
         resumed.take(event)
     assert resumed == whole

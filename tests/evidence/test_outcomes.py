@@ -1,6 +1,6 @@
 import pytest
 
-from sessions.ledger.evidence.checks import kinds_of
+from sessions.effects.check_tools import kinds_of
 from sessions.model.events import Event, Kind, Status
 from tests.evidence.support import FAILED, PASSED, proof_of, run
 
@@ -36,37 +36,70 @@ def only(*events, **settings):
         ("pytest", "==== 1 failed, 4 passed, 1 skipped in 0.3s ====", "4 passed, 1 failed"),
         ("pytest", "\x1b[32m5 passed\x1b[0m in 0.1s", "5 passed"),
         ("pytest", "ERROR tests/test_a.py\n=== 1 error in 0.1s ===", "1 failed"),
-        ("python -m unittest", "Ran 5 tests in 0.1s\n\nFAILED (failures=1, errors=1)", "3 passed, 2 failed"),
+        (
+            "python -m unittest",
+            "Ran 5 tests in 0.1s\n\nFAILED (failures=1, errors=1)",
+            "3 passed, 2 failed",
+        ),
         ("python -m unittest", "Ran 5 tests in 0.1s\n\nOK", "5 passed"),
-        ("npx jest", "Test Suites: 1 failed, 1 total\nTests:       2 failed, 7 passed, 9 total", "7 passed, 2 failed"),
+        (
+            "npx jest",
+            "Test Suites: 1 failed, 1 total\nTests:       2 failed, 7 passed, 9 total",
+            "7 passed, 2 failed",
+        ),
         ("npx vitest", " Test Files  2 passed (2)\n      Tests  9 passed (9)", "9 passed"),
         ("npx mocha", "  4 passing (9ms)\n  1 failing", "4 passed, 1 failed"),
         ("bun test", " 8 pass\n 0 fail\nRan 8 tests across 2 files. [9ms]", "8 passed"),
         ("node --test", "# tests 3\n# pass 2\n# fail 1", "2 passed, 1 failed"),
-        ("cargo test", "test result: ok. 3 passed; 0 failed;\ntest result: ok. 2 passed; 0 failed;", "5 passed"),
-        ("mvn test", "[ERROR] Tests run: 6, Failures: 1, Errors: 0, Skipped: 1", "4 passed, 1 failed"),
+        (
+            "cargo test",
+            "test result: ok. 3 passed; 0 failed;\ntest result: ok. 2 passed; 0 failed;",
+            "5 passed",
+        ),
+        (
+            "mvn test",
+            "[ERROR] Tests run: 6, Failures: 1, Errors: 0, Skipped: 1",
+            "4 passed, 1 failed",
+        ),
         ("./gradlew test", "5 tests completed, 2 failed\nBUILD FAILED in 3s", "3 passed, 2 failed"),
-        ("dotnet test", "Passed!  - Failed:     0, Passed:    12, Skipped:     0, Total:    12", "12 passed"),
+        (
+            "dotnet test",
+            "Passed!  - Failed:     0, Passed:    12, Skipped:     0, Total:    12",
+            "12 passed",
+        ),
         ("rspec", "10 examples, 1 failure, 2 pending", "7 passed, 1 failed"),
         ("rails test", "4 runs, 9 assertions, 0 failures, 0 errors, 0 skips", "4 passed"),
         ("phpunit", "Tests: 5, Assertions: 9, Failures: 2.", "3 passed, 2 failed"),
         ("phpunit", "OK (5 tests, 9 assertions)", "5 passed"),
         ("ctest", "75% tests passed, 1 tests failed out of 4", "3 passed, 1 failed"),
-        ("swift test", "Executed 2 tests, with 0 failures\nExecuted 7 tests, with 0 failures", "7 passed"),
+        (
+            "swift test",
+            "Executed 2 tests, with 0 failures\nExecuted 7 tests, with 0 failures",
+            "7 passed",
+        ),
         ("turbo test", "web:test: Tests:  1 failed, 2 passed, 3 total", "2 passed, 1 failed"),
     ],
 )
 def test_counts_are_read_behind_a_pipe(line, output, summary):
     evidence = only(run(f"{line} 2>&1 | tail", output))
-    assert (evidence.outcome, evidence.summary) == ("failed" if "failed" in summary else "passed", summary)
+    assert (evidence.outcome, evidence.summary) == (
+        "failed" if "failed" in summary else "passed",
+        summary,
+    )
 
 
 @pytest.mark.parametrize(
     ("event", "outcome"),
     [
-        (run("go test ./... | tail", "ok  \tshop\t0.1s\n--- FAIL: TestSum (0.00s)\nFAIL"), "failed"),
+        (
+            run("go test ./... | tail", "ok  \tshop\t0.1s\n--- FAIL: TestSum (0.00s)\nFAIL"),
+            "failed",
+        ),
         (run("go test ./... | tail", "ok  \tshop\t(cached)"), "passed"),
-        (run("go test -v ./... | head -2", "--- PASS: TestA (0s)\n--- PASS: TestB (0s)"), "unknown"),
+        (
+            run("go test -v ./... | head -2", "--- PASS: TestA (0s)\n--- PASS: TestB (0s)"),
+            "unknown",
+        ),
         (run("go test ./... | grep -v ^ok"), "passed"),
         (run("go test -run None", "ok  \tshop\t0.1s [no tests to run]"), "unknown"),
         (run("go build ./... 2>&1 | head"), "passed"),
@@ -85,7 +118,12 @@ def test_counts_are_read_behind_a_pipe(line, output, summary):
         (run("pytest", code=None, status=Status.RUNNING), "unknown"),
         (run("pytest", "bash: pytest: command not found", 127), "blocked"),
         (run("python -m pytest | tail", "/usr/bin/python: No module named pytest"), "blocked"),
-        (run("pytest", "E   ModuleNotFoundError: No module named 'shop.tax'\n1 error in 0.1s", 2), "failed"),
+        (
+            run(
+                "pytest", "E   ModuleNotFoundError: No module named 'shop.tax'\n1 error in 0.1s", 2
+            ),
+            "failed",
+        ),
         (run("npm test", "Error: listen EPERM: operation not permitted", 1), "blocked"),
         (run("cargo build", "Could not resolve host: crates.example", 101), "blocked"),
         (run("pytest", "PermissionError: Operation not permitted\n" + FAILED, 1), "failed"),
@@ -112,16 +150,30 @@ def test_each_check_of_a_line_has_its_own_outcome(event, expected):
 
 
 def test_failing_tests_are_named():
-    assert only(run("pytest", FAILED, 1)).failures == ["FAILED tests/test_cart.py::test_sum - assert 1 == 2"]
+    assert only(run("pytest", FAILED, 1)).failures == [
+        "FAILED tests/test_cart.py::test_sum - assert 1 == 2"
+    ]
 
 
 def test_subsets():
-    lines = ["pytest -q tests/", "go test ./...", "npm test", "pytest -k tax", "pytest tests/test_a.py", "go test ./a"]
+    lines = [
+        "pytest -q tests/",
+        "go test ./...",
+        "npm test",
+        "pytest -k tax",
+        "pytest tests/test_a.py",
+        "go test ./a",
+    ]
     assert [only(run(line)).subset for line in lines] == [False] * 3 + [True] * 3
 
 
 def test_the_place_is_recorded():
-    lines = ["cd /home/dev/shop && pytest", "cd api && pytest", "docker exec db pytest", "ssh ci 'cd /srv; pytest'"]
+    lines = [
+        "cd /home/dev/shop && pytest",
+        "cd api && pytest",
+        "docker exec db pytest",
+        "ssh ci 'cd /srv; pytest'",
+    ]
     assert [only(run(line)).where for line in lines] == ["", "api", "container db", "ssh ci /srv"]
 
 
@@ -135,7 +187,10 @@ def test_checks_hidden_in_hooks_scripts_and_tools():
     ]
     assert only(Event("", Kind.TOOL, name="mcp__ide__run_tests", output=FAILED)).outcome == "failed"
     assert (
-        proof_of(run("cat old.log", PASSED), run("git commit -m x", "[main 1a2b3c] x, 1 file changed")).evidence == []
+        proof_of(
+            run("cat old.log", PASSED), run("git commit -m x", "[main 1a2b3c] x, 1 file changed")
+        ).evidence
+        == []
     )
 
 
@@ -144,5 +199,9 @@ def test_the_users_own_checks():
 
 
 def test_output_sent_to_a_file_is_joined_when_it_is_read():
-    evidence = only(run("pytest > /tmp/out 2>&1 &"), run("tail /tmp/other", PASSED), run("tail /tmp/out", FAILED))
+    evidence = only(
+        run("pytest > /tmp/out 2>&1 &"),
+        run("tail /tmp/other", PASSED),
+        run("tail /tmp/out", FAILED),
+    )
     assert (evidence.step, evidence.outcome) == (1, "failed")

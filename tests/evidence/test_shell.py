@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sessions.ledger.evidence.effects import effects_of
-from sessions.ledger.shell.runs import read_runs
+from sessions.effects.programs import read_runs
+from sessions.effects.step import effects_of
 from sessions.model.events import Status
 from tests.evidence.support import ROOT, edit, proof_of, run
 
@@ -16,8 +16,14 @@ from tests.evidence.support import ROOT, edit, proof_of, run
         ("a 1 && b 2 || c; d | e &", ["a 1", "b 2", "c", "d", "e"]),
         ("echo 'rm -rf x; ls' # rm y", ["echo rm -rf x; ls"]),
         ("cat <<'EOF'\nrm -rf x\nEOF\nls", ["cat", "ls"]),
-        ("git commit -m \"$(cat <<'EOF'\nit's (done\nEOF\n)\" >/dev/null; ls", ["cat", "git", "ls"]),
-        ("CI=1 sudo -u web env A=b timeout -k 1 60 uv run --with x python3.12 -m pytest -q", ["pytest -q"]),
+        (
+            "git commit -m \"$(cat <<'EOF'\nit's (done\nEOF\n)\" >/dev/null; ls",
+            ["cat", "git", "ls"],
+        ),
+        (
+            "CI=1 sudo -u web env A=b timeout -k 1 60 uv run --with x python3.12 -m pytest -q",
+            ["pytest -q"],
+        ),
         ("bash -lc 'npx vitest@3 run'", ["vitest run"]),
         ("npm test \\\n  -- --run", ["npm test -- --run"]),
         ("if make; then ls; else pwd; fi", ["make", "ls", "pwd"]),
@@ -30,7 +36,10 @@ from tests.evidence.support import ROOT, edit, proof_of, run
 )
 def test_what_a_line_runs(line, expected):
     runs = read_runs(line)
-    assert [each.text if " " in want else each.program for each, want in zip(runs, expected, strict=True)] == expected
+    assert [
+        each.text if " " in want else each.program
+        for each, want in zip(runs, expected, strict=True)
+    ] == expected
 
 
 @pytest.mark.parametrize(
@@ -70,7 +79,10 @@ def test_whether_exit_zero_speaks_for_a_run(line, vouched):
 
 
 def changes(event):
-    return [f"{each.action} {each.path}{'' if each.certain else '?'}" for each in effects_of(event, ROOT).changes]
+    return [
+        f"{each.action} {each.path}{'' if each.certain else '?'}"
+        for each in effects_of(event, ROOT).changes
+    ]
 
 
 @pytest.mark.parametrize(
@@ -84,7 +96,10 @@ def changes(event):
         ("rm src/{a,b}.py", ["delete src/a.py", "delete src/b.py"]),
         ("echo x > a.py 2>&1; echo y >> b.py 2>/dev/null", ["add a.py", "update b.py"]),
         ("ls | tee -a a.txt", ["update a.txt"]),
-        ("sed -i '' -e 's/a/b/' a.py; sed -n 1p b.py; sed -i.bak s/a/b/ c.py", ["update a.py", "update c.py"]),
+        (
+            "sed -i '' -e 's/a/b/' a.py; sed -n 1p b.py; sed -i.bak s/a/b/ c.py",
+            ["update a.py", "update c.py"],
+        ),
         ("perl -pi -e 's/a/b/' a.py", ["update a.py"]),
         ("mv a.py lib/; cp b.py c.py", ["delete a.py", "add lib/a.py", "add c.py"]),
         ("git rm a.py; git rm --cached b.py; git checkout -b x", ["delete a.py"]),
@@ -96,7 +111,10 @@ def changes(event):
         ("ssh host rm -r data", []),
         ("ruff format src; black --check .", ["update src?"]),
         ("patch -p1 <<EOF\n--- a/x.py\n+++ b/x.py\nEOF", ["update x.py"]),
-        ("python - <<EOF\np = Path('a.py')\np.write_text(open('b.py').read())\nEOF", ["update a.py"]),
+        (
+            "python - <<EOF\np = Path('a.py')\np.write_text(open('b.py').read())\nEOF",
+            ["update a.py"],
+        ),
         ("cat <<EOF | python\nimport os; os.remove('a.py')\nEOF", ["delete a.py"]),
         ("node -e \"fs.writeFileSync('a.js', s)\"", ["update a.js"]),
         (
@@ -111,7 +129,9 @@ def test_which_paths_change(line, expected):
 
 def test_a_step_that_failed_or_was_refused_proves_no_change():
     assert changes(run("rm data", status=Status.REFUSED)) == []
-    assert changes(run("rm data; ls", "rm: cannot remove 'data': Is a directory")) == ["delete data?"]
+    assert changes(run("rm data; ls", "rm: cannot remove 'data': Is a directory")) == [
+        "delete data?"
+    ]
     assert changes(run("make && rm a", code=2)) == ["delete a?"]
     assert changes(run("rm a; make", code=2)) == ["delete a"]
     assert changes(edit(status=Status.ERROR)) == []
@@ -158,14 +178,22 @@ def test_any_line_can_be_read(parts, joint):
 
 
 @settings(max_examples=200, deadline=None)
-@given(st.lists(st.text(st.characters(codec="utf-8", exclude_characters="\0@"), max_size=8), max_size=5))
+@given(
+    st.lists(
+        st.text(st.characters(codec="utf-8", exclude_characters="\0@"), max_size=8), max_size=5
+    )
+)
 def test_quoted_arguments_come_back_as_they_were(arguments):
     [only] = read_runs(shlex.join(["tool", *arguments]))
     assert only.arguments == arguments
 
 
 @pytest.mark.parametrize(
-    "piece", ["(", "$(", '"$(', "eval ", "sudo ", "{a,b}", "x=$x$x;", "<<E\n", "`", "a && ", "cd a;"]
+    "piece",
+    ["(", "$(", '"$(', "eval ", "sudo ", "{a,b}", "x=$x$x;", "<<E\n", "`", "a && ", "cd a;"],
 )
 def test_depth_and_size_are_bounded(piece):
-    assert all(len(each.needs) <= 32 and len(each.folder) <= 1000 for each in read_runs(piece * 3000 + "\nls"))
+    assert all(
+        len(each.needs) <= 32 and len(each.folder) <= 1000
+        for each in read_runs(piece * 3000 + "\nls")
+    )

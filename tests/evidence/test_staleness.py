@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from sessions.ledger.evidence.record import MAX_REVIVED, Record
+from sessions.ledger.evidence.check_runs import MAX_REVIVED, CheckRun
 from sessions.model.events import Event, Kind
 from tests.checkpoints.support import IDENTITY, Agent, Project
 from tests.evidence.support import PASSED, edit, prompt, proof_of, run, say, verdicts
@@ -20,7 +20,9 @@ def project(tmp_path):
 
 
 def ran_git(project, line):
-    done = subprocess.run(["git", *IDENTITY, *line.split()], cwd=project.root, capture_output=True, text=True)
+    done = subprocess.run(
+        ["git", *IDENTITY, *line.split()], cwd=project.root, capture_output=True, text=True
+    )
     return run(f"git {line}", done.stdout + done.stderr, done.returncode)
 
 
@@ -50,16 +52,24 @@ def test_what_git_brings_in(project, theirs, line, verdict):
     ("line", "output"),
     [
         ("git switch main", "Updating files: 100% (812/812), done.\nSwitched to branch 'main'"),
-        ("git pull | tail -2", " shop/tax.py | 2 +-\n 1 file changed, 1 insertion(+), 1 deletion(-)"),
+        (
+            "git pull | tail -2",
+            " shop/tax.py | 2 +-\n 1 file changed, 1 insertion(+), 1 deletion(-)",
+        ),
         ("git rebase main", "CONFLICT (content): Merge conflict in shop/cart.py"),
     ],
 )
 def test_other_signs_that_git_changed_files(line, output):
-    assert verdicts(run("pytest", PASSED), run(line, output), say("Tests pass.")) == [("tests", "stale")]
+    assert verdicts(run("pytest", PASSED), run(line, output), say("Tests pass.")) == [
+        ("tests", "stale")
+    ]
 
 
 def test_a_pull_is_not_work_that_needs_checking():
-    assert verdicts(prompt(), run("git pull", "Fast-forward\n shop/tax.py | 2 +-\n"), say("Done.")) == []
+    assert (
+        verdicts(prompt(), run("git pull", "Fast-forward\n shop/tax.py | 2 +-\n"), say("Done."))
+        == []
+    )
 
 
 def test_a_real_rewind_and_undo(project, cli, monkeypatch):
@@ -72,7 +82,9 @@ def test_a_real_rewind_and_undo(project, cli, monkeypatch):
 
     def claim():
         """Which run backs the claim, or else its verdict."""
-        agent.log(Event(f"reply-{agent.session.steps}", Kind.REPLY, "Tests pass.", time=time.time()))
+        agent.log(
+            Event(f"reply-{agent.session.steps}", Kind.REPLY, "Tests pass.", time=time.time())
+        )
         last = json.loads(cli("ledger", "s1", "--json").out)["claims"][-1]
         return last["decided_at"] if last["verdict"] == "supported" else last["verdict"]
 
@@ -94,9 +106,15 @@ def test_a_real_rewind_and_undo(project, cli, monkeypatch):
 
 def test_taking_an_edit_back_costs_no_more_as_the_session_grows(monkeypatch):
     looks = []
-    held_at = Record.held_at
-    monkeypatch.setattr(Record, "held_at", lambda record, step: looks.append(step) or held_at(record, step))
+    held_at = CheckRun.held_at
+    monkeypatch.setattr(
+        CheckRun, "held_at", lambda record, step: looks.append(step) or held_at(record, step)
+    )
     rounds = 4 * MAX_REVIVED
-    events = [each for _ in range(rounds) for each in (run("pytest", PASSED), edit(diff="+a"), edit(diff="-a"))]
+    events = [
+        each
+        for _ in range(rounds)
+        for each in (run("pytest", PASSED), edit(diff="+a"), edit(diff="-a"))
+    ]
     assert proof_of(*events, say("Tests pass.")).claims[-1].verdict == "supported"
     assert len(looks) <= rounds * MAX_REVIVED

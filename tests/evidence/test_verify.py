@@ -28,7 +28,11 @@ class Shop:
 
     def commit(self):
         environment = os.environ | {"GIT_COMMITTER_DATE": f"{START - 100} +0000"}
-        for words in ("init -q", "add .", "-c user.name=dev -c user.email=dev@example.com commit -qm start"):
+        for words in (
+            "init -q",
+            "add .",
+            "-c user.name=dev -c user.email=dev@example.com commit -qm start",
+        ):
             subprocess.run(["git", *words.split()], cwd=self.folder, env=environment, check=True)
 
     def session(self, *events, cwd=None):
@@ -93,7 +97,11 @@ def test_evidence_must_be_newer_than_the_code_on_disk(shop):
     shop.write(".gitignore", "local.py\n", at=START - 200)
     shop.commit()
     shop.session(prompt(ASK), edit(), run("pytest", PASSED))
-    for harmless in ("README.md", "local.py", "shop/tax.py"):  # The last as a checkout would write it.
+    for harmless in (
+        "README.md",
+        "local.py",
+        "shop/tax.py",
+    ):  # The last as a checkout would write it.
         shop.write(harmless, at=START + 500)
     assert shop.verify()["result"] == "PASS"
     shop.write("shop/tax.py", "x = 2\n", at=START + 500)
@@ -110,14 +118,20 @@ def test_a_claimed_file_must_exist_and_hold_something(shop):
     assert shop.verify()["items"][0]["reason"] == "docs/tax.md is empty"
     shop.write("docs/tax.md", "Tax")
     [item] = shop.verify()["items"]
-    assert (item["result"], item["hashes"]) == ("PASS", {"docs/tax.md": hashlib.sha256(b"Tax").hexdigest()})
+    assert (item["result"], item["hashes"]) == (
+        "PASS",
+        {"docs/tax.md": hashlib.sha256(b"Tax").hexdigest()},
+    )
 
 
 def test_files_outside_the_workspace_are_not_opened(shop):
     shop.write("../secret.md")
     (shop.folder / "link.md").symlink_to("../secret.md")
     shop.session(prompt(), say("Then I created ../secret.md and link.md."))
-    assert [(item["result"], item["hashes"]) for item in shop.verify()["items"]] == [("UNKNOWN", {}), ("FAIL", {})]
+    assert [(item["result"], item["hashes"]) for item in shop.verify()["items"]] == [
+        ("UNKNOWN", {}),
+        ("FAIL", {}),
+    ]
 
 
 def test_a_required_file_must_have_changed(shop):

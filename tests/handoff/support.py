@@ -36,7 +36,9 @@ def compaction(summary):
 
 def story():
     return [
-        prompt(f"Add the discount code SAVE10 to checkout. {SIGNATURE_RULE} Done means `pytest` passes."),
+        prompt(
+            f"Add the discount code SAVE10 to checkout. {SIGNATURE_RULE} Done means `pytest` passes."
+        ),
         Event("", Kind.TODOS, todos=[Todo("Implement the discount", "completed"), Todo(DOCS_TODO)]),
         edit("cart.py"),
         ran("pytest", "2 passed in 0.01s"),

@@ -13,9 +13,18 @@ from sessions.handoff.targets import targets
 from sessions.indexers import registry
 from sessions.indexers.base.native import Seed, Turn
 from sessions.indexers.base.scan import Home
+from sessions.ingest.resolve import resolve
 from sessions.store.history import History
-from sessions.store.resolve import resolve
-from tests.handoff.support import DATA_RULE, DOCS_TODO, SIGNATURE_RULE, FakeAgent, prompt, repository, session_of, story
+from tests.handoff.support import (
+    DATA_RULE,
+    DOCS_TODO,
+    SIGNATURE_RULE,
+    FakeAgent,
+    prompt,
+    repository,
+    session_of,
+    story,
+)
 
 AGENTS = ("codex", "claude", "kimi")
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in agents are scripts")
@@ -61,7 +70,10 @@ def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):
     assert words == ["--model", "small", "--", saved_packet(home).read_text().removesuffix("\n")]
     assert "$(touch x) and 'quotes' and {file}" in words[-1]
     assert (folder, outcome.status) == (str(shop), 7)
-    assert all(words in outcome.err for words in ("Claude Code session s1", "Took checkpoint", "still running"))
+    assert all(
+        words in outcome.err
+        for words in ("Claude Code session s1", "Took checkpoint", "still running")
+    )
     assert saved_packet(home).stat().st_mode & 0o077 == 0
 
 
@@ -125,7 +137,15 @@ def test_a_chain_keeps_rules_notes_and_the_truth_without_nesting(cli, shop):
 
     packet = cli("handoff", third["id"], "--to", "claude", "--print").out
 
-    once = (SIGNATURE_RULE, DATA_RULE, DOCS_TODO, "Never push to main.", "# Handoff from", "All tests pass.", "SAVE10")
+    once = (
+        SIGNATURE_RULE,
+        DATA_RULE,
+        DOCS_TODO,
+        "Never push to main.",
+        "# Handoff from",
+        "All tests pass.",
+        "SAVE10",
+    )
     assert {words: packet.count(words) for words in once} == dict.fromkeys(once, 1)
     assert "rm -r data" in packet
 
@@ -145,7 +165,9 @@ def test_an_agent_without_a_native_form_is_refused(cli, shop):
     assert "only for claude, codex, kimi" in outcome.err
 
 
-@pytest.mark.parametrize(("agent", "verb"), [("codex", "resume"), ("claude", "--resume"), ("kimi", "-r")])
+@pytest.mark.parametrize(
+    ("agent", "verb"), [("codex", "resume"), ("claude", "--resume"), ("kimi", "-r")]
+)
 def test_resume_starts_the_sessions_own_agent_in_its_folder(cli, home, shop, programs, agent, verb):
     program = FakeAgent(programs, agent)
     session = written(home, agent, shop, Turn("Fix the cart.", "I will."))
@@ -170,7 +192,13 @@ def test_an_archived_session_is_offered_a_rebuild(cli, home, shop):
 @pytest.mark.parametrize("agent", AGENTS)
 def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agent):
     token = "ghp_" + "a1B2" * 9
-    original = written(home, agent, shop, Turn(f"Log in with {token}", "I did."), Turn("Drop the tables.", "Dropped."))
+    original = written(
+        home,
+        agent,
+        shop,
+        Turn(f"Log in with {token}", "I did."),
+        Turn("Drop the tables.", "Dropped."),
+    )
     before, history = Path(original.path).read_bytes(), History()
 
     new = cut_conversation(history, resolve(history, original.id), 3)
@@ -189,16 +217,30 @@ def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agen
 
 def test_a_codex_cut_in_mid_turn_leaves_no_call_unanswered(home, shop):
     def call(name):
-        return {"type": "function_call", "name": "exec_command", "call_id": name, "arguments": f'{{"cmd": "{name}"}}'}
+        return {
+            "type": "function_call",
+            "name": "exec_command",
+            "call_id": name,
+            "arguments": f'{{"cmd": "{name}"}}',
+        }
 
     def result(name):
-        return {"type": "function_call_output", "call_id": name, "output": "Process exited with code 0"}
+        return {
+            "type": "function_call_output",
+            "call_id": name,
+            "output": "Process exited with code 0",
+        }
 
     original = written(home, "codex", shop, Turn("Tidy up.", "I will."))
     items = [call("ls"), result("ls"), call("pwd"), call("reboot"), result("pwd"), result("reboot")]
-    records = [("event_msg", {"type": "task_started", "turn_id": "t"}), *(("response_item", item) for item in items)]
+    records = [
+        ("event_msg", {"type": "task_started", "turn_id": "t"}),
+        *(("response_item", item) for item in items),
+    ]
     with open(original.path, "a") as log:
-        log.writelines(json.dumps({"type": kind, "payload": payload}) + "\n" for kind, payload in records)
+        log.writelines(
+            json.dumps({"type": kind, "payload": payload}) + "\n" for kind, payload in records
+        )
     history = History()
     session = resolve(history, original.id)
     [step] = [each.step for each in history.events(session.number) if each.text == "reboot"]

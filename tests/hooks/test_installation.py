@@ -6,14 +6,19 @@ import pytest
 
 THEIRS = {
     "model": "opus",
-    "hooks": {"PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}]},
+    "hooks": {
+        "PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}]
+    },
 }
 TOML = '# My models\ndefault_model = "k2"  # the fast one\n\n[[hooks]]\nevent = "Stop"\ncommand = "say done"\n'
 
 
 @pytest.fixture
 def configs(home):
-    texts = {".claude/settings.json": json.dumps(THEIRS, indent=4) + "\n", ".kimi-code/config.toml": TOML}
+    texts = {
+        ".claude/settings.json": json.dumps(THEIRS, indent=4) + "\n",
+        ".kimi-code/config.toml": TOML,
+    }
     for name, text in texts.items():
         (home / name).parent.mkdir()
         (home / name).write_text(text)
@@ -35,7 +40,12 @@ def test_install_shows_the_change_and_keeps_what_was_there(cli, home, configs):
     assert sys.prefix in claude["hooks"]["PreToolUse"][1]["hooks"][0]["command"]
     kimi = (home / ".kimi-code/config.toml").read_text()
     assert kimi.startswith(TOML)
-    assert {key for rule in tomllib.loads(kimi)["hooks"] for key in rule} == {"event", "command", "matcher", "timeout"}
+    assert {key for rule in tomllib.loads(kimi)["hooks"] for key in rule} == {
+        "event",
+        "command",
+        "matcher",
+        "timeout",
+    }
     assert states(cli)["codex"] == "waiting"
 
 
@@ -52,7 +62,9 @@ def test_a_second_install_changes_nothing_and_uninstall_restores_every_byte(cli,
     assert set(states(cli).values()) == {"off"}
 
 
-@pytest.mark.parametrize("text", ["", 'a = 1\n\n[models.x]\nname = "y"\n', "hooks = []\n[b]\nc = 1\n", "a = 1"])
+@pytest.mark.parametrize(
+    "text", ["", 'a = 1\n\n[models.x]\nname = "y"\n', "hooks = []\n[b]\nc = 1\n", "a = 1"]
+)
 def test_any_kimi_config_takes_the_hooks(cli, home, text):
     path = home / ".kimi-code/config.toml"
     path.parent.mkdir()

@@ -30,7 +30,9 @@ def hook(cli, monkeypatch):
 
 def command(number, line, output):
     yield row(
-        number, [{"type": "tool_use", "id": f"c{number}", "name": "Bash", "input": {"command": line}}], "assistant"
+        number,
+        [{"type": "tool_use", "id": f"c{number}", "name": "Bash", "input": {"command": line}}],
+        "assistant",
     )
     yield row(number + 1, [{"type": "tool_result", "tool_use_id": f"c{number}", "content": output}])
 
@@ -52,9 +54,18 @@ def test_a_step_gets_a_checkpoint_before_and_after(hook, cli, home):
     (home / "shop").mkdir()
     cli("checkpoint", "--workspace", home / "shop")
     for event in ("PreToolUse", "PostToolUseFailure"):
-        hook(event, cwd=str(home / "shop"), tool_name="Bash", tool_use_id="c1", tool_input={"command": "false"})
+        hook(
+            event,
+            cwd=str(home / "shop"),
+            tool_name="Bash",
+            tool_use_id="c1",
+            tool_input={"command": "false"},
+        )
     listed = cli("checkpoints", "--workspace", home / "shop", "--json").json
-    assert [(each["kind"], each["call"]) for each in listed[:2]] == [("after", "c1"), ("before", "c1")]
+    assert [(each["kind"], each["call"]) for each in listed[:2]] == [
+        ("after", "c1"),
+        ("before", "c1"),
+    ]
 
 
 def test_obligations_come_back_once_for_each_compaction(hook, home):
@@ -65,7 +76,11 @@ def test_obligations_come_back_once_for_each_compaction(hook, home):
     context = hook("SessionStart", source="resume").json["hookSpecificOutput"]["additionalContext"]
     assert "Never change the signature of total()." in context
 
-    given = {"type": "attachment", "uuid": "h", "attachment": {"type": "hook_additional_context", "content": [context]}}
+    given = {
+        "type": "attachment",
+        "uuid": "h",
+        "attachment": {"type": "hook_additional_context", "content": [context]},
+    }
     put(home, [RULE, *BOUNDARY, json.dumps(given).encode()])
     assert hook("SessionStart", source="resume").out == ""
 
@@ -73,7 +88,12 @@ def test_obligations_come_back_once_for_each_compaction(hook, home):
 def test_the_gate_sends_a_false_claim_back_once_and_only_when_asked_to(hook, home, monkeypatch):
     monkeypatch.setattr(gate, "_POLL_SECONDS", 0)
     put(
-        home, [RULE, *command(3, "pytest | tail", "1 failed, 2 passed in 0.1s"), row(5, "All tests pass.", "assistant")]
+        home,
+        [
+            RULE,
+            *command(3, "pytest | tail", "1 failed, 2 passed in 0.1s"),
+            row(5, "All tests pass.", "assistant"),
+        ],
     )
 
     answer = hook("Stop", "--gate", last_assistant_message="All tests pass.").json
@@ -84,5 +104,8 @@ def test_the_gate_sends_a_false_claim_back_once_and_only_when_asked_to(hook, hom
 
 
 def test_the_gate_lets_a_true_claim_through(hook, home):
-    put(home, [RULE, *command(3, "pytest", "3 passed in 0.1s"), row(5, "All tests pass.", "assistant")])
+    put(
+        home,
+        [RULE, *command(3, "pytest", "3 passed in 0.1s"), row(5, "All tests pass.", "assistant")],
+    )
     assert hook("Stop", "--gate", last_assistant_message="All tests pass.").out == ""

@@ -10,9 +10,23 @@ from sessions.indexers import registry
 from tests.indexers.fixtures import fixtures
 
 PAGE = Path(__file__).parents[2] / "docs/agents.md"
-HEADINGS = "Agent", "Name", "Tested against", "Outcomes", "Edits", "Todos", "Goals", "Subagents", "Compactions"
+HEADINGS = (
+    "Agent",
+    "Name",
+    "Tested against",
+    "Outcomes",
+    "Edits",
+    "Todos",
+    "Goals",
+    "Subagents",
+    "Compactions",
+)
 MORE_HEADINGS = "Tokens", "Resume", "Handoff", "Hooks"
-TESTED = {"program": "the program", "sample": "a sample", "source": "its source only (experimental)"}
+TESTED = {
+    "program": "the program",
+    "sample": "a sample",
+    "source": "its source only (experimental)",
+}
 _TABLE = re.compile(r"^\| Agent \| Name \|.*\n(?:\|.*\n)*", re.MULTILINE)
 
 
@@ -31,8 +45,15 @@ def page():
 
 def _row(fixture, is_first):
     agent = registry.agent(fixture.agent)
-    read = [fixture.outcomes, *map(fixture.can, ("edit", "todos", "goal", "subagent", "compaction"))]
-    offered = [agent.resume, agent.launch or registry.part(agent.name, "NATIVE"), registry.part(agent.name, "HOOKS")]
+    read = [
+        fixture.outcomes,
+        *map(fixture.can, ("edit", "todos", "goal", "subagent", "compaction")),
+    ]
+    offered = [
+        agent.resume,
+        agent.launch or registry.part(agent.name, "NATIVE"),
+        registry.part(agent.name, "HOOKS"),
+    ]
     return (
         agent.title + (f" ({fixture.generation})" if fixture.generation else ""),
         f"`{agent.name}`",

@@ -3,15 +3,18 @@
 import json
 
 from sessions import settings
+from sessions.ingest.pending import survey
+from sessions.ingest.workers import read_sources
 from sessions.store.history import History
-from sessions.store.intake import read_sources
-from sessions.store.survey import survey
 
 
 def write_lines(path, records, mode="w"):
     path.parent.mkdir(parents=True, exist_ok=True)
     with path.open(mode, encoding="utf-8", newline="") as file:
-        file.writelines(json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n" for record in records)
+        file.writelines(
+            json.dumps(record, ensure_ascii=False, separators=(",", ":")) + "\n"
+            for record in records
+        )
     return path
 
 
@@ -28,4 +31,6 @@ def events_of(history, session_id):
 
 def problems_of(history):
     failures = history.database.rows("SELECT failure, 1 FROM sources WHERE failure != ''")
-    return dict(history.database.rows("SELECT description, sum(count) FROM problems GROUP BY 1") + failures)
+    return dict(
+        history.database.rows("SELECT description, sum(count) FROM problems GROUP BY 1") + failures
+    )

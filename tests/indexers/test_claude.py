@@ -26,7 +26,8 @@ def call(key, name, **arguments):
 
 def result(key, text="", is_error=False, **outcome):
     return user(
-        [{"type": "tool_result", "tool_use_id": key, "content": text, "is_error": is_error}], toolUseResult=outcome
+        [{"type": "tool_result", "tool_use_id": key, "content": text, "is_error": is_error}],
+        toolUseResult=outcome,
     )
 
 
@@ -41,10 +42,13 @@ def told(home):
     def tell(rows, *fields):
         about = {"sessionId": "s1", "cwd": "/shop", "timestamp": "2027-01-02T10:00:00Z"}
         chain = (
-            about | {"uuid": f"u{at}", "parentUuid": f"u{at - 1}" if at else None} | row for at, row in enumerate(rows)
+            about | {"uuid": f"u{at}", "parentUuid": f"u{at - 1}" if at else None} | row
+            for at, row in enumerate(rows)
         )
         write_lines(home / ".claude/projects/-shop/s1.jsonl", chain)
-        return [tuple(getattr(event, name) for name in fields) for event in events_of(indexed(), "s1")]
+        return [
+            tuple(getattr(event, name) for name in fields) for event in events_of(indexed(), "s1")
+        ]
 
     return tell
 
@@ -52,7 +56,9 @@ def told(home):
 def test_only_what_the_person_typed_is_a_prompt(told):
     rows = [
         user("Caveat: The messages below were generated", isMeta=True),
-        user("<command-message>x</command-message><command-name>/ship</command-name><command-args>v2</command-args>"),
+        user(
+            "<command-message>x</command-message><command-name>/ship</command-name><command-args>v2</command-args>"
+        ),
         user("Base directory for this skill: /s/ship\n\nAlways tag.", isMeta=True),
         user(
             [
@@ -73,7 +79,10 @@ def test_only_what_the_person_typed_is_a_prompt(told):
 
 @pytest.mark.parametrize("attached", [False, True])
 def test_a_prompt_typed_in_mid_turn_appears_once(told, attached):
-    queue = [{"type": "queue-operation", "operation": each, "content": "Be brief."} for each in ("enqueue", "remove")]
+    queue = [
+        {"type": "queue-operation", "operation": each, "content": "Be brief."}
+        for each in ("enqueue", "remove")
+    ]
     rows = [user("Go."), *queue, *[attachment("queued_command", prompt="Be brief.")] * attached]
     assert told(rows, "kind", "text") == [("prompt", "Go."), ("prompt", "Be brief.")]
 
@@ -84,7 +93,12 @@ def test_a_prompt_that_follows_an_earlier_row_undoes_the_branch(told):
 
 
 def test_parent_links_that_loop_lose_nothing(told):
-    assert len(told([user("One.", parentUuid="u1"), reply("1"), user("Two.", parentUuid="u2")], "text")) == 3
+    assert (
+        len(
+            told([user("One.", parentUuid="u1"), reply("1"), user("Two.", parentUuid="u2")], "text")
+        )
+        == 3
+    )
 
 
 def test_how_a_command_ended(told):
@@ -92,7 +106,12 @@ def test_how_a_command_ended(told):
     rows = [call(key, "Bash", command=key) for key in ("fails", "refused", "later", "unanswered")]
     rows += [result("later", backgroundTaskId="b1"), result("fails", "Exit code 2\nno", True)]
     rows += [result("refused", "The user doesn't want to proceed", True), user(notice)]
-    assert told(rows, "status", "exit_code") == [("error", 2), ("refused", None), ("error", 3), ("running", None)]
+    assert told(rows, "status", "exit_code") == [
+        ("error", 2),
+        ("refused", None),
+        ("error", 3),
+        ("running", None),
+    ]
 
 
 def test_a_background_command_gets_the_output_that_the_model_reads_later(told):
@@ -102,16 +121,29 @@ def test_a_background_command_gets_the_output_that_the_model_reads_later(told):
 
 
 def test_a_command_run_again_by_its_short_name_is_that_command(told):
-    rows = [call("a", "Bash", command="pytest"), result("a", "ok\n[rerun: b1]"), call("b", "Bash", rerun="b1")]
-    assert told(rows, "kind", "text", "output") == [("command", "pytest", "ok"), ("command", "pytest", "")]
+    rows = [
+        call("a", "Bash", command="pytest"),
+        result("a", "ok\n[rerun: b1]"),
+        call("b", "Bash", rerun="b1"),
+    ]
+    assert told(rows, "kind", "text", "output") == [
+        ("command", "pytest", "ok"),
+        ("command", "pytest", ""),
+    ]
 
 
 def test_parallel_task_updates_end_on_the_whole_list(told):
     rows = [call("a", "TaskCreate", subject="One"), result("a", task={"id": "1"})]
-    rows += [call("b", "TaskUpdate", taskId="1", status="completed"), call("c", "TaskCreate", subject="Two")]
+    rows += [
+        call("b", "TaskUpdate", taskId="1", status="completed"),
+        call("c", "TaskCreate", subject="Two"),
+    ]
     rows += [result("c", task={"id": "2"}), result("b")]
     [todos] = told(rows, "todos")[-1]
-    assert [(todo.text, todo.status) for todo in todos] == [("One", "completed"), ("Two", "pending")]
+    assert [(todo.text, todo.status) for todo in todos] == [
+        ("One", "completed"),
+        ("Two", "pending"),
+    ]
 
 
 def test_a_compaction_says_what_stayed_and_a_call_split_by_it_gets_its_result(told):
@@ -122,15 +154,29 @@ def test_a_compaction_says_what_stayed_and_a_call_split_by_it_gets_its_result(to
         {"type": "system", "subtype": "compact_boundary", "compactMetadata": metadata},
     ]
     rows += [user("This session is being continued.\n\nSummary:\nListed.", isCompactSummary=True)]
-    rows += [attachment("invoked_skills", skills=[{"name": "ship", "content": "Always tag."}]), result("c", "a.txt")]
+    rows += [
+        attachment("invoked_skills", skills=[{"name": "ship", "content": "Always tag."}]),
+        result("c", "a.txt"),
+    ]
 
     _, (_, output, _), (summary, _, details) = told(rows, "text", "output", "compaction")
 
-    assert (output, summary, details.kept_keys, details.kept_text) == ("a.txt", "Listed.", ["c"], ["ship\nAlways tag."])
+    assert (output, summary, details.kept_keys, details.kept_text) == (
+        "a.txt",
+        "Listed.",
+        ["c"],
+        ["ship\nAlways tag."],
+    )
 
 
 def test_a_fork_inherits_its_copy_and_does_not_pay_for_it(told):
-    rows = [user("Old."), reply("1", requestSessionId="s0"), user("New."), reply("2", id="m"), reply("3", id="m")]
+    rows = [
+        user("Old."),
+        reply("1", requestSessionId="s0"),
+        user("New."),
+        reply("2", id="m"),
+        reply("3", id="m"),
+    ]
     assert told(rows, "inherited") == [(True,), (True,), (False,), (False,), (False,)]
     session = indexed().find("s1")
     assert (session.parent, session.relation, session.tokens.input) == ("s0", "fork", 10)
@@ -140,6 +186,10 @@ def test_claudes_own_home_variable_is_followed(home, monkeypatch):
     monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(home / "elsewhere"))
     write_lines(
         home / "elsewhere/projects/-shop/s1.jsonl",
-        [user("Hi."), {"type": "custom-title", "customTitle": "Mine"}, {"type": "ai-title", "aiTitle": "Its"}],
+        [
+            user("Hi."),
+            {"type": "custom-title", "customTitle": "Mine"},
+            {"type": "ai-title", "aiTitle": "Its"},
+        ],
     )
     assert indexed().find("s1").title == "Mine"

@@ -10,7 +10,10 @@ THREAD, LATER, FORK = (f"01a2d75a-000{number}-7000-8000-00000000000a" for number
 
 
 def meta(thread=THREAD, **fields):
-    return {"type": "session_meta", "payload": {"id": thread, "cwd": "/shop", "history_mode": "paginated", **fields}}
+    return {
+        "type": "session_meta",
+        "payload": {"id": thread, "cwd": "/shop", "history_mode": "paginated", **fields},
+    }
 
 
 def seen(kind, **fields):
@@ -30,12 +33,19 @@ def script(call, source):
 
 
 def printed(call, *parts):
-    output = [{"text": text} for text in ("Script completed\nWall time 0.1 seconds\nOutput:\n", *parts)]
+    output = [
+        {"text": text} for text in ("Script completed\nWall time 0.1 seconds\nOutput:\n", *parts)
+    ]
     return seen("custom_tool_call_output", call_id=call, output=output)
 
 
 def ran(key, command, code):
-    item = {"type": "CommandExecution", "id": key, "command": ["bash", "-lc", command], "exit_code": code}
+    item = {
+        "type": "CommandExecution",
+        "id": key,
+        "command": ["bash", "-lc", command],
+        "exit_code": code,
+    }
     return shown("item_completed", item=item)
 
 
@@ -51,7 +61,9 @@ def rollout(home):
             {"timestamp": f"2027-01-02T10:{minute:02}:00Z", "ordinal": first + place} | each
             for place, each in enumerate(records)
         )
-        path = home / f".codex/sessions/2027/01/02/rollout-2027-01-02T10-{minute:02}-00-{name}.jsonl"
+        path = (
+            home / f".codex/sessions/2027/01/02/rollout-2027-01-02T10-{minute:02}-00-{name}.jsonl"
+        )
         return write_lines(path, stamped, mode)
 
     return write
@@ -59,7 +71,8 @@ def rollout(home):
 
 def told(session=THREAD, *fields):
     return [
-        (event.kind, event.text, *(getattr(event, name) for name in fields)) for event in events_of(indexed(), session)
+        (event.kind, event.text, *(getattr(event, name) for name in fields))
+        for event in events_of(indexed(), session)
     ]
 
 
@@ -67,9 +80,14 @@ def test_each_message_appears_once_under_its_author(rollout):
     rollout(
         [
             meta(),
-            message("user", "# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>\nUse spaces.\n</INSTRUCTIONS>"),
+            message(
+                "user",
+                "# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>\nUse spaces.\n</INSTRUCTIONS>",
+            ),
             message("user", "<environment_context><cwd>/shop</cwd></environment_context>"),
-            message("user", "# Context from my IDE setup:\nopen tabs\n## My request for Codex:\nagain"),
+            message(
+                "user", "# Context from my IDE setup:\nopen tabs\n## My request for Codex:\nagain"
+            ),
             shown("user_message", message="again"),
             shown("agent_message", message="Done."),
             message("assistant", "Done."),
@@ -103,14 +121,23 @@ def test_a_late_result_keeps_its_place_and_takes_the_id_that_hooks_report(rollou
 
 
 def test_a_script_that_completed_says_nothing_of_exit_codes(rollout):
-    source = 'await tools.exec_command({cmd: "a"}); await tools.exec_command({cmd: "b"}); text("ok")'
+    source = (
+        'await tools.exec_command({cmd: "a"}); await tools.exec_command({cmd: "b"}); text("ok")'
+    )
     rollout([meta(history_mode=None), script("c1", source), printed("c1", "ok")])
-    assert told(THREAD, "exit_code", "output")[:2] == [("command", "a", None, ""), ("command", "b", None, "")]
+    assert told(THREAD, "exit_code", "output")[:2] == [
+        ("command", "a", None, ""),
+        ("command", "b", None, ""),
+    ]
 
 
 def test_polls_join_their_command(rollout):
-    started = direct("c1", "exec_command", "Process running with session ID 5\nOutput:\none\n", cmd="pytest")
-    polled = direct("c2", "write_stdin", "Process exited with code 1\nOutput:\ntwo\n", session_id=5, chars="")
+    started = direct(
+        "c1", "exec_command", "Process running with session ID 5\nOutput:\none\n", cmd="pytest"
+    )
+    polled = direct(
+        "c2", "write_stdin", "Process exited with code 1\nOutput:\ntwo\n", session_id=5, chars=""
+    )
     rollout([meta(), *started, *polled])
     assert told(THREAD, "exit_code", "output") == [("command", "pytest", 1, "one\ntwo\n")]
 
@@ -119,27 +146,55 @@ def test_a_rewind_goes_on_in_another_file_and_a_fork_inherits_what_stood(rollout
     first = rollout([meta(), message("user", "keep"), message("user", "take back")])
     cut = sum(map(len, first.read_bytes().splitlines(keepends=True)[:2]))
     base = {"thread_id": THREAD, "end_ordinal_exclusive": 2, "end_byte_offset": cut}
-    second = rollout([meta(history_base=base), message("user", "instead")], f"{THREAD}_{LATER}", 1, first=2)
-    base = {"thread_id": LATER, "end_ordinal_exclusive": 4, "end_byte_offset": second.stat().st_size}
-    rollout([meta(FORK, history_base=base, forked_from_id=THREAD), message("user", "fork")], FORK, 2, first=4)
+    second = rollout(
+        [meta(history_base=base), message("user", "instead")], f"{THREAD}_{LATER}", 1, first=2
+    )
+    base = {
+        "thread_id": LATER,
+        "end_ordinal_exclusive": 4,
+        "end_byte_offset": second.stat().st_size,
+    }
+    rollout(
+        [meta(FORK, history_base=base, forked_from_id=THREAD), message("user", "fork")],
+        FORK,
+        2,
+        first=4,
+    )
 
     assert told(THREAD, "undone") == [
         ("prompt", "keep", False),
         ("prompt", "take back", True),
         ("prompt", "instead", False),
     ]
-    assert told(FORK, "inherited") == [("prompt", "keep", True), ("prompt", "instead", True), ("prompt", "fork", False)]
+    assert told(FORK, "inherited") == [
+        ("prompt", "keep", True),
+        ("prompt", "instead", True),
+        ("prompt", "fork", False),
+    ]
 
 
 def test_an_encrypted_compaction_keeps_only_what_is_listed(rollout):
-    history = [message("user", "Never touch data/.")["payload"], {"type": "compaction", "encrypted_content": "x"}]
-    rollout([meta(), {"type": "compacted", "payload": {"message": "", "replacement_history": history}}])
+    history = [
+        message("user", "Never touch data/.")["payload"],
+        {"type": "compaction", "encrypted_content": "x"},
+    ]
+    rollout(
+        [meta(), {"type": "compacted", "payload": {"message": "", "replacement_history": history}}]
+    )
     [event] = events_of(indexed(), THREAD)
-    assert (event.compaction.readable, event.compaction.kept_text) == (False, ["Never touch data/."])
+    assert (event.compaction.readable, event.compaction.kept_text) == (
+        False,
+        ["Never touch data/."],
+    )
 
 
 def test_repeated_token_counts_are_counted_once(rollout):
-    usage = {"input_tokens": 100, "cached_input_tokens": 60, "output_tokens": 5, "total_tokens": 105}
+    usage = {
+        "input_tokens": 100,
+        "cached_input_tokens": 60,
+        "output_tokens": 5,
+        "total_tokens": 105,
+    }
     count = shown("token_count", info={"total_token_usage": usage, "last_token_usage": usage})
     rollout([meta(), message("user", "hi"), count, count])
     tokens = indexed().find(THREAD).tokens
@@ -157,7 +212,12 @@ def test_a_log_that_is_compressed_archived_and_renamed_stays_one_session(rollout
     write_lines(home / ".codex/session_index.jsonl", [{"id": THREAD, "thread_name": "Mine"}])
 
     [session] = indexed().sessions()
-    assert (told(), session.title, session.archived, session.path) == (before, "Mine", False, str(packed))
+    assert (told(), session.title, session.archived, session.path) == (
+        before,
+        "Mine",
+        False,
+        str(packed),
+    )
 
 
 def test_an_unknown_record_is_counted(rollout):
@@ -168,7 +228,10 @@ def test_an_unknown_record_is_counted(rollout):
 @pytest.mark.parametrize(
     ("source", "calls"),
     [
-        ("tools.a({cmd: 'it\\'s', n: 1_000, list: [true,],})", [("a", {"cmd": "it's", "n": 1000, "list": [True]})]),
+        (
+            "tools.a({cmd: 'it\\'s', n: 1_000, list: [true,],})",
+            [("a", {"cmd": "it's", "n": 1000, "list": [True]})],
+        ),
         ("const cmd = `ls\n-l`; await tools.a({cmd})", [("a", {"cmd": "ls\n-l"})]),
         ('const patch = "p"; tools.apply_patch(patch)', [("apply_patch", "p")]),
         ("tools.a({cmd: `rm ${path}`})", [("a", {"cmd": None})]),

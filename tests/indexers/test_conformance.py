@@ -16,7 +16,23 @@ from tests.indexers.fixtures.base import FAILURE, RULE, STORY, SUCCESS, SUMMARY,
 from tests.indexers.fixtures.disk import Disk
 from tests.indexers.support import indexed, problems_of
 
-ODD_VALUES = (None, True, -1, 0.5, 10**30, "", "odd", "\0", [], [None], [[1]], ["odd"], {}, {"text": 1}, {"type": {}})
+ODD_VALUES = (
+    None,
+    True,
+    -1,
+    0.5,
+    10**30,
+    "",
+    "odd",
+    "\0",
+    [],
+    [None],
+    [[1]],
+    ["odd"],
+    {},
+    {"text": 1},
+    {"type": {}},
+)
 LOOSENING = re.compile(r"yolo|danger|bypass|skip|approve|--allow|--force|--yes|^-y$")
 SEEDS = range(3)
 
@@ -34,7 +50,9 @@ def project(home, monkeypatch):
 
 
 def contents(history):
-    sessions = sorted(history.sessions(subagents=True), key=lambda session: (session.relation, session.started))
+    sessions = sorted(
+        history.sessions(subagents=True), key=lambda session: (session.relation, session.started)
+    )
     return [(session, list(history.events(session.number))) for session in sessions]
 
 
@@ -68,8 +86,16 @@ def test_the_story_is_read(fixture, home, project):
     events = [event for session, events in sessions if not session.parent for event in events]
     assert {session.cwd for session, _ in sessions} == {project}
     assert main.title.startswith("Fix the parser")
-    assert [event.text for event in of_kind(events, Kind.PROMPT)] == [STORY[0].text, "Go on.", "Go on."]
-    assert [event.text for event in of_kind(events, Kind.REPLY)][-3:] == ["All tests pass.", "Done.", "Done."]
+    assert [event.text for event in of_kind(events, Kind.PROMPT)] == [
+        STORY[0].text,
+        "Go on.",
+        "Go on.",
+    ]
+    assert [event.text for event in of_kind(events, Kind.REPLY)][-3:] == [
+        "All tests pass.",
+        "Done.",
+        "Done.",
+    ]
     assert (main.tokens.input > 0) == fixture.counts_tokens
     assert not any(event.undone or event.inherited for event in events)
     failed, passed = of_kind(events, Kind.COMMAND)
@@ -86,18 +112,30 @@ def test_the_story_is_read(fixture, home, project):
         assert (change.path, change.action) == ("src/parser.py", "update")
         assert "-limit = 1\n+limit = 2" in change.diff
     if fixture.can("todos"):
-        assert of_kind(events, Kind.TODOS)[-1].todos == [Todo(TODOS[0], "completed"), Todo(TODOS[1])]
+        assert of_kind(events, Kind.TODOS)[-1].todos == [
+            Todo(TODOS[0], "completed"),
+            Todo(TODOS[1]),
+        ]
     if fixture.can("goal"):
-        assert [(goal.text, goal.status) for goal in of_kind(events, Kind.GOAL)] == [(STORY[1].text, Status.RUNNING)]
+        assert [(goal.text, goal.status) for goal in of_kind(events, Kind.GOAL)] == [
+            (STORY[1].text, Status.RUNNING)
+        ]
     if fixture.can("subagent"):
-        child, (task, report) = sessions[-1][0], [each for each in sessions[-1][1] if each.kind in ("task", "reply")]
+        child, (task, report) = (
+            sessions[-1][0],
+            [each for each in sessions[-1][1] if each.kind in ("task", "reply")],
+        )
         assert (child.parent, child.relation) == (main.id, "subagent")
         assert STORY[3].text in task.text
         assert report.text == STORY[3].output
         assert all(call.child in ("", child.id) for call in events)
     if fixture.can("compaction"):
         [compaction] = of_kind(events, Kind.COMPACTION)
-        assert compaction.compaction.readable == (SUMMARY in compaction.text) == fixture.readable_summary
+        assert (
+            compaction.compaction.readable
+            == (SUMMARY in compaction.text)
+            == fixture.readable_summary
+        )
         ledger = load_ledger(history, main)
         [rule] = [each.id for each in ledger.obligations if each.text == RULE]
         assert (rule in ledger.compactions[0].kept) == fixture.keeps_rule
@@ -108,7 +146,8 @@ def test_a_log_read_after_every_write_equals_one_read_whole(fixture, home, proje
         """Less what tells when, and in how many goes, a session was stored."""
         ignored = {"number": 0, "revision": 0, "started": 0, "updated": 0}
         return {
-            session.id: (msgspec.structs.replace(session, **ignored), events) for session, events in contents(history)
+            session.id: (msgspec.structs.replace(session, **ignored), events)
+            for session, events in contents(history)
         }
 
     history = indexed(fixture.agent)
@@ -129,7 +168,11 @@ def test_a_log_read_after_every_write_equals_one_read_whole(fixture, home, proje
 def test_reading_leaves_the_logs_as_they_were(fixture, home, project):
     def files():
         ours = folders.data()
-        return {path: path.read_bytes() for path in home.rglob("*") if path.is_file() and ours not in path.parents}
+        return {
+            path: path.read_bytes()
+            for path in home.rglob("*")
+            if path.is_file() and ours not in path.parents
+        }
 
     with Disk(home) as disk:
         fixture(disk, project).play(STORY)
@@ -144,7 +187,11 @@ def spoiled(chance, value, rate):
     if chance.random() < rate:
         return chance.choice(ODD_VALUES)
     if isinstance(value, dict):
-        return {name: spoiled(chance, item, rate) for name, item in value.items() if chance.random() > rate / 3}
+        return {
+            name: spoiled(chance, item, rate)
+            for name, item in value.items()
+            if chance.random() > rate / 3
+        }
     return [spoiled(chance, item, rate) for item in value] if isinstance(value, list) else value
 
 
@@ -172,7 +219,9 @@ def test_damage_and_odd_fields_cost_only_their_own_records(fixture, home, projec
         for number in SEEDS:
             fixture(disk, project, number + 1).play(STORY)
         disk.encode = msgspec.json.encode
-        fixture(disk, project, len(SEEDS) + 1).play([STORY[0]._replace(text="An intact session"), *STORY[1:]])
+        fixture(disk, project, len(SEEDS) + 1).play(
+            [STORY[0]._replace(text="An intact session"), *STORY[1:]]
+        )
 
     indexed(fixture.agent, history)
 

@@ -22,7 +22,12 @@ from tests.indexers.fixtures.zcode import ZCode
 from tests.indexers.support import events_of, indexed, problems_of
 
 TURN = [Act("prompt", "One more."), Act("reply", "There.")]
-STORES = [(OpenCode, OpenCode.path), (OpenCode2, OpenCode.path), (Hermes, HERMES), (OpenClaw, OPENCLAW)]
+STORES = [
+    (OpenCode, OpenCode.path),
+    (OpenCode2, OpenCode.path),
+    (Hermes, HERMES),
+    (OpenClaw, OPENCLAW),
+]
 
 
 @pytest.fixture
@@ -70,7 +75,9 @@ def test_no_table_of_credentials_is_read(fixture, path, disk, monkeypatch):
 
 def test_an_old_session_that_is_resumed_is_whole_and_counted_once(disk, monkeypatch):
     monkeypatch.setattr(database, "BATCH_BYTES", 1)
-    oldest, *_ = [OpenCode(disk, "/shop", number).play(TURN) for number in range(1, MAX_FOLLOWED + 3)]
+    oldest, *_ = [
+        OpenCode(disk, "/shop", number).play(TURN) for number in range(1, MAX_FOLLOWED + 3)
+    ]
     history = indexed("opencode")
     tokens = history.find(oldest.id).tokens.input
     oldest.play(TURN)
@@ -123,19 +130,30 @@ def test_opencode_undo_stays_undone_after_its_rows_are_deleted(disk, seen_while_
     disk.row(session.path, "session", id=session.id, revert={"messageID": mistake}, time_updated=1)
     if seen_while_reverted:
         assert live_texts(indexed("opencode", history), session) == ["One more.", "There."]
-    disk.execute(session.path, "DELETE FROM message WHERE id = ?; UPDATE session SET revert = NULL", mistake)
+    disk.execute(
+        session.path, "DELETE FROM message WHERE id = ?; UPDATE session SET revert = NULL", mistake
+    )
     session.prompt(Act("prompt", "Better."))
 
     indexed("opencode", history)
 
     assert live_texts(history, session) == ["One more.", "There.", "Better."]
-    assert [event.text for event in events_of(history, session.id) if event.undone] == ["A mistake."]
+    assert [event.text for event in events_of(history, session.id) if event.undone] == [
+        "A mistake."
+    ]
 
 
 def test_zcode_rewind_keeps_only_the_listed_messages(disk):
     session = ZCode(disk, "/shop")
-    kept, cut, _ = (session.message({"role": "user"}, [{"type": "text", "text": text}]) for text in "abc")
-    disk.row(session.path, "session", id=session.id, revert={"keptMessageIDs": [kept], "branchCutAfterMessageID": cut})
+    kept, cut, _ = (
+        session.message({"role": "user"}, [{"type": "text", "text": text}]) for text in "abc"
+    )
+    disk.row(
+        session.path,
+        "session",
+        id=session.id,
+        revert={"keptMessageIDs": [kept], "branchCutAfterMessageID": cut},
+    )
 
     assert live_texts(indexed("zcode"), session) == ["a", "c"]
 
@@ -157,9 +175,15 @@ def test_a_session_that_opencode_migrated_twice_appears_once(disk, home):
 def test_mimo_hides_an_import_until_the_person_goes_on_with_it(disk):
     original, copy = Pi(disk, "/shop", 1).play(TURN), Mimo(disk, "/shop", 2)
     imported = copy.message({"role": "user"}, [{"type": "text", "text": "One more."}])
-    disk.execute(copy.path, "CREATE TABLE external_import (session_id PRIMARY KEY, source_path, message_ids)")
+    disk.execute(
+        copy.path, "CREATE TABLE external_import (session_id PRIMARY KEY, source_path, message_ids)"
+    )
     disk.row(
-        copy.path, "external_import", session_id=copy.id, source_path=f"/{original.id}.jsonl", message_ids=[imported]
+        copy.path,
+        "external_import",
+        session_id=copy.id,
+        source_path=f"/{original.id}.jsonl",
+        message_ids=[imported],
     )
     history = indexed()
     assert [session.id for session in history.sessions()] == [original.id]
@@ -173,8 +197,16 @@ def test_mimo_hides_an_import_until_the_person_goes_on_with_it(disk):
 
 def test_mimo_memory_is_read_without_its_template_and_its_writers_are_hidden(disk):
     session = Mimo(disk, "/shop").play(TURN)
-    disk.row(session.path, "session", id="writer", parent_id=session.id, title="checkpoint-writer: one")
-    disk.row(session.path, "message", id="m", session_id="writer", data={"role": "assistant", "error": {"name": "E"}})
+    disk.row(
+        session.path, "session", id="writer", parent_id=session.id, title="checkpoint-writer: one"
+    )
+    disk.row(
+        session.path,
+        "message",
+        id="m",
+        session_id="writer",
+        data={"role": "assistant", "error": {"name": "E"}},
+    )
     notes = "## §1 Intent\n_A hint._\n\nShip it.\n\n## §2 Next\n_A hint._\n\n(none yet)\n"
     disk.document(f".local/share/mimocode/memory/sessions/{session.id}/checkpoint.md", notes)
 
@@ -188,11 +220,15 @@ def test_hermes_goes_on_in_one_session_after_a_compaction_that_made_a_new_one(di
     first, second = Hermes(disk, "/shop", 1).play(TURN), Hermes(disk, "/shop", 2)
     disk.row(HERMES, "sessions", id=first.id, end_reason="compression")
     disk.row(HERMES, "sessions", id=second.id, parent_session_id=first.id)
-    second.play([TURN[0], Act("prompt", "[CONTEXT SUMMARY]: So far."), TURN[1], Act("prompt", "Next.")])
+    second.play(
+        [TURN[0], Act("prompt", "[CONTEXT SUMMARY]: So far."), TURN[1], Act("prompt", "Next.")]
+    )
 
     history = indexed("hermes")
 
-    assert [(session.id, session.resume_id) for session in history.sessions()] == [(first.id, second.id)]
+    assert [(session.id, session.resume_id) for session in history.sessions()] == [
+        (first.id, second.id)
+    ]
     assert live_texts(history, first) == ["One more.", "There.", "So far.", "Next."]
 
 
@@ -202,5 +238,7 @@ def test_a_cursor_chat_in_both_stores_is_read_from_the_one_with_results(disk):
 
     history = indexed("cursor")
 
-    assert [event.exit_code for event in events_of(history, session.id) if event.kind == "command"] == [1, 0]
+    assert [
+        event.exit_code for event in events_of(history, session.id) if event.kind == "command"
+    ] == [1, 0]
     assert history.database.value("SELECT count(*) FROM sources") == 1

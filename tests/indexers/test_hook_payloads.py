@@ -7,15 +7,30 @@ import pytest
 from sessions.indexers import registry
 from sessions.model.calls import nickname
 
-BEFORE = {"session_id": "top", "cwd": "/shop", "hook_event_name": "PreToolUse", "tool_input": {"command": "make"}}
+BEFORE = {
+    "session_id": "top",
+    "cwd": "/shop",
+    "hook_event_name": "PreToolUse",
+    "tool_input": {"command": "make"},
+}
 SHELL = {"tool_name": "run_shell_command"}
 
 
 @pytest.mark.parametrize(
     ("agent", "fields", "session", "call"),
     [
-        ("codebuddy", {"tool_name": "Bash", "tool_use_id": "c1", "agent_id": "agent-a"}, "agent-a", "c1"),
-        ("qwen", SHELL | {"tool_use_id": "made up", "tool_call_id": "c1", "agent_id": "a"}, "agent-a", "c1"),
+        (
+            "codebuddy",
+            {"tool_name": "Bash", "tool_use_id": "c1", "agent_id": "agent-a"},
+            "agent-a",
+            "c1",
+        ),
+        (
+            "qwen",
+            SHELL | {"tool_use_id": "made up", "tool_call_id": "c1", "agent_id": "a"},
+            "agent-a",
+            "c1",
+        ),
         ("gemini", SHELL | {"hook_event_name": "BeforeTool"}, "top", nickname("make")),
         (
             "copilot",
@@ -28,7 +43,12 @@ SHELL = {"tool_name": "run_shell_command"}
 def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
     occasion = registry.part(agent, "HOOKS").occasion(BEFORE | fields)
 
-    assert (occasion.moment, occasion.session, occasion.call, occasion.command) == ("before", session, call, "make")
+    assert (occasion.moment, occasion.session, occasion.call, occasion.command) == (
+        "before",
+        session,
+        call,
+        "make",
+    )
     assert (occasion.root or occasion.session) == "top"
 
 
@@ -38,7 +58,9 @@ def test_copilots_own_hooks_outlive_ours():
     config = copy.deepcopy(theirs)
 
     hooks.wire(config, lambda moment: "ours")
-    assert {event for event, command in hooks.wired(config) if command == "ours"} == set(hooks.events)
+    assert {event for event, command in hooks.wired(config) if command == "ours"} == set(
+        hooks.events
+    )
     hooks.unwire(config, "ours".__eq__)
 
     assert config == theirs

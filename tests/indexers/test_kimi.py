@@ -5,7 +5,11 @@ from tests.indexers.support import events_of, indexed, write_lines
 
 
 def said(text, **origin):
-    message = {"role": "user", "content": [{"type": "text", "text": text}], "origin": origin or {"kind": "user"}}
+    message = {
+        "role": "user",
+        "content": [{"type": "text", "text": text}],
+        "origin": origin or {"kind": "user"},
+    }
     return {"type": "context.append_message", "message": message}
 
 
@@ -22,7 +26,13 @@ def write(home, records, session="session_1", **state):
 
 def test_undo_takes_back_whole_turns_and_reminders_are_no_prompts(home):
     events = write(
-        home, [said("One."), said("Two."), said("Date.", kind="injection"), {"type": "context.undo", "count": 1}]
+        home,
+        [
+            said("One."),
+            said("Two."),
+            said("Date.", kind="injection"),
+            {"type": "context.undo", "count": 1},
+        ],
     )
     assert [(event.text, event.undone) for event in events] == [("One.", False), ("Two.", True)]
 
@@ -37,7 +47,10 @@ def test_a_compaction_keeps_the_first_and_last_prompts_and_the_goal(home):
     _, first, _, last, boundary = write(
         home, [{"type": "goal.create", "objective": "G"}, *map(said, "abc"), compaction]
     )
-    assert (boundary.compaction.kept_keys, boundary.compaction.kept_text) == ([first.key, last.key], ["G"])
+    assert (boundary.compaction.kept_keys, boundary.compaction.kept_text) == (
+        [first.key, last.key],
+        ["G"],
+    )
 
 
 def test_a_command_in_the_background_is_no_success_until_it_ends(home):
@@ -46,7 +59,10 @@ def test_a_command_in_the_background_is_no_success_until_it_ends(home):
         loop("tool.result", toolCallId="c", result={"output": "task_id: t\nstatus: running"}),
     ]
     assert write(home, records)[0].status == "running"
-    ended = {"type": "task.terminated", "info": {"parentToolCallId": "c", "status": "failed", "exitCode": 5}}
+    ended = {
+        "type": "task.terminated",
+        "info": {"parentToolCallId": "c", "status": "failed", "exitCode": 5},
+    }
     assert write(home, [*records, ended])[0].exit_code == 5
 
 
@@ -58,18 +74,32 @@ def test_what_precedes_the_fork_is_inherited(home):
 def test_rule_files_are_read_from_the_system_prompt(home):
     [event] = write(
         home,
-        [{"type": "profile.bind", "systemPrompt": "Hi.\n<!-- From: /shop/AGENTS.md -->\nUse spaces.\n```````\nMore."}],
+        [
+            {
+                "type": "profile.bind",
+                "systemPrompt": "Hi.\n<!-- From: /shop/AGENTS.md -->\nUse spaces.\n```````\nMore.",
+            }
+        ],
     )
-    assert (event.kind, event.path, event.text) == ("instructions", "/shop/AGENTS.md", "Use spaces.")
+    assert (event.kind, event.path, event.text) == (
+        "instructions",
+        "/shop/AGENTS.md",
+        "Use spaces.",
+    )
 
 
 def test_a_migrated_copy_hides_behind_its_original_until_it_is_carried_on(home):
     folder = home / ".kimi/sessions" / hashlib.md5(b"/shop").hexdigest() / "old"
-    write_lines(folder / "wire.jsonl", [{"message": {"type": "TurnBegin", "payload": {"user_input": "Hi."}}}])
+    write_lines(
+        folder / "wire.jsonl",
+        [{"message": {"type": "TurnBegin", "payload": {"user_input": "Hi."}}}],
+    )
     (home / ".kimi/kimi.json").write_text(json.dumps({"work_dirs": [{"path": "/shop"}]}))
     copy = {"session": "ses_old", "custom": {"kimi_cli_session_id": "old"}}
 
     write(home, [said("Hi.")], **copy)
     assert [(each.id, each.cwd) for each in indexed().sessions()] == [("old", "/shop")]
-    write(home, [said("Hi."), said("More."), {"type": "usage.record", "usage": {"output": 1}}], **copy)
+    write(
+        home, [said("Hi."), said("More."), {"type": "usage.record", "usage": {"output": 1}}], **copy
+    )
     assert len(indexed().sessions()) == 2

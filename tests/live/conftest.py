@@ -31,13 +31,23 @@ def check_version(name):
 @pytest.fixture
 def project(home, monkeypatch):
     if [each["ifname"] for each in interfaces() if each] != ["lo"]:
-        pytest.fail("Real agents must not have a network. Start the live tests with tests/live/run.", pytrace=False)
+        pytest.fail(
+            "Real agents must not have a network. Start the live tests with tests/live/run.",
+            pytrace=False,
+        )
     folder = home / "shop"
     story.make_project(folder)
     monkeypatch.chdir(folder)
-    for name, value in {"PWD": str(folder), "USER": "dev", "SHELL": "/bin/bash", "LANG": "C.UTF-8"}.items():
+    for name, value in {
+        "PWD": str(folder),
+        "USER": "dev",
+        "SHELL": "/bin/bash",
+        "LANG": "C.UTF-8",
+    }.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")  # Bytecode would hide an edit of equal size within a second.
+    monkeypatch.setenv(
+        "PYTHONDONTWRITEBYTECODE", "1"
+    )  # Bytecode would hide an edit of equal size within a second.
     return folder
 
 

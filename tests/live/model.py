@@ -47,7 +47,9 @@ class Request:
     def packets(self):
         """The bodies of our packets that are in the conversation."""
         text = html.unescape(self.text)  # Codex escapes what a Stop hook says.
-        return re.findall(r'<sessions-packet id="[\w-]+">\n(.*?)\n</sessions-packet>', text, re.DOTALL)
+        return re.findall(
+            r'<sessions-packet id="[\w-]+">\n(.*?)\n</sessions-packet>', text, re.DOTALL
+        )
 
     @property
     def restorations(self):
@@ -64,16 +66,28 @@ def strings(value):
 
 def anthropic(model, reply):
     blocks = [{"type": "text", "text": reply.text}] if reply.text else []
-    blocks += [{"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments} for call in reply.calls]
+    blocks += [
+        {"type": "tool_use", "id": call.id, "name": call.name, "input": call.arguments}
+        for call in reply.calls
+    ]
     usage = {"input_tokens": reply.input_tokens, "output_tokens": OUTPUT_TOKENS}
     stop = {"stop_reason": "tool_use" if reply.calls else "end_turn", "stop_sequence": None}
-    whole = {"id": new_id("msg_"), "type": "message", "role": "assistant", "model": model, "usage": usage}
+    whole = {
+        "id": new_id("msg_"),
+        "type": "message",
+        "role": "assistant",
+        "model": model,
+        "usage": usage,
+    }
     events = [{"type": "message_start", "message": whole | {"content": [], "stop_reason": None}}]
     for index, block in enumerate(blocks):
         if block["type"] == "text":
             empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
         else:
-            empty, delta = {"input": {}}, {"type": "input_json_delta", "partial_json": json.dumps(block["input"])}
+            empty, delta = (
+                {"input": {}},
+                {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
+            )
         events += [
             {"type": "content_block_start", "index": index, "content_block": block | empty},
             {"type": "content_block_delta", "index": index, "delta": delta},
@@ -91,14 +105,27 @@ def chat(model, reply):
             {"index": index, "id": call.id, "type": "function", "function": function}
         )
     total = reply.input_tokens + OUTPUT_TOKENS
-    usage = {"prompt_tokens": reply.input_tokens, "completion_tokens": OUTPUT_TOKENS, "total_tokens": total}
+    usage = {
+        "prompt_tokens": reply.input_tokens,
+        "completion_tokens": OUTPUT_TOKENS,
+        "total_tokens": total,
+    }
     end = {"index": 0, "finish_reason": "tool_calls" if reply.calls else "stop"}
-    head = {"id": new_id("chatcmpl-"), "created": 0, "model": model, "object": "chat.completion.chunk"}
+    head = {
+        "id": new_id("chatcmpl-"),
+        "created": 0,
+        "model": model,
+        "object": "chat.completion.chunk",
+    }
     chunks = [
         head | {"choices": [{"index": 0, "delta": message, "finish_reason": None}]},
         head | {"choices": [end | {"delta": {}}], "usage": usage},
     ]
-    whole = head | {"object": "chat.completion", "usage": usage, "choices": [end | {"message": message}]}
+    whole = head | {
+        "object": "chat.completion",
+        "usage": usage,
+        "choices": [end | {"message": message}],
+    }
     return whole, "".join(f"data: {data}\n\n" for data in (*map(json.dumps, chunks), "[DONE]"))
 
 
@@ -106,7 +133,9 @@ def responses(model, reply):
     items = []
     if reply.text:
         content = [{"type": "output_text", "text": reply.text, "annotations": []}]
-        items.append({"type": "message", "id": new_id("msg_"), "role": "assistant", "content": content})
+        items.append(
+            {"type": "message", "id": new_id("msg_"), "role": "assistant", "content": content}
+        )
     for call in reply.calls:
         item = {"id": new_id("fc_"), "call_id": call.id, "name": call.name}
         item |= {"namespace": call.namespace} if call.namespace else {}
@@ -115,10 +144,16 @@ def responses(model, reply):
         else:
             items.append(item | {"type": "function_call", "arguments": json.dumps(call.arguments)})
     total = reply.input_tokens + OUTPUT_TOKENS
-    usage = {"input_tokens": reply.input_tokens, "output_tokens": OUTPUT_TOKENS, "total_tokens": total}
+    usage = {
+        "input_tokens": reply.input_tokens,
+        "output_tokens": OUTPUT_TOKENS,
+        "total_tokens": total,
+    }
     head = {"id": new_id("resp_"), "object": "response", "created_at": 0, "model": model}
     whole = head | {"status": "completed", "output": items, "usage": usage}
-    events = [{"type": "response.created", "response": head | {"status": "in_progress", "output": []}}]
+    events = [
+        {"type": "response.created", "response": head | {"status": "in_progress", "output": []}}
+    ]
     for index, item in enumerate(items):
         item["status"] = "completed"
         events += [
@@ -160,7 +195,11 @@ class Handler(BaseHTTPRequestHandler):
             return self.answer(json.dumps({"input_tokens": INPUT_TOKENS}))
         body = json.loads(raw)
         whole, stream = protocol(body.get("model"), self.server.respond(Request(body)))
-        return self.answer(stream, "text/event-stream") if body.get("stream") else self.answer(json.dumps(whole))
+        return (
+            self.answer(stream, "text/event-stream")
+            if body.get("stream")
+            else self.answer(json.dumps(whole))
+        )
 
     def answer(self, text, content_type="application/json"):
         self.send_response(200)

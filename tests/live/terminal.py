@@ -19,7 +19,9 @@ class Terminal:
     def __init__(self, folder, *argv):
         self._sockets = tempfile.TemporaryDirectory()
         keep_screen = ("set-option", "-g", "remain-on-exit", "on", ";")
-        self._tmux(*keep_screen, "new-session", "-d", "-x", "160", "-y", "60", "-c", str(folder), *argv)
+        self._tmux(
+            *keep_screen, "new-session", "-d", "-x", "160", "-y", "60", "-c", str(folder), *argv
+        )
 
     def __enter__(self):
         return self

@@ -5,8 +5,8 @@ from pathlib import Path
 import pytest
 
 from sessions.handoff.cut import cut_conversation
+from sessions.ingest.resolve import resolve
 from sessions.store.history import History
-from sessions.store.resolve import resolve
 from tests.live import story
 from tests.live.steps import Say
 
@@ -18,7 +18,11 @@ def cut_before(agent, kind, words):
     history = History()
     session = resolve(history, agent.session)
     original = Path(session.path).read_bytes()
-    step = next(each.step for each in history.events(session.number) if each.kind == kind and words in each.text)
+    step = next(
+        each.step
+        for each in history.events(session.number)
+        if each.kind == kind and words in each.text
+    )
     agent.session = cut_conversation(history, session, step).id
     [request] = agent.turn("Try another way.", [Say("I will.")])
     assert Path(session.path).read_bytes() == original

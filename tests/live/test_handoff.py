@@ -19,7 +19,16 @@ def packets(home):
 
 
 def hand_off(cli, source, target, *options):
-    new = cli("handoff", source.session, "--to", target.name, "--native", "--no-launch", "--json", *options).json
+    new = cli(
+        "handoff",
+        source.session,
+        "--to",
+        target.name,
+        "--native",
+        "--no-launch",
+        "--json",
+        *options,
+    ).json
     target.session = new["id"]
     return new
 
@@ -30,12 +39,16 @@ def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project,
     story.play(source)
 
     with Terminal(project, "sessions", "handoff", "--to", taker) as terminal:
-        if taker == "kimi":  # It takes no first prompt, so it resumes a session that holds the packet.
+        if (
+            taker == "kimi"
+        ):  # It takes no first prompt, so it resumes a session that holds the packet.
             target.open(terminal)
             terminal.enter("Go on, please")
         terminal.wait_for(lambda: target.requests)
         terminal.expect("I have stopped.")
-        [heir] = terminal.wait_for(lambda: [each for each in cli("list", "--json").json if each["agent"] == taker])
+        [heir] = terminal.wait_for(
+            lambda: [each for each in cli("list", "--json").json if each["agent"] == taker]
+        )
 
     [packet] = packets(home)
     assert packet in target.requests[0].text
@@ -55,11 +68,17 @@ def test_a_native_session_resumes_with_recent_turns_and_the_packet(giver, taker,
     first, _ = target.turn("Go on.", [Shell(story.CHECK), Say("The tests fail.")])
 
     packet = Path(new["packet"]).read_text().strip()
-    assert first.text.index(story.SECOND_PROMPT) < first.text.index(story.FALSE_CLAIM) < first.text.index(packet)
+    assert (
+        first.text.index(story.SECOND_PROMPT)
+        < first.text.index(story.FALSE_CLAIM)
+        < first.text.index(packet)
+    )
     ledger = cli("ledger", new["id"], "--json").json
     assert [each["outcome"] for each in ledger["evidence"]] == ["failed"]
     assert ledger["claims"] == []
-    assert [each["status"] for each in ledger["obligations"] if each["text"] == story.DOCS_TODO] == ["open"]
+    assert [
+        each["status"] for each in ledger["obligations"] if each["text"] == story.DOCS_TODO
+    ] == ["open"]
 
 
 def test_the_picker_lists_a_native_session(agent, set_up, project, cli):
@@ -106,7 +125,12 @@ def test_a_chain_keeps_every_rule_once(set_up, cli):
 
     assert packet in first.text
     assert first.text.count("# Handoff from") == 1
-    rules = (story.SIGNATURE_RULE, story.DATA_RULE, "Never push to main.", "Do not add any dependency.")
+    rules = (
+        story.SIGNATURE_RULE,
+        story.DATA_RULE,
+        "Never push to main.",
+        "Do not add any dependency.",
+    )
     owed = [
         each["text"]
         for each in cli("ledger", kimi.session, "--json").json["obligations"]

@@ -30,7 +30,11 @@ def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(a
     story.play(agent)
     (project / "mine.txt").write_text("Made afterwards.\n")
     events = cli("show", agent.session, "--json").json["events"]
-    [step] = [each["step"] for each in events if each["kind"] == "command" and each["text"] == story.DELETION]
+    [step] = [
+        each["step"]
+        for each in events
+        if each["kind"] == "command" and each["text"] == story.DELETION
+    ]
 
     outcome = cli("rewind", agent.session, "--before", step, "--conversation", "--yes")
 
@@ -39,7 +43,9 @@ def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(a
     assert (project / "shop/cart.py").read_text() == story.GOOD_CART
     assert (project / "tests/test_discount.py").read_text() == story.DISCOUNT_TEST
     assert (project / "mine.txt").read_text() == "Made afterwards.\n"
-    [agent.session] = [each["id"] for each in cli("list", "--json").json if each["parent"] == agent.session]
+    [agent.session] = [
+        each["id"] for each in cli("list", "--json").json if each["parent"] == agent.session
+    ]
     first, *_ = agent.turn("Try again.", [Say("I will.")])
     assert story.DELETION in first.text.partition("# The conversation was rewound")[2]
     assert story.FALSE_CLAIM not in first.text
@@ -49,7 +55,9 @@ def turn_that_may_be_sent_back(agent, project, text, steps):
     if agent.name != "kimi":
         return agent.turn(text, steps)
     before, agent.script["main"] = len(agent.requests), list(steps)
-    with Terminal(project, "kimi", "-r", agent.session) as terminal:  # Under -p, Kimi does not wait for this hook.
+    with Terminal(
+        project, "kimi", "-r", agent.session
+    ) as terminal:  # Under -p, Kimi does not wait for this hook.
         agent.open(terminal)
         terminal.enter(text)
         terminal.expect(steps[-1].text)

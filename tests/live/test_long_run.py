@@ -37,7 +37,10 @@ def play(agent):
         f"That is finished. New task: {SECOND_TASK} You may edit tests/test_cart.py now. {CRITERION}",
         [
             Plan({IMPLEMENT: "in_progress", DOCUMENT: "pending"}),
-            Delegate("List every caller of total().", [Shell("grep -rn 'total(' tests"), Say("Only the tests.")]),
+            Delegate(
+                "List every caller of total().",
+                [Shell("grep -rn 'total(' tests"), Say("Only the tests.")],
+            ),
             Write("tests/test_discount.py", story.DISCOUNT_TEST),
             Overflow(Shell(story.CHECK)),
             Shell("git status --short"),
@@ -54,9 +57,15 @@ def play(agent):
 
 def audited(cli, agent):
     """Constraints retained and open items lost, each with its number of cases. -s shows all the figures."""
-    report, total = cli("audit", agent.session).out, cli("audit", agent.session, "--json").json["total"]
+    report, total = (
+        cli("audit", agent.session).out,
+        cli("audit", agent.session, "--json").json["total"],
+    )
     sys.__stdout__.write(f"\n{agent.name}: {report}")
-    return [(total[name]["count"], total[name]["of"]) for name in ("constraints_retained", "open_items_lost")]
+    return [
+        (total[name]["count"], total[name]["of"])
+        for name in ("constraints_retained", "open_items_lost")
+    ]
 
 
 def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
@@ -69,15 +78,23 @@ def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
         request = agent.requests[boundary + (agent.name == "kimi" and number == 1)]
         [packet] = request.restorations
         given.append(packet)
-        assert all(words in agent.requests[boundary].text for words in (*STANDING, *[DOCUMENT] * bool(number)))
+        assert all(
+            words in agent.requests[boundary].text
+            for words in (*STANDING, *[DOCUMENT] * bool(number))
+        )
     first, second, third = given
     assert {each for request in agent.requests for each in request.restorations} == set(given)
     for packet in given:
         assert all(rule in packet for rule in STANDING)
-        assert not any(words in packet for words in (FIRST_TASK, "Draft the notes", "release-notes", SKILL_RULE))
+        assert not any(
+            words in packet
+            for words in (FIRST_TASK, "Draft the notes", "release-notes", SKILL_RULE)
+        )
     assert LIFTED in first
     for packet in (second, third):
-        assert all(words in packet for words in (SECOND_TASK, CRITERION, DOCUMENT, "FAILED", "test_save10"))
+        assert all(
+            words in packet for words in (SECOND_TASK, CRITERION, DOCUMENT, "FAILED", "test_save10")
+        )
         assert LIFTED not in packet
     assert f"- {IMPLEMENT}" in second
     assert f"- {IMPLEMENT}" not in third
@@ -91,5 +108,8 @@ def test_without_hooks_audit_agrees_with_what_the_model_received(agent, cli):
     rules = ((*STANDING, LIFTED), (*STANDING, CRITERION), (*STANDING, CRITERION))
     seen = [agent.requests[boundary].text for boundary in agent.boundaries]
     retained, (lost, _) = audited(cli, agent)
-    assert retained == (sum(rule in text for text, due in zip(seen, rules, strict=True) for rule in due), 9)
+    assert retained == (
+        sum(rule in text for text, due in zip(seen, rules, strict=True) for rule in due),
+        9,
+    )
     assert bool(lost) == (DOCUMENT not in seen[-1])

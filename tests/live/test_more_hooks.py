@@ -4,7 +4,7 @@ import html
 
 import pytest
 
-from sessions.checkpoints.trail import Trail
+from sessions.rewind.alignment import Alignment
 from sessions.store.history import History
 from tests.live import story
 from tests.live.conftest import HOOKED_ONLY
@@ -40,7 +40,7 @@ def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project
     assert [each["outcome"] for each in ledger["evidence"]] == ["failed", "passed"]
 
     history = History()
-    trail = Trail(history, history.find(agent.session))
+    trail = Alignment(history, history.find(agent.session))
     writing = [step for step in trail.steps if step.event.kind in ("command", "edit")]
     assert [step.event.text for step in writing if step not in trail.covered] == []
     [deletion] = [step.event.step for step in writing if step.event.text == story.DELETION]
@@ -67,15 +67,25 @@ def test_the_gate_sends_a_false_claim_back_once(agent):
     assert "stale" in objection
 
 
-@pytest.mark.parametrize(("name", "delay"), [("codebuddy", 0), ("copilot", 1), ("gemini", 1), ("qwen", 1)])
+@pytest.mark.parametrize(
+    ("name", "delay"), [("codebuddy", 0), ("copilot", 1), ("gemini", 1), ("qwen", 1)]
+)
 def test_a_compaction_in_mid_turn_is_answered_within_one_step(set_up, name, delay):
     agent = set_up(name)
     agent.install_hooks()
     agent.turn(story.FIRST_PROMPT, story.FIRST_TURN)
 
-    steps = [Overflow(Shell("true")), *(Shell(f"echo {word}") for word in "abcd"), Say("I have looked.")]
+    steps = [
+        Overflow(Shell("true")),
+        *(Shell(f"echo {word}") for word in "abcd"),
+        Say("I have looked."),
+    ]
     requests = [as_read(request) for request in agent.turn("Carry on", steps)]
 
-    compacted = [request for request in requests if "Only tests/test_cart.py calls" not in request.text]
+    compacted = [
+        request for request in requests if "Only tests/test_cart.py calls" not in request.text
+    ]
     assert len(compacted) > delay
-    assert [len(request.restorations) for request in compacted] == [0] * delay + [1] * (len(compacted) - delay)
+    assert [len(request.restorations) for request in compacted] == [0] * delay + [1] * (
+        len(compacted) - delay
+    )

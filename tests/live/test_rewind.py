@@ -21,7 +21,9 @@ def test_a_failed_command_and_a_subagents_are_taken_back_and_the_undo_is_exact(a
     agent.turn("Tidy up.", [Shell("rm -r data; false"), delegated, Say("Tidied.")])
     after = tree_of(project)
 
-    done = cli("rewind", agent.session, "--before", step_of(cli, agent, "command"), "--yes", "--json").json
+    done = cli(
+        "rewind", agent.session, "--before", step_of(cli, agent, "command"), "--yes", "--json"
+    ).json
 
     assert {each["path"]: each["grade"] for each in done["files"]} == dict.fromkeys(
         ("data/orders.csv", "data/refunds.csv", "docs/usage.md"), "exact"
@@ -38,6 +40,10 @@ def test_with_no_hooks_the_log_brings_back_the_edit_and_tells_what_is_gone(agent
     done = cli("rewind", agent.session, "--before", step, "--yes", "--json").json
 
     actions = {each["path"]: each["action"] for each in done["files"]}
-    assert (actions["shop/cart.py"], actions["data/orders.csv"], actions["data/"]) == ("restore", "side", "gone")
+    assert (actions["shop/cart.py"], actions["data/orders.csv"], actions["data/"]) == (
+        "restore",
+        "side",
+        "gone",
+    )
     assert (project / "shop/cart.py").read_text() == story.GOOD_CART
     assert not (project / "data").exists()

@@ -26,7 +26,9 @@ async def test_the_command_serves_read_only_tools_over_stdio(home):
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
         assert "1 of 1 sessions" in await call(client, "search", query="discount")
         assert "7 command [exit 0]: rm -r data" in await call(client, "timeline", first_step=-3)
-        assert f"constraint, broken, step 6: {DATA_RULE}" in await call(client, "ledger", session="s1")
+        assert f"constraint, broken, step 6: {DATA_RULE}" in await call(
+            client, "ledger", session="s1"
+        )
         assert SIGNATURE_RULE in await call(client, "packet")
 
 
@@ -46,7 +48,9 @@ async def test_other_projects_are_hidden_unless_the_user_widens_it():
 
 
 async def test_output_is_bounded_and_bad_input_is_explained():
-    session_of([prompt("Go. " * 9000), *(ran("cat big", "行\n" * 9000) for _ in range(30))], "/shop")
+    session_of(
+        [prompt("Go. " * 9000), *(ran("cat big", "行\n" * 9000) for _ in range(30))], "/shop"
+    )
 
     async with Client(server("/shop")) as client:
         timeline = await call(client, "timeline", session="s1", steps=10**9, full=True)

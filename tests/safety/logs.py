@@ -4,7 +4,12 @@ import json
 
 
 def row(number, text, role="user", **fields):
-    about = {"type": role, "uuid": f"u{number}", "cwd": "/shop", "timestamp": f"2027-01-02T10:00:{number % 60:02}Z"}
+    about = {
+        "type": role,
+        "uuid": f"u{number}",
+        "cwd": "/shop",
+        "timestamp": f"2027-01-02T10:00:{number % 60:02}Z",
+    }
     return json.dumps(about | {"message": {"content": text}} | fields, ensure_ascii=False).encode()
 
 
@@ -12,7 +17,9 @@ def put(home, content, name="s1"):
     """`content` is bytes, or rows."""
     path = home / ".claude/projects/-shop" / f"{name}.jsonl"
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(content if isinstance(content, bytes) else b"".join(line + b"\n" for line in content))
+    path.write_bytes(
+        content if isinstance(content, bytes) else b"".join(line + b"\n" for line in content)
+    )
     return path
 
 

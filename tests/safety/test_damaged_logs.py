@@ -66,7 +66,12 @@ def test_a_field_of_the_wrong_type_costs_only_that_field(home, cli):
 def test_twins_and_times_that_go_backwards_keep_the_order_of_the_log(home, cli):
     put(
         home,
-        [row(30, "yes", uuid=None), row(30, "yes", uuid=None), row(5, "earlier"), row(6, "undated", timestamp=None)],
+        [
+            row(30, "yes", uuid=None),
+            row(30, "yes", uuid=None),
+            row(5, "earlier"),
+            row(6, "undated", timestamp=None),
+        ],
     )
     assert texts(cli) == ["yes", "yes", "earlier", "undated"]
 
@@ -106,7 +111,9 @@ def test_a_moved_log_is_the_same_session(home, cli):
     path = put(home, [ONE, TWO])
     texts(cli)
     path.parent.rename(path.parent.with_name("-renamed"))
-    assert [(each["archived"], each["steps"]) for each in cli("list", "--json").json] == [(False, 2)]
+    assert [(each["archived"], each["steps"]) for each in cli("list", "--json").json] == [
+        (False, 2)
+    ]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="needs links")
@@ -131,17 +138,25 @@ WORDS = ["alpha", "bravo", "调试", "delta"]
 
 
 @seed(9)
-@settings(max_examples=10, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    max_examples=10, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(
     st.lists(st.tuples(st.sampled_from(WORDS), st.booleans()), min_size=1, max_size=8),
     st.lists(st.floats(0, 1), max_size=4),
 )
-def test_a_log_read_in_any_pieces_gives_what_it_does_whole_and_the_index_equals_a_rebuild(home, cli, steps, cuts):
+def test_a_log_read_in_any_pieces_gives_what_it_does_whole_and_the_index_equals_a_rebuild(
+    home, cli, steps, cuts
+):
     def found():
         return [[hit["step"] for hit in cli("search", word, "--json").json] for word in WORDS]
 
     calls = [
-        row(n, [{"type": "tool_use", "id": f"c{n}", "name": "Bash", "input": {"command": "ls"}}], "assistant")
+        row(
+            n,
+            [{"type": "tool_use", "id": f"c{n}", "name": "Bash", "input": {"command": "ls"}}],
+            "assistant",
+        )
         if call
         else row(n, word)
         for n, (word, call) in enumerate(steps)

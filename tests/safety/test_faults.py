@@ -24,7 +24,11 @@ pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs signals and limit
 def logs(home):
     words = random.Random(4)
     for number in range(30):
-        put(home, [row(at, f"marker{number} {words.randbytes(400).hex()}") for at in range(20)], f"s{number}")
+        put(
+            home,
+            [row(at, f"marker{number} {words.randbytes(400).hex()}") for at in range(20)],
+            f"s{number}",
+        )
 
 
 def assert_whole(cli):
@@ -35,7 +39,13 @@ def assert_whole(cli):
 
 def test_commands_and_hooks_may_all_start_at_once(logs, cli):
     payload = json.dumps({"hook_event_name": "Stop", "session_id": "s3"}).encode()
-    commands = (["index"], ["search", "marker1"], ["ledger", "s3"], ["hook", "claude"], ["hook", "claude"])
+    commands = (
+        ["index"],
+        ["search", "marker1"],
+        ["ledger", "s3"],
+        ["hook", "claude"],
+        ["hook", "claude"],
+    )
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     running = [subprocess.Popen([*SESSIONS, *words], **pipes) for words in commands]
     assert [(each.communicate(payload)[1], each.returncode)[1] for each in running] == [0] * 5
@@ -45,7 +55,9 @@ def test_commands_and_hooks_may_all_start_at_once(logs, cli):
 
 @pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
 @pytest.mark.parametrize("statement", random.Random(2).sample(range(1, 1000), 2))
-def test_a_run_that_is_stopped_at_any_statement_is_carried_on_by_the_next(logs, cli, stop, statement):
+def test_a_run_that_is_stopped_at_any_statement_is_carried_on_by_the_next(
+    logs, cli, stop, statement
+):
     stopper = f"""
 import apsw, itertools, os, sys
 from sessions.cli.main import main
@@ -58,7 +70,10 @@ apsw.connection_hooks.append(lambda connection: connection.set_exec_trace(trace)
 sys.exit(main(["index"]))
 """
     done = subprocess.run([sys.executable, "-c", stopper], capture_output=True)
-    assert (done.returncode in (-signal.SIGKILL, 130), b"Traceback" in done.stderr) == (True, False), done
+    assert (done.returncode in (-signal.SIGKILL, 130), b"Traceback" in done.stderr) == (
+        True,
+        False,
+    ), done
     assert_whole(cli)
 
 
@@ -93,7 +108,9 @@ def test_a_corrupt_history_is_never_thrown_away(cli):
 def test_a_damaged_session_does_not_keep_the_others_from_being_searched(logs, cli):
     cli("list")
     history = History()
-    history.database.execute("UPDATE blocks SET events = x'00' WHERE session = ?", (history.find("s3").number,))
+    history.database.execute(
+        "UPDATE blocks SET events = x'00' WHERE session = ?", (history.find("s3").number,)
+    )
     assert [hit["id"] for hit in cli("search", '"marker17"', "--json").json] == ["s17"]
 
 
@@ -105,8 +122,16 @@ def test_a_newer_store_is_refused(cli):
 def test_a_locale_that_is_not_utf_8_changes_nothing(home, cli):
     put(home, [row(1, "调试 ✅")])
     env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
-    assert "调试 ✅".encode() in subprocess.run([*SESSIONS, "show", "s1"], env=env, capture_output=True).stdout
-    assert b"s1" in subprocess.run([*SESSIONS, "search", "调试".encode()], env=env, capture_output=True).stdout
+    assert (
+        "调试 ✅".encode()
+        in subprocess.run([*SESSIONS, "show", "s1"], env=env, capture_output=True).stdout
+    )
+    assert (
+        b"s1"
+        in subprocess.run(
+            [*SESSIONS, "search", "调试".encode()], env=env, capture_output=True
+        ).stdout
+    )
     assert texts(cli) == ["调试 ✅"]
 
 
@@ -126,7 +151,9 @@ def test_a_log_that_could_not_be_read_for_a_moment_is_tried_again(home, cli, mon
 def test_a_damaged_block_is_named_with_its_remedy(home, cli):
     put(home, [row(1, "first")])
     cli("index")
-    History().database.execute("UPDATE blocks SET events = CAST(substr(events, 1, 12) || x'ffff' AS BLOB)")
+    History().database.execute(
+        "UPDATE blocks SET events = CAST(substr(events, 1, 12) || x'ffff' AS BLOB)"
+    )
     assert "`sessions doctor`" in cli("show", "s1").err
     assert "session s1 is damaged" in cli("doctor", "--json").json["faults"][0]
     assert (cli("forget", "s1", "--yes").status, cli("index", "--rebuild").status) == (0, 0)
@@ -135,7 +162,9 @@ def test_a_damaged_block_is_named_with_its_remedy(home, cli):
 def test_a_project_that_the_locale_cannot_spell_is_indexed(home):
     put(home, [row(1, "first", cwd=str(home / "项目"))])
     ascii_only = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    done = subprocess.run([sys.executable, "-m", "sessions", "search", "first"], env=ascii_only, capture_output=True)
+    done = subprocess.run(
+        [sys.executable, "-m", "sessions", "search", "first"], env=ascii_only, capture_output=True
+    )
     assert ("项目" in done.stdout.decode(), done.stderr) == (True, b"")
 
 

@@ -3,7 +3,7 @@ from hypothesis import given, seed
 from hypothesis import strategies as st
 from msgspec import msgpack
 
-from sessions.store.masking import MASK, mask, may_hold_secret
+from sessions.masking import MASK, mask, may_hold_secret
 
 NOISE = "q7Zx2LmN9vB4kT1wR8yH3cJ6dF0gS5aPe"  # Joined to prefixes here, so that no scanner takes this file for a leak.
 LINE = NOISE + NOISE[::-1][:31]
@@ -12,7 +12,16 @@ BEGIN, END = "-----BEGIN RSA PRIVATE " + "KEY-----", "-----END RSA PRIVATE " + "
 SECRETS = [
     *(
         f"{prefix}{NOISE}"
-        for prefix in ("sk-", "sk-ant-api03-", "sk-proj-", "ghp_", "glpat-", "hf_", "xoxb-12-", "gsk_")
+        for prefix in (
+            "sk-",
+            "sk-ant-api03-",
+            "sk-proj-",
+            "ghp_",
+            "glpat-",
+            "hf_",
+            "xoxb-12-",
+            "gsk_",
+        )
     ),
     f"use {'AIza'}{NOISE}ab now",
     f"{'eyJ'}hbGciOiJIUzI1.eyJzdWIiOiIxMjM0.{NOISE}",

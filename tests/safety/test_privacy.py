@@ -29,13 +29,24 @@ def with_open_call(word):
 
 
 def test_a_secret_is_never_stored_or_shown(home, cli):
-    mid_turn = row(3, "", "attachment", attachment={"type": "queued_command", "prompt": f"Use {KEY}"})
+    mid_turn = row(
+        3, "", "attachment", attachment={"type": "queued_command", "prompt": f"Use {KEY}"}
+    )
     put(home, [*with_open_call(KEY), mid_turn])
     rollout = home / ".codex/sessions/rollout-t1.jsonl"
     rollout.parent.mkdir(parents=True)
-    rollout.write_text(json.dumps({"type": "event_msg", "payload": {"type": "user_message", "message": f"Use {KEY}"}}))
+    rollout.write_text(
+        json.dumps(
+            {"type": "event_msg", "payload": {"type": "user_message", "message": f"Use {KEY}"}}
+        )
+    )
     assert texts(cli, "t1") == ["Use [masked]"]
-    commands = (["index"], ["show", "s1"], ["export", "s1", "--html"], ["handoff", "s1", "--to", "codex", "--print"])
+    commands = (
+        ["index"],
+        ["show", "s1"],
+        ["export", "s1", "--html"],
+        ["handoff", "s1", "--to", "codex", "--print"],
+    )
     shown = "".join(cli(*words).out for words in commands)
     assert "echo [masked]" in shown
     assert KEY[3:].lower() not in (shown + our_bytes().decode("latin-1")).lower()
@@ -89,9 +100,20 @@ def test_our_folders_are_private(cli):
 
 def test_text_from_a_log_stays_text(home, cli):
     put(
-        home, [row(1, HOSTILE, gitBranch=HOSTILE), row(2, HOSTILE + " [x](javascript:a) ![i](http://x/y)", "assistant")]
+        home,
+        [
+            row(1, HOSTILE, gitBranch=HOSTILE),
+            row(2, HOSTILE + " [x](javascript:a) ![i](http://x/y)", "assistant"),
+        ],
     )
-    for words in (["list"], ["show", "s1"], ["search", HOSTILE], ["ledger", "s1"], ["export", "s1"], ["doctor"]):
+    for words in (
+        ["list"],
+        ["show", "s1"],
+        ["search", HOSTILE],
+        ["ledger", "s1"],
+        ["export", "s1"],
+        ["doctor"],
+    ):
         done = cli(*words)
         assert (done.status, "\x1b" in done.out + done.err) == (0, False), words
     page = cli("export", "s1", "--html").out

@@ -9,6 +9,7 @@ from sessions.model.events import Event, FileChange, Kind
 from sessions.search.engine import Searcher
 from sessions.search.refresh import refresh
 from sessions.store.history import History
+from sessions.store.writer import rename
 from tests.support import stored
 
 DAY = 86_400
@@ -34,7 +35,12 @@ def found(query, **options):
 
 @pytest.fixture
 def corpus():
-    edit = Event("e", Kind.EDIT, "/code/shop/cart.py", changes=[FileChange("/code/shop/cart.py", diff="+rebate = 1")])
+    edit = Event(
+        "e",
+        Kind.EDIT,
+        "/code/shop/cart.py",
+        changes=[FileChange("/code/shop/cart.py", diff="+rebate = 1")],
+    )
     shop = [
         said("Never change the signature of getUserName, see PROJ-1432"),
         ran("rm -r debug.log", "zygote gone"),
@@ -94,7 +100,14 @@ def test_finds(corpus, query, session):
 
 @pytest.mark.parametrize(
     "query",
-    ["xylophone", '"signature the change"', '"gone rebate"', "in:prompts zygote", "file:web/cart.py", "PROJ-1433x"],
+    [
+        "xylophone",
+        '"signature the change"',
+        '"gone rebate"',
+        "in:prompts zygote",
+        "file:web/cart.py",
+        "PROJ-1433x",
+    ],
 )
 def test_finds_nothing(corpus, query):
     assert found(query) == []
@@ -148,7 +161,7 @@ def test_the_index_follows_amendments_retractions_and_renames():
     history, session = stored([said("alpha"), ran("make"), said("gamma", "g")])
     assert found("gamma") == ["s1"]
     stored([Amend("c", {"output": "omega"}), Retract("g")])
-    history.rename(session, "Walrus")
+    rename(history, session, "Walrus")
     assert (found("gamma"), found("omega"), found("walrus")) == ([], ["s1"], ["s1"])
 
 
@@ -159,11 +172,34 @@ def test_completes_filters(corpus):
     assert searcher.completions("has:f") == ["has:false-claim", "has:failing-check"]
 
 
-SYNTAX = ['"', "*", "-", "(", ")", " OR ", " NEAR ", ":", "in:", "since:", "file:", "project:", "agent:", "\\", "'"]
+SYNTAX = [
+    '"',
+    "*",
+    "-",
+    "(",
+    ")",
+    " OR ",
+    " NEAR ",
+    ":",
+    "in:",
+    "since:",
+    "file:",
+    "project:",
+    "agent:",
+    "\\",
+    "'",
+]
 
 
-@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
-@given(st.lists(st.sampled_from([*SYNTAX, " ", "signature", "调", "\ud800", "\0"]) | st.text(max_size=5), max_size=8))
+@settings(
+    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
+@given(
+    st.lists(
+        st.sampled_from([*SYNTAX, " ", "signature", "调", "\ud800", "\0"]) | st.text(max_size=5),
+        max_size=8,
+    )
+)
 def test_no_query_is_an_error(corpus, pieces):
     assert set(found("".join(pieces))) <= {"shop", "web"}
 

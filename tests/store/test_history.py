@@ -9,13 +9,13 @@ from msgspec.structs import replace
 
 from sessions import folders
 from sessions.errors import SessionsError
+from sessions.ingest.resolve import AmbiguousError, resolve
 from sessions.model import marker
 from sessions.model.batch import Amend, Retract, Undo
 from sessions.model.events import Event, Kind
 from sessions.store import blocks
 from sessions.store.history import History
 from sessions.store.ids import short_id
-from sessions.store.resolve import AmbiguousError, resolve
 from tests.support import stored
 
 keys = st.sampled_from("abcdefghijkl")
@@ -45,7 +45,9 @@ def expected(all_changes):
     return [replace(event, step=step) for step, event in enumerate(events.values(), 1)]
 
 
-@settings(derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(
+    derandomize=True, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]
+)
 @given(batches=st.lists(st.lists(changes, max_size=12), max_size=6))
 def test_changes_in_any_batches_give_the_same_events(monkeypatch, batches):
     monkeypatch.setattr(blocks, "BLOCK_EVENTS", 3)
@@ -57,7 +59,9 @@ def test_changes_in_any_batches_give_the_same_events(monkeypatch, batches):
     wanted = expected(change for batch in batches for change in batch)
     assert list(history.events(number)) == wanted
     assert list(history.events(number, 3, 7)) == wanted[2:7]
-    assert [history.step_of(number, event.key) for event in wanted] == [event.step for event in wanted]
+    assert [history.step_of(number, event.key) for event in wanted] == [
+        event.step for event in wanted
+    ]
 
 
 def test_it_knows_the_earliest_step_that_changed():
@@ -74,7 +78,9 @@ def test_a_value_of_the_wrong_type_costs_only_its_field():
 
 
 def test_our_own_words_are_never_a_prompt():
-    history, session = stored([Event("p", Kind.PROMPT, marker.wrap("p1", "Never do it.") + "\nGo on.")])
+    history, session = stored(
+        [Event("p", Kind.PROMPT, marker.wrap("p1", "Never do it.") + "\nGo on.")]
+    )
     assert [(event.kind, event.text) for event in history.events(session.number)] == [
         (Kind.PROMPT, "Go on."),
         (Kind.HANDOFF, "Never do it."),
@@ -91,7 +97,9 @@ def test_an_imported_copy_shows_only_without_its_original():
 def test_every_short_id_names_its_session():
     ids = ["01a2d757-c912", "01a2d757-ca27", "session_e1adbadc", "session_e1adbadc/agent-0", "x"]
     for whole in ids:
-        history, _ = stored([Event("p", Kind.PROMPT, "hi")], whole, relation="subagent" if "/" in whole else "")
+        history, _ = stored(
+            [Event("p", Kind.PROMPT, "hi")], whole, relation="subagent" if "/" in whole else ""
+        )
     assert [resolve(history, short_id(history.database, whole)).id for whole in ids] == ids
     with pytest.raises(AmbiguousError, match="01a2d757-ca27"):
         resolve(history, "01a2")
@@ -102,7 +110,9 @@ def test_last_is_this_projects_newest_and_worktrees_belong_to_it(home, monkeypat
     (home / "fix").mkdir()
     (home / "fix/.git").write_text(f"gitdir: {home}/shop/.git/worktrees/fix\n")
     for name, moment in (("shop", 1.7e9), ("fix", 1.71e9), ("other", 1.72e9)):
-        history, _ = stored([Event("p", Kind.PROMPT, "hi", time=moment)], name, cwd=str(home / name))
+        history, _ = stored(
+            [Event("p", Kind.PROMPT, "hi", time=moment)], name, cwd=str(home / name)
+        )
     monkeypatch.chdir(home / "shop")
     assert resolve(history, "last").id == "fix"
 
@@ -117,4 +127,6 @@ def test_a_newer_store_is_refused_untouched():
 
 @pytest.mark.skipif(sys.platform == "win32", reason="POSIX permissions")
 def test_our_folders_are_private():
-    assert {stat.S_IMODE(folder.stat().st_mode) for folder in (folders.data("packets"), folders.cache())} == {0o700}
+    assert {
+        stat.S_IMODE(folder.stat().st_mode) for folder in (folders.data("packets"), folders.cache())
+    } == {0o700}

@@ -16,7 +16,11 @@ def test_what_every_format_stored_opens_whole(cli, version):
     [heir] = [each for each in listed if each["relation"] == "handoff"]
     origin = cli("show", heir["parent"], "--json").json
 
-    assert (len(listed), origin["session"]["title"], origin["events"][-1]["kind"]) == (7, "Renamed", "rewind")
+    assert (len(listed), origin["session"]["title"], origin["events"][-1]["kind"]) == (
+        7,
+        "Renamed",
+        "rewind",
+    )
     assert "Keep the receipts" in cli("ledger", heir["id"]).out
     assert cli("search", "刷新", "--json").json[0]["agent"] == "kimi"
     workspace = ("--workspace", origin["session"]["cwd"])

@@ -11,10 +11,16 @@ async def settle(pilot):
     await asyncio.to_thread(app.keeper.caught_up.wait)
     while True:
         await pilot.pause()
-        running = [each.wait() for each in app.workers if each.state in (WorkerState.PENDING, WorkerState.RUNNING)]
+        running = [
+            each.wait()
+            for each in app.workers
+            if each.state in (WorkerState.PENDING, WorkerState.RUNNING)
+        ]
         if not running and not getattr(app.screen, "rest", IDLE).due:
             await pilot.pause()
-            if not any(each.state in (WorkerState.PENDING, WorkerState.RUNNING) for each in app.workers):
+            if not any(
+                each.state in (WorkerState.PENDING, WorkerState.RUNNING) for each in app.workers
+            ):
                 return
         await asyncio.gather(*running, return_exceptions=True)
 

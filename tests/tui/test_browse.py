@@ -31,13 +31,18 @@ async def test_tabs_filters_the_tree_and_the_order(demo, running):
         await press(pilot, "left", "tab", "tab")
         assert {each.session.agent for each in pilot.app.screen.listing.rows} == {"codex"}
         await press(pilot, "shift+tab", "shift+tab", "ctrl+s", "ctrl+s")
-        assert titles(pilot)[:2] == ["Add the WELCOME15 coupon to checkout", "Fix the flaky checkout test"]
+        assert titles(pilot)[:2] == [
+            "Add the WELCOME15 coupon to checkout",
+            "Fix the flaky checkout test",
+        ]
         await type_in(pilot, "has:bro")
         await press(pilot, "tab")
         assert (pilot.app.screen.listing.wish.query, len(titles(pilot))) == ("has:broken-rule", 1)
 
 
-async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(demo, running, monkeypatch):
+async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(
+    demo, running, monkeypatch
+):
     monkeypatch.setenv("PATH", "")
     os.chdir(demo / "billing-api")
     async with running() as pilot:
@@ -50,7 +55,10 @@ async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(demo, 
         assert "not installed" in notices(pilot.app)[-1]
         monkeypatch.setattr("shutil.which", lambda name: name)
         await press(pilot, "ctrl+r")
-    assert (pilot.app.return_value.argv[:2], pilot.app.return_value.folder) == (("codex", "resume"), os.getcwd())
+    assert (pilot.app.return_value.argv[:2], pilot.app.return_value.folder) == (
+        ("codex", "resume"),
+        os.getcwd(),
+    )
 
 
 async def test_with_no_history_it_says_where_it_looked_and_offers_the_demo(running):
@@ -60,7 +68,9 @@ async def test_with_no_history_it_says_where_it_looked_and_offers_the_demo(runni
     assert pilot.app.return_value == "demo"
 
 
-async def test_markup_and_escapes_in_a_log_are_shown_as_text_and_wide_characters_line_up(home, running):
+async def test_markup_and_escapes_in_a_log_are_shown_as_text_and_wide_characters_line_up(
+    home, running
+):
     hostile = "[bold red]x[/] \x1b[2J 中文 ✅ [@click=app.quit]y[/] <b>z</b> &#27;"
     put(home, [row(1, hostile, gitBranch="[/]"), row(2, f"`a` {hostile}", "assistant")])
     async with running((80, 24)) as pilot:
@@ -73,7 +83,9 @@ async def test_markup_and_escapes_in_a_log_are_shown_as_text_and_wide_characters
 
 async def test_the_config_remaps_keys_and_the_footer_and_help_follow(demo, running):
     folders.config_file().parent.mkdir(parents=True)
-    folders.config_file().write_text('theme = "paper"\n[keys]\n"browse.open" = "f9"\n"browse.fly" = "f"')
+    folders.config_file().write_text(
+        'theme = "paper"\n[keys]\n"browse.open" = "f9"\n"browse.fly" = "f"'
+    )
     async with running() as pilot:
         assert ("f9 open" in screen_text(pilot.app), pilot.app.theme) == (True, "paper")
         assert "browse.fly" in notices(pilot.app)[0]

@@ -6,7 +6,11 @@ import pytest
 
 from tests.tui.support import press, screen_text
 
-SCREENS = {"browse": [], "timeline": ["down", "down", "enter"], "compaction": ["enter", "]", "enter"]}
+SCREENS = {
+    "browse": [],
+    "timeline": ["down", "down", "enter"],
+    "compaction": ["enter", "]", "enter"],
+}
 
 
 @pytest.mark.parametrize("name", SCREENS)

@@ -18,7 +18,9 @@ def step(pilot):
     return pilot.app.screen.query_one(TimelineView).step
 
 
-async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewinds_and_undoes(demo, running):
+async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewinds_and_undoes(
+    demo, running
+):
     refunds = demo / "shop/data/refunds.csv"
     async with running(demo=True) as pilot:
         await press(pilot, "enter")
@@ -31,7 +33,10 @@ async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewind
         await press(pilot, "escape", "r", "down", "down", "space")
         assert "3 files will change" in screen_text(pilot.app)
         await press(pilot, "y")
-        assert ("arrived broken" in refunds.read_text(), (demo / "shop/debug.log").exists()) == (True, False)
+        assert ("arrived broken" in refunds.read_text(), (demo / "shop/debug.log").exists()) == (
+            True,
+            False,
+        )
         assert "taken back by a rewind" in screen_text(pilot.app)
         assert "15 of 18" in screen_text(pilot.app)
 
@@ -83,7 +88,13 @@ async def test_the_ledger_follows_the_cursor_jumps_to_sources_and_takes_correcti
 
 
 async def test_every_dialog_opens_on_the_real_thing(demo, running):
-    expected = {"v": "FAIL", "a": "false-green rate", "c": "after step 16", "W": "not installed", "o": '"uuid"'}
+    expected = {
+        "v": "FAIL",
+        "a": "false-green rate",
+        "c": "after step 16",
+        "W": "not installed",
+        "o": '"uuid"',
+    }
     async with running() as pilot:
         await press(pilot, "enter")
         for key, text in expected.items():
@@ -103,7 +114,10 @@ async def test_folding_filtering_searching_and_stepping_into_a_subagent(demo, ru
         assert step(pilot) == 5
         await press(pilot, "enter")
         await press(pilot, "f", "G", "enter")
-        assert ("has no plans" in notices(pilot.app)[-1], "grep -rn" in screen_text(pilot.app)) == (True, True)
+        assert ("has no plans" in notices(pilot.app)[-1], "grep -rn" in screen_text(pilot.app)) == (
+            True,
+            True,
+        )
         await press(pilot, "escape", "f", "down", "down", "enter", "G")
         assert step(pilot) == 13
 
@@ -121,19 +135,27 @@ async def test_a_live_session_grows_on_screen(home, running):
 
 
 async def test_a_long_session_pages_and_jumps_on_a_click_and_an_error_is_a_notice(running):
-    stored([Event(str(number), Kind.REPLY, f"reply {number}") for number in range(1, 5001)], cwd="/gone")
+    stored(
+        [Event(str(number), Kind.REPLY, f"reply {number}") for number in range(1, 5001)],
+        cwd="/gone",
+    )
     async with running((102, 30)) as pilot:
         await press(pilot, "enter", "g", "pagedown")
         assert 5 < step(pilot) < 30
         await pilot.click("ContextStrip", offset=(51, 0))
         assert step(pilot) == 2501
         await press(pilot, "r")
-        assert ("not on this machine" in notices(pilot.app)[0], pilot.app.screen.PLACE) == (True, "timeline")
+        assert ("not on this machine" in notices(pilot.app)[0], pilot.app.screen.PLACE) == (
+            True,
+            "timeline",
+        )
 
 
 def test_every_key_of_the_main_screens_has_its_action():
     for screen in (BrowseScreen, TimelineScreen):
-        assert [key for key in keys.TABLE[screen.PLACE] if not hasattr(screen, f"action_{key.action}")] == []
+        assert [
+            key for key in keys.TABLE[screen.PLACE] if not hasattr(screen, f"action_{key.action}")
+        ] == []
 
 
 async def test_a_job_that_fails_outside_a_dialog_is_a_notice_too(running):

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from sessions.ledger.model import Badges
+from sessions.model.ledger import Badges
 from sessions.model.session import Session
 from sessions.store.history import History
 
@@ -19,11 +19,14 @@ ORDERS: dict[str, Callable[[Session, Badges], object]] = {
     "best": lambda session, badges: 0,
     "newest": lambda session, badges: -session.updated,
     "longest": lambda session, badges: -session.steps,
-    "most findings": lambda session, badges: (-badges.broken - badges.false_claims, -badges.dropped - badges.open),
+    "most findings": lambda session, badges: (
+        -badges.broken - badges.false_claims,
+        -badges.dropped - badges.open,
+    ),
 }
 
 
-class Wish(NamedTuple):
+class ListQuery(NamedTuple):
     query: str = ""
     project: str | None = None
     agent: str | None = None
@@ -32,7 +35,7 @@ class Wish(NamedTuple):
     limit: int = PAGE
 
 
-class Row(NamedTuple):
+class SessionRow(NamedTuple):
     session: Session
     depth: int = 0
     subagents: int = 0
@@ -43,9 +46,9 @@ class Row(NamedTuple):
         return self.hit.step if self.hit and self.hit.snippet else None
 
 
-class Listing(NamedTuple):
-    wish: Wish
-    rows: list[Row]
+class ListResult(NamedTuple):
+    wish: ListQuery
+    rows: list[SessionRow]
     counts: Counter[str]  # By agent, whichever one is chosen.
     remark: str = ""
     finder: "Finder | None" = None
@@ -66,7 +69,7 @@ class Catalog:
         self.badges = known_badges(history)
         self.completions("")  # So that the first keystroke finds the index open.
 
-    def listing(self, wish: Wish) -> Listing:
+    def listing(self, wish: ListQuery) -> ListResult:
         return self._search(wish) if wish.query.strip() else self._tree(wish)
 
     def completions(self, query: str) -> list[str]:
@@ -79,34 +82,45 @@ class Catalog:
         self._searcher = self._searcher or Searcher(History())
         return self._searcher
 
-    def _search(self, wish: Wish) -> Listing:
+    def _search(self, wish: ListQuery) -> ListResult:
         project = None if "project:" in wish.query else wish.project
         with self._searching:
-            results = self._engine().search(wish.query, limit=wish.limit, project=project, agent=wish.agent)
+            results = self._engine().search(
+                wish.query, limit=wish.limit, project=project, agent=wish.agent
+            )
         sessions = self.sessions
-        rows = [Row(sessions[hit.session], hit=hit) for hit in results.hits if hit.session in sessions]
+        rows = [
+            SessionRow(sessions[hit.session], hit=hit)
+            for hit in results.hits
+            if hit.session in sessions
+        ]
         if wish.order != "best":
             hits = {row.session.number: row.hit for row in rows}
             found = (sessions[number] for number in results.matched if number in sessions)
             rows = [
-                Row(each, hit=hits.get(each.number))
+                SessionRow(each, hit=hits.get(each.number))
                 for each in self._sorted(found, wish)
                 if wish.agent in (None, each.agent)
             ]
         remarks = [f"also “{meant}” for “{typed}”" for typed, meant in results.corrections.items()]
         counts = Counter(sessions[number].agent for number in results.matched if number in sessions)
-        return Listing(
-            wish, rows, counts, " · ".join([*remarks, *results.notes]), results.finder, len(rows) < results.total
+        return ListResult(
+            wish,
+            rows,
+            counts,
+            " · ".join([*remarks, *results.notes]),
+            results.finder,
+            len(rows) < results.total,
         )
 
-    def _tree(self, wish: Wish) -> Listing:
+    def _tree(self, wish: ListQuery) -> ListResult:
         scope = [each for each in self.sessions.values() if wish.project in (None, each.project)]
         ordered = self._sorted((each for each in scope if wish.agent in (None, each.agent)), wish)
         by_id = {session.id: session for session in ordered}
         children: defaultdict[str, list[Session]] = defaultdict(list)
         for session in ordered:
             children[session.parent].append(session)
-        rows: list[Row] = []
+        rows: list[SessionRow] = []
         placed: set[int] = set()
 
         def place(top: Session) -> None:
@@ -117,20 +131,35 @@ class Catalog:
                     placed.add(session.number)
                     below = children.get(session.id, ())
                     rows.append(
-                        Row(session, min(depth, _MAX_DEPTH), sum(each.relation == "subagent" for each in below))
+                        SessionRow(
+                            session,
+                            min(depth, _MAX_DEPTH),
+                            sum(each.relation == "subagent" for each in below),
+                        )
                     )
-                    shown = (each for each in below if each.relation != "subagent" or session.id in wish.unfolded)
-                    stack += [(each, depth + 1) for each in sorted(shown, key=lambda each: -each.started)]
+                    shown = (
+                        each
+                        for each in below
+                        if each.relation != "subagent" or session.id in wish.unfolded
+                    )
+                    stack += [
+                        (each, depth + 1) for each in sorted(shown, key=lambda each: -each.started)
+                    ]
 
         for session in ordered:  # A family stands where its first member would.
             if session.relation != "subagent" and session.number not in placed:
                 place(_ancestor(session, by_id))
                 place(session)
-        return Listing(wish, rows, Counter(each.agent for each in scope if each.relation != "subagent"))
+        return ListResult(
+            wish, rows, Counter(each.agent for each in scope if each.relation != "subagent")
+        )
 
-    def _sorted(self, sessions: Iterator[Session], wish: Wish) -> list[Session]:
+    def _sorted(self, sessions: Iterator[Session], wish: ListQuery) -> list[Session]:
         key, clean = ORDERS[wish.order], Badges()
-        return sorted(sessions, key=lambda each: (key(each, self.badges.get(each.number, clean)), -each.updated))
+        return sorted(
+            sessions,
+            key=lambda each: (key(each, self.badges.get(each.number, clean)), -each.updated),
+        )
 
 
 def _ancestor(session: Session, by_id: dict[str, Session]) -> Session:

@@ -23,8 +23,12 @@ class _Filters(Suggester):
 class QueryBox(Input):
     def __init__(self, catalog: Catalog) -> None:
         hint = "Search everything, or agent: project: since: in: file: has:"
-        super().__init__(placeholder=hint, suggester=_Filters(catalog), select_on_focus=False, classes="stretch")
-        self.cursor_blink = False  # A blink redraws the screen, and an idle app should cost nothing.
+        super().__init__(
+            placeholder=hint, suggester=_Filters(catalog), select_on_focus=False, classes="stretch"
+        )
+        self.cursor_blink = (
+            False  # A blink redraws the screen, and an idle app should cost nothing.
+        )
 
     def complete(self) -> bool:
         """Take the suggested end of a filter, if there is one."""
@@ -38,7 +42,9 @@ class QueryBox(Input):
         return action not in idle
 
     def check_consume_key(self, key: str, character: str | None) -> bool:
-        return (bool(self.value) or character not in _WHEN_EMPTY) and super().check_consume_key(key, character)
+        return (bool(self.value) or character not in _WHEN_EMPTY) and super().check_consume_key(
+            key, character
+        )
 
     async def on_key(self, event: events.Key) -> None:
         if not self.value and event.character in _WHEN_EMPTY:

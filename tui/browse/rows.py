@@ -3,11 +3,11 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from sessions.ledger.model import Badges
+from sessions.ingest.resolve import is_live
+from sessions.model.ledger import Badges
 from sessions.model.session import Session
 from sessions.model.text import age, folder_name
-from sessions.store.resolve import is_live
-from sessions.tui.browse.catalog import Catalog, Row
+from sessions.tui.browse.catalog import Catalog, SessionRow
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
 
@@ -25,7 +25,7 @@ class SessionList(LineList, can_focus=False):
     def __init__(self, catalog: Catalog) -> None:
         super().__init__("pane active")
         self._catalog = catalog
-        self.rows: list[Row] = []
+        self.rows: list[SessionRow] = []
         self.agent_cells = 6
         self.project_cells = 0
 
@@ -34,14 +34,16 @@ class SessionList(LineList, can_focus=False):
         return len(self.rows)
 
     @property
-    def row(self) -> Row | None:
+    def row(self) -> SessionRow | None:
         return self.rows[self.cursor] if self.rows else None
 
-    def show(self, rows: list[Row], with_projects: bool) -> None:
+    def show(self, rows: list[SessionRow], with_projects: bool) -> None:
         self.rows = rows
         self.agent_cells = max(map(len, {row.session.agent for row in rows}), default=0)
         projects = {row.session.project for row in rows if with_projects}
-        self.project_cells = min(max((cell_len(folder_name(each)) for each in projects), default=0), _PROJECT_CELLS)
+        self.project_cells = min(
+            max((cell_len(folder_name(each)) for each in projects), default=0), _PROJECT_CELLS
+        )
         self.redraw()
 
     def draw(self, index: int, width: int) -> list[Text]:
@@ -51,12 +53,16 @@ class SessionList(LineList, can_focus=False):
             ("● ", "good") if is_live(session) else "  ",
             plain(session.agent.ljust(self.agent_cells + 1), "info"),
             ("  " * max(depth - 1, 0) + f"{relation} " * bool(relation), "faint"),
-            plain(session.title, "muted" if session.relation == "subagent" or session.archived else ""),
+            plain(
+                session.title, "muted" if session.relation == "subagent" or session.archived else ""
+            ),
         )
         project = plain(folder_name(session.project), "faint")
         project.truncate(self.project_cells, overflow="ellipsis", pad=True)
         right = [badge_signs(session, self._catalog.badges.get(session.number), subagents)]
-        right += [project] * bool(self.project_cells) + [Text(age(session.updated).rjust(4), "faint")]
+        right += [project] * bool(self.project_cells) + [
+            Text(age(session.updated).rjust(4), "faint")
+        ]
         lines = [spread(left, joined(right, " "), width)]
         if hit and hit.snippet:
             snippet = plain(hit.snippet, "muted")
@@ -70,7 +76,11 @@ def badge_signs(session: Session, badges: Badges | None, subagents: int = 0) -> 
     signs = [Text(f"↳{subagents}", "faint")] * bool(subagents)
     signs += [Text(f"┃{session.compactions}", "muted")] * bool(session.compactions)
     if badges:
-        signs += [Text(f"{sign}{count}", tone) for name, sign, tone, _ in BADGES if (count := getattr(badges, name))]
+        signs += [
+            Text(f"{sign}{count}", tone)
+            for name, sign, tone, _ in BADGES
+            if (count := getattr(badges, name))
+        ]
     elif session.relation != "subagent":
         signs.append(Text("…", "faint"))
     return joined(signs, " ")

@@ -15,12 +15,12 @@ from sessions.model.text import folder_name
 from sessions.projects import project_of
 from sessions.store.history import History
 from sessions.tui import jobs, keys
-from sessions.tui.browse.catalog import ORDERS, PAGE, Catalog, Listing, Wish
+from sessions.tui.browse.catalog import ORDERS, PAGE, Catalog, ListQuery, ListResult
 from sessions.tui.browse.preview import Preview
 from sessions.tui.browse.query import QueryBox
 from sessions.tui.browse.rows import SessionList
 from sessions.tui.screen import SessionScreen
-from sessions.tui.timeline.reel import Reel
+from sessions.tui.timeline.rows import Reel
 from sessions.tui.widgets.line import Keys, Line, clickable
 from sessions.tui.widgets.line_list import LineList, Page
 from sessions.tui.widgets.text import joined, plain, spread
@@ -40,14 +40,20 @@ class BrowseScreen(SessionScreen):
         history, self._project = self.app.history, project_of(os.getcwd())
         here = history.sessions(project=self._project, limit=_FIRST_SCREEN)
         self._catalog = Catalog(here or history.sessions(limit=_FIRST_SCREEN))
-        self._wish = Wish(project=self._project if here else None)
+        self._wish = ListQuery(project=self._project if here else None)
         self._scope_chosen = bool(here)
         self._reload = jobs.Repeater(self, self._catalog.reload, self._reloaded)
-        self.listing = Listing(self._wish, [], Counter())
-        self._box, self._list, self._preview = QueryBox(self._catalog), SessionList(self._catalog), Preview()
+        self.listing = ListResult(self._wish, [], Counter())
+        self._box, self._list, self._preview = (
+            QueryBox(self._catalog),
+            SessionList(self._catalog),
+            Preview(),
+        )
         self._scope, self._tabs = Line(self._scope_line), Line(self._tabs_line)
         self._welcome: Page | None = None
-        self.rest = jobs.Delay(self, _PREVIEW_SECONDS, self._show_preview)  # So that the list is drawn first.
+        self.rest = jobs.Delay(
+            self, _PREVIEW_SECONDS, self._show_preview
+        )  # So that the list is drawn first.
 
     @property
     def session(self) -> Session | None:
@@ -73,7 +79,11 @@ class BrowseScreen(SessionScreen):
         if event.source is not self._list:
             return
         self.rest()
-        if self.listing.more and self._list.cursor > self._list.count - 4 and self._wish == self.listing.wish:
+        if (
+            self.listing.more
+            and self._list.cursor > self._list.count - 4
+            and self._wish == self.listing.wish
+        ):
             self._want(limit=self._wish.limit * 4)
 
     def on_line_list_chosen(self) -> None:
@@ -131,7 +141,11 @@ class BrowseScreen(SessionScreen):
         self._want(project=None if self._wish.project else self._project)
 
     def action_sort(self) -> None:
-        orders = [order for order in ORDERS if order != "newest" or self._wish.query or order == self._wish.order]
+        orders = [
+            order
+            for order in ORDERS
+            if order != "newest" or self._wish.query or order == self._wish.order
+        ]
         self._want(order=orders[(orders.index(self._wish.order) + 1) % len(orders)])
 
     def action_audit(self) -> None:
@@ -143,7 +157,7 @@ class BrowseScreen(SessionScreen):
     def _want(self, **changes: object) -> None:
         wish = self._wish = self._wish._replace(**changes)  # type: ignore[arg-type]
 
-        def listed(_: History) -> Listing:
+        def listed(_: History) -> ListResult:
             return self._catalog.listing(wish)
 
         jobs.run(self, "listing", listed, self._show)
@@ -159,13 +173,17 @@ class BrowseScreen(SessionScreen):
         self._want()
         self._greet(not sessions and self.app.keeper.caught_up.is_set())
 
-    def _show(self, listing: Listing) -> None:
+    def _show(self, listing: ListResult) -> None:
         same_list = listing.wish[:4] == self.listing.wish[:4]
         current = self.session if same_list and self._list.cursor else None
         self.listing = listing
         self._list.show(listing.rows, with_projects=listing.wish.project is None)
         if current:
-            places = (place for place, row in enumerate(listing.rows) if row.session.id in (current.id, current.parent))
+            places = (
+                place
+                for place, row in enumerate(listing.rows)
+                if row.session.id in (current.id, current.parent)
+            )
             self._list.go(max(places, default=self._list.cursor))
         else:
             self._list.action_first()
@@ -175,7 +193,9 @@ class BrowseScreen(SessionScreen):
     def _show_preview(self) -> None:
         if row := self._list.row:
             badges = self._catalog.badges.get(row.session.number)
-            self._preview.show(Reel(self.app.history, row.session), row.step, self.listing.finder, badges)
+            self._preview.show(
+                Reel(self.app.history, row.session), row.step, self.listing.finder, badges
+            )
         else:
             self._preview.show(None, None, None, None)
 
@@ -187,7 +207,12 @@ class BrowseScreen(SessionScreen):
             page = self._welcome = Page()
             page.can_focus = False
             self.mount(page)
-            jobs.run(self, "welcome", lambda _: places(), lambda looked: page.show(partial(welcome, looked)))
+            jobs.run(
+                self,
+                "welcome",
+                lambda _: places(),
+                lambda looked: page.show(partial(welcome, looked)),
+            )
         elif self._welcome and not empty:
             self._welcome.remove()
             self._welcome = None
@@ -207,7 +232,10 @@ class BrowseScreen(SessionScreen):
         for place, agent in enumerate(self._agents()):
             label = f"{agent or 'all'} {counts[agent] if agent else counts.total():,}"
             tabs.append(
-                clickable(plain(label, "hit" if agent == self._wish.agent else "muted"), f"screen.agent({place})")
+                clickable(
+                    plain(label, "hit" if agent == self._wish.agent else "muted"),
+                    f"screen.agent({place})",
+                )
             )
         chosen = self._agents().index(self._wish.agent)
         line = joined(tabs[max(chosen - width // 30, 0) :], "   ")
@@ -215,11 +243,14 @@ class BrowseScreen(SessionScreen):
         if progress := self.app.keeper.progress:
             filled = round(progress[1] * _BAR_CELLS)
             remark = Text.assemble(
-                (f"{progress[0]} ", "muted"), ("━" * filled, "accent"), ("━" * (_BAR_CELLS - filled), "rule")
+                (f"{progress[0]} ", "muted"),
+                ("━" * filled, "accent"),
+                ("━" * (_BAR_CELLS - filled), "rule"),
             )
         elif not self.listing.rows and self._wish.project and not self.listing.remark:
             remark = Text.assemble(
-                ("nothing in this project; ", "muted"), clickable(Text("look in all", "key"), "screen.scope")
+                ("nothing in this project; ", "muted"),
+                clickable(Text("look in all", "key"), "screen.scope"),
             )
         elif not self.listing.rows and self.listing.wish.query and not self.listing.remark:
             remark = Text("nothing found", "muted")

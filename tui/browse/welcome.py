@@ -6,8 +6,8 @@ from rich.text import Text
 
 from sessions import settings
 from sessions.indexers import registry
+from sessions.ingest.discover import Environment, look
 from sessions.model.text import from_home
-from sessions.store.discovery import Environment, look
 from sessions.tui.widgets.text import hanging, plain, wrapped
 
 
@@ -21,9 +21,16 @@ def places() -> dict[str, list[str]]:
 
 def welcome(looked: dict[str, list[str]], width: int) -> list[Text]:
     lines = [Text(), plain("No agent has left a session on this machine yet.", "bold"), Text()]
-    lines += [Text.assemble("Press ", ("enter", "key"), " to try the demo, which touches nothing of yours."), Text()]
+    lines += [
+        Text.assemble(
+            "Press ", ("enter", "key"), " to try the demo, which touches nothing of yours."
+        ),
+        Text(),
+    ]
     lines += wrapped(
-        "For logs elsewhere (WSL, a container, another machine), set `homes` in the config.", width, "muted"
+        "For logs elsewhere (WSL, a container, another machine), set `homes` in the config.",
+        width,
+        "muted",
     )
     lines += [Text(), plain("WE LOOKED IN", "heading")]
     for agent, roots in looked.items():

@@ -18,7 +18,9 @@ from sessions.tui.widgets.text import plain
 class Ask(Dialog):
     PLACE = "ask"
 
-    def __init__(self, title: str, then: Callable[[str], object], value: str = "", hint: str = "") -> None:
+    def __init__(
+        self, title: str, then: Callable[[str], object], value: str = "", hint: str = ""
+    ) -> None:
         super().__init__(title, "small")
         self._input, self._then = Input(value, hint), then
 

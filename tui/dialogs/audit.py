@@ -4,24 +4,28 @@ from functools import partial
 
 from rich.text import Text
 
-from sessions.ledger.audit import wording
-from sessions.ledger.audit.auditing import audit, audit_session
-from sessions.ledger.audit.figures import Figures
+from sessions.audit.figures import Figures
+from sessions.audit.totals import audit, audit_session
 from sessions.model.session import Session
 from sessions.model.text import counted, folder_name
 from sessions.store.history import History
-from sessions.tui.dialogs.base import Reading, Writer
+from sessions.tui.dialogs.base import TextDialog, Writer
 from sessions.tui.widgets.text import hanging, plain
+from sessions.views import audit as wording
 
 
-class AuditDialog(Reading):
+class AuditDialog(TextDialog):
     def __init__(self, session: Session, whole_project: bool = False) -> None:
         def figures(history: History) -> Writer:
             if whole_project:
-                return partial(_by_agent, audit(history, history.sessions(project=session.project), "agent"))
+                return partial(
+                    _by_agent, audit(history, history.sessions(project=session.project), "agent")
+                )
             return partial(_with_steps, audit_session(history, session))
 
-        super().__init__(f"Audit of {folder_name(session.project) if whole_project else session.title}", figures)
+        super().__init__(
+            f"Audit of {folder_name(session.project) if whole_project else session.title}", figures
+        )
 
 
 def _with_steps(figures: Figures, width: int) -> list[Text]:

@@ -57,7 +57,7 @@ class Dialog(ModalScreen[None]):
             self.dismiss()
 
 
-class Reading(Dialog):
+class TextDialog(Dialog):
     """Only text, which may take a while to come."""
 
     def __init__(self, title: str, work: Callable[[History], Writer]) -> None:

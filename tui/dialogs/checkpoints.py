@@ -8,15 +8,16 @@ from rich.text import Text
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from sessions.checkpoints import catalog, diffs, rewinding, snapshot
+from sessions.checkpoints import catalog, diffs, snapshot
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.trail import locate
 from sessions.model.session import Session
+from sessions.rewind import steps
+from sessions.rewind.alignment import locate
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask
-from sessions.tui.dialogs.base import Dialog, Reading
+from sessions.tui.dialogs.base import Dialog, TextDialog
 from sessions.tui.dialogs.diff import written
 from sessions.tui.dialogs.rewind import RewindDialog
 from sessions.tui.widgets.line_list import LineList
@@ -42,7 +43,12 @@ class _Checkpoints(LineList):
         when = plain(time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(each.time)), "faint")
         return [
             joined(
-                [name, when, plain(f"{each.kind} step {step}" if step else each.kind), plain(each.message, "muted")],
+                [
+                    name,
+                    when,
+                    plain(f"{each.kind} step {step}" if step else each.kind),
+                    plain(each.message, "muted"),
+                ],
                 "  ",
             )
         ]
@@ -69,14 +75,20 @@ class CheckpointsDialog(Dialog):
         if chosen := self._chosen():
             title = f"From {chosen.id[:10]} to now"
             self.app.push_screen(
-                Reading(title, lambda history: written(store := self._store(history), diffs.compare(store, chosen)))
+                TextDialog(
+                    title,
+                    lambda history: written(
+                        store := self._store(history), diffs.compare(store, chosen)
+                    ),
+                )
             )
 
     def action_restore(self) -> None:
         if chosen := self._chosen():
             self.app.push_screen(
                 RewindDialog(
-                    self._session, lambda history: rewinding.plan_checkpoint(history, self._store(history), chosen)
+                    self._session,
+                    lambda history: steps.plan_checkpoint(history, self._store(history), chosen),
                 )
             )
 
@@ -89,13 +101,17 @@ class CheckpointsDialog(Dialog):
                 lambda _: self.on_screen_resume(),
             )
 
-        self.app.push_screen(Ask("Take a checkpoint", take, hint="A note to know it by, if you like"))
+        self.app.push_screen(
+            Ask("Take a checkpoint", take, hint="A note to know it by, if you like")
+        )
 
     def _store(self, history: History) -> Store:
         return locate(history, self._session, None)[1]
 
     def _chosen(self) -> Checkpoint | None:
-        return next((each for each in self._list.checkpoints[self._list.cursor :][:1] if not each.gap), None)
+        return next(
+            (each for each in self._list.checkpoints[self._list.cursor :][:1] if not each.gap), None
+        )
 
     def _show(self, checkpoints: list[Checkpoint]) -> None:
         self._list.checkpoints = checkpoints[::-1]

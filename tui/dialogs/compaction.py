@@ -6,11 +6,11 @@ from itertools import zip_longest
 from rich.text import Text
 
 from sessions.ledger.load import load_ledger
-from sessions.ledger.model import Ledger
 from sessions.model.events import Event
+from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.summary import headline
-from sessions.tui.dialogs.base import Reading
+from sessions.tui.dialogs.base import TextDialog
 from sessions.tui.widgets.text import hanging, plain, spread, wrapped
 
 _SIDE_BY_SIDE = 90
@@ -18,10 +18,12 @@ _LOST = (("dropped", "!", "bad"), ("unknown", "?", "accent"))
 _HELD = (("kept", "✓", "good"), ("restored", "↺", "info"))
 
 
-class CompactionDialog(Reading):
+class CompactionDialog(TextDialog):
     def __init__(self, session: Session, event: Event) -> None:
         title = f"Step {event.step}: {headline(event)}"
-        super().__init__(title, lambda history: partial(_lines, load_ledger(history, session), event))
+        super().__init__(
+            title, lambda history: partial(_lines, load_ledger(history, session), event)
+        )
 
 
 def _lines(ledger: Ledger, event: Event, width: int) -> list[Text]:
@@ -32,11 +34,16 @@ def _lines(ledger: Ledger, event: Event, width: int) -> list[Text]:
     else:
         rows = zip_longest(lost, held, fillvalue=Text())
         lines = [Text.assemble(spread(left, Text(), half + 4), right) for left, right in rows]
-    summary = event.text or "The summary is encrypted or missing, so only what was kept word for word is known."
+    summary = (
+        event.text
+        or "The summary is encrypted or missing, so only what was kept word for word is known."
+    )
     return [*lines, plain("SUMMARY", "heading"), *wrapped(summary, width, "muted")]
 
 
-def _column(ledger: Ledger, step: int, fates: tuple[tuple[str, str, str], ...], width: int) -> list[Text]:
+def _column(
+    ledger: Ledger, step: int, fates: tuple[tuple[str, str, str], ...], width: int
+) -> list[Text]:
     texts = {obligation.id: obligation for obligation in ledger.obligations}
     boundary = next((each for each in ledger.compactions if each.step == step), None)
     lines = []
@@ -46,7 +53,10 @@ def _column(ledger: Ledger, step: int, fates: tuple[tuple[str, str, str], ...], 
             lines.append(plain(f"{fate.upper()} {len(owed)}", "heading"))
             for each in owed:
                 lines += hanging(
-                    Text.assemble((f"{sign} ", tone), (f"{each.kind:11}", "faint")), each.text, width, limit=4
+                    Text.assemble((f"{sign} ", tone), (f"{each.kind:11}", "faint")),
+                    each.text,
+                    width,
+                    limit=4,
                 )
             lines.append(Text())
     return lines

@@ -7,32 +7,34 @@ from rich.text import Text
 from sessions.checkpoints import diffs
 from sessions.checkpoints.diffs import Changed
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.timeline import step_diff
-from sessions.checkpoints.trail import Trail
 from sessions.model.events import Event
 from sessions.model.session import Session
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.marks import step_diff
 from sessions.store.history import History
-from sessions.tui.dialogs.base import Reading, Writer
+from sessions.tui.dialogs.base import TextDialog, Writer
 from sessions.tui.widgets.text import diff_lines, plain
 from sessions.workspace import WorkspaceError
 
 _DIFFED_FILES = 100
 
 
-def step_diff_dialog(session: Session, event: Event) -> Reading:
+def step_diff_dialog(session: Session, event: Event) -> TextDialog:
     def look(history: History) -> Writer:
         try:
-            trail = Trail(history, session)
+            trail = Alignment(history, session)
         except WorkspaceError:
             return _logged(event)
         changes, grade = step_diff(trail, event.step)
         if grade != "exact" and not any(change.action != "unknown" for change in changes):
             return _logged(event)
         return written(
-            trail.store, changes, "" if grade == "exact" else f"No hook took checkpoints here: this is {grade}."
+            trail.store,
+            changes,
+            "" if grade == "exact" else f"No hook took checkpoints here: this is {grade}.",
         )
 
-    return Reading(f"What step {event.step} changed", look)
+    return TextDialog(f"What step {event.step} changed", look)
 
 
 def written(store: Store, changes: Sequence[Changed], remark: str = "") -> Writer:
@@ -44,7 +46,14 @@ def written(store: Store, changes: Sequence[Changed], remark: str = "") -> Write
 
 
 def _logged(event: Event) -> Writer:
-    lines = [plain("There is no checkpoint around this step. The log has only this:", "accent"), Text()]
+    lines = [
+        plain("There is no checkpoint around this step. The log has only this:", "accent"),
+        Text(),
+    ]
     for change in event.changes:
         lines += [plain(f"{change.action} {change.path}", "bold"), *diff_lines(change.diff), Text()]
-    return lambda _: lines if event.changes else [plain("No checkpoint or log shows what this step changed.", "accent")]
+    return lambda _: (
+        lines
+        if event.changes
+        else [plain("No checkpoint or log shows what this step changed.", "accent")]
+    )

@@ -49,14 +49,20 @@ class HandoffDialog(Dialog):
         def choose(target: Target) -> None:
             note, self._edited = self._packet.note if self._packet else "", False
             self.load(
-                lambda history: build_packet(history, self._session, target.name, at=self._at, note=note), self._show
+                lambda history: build_packet(
+                    history, self._session, target.name, at=self._at, note=note
+                ),
+                self._show,
             )
 
         labels = {
-            each.title + " (not installed)" * (not each.installed): partial(choose, each) for each in self._targets
+            each.title + " (not installed)" * (not each.installed): partial(choose, each)
+            for each in self._targets
         }
         if self._settled_packet():
-            self.app.push_screen(Choose("Hand off to" + " (your edits will be lost)" * self._edited, labels))
+            self.app.push_screen(
+                Choose("Hand off to" + " (your edits will be lost)" * self._edited, labels)
+            )
 
     def action_native(self) -> None:
         self._native = not self._native
@@ -81,10 +87,14 @@ class HandoffDialog(Dialog):
             self.app.tell("Copied the packet.")
 
         if packet := self._settled_packet():
-            jobs.run(self, "copy", lambda history: saved.record(history, packet), lambda _: copy(packet))
+            jobs.run(
+                self, "copy", lambda history: saved.record(history, packet), lambda _: copy(packet)
+            )
 
     def action_launch(self) -> None:
-        if not self._launching and (packet := self._settled_packet()):  # Twice would write two sessions.
+        if not self._launching and (
+            packet := self._settled_packet()
+        ):  # Twice would write two sessions.
             self._launching = True
             work = partial(deliver, packet=packet, native=self._native, launch=not self.app.demo)
             jobs.run(self, "launch", work, self._launch, self._allow_launch)
@@ -108,12 +118,23 @@ class HandoffDialog(Dialog):
         self._targets = targets()
         agent = self._session.agent
         used = {name for (name,) in history.database.rows("SELECT DISTINCT agent FROM sessions")}
-        likeliest = min(self._targets, key=lambda each: (not each.installed, each.name == agent, each.name not in used))
+        likeliest = min(
+            self._targets,
+            key=lambda each: (not each.installed, each.name == agent, each.name not in used),
+        )
         return build_packet(history, self._session, likeliest.name, at=self._at)
 
     def _show(self, packet: Packet) -> None:
         self._packet = packet
-        self.page.show(partial(prose, self.app.console, PALETTES[self.app.theme].code, packet.body, limit=OPEN_LINES))
+        self.page.show(
+            partial(
+                prose,
+                self.app.console,
+                PALETTES[self.app.theme].code,
+                packet.body,
+                limit=OPEN_LINES,
+            )
+        )
         self._heading.redraw()
 
     def _launch(self, delivery: Delivery) -> None:
@@ -133,6 +154,10 @@ class HandoffDialog(Dialog):
         about.append(plain("editing: esc finishes" if self._editor.display else "", "accent"))
         return [
             joined(about),
-            *(line for each in still_running(self._session) for line in wrapped(each, width, "accent")),
+            *(
+                line
+                for each in still_running(self._session)
+                for line in wrapped(each, width, "accent")
+            ),
             Text(),
         ]

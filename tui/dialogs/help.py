@@ -7,10 +7,13 @@ from rich.text import Text
 
 from sessions.tui import keys
 from sessions.tui.browse.rows import BADGES, RELATIONS
-from sessions.tui.dialogs.base import Reading
+from sessions.tui.dialogs.base import TextDialog
 from sessions.tui.widgets.text import hanging, plain
 
-_PLACES = {"browse": {"browse": "KEYS"}, "timeline": {"timeline": "KEYS", "ledger": "IN THE LEDGER", "list": "MOVING"}}
+_PLACES = {
+    "browse": {"browse": "KEYS"},
+    "timeline": {"timeline": "KEYS", "ledger": "IN THE LEDGER", "list": "MOVING"},
+}
 _LEGENDS = {
     "browse": {
         "SIGNS": {sign: f"{noun}s" for _, sign, _, noun in BADGES}
@@ -37,12 +40,14 @@ _LEGENDS = {
 _COLUMN = 24
 
 
-def help_dialog(place: str, remapped: Mapping[str, str]) -> Reading:
+def help_dialog(place: str, remapped: Mapping[str, str]) -> TextDialog:
     sections = {
-        heading: {" ".join(keys.spelled(each, key, remapped)): key.description for key in keys.TABLE[each]}
+        heading: {
+            " ".join(keys.spelled(each, key, remapped)): key.description for key in keys.TABLE[each]
+        }
         for each, heading in _PLACES[place].items()
     }
-    return Reading("Help", lambda _: partial(_lines, sections | _LEGENDS[place]))
+    return TextDialog("Help", lambda _: partial(_lines, sections | _LEGENDS[place]))
 
 
 def _lines(sections: dict[str, dict[str, str]], width: int) -> list[Text]:

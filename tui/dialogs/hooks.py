@@ -8,7 +8,7 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from sessions.hooks import installation
-from sessions.hooks.installation import Change, Status
+from sessions.hooks.installation import ConfigChange, HookStatus
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog, Writer
@@ -40,7 +40,7 @@ class HooksDialog(Dialog):
     def action_uninstall(self) -> None:
         self._change(installation.plan_uninstall)
 
-    def _change(self, plan: Callable[[list[str]], list[Change]]) -> None:
+    def _change(self, plan: Callable[[list[str]], list[ConfigChange]]) -> None:
         def change(history: History) -> Writer:
             for each in plan(installation.hookable()):
                 if each.edit.changes:
@@ -61,11 +61,15 @@ def _look(history: History) -> Writer:
     return partial(_lines, reports, installation.plan_install(off, gate=False) if off else [])
 
 
-def _lines(reports: list[Status], changes: list[Change], width: int) -> list[Text]:
+def _lines(reports: list[HookStatus], changes: list[ConfigChange], width: int) -> list[Text]:
     lines = [*wrapped(_ABOUT, width, "muted"), Text()]
     for report in reports:
         text = ". ".join(filter(None, (report.summary, report.remark)))
         lines += hanging(plain(f"{report.agent:10}", "info"), text, width, report.tone)
     for change in changes:
-        lines += [Text(), plain(f"Installing changes {change.edit.path}", "heading"), *diff_lines(change.edit.diff())]
+        lines += [
+            Text(),
+            plain(f"Installing changes {change.edit.path}", "heading"),
+            *diff_lines(change.edit.diff()),
+        ]
     return lines if reports else [*lines, plain("No agent that has hooks was found.")]

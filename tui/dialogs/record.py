@@ -6,14 +6,17 @@ from rich.text import Text
 
 from sessions.model.events import Event
 from sessions.model.session import Session
-from sessions.report.record import record_of
-from sessions.tui.dialogs.base import Reading
+from sessions.tui.dialogs.base import TextDialog
 from sessions.tui.widgets.text import wrapped
+from sessions.views.record import record_of
 
 
-class RecordDialog(Reading):
+class RecordDialog(TextDialog):
     def __init__(self, session: Session, event: Event) -> None:
-        super().__init__(f"The record of step {event.step}", lambda _: partial(_lines, *record_of(session, event)))
+        super().__init__(
+            f"The record of step {event.step}",
+            lambda _: partial(_lines, *record_of(session, event)),
+        )
 
 
 def _lines(origin: str, record: str, width: int) -> list[Text]:

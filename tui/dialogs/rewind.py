@@ -7,19 +7,20 @@ from rich.text import Text
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from sessions.checkpoints import diffs, journal, planning, rewinding
-from sessions.checkpoints.journal import Record
-from sessions.checkpoints.plan import WRITING, Plan
-from sessions.checkpoints.trail import Trail, locate
+from sessions.checkpoints import diffs, journal
+from sessions.checkpoints.journal import RewindRecord
 from sessions.model.session import Session
 from sessions.model.text import counted, from_home
-from sessions.report import rewinds
+from sessions.rewind import build_plan, steps
+from sessions.rewind.alignment import Alignment, locate
+from sessions.rewind.model import WRITING, Plan
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
 from sessions.tui.widgets.line import Line
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import diff_lines, hanging, indented, plain
+from sessions.views import rewinds
 
 _DIFFED_FILES = 40
 _DIFF_LINES = 200
@@ -41,11 +42,19 @@ class _Files(LineList):
         assert self.plan
         entry = self.plan.entries[index]
         heading, tone = rewinds.HEADINGS[entry.action]
-        box = "    " if entry.action not in WRITING else "[ ] " if entry.path in self.kept else "[x] "
-        head = Text.assemble((box, "muted"), (f"{heading:12}", tone), plain(entry.path, "bold"), "  ")
+        box = (
+            "    " if entry.action not in WRITING else "[ ] " if entry.path in self.kept else "[x] "
+        )
+        head = Text.assemble(
+            (box, "muted"), (f"{heading:12}", tone), plain(entry.path, "bold"), "  "
+        )
         doubt = "; the command does not name it, so it may be your own edit" * entry.unnamed
         lines = hanging(
-            head, rewinds.remark(entry) + doubt, max(width, head.cell_len + 20), "accent" if doubt else "faint", 4
+            head,
+            rewinds.remark(entry) + doubt,
+            max(width, head.cell_len + 20),
+            "accent" if doubt else "faint",
+            4,
         )
         return (
             lines
@@ -58,11 +67,13 @@ class RewindDialog(Dialog):
     PLACE = "rewind"
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
 
-    def __init__(self, session: Session, plan: Callable[[History], Plan], undoing: bool = False) -> None:
+    def __init__(
+        self, session: Session, plan: Callable[[History], Plan], undoing: bool = False
+    ) -> None:
         super().__init__("Rewind")
         self._session, self._plan, self._undoing = session, plan, undoing
         self._files, self._heading = _Files(), Line(self._head)
-        self._interrupted: Record | None = None
+        self._interrupted: RewindRecord | None = None
         self._conversation = self._applying = False
 
     def body(self) -> Iterable[Widget]:
@@ -100,7 +111,10 @@ class RewindDialog(Dialog):
         if (plan := self._files.plan) and not self._applying:
             self._applying = True
             self._heading.redraw()
-            self.load(lambda history: self._carry_out(history, plan.without(self._files.kept)), self._applied)
+            self.load(
+                lambda history: self._carry_out(history, plan.without(self._files.kept)),
+                self._applied,
+            )
 
     def action_close(self) -> None:
         self._applying = False
@@ -112,10 +126,18 @@ class RewindDialog(Dialog):
     def _preview(self, history: History) -> tuple[Plan, dict[str, str]]:
         store = locate(history, self._session, None)[1]
         self._interrupted = None if self._undoing else journal.unfinished(store)
-        plan = planning.plan_rest(store, self._interrupted) if self._interrupted else self._plan(history)
+        plan = (
+            build_plan.plan_rest(store, self._interrupted)
+            if self._interrupted
+            else self._plan(history)
+        )
         plan.entries[:] = rewinds.in_order(plan.entries)
-        diffed = [each for each in plan.entries if each.action in (*WRITING, "side")][:_DIFFED_FILES]
-        return plan, {each.path: diffs.hunks(plan.store, each.path, each.old, each.new) for each in diffed}
+        diffed = [each for each in plan.entries if each.action in (*WRITING, "side")][
+            :_DIFFED_FILES
+        ]
+        return plan, {
+            each.path: diffs.hunks(plan.store, each.path, each.old, each.new) for each in diffed
+        }
 
     def _show(self, preview: tuple[Plan, dict[str, str]]) -> None:
         self._files.plan, self._files.hunks = preview
@@ -127,9 +149,9 @@ class RewindDialog(Dialog):
         from sessions.handoff.cut import cut_conversation
 
         if self._interrupted:
-            outcome = rewinding.finish(history, plan.store, self._interrupted)
+            outcome = steps.finish(history, plan.store, self._interrupted)
         else:
-            outcome = rewinding.carry_out(history, plan)
+            outcome = steps.carry_out(history, plan)
         told = rewinds.told(outcome)
         if self._conversation and plan.step:
             session = history.session(self._session.number) or self._session
@@ -151,8 +173,15 @@ class RewindDialog(Dialog):
         count = len(plan.without(self._files.kept).changes)
         also = ", and the conversation is cut there" * self._conversation
         lines = [plain(plan.subject, "bold")] if plan.subject else []
-        lines.append(plain(f"{counted(count, 'file')} will change in {from_home(plan.store.root)}{also}", "muted"))
-        warnings = ["It was interrupted. Go ahead to finish it, or close this and undo it."] * bool(self._interrupted)
+        lines.append(
+            plain(
+                f"{counted(count, 'file')} will change in {from_home(plan.store.root)}{also}",
+                "muted",
+            )
+        )
+        warnings = ["It was interrupted. Go ahead to finish it, or close this and undo it."] * bool(
+            self._interrupted
+        )
         warnings += [
             *plan.warnings,
             *(
@@ -166,15 +195,23 @@ class RewindDialog(Dialog):
             )
         return [
             *lines,
-            *(line for warning in warnings for line in hanging(Text("! ", "accent"), warning, width, "accent", 2)),
+            *(
+                line
+                for warning in warnings
+                for line in hanging(Text("! ", "accent"), warning, width, "accent", 2)
+            ),
             Text(),
         ]
 
 
 def rewind_dialog(session: Session, step: int, alone: bool) -> RewindDialog:
-    plan = rewinding.plan_only if alone else rewinding.plan_before
-    return RewindDialog(session, lambda history: plan(Trail(history, session), step))
+    plan = steps.plan_only if alone else steps.plan_before
+    return RewindDialog(session, lambda history: plan(Alignment(history, session), step))
 
 
 def undo_dialog(session: Session) -> RewindDialog:
-    return RewindDialog(session, lambda history: planning.plan_undo(locate(history, session, None)[1]), undoing=True)
+    return RewindDialog(
+        session,
+        lambda history: build_plan.plan_undo(locate(history, session, None)[1]),
+        undoing=True,
+    )

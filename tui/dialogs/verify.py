@@ -8,15 +8,15 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from sessions.ledger.load import load_ledger
-from sessions.ledger.verify.report import Report
-from sessions.ledger.verify.rerun import acceptance_commands, rerun
-from sessions.ledger.verify.verification import verify
 from sessions.model.session import Session
 from sessions.model.text import counted, from_home
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog, Writer
 from sessions.tui.widgets.text import hanging, indented, plain, wrapped
+from sessions.verify.report import Report
+from sessions.verify.rerun import acceptance_commands, rerun
+from sessions.verify.verification import verify
 from sessions.workspace import find_workspace, workspace_of
 
 _TONES = {"PASS": "good", "FAIL": "bad", "UNKNOWN": "accent"}
@@ -37,23 +37,31 @@ class VerifyDialog(Dialog):
 
     def action_run(self) -> None:
         def commands(history: History) -> tuple[list[str], str]:
-            return acceptance_commands(load_ledger(history, self._session)), workspace_of(self._session).folder
+            return acceptance_commands(load_ledger(history, self._session)), workspace_of(
+                self._session
+            ).folder
 
         jobs.run(self, "commands", commands, lambda found: self._ask(*found))
 
     def _ask(self, commands: list[str], folder: str) -> None:
         def run() -> None:
-            self.page.show(lambda _: [Text(f"Running {counted(len(commands), 'command')}…", "faint")])
+            self.page.show(
+                lambda _: [Text(f"Running {counted(len(commands), 'command')}…", "faint")]
+            )
             self.load(partial(self._verify, commands=commands), self.page.show)
 
         if commands:
             self.app.push_screen(_Consent(commands, folder, run))
         else:
-            self.app.tell("There is no acceptance command. Add one with `sessions pin TEXT --check CMD`.")
+            self.app.tell(
+                "There is no acceptance command. Add one with `sessions pin TEXT --check CMD`."
+            )
 
     def _verify(self, history: History, commands: Sequence[str] = ()) -> Writer:
         reruns = [rerun(command, workspace_of(self._session)) for command in commands]
-        return partial(_lines, verify(history, self._session, find_workspace(self._session), reruns))
+        return partial(
+            _lines, verify(history, self._session, find_workspace(self._session), reruns)
+        )
 
 
 class _Consent(Dialog):
@@ -74,9 +82,14 @@ class _Consent(Dialog):
         self._then()
 
     def _lines(self, width: int) -> list[Text]:
-        lines = wrapped(f"They come from the session's log or your pins, and would run in {self._folder}:\n", width)
+        lines = wrapped(
+            f"They come from the session's log or your pins, and would run in {self._folder}:\n",
+            width,
+        )
         return lines + [
-            line for command in self._commands for line in hanging(Text("$ ", "info"), command, width, "bold")
+            line
+            for command in self._commands
+            for line in hanging(Text("$ ", "info"), command, width, "bold")
         ]
 
 
@@ -86,7 +99,13 @@ def _lines(report: Report, width: int) -> list[Text]:
     lines = [*hanging(verdict, report.note or from_home(report.workspace), width, "muted"), Text()]
     for item in report.items:
         sign = Text.assemble((f"{item.result:8}", _TONES[item.result]), (f"{item.kind:7}", "faint"))
-        hashes = [plain(f"sha256 {digest[:12]}  {path}", "faint") for path, digest in item.hashes.items()]
+        hashes = [
+            plain(f"sha256 {digest[:12]}  {path}", "faint") for path, digest in item.hashes.items()
+        ]
         lines += hanging(sign, " ".join(item.text.split()), width, limit=2)
-        lines += indented([*wrapped(item.reason, width - _INDENT, "muted"), *hashes[:_HASHES]], _INDENT)
-    return lines + wrapped(f"\nNever run: {'; '.join(report.never_run)}" * bool(report.never_run), width, "accent")
+        lines += indented(
+            [*wrapped(item.reason, width - _INDENT, "muted"), *hashes[:_HASHES]], _INDENT
+        )
+    return lines + wrapped(
+        f"\nNever run: {'; '.join(report.never_run)}" * bool(report.never_run), width, "accent"
+    )

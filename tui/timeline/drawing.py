@@ -8,20 +8,31 @@ from rich.text import Text
 from sessions.model import summary
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import counted
-from sessions.report.findings import Finding
 from sessions.tui.widgets.text import diff_lines, hanging, indented, plain, spread, wrapped
+from sessions.views.step_notes import StepNote
 
 OPEN_LINES = 2000
 _SPOKEN_LINES, _FAILURE_LINES = 10, 6
 _SAID = (Kind.PROMPT, Kind.ANSWER, Kind.TASK)
-_SIGN_TONES = {Kind.PROMPT: "key", Kind.ANSWER: "key", Kind.COMMAND: "info", Kind.EDIT: "good", Kind.REWIND: "accent"}
+_SIGN_TONES = {
+    Kind.PROMPT: "key",
+    Kind.ANSWER: "key",
+    Kind.COMMAND: "info",
+    Kind.EDIT: "good",
+    Kind.REWIND: "accent",
+}
 _TODO_SIGNS = {
     "pending": ("○", ""),
     "in_progress": ("◐", "accent"),
     "completed": ("✓", "faint"),
     "cancelled": ("–", "faint"),
 }
-_NOUNS = {Kind.THINKING: "thought", Kind.TOOL: "tool call", Kind.CONTEXT: "note", Kind.INSTRUCTIONS: "rule file"}
+_NOUNS = {
+    Kind.THINKING: "thought",
+    Kind.TOOL: "tool call",
+    Kind.CONTEXT: "note",
+    Kind.INSTRUCTIONS: "rule file",
+}
 
 Prose = Callable[[str, int, int], list[Text]]  # Markdown, the width, and the most lines.
 
@@ -42,39 +53,61 @@ def event_lines(event: Event, width: int, opened: bool, root: str, prose: Prose)
         return [Text.assemble(sign, first), *indented(rest, 2)]
     outcome = "" if event.exit_code == 0 else summary.outcome(event)
     tone = "bad" if event.failed else "faint" if event.status is Status.OK else "accent"
-    title = plain(summary.headline(event, 400, root), "faint" if event.kind in summary.NOISE else "")
+    title = plain(
+        summary.headline(event, 400, root), "faint" if event.kind in summary.NOISE else ""
+    )
     head = spread(Text.assemble(sign, title), Text(outcome, tone), width)
     if opened:
         cut = title.cell_len + len(outcome) + 3 > width or "\n" in event.text.strip()
         return [head, *indented(_details(event, width - 2, root, prose, cut), 2)]
-    tail = event.output.rstrip().rsplit("\n", _FAILURE_LINES)[-_FAILURE_LINES:] if event.failed else []
+    tail = (
+        event.output.rstrip().rsplit("\n", _FAILURE_LINES)[-_FAILURE_LINES:] if event.failed else []
+    )
     return [head, *indented([plain(line[:400], "muted") for line in tail if line.strip()], 2)]
 
 
-def finding_lines(findings: Iterable[Finding], width: int) -> list[Text]:
+def finding_lines(findings: Iterable[StepNote], width: int) -> list[Text]:
     lines = []
     for finding in findings:
         tone = finding.tone if finding.alarming or finding.sign == "✗" else "muted"
         lines += hanging(
-            Text(f"  {finding.sign} ", finding.tone), finding.text, width, tone, 3 if finding.alarming else 1
+            Text(f"  {finding.sign} ", finding.tone),
+            finding.text,
+            width,
+            tone,
+            3 if finding.alarming else 1,
         )
     return lines
 
 
 def tally(kinds: Sequence[Kind]) -> Text:
     """Steps that are folded away, by kind."""
-    nouns = Counter(_NOUNS.get(kind, str(kind)) for kind in kinds if kind in summary.NOISE or kind in _SIGN_TONES)
+    nouns = Counter(
+        _NOUNS.get(kind, str(kind))
+        for kind in kinds
+        if kind in summary.NOISE or kind in _SIGN_TONES
+    )
     return Text(
-        f"▸ {', '.join(counted(count, noun) for noun, count in nouns.items()) or counted(len(kinds), 'step')}", "faint"
+        f"▸ {', '.join(counted(count, noun) for noun, count in nouns.items()) or counted(len(kinds), 'step')}",
+        "faint",
     )
 
 
 def _details(event: Event, width: int, root: str, prose: Prose, with_text: bool) -> list[Text]:
     lines: list[Text] = []
-    if event.kind in (Kind.PLAN, Kind.SKILL, Kind.INSTRUCTIONS, Kind.SUBAGENT, Kind.HANDOFF, Kind.THINKING):
+    if event.kind in (
+        Kind.PLAN,
+        Kind.SKILL,
+        Kind.INSTRUCTIONS,
+        Kind.SUBAGENT,
+        Kind.HANDOFF,
+        Kind.THINKING,
+    ):
         lines += prose(event.text, width, OPEN_LINES + 1)
     elif with_text and event.kind is not Kind.EDIT:
-        lines += wrapped(event.text, width, "info" if event.kind is Kind.COMMAND else "", OPEN_LINES + 1)
+        lines += wrapped(
+            event.text, width, "info" if event.kind is Kind.COMMAND else "", OPEN_LINES + 1
+        )
     for todo in event.todos:
         sign, tone = _TODO_SIGNS[todo.status]
         lines += hanging(Text(f"{sign} ", tone), todo.text, width, tone)

@@ -6,11 +6,11 @@ from rich.text import Text
 from textual.binding import BindingType
 from textual.message import Message
 
-from sessions.ledger.model import Ledger, Obligation
-from sessions.report.entries import Entry, sections
+from sessions.model.ledger import Ledger, Obligation
 from sessions.tui import keys
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import hanging, plain, spread
+from sessions.views.ledger import LedgerRow, sections
 
 _RECENT = 4
 
@@ -30,7 +30,7 @@ class LedgerPane(LineList):
 
     def __init__(self) -> None:
         super().__init__("pane")
-        self.entries: list[Entry | str] = ["Reading the ledger…"]  # Text is a heading.
+        self.entries: list[LedgerRow | str] = ["Reading the ledger…"]  # Text is a heading.
 
     @property
     def count(self) -> int:
@@ -48,7 +48,7 @@ class LedgerPane(LineList):
             self.action_first()
 
     def selectable(self, index: int) -> bool:
-        return isinstance(self.entries[index], Entry)
+        return isinstance(self.entries[index], LedgerRow)
 
     def draw(self, index: int, width: int) -> list[Text]:
         entry = self.entries[index]
@@ -57,22 +57,26 @@ class LedgerPane(LineList):
         text, state = entry.text, entry.state
         remark = plain(state.text, state.tone)
         lines = hanging(
-            Text(f"{state.sign} ", state.tone), " ".join(text.split()), width, "faint" * (state.tone == "faint"), 3
+            Text(f"{state.sign} ", state.tone),
+            " ".join(text.split()),
+            width,
+            "faint" * (state.tone == "faint"),
+            3,
         )
         if lines[-1].cell_len + remark.cell_len + 2 <= width:
             return [*lines[:-1], spread(lines[-1], remark, width)]
         return [*lines, *hanging(Text("  "), state.text, width, state.tone, 2)] if remark else lines
 
     def action_source(self) -> None:
-        if isinstance(entry := self.entries[self.cursor], Entry):
+        if isinstance(entry := self.entries[self.cursor], LedgerRow):
             self.post_message(self.Jump(entry.source))
 
     def action_decision(self) -> None:
-        if isinstance(entry := self.entries[self.cursor], Entry):
+        if isinstance(entry := self.entries[self.cursor], LedgerRow):
             self.post_message(self.Jump(entry.state.step))
 
     def action_dismiss(self) -> None:
-        if isinstance(entry := self.entries[self.cursor], Entry) and entry.obligation:
+        if isinstance(entry := self.entries[self.cursor], LedgerRow) and entry.obligation:
             self.post_message(self.Dismiss(entry.obligation))
 
     def on_line_list_chosen(self, event: LineList.Chosen) -> None:

@@ -18,10 +18,15 @@ _ENOUGH = 0.55  # The share of the query that a step must hold.
 def following(steps: Sequence[int], current: int, direction: int) -> int | None:
     """The nearest of `steps` in that direction, coming round at the ends."""
     ordered = steps[::direction]
-    return next((step for step in ordered if (step - current) * direction > 0), ordered[0] if ordered else None)
+    return next(
+        (step for step in ordered if (step - current) * direction > 0),
+        ordered[0] if ordered else None,
+    )
 
 
-def next_hit(history: History, session: Session, finder: "Finder", current: int, direction: int) -> int | None:
+def next_hit(
+    history: History, session: Session, finder: "Finder", current: int, direction: int
+) -> int | None:
     """Reads on only as far as it must. Call it in a job."""
     after, before = range(current + 1, session.steps + 1), range(1, current)
     for stretch in (*(after, before)[::direction], range(current, current + 1)):
@@ -36,5 +41,10 @@ def next_hit(history: History, session: Session, finder: "Finder", current: int,
 
 
 def _holds(event: Event, finder: "Finder") -> bool:
-    texts = (event.text, event.output, *(change.diff for change in event.changes), *(todo.text for todo in event.todos))
+    texts = (
+        event.text,
+        event.output,
+        *(change.diff for change in event.changes),
+        *(todo.text for todo in event.todos),
+    )
     return any(finder.best(text).score >= _ENOUGH for text in texts if text)

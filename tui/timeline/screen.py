@@ -10,19 +10,19 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
+from sessions.ingest.resolve import is_live
 from sessions.ledger import corrections
 from sessions.ledger.load import load_ledger
-from sessions.ledger.model import Ledger
 from sessions.model.events import Kind
+from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.store.history import History
-from sessions.store.resolve import is_live
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
 from sessions.tui.screen import SessionScreen
 from sessions.tui.timeline import moves
 from sessions.tui.timeline.ledger import LedgerPane
-from sessions.tui.timeline.reel import FILTERS, Notes, Reel, Traces, notes_on
+from sessions.tui.timeline.rows import FILTERS, Notes, Reel, Traces, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView, facts
 from sessions.tui.widgets.line import Keys, Line, clickable
@@ -40,13 +40,21 @@ class TimelineScreen(SessionScreen):
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
     AUTO_FOCUS = "TimelineView"
 
-    def __init__(self, session: Session, step: int | None = None, finder: "Finder | None" = None) -> None:
+    def __init__(
+        self, session: Session, step: int | None = None, finder: "Finder | None" = None
+    ) -> None:
         super().__init__()
         self._reel = Reel(self.app.history, self.app.history.session(session.number) or session)
         self._opening = (step, finder)
         self._view, self._ledger = TimelineView("pane"), LedgerPane()
-        self._heading, self._strip, self._keys = Line(self._head), ContextStrip(self._view), Keys(self.PLACE)
-        self._annotate = jobs.Repeater(self, lambda history: notes_on(history, self.session), self._noted)
+        self._heading, self._strip, self._keys = (
+            Line(self._head),
+            ContextStrip(self._view),
+            Keys(self.PLACE),
+        )
+        self._annotate = jobs.Repeater(
+            self, lambda history: notes_on(history, self.session), self._noted
+        )
         self._trace = jobs.Repeater(self, self._traces, self._traced)
         self._follow = jobs.Repeater(self, self._ledger_at_cursor, self._ledger.show)
         self.rest = jobs.Delay(self, _REST_SECONDS, self._follow)
@@ -57,7 +65,12 @@ class TimelineScreen(SessionScreen):
         return self._reel.session
 
     def compose(self) -> ComposeResult:
-        yield from (self._heading, self._strip, Container(self._view, self._ledger, id="panes"), self._keys)
+        yield from (
+            self._heading,
+            self._strip,
+            Container(self._view, self._ledger, id="panes"),
+            self._keys,
+        )
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
@@ -97,7 +110,12 @@ class TimelineScreen(SessionScreen):
     def on_ledger_pane_dismiss(self, event: LedgerPane.Dismiss) -> None:
         obligation = event.obligation
         correct = corrections.reinstate if obligation.status == "dismissed" else corrections.dismiss
-        jobs.run(self, "dismiss", lambda history: correct(history, self.session, obligation), lambda _: self.reload())
+        jobs.run(
+            self,
+            "dismiss",
+            lambda history: correct(history, self.session, obligation),
+            lambda _: self.reload(),
+        )
 
     def action_back(self) -> None:
         self.dismiss()
@@ -128,7 +146,9 @@ class TimelineScreen(SessionScreen):
         self.action_next_finding(-1)
 
     def action_next_compaction(self, direction: int = 1) -> None:
-        self._jump(self._reel.outline.steps(Kind.COMPACTION), direction, "This session has no compaction.")
+        self._jump(
+            self._reel.outline.steps(Kind.COMPACTION), direction, "This session has no compaction."
+        )
 
     def action_previous_compaction(self) -> None:
         self.action_next_compaction(-1)
@@ -148,7 +168,11 @@ class TimelineScreen(SessionScreen):
 
         if finder := self._view.finder:
             find = partial(
-                moves.next_hit, session=self.session, finder=finder, current=self._view.step, direction=direction
+                moves.next_hit,
+                session=self.session,
+                finder=finder,
+                current=self._view.step,
+                direction=direction,
             )
             jobs.run(self, "hit", find, land)
         else:
@@ -167,7 +191,9 @@ class TimelineScreen(SessionScreen):
                 self.action_next_hit()
 
         def search(query: str) -> None:
-            jobs.run(self, "hit", lambda history: Searcher(history).search(query, limit=1).finder, use)
+            jobs.run(
+                self, "hit", lambda history: Searcher(history).search(query, limit=1).finder, use
+            )
 
         self.app.push_screen(Ask("Search this session", search))
 
@@ -198,7 +224,12 @@ class TimelineScreen(SessionScreen):
 
     def action_pin(self) -> None:
         def pin(text: str) -> None:
-            jobs.run(self, "pin", lambda history: corrections.pin(history, self.session, text), lambda _: self.reload())
+            jobs.run(
+                self,
+                "pin",
+                lambda history: corrections.pin(history, self.session, text),
+                lambda _: self.reload(),
+            )
 
         self.app.push_screen(Ask("Pin an obligation to this session", pin))
 
@@ -236,7 +267,7 @@ class TimelineScreen(SessionScreen):
         self.app.push_screen(AuditDialog(self.session))
 
     def action_export(self) -> None:
-        from sessions.report.export import save
+        from sessions.views.export import save
 
         def export(path: str) -> None:
             jobs.run(
@@ -246,17 +277,21 @@ class TimelineScreen(SessionScreen):
                 lambda _: self.app.tell(f"Wrote {path}"),
             )
 
-        self.app.push_screen(Ask("Export to (.html, .md or .json)", export, os.path.abspath("session.html")))
+        self.app.push_screen(
+            Ask("Export to (.html, .md or .json)", export, os.path.abspath("session.html"))
+        )
 
     def action_watch(self) -> None:
-        from sessions.checkpoints.watching import Watcher
+        from sessions.checkpoints.from_logs import Watcher
 
         watcher = self.app.watcher = self.app.watcher or Watcher(None)
         if watcher.running:
             watcher.stop()
         else:
             watcher.start()
-            self.app.tell("Checkpoints are on while this app is open. Hooks take exact ones at all times.")
+            self.app.tell(
+                "Checkpoints are on while this app is open. Hooks take exact ones at all times."
+            )
         self._heading.redraw()
 
     def _count_steps(self) -> None:
@@ -272,7 +307,7 @@ class TimelineScreen(SessionScreen):
         return load_ledger(history, self.session, self._step or None)
 
     def _traces(self, history: History) -> Traces:
-        from sessions.tui.timeline.traces import traces_of
+        from sessions.tui.timeline.marks import traces_of
 
         return traces_of(history, self.session)
 
@@ -296,9 +331,13 @@ class TimelineScreen(SessionScreen):
             saving = (
                 Text()
                 if hooked is None
-                else clickable(Text(f"checkpoints off: {key} turns them on", "accent"), "screen.watch")
+                else clickable(
+                    Text(f"checkpoints off: {key} turns them on", "accent"), "screen.watch"
+                )
             )
-        showing = Text("" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent")
+        showing = Text(
+            "" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent"
+        )
         live = Text("● live" * is_live(session), "good")
         return [
             spread(plain(session.title, "bold"), joined([showing, live]), width),

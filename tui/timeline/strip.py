@@ -38,11 +38,16 @@ class ContextStrip(Canvas):
         width = self.size.width
         if not (self._steps and width):
             return self.strip(Text(), width)
-        bars, marks = self._rows = self._rows or (self.strip(self._bars(), width), self.strip(self._marks(), width))
+        bars, marks = self._rows = self._rows or (
+            self.strip(self._bars(), width),
+            self.strip(self._marks(), width),
+        )
         if y == 0:
             return bars
         [here] = self._columns([self._view.step])
-        return Strip.join([marks.crop(0, here), self.strip(Text("▲", "bold"), 1), marks.crop(here + 1)])
+        return Strip.join(
+            [marks.crop(0, here), self.strip(Text("▲", "bold"), 1), marks.crop(here + 1)]
+        )
 
     @property
     def _steps(self) -> int:
@@ -59,7 +64,10 @@ class ContextStrip(Canvas):
         peak, level, bars = max(outline.contexts) or 1, 0, Text(style="faint")
         for column in range(width):
             start = column * self._steps // width
-            level = max(outline.contexts[start : max((column + 1) * self._steps // width, start + 1)]) or level
+            level = (
+                max(outline.contexts[start : max((column + 1) * self._steps // width, start + 1)])
+                or level
+            )
             if column in boundaries:
                 bars.append("┃", "accent")
                 level = 0
@@ -71,7 +79,11 @@ class ContextStrip(Canvas):
         assert self._view.reel
         view, marks = self._view, [(" ", "")] * self.size.width
         failures = self._view.reel.outline.failures()
-        layers = ((view.traces.checkpoints, "◆", "info"), (failures, "·", "bad"), (view.alarms, "✗", "bad"))
+        layers = (
+            (view.traces.checkpoints, "◆", "info"),
+            (failures, "·", "bad"),
+            (view.alarms, "✗", "bad"),
+        )
         for steps, sign, tone in layers:
             for column in self._columns(steps):
                 marks[column] = (sign, tone)

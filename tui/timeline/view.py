@@ -11,7 +11,7 @@ from sessions.model.summary import NOISE
 from sessions.model.text import counted, folder_name, rounded
 from sessions.styles.themes import PALETTES
 from sessions.tui.timeline import drawing
-from sessions.tui.timeline.reel import Notes, Reel, Traces
+from sessions.tui.timeline.rows import Notes, Reel, Traces
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import indented, joined, plain
@@ -46,7 +46,9 @@ class TimelineView(LineList):
 
     @property
     def alarms(self) -> list[int]:
-        return sorted(step for step, found in self.notes.items() if any(each.alarming for each in found))
+        return sorted(
+            step for step, found in self.notes.items() if any(each.alarming for each in found)
+        )
 
     def load(self, reel: Reel | None, step: int | None, finder: "Finder | None") -> None:
         """Show a session at the hit `step`, else at its end."""
@@ -112,14 +114,28 @@ class TimelineView(LineList):
         else:
             lines = self._event_lines(event, room)
             if first < last:
-                lines += indented([drawing.tally([reel.outline.kind(step) for step in range(first + 1, last + 1)])], 2)
+                lines += indented(
+                    [
+                        drawing.tally(
+                            [reel.outline.kind(step) for step in range(first + 1, last + 1)]
+                        )
+                    ],
+                    2,
+                )
         if event.undone:
             for line in lines:
                 line.stylize("faint")
             lines.append(Text("  ↶ undone in the agent", "faint"))
         sources = (self.notes, self.traces.findings)
-        found = (each for step in range(first, last + 1) for notes in sources for each in notes.get(step, ()))
-        lines += drawing.finding_lines((each for each in found if each.alarming or each.step == first), room)
+        found = (
+            each
+            for step in range(first, last + 1)
+            for notes in sources
+            for each in notes.get(step, ())
+        )
+        lines += drawing.finding_lines(
+            (each for each in found if each.alarming or each.step == first), room
+        )
         mark = "◆" if first in self.traces.checkpoints else " "
         head = Text.assemble((str(first).rjust(digits), "faint"), (mark, "info"), " ", lines[0])
         return [head, *indented(lines[1:], digits + 2)]
@@ -127,7 +143,9 @@ class TimelineView(LineList):
     def _event_lines(self, event: Event, width: int) -> list[Text]:
         assert self.reel
         markdown = partial(prose, self.app.console, PALETTES[self.app.theme].code)
-        draw = partial(drawing.event_lines, event, width, root=self.reel.session.cwd, prose=markdown)
+        draw = partial(
+            drawing.event_lines, event, width, root=self.reel.session.cwd, prose=markdown
+        )
         lines = draw(event.step in self._opened)
         if self.finder is None:
             return lines
@@ -149,7 +167,14 @@ class TimelineView(LineList):
 
 def facts(session: Session) -> Text:
     tokens = session.tokens.input + session.tokens.cached + session.tokens.output
-    about = [folder_name(session.project), session.branch, session.model, counted(session.steps, "step")]
+    about = [
+        folder_name(session.project),
+        session.branch,
+        session.model,
+        counted(session.steps, "step"),
+    ]
     about += [f"{rounded(tokens)} tokens"] * bool(tokens)
     archived = Text("archived" * session.archived, "accent")
-    return joined([plain(session.agent, "info"), archived, *(plain(each, "muted") for each in about)])
+    return joined(
+        [plain(session.agent, "info"), archived, *(plain(each, "muted") for each in about)]
+    )

@@ -32,9 +32,16 @@ class Canvas(Widget):
     def strip(self, text: Text, width: int, over: str = "none") -> Strip:
         """One line of exactly `width` cells, on the widget's own colours with the role `over` laid on them."""
         self._ground = self._ground or self.rich_style
-        console, whole = self.app.console, Text.assemble(text, style=self._ground + self.app.console.get_style(over))
+        console, whole = (
+            self.app.console,
+            Text.assemble(text, style=self._ground + self.app.console.get_style(over)),
+        )
         whole.truncate(width, overflow="ellipsis", pad=True)
-        segments = whole.render(console) if whole.spans else [Segment(whole.plain, console.get_style(whole.style))]
+        segments = (
+            whole.render(console)
+            if whole.spans
+            else [Segment(whole.plain, console.get_style(whole.style))]
+        )
         return Strip(segments, width)
 
 
@@ -48,7 +55,8 @@ class Line(Canvas):
         lines, size = self._draw(self.size.width), self.size
         fitted = self.styles.width is not None and self.styles.width.is_auto
         self.refresh(
-            layout=len(lines) != size.height or (fitted and any(line.cell_len != size.width for line in lines))
+            layout=len(lines) != size.height
+            or (fitted and any(line.cell_len != size.width for line in lines))
         )
 
     def get_content_width(self, container: Size, viewport: Size) -> int:

@@ -39,7 +39,9 @@ class LineList(Canvas, can_focus=True):
         self._top = (0, 0)  # An item, and how many of its lines are above the view.
         self._drawn: dict[int, list[Text]] = {}
         self._strips: dict[tuple[int, int, bool, bool], Strip] = {}
-        self._view: list[tuple[int, int]] | None = None  # For each line on screen, its item and its place in that.
+        self._view: list[tuple[int, int]] | None = (
+            None  # For each line on screen, its item and its place in that.
+        )
 
     @property
     def count(self) -> int:
@@ -67,7 +69,11 @@ class LineList(Canvas, can_focus=True):
         self.post_message(self.Moved(self))
 
     def action_down(self) -> None:
-        if self._lines_shown(self.cursor) and self._visible()[-1][0] == self.cursor and self._is_cut_below():
+        if (
+            self._lines_shown(self.cursor)
+            and self._visible()[-1][0] == self.cursor
+            and self._is_cut_below()
+        ):
             self._scroll(_WHEEL_LINES)
         elif (index := self._nearest(self.cursor + 1, 1)) is not None:
             self.go(index)
@@ -199,7 +205,10 @@ class LineList(Canvas, can_focus=True):
             self.post_message(self.Moved(self))
 
     def _nearest(self, start: int, direction: int) -> int | None:
-        return next(filter(self.selectable, range(start, self.count if direction > 0 else -1, direction)), None)
+        return next(
+            filter(self.selectable, range(start, self.count if direction > 0 else -1, direction)),
+            None,
+        )
 
 
 class Page(LineList):

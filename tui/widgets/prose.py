@@ -27,9 +27,13 @@ def prose(console: Console, code_theme: str, text: str, width: int, limit: int) 
     document = copy.copy(blank)
     document.parsed = parser.parse(source)
     lines = []
-    for segments in console.render_lines(document, console.options.update(width=width, height=None), pad=False)[:limit]:
+    for segments in console.render_lines(
+        document, console.options.update(width=width, height=None), pad=False
+    )[:limit]:
         # An entity such as &#27; becomes a character only here.
-        line = Text.assemble(*((printable(each.text), _on_our_background(each.style)) for each in segments))
+        line = Text.assemble(
+            *((printable(each.text), _on_our_background(each.style)) for each in segments)
+        )
         line.rstrip()
         lines.append(line)
     return lines[1:] if lines and not lines[0] else lines
@@ -40,7 +44,9 @@ def _tools(code_theme: str) -> tuple["Markdown", "MarkdownIt"]:
     from markdown_it import MarkdownIt
     from rich.markdown import Markdown
 
-    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "lheading"])
+    parser = (
+        MarkdownIt("commonmark", {"html": False}).enable("table").disable(["image", "lheading"])
+    )
     return Markdown("", code_theme, hyperlinks=False), parser
 
 

@@ -51,7 +51,11 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 def diff_lines(diff: str, limit: int = 2000) -> list[Text]:
     styles = {"+": "good", "-": "bad", "@": "info"}
-    return [plain(line[:400], styles.get(line[:1], "muted")) for line in diff.split("\n", limit)[:limit] if diff]
+    return [
+        plain(line[:400], styles.get(line[:1], "muted"))
+        for line in diff.split("\n", limit)[:limit]
+        if diff
+    ]
 
 
 def joined(parts: list[Text], separator: str = " · ") -> Text:

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from sessions.indexers.base.events import EventWriter, cut_ending
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, cut_ending
 from sessions.indexers.base.tools import Tool, hunks, text_of
 from sessions.model.events import Event, FileChange, Kind, Status
 
@@ -24,14 +24,23 @@ TOOLS = {
     "actor": _SUBAGENT,
     "agent": _SUBAGENT,
 }
-_SYNONYMS = {"filePath": "path", "file_path": "path", "old_string": "oldString", "new_string": "newString"}
+_SYNONYMS = {
+    "filePath": "path",
+    "file_path": "path",
+    "old_string": "oldString",
+    "new_string": "newString",
+}
 _EXITED = re.compile(r"Exited with code -?\d+\s*\Z")
-_STOPPED = re.compile(r"(?:terminated command after exceeding timeout|User aborted the command)[^<]*</\w+>\s*\Z")
-_REFUSED = re.compile(r"rejected permission|specified a rule which prevents|dismissed this question")
+_STOPPED = re.compile(
+    r"(?:terminated command after exceeding timeout|User aborted the command)[^<]*</\w+>\s*\Z"
+)
+_REFUSED = re.compile(
+    r"rejected permission|specified a rule which prevents|dismissed this question"
+)
 _REPORT = re.compile(r"<(task_result|actor_result|subagent)\b[^>]*>\n(.*)\n</\1>", re.DOTALL)
 
 
-def record_call(scribe: Scribe, part: Json, message_id: str) -> Event:
+def record_call(writer: EventWriter, part: Json, message_id: str) -> Event:
     state = part["state"]
     times, metadata = state.get("time") or part.get("time") or {}, state.get("metadata") or {}
     given = state["input"] if isinstance(state.get("input"), dict) else {}
@@ -39,17 +48,19 @@ def record_call(scribe: Scribe, part: Json, message_id: str) -> Event:
         given = given["operation"]
     arguments = {_SYNONYMS.get(name, name): value for name, value in given.items()}
     name = part.get("tool") or part["name"]
-    scribe.time = seconds(times.get("start") or times.get("created")) or scribe.time
-    call = scribe.call(part.get("callID") or part["id"], name.lower(), arguments, message_id)
+    writer.time = seconds(times.get("start") or times.get("created")) or writer.time
+    call = writer.call(part.get("callID") or part["id"], name.lower(), arguments, message_id)
     if call.kind is not Kind.SKILL:
         call.name = name
     if call.kind is Kind.SUBAGENT:
         call.child = metadata.get("sessionId") or metadata.get("sessionID") or ""
     if state.get("status") == "error":
         error = state.get("error") or ""
-        scribe.finish(call, *_failure(error if isinstance(error, str) else text_of(error.get("message"))))
+        writer.finish(
+            call, *_failure(error if isinstance(error, str) else text_of(error.get("message")))
+        )
     elif state.get("status") == "completed":
-        _complete(scribe, call, text_of(state.get("output") or state.get("content")), metadata)
+        _complete(writer, call, text_of(state.get("output") or state.get("content")), metadata)
         if call.name == "question":
             _answer(call, arguments["questions"], metadata.get("answers"))
     call.ended = seconds(times.get("end") or times.get("completed"))
@@ -62,9 +73,17 @@ def credit_files(events: Sequence[Event | None], files: Sequence[str]) -> None:
     commands = [call for call in calls if call.kind is Kind.COMMAND]
     if len(commands) != 1 or any(call.kind is Kind.SUBAGENT for call in calls):
         return
-    edited = [path for call in calls for change in call.changes for path in (change.path, change.moved_to) if path]
+    edited = [
+        path
+        for call in calls
+        for change in call.changes
+        for path in (change.path, change.moved_to)
+        if path
+    ]
     commands[0].changes = [
-        FileChange(path) for path in files if not any(path.endswith(each) or each.endswith(path) for each in edited)
+        FileChange(path)
+        for path in files
+        if not any(path.endswith(each) or each.endswith(path) for each in edited)
     ]
 
 
@@ -74,7 +93,7 @@ def _failure(error: str) -> tuple[str, Status]:
     return error, Status.INTERRUPTED if error == "Tool execution aborted" else Status.ERROR
 
 
-def _complete(scribe: Scribe, call: Event, output: str, metadata: Json) -> None:
+def _complete(writer: EventWriter, call: Event, output: str, metadata: Json) -> None:
     status = Status.ERROR if metadata.get("providerIsError") else Status.OK
     if call.kind is Kind.COMMAND:
         output = cut_ending(_EXITED, output)[0]
@@ -91,10 +110,13 @@ def _complete(scribe: Scribe, call: Event, output: str, metadata: Json) -> None:
             call.changes[0].diff = hunks(patch)
         if metadata.get("exists"):
             call.changes[0].action = "update"
-    scribe.finish(call, output, status, metadata.get("exit"))
+    writer.finish(call, output, status, metadata.get("exit"))
 
 
 def _answer(call: Event, questions: list[Json], answers: list[list[str]] | None) -> None:
     if answers:
-        call.kind, call.name = Kind.ANSWER, "\n".join(question["question"] for question in questions)
+        call.kind, call.name = (
+            Kind.ANSWER,
+            "\n".join(question["question"] for question in questions),
+        )
         call.text, call.output = "\n".join(map(", ".join, answers)), ""

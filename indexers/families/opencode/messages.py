@@ -6,11 +6,11 @@ from typing import NamedTuple
 from msgspec import field
 
 from sessions.indexers.base.database import Progress
+from sessions.indexers.base.events import EventWriter, numbered
+from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.scribe import Scribe, numbered
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.base.trail import Trail
 from sessions.indexers.families.opencode.calls import TOOLS, credit_files, record_call
 from sessions.model.events import Event, Kind, Todo
 
@@ -32,14 +32,16 @@ class Reading(Progress):
     last: str = ""  # The id of the latest message taken.
     unfinished: dict[str, str] = {}  # The actor of each message that may still change.
     revert: str = ""
-    trail: Trail = field(default_factory=Trail)
+    trail: RecordIndex = field(default_factory=RecordIndex)
     boundary: Json = {}  # The compaction part that awaits its summary.
     tasks: dict[str, Todo] = {}  # MiMo Code's, by id.
     goals: list[str] = []  # The keys of ZCode's that are recorded.
 
 
 class Conversation:
-    def __init__(self, recorders: Callable[[str], Recorder], session: Json, reading: Reading) -> None:
+    def __init__(
+        self, recorders: Callable[[str], Recorder], session: Json, reading: Reading
+    ) -> None:
         self.recorders, self.reading = recorders, reading
         self.main = recorders(session["id"])
         self.undone: Container[str] = ()
@@ -57,19 +59,25 @@ class Conversation:
             message = _from_version_2(message.id, message.row_type, message.data)
         data, reading = message.data, self.reading
         times = data.get("time") or {}
-        scribe = Scribe(self.recorder_of(message), TOOLS, time=seconds(times.get("created")))
-        scribe.inherited = self.inherits(message, scribe.time)
+        writer = EventWriter(self.recorder_of(message), TOOLS, time=seconds(times.get("created")))
+        writer.inherited = self.inherits(message, writer.time)
         if data["role"] == "assistant" and times.get("completed"):
             # Whatever this actor began earlier is over too.
-            reading.unfinished = {key: actor for key, actor in reading.unfinished.items() if actor != message.actor}
-            if not scribe.inherited and (tokens := data.get("tokens")):
-                _spend(scribe.recorder, tokens)
+            reading.unfinished = {
+                key: actor for key, actor in reading.unfinished.items() if actor != message.actor
+            }
+            if not writer.inherited and (tokens := data.get("tokens")):
+                _spend(writer.recorder, tokens)
         else:
             reading.unfinished[message.id] = message.actor
-        events = self.assistant(scribe, message) if data["role"] == "assistant" else self.user(scribe, message)
+        events = (
+            self.assistant(writer, message)
+            if data["role"] == "assistant"
+            else self.user(writer, message)
+        )
         for event in filter(None, events):
             event.undone = message.id in self.undone
-        scribe.recorder.memory.context = 0  # It is this message's alone, even if that has no event.
+        writer.recorder.memory.context = 0  # It is this message's alone, even if that has no event.
         reading.trail.add(message.id, () if message.actor else events)
 
     def recorder_of(self, message: Message) -> Recorder:
@@ -78,32 +86,42 @@ class Conversation:
     def inherits(self, message: Message, time: float | None) -> bool:
         return (time or self._forked_at) < self._forked_at
 
-    def user(self, scribe: Scribe, message: Message) -> Events:
+    def user(self, writer: EventWriter, message: Message) -> Events:
         if boundary := next((part for part in message.parts if part["type"] == "compaction"), None):
             self.reading.boundary = boundary
             return []
-        typed = [part for part in message.parts if part["type"] == "text" and not part.get("ignored")]
+        typed = [
+            part for part in message.parts if part["type"] == "text" and not part.get("ignored")
+        ]
         injected = [part for part in typed if part.get("synthetic")]
-        text = text_of([part for part in typed if not part.get("synthetic")]).removeprefix(_SUBAGENT_PREAMBLE)
+        text = text_of([part for part in typed if not part.get("synthetic")]).removeprefix(
+            _SUBAGENT_PREAMBLE
+        )
         return [
-            scribe.prompt(message.id, text),
-            scribe.say(Kind.CONTEXT, numbered(message.id, 1), text_of(injected), name="reminder"),
+            writer.prompt(message.id, text),
+            writer.say(Kind.CONTEXT, numbered(message.id, 1), text_of(injected), name="reminder"),
         ]
 
-    def assistant(self, scribe: Scribe, message: Message) -> Events:
+    def assistant(self, writer: EventWriter, message: Message) -> Events:
         data = message.data
-        scribe.info.model = data.get("modelID") or (data.get("model") or {}).get("id") or scribe.info.model
+        writer.info.model = (
+            data.get("modelID") or (data.get("model") or {}).get("id") or writer.info.model
+        )
         if data.get("summary") is True:
             finished = data.get("finish") and not data.get("error")
-            return [self._compaction(scribe, message)] if finished else []
+            return [self._compaction(writer, message)] if finished else []
         events: Events = []
         for part in message.parts:
             key = numbered(message.id, len(events))
             if part["type"] == "tool":
-                events.append(self.call(scribe, part, message))
+                events.append(self.call(writer, part, message))
             elif part["type"] in ("text", "reasoning"):
                 events.append(
-                    scribe.say(Kind.REPLY if part["type"] == "text" else Kind.THINKING, key, part.get("text"))
+                    writer.say(
+                        Kind.REPLY if part["type"] == "text" else Kind.THINKING,
+                        key,
+                        part.get("text"),
+                    )
                 )
             elif part["type"] == "patch":
                 credit_files(events, part["files"])
@@ -111,21 +129,28 @@ class Conversation:
             aborted = "abort" in str(error.get("name") or error.get("type")).lower()
             text = text_of((error.get("data") or error).get("message"))
             events.append(
-                scribe.put(Kind.NOTICE, f"{message.id}.error", text, name="interrupt" if aborted else "error")
+                writer.put(
+                    Kind.NOTICE,
+                    f"{message.id}.error",
+                    text,
+                    name="interrupt" if aborted else "error",
+                )
             )
         return events
 
-    def call(self, scribe: Scribe, part: Json, message: Message) -> Event:
-        return record_call(scribe, part, message.id)
+    def call(self, writer: EventWriter, part: Json, message: Message) -> Event:
+        return record_call(writer, part, message.id)
 
-    def _compaction(self, scribe: Scribe, message: Message) -> Event:
+    def _compaction(self, writer: EventWriter, message: Message) -> Event:
         boundary = message.data.get("boundary") or self.reading.boundary
         projection = boundary.get("projection") or {}
-        return scribe.compaction(
+        return writer.compaction(
             message.data.get("parentID") or message.id,
             text_of([part for part in message.parts if part["type"] == "text"]),
             trigger="auto" if boundary.get("auto") else "manual",
-            kept_from=self.reading.trail.key_at(boundary.get("tail_start_id") or projection.get("tail_start_id")),
+            kept_from=self.reading.trail.key_at(
+                boundary.get("tail_start_id") or projection.get("tail_start_id")
+            ),
             kept_text=[projection["manifest"]] if projection.get("manifest") else [],
         )
 
@@ -134,12 +159,23 @@ def _from_version_2(message_id: str, kind: str, data: Json) -> Message:
     """OpenCode 2 keeps a message and its parts in one row."""
     parts: Sequence[Json] = ()
     if kind == "assistant":
-        parts = [*data.get("content", ()), {"type": "patch", "files": (data.get("snapshot") or {}).get("files") or []}]
+        parts = [
+            *data.get("content", ()),
+            {"type": "patch", "files": (data.get("snapshot") or {}).get("files") or []},
+        ]
     elif kind == "compaction":
         done = data.get("status") == "completed"
-        boundary = {"auto": data.get("reason") == "auto", "tail_start_id": (data.get("metadata") or {}).get("keepID")}
+        boundary = {
+            "auto": data.get("reason") == "auto",
+            "tail_start_id": (data.get("metadata") or {}).get("keepID"),
+        }
         times = data.get("time") or {}
-        data |= {"summary": True, "finish": done, "boundary": boundary, "content": data.get("summary")}
+        data |= {
+            "summary": True,
+            "finish": done,
+            "boundary": boundary,
+            "content": data.get("summary"),
+        }
         data["time"] = times | {"completed": done and times.get("created")}
         parts = [{"type": "text", "text": data["content"]}]
     elif kind in ("user", "synthetic"):

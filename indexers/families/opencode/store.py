@@ -27,19 +27,29 @@ def places(folder: str, home: Home, variable: str) -> list[str]:
 class Store(DatabaseReader[Reading]):
     state_type = DatabaseState[Reading]
     progress_type = Reading
-    _upgraded: Container[str] = ()  # The sessions in version 2's tables. It leaves a stale copy in the old ones.
+    _upgraded: Container[
+        str
+    ] = ()  # The sessions in version 2's tables. It leaves a stale copy in the old ones.
 
     def marks(self) -> dict[str, str]:
         count = "(SELECT count(*) FROM {} WHERE session_id = each.id)".format
-        counts = {"session": f"{count('message')} || ' ' || {count('part')}", "session_v2": count("session_message")}
+        counts = {
+            "session": f"{count('message')} || ' ' || {count('part')}",
+            "session_v2": count("session_message"),
+        }
         found = {
-            table: self.database.rows(f"SELECT CAST(id AS TEXT), time_updated + 0, {sql} FROM {table} AS each")
+            table: self.database.rows(
+                f"SELECT CAST(id AS TEXT), time_updated + 0, {sql} FROM {table} AS each"
+            )
             for table, sql in counts.items()
             if self.database.columns(table)
         }
         self._upgraded = {row[0] for row in found.get("session_v2", ())}
         sessions = {row[0]: row for rows in found.values() for row in rows if row[0]}
-        return {row[0]: f"{row[1]} {row[2]}" for row in sorted(sessions.values(), key=lambda row: -(row[1] or 0))}
+        return {
+            row[0]: f"{row[1]} {row[2]}"
+            for row in sorted(sessions.values(), key=lambda row: -(row[1] or 0))
+        }
 
     def fine_mark(self, session_id: str) -> str:
         tables = ("session_message",) if session_id in self._upgraded else ("message", "part")
@@ -83,7 +93,9 @@ class Store(DatabaseReader[Reading]):
 
     def _outline(self, session_id: str) -> list[str]:
         table, order = (
-            ("session_message", "seq") if session_id in self._upgraded else ("message", self.order("message"))
+            ("session_message", "seq")
+            if session_id in self._upgraded
+            else ("message", self.order("message"))
         )
         sql = f"SELECT CAST(id AS TEXT) FROM {table} WHERE session_id = ? AND id NOT NULL ORDER BY {order}"
         return [message_id for (message_id,) in self.database.rows(sql, session_id)]
@@ -104,9 +116,13 @@ class Store(DatabaseReader[Reading]):
     def _messages(self, session_id: str, ids: Sequence[str]) -> Iterator[Message]:
         database, among, upgraded = self.database, json.dumps(ids), session_id in self._upgraded
         table = "session_message" if upgraded else "message"
-        label = "type" if upgraded else "agent_id" if "agent_id" in database.columns(table) else "''"
+        label = (
+            "type" if upgraded else "agent_id" if "agent_id" in database.columns(table) else "''"
+        )
         # Messages come before their parts: one that is complete by now has all of them.
-        rows = database.rows(f"SELECT id, {label}, CAST(data AS BLOB) FROM {table} WHERE id {AMONG}", among)
+        rows = database.rows(
+            f"SELECT id, {label}, CAST(data AS BLOB) FROM {table} WHERE id {AMONG}", among
+        )
         parts = {} if upgraded else self._parts(among)
         by_id = {row[0]: row for row in rows}
         for message_id, label, raw in (by_id[each] for each in ids if each in by_id):
@@ -116,7 +132,9 @@ class Store(DatabaseReader[Reading]):
             elif upgraded:
                 yield Message(message_id, data, [], row_type=str(label))
             else:
-                yield Message(message_id, data, parts[message_id], "" if label == "main" else label or "")
+                yield Message(
+                    message_id, data, parts[message_id], "" if label == "main" else label or ""
+                )
 
     def _parts(self, among: str) -> dict[str, list[Json]]:
         parts: dict[str, list[Json]] = defaultdict(list)

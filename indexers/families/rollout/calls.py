@@ -28,7 +28,9 @@ TOOLS = {
 }
 _SCRIPTED = "#"  # Joins a script's id and a call's place in it, until an item gives the call an id of its own.
 _POLLED_CHARS = 64 << 10
-_SCRIPT_HEADER = re.compile(r"Script (\w+)(?: with cell ID (\S+))?\n(?:Wall time[^\n]*\n)?Output:\n?")
+_SCRIPT_HEADER = re.compile(
+    r"Script (\w+)(?: with cell ID (\S+))?\n(?:Wall time[^\n]*\n)?Output:\n?"
+)
 _SKILL_READ = re.compile(
     r"\b(?:cat|sed|head|nl|Get-Content)\b[^;&|\n>]*?([^\s'\"]*[\\/]skills[\\/](?:\S*[\\/])?([^\s\\/]+)[\\/]SKILL\.md)"
 )
@@ -36,13 +38,19 @@ _SKILL_READ = re.compile(
 
 def call(stream: Stream, record: Record) -> None:
     key, name = record.call_id or record.id or "", record.name or "shell"
-    arguments = record.action or (loads(record.arguments) if isinstance(record.arguments, str) else record.arguments)
+    arguments = record.action or (
+        loads(record.arguments) if isinstance(record.arguments, str) else record.arguments
+    )
     stream.state.worked = True
     if name == "exec" and isinstance(record.input, str):
         _script(stream, key, record.input)
-    elif name == "wait" and (script := stream.state.cells.get(str((arguments or {}).get("cell_id")))):
+    elif name == "wait" and (
+        script := stream.state.cells.get(str((arguments or {}).get("cell_id")))
+    ):
         remember(stream.state.scripts, key, stream.state.scripts.get(script, []))
-    elif (target := _begin(stream, key, name, record.input or arguments or record.arguments)) != key:
+    elif (
+        target := _begin(stream, key, name, record.input or arguments or record.arguments)
+    ) != key:
         remember(stream.state.scripts, key, [target])
 
 
@@ -70,9 +78,16 @@ def command_ended(stream: Stream, item: Record, started_ms: int | None = None) -
     if event is None:
         stream.out.amend(key, exit_code=item.exit_code, status=status_of(item.exit_code))
         return
-    event.output, event.exit_code, event.ended = item.aggregated_output or "", item.exit_code, stream.time
+    event.output, event.exit_code, event.ended = (
+        item.aggregated_output or "",
+        item.exit_code,
+        stream.time,
+    )
     event.status = Status.REFUSED if item.status == "declined" else status_of(item.exit_code)
-    event.by_user, event.time = item.source == "user_shell", started_ms / 1000 if started_ms else event.time
+    event.by_user, event.time = (
+        item.source == "user_shell",
+        started_ms / 1000 if started_ms else event.time,
+    )
     event.cwd = _other_folder(stream, item.cwd) if item.cwd else event.cwd
     _note_skills(stream, event)
 
@@ -87,12 +102,17 @@ def patch_ended(stream: Stream, item: Record) -> None:
     failed = item.success is False or item.status == "failed"
     if failed:  # The reason comes with the call's output.
         stream.out.begin(event)
-    event.status = Status.REFUSED if item.status == "declined" else Status.ERROR if failed else Status.OK
+    event.status = (
+        Status.REFUSED if item.status == "declined" else Status.ERROR if failed else Status.OK
+    )
     event.ended = stream.time
 
 
 def agent_started(stream: Stream, item: Record) -> None:
-    key, child = item.call_id or item.event_id or item.id or "", item.new_thread_id or item.agent_thread_id
+    key, child = (
+        item.call_id or item.event_id or item.id or "",
+        item.new_thread_id or item.agent_thread_id,
+    )
     if child and child not in stream.state.agents:
         stream.out.amend(key, child=child)
         for name in filter(None, (child, item.agent_path)):
@@ -102,7 +122,9 @@ def agent_started(stream: Stream, item: Record) -> None:
 def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
     """Record a call. Returns the key that its result goes to: for a poll, that of the command polled."""
     fields = arguments if isinstance(arguments, dict) else {}
-    if name == "write_stdin" and (polled := stream.state.processes.get(str(fields.get("session_id")))):
+    if name == "write_stdin" and (
+        polled := stream.state.processes.get(str(fields.get("session_id")))
+    ):
         if fields.get("chars"):
             stream.note(Kind.TOOL, brief(fields), name)
         return polled
@@ -116,7 +138,9 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
     elif event.kind is Kind.SUBAGENT and event.text.startswith("gAAAA"):
         event.text = fields.get("task_name") or ""
     elif name == "request_user_input":
-        stream.state.questions = {each["id"]: each["question"] for each in fields.get("questions", ())}
+        stream.state.questions = {
+            each["id"]: each["question"] for each in fields.get("questions", ())
+        }
     event.cwd = _other_folder(stream, fields.get("workdir") or "")
     stream.out.begin(event)
     return key
@@ -125,7 +149,9 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
 def _script(stream: Stream, key: str, script: str) -> None:
     calls = calls_in(script)
     if calls and all(_is_known(name, arguments) for name, arguments in calls):
-        targets = [_begin(stream, f"{key}{_SCRIPTED}{place}", *each) for place, each in enumerate(calls)]
+        targets = [
+            _begin(stream, f"{key}{_SCRIPTED}{place}", *each) for place, each in enumerate(calls)
+        ]
         remember(stream.state.scripts, key, targets)
     else:
         _begin(stream, key, "exec", script)
@@ -133,14 +159,20 @@ def _script(stream: Stream, key: str, script: str) -> None:
 
 def _is_known(name: str, arguments: Any) -> bool:
     subject = TOOLS[name].text if name in TOOLS else None
-    return arguments is not None and (subject is None or (isinstance(arguments, dict) and bool(arguments.get(subject))))
+    return arguments is not None and (
+        subject is None or (isinstance(arguments, dict) and bool(arguments.get(subject)))
+    )
 
 
 def _script_output(stream: Stream, targets: list[str], parts: list[str], ending: str) -> None:
     """A script prints what it likes, so its output goes to a call only where there is no doubt whose it is."""
     open_calls = stream.out.memory.open_calls
     waiting = [target for target in targets if target in open_calls]
-    commands = [target for target in targets if target not in open_calls or open_calls[target].kind is Kind.COMMAND]
+    commands = [
+        target
+        for target in targets
+        if target not in open_calls or open_calls[target].kind is Kind.COMMAND
+    ]
     if len(parts) == len(targets) and ending != "failed":
         shares = dict(zip(targets, parts, strict=True))
     elif ending == "failed":
@@ -156,7 +188,11 @@ def _script_output(stream: Stream, targets: list[str], parts: list[str], ending:
         awaits_item = stream.state.paginated and open_calls[target].kind is Kind.COMMAND
         if ending == "failed" and target not in shares:
             result = Result("", Status.INTERRUPTED)
-        elif result.exit_code is None and result.status is Status.OK and (ending == "running" or awaits_item):
+        elif (
+            result.exit_code is None
+            and result.status is Status.OK
+            and (ending == "running" or awaits_item)
+        ):
             result = result._replace(status=Status.RUNNING)
         _finish(stream, target, result)
 
@@ -170,7 +206,9 @@ def _finish(stream: Stream, key: str, result: Result) -> None:
     event.exit_code = result.exit_code if event.kind is Kind.COMMAND else None
     if result.process:
         remember(stream.state.processes, result.process, key)
-    if result.status is Status.RUNNING or (result.status is Status.INTERRUPTED and _SCRIPTED in key):
+    if result.status is Status.RUNNING or (
+        result.status is Status.INTERRUPTED and _SCRIPTED in key
+    ):
         stream.out.begin(event)
     elif event.kind is Kind.COMMAND:
         _note_skills(stream, event)
@@ -188,11 +226,17 @@ def _note_answer(stream: Stream, event: Event, fields: dict[str, Any]) -> None:
         goal_changed(stream, fields["goal"])
     elif event.name == "request_user_input":
         for question, given in (fields.get("answers") or {}).items():
-            stream.note(Kind.ANSWER, text_of(given["answers"]), stream.state.questions.get(question, question))
+            stream.note(
+                Kind.ANSWER,
+                text_of(given["answers"]),
+                stream.state.questions.get(question, question),
+            )
 
 
 def goal_changed(stream: Stream, goal: dict[str, Any]) -> None:
-    status = {"complete": Status.OK, "cleared": Status.INTERRUPTED}.get(goal["status"], Status.RUNNING)
+    status = {"complete": Status.OK, "cleared": Status.INTERRUPTED}.get(
+        goal["status"], Status.RUNNING
+    )
     if stream.state.goal != (now := f"{status} {goal['objective']}"):
         stream.state.goal = now
         stream.note(Kind.GOAL, goal["objective"]).status = status
@@ -229,7 +273,11 @@ def _note_skills(stream: Stream, command: Event) -> None:
 def _command_line(argv: Any) -> str:
     if not isinstance(argv, list):
         return text_of(argv)
-    return str(argv[-1]) if len(argv) > 2 and argv[-2] in ("-c", "-lc", "-Command", "/c") else shlex.join(argv)
+    return (
+        str(argv[-1])
+        if len(argv) > 2 and argv[-2] in ("-c", "-lc", "-Command", "/c")
+        else shlex.join(argv)
+    )
 
 
 def _other_folder(stream: Stream, folder: str) -> str:

@@ -11,7 +11,9 @@ from sessions.indexers.base.scan import Scan, Source
 
 TITLES = "session_index.jsonl"
 _FOLDERS = ("sessions/*/*/*", "sessions", "archived_sessions")
-_NAME = re.compile(r"rollout-(?:\d{4}-\d\d-\d\dT[\d-]{8}-)?(.+?)(?:_([0-9a-f-]{36}))?\.jsonl(?:\.zst)?")
+_NAME = re.compile(
+    r"rollout-(?:\d{4}-\d\d-\d\dT[\d-]{8}-)?(.+?)(?:_([0-9a-f-]{36}))?\.jsonl(?:\.zst)?"
+)
 _RECENTLY_TITLED = 16
 
 

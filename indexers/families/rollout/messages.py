@@ -14,7 +14,9 @@ from sessions.model.events import Compaction, Kind, Status
 
 _REMEMBERED_PROMPTS = 200
 _OPENING_CHARS = 60
-_WRAPPED = re.compile(r"<(?:([a-z]+(?:[_ ][a-z]+)+|skill)\b[^>]*>.*</\1>|/?image\b[^>]*>)", re.DOTALL)
+_WRAPPED = re.compile(
+    r"<(?:([a-z]+(?:[_ ][a-z]+)+|skill)\b[^>]*>.*</\1>|/?image\b[^>]*>)", re.DOTALL
+)
 _RULES = re.compile(r"# (\S+\.md) instructions(?: for (.+))?\n")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:\s*", re.MULTILINE)
 _PLAN = re.compile(r"<proposed_plan>(.*?)</proposed_plan>", re.DOTALL)
@@ -23,12 +25,18 @@ _APPROVAL = re.compile(r"(?:please )?implement (?:the|this) plan", re.IGNORECASE
 
 def seen(stream: Stream, record: Record, metadata: Any) -> None:
     """A message as the model saw it."""
-    parts = [text_of(part) for part in record.content] if isinstance(record.content, list) else [record.content]
+    parts = (
+        [text_of(part) for part in record.content]
+        if isinstance(record.content, list)
+        else [record.content]
+    )
     if record.role == "assistant":
         if not (metadata and metadata.get("compaction_output")):
             replied(stream, text_of(parts), shown=False)
         return
-    labels = (record.internal_chat_message_metadata_passthrough or {}).get("content_item_kinds") or ()
+    labels = (record.internal_chat_message_metadata_passthrough or {}).get(
+        "content_item_kinds"
+    ) or ()
     typed = []
     for place, part in enumerate(parts):
         label = labels[place] if len(labels) == len(parts) else "unknown"
@@ -76,15 +84,25 @@ def mailed(stream: Stream, record: Record) -> None:
 
 def compacted(stream: Stream, record: Record) -> None:
     state, message, history = stream.state, text_of(record.message), record.replacement_history
-    summary = message.partition("\n")[2] if message.startswith("Another language model") else message
-    if (reply := state.twins.pop(Kind.REPLY, None)) and summary and reply.opening == _opening(summary):
+    summary = (
+        message.partition("\n")[2] if message.startswith("Another language model") else message
+    )
+    if (
+        (reply := state.twins.pop(Kind.REPLY, None))
+        and summary
+        and reply.opening == _opening(summary)
+    ):
         stream.out.retract(reply.key)
     details = Compaction(tokens_before=state.context or None, readable=bool(summary))
     details.trigger = "" if not state.has_turns else "auto" if state.worked else "manual"
     if history is None:
         details.kept_keys = [key for _, key in state.prompts]
     else:
-        texts = (text_of(each.get("content")) for each in history if each.get("role") in ("user", "assistant"))
+        texts = (
+            text_of(each.get("content"))
+            for each in history
+            if each.get("role") in ("user", "assistant")
+        )
         details.kept_text = [text for text in texts if text and text != message]
     stream.note(Kind.COMPACTION, summary.strip()).compaction = details
 
@@ -112,7 +130,11 @@ def _opening(text: str) -> str:
 def _injected(stream: Stream, text: str) -> bool:
     """Whether the program wrote this. What is worth reading of it is recorded."""
     if rules := _RULES.match(text):
-        stream.note(Kind.INSTRUCTIONS, tagged(text, "INSTRUCTIONS"), path="/".join(filter(None, rules.group(2, 1))))
+        stream.note(
+            Kind.INSTRUCTIONS,
+            tagged(text, "INSTRUCTIONS"),
+            path="/".join(filter(None, rules.group(2, 1))),
+        )
         return True
     wrapped = _WRAPPED.fullmatch(text) if text.startswith("<") else None
     match wrapped and wrapped[1]:
@@ -127,11 +149,18 @@ def _injected(stream: Stream, text: str) -> bool:
         case "subagent_notification":
             _reported(stream, loads(tagged(text, "subagent_notification")) or {})
         case "hook_prompt":
-            stream.note(Kind.CONTEXT, html.unescape(text.partition(">")[2].removesuffix("</hook_prompt>")), "hook")
+            stream.note(
+                Kind.CONTEXT,
+                html.unescape(text.partition(">")[2].removesuffix("</hook_prompt>")),
+                "hook",
+            )
     return bool(wrapped) or text.startswith("Warning: apply_patch was requested")
 
 
 def _reported(stream: Stream, notice: dict[str, Any]) -> None:
-    key, status = stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", "")), notice.get("status")
+    key, status = (
+        stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", "")),
+        notice.get("status"),
+    )
     if key and isinstance(status, dict):
         stream.out.amend(key, output=text_of(status.get("completed")), ended=stream.time)

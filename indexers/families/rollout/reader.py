@@ -17,8 +17,20 @@ _REPLAY_SECONDS = 10
 _MAX_BASES = 64
 _PASSED = frozenset(
     [
-        *("", "world_state", "additional_tools", "configuration_update", "inter_agent_communication_metadata"),
-        *("tool_search_call", "tool_search_output", "ghost_snapshot", "compaction", "compaction_summary"),
+        *(
+            "",
+            "world_state",
+            "additional_tools",
+            "configuration_update",
+            "inter_agent_communication_metadata",
+        ),
+        *(
+            "tool_search_call",
+            "tool_search_output",
+            "ghost_snapshot",
+            "compaction",
+            "compaction_summary",
+        ),
     ]
 )
 
@@ -55,13 +67,17 @@ class RolloutReader(Stream):
         if record.type == "session_meta":
             self._meta(payload)
         elif self.inherited and self.out.info.relation == "subagent":
-            if payload.type == "message" and payload.role == "user":  # Enough to tell which rules it was given.
+            if (
+                payload.type == "message" and payload.role == "user"
+            ):  # Enough to tell which rules it was given.
                 messages.seen(self, payload, None)
         elif record.type == "event_msg":
             self._shown(payload)
         elif payload.type == "message":
             messages.seen(self, payload, record.metadata)
-        elif handle := _RECORDS.get(kind := payload.type if record.type == "response_item" else record.type):
+        elif handle := _RECORDS.get(
+            kind := payload.type if record.type == "response_item" else record.type
+        ):
             handle(self, payload)
         elif kind not in _PASSED:
             self.report(f"a record of the unknown type {kind[:40]!r}")
@@ -71,16 +87,26 @@ class RolloutReader(Stream):
         if first.type not in ("session_meta", ""):  # The first line was lost.
             meta = Record()
         state.id, state.created = meta.id or self.source.key, seconds(first.timestamp) or 0
-        state.paginated, state.own_ordinal = meta.history_mode == "paginated", meta.subagent_history_start_ordinal or 0
+        state.paginated, state.own_ordinal = (
+            meta.history_mode == "paginated",
+            meta.subagent_history_start_ordinal or 0,
+        )
         state.replaying = bool(state.own_ordinal)
         info, git = self.session(state.id).info, meta.git if isinstance(meta.git, dict) else {}
-        info.cwd, info.version, info.headless = meta.cwd or "", meta.cli_version or "", meta.source == "exec"
+        info.cwd, info.version, info.headless = (
+            meta.cwd or "",
+            meta.cli_version or "",
+            meta.source == "exec",
+        )
         info.branch, info.commit = git.get("branch") or "", git.get("commit_hash") or ""
         info.remote = git.get("repository_url") or ""
         if spawn := meta.source.get("subagent") if isinstance(meta.source, dict) else None:
             spawn = (spawn.get("thread_spawn") if isinstance(spawn, dict) else None) or {}
             info.parent = meta.parent_thread_id or spawn.get("parent_thread_id") or ""
-            info.relation, info.title = "subagent", (spawn.get("agent_path") or "").rpartition("/")[2]
+            info.relation, info.title = (
+                "subagent",
+                (spawn.get("agent_path") or "").rpartition("/")[2],
+            )
         elif meta.forked_from_id:
             info.parent, info.relation = meta.forked_from_id, "fork"
 
@@ -94,7 +120,9 @@ class RolloutReader(Stream):
 
     def _cut_at(self, base: Any) -> None:
         if base:
-            self._take_back(sum(ordinal >= base["end_ordinal_exclusive"] for ordinal, _ in self.state.prompts))
+            self._take_back(
+                sum(ordinal >= base["end_ordinal_exclusive"] for ordinal, _ in self.state.prompts)
+            )
 
     def _take_back(self, turns: int) -> None:
         if turns > 0 and self.state.prompts:
@@ -107,7 +135,9 @@ class RolloutReader(Stream):
             return record.ordinal >= self.state.own_ordinal
         turn = payload.turn_id or ""
         dated = payload.type == "task_started" and turn[14:15] == "7"
-        return (dated and turn >= self.state.id) or (self.time or 0) > self.state.created + _REPLAY_SECONDS
+        return (dated and turn >= self.state.id) or (
+            self.time or 0
+        ) > self.state.created + _REPLAY_SECONDS
 
     def _read_bases(self, path: str) -> Iterator[Batch]:
         chain: list[tuple[str, int]] = []
@@ -145,7 +175,9 @@ class RolloutReader(Stream):
                 calls.command_ended(self, item, payload.started_at_ms)
             case "task_started":
                 self.state.has_turns, self.state.worked, self.state.twins = True, False, {}
-                self.out.info.context_window = item.model_context_window or self.out.info.context_window
+                self.out.info.context_window = (
+                    item.model_context_window or self.out.info.context_window
+                )
             case "task_complete" | "error":
                 if reason := text_of((item.error or {}).get("message") or item.message):
                     self.note(Kind.NOTICE, reason, "error")
@@ -167,7 +199,10 @@ class RolloutReader(Stream):
 
 
 def _spend(stream: Stream, usage: dict[str, Any]) -> None:
-    stream.state.context, cached = usage.get("input_tokens") or 0, usage.get("cached_input_tokens") or 0
+    stream.state.context, cached = (
+        usage.get("input_tokens") or 0,
+        usage.get("cached_input_tokens") or 0,
+    )
     if stream.inherited:
         stream.out.memory.context = stream.state.context
     else:
@@ -202,7 +237,9 @@ _RECORDS: dict[str, Callable[[Stream, Record], object]] = {
     "local_shell_call": calls.call,
     "function_call_output": calls.output,
     "custom_tool_call_output": calls.output,
-    "web_search_call": lambda stream, record: stream.note(Kind.TOOL, brief(record.action), "web_search"),
+    "web_search_call": lambda stream, record: stream.note(
+        Kind.TOOL, brief(record.action), "web_search"
+    ),
     "image_generation_call": lambda stream, _: stream.note(Kind.TOOL, "", "image_generation"),
     "reasoning": _think,
     "agent_message": messages.mailed,

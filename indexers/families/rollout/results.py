@@ -11,10 +11,16 @@ _HEADER = re.compile(
 )
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTILINE)
 _PROCESS = re.compile(r"Process running with session ID (\d+)")
-_PRINTED_EXIT = re.compile(r'"exit_code": ?(-?\d+)|^\s*(?:exit(?:_code| code)?) ?[=:] ?(-?\d+)\s*$', re.I | re.M)
-_PRINTED_PROCESS = re.compile(r'"session_id": ?(\d+)\b|^\s*session(?:_id)? ?[=:] ?(\d+)\s*$', re.I | re.M)
+_PRINTED_EXIT = re.compile(
+    r'"exit_code": ?(-?\d+)|^\s*(?:exit(?:_code| code)?) ?[=:] ?(-?\d+)\s*$', re.I | re.M
+)
+_PRINTED_PROCESS = re.compile(
+    r'"session_id": ?(\d+)\b|^\s*session(?:_id)? ?[=:] ?(\d+)\s*$', re.I | re.M
+)
 _REFUSAL = re.compile(r"\brejected\b|Rejected\(|blocked by|denied by", re.IGNORECASE)
-_FAILURE = re.compile(r"(?:Script error|\w+ (?:verification )?failed|failed to |unsupported call|execution error)")
+_FAILURE = re.compile(
+    r"(?:Script error|\w+ (?:verification )?failed|failed to |unsupported call|execution error)"
+)
 
 
 class Result(NamedTuple):
@@ -28,19 +34,29 @@ def result_of(text: str, printed: bool = False) -> Result:
     """`printed` says that a script chose what to show, so that the exit code may be anywhere, or missing."""
     if header := _HEADER.match(text):
         return _searched(text[header.end() :], header[0], _EXIT, _PROCESS)
-    if text.startswith("{") and isinstance(fields := loads(text), dict) and isinstance(fields.get("output"), str):
+    if (
+        text.startswith("{")
+        and isinstance(fields := loads(text), dict)
+        and isinstance(fields.get("output"), str)
+    ):
         code: Any = (fields.get("metadata") or fields).get("exit_code")
         return _result(fields["output"], code, str(fields.get("session_id") or ""))
     if text.startswith("aborted"):
         return Result(text, Status.INTERRUPTED)
-    if _FAILURE.match(text) or text.startswith(("exec command rejected", "patch rejected", "Command blocked")):
+    if _FAILURE.match(text) or text.startswith(
+        ("exec command rejected", "patch rejected", "Command blocked")
+    ):
         return Result(text, Status.REFUSED if _REFUSAL.search(text[:1000]) else Status.ERROR)
     return _searched(text, text, _PRINTED_EXIT, _PRINTED_PROCESS) if printed else Result(text)
 
 
 def _searched(output: str, text: str, exits: re.Pattern[str], processes: re.Pattern[str]) -> Result:
     code, process = exits.search(text), processes.search(text)
-    return _result(output, code and int(code[code.lastindex or 0]), process[process.lastindex or 0] if process else "")
+    return _result(
+        output,
+        code and int(code[code.lastindex or 0]),
+        process[process.lastindex or 0] if process else "",
+    )
 
 
 def _result(output: str, exit_code: int | None, process: str) -> Result:

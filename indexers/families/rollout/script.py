@@ -7,7 +7,8 @@ from sessions.indexers.base.records import loads
 
 _STRING = r""""(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|`(?:[^`\\]++|\\.)*+`"""
 _LANDMARK = re.compile(
-    rf"{_STRING}|//[^\n]*|\btools\.(?P<tool>\w+)\s*\(|\b(?:const|let|var)\s+(?P<name>\w+)\s*=", re.DOTALL
+    rf"{_STRING}|//[^\n]*|\btools\.(?P<tool>\w+)\s*\(|\b(?:const|let|var)\s+(?P<name>\w+)\s*=",
+    re.DOTALL,
 )
 _TOKEN = re.compile(rf"\s*(?:String\.(raw))?({_STRING}|[\w$.-]+|\S)", re.DOTALL)
 _ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)", re.DOTALL)
@@ -88,7 +89,9 @@ class _Literal:
             return token[1:-1]
         if token[0] == '"' and isinstance(text := loads(token), str):
             return text
-        return _ESCAPE.sub(lambda escape: _ESCAPED.get(escape[1]) or _unescaped(escape[1]), token[1:-1])
+        return _ESCAPE.sub(
+            lambda escape: _ESCAPED.get(escape[1]) or _unescaped(escape[1]), token[1:-1]
+        )
 
 
 def _unescaped(escape: str) -> str:

@@ -84,12 +84,18 @@ class Thread(State):
     has_turns: bool = False
     worked: bool = False  # This turn has done something, so a compaction in it was not asked for.
     context: int = 0
-    counted: Any = None  # The running total of tokens that was last counted; True once exact records appear.
+    counted: Any = (
+        None  # The running total of tokens that was last counted; True once exact records appear.
+    )
     plan: str = ""
     goal: str = ""
     skills: list[str] = []  # Loaded in this turn.
-    scripts: dict[str, list[str]] = {}  # For each script and poll in flight, the keys that its results go to.
+    scripts: dict[
+        str, list[str]
+    ] = {}  # For each script and poll in flight, the keys that its results go to.
     cells: dict[str, str] = {}  # The call that began each script still running.
     processes: dict[str, str] = {}  # The key of the command that each running process belongs to.
-    agents: dict[str, str] = {}  # The key of the call that spawned each subagent, by path and by id.
+    agents: dict[
+        str, str
+    ] = {}  # The key of the call that spawned each subagent, by path and by id.
     questions: dict[str, str] = {}

@@ -17,7 +17,9 @@ class Stream(LineReader[Thread]):
     @property
     def time(self) -> float | None:
         """The oldest rollouts date only their start."""
-        return seconds(self.record.timestamp or (None if self.state.prompts else self.state.created or None))
+        return seconds(
+            self.record.timestamp or (None if self.state.prompts else self.state.created or None)
+        )
 
     @property
     def inherited(self) -> bool:
@@ -29,7 +31,12 @@ class Stream(LineReader[Thread]):
         return event
 
     def placed(self, event: Event) -> Event:
-        event.line, event.time, event.log, event.inherited = self.line, self.time, self.other_log, self.inherited
+        event.line, event.time, event.log, event.inherited = (
+            self.line,
+            self.time,
+            self.other_log,
+            self.inherited,
+        )
         return event
 
     def note(self, kind: Kind, text: str, name: str = "", path: str = "") -> Event:

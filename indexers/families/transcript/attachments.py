@@ -12,7 +12,9 @@ def attached(stream: Stream, attachment: dict[str, Any]) -> None:
     match attachment.get("type"):
         case "queued_command":
             by_person = attachment.get("commandMode", "prompt") == "prompt"
-            origin = attachment.get("origin") or (None if by_person else {"kind": attachment["commandMode"]})
+            origin = attachment.get("origin") or (
+                None if by_person else {"kind": attachment["commandMode"]}
+            )
             messages.absorbed(stream, text_of(attachment["prompt"]), origin)
         case "instructions":
             for file in attachment["files"]:
@@ -25,7 +27,11 @@ def attached(stream: Stream, attachment: dict[str, Any]) -> None:
             if text := text_of(attachment.get("content")):
                 stream.note(Kind.CONTEXT, text, "hook")
         case "goal_status" | "goal_state":
-            _goal(stream, attachment.get("condition") or attachment["objective"], bool(attachment.get("met")))
+            _goal(
+                stream,
+                attachment.get("condition") or attachment["objective"],
+                bool(attachment.get("met")),
+            )
         case "invoked_skills":
             for skill in attachment["skills"]:
                 boundary.restated(stream, f"{skill['name']}\n{skill['content']}")

@@ -6,15 +6,22 @@ from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Compaction, Event, Kind
 
 _PREAMBLE = re.compile(
-    r"This session is being continued[^\n]*\n+(?:<system-reminder>.*?</system-reminder>\n)?(?:Summary:\n)?", re.DOTALL
+    r"This session is being continued[^\n]*\n+(?:<system-reminder>.*?</system-reminder>\n)?(?:Summary:\n)?",
+    re.DOTALL,
 )
-_TRAILER = re.compile(r"\n+(?:If you need specific details from before|Please continue the conversation from)")
+_TRAILER = re.compile(
+    r"\n+(?:If you need specific details from before|Please continue the conversation from)"
+)
 
 
 def crossed(stream: Stream) -> Event:
     metadata, calls = stream.row.compact_metadata or {}, stream.state.calls
-    details = Compaction(metadata.get("trigger") or "", metadata.get("preTokens"), metadata.get("postTokens"), False)
-    details.kept_keys = [calls.get(uuid, uuid) for uuid in (metadata.get("preservedMessages") or {}).get("uuids", ())]
+    details = Compaction(
+        metadata.get("trigger") or "", metadata.get("preTokens"), metadata.get("postTokens"), False
+    )
+    details.kept_keys = [
+        calls.get(uuid, uuid) for uuid in (metadata.get("preservedMessages") or {}).get("uuids", ())
+    ]
     if not details.kept_keys and (head := (metadata.get("preservedSegment") or {}).get("headUuid")):
         details.kept_from = calls.get(head, head)
     event = stream.note(Kind.COMPACTION, "")

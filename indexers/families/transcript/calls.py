@@ -32,7 +32,9 @@ _REFUSAL = re.compile(
     r"The user doesn't want|Permission (?:to use|for this)|Claude requested permissions|This command requires approval"
     r"|PreToolUse:|<tool_use_error>(?:Sibling|Cancelled|Blocked|InputValidation)|User rejected"
 )
-_FEEDBACK = re.compile(r"the user said:\n(?!The user wants to clarify)(.+?)(?:\n\nNote: |\Z)", re.DOTALL)
+_FEEDBACK = re.compile(
+    r"the user said:\n(?!The user wants to clarify)(.+?)(?:\n\nNote: |\Z)", re.DOTALL
+)
 _REMINDER = re.compile(r"\s*<system-reminder>.*?</system-reminder>", re.DOTALL)
 _TASK_FILE = re.compile(r"tasks[\\/](\w+)\.output\b")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
@@ -43,7 +45,9 @@ _MAX_TASKS = 200
 
 def call(stream: Stream, block: dict[str, Any]) -> None:
     key, name, arguments, row = block["id"], block["name"], block.get("input"), stream.row
-    if isinstance(arguments, dict) and (earlier := stream.state.reruns.get(arguments.get("rerun", ""))):
+    if isinstance(arguments, dict) and (
+        earlier := stream.state.reruns.get(arguments.get("rerun", ""))
+    ):
         arguments = {"command": earlier}
     event = call_event(TOOLS, key, name, arguments, stream.line, stream.time)
     event.inherited = stream.inherited
@@ -61,7 +65,11 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
     if event is None:
         return
     text = _unwrapped(stream, event, text_of(block.get("content")))
-    outcome = stream.row.tool_use_result if isinstance(stream.row.tool_use_result, Outcome) else _NO_OUTCOME
+    outcome = (
+        stream.row.tool_use_result
+        if isinstance(stream.row.tool_use_result, Outcome)
+        else _NO_OUTCOME
+    )
     event.output, event.ended, event.status = text, stream.time, Status.OK
     arguments = stream.state.arguments.pop(event.key, None)
     if ".output" in event.text and not block.get("is_error"):
@@ -91,7 +99,9 @@ def notified(stream: Stream, text: str) -> None:
     """The end of a background command or subagent."""
     head, _, report = text.partition("<result>")
     key = stream.state.background.get(tagged(head, "task-id")) or tagged(head, "tool-use-id")
-    status = {"completed": Status.OK, "failed": Status.ERROR}.get(tagged(head, "status"), Status.INTERRUPTED)
+    status = {"completed": Status.OK, "failed": Status.ERROR}.get(
+        tagged(head, "status"), Status.INTERRUPTED
+    )
     if tagged(head, "status") and (event := stream.out.end(key)):
         event.status, event.ended = status, stream.time
         event.output = report.rpartition("</result>")[0].strip() or event.output
@@ -131,7 +141,11 @@ def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
     event.output = event.output.removeprefix("(Bash completed with no output)")
     for file in (outcome.bash_edit_diff or {}).get("files", ()):
         event.changes.append(
-            FileChange(file["filePath"], "delete" if file.get("deleted") else "update", _diff(file.get("hunks")))
+            FileChange(
+                file["filePath"],
+                "delete" if file.get("deleted") else "update",
+                _diff(file.get("hunks")),
+            )
         )
     backgrounded = outcome.background_task_id or outcome.kind == "backgrounded"
     if backgrounded or event.output.startswith("Command running in background"):
@@ -168,15 +182,24 @@ def _looked_in(stream: Stream, look: Event) -> None:
     """What a background command printed reaches the log only when the model reads its file."""
     tasks = set(_TASK_FILE.findall(look.text))
     if len(tasks) == 1 and (key := stream.state.background.get(tasks.pop())):
-        stream.out.amend(key, output=_LINE_NUMBER.sub("", look.output) if look.kind is Kind.READ else look.output)
+        stream.out.amend(
+            key, output=_LINE_NUMBER.sub("", look.output) if look.kind is Kind.READ else look.output
+        )
 
 
 def _polled(stream: Stream, task: Any, text: str) -> None:
     key, code = stream.state.background.get(str(task), ""), tagged(text, "exit_code")
-    if output := tagged(text, "output") or f"{tagged(text, 'stdout')}\n{tagged(text, 'stderr')}".strip():
+    if (
+        output := tagged(text, "output")
+        or f"{tagged(text, 'stdout')}\n{tagged(text, 'stderr')}".strip()
+    ):
         stream.out.amend(key, output=output)
     if code.isdigit() and (event := stream.out.end(key)):
-        event.exit_code, event.status, event.ended = int(code), Status.ERROR if int(code) else Status.OK, stream.time
+        event.exit_code, event.status, event.ended = (
+            int(code),
+            Status.ERROR if int(code) else Status.OK,
+            stream.time,
+        )
 
 
 def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outcome) -> None:
@@ -186,17 +209,23 @@ def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outc
         number = (outcome.task or {}).get("id") or (numbered[1] if numbered else event.key)
         remember(tasks, str(number), todo(arguments.get("subject"), "pending"), _MAX_TASKS)
     elif known := tasks.get(number := str(arguments.get("taskId"))):
-        tasks[number] = todo(arguments.get("subject") or known.text, arguments.get("status") or known.status)
+        tasks[number] = todo(
+            arguments.get("subject") or known.text, arguments.get("status") or known.status
+        )
     else:
         return
     todos = [tasks[each] for each in sorted(tasks, key=lambda each: (len(each), each))]
     event.kind, event.text, event.output, event.todos = Kind.TODOS, "", "", todos
-    if stream.state.task_call not in stream.out.memory.open_calls:  # Parallel results come in any order.
+    if (
+        stream.state.task_call not in stream.out.memory.open_calls
+    ):  # Parallel results come in any order.
         stream.out.amend(stream.state.task_call, todos=todos)
 
 
 def _diff(hunks: Any) -> str:
     return "\n".join(
-        "\n".join(["@@ -{oldStart},{oldLines} +{newStart},{newLines} @@".format_map(hunk), *hunk["lines"]])
+        "\n".join(
+            ["@@ -{oldStart},{oldLines} +{newStart},{newLines} @@".format_map(hunk), *hunk["lines"]]
+        )
         for hunk in hunks or ()
     )

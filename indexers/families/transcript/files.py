@@ -44,7 +44,9 @@ def child_id(parent: str, agent: str) -> str:
 def resumed_by(path: str) -> str:
     """The session that the file is a later copy of: the latest before it that opens with the same row."""
     uuid, time = _opening(path)
-    openings = ((*_opening(other), other) for other in Scan().glob(os.path.dirname(path), "*.jsonl"))
+    openings = (
+        (*_opening(other), other) for other in Scan().glob(os.path.dirname(path), "*.jsonl")
+    )
     earlier = max((each for each in openings if each[0] == uuid and each[1] < time), default=None)
     return stem(earlier[2]) if earlier else ""
 
@@ -52,7 +54,9 @@ def resumed_by(path: str) -> str:
 @lru_cache(maxsize=4096)
 def _opening(path: str) -> tuple[str, str]:
     rows = records_in(path)
-    return next(((str(row["uuid"]), str(row.get("timestamp"))) for row in rows if "uuid" in row), ("", ""))
+    return next(
+        ((str(row["uuid"]), str(row.get("timestamp"))) for row in rows if "uuid" in row), ("", "")
+    )
 
 
 def _source(path: str, owner: str) -> Iterator[Source]:

@@ -70,7 +70,11 @@ def _prompt(stream: Stream, text: str) -> None:
     if out.info.relation == "subagent":
         stream.note(Kind.TASK, text)
         return
-    replaced = [place for place, prompt in enumerate(state.prompts) if (row.parent_uuid or "") in prompt.after]
+    replaced = [
+        place
+        for place, prompt in enumerate(state.prompts)
+        if (row.parent_uuid or "") in prompt.after
+    ]
     if replaced and state.prompts[replaced[0]].key != row.uuid:
         out.undo_from(state.prompts[replaced[0]].key)
         del state.prompts[replaced[0] :]
@@ -102,7 +106,9 @@ def _from_program(stream: Stream, text: str) -> bool:
     elif text.startswith("[Request interrupted by user"):
         stream.note(Kind.NOTICE, "", "interrupt")
     elif text.startswith("<teammate-message"):
-        stream.note(Kind.TASK if stream.out.info.relation == "subagent" else Kind.CONTEXT, text, "teammate")
+        stream.note(
+            Kind.TASK if stream.out.info.relation == "subagent" else Kind.CONTEXT, text, "teammate"
+        )
     elif text.startswith(_NOT_SAID):
         state.command = ""
     else:
@@ -119,7 +125,9 @@ def _injected(stream: Stream, text: str) -> None:
     elif text.startswith((*_NOT_SAID, "<system-reminder>", "[Image")):
         stream.state.command = command
     elif stream.row.sourceToolUseID:
-        stream.out.amend(stream.row.sourceToolUseID, text=body, path=path, output="", status=Status.OK)
+        stream.out.amend(
+            stream.row.sourceToolUseID, text=body, path=path, output="", status=Status.OK
+        )
     elif folder or (command and command != "goal"):
         stream.note(Kind.SKILL, body, command or path.replace("\\", "/").split("/")[-2], path)
     elif text:

@@ -15,8 +15,23 @@ _INSTANT_SECONDS = 0.02
 _CONVERSATION = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _PASSED = frozenset(
     [
-        *("progress", "file-history-snapshot", "file-history-delta", "call-started", "last-prompt", "tools-used"),
-        *("cost-state", "mode", "permission-mode", "agent-name", "agent-color", "agent-setting", "atis-latch"),
+        *(
+            "progress",
+            "file-history-snapshot",
+            "file-history-delta",
+            "call-started",
+            "last-prompt",
+            "tools-used",
+        ),
+        *(
+            "cost-state",
+            "mode",
+            "permission-mode",
+            "agent-name",
+            "agent-color",
+            "agent-setting",
+            "atis-latch",
+        ),
         *(
             "pr-link",
             "bridge-session",
@@ -58,8 +73,14 @@ class TranscriptReader(Stream):
                 boundary.crossed(self)
             case _ if row.subtype == "local_command" and text_of(row.content).startswith("<"):
                 messages.said(self, text_of(row.content))
-        if row.uuid and not row.is_sidechain and not (state.prompts and state.prompts[-1].key == row.uuid):
-            state.lull = [row.uuid] if row.type == "assistant" else [*state.lull[-_LULL_ROWS:], row.uuid]
+        if (
+            row.uuid
+            and not row.is_sidechain
+            and not (state.prompts and state.prompts[-1].key == row.uuid)
+        ):
+            state.lull = (
+                [row.uuid] if row.type == "assistant" else [*state.lull[-_LULL_ROWS:], row.uuid]
+            )
 
     def _identify(self, row: Row) -> str:
         path = self.source.path
@@ -70,7 +91,10 @@ class TranscriptReader(Stream):
         parent = files.spawner(path) or row.session_id or ""
         own = files.child_id(parent, name.removeprefix("agent-"))
         if not self.state.ignored:
-            info, meta = self.session(own).info, load_file(path.removesuffix(".jsonl") + ".meta.json")
+            info, meta = (
+                self.session(own).info,
+                load_file(path.removesuffix(".jsonl") + ".meta.json"),
+            )
             info.parent, info.relation = parent, "subagent"
             info.title = meta.get("description", "") if isinstance(meta, dict) else ""
         return own
@@ -81,7 +105,9 @@ class TranscriptReader(Stream):
         if not row.is_sidechain or main.info.relation == "subagent":
             return main
         chains = self.state.sidechains
-        child = chains.get(row.parent_uuid or "") or files.child_id(self.state.id, (row.uuid or "")[:8])
+        child = chains.get(row.parent_uuid or "") or files.child_id(
+            self.state.id, (row.uuid or "")[:8]
+        )
         remember(chains, row.uuid or "", child)
         recorder = self.session(child)
         if not recorder.info.parent:
@@ -99,8 +125,12 @@ class TranscriptReader(Stream):
             info.branch, info.headless = row.git_branch or info.branch, row.entrypoint == "sdk-cli"
         if row.uuid in self.state.summaries and not row.is_api_error_message:
             self._entitle(self.state.summaries.pop(row.uuid))
-        origin = (row.forked_from or {}).get("sessionId") or row.request_session_id or row.session_id
-        self.inherited = bool(origin) and origin != info.id and info.relation != "subagent" and bool(row.uuid)
+        origin = (
+            (row.forked_from or {}).get("sessionId") or row.request_session_id or row.session_id
+        )
+        self.inherited = (
+            bool(origin) and origin != info.id and info.relation != "subagent" and bool(row.uuid)
+        )
         if info.version.startswith("1.") and info.relation != "subagent" and self._is_copied(row):
             origin = self.state.resumes = self.state.resumes or files.resumed_by(self.source.path)
             self.inherited = bool(origin)
@@ -132,7 +162,9 @@ class TranscriptReader(Stream):
             self.session(files.stem(self.source.path)).info.title = title
 
     def _user(self, content: Any) -> None:
-        if isinstance(content, list) and (results := [each for each in content if each.get("type") == "tool_result"]):
+        if isinstance(content, list) and (
+            results := [each for each in content if each.get("type") == "tool_result"]
+        ):
             for block in results:
                 calls.result(self, block)
         else:
@@ -145,14 +177,20 @@ class TranscriptReader(Stream):
                 self.out.amend(key, inherited=True)
         state.unanswered, state.command = [], ""
         if row.is_api_error_message or message.model == "<synthetic>":
-            self.note(Kind.NOTICE, text_of(message.content), "error" if row.is_api_error_message else "notice")
+            self.note(
+                Kind.NOTICE,
+                text_of(message.content),
+                "error" if row.is_api_error_message else "notice",
+            )
             return
         if state.boundary:
             boundary.closed(self)
         self.out.info.model = message.model or self.out.info.model
         if message.usage:
             self._count(message.id or row.uuid or "", message.usage)
-        for block in message.content if isinstance(message.content, list) else [{"text": message.content}]:
+        for block in (
+            message.content if isinstance(message.content, list) else [{"text": message.content}]
+        ):
             if block.get("type") in ("tool_use", "server_tool_use"):
                 calls.call(self, block)
             elif text := (block.get("text") or "").strip():

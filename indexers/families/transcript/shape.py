@@ -78,13 +78,17 @@ class Row(Struct, gc=False, rename="camel"):
 
 class Prompt(Struct):
     key: str
-    after: list[str]  # The rows just before it. Another prompt that follows one of them replaces it.
+    after: list[
+        str
+    ]  # The rows just before it. Another prompt that follows one of them replaces it.
 
 
 class Transcript(State):
     id: str = ""
     ignored: bool = False
-    copied_until: float | None = None  # The time of the last row, while all so far came in one instant.
+    copied_until: float | None = (
+        None  # The time of the last row, while all so far came in one instant.
+    )
     resumes: str = ""
     named: bool = False  # The title is the person's.
     summaries: dict[str, str] = {}  # Titles of the oldest versions, by the row that they end at.
@@ -94,7 +98,9 @@ class Transcript(State):
     calls: dict[str, str] = {}  # The call that each recent row made.
     counted: dict[str, int] = {}  # Output tokens, by recent message.
     queue: list[str] = []
-    absorbed: dict[str, str] = {}  # The keys of prompts that were typed in mid-turn and logged once so far.
+    absorbed: dict[
+        str, str
+    ] = {}  # The keys of prompts that were typed in mid-turn and logged once so far.
     command: str = ""  # The slash command just given, whose body may follow.
     shell: str = ""  # The key of the person's own command, whose output follows.
     boundary: str = ""  # The key of a compaction that the model has not spoken after yet.
@@ -103,5 +109,7 @@ class Transcript(State):
     arguments: dict[str, Any] = {}  # Of calls that take effect with their result.
     background: dict[str, str] = {}  # The call that began each background task.
     reruns: dict[str, str] = {}  # Commands, by the short name that the model may run them again by.
-    sidechains: dict[str, str] = {}  # The session of each recent subagent row, where they share this file.
+    sidechains: dict[
+        str, str
+    ] = {}  # The session of each recent subagent row, where they share this file.
     goal: str = ""

@@ -19,7 +19,9 @@ class Stream(LineReader[Transcript]):
         uuid = self.row.uuid or self.out.key(self.time, kind.value, text[:200])
         key = f"{uuid}.{self.notes}" if self.notes else uuid
         self.notes += 1
-        event = Event(key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited)
+        event = Event(
+            key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited
+        )
         if self.row.type != "assistant":
             self.state.unanswered = [*self.state.unanswered[-63:], key]
         return self.out.put(event)

@@ -1,1 +1,1 @@
-"""Snapshots of a workspace in a git store of our own, and the way back to them."""
+"""Takes snapshots of a workspace, and keeps them in a git store of our own."""

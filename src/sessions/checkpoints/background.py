@@ -6,7 +6,7 @@ import time
 from contextlib import suppress
 
 from sessions.checkpoints import catalog, files, snapshot
-from sessions.checkpoints.hooking import BACKGROUND_LOCK, upkeep_due
+from sessions.checkpoints.from_hooks import BACKGROUND_LOCK, upkeep_due
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.git import OutOfTimeError
@@ -15,7 +15,10 @@ from sessions.git import OutOfTimeError
 def catch_up(root: str, session: str) -> None:
     store, started = Store(root), time.time()
     os.makedirs(store.folder, mode=0o700, exist_ok=True)
-    with suppress(OutOfTimeError), files.locked(store.path(BACKGROUND_LOCK), deadline=0):  # One is enough.
+    with (
+        suppress(OutOfTimeError),
+        files.locked(store.path(BACKGROUND_LOCK), deadline=0),
+    ):  # One is enough.
         try:
             snapshot.take(store, "start", session=session)
             if upkeep_due(store):

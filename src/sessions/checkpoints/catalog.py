@@ -12,7 +12,9 @@ from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 
 _CHECKPOINTS = "checkpoints.jsonl"
-_GAPS = "gaps.jsonl"  # Apart, because a gap is often noted by a process that could not get the lock.
+_GAPS = (
+    "gaps.jsonl"  # Apart, because a gap is often noted by a process that could not get the lock.
+)
 
 
 def new_id() -> str:
@@ -26,9 +28,13 @@ def append(store: Store, checkpoint: Checkpoint) -> None:
         os.fsync(file.fileno())
 
 
-def note_gap(store: Store, kind: Kind, started: float, error: Exception, session: str, call: str = "") -> Checkpoint:
+def note_gap(
+    store: Store, kind: Kind, started: float, error: Exception, session: str, call: str = ""
+) -> Checkpoint:
     """List a snapshot that failed, if the disk allows."""
-    gap = Checkpoint(new_id(), kind, started, time.time(), session=session, call=call, message=str(error))
+    gap = Checkpoint(
+        new_id(), kind, started, time.time(), session=session, call=call, message=str(error)
+    )
     with suppress(OSError):
         os.makedirs(store.folder, mode=0o700, exist_ok=True)
         append(store, gap)
@@ -51,20 +57,28 @@ def rewrite(store: Store, kept: Iterable[Checkpoint]) -> None:
     """Replace both lists. The caller holds the lock."""
     kept = list(kept)
     for name, gap in ((_CHECKPOINTS, False), (_GAPS, True)):
-        files.replace(store.path(name), b"".join(_line(each) for each in kept if each.gap == gap), durable=True)
+        files.replace(
+            store.path(name),
+            b"".join(_line(each) for each in kept if each.gap == gap),
+            durable=True,
+        )
 
 
 def find(store: Store, prefix: str) -> Checkpoint:
     matches = [each for each in checkpoints(store) if prefix and each.id.startswith(prefix)]
     if len(matches) == 1:
         return matches[0]
-    problem = f"{len(matches)} checkpoints begin" if matches else f"No checkpoint of {store.root} begins"
+    problem = (
+        f"{len(matches)} checkpoints begin" if matches else f"No checkpoint of {store.root} begins"
+    )
     raise SessionsError(f"{problem} with {prefix!r}. `sessions checkpoints` lists them.")
 
 
 def _line(checkpoint: Checkpoint) -> bytes:
     """It starts with its newline, so a line that a full disk tore cannot spoil the next."""
-    return b"\n" + files.encode({name: value for name, value in checkpoint._asdict().items() if value})
+    return b"\n" + files.encode(
+        {name: value for name, value in checkpoint._asdict().items() if value}
+    )
 
 
 def _read(path: str) -> list[Checkpoint]:

@@ -8,7 +8,7 @@ from sessions.checkpoints.model import LINK, Checkpoint, Unknown, Version
 from sessions.checkpoints.objects import Known
 from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
-from sessions.store.masking import MASK, mask
+from sessions.masking import MASK, mask
 
 _ENV_FILE = re.compile(r"(^|/)\.env[^/]*$|\.env$")
 _ASSIGNMENT = re.compile(r"(?m)^([^=\n]*=).+$")
@@ -53,7 +53,9 @@ def hunks(store: Store, path: str, old: Known, new: Known, *, masked: bool = Tru
     if shown[0] == shown[1]:
         return "\n".join([*remarks, *(["(only masked text differs)"] if before != after else [])])
     with objects.scratch_files(store, *shown) as paths:
-        patch = store.git("diff", "--no-index", "--no-ext-diff", "--text", "--", *paths, accept=(1,)).stdout
+        patch = store.git(
+            "diff", "--no-index", "--no-ext-diff", "--text", "--", *paths, accept=(1,)
+        ).stdout
     return "\n".join([*remarks, patch[patch.find(b"\n@@") + 1 : -1].decode(errors="replace")])
 
 

@@ -38,7 +38,9 @@ def locked(path: str, deadline: float | None) -> Iterator[int]:
                 break
             except BlockingIOError:
                 if deadline is not None and time.monotonic() >= deadline:
-                    raise OutOfTimeError("Another process was using the checkpoint store.") from None
+                    raise OutOfTimeError(
+                        "Another process was using the checkpoint store."
+                    ) from None
                 time.sleep(_POLL_SECONDS)
         yield descriptor
     finally:
@@ -47,7 +49,9 @@ def locked(path: str, deadline: float | None) -> Iterator[int]:
 
 def replace(path: str, content: bytes, *, durable: bool = False) -> None:
     """Readers see the old content or the new. `durable` makes that hold through a power cut too."""
-    temporary = os.path.join(os.path.dirname(path), ".writing.lock")  # git passes over this ending among refs.
+    temporary = os.path.join(
+        os.path.dirname(path), ".writing.lock"
+    )  # git passes over this ending among refs.
     with open(temporary, "wb") as file:
         file.write(content)
         if durable:

@@ -7,7 +7,6 @@ from typing import Any, Literal
 
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Version
-from sessions.checkpoints.plan import Entry
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 
@@ -22,20 +21,18 @@ class Operation:
     calls: list[str]
     steps: list[str]
 
-    @property
-    def entry(self) -> Entry:
-        return Entry(self.path, "restore" if self.new else "remove", self.old, self.new)
-
 
 @dataclass
-class Record:
+class RewindRecord:
     id: str
     time: float
     title: str
     safety: str  # The id of the checkpoint taken just before.
     blobs: str  # A tree that holds every version below.
     operations: list[Operation]  # Removals first. Once finished, only those that were carried out.
-    folders: dict[str, int] = field(default_factory=dict)  # Those around the paths beforehand, with permissions.
+    folders: dict[str, int] = field(
+        default_factory=dict
+    )  # Those around the paths beforehand, with permissions.
     session: str = ""
     agent: str = ""
     undoes: str = ""
@@ -47,40 +44,46 @@ class Record:
         return f"rewind-{self.id}"
 
 
-def save(store: Store, record: Record) -> None:
+def save(store: Store, record: RewindRecord) -> None:
     files.replace(_path(store, record.id), files.encode(asdict(record)), durable=True)
 
 
-def delete(store: Store, record: Record) -> None:
+def delete(store: Store, record: RewindRecord) -> None:
     files.remove(_path(store, record.id))
 
 
-def records(store: Store) -> list[Record]:
+def records(store: Store) -> list[RewindRecord]:
     """Oldest first."""
     names = os.listdir(store.path("rewinds")) if store.exists else []
     found = (load(store, name.removesuffix(".json")) for name in names if name.endswith(".json"))
     return sorted(found, key=lambda record: record.time)
 
 
-def load(store: Store, record_id: str) -> Record:
+def load(store: Store, record_id: str) -> RewindRecord:
     try:
         fields = json.loads(files.read(_path(store, record_id)))
-        return Record(**fields | {"operations": list(map(_operation, fields["operations"]))})
+        return RewindRecord(**fields | {"operations": list(map(_operation, fields["operations"]))})
     except (ValueError, TypeError, KeyError) as error:
-        raise SessionsError(f"The journal {_path(store, record_id)} cannot be read. Move it away to go on.") from error
+        raise SessionsError(
+            f"The journal {_path(store, record_id)} cannot be read. Move it away to go on."
+        ) from error
 
 
-def unfinished(store: Store) -> Record | None:
+def unfinished(store: Store) -> RewindRecord | None:
     """A rewind or undo that was killed, or stopped by an error. One that is running holds the lock."""
     if not any(record.status == "started" for record in records(store)):
         return None
     with store.locked():
-        return next((record for record in reversed(records(store)) if record.status == "started"), None)
+        return next(
+            (record for record in reversed(records(store)) if record.status == "started"), None
+        )
 
 
-def standing(store: Store) -> list[Record]:
+def standing(store: Store) -> list[RewindRecord]:
     """The rewinds that undo can take back, oldest first."""
-    return [record for record in records(store) if record.status == "finished" and not record.undoes]
+    return [
+        record for record in records(store) if record.status == "finished" and not record.undoes
+    ]
 
 
 def side_folder(store: Store, record_id: str) -> str:

@@ -33,18 +33,26 @@ class Unknown(NamedTuple):
 class Manifest(NamedTuple):
     """What a tree cannot say."""
 
-    unknown: Mapping[str, str] = {}  # Reasons by path. A folder ends in "/", and covers what the tree lacks in it.
+    unknown: Mapping[
+        str, str
+    ] = {}  # Reasons by path. A folder ends in "/", and covers what the tree lacks in it.
     absent: Sequence[str] = ()  # Looked for inside an unknown folder, and not there.
     permissions: Mapping[str, int] = {}  # Only unusual ones.
     repositories: Sequence[str] = ()  # Nested ones, each ending in "/".
 
     def unsaved(self) -> dict[str, str]:
         """All that was there and is not in the tree, the histories of nested repositories included."""
-        return {**self.unknown, **{f"{folder}.git": "a repository's history" for folder in self.repositories}}
+        return {
+            **self.unknown,
+            **{f"{folder}.git": "a repository's history" for folder in self.repositories},
+        }
 
     def lacking(self, path: str) -> Unknown | None:
         """What it means that the tree has no such path."""
-        reason = next((self.unknown[each] for each in (path, *folders_above(path)) if each in self.unknown), None)
+        reason = next(
+            (self.unknown[each] for each in (path, *folders_above(path)) if each in self.unknown),
+            None,
+        )
         return Unknown(reason) if reason and path not in self.absent else None
 
 

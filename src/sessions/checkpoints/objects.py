@@ -23,7 +23,9 @@ Difference = dict[str, tuple[Known, Known]]
 
 class DamagedError(SessionsError):
     def __init__(self, store: Store, object_id: str) -> None:
-        super().__init__(f"The checkpoint store {store.folder} is damaged: object {object_id} is missing or corrupt.")
+        super().__init__(
+            f"The checkpoint store {store.folder} is damaged: object {object_id} is missing or corrupt."
+        )
 
 
 def blob_id(content: bytes) -> str:
@@ -37,7 +39,13 @@ def write(store: Store, content: bytes) -> str:
 def write_all(store: Store, contents: Collection[bytes]) -> None:
     if contents:
         with scratch_files(store, *contents) as paths:
-            store.git("hash-object", "-w", "--no-filters", "--stdin-paths", stdin=os.fsencode("\n".join(paths)))
+            store.git(
+                "hash-object",
+                "-w",
+                "--no-filters",
+                "--stdin-paths",
+                stdin=os.fsencode("\n".join(paths)),
+            )
 
 
 def read(store: Store, blob: str) -> bytes:
@@ -48,7 +56,9 @@ def read_all(store: Store, ids: Iterable[str]) -> Iterator[bytes]:
     """The content of each object, in order, and checked against its id."""
     waiting = iter(ids)
     while batch := list(islice(waiting, _BATCH)):
-        output = store.git("cat-file", "--batch", stdin="\n".join([*batch, ""]).encode(), accept=(0, 128)).stdout
+        output = store.git(
+            "cat-file", "--batch", stdin="\n".join([*batch, ""]).encode(), accept=(0, 128)
+        ).stdout
         start = 0
         for object_id in batch:
             end = output.find(b"\n", start)
@@ -64,7 +74,9 @@ def read_all(store: Store, ids: Iterable[str]) -> Iterator[bytes]:
 
 def keep_blobs(store: Store, blobs: Collection[str]) -> str:
     """A tree that holds them, so that one ref keeps them all."""
-    tree = store.text("mktree", stdin="".join(f"100644 blob {blob}\t{blob}\n" for blob in set(blobs)).encode())
+    tree = store.text(
+        "mktree", stdin="".join(f"100644 blob {blob}\t{blob}\n" for blob in set(blobs)).encode()
+    )
     store.keep(tree)
     return tree
 
@@ -84,7 +96,9 @@ def state(store: Store, commit: str) -> State:
 
 def files_in(store: Store, tree: str, within: Iterable[str] = ()) -> dict[str, Version]:
     """All of them, or those at or under some paths."""
-    listing = store.git("ls-tree", "-rz", tree, "--", *(f":(literal){path}" for path in within)).stdout
+    listing = store.git(
+        "ls-tree", "-rz", tree, "--", *(f":(literal){path}" for path in within)
+    ).stdout
     rows = (row.partition("\t") for row in git.split(listing))
     return {path: Version(entry[:6], entry[12:]) for entry, _, path in rows}
 
@@ -133,9 +147,13 @@ def scratch_files(store: Store, *contents: bytes) -> Iterator[list[str]]:
         yield paths
 
 
-def _tree_changes(store: Store, pairs: list[str]) -> dict[str, list[tuple[str, Version | None, Version | None]]]:
+def _tree_changes(
+    store: Store, pairs: list[str]
+) -> dict[str, list[tuple[str, Version | None, Version | None]]]:
     """One process for all pairs. git repeats each pair on a line of its own, then lists its changes."""
-    done = store.git("diff-tree", "-r", "-z", "--no-renames", "--stdin", stdin="\n".join([*pairs, ""]).encode())
+    done = store.git(
+        "diff-tree", "-r", "-z", "--no-renames", "--stdin", stdin="\n".join([*pairs, ""]).encode()
+    )
     changes: dict[str, list[tuple[str, Version | None, Version | None]]] = {}
     fields = iter(git.split(done.stdout))
     current: list[tuple[str, Version | None, Version | None]] = []
@@ -145,7 +163,9 @@ def _tree_changes(store: Store, pairs: list[str]) -> dict[str, list[tuple[str, V
             current = changes[header] = []
         old_mode, new_mode, old, new, status = entry[1:].split()
         before, after = Version(old_mode, old), Version(new_mode, new)
-        current.append((next(fields), None if status == "A" else before, None if status == "D" else after))
+        current.append(
+            (next(fields), None if status == "A" else before, None if status == "D" else after)
+        )
     for pair in pairs:
         if pair not in changes:
             raise DamagedError(store, pair.replace(" ", " or "))

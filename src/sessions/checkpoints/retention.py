@@ -11,13 +11,19 @@ from typing import NamedTuple
 
 from sessions import settings
 from sessions.checkpoints import catalog, files, journal, objects
-from sessions.checkpoints.hooking import upkeep_due
+from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint, Version
 from sessions.checkpoints.store import Store, stored_roots
 from sessions.errors import SessionsError
 
 _DAY = 86_400
-_LEFTOVERS = ("objects/tmp_objdir-*", "objects/pack/tmp_*", "objects/pack/.tmp-*", "sharedindex_*", "scratch/*")
+_LEFTOVERS = (
+    "objects/tmp_objdir-*",
+    "objects/pack/tmp_*",
+    "objects/pack/.tmp-*",
+    "sharedindex_*",
+    "scratch/*",
+)
 
 
 class Pruned(NamedTuple):
@@ -32,12 +38,16 @@ def prune(store: Store, config: settings.Settings | None = None) -> Pruned:
     config = config or settings.load()
     with files.locked(store.path("upkeep.lock"), None):
         _stamp(store)
-        store.git("repack", "-d", "-q", accept=(0, 1, 128))  # The slow part, done while hooks can still get the lock.
+        store.git(
+            "repack", "-d", "-q", accept=(0, 1, 128)
+        )  # The slow part, done while hooks can still get the lock.
         with store.locked():
             count = len(catalog.checkpoints(store))
             kept = _expire(store, time.time() - config.checkpoint_days * _DAY)
             _collect(store, kept)
-            while size_of(store) > config.checkpoint_megabytes << 20 and (spare := _spare(store, kept)):
+            while size_of(store) > config.checkpoint_megabytes << 20 and (
+                spare := _spare(store, kept)
+            ):
                 oldest = {checkpoint.id for checkpoint in spare[: len(spare) // 4 + 1]}
                 kept = [checkpoint for checkpoint in kept if checkpoint.id not in oldest]
                 _collect(store, kept)
@@ -71,13 +81,19 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
             listed = catalog.with_gaps(store)
             kept = [each for each in listed if each.session not in ids or each.kind == "safety"]
             removed += sum(not each.gap for each in listed) - sum(not each.gap for each in kept)
-            _collect(store, [each._replace(session="") if each.session in ids else each for each in kept])
+            _collect(
+                store, [each._replace(session="") if each.session in ids else each for each in kept]
+            )
     return removed
 
 
 def size_of(store: Store) -> int:
     walked = os.walk(store.path("objects"))
-    return sum(os.lstat(os.path.join(folder, name)).st_size for folder, _, names in walked for name in names)
+    return sum(
+        os.lstat(os.path.join(folder, name)).st_size
+        for folder, _, names in walked
+        for name in names
+    )
 
 
 def _stamp(store: Store) -> None:
@@ -88,7 +104,9 @@ def _stamp(store: Store) -> None:
 def _expire(store: Store, cutoff: float) -> list[Checkpoint]:
     """An interrupted rewind never expires."""
     records = journal.records(store)
-    needed = {record.id for record in records if record.time >= cutoff or record.status == "started"}
+    needed = {
+        record.id for record in records if record.time >= cutoff or record.status == "started"
+    }
     needed |= {record.undoes for record in records if record.id in needed}
     for record in records:
         if record.id not in needed:

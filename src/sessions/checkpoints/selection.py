@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
 from sessions.checkpoints import files, model
+from sessions.checkpoints.git_status import GitStatus, ignored_among
+from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import Manifest, folders_above
-from sessions.checkpoints.rules import GENERATED
-from sessions.checkpoints.scanning import Scan, ignored_among
 from sessions.checkpoints.store import Store
 
 FILE_BYTES = 10 << 20
@@ -34,17 +34,27 @@ class Selection:
     def __init__(self, store: Store, previous: Manifest) -> None:
         self._store, self._previous = store, previous
         self._real_folders: dict[str, bool] = {}
-        self._usual = {0o644, 0o664, 0o755, 0o775, *(mode & ~files.umask() for mode in (0o666, 0o777))}
+        self._usual = {
+            0o644,
+            0o664,
+            0o755,
+            0o775,
+            *(mode & ~files.umask() for mode in (0o666, 0o777)),
+        }
         self.save: dict[str, os.stat_result] = {}
-        self.drop: set[str] = set()  # Out of the index first, so that git reads it again or forgets it.
+        self.drop: set[str] = (
+            set()
+        )  # Out of the index first, so that git reads it again or forgets it.
         self.guests: list[str] = []  # Saved out of an ignored folder, for this snapshot only.
         self.unknown: dict[str, str] = {}
         self._absent: list[str] = []
 
-    def choose(self, scan: Scan, tracked: Collection[str], wanted: Wanted) -> None:
+    def choose(self, scan: GitStatus, tracked: Collection[str], wanted: Wanted) -> None:
         self.unknown |= dict.fromkeys(scan.unreadable, model.UNREADABLE)
         for path in scan.changed:
-            if self._previous.unknown.get(path) == model.OVER_TOTAL and os.path.lexists(self._full(path)):
+            if self._previous.unknown.get(path) == model.OVER_TOTAL and os.path.lexists(
+                self._full(path)
+            ):
                 self.skip(path, model.OVER_TOTAL)
             else:
                 self._consider(path, FILE_BYTES)
@@ -57,14 +67,18 @@ class Selection:
         self.unknown[path] = reason
         self.drop.add(path)
 
-    def manifest(self, scan: Scan) -> Manifest:
+    def manifest(self, scan: GitStatus) -> Manifest:
         renewed = {*scan.dropped, *self.drop, *self.save}
-        permissions = {path: mode for path, mode in self._previous.permissions.items() if path not in renewed}
+        permissions = {
+            path: mode for path, mode in self._previous.permissions.items() if path not in renewed
+        }
         for path, info in self.save.items():
             if stat.S_ISREG(info.st_mode) and stat.S_IMODE(info.st_mode) not in self._usual:
                 permissions[path] = stat.S_IMODE(info.st_mode)
         folders = {*self._previous.repositories, *scan.repositories, *self._real_folders}
-        repositories = sorted(folder for folder in folders if os.path.lexists(self._full(f"{folder}.git")))
+        repositories = sorted(
+            folder for folder in folders if os.path.lexists(self._full(f"{folder}.git"))
+        )
         return Manifest(self.unknown, sorted(self._absent), permissions, repositories)
 
     def _choose_ignored(self, ignored: list[str], tracked: set[str]) -> None:
@@ -89,7 +103,9 @@ class Selection:
 
     def _cap_total(self) -> None:
         total = 0
-        for count, (path, info) in enumerate(sorted(self.save.items(), key=lambda item: item[1].st_size), 1):
+        for count, (path, info) in enumerate(
+            sorted(self.save.items(), key=lambda item: item[1].st_size), 1
+        ):
             total += info.st_size
             if total > TOTAL_BYTES or count > TOTAL_FILES:
                 self.skip(path, model.OVER_TOTAL)
@@ -106,7 +122,9 @@ class Selection:
             self.unknown.pop(path, None)
             self._consider(path, _ANY_SIZE if wanted.any_size else FILE_BYTES)
             if path in self.save:
-                self.drop.add(path)  # git trusts size and time, and both can stay the same through an edit.
+                self.drop.add(
+                    path
+                )  # git trusts size and time, and both can stay the same through an edit.
                 if path not in tracked and not closed.isdisjoint(folders_above(path)):
                     self.guests.append(path)
             elif path not in self.unknown and Manifest(self.unknown).lacking(path):
@@ -115,7 +133,11 @@ class Selection:
     def _to_open(self, named: Iterable[str], closed: set[str]) -> set[str]:
         """The ignored folders in the named ones, and the named ones in ignored folders."""
         opened = {folder for folder in named if not closed.isdisjoint(folders_above(folder))}
-        opened |= {folder for folder in closed if folder.startswith(tuple(named)) and not folder.endswith(GENERATED)}
+        opened |= {
+            folder
+            for folder in closed
+            if folder.startswith(tuple(named)) and not folder.endswith(GENERATED)
+        }
         return {folder for folder in opened if self._reachable(folder)}
 
     def _walk(self, folder: str, any_size: bool) -> list[str] | None:
@@ -132,7 +154,9 @@ class Selection:
                         else:
                             found.append(current + entry.name)
                             size += entry.stat(follow_symlinks=False).st_size
-                        if not any_size and (len(found) > NAMED_FOLDER_FILES or size > NAMED_FOLDER_BYTES):
+                        if not any_size and (
+                            len(found) > NAMED_FOLDER_FILES or size > NAMED_FOLDER_BYTES
+                        ):
                             return None
         except OSError:
             return None
@@ -147,7 +171,11 @@ class Selection:
             return self.skip(path, model.UNREADABLE)
         if path.endswith("/"):  # A nested repository that git would not enter.
             self.unknown[path] = model.UNSTORABLE
-        elif info is None or stat.S_ISDIR(info.st_mode) or path.rpartition("/")[2].startswith(SWAP_PREFIX):
+        elif (
+            info is None
+            or stat.S_ISDIR(info.st_mode)
+            or path.rpartition("/")[2].startswith(SWAP_PREFIX)
+        ):
             self.drop.add(path)
         elif reason := self._fault(path, info, limit):
             self.skip(path, reason)

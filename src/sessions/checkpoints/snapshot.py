@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessions import git
-from sessions.checkpoints import catalog, files, rules, scanning
+from sessions.checkpoints import catalog, files, git_status, ignore
 from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State
 from sessions.checkpoints.selection import Selection, Wanted
 from sessions.checkpoints.store import Store
@@ -38,7 +38,17 @@ def take(
         state = capture(store, wanted)
         now, head = time.time(), Repository(store.root, store.deadline).head()
         checkpoint = Checkpoint(
-            catalog.new_id(), kind, started, now, state.commit, state.tree, session, call, paths, message, *head
+            catalog.new_id(),
+            kind,
+            started,
+            now,
+            state.commit,
+            state.tree,
+            session,
+            call,
+            paths,
+            message,
+            *head,
         )
         catalog.append(store, checkpoint)
     return checkpoint, state
@@ -58,19 +68,23 @@ def capture(store: Store, wanted: Wanted = _NOTHING) -> State:
             if "No space left" in str(error):
                 raise
             store.forget_index()
-            raise git.GitError(f"{error}\nNo checkpoint was taken. The next one reads every file again.") from None
+            raise git.GitError(
+                f"{error}\nNo checkpoint was taken. The next one reads every file again."
+            ) from None
 
 
 def _capture(store: Store, wanted: Wanted) -> State:
     last = _recall(store)
     repository = Repository(store.root, store.deadline)
-    known, rules_changed = rules.current(store, repository)
-    scanning.drop(store, last.guests)
-    scan = scanning.scan(store)
-    if last.state.commit and (rules_changed or any(path.endswith(".gitignore") for path in scan.changed)):
-        known, _ = rules.reread(store, repository)
-        scanning.drop_ignored(store)
-        scan = scanning.scan(store)
+    known, rules_changed = ignore.current(store, repository)
+    git_status.drop(store, last.guests)
+    scan = git_status.scan(store)
+    if last.state.commit and (
+        rules_changed or any(path.endswith(".gitignore") for path in scan.changed)
+    ):
+        known, _ = ignore.reread(store, repository)
+        git_status.drop_ignored(store)
+        scan = git_status.scan(store)
 
     selection = Selection(store, last.state.manifest)
     selection.choose(scan, known.tracked, wanted)
@@ -81,7 +95,11 @@ def _capture(store: Store, wanted: Wanted) -> State:
     untouched = on_last and not (scan.changed or scan.dropped or selection.save or selection.drop)
     tree = last.state.tree if untouched else store.text("write-tree")
     message = files.encode(manifest._asdict())
-    if on_last and tree == last.state.tree and message == files.encode(last.state.manifest._asdict()):
+    if (
+        on_last
+        and tree == last.state.tree
+        and message == files.encode(last.state.manifest._asdict())
+    ):
         state = last.state
     else:
         state = State(store.text("commit-tree", tree, stdin=message), tree, manifest)
@@ -96,11 +114,13 @@ def _update_index(store: Store, selection: Selection) -> None:
     """One process where it can be, because each writes the whole index."""
     dropping = [f"./{path}" for path in selection.drop]
     if not selection.save or sum(map(len, dropping)) > _MAX_ARGUMENT_CHARS:
-        scanning.drop(store, selection.drop)
+        git_status.drop(store, selection.drop)
         dropping = []
     if selection.save:
         adding = ("--no-force-remove", "--add", "--remove", "--replace", "-z", "--stdin")
-        done = store.git("update-index", "--force-remove", *dropping, *adding, stdin=git.joined(selection.save))
+        done = store.git(
+            "update-index", "--force-remove", *dropping, *adding, stdin=git.joined(selection.save)
+        )
         if warnings := os.fsdecode(done.stderr):
             for path in [path for path in selection.save if f"Ignoring path {path}\n" in warnings]:
                 selection.skip(path, UNSTORABLE)

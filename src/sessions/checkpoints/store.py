@@ -14,7 +14,9 @@ from sessions.projects import contains, top_of
 
 FORMAT = 1
 _NO_COMMIT = b"ref: refs/heads/none\n"
-_ATTRIBUTES = b"* -text -eol -filter -ident -working-tree-encoding\n"  # These outrank the project's.
+_ATTRIBUTES = (
+    b"* -text -eol -filter -ident -working-tree-encoding\n"  # These outrank the project's.
+)
 _CONFIG = """\
 [core]
 repositoryformatversion = 0
@@ -87,7 +89,9 @@ class Store:
     def check_root(self) -> None:
         ours = os.path.realpath(folders.private("data"))
         broad = (os.path.expanduser("~"), os.environ.get("TMPDIR") or "/tmp", ours)
-        if contains(ours, self.root) or any(contains(self.root, os.path.realpath(each)) for each in broad):
+        if contains(ours, self.root) or any(
+            contains(self.root, os.path.realpath(each)) for each in broad
+        ):
             raise RefusedError(
                 f"No checkpoints are taken of {self.root}: it holds your home folder, the temporary folder or the "
                 "checkpoints themselves. Work in a project's own folder."
@@ -106,9 +110,13 @@ class Store:
             try:
                 if not self.exists:
                     self._lay_out()
-                elif not files.read(self.path("HEAD")):  # A power cut emptied it, and git would refuse the store.
+                elif not files.read(
+                    self.path("HEAD")
+                ):  # A power cut emptied it, and git would refuse the store.
                     self.forget_index()
-                files.remove(self.path("index.lock"))  # No git of ours is running, so a killed one left it.
+                files.remove(
+                    self.path("index.lock")
+                )  # No git of ours is running, so a killed one left it.
                 yield
             finally:
                 self._lock = ()
@@ -118,9 +126,14 @@ class Store:
     ) -> subprocess.CompletedProcess[bytes]:
         tree = self.root if os.path.isdir(self.root) else self.path("empty")
         env = _IDENTITY | git.environment(
-            GIT_DIR=self.folder, GIT_WORK_TREE=tree, GIT_CONFIG_GLOBAL=os.devnull, GIT_CONFIG_NOSYSTEM="1"
+            GIT_DIR=self.folder,
+            GIT_WORK_TREE=tree,
+            GIT_CONFIG_GLOBAL=os.devnull,
+            GIT_CONFIG_NOSYSTEM="1",
         )
-        return git.run(arguments, tree, env, stdin, accept=accept, deadline=self.deadline, inherit=self._lock)
+        return git.run(
+            arguments, tree, env, stdin, accept=accept, deadline=self.deadline, inherit=self._lock
+        )
 
     def text(self, *arguments: str, stdin: bytes = b"") -> str:
         return self.git(*arguments, stdin=stdin).stdout.decode().strip()
@@ -141,31 +154,48 @@ class Store:
         for name in ("objects", "refs/kept", "info", "rewinds", "empty", "scratch"):
             os.makedirs(self.path(name), exist_ok=True)
         windows, swapped = sys.platform == "win32", self.root.swapcase()
-        folds_case = swapped != self.root and os.path.isdir(swapped) and os.path.samefile(swapped, self.root)
+        folds_case = (
+            swapped != self.root and os.path.isdir(swapped) and os.path.samefile(swapped, self.root)
+        )
         config = _CONFIG.format(posix=not windows, windows=windows, folds_case=folds_case)
         files.replace(self.path("config"), config.encode(), durable=True)
         files.replace(self.path("info", "attributes"), _ATTRIBUTES, durable=True)
         self.forget_index()
-        files.replace(self.path("store.json"), files.encode({"format": FORMAT, "root": self.root}), durable=True)
+        files.replace(
+            self.path("store.json"),
+            files.encode({"format": FORMAT, "root": self.root}),
+            durable=True,
+        )
 
     def _check(self) -> None:
         description = files.read_json(self.path("store.json"))
         if not isinstance(description, dict) or not isinstance(description.get("format"), int):
-            raise SessionsError(f"{self.path('store.json')} is damaged. Delete that file; the checkpoints are kept.")
+            raise SessionsError(
+                f"{self.path('store.json')} is damaged. Delete that file; the checkpoints are kept."
+            )
         if description["format"] > FORMAT:
             raise SessionsError(
                 f"The checkpoints in {self.folder} were written by a newer version of sessions. Upgrade to use them."
             )
         if description.get("root") != self.root:
-            raise SessionsError(f"{self.folder} holds the checkpoints of another folder. Move it away.")
+            raise SessionsError(
+                f"{self.folder} holds the checkpoints of another folder. Move it away."
+            )
 
 
 def stored_roots() -> list[str]:
     """Every workspace that has a store."""
-    described = (files.read_json(str(folder / "store.json")) for folder in folders.data("checkpoints").iterdir())
+    described = (
+        files.read_json(str(folder / "store.json"))
+        for folder in folders.data("checkpoints").iterdir()
+    )
     return [description["root"] for description in described if description]
 
 
 def _folder_for(root: str) -> str:
-    name = "".join(char if char.isascii() and char.isalnum() else "_" for char in os.path.basename(root)[:40])
-    return os.path.join(folders.private("data", "checkpoints"), f"{name}-{zlib.crc32(os.fsencode(root)):08x}")
+    name = "".join(
+        char if char.isascii() and char.isalnum() else "_" for char in os.path.basename(root)[:40]
+    )
+    return os.path.join(
+        folders.private("data", "checkpoints"), f"{name}-{zlib.crc32(os.fsencode(root)):08x}"
+    )

@@ -22,7 +22,9 @@ def add_yes(parser: argparse.ArgumentParser) -> None:
 
 
 def add_workspace(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workspace", metavar="FOLDER", help="where the project is now, if not where the log says")
+    parser.add_argument(
+        "--workspace", metavar="FOLDER", help="where the project is now, if not where the log says"
+    )
 
 
 def positive(text: str) -> int:

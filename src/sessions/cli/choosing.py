@@ -4,10 +4,10 @@ import sys
 
 from sessions.cli import terminal
 from sessions.cli.progress import Bar
+from sessions.ingest.resolve import AmbiguousError, resolve
 from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.store.history import History
-from sessions.store.resolve import AmbiguousError, resolve
 
 
 def open_session(ref: str | None, *, sole: bool = False) -> tuple[History, Session]:

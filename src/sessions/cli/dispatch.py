@@ -57,7 +57,9 @@ def dispatch(words: list[str]) -> int:
         sys.stdout.flush()
         return status
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Else the flush at exit complains.
+        os.dup2(
+            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
+        )  # Else the flush at exit complains.
         return 0
     except (SessionsError, OSError, UnicodeEncodeError, apsw.Error) as error:
         terminal.warn(explained(error))
@@ -87,14 +89,18 @@ def _run(words: list[str]) -> int:
     try:
         os.getcwd()
     except FileNotFoundError:
-        raise SessionsError("The current folder no longer exists. Change to another, and try again.") from None
+        raise SessionsError(
+            "The current folder no longer exists. Change to another, and try again."
+        ) from None
     if not words:
         from sessions.tui.launch import run_app
 
         return run_app()
     name, *rest = words
     if name not in COMMANDS:
-        full_parser(configured=False).parse_args(words)  # Exits with the help, the version or a usage error.
+        full_parser(configured=False).parse_args(
+            words
+        )  # Exits with the help, the version or a usage error.
     parser = argparse.ArgumentParser(prog=f"sessions {name}", formatter_class=_help_formatter)
     command = _configure(parser, name)
     args = argparse.Namespace(trailing=[])
@@ -103,7 +109,9 @@ def _run(words: list[str]) -> int:
     return int(command.run(getattr(command, "parse", _parse)(parser, rest, args)))
 
 
-def _parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace) -> argparse.Namespace:
+def _parse(
+    parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace
+) -> argparse.Namespace:
     return parser.parse_args(words, args)
 
 

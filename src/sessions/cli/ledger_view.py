@@ -6,12 +6,19 @@ from collections.abc import Iterable, Iterator
 from sessions.cli import terminal
 from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
-from sessions.ledger.model import ALARMS, Boundary, Ledger, Obligation
-from sessions.ledger.remarks import fates
+from sessions.model.ledger import ALARMS, CompactionResult, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.summary import relative
 from sessions.model.text import one_line, rounded
-from sessions.report.findings import Finding, Tone, of_boundary, of_claim, of_evidence, of_obligation
+from sessions.views.remarks import fates
+from sessions.views.step_notes import (
+    StepNote,
+    Tone,
+    of_boundary,
+    of_claim,
+    of_evidence,
+    of_obligation,
+)
 
 _LATEST = 5
 _SECTIONS = (
@@ -26,9 +33,15 @@ _STYLES: dict[Tone, Style] = {"good": "good", "bad": "bad", "accent": "accent", 
 
 def ledger_lines(session: Session, ledger: Ledger, everything: bool) -> Iterator[str]:
     yield paint(session.title, "bold")
-    yield paint(f"{session.agent} · {session.id} · as of step {ledger.step} of {session.steps}", "dim")
+    yield paint(
+        f"{session.agent} · {session.id} · as of step {ledger.step} of {session.steps}", "dim"
+    )
     lost = fates(ledger)
-    goals = [each for each in ledger.obligations if each.kind == "goal" and (everything or each is ledger.goal)]
+    goals = [
+        each
+        for each in ledger.obligations
+        if each.kind == "goal" and (everything or each is ledger.goal)
+    ]
     yield from _section("GOAL", (_obligation(each, lost) for each in goals))
     for label, text in (("phase", ledger.phase), ("in flight", ledger.request)):
         if text:
@@ -38,8 +51,13 @@ def ledger_lines(session: Session, ledger: Ledger, everything: bool) -> Iterator
         yield from _section(title, _obligations(owed, lost, session.cwd, everything))
     yield from _section("EVIDENCE", _evidence(ledger, everything))
     yield from _section("CLAIMS", _claims(ledger, everything))
-    yield from _section("COMPACTIONS", (line for each in ledger.compactions for line in _boundary(each, everything)))
-    risks = [_row(Finding(risk.step, "△", "muted", risk.kind), risk.step, risk.text) for risk in ledger.risks]
+    yield from _section(
+        "COMPACTIONS", (line for each in ledger.compactions for line in _boundary(each, everything))
+    )
+    risks = [
+        _row(StepNote(risk.step, "△", "muted", risk.kind), risk.step, risk.text)
+        for risk in ledger.risks
+    ]
     yield from _section("RISKY STEPS", _latest(risks, risks if everything else []))
 
 
@@ -48,7 +66,7 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
     return ["", paint(title, "bold"), *body] if body else []
 
 
-def _row(finding: Finding, step: int, text: str, label: str = "") -> str:
+def _row(finding: StepNote, step: int, text: str, label: str = "") -> str:
     """The finding's words go beside `text`, or under it where they do not fit."""
     style, lead = _STYLES.get(finding.tone, "dim"), f"{step or '':>5} {label}".rstrip()
     room = terminal.width() - len(lead) - 4
@@ -64,7 +82,9 @@ def _obligation(obligation: Obligation, lost: dict[str, str], source: str = "") 
     return _row(finding._replace(text=note), obligation.step, obligation.text, obligation.id)
 
 
-def _obligations(owed: list[Obligation], lost: dict[str, str], root: str, everything: bool) -> Iterator[str]:
+def _obligations(
+    owed: list[Obligation], lost: dict[str, str], root: str, everything: bool
+) -> Iterator[str]:
     recent = {each.id for each in [each for each in owed if each.status == "met"][-_LATEST:]}
     hidden: Counter[str] = Counter()
     for each in owed:
@@ -89,11 +109,20 @@ def _evidence(ledger: Ledger, everything: bool) -> list[str]:
 
 def _claims(ledger: Ledger, everything: bool) -> list[str]:
     rows = [
-        _row(of_claim(each)._replace(text=f"{each.about} {each.verdict}: {each.reason}"), each.step, each.text)
+        _row(
+            of_claim(each)._replace(text=f"{each.about} {each.verdict}: {each.reason}"),
+            each.step,
+            each.text,
+        )
         for each in ledger.claims
     ]
     return _latest(
-        rows, [row for row, each in zip(rows, ledger.claims, strict=True) if everything or each.verdict in ALARMS]
+        rows,
+        [
+            row
+            for row, each in zip(rows, ledger.claims, strict=True)
+            if everything or each.verdict in ALARMS
+        ],
     )
 
 
@@ -109,9 +138,15 @@ def _left_out(what: str) -> str:
     return paint(f"        {what} (--all lists them)", "dim")
 
 
-def _boundary(boundary: Boundary, everything: bool) -> Iterator[str]:
-    sizes = " → ".join(rounded(each) for each in (boundary.tokens_before, boundary.tokens_after) if each)
+def _boundary(boundary: CompactionResult, everything: bool) -> Iterator[str]:
+    sizes = " → ".join(
+        rounded(each) for each in (boundary.tokens_before, boundary.tokens_after) if each
+    )
     yield _row(of_boundary(boundary), boundary.step, f"{sizes} tokens" if sizes else "compaction")
     summary = boundary.summary.strip() or "(no readable summary)"
-    lines = summary.splitlines() if everything else [fitted(one_line(summary, 400), terminal.width() - 10)]
+    lines = (
+        summary.splitlines()
+        if everything
+        else [fitted(one_line(summary, 400), terminal.width() - 10)]
+    )
     yield from (" " * 9 + paint(line, "dim") for line in lines)

@@ -13,7 +13,14 @@ _ID, _AGENT, _PROJECT = 14, 9, 16
 
 
 def session_line(
-    history: Database, id: str, agent: str, title: str, project: str, updated: float, relation: str, remark: str = ""
+    history: Database,
+    id: str,
+    agent: str,
+    title: str,
+    project: str,
+    updated: float,
+    relation: str,
+    remark: str = "",
 ) -> str:
     short = one_line(short_id(history, id)).ljust(_ID)
     title = f"↳ {title}" if relation == "subagent" else title
@@ -38,4 +45,6 @@ def fitted(text: str, columns: int, pad: bool = False) -> str:
 
 
 def _columns(line: str) -> int:
-    return len(line) + (0 if line.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in line))
+    return len(line) + (
+        0 if line.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in line)
+    )

@@ -11,14 +11,14 @@ from typing import Any
 
 from sessions.checkpoints import diffs
 from sessions.checkpoints.objects import Known
-from sessions.checkpoints.plan import WRITING, Action, Entry, Outcome, Plan
 from sessions.checkpoints.store import Store
 from sessions.cli import arguments, terminal
 from sessions.cli.terminal import Style, paint
 from sessions.errors import SessionsError
 from sessions.model.text import counted
 from sessions.projects import under
-from sessions.report import rewinds
+from sessions.rewind.model import WRITING, Action, FilePlan, Plan, RewindResult
+from sessions.views import rewinds
 
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info", "(": "dim"}
 _LISTED = 60
@@ -27,7 +27,9 @@ _DIFF_LINES = 80
 
 
 def add_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-n", "--dry-run", action="store_true", help="show the whole preview, and change nothing")
+    parser.add_argument(
+        "-n", "--dry-run", action="store_true", help="show the whole preview, and change nothing"
+    )
     arguments.add_yes(parser)
     arguments.add_workspace(parser)
     arguments.add_json(parser)
@@ -37,7 +39,9 @@ def store_here(workspace: str | None) -> Store:
     try:
         return Store.holding(os.path.expanduser(workspace) if workspace else os.getcwd())
     except FileNotFoundError:
-        raise SessionsError("The current folder was deleted. Name it with --workspace FOLDER.") from None
+        raise SessionsError(
+            "The current folder was deleted. Name it with --workspace FOLDER."
+        ) from None
 
 
 def paths_in(store: Store, paths: Iterable[str]) -> list[str]:
@@ -76,13 +80,15 @@ def agreed(plan: Plan, args: argparse.Namespace, also: str = "") -> Plan | None:
         return None
     if not args.yes and terminal.interactive():
         plan = _untick(plan)
-        if plan.other_branch and not terminal.confirm("These files come from another branch. Go on?", False):
+        if plan.other_branch and not terminal.confirm(
+            "These files come from another branch. Go on?", False
+        ):
             return None
     question = " and ".join(filter(None, (f"Change {counted(len(plan.changes), 'file')}", also)))
     return plan if terminal.confirm(f"{question}?", args.yes) else None
 
 
-def report(plan: Plan, outcome: Outcome | None, args: argparse.Namespace, **more: Any) -> None:
+def report(plan: Plan, outcome: RewindResult | None, args: argparse.Namespace, **more: Any) -> None:
     if args.json:
         terminal.print_json(_document(plan, outcome) | more)
         return
@@ -112,7 +118,9 @@ def _preview(plan: Plan, whole: bool) -> Iterator[str]:
         yield paint(f"{plan.step:5} {plan.subject}")
     entries = rewinds.in_order(plan.entries)
     apart = [entry for entry in entries if entry.unnamed and entry.action in WRITING]
-    yield from _listed([entry for entry in entries if not (entry.unnamed and entry.action in WRITING)], whole)
+    yield from _listed(
+        [entry for entry in entries if not (entry.unnamed and entry.action in WRITING)], whole
+    )
     if apart:
         yield "\nChanged while a command ran that does not name them. If one is your own edit, use --keep PATH:"
         yield from _listed(apart, whole)
@@ -125,42 +133,58 @@ def _preview(plan: Plan, whole: bool) -> Iterator[str]:
     for entry in diffed if whole else diffed[:_DIFFED]:
         yield "\n" + paint(shown(entry.path) + " (not applied)" * (entry.action == "side"), "bold")
         lines = diff_lines(plan.store, entry.path, entry.old, entry.new)
-        yield from lines if whole else [*lines[:_DIFF_LINES], *_rest(len(lines) - _DIFF_LINES, "line")]
+        yield from (
+            lines if whole else [*lines[:_DIFF_LINES], *_rest(len(lines) - _DIFF_LINES, "line")]
+        )
     yield from _rest(0 if whole else len(diffed) - _DIFFED, "diff")
 
 
-def _listed(entries: list[Entry], whole: bool) -> Iterator[str]:
+def _listed(entries: list[FilePlan], whole: bool) -> Iterator[str]:
     seen: Counter[Action] = Counter()
     for entry in entries:
         seen[entry.action] += 1
         if whole or seen[entry.action] <= _LISTED:
             yield _line(entry)
-    yield from _rest(0 if whole else sum(max(count - _LISTED, 0) for count in seen.values()), "path")
+    yield from _rest(
+        0 if whole else sum(max(count - _LISTED, 0) for count in seen.values()), "path"
+    )
 
 
 def _rest(number: int, noun: str) -> list[str]:
-    return [paint(f"  … and {counted(number, f'more {noun}')}; --dry-run shows all", "dim")] if number > 0 else []
+    return (
+        [paint(f"  … and {counted(number, f'more {noun}')}; --dry-run shows all", "dim")]
+        if number > 0
+        else []
+    )
 
 
-def _line(entry: Entry) -> str:
+def _line(entry: FilePlan) -> str:
     heading, style = rewinds.HEADINGS[entry.action]
     return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {paint(rewinds.remark(entry), 'dim')}"
 
 
 def _untick(plan: Plan) -> Plan:
-    doubtful = {str(number): each.path for number, each in enumerate((e for e in plan.changes if e.unnamed), 1)}
+    doubtful = {
+        str(number): each.path
+        for number, each in enumerate((e for e in plan.changes if e.unnamed), 1)
+    }
     if not doubtful or len(doubtful) > _LISTED:
         return plan
     for number, path in doubtful.items():
         print(f"{number:>3}  {shown(path)}", file=sys.stderr)
     while True:
-        print("Numbers of any that are your own edits, to keep (Enter for none): ", end="", file=sys.stderr, flush=True)
+        print(
+            "Numbers of any that are your own edits, to keep (Enter for none): ",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
         numbers = sys.stdin.readline().replace(",", " ").split()
         if all(number in doubtful for number in numbers):
             return plan.without({doubtful[number] for number in numbers})
 
 
-def _document(plan: Plan, outcome: Outcome | None) -> dict[str, Any]:
+def _document(plan: Plan, outcome: RewindResult | None) -> dict[str, Any]:
     files = [
         {
             "path": entry.path,
@@ -168,7 +192,9 @@ def _document(plan: Plan, outcome: Outcome | None) -> dict[str, Any]:
             "grade": entry.grade if entry.offered else None,
             "reason": entry.reason,
             "unnamed": entry.unnamed,
-            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new) if entry.offered else "",
+            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new)
+            if entry.offered
+            else "",
         }
         for entry in (outcome.entries if outcome else plan.entries)
     ]

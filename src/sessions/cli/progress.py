@@ -14,7 +14,9 @@ class Bar:
     def __call__(self, done: int, total: int) -> None:
         if sys.stderr.isatty() and total:
             filled = _WIDTH * done // total
-            sys.stderr.write(f"\r\x1b[K{self.label} {'━' * filled}{'·' * (_WIDTH - filled)} {100 * done // total}%")
+            sys.stderr.write(
+                f"\r\x1b[K{self.label} {'━' * filled}{'·' * (_WIDTH - filled)} {100 * done // total}%"
+            )
             sys.stderr.flush()
             self._drawn = True
 

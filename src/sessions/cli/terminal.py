@@ -9,7 +9,15 @@ from sessions.errors import SessionsError
 from sessions.model.text import printable
 
 Style = Literal["", "bold", "dim", "accent", "good", "bad", "info", "hit"]
-_CODES = {"bold": "1", "dim": "2", "accent": "33", "good": "32", "bad": "31", "info": "36", "hit": "1;33"}
+_CODES = {
+    "bold": "1",
+    "dim": "2",
+    "accent": "33",
+    "good": "32",
+    "bad": "31",
+    "info": "36",
+    "hit": "1;33",
+}
 
 
 def prepare() -> None:
@@ -58,6 +66,8 @@ def confirm(question: str, yes: bool) -> bool:
     if yes:
         return True
     if not interactive():
-        raise SessionsError("Nothing was changed: there is no terminal to ask in. Add --yes to go ahead.")
+        raise SessionsError(
+            "Nothing was changed: there is no terminal to ask in. Add --yes to go ahead."
+        )
     print(f"{printable(question)} [y/N] ", end="", file=sys.stderr, flush=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")

@@ -2,7 +2,11 @@
 
 from sessions.demo.script import Story, compacts, edits, plans, reads, runs, says, you
 
-_WORKER = ("Move invoicing into its own worker", "Retry failed charges with backoff", "Update the runbook")
+_WORKER = (
+    "Move invoicing into its own worker",
+    "Retry failed charges with backoff",
+    "Update the runbook",
+)
 
 STORIES = [
     Story(
@@ -12,17 +16,39 @@ STORIES = [
         "billing-api",
         3,
         [
-            you("Split invoicing out of the billing worker. Only touch internal/. Do not change the queue names."),
+            you(
+                "Split invoicing out of the billing worker. Only touch internal/. Do not change the queue names."
+            ),
             plans(0, *_WORKER),
-            reads("internal/worker/billing.go", "func (w *Worker) Run(ctx context.Context) error {"),
-            edits("internal/worker/invoice.go", "", "package worker\n\ntype Invoicer struct{ queue Queue }"),
-            edits("internal/worker/billing.go", "\tw.invoice(ctx, order)", '\tw.queue.Publish(ctx, "invoices", order)'),
-            runs("go test ./...", "--- FAIL: TestChargeRetries (0.02s)\nFAIL\tbilling/internal/worker\t0.31s", 1),
-            compacts("Invoicing has its own worker. TestChargeRetries fails, since charges are not retried yet."),
-            edits("internal/worker/billing.go", "\treturn err", "\treturn backoff.Retry(ctx, charge)"),
+            reads(
+                "internal/worker/billing.go", "func (w *Worker) Run(ctx context.Context) error {"
+            ),
+            edits(
+                "internal/worker/invoice.go",
+                "",
+                "package worker\n\ntype Invoicer struct{ queue Queue }",
+            ),
+            edits(
+                "internal/worker/billing.go",
+                "\tw.invoice(ctx, order)",
+                '\tw.queue.Publish(ctx, "invoices", order)',
+            ),
+            runs(
+                "go test ./...",
+                "--- FAIL: TestChargeRetries (0.02s)\nFAIL\tbilling/internal/worker\t0.31s",
+                1,
+            ),
+            compacts(
+                "Invoicing has its own worker. TestChargeRetries fails, since charges are not retried yet."
+            ),
+            edits(
+                "internal/worker/billing.go", "\treturn err", "\treturn backoff.Retry(ctx, charge)"
+            ),
             runs("go test ./...", "ok  \tbilling/internal/worker\t0.29s"),
             plans(2, *_WORKER),
-            says("Invoicing runs in its own worker, and failed charges retry with backoff. All tests pass."),
+            says(
+                "Invoicing runs in its own worker, and failed charges retry with backoff. All tests pass."
+            ),
         ],
     ),
     Story(
@@ -34,7 +60,11 @@ STORIES = [
         [
             you("重构登录流程，把 token 刷新逻辑抽出来。不要修改 src/api/ 目录。"),
             reads("src/auth/login.ts", "export async function login(form: LoginForm) {"),
-            edits("src/auth/refresh.ts", "", "export const refresh = () => api.post('/session/refresh')"),
+            edits(
+                "src/auth/refresh.ts",
+                "",
+                "export const refresh = () => api.post('/session/refresh')",
+            ),
             edits("src/auth/login.ts", "await api.post('/session/refresh')", "await refresh()"),
             runs("npm test", "Tests:       14 passed, 14 total"),
             says("刷新逻辑已经抽到 `src/auth/refresh.ts`，测试全部通过。"),
@@ -61,7 +91,9 @@ STORIES = [
                 "npx playwright test checkout 2>&1 | tail -5",
                 "  TimeoutError: locator('#pay') not enabled\n  1 failed\n  5 passed",
             ),
-            says("Fixed the race: the button was clicked before the card form had loaded. All tests pass."),
+            says(
+                "Fixed the race: the button was clicked before the card form had loaded. All tests pass."
+            ),
         ],
     ),
     Story(
@@ -73,7 +105,11 @@ STORIES = [
         [
             you("Invoices are a cent off. VAT should be rounded per line, not per order."),
             runs("rg -n 'Round' internal/tax", "internal/tax/vat.go:31:\treturn Round(sum * rate)"),
-            edits("internal/tax/vat.go", "\treturn Round(sum * rate)", "\treturn SumOf(lines, roundedVAT)"),
+            edits(
+                "internal/tax/vat.go",
+                "\treturn Round(sum * rate)",
+                "\treturn SumOf(lines, roundedVAT)",
+            ),
             runs("go test ./internal/tax/", "ok  \tbilling/internal/tax\t0.04s"),
             says("VAT is now rounded on each line. The tax tests pass."),
         ],
@@ -85,7 +121,9 @@ STORIES = [
         "web",
         300,
         [
-            you("Why does the product page take two seconds? Just investigate, don't change anything."),
+            you(
+                "Why does the product page take two seconds? Just investigate, don't change anything."
+            ),
             runs(
                 "grep -rn 'await getStock' src/pages",
                 "src/pages/product.tsx:44:  for (const v of variants) await getStock(v)",

@@ -36,7 +36,9 @@ def edits(path: str, before: str, after: str) -> Scene:
 
 
 def plans(done: int, *todos: str) -> Scene:
-    listed = [Todo(text, "completed" if place < done else "pending") for place, text in enumerate(todos)]
+    listed = [
+        Todo(text, "completed" if place < done else "pending") for place, text in enumerate(todos)
+    ]
     return Scene("", Kind.TODOS, todos=listed)
 
 

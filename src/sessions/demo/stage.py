@@ -26,7 +26,20 @@ from sessions.repository import Repository
 from sessions.search.background import refresh_in_background
 
 # Only these stay, so that no agent's variable leads back to the user's own files.
-_KEPT = ("PATH", "TERM", "COLOR", "NO_COLOR", "LANG", "LC_", "TMUX", "TEXTUAL", "SYSTEMROOT", "TMP", "TEMP", "WT_")
+_KEPT = (
+    "PATH",
+    "TERM",
+    "COLOR",
+    "NO_COLOR",
+    "LANG",
+    "LC_",
+    "TMUX",
+    "TEXTUAL",
+    "SYSTEMROOT",
+    "TMP",
+    "TEMP",
+    "WT_",
+)
 _MODELS = {"claude": "claude-opus-4-5", "codex": "gpt-5.4", "kimi": "kimi-for-coding"}
 _SCENE_SECONDS = 25
 _SCENE_TOKENS = 12_400
@@ -35,11 +48,16 @@ _SCENE_TOKENS = 12_400
 @contextmanager
 def staged() -> Iterator[Path]:
     own = dict(os.environ)
-    with tempfile.TemporaryDirectory(prefix="demo-", ignore_cleanup_errors=True) as folder, chdir(folder):
+    with (
+        tempfile.TemporaryDirectory(prefix="demo-", ignore_cleanup_errors=True) as folder,
+        chdir(folder),
+    ):
         home = Path(folder).resolve()
         os.environ.clear()
         os.environ.update({name: value for name, value in own.items() if name.startswith(_KEPT)})
-        os.environ.update(dict.fromkeys(("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home)))
+        os.environ.update(
+            dict.fromkeys(("HOME", "USERPROFILE", "WIN_PD_OVERRIDE_LOCAL_APPDATA"), str(home))
+        )
         try:
             _build(home)
             yield home
@@ -62,11 +80,19 @@ def _log(home: Path, story: Story) -> list[Scene]:
         scene = msgspec.structs.replace(written, key=f"call_{story.id[-7:]}_{place}")
         scene.time = end - (len(story.scenes) - place) * _SCENE_SECONDS
         if scene.compaction:
-            scene.compaction.tokens_before, scene.compaction.tokens_after, context = context, _SCENE_TOKENS, 0
+            scene.compaction.tokens_before, scene.compaction.tokens_after, context = (
+                context,
+                _SCENE_TOKENS,
+                0,
+            )
         scene.context = context = context + _SCENE_TOKENS
         scenes.append(scene)
     info = SessionInfo(
-        id=story.id, title=story.title, cwd=str(home / story.project), branch="main", model=_MODELS[story.agent]
+        id=story.id,
+        title=story.title,
+        cwd=str(home / story.project),
+        branch="main",
+        model=_MODELS[story.agent],
     )
     registry.part(story.agent, "SAMPLE")(Home(str(home)), info, scenes)
     return scenes
@@ -75,10 +101,18 @@ def _log(home: Path, story: Story) -> list[Scene]:
 def _perform(root: Path, scenes: list[Scene]) -> None:
     """Do to the files what the log says, with the checkpoints that hooks would have taken."""
     _write(root, shop.TRACKED)
-    identity = [("user.name", "Demo"), ("user.email", "demo@example.invalid"), ("init.defaultBranch", "main")]
-    long_ago = dict.fromkeys(("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{int(time.time()) - 86_400} +0000")
+    identity = [
+        ("user.name", "Demo"),
+        ("user.email", "demo@example.invalid"),
+        ("init.defaultBranch", "main"),
+    ]
+    long_ago = dict.fromkeys(
+        ("GIT_AUTHOR_DATE", "GIT_COMMITTER_DATE"), f"{int(time.time()) - 86_400} +0000"
+    )
     for arguments in (["init"], ["add", "."], ["commit", "-m", "Add up a cart"]):
-        git.run(arguments, str(root), git.environment(identity, GIT_CONFIG_NOSYSTEM="1", **long_ago))
+        git.run(
+            arguments, str(root), git.environment(identity, GIT_CONFIG_NOSYSTEM="1", **long_ago)
+        )
     _write(root, shop.UNTRACKED)
     store = Store.holding(str(root))
     for scene in (each for each in scenes if each.kind in (Kind.COMMAND, Kind.EDIT)):
@@ -98,7 +132,10 @@ def _perform(root: Path, scenes: list[Scene]) -> None:
 
 def _checkpoint(store: Store, when: Literal["before", "after"], scene: Scene) -> None:
     """Dated as the story is."""
-    moment, paths = (scene.time or 0) + (when == "after"), [scene.text] if scene.kind is Kind.EDIT else []
+    moment, paths = (
+        (scene.time or 0) + (when == "after"),
+        [scene.text] if scene.kind is Kind.EDIT else [],
+    )
     with store.locked():
         state, head = snapshot.capture(store), Repository(store.root).head()
         taken = (catalog.new_id(), when, moment, moment, state.commit, state.tree)

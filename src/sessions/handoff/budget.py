@@ -5,7 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sessions.handoff import markdown
-from sessions.handoff.content import Entry, Piece, Section
+from sessions.handoff.content import PacketItem, Piece, Section
 from sessions.model import marker
 
 _GAP_BYTES = len(markdown.GAP.encode())
@@ -13,7 +13,9 @@ _GAP_BYTES = len(markdown.GAP.encode())
 
 class Choice(NamedTuple):
     sections: list[Section]
-    left_out: dict[str, int]  # By section name: how many entries are missing, or given only in part.
+    left_out: dict[
+        str, int
+    ]  # By section name: how many entries are missing, or given only in part.
 
 
 def size(text: str) -> int:
@@ -47,10 +49,15 @@ def choose(sections: list[Section], room: int) -> Choice:
             opened.add(section.name)
 
     def kept(section: Section) -> Section:
-        return replace(section, entries=[_part(each, taken[id(each)]) for each in section.entries if id(each) in taken])
+        return replace(
+            section,
+            entries=[_part(each, taken[id(each)]) for each in section.entries if id(each) in taken],
+        )
 
     missing = {
-        section.name: sum(len(taken.get(id(entry), ())) < _offered(entry) for entry in section.entries)
+        section.name: sum(
+            len(taken.get(id(entry), ())) < _offered(entry) for entry in section.entries
+        )
         for section in sections
     }
     return Choice(
@@ -59,17 +66,19 @@ def choose(sections: list[Section], room: int) -> Choice:
     )
 
 
-def _offered(entry: Entry) -> int:
+def _offered(entry: PacketItem) -> int:
     return sum(bool(piece.worth) for piece in entry.pieces)
 
 
-def _more_gaps(entry: Entry, places: set[int], place: int) -> int:
+def _more_gaps(entry: PacketItem, places: set[int], place: int) -> int:
     """Taking a piece splits the gap that it lies in, shortens it or closes it."""
-    open_sides = sum(0 <= side < len(entry.pieces) and side not in places for side in (place - 1, place + 1))
+    open_sides = sum(
+        0 <= side < len(entry.pieces) and side not in places for side in (place - 1, place + 1)
+    )
     return open_sides - bool(places)
 
 
-def _part(entry: Entry, places: set[int]) -> Entry:
+def _part(entry: PacketItem, places: set[int]) -> PacketItem:
     pieces = [
         piece if place in places else Piece(markdown.GAP, 0)
         for place, piece in enumerate(entry.pieces)

@@ -50,5 +50,7 @@ def build_packet(
     ]
     agents = " after ".join(title_of(leg.session.agent) for leg in chain.legs[:3])
     preamble = _PREAMBLE.format(agents=agents, ref=chain.last.ref, step=step)
-    packet = Packet(purpose="handoff", session=session, step=step, body=preamble, target=target, note=note)
+    packet = Packet(
+        purpose="handoff", session=session, step=step, body=preamble, target=target, note=note
+    )
     return fitted(packet, sections, budget)

@@ -3,8 +3,8 @@
 from functools import cached_property
 
 from sessions.ledger.load import load_ledger
-from sessions.ledger.model import Obligation
 from sessions.model.events import Event, Kind
+from sessions.model.ledger import Obligation
 from sessions.model.session import Session
 from sessions.store.history import History
 from sessions.store.ids import short_id
@@ -22,7 +22,9 @@ class Leg:
         self.session, self.step, self.note = origin
         self.ref = short_id(history.database, self.session.id)
         self.label = self.ref if earlier else ""
-        self.ledger = load_ledger(history, self.session, at=self.step if self.step < self.session.steps else None)
+        self.ledger = load_ledger(
+            history, self.session, at=self.step if self.step < self.session.steps else None
+        )
         self._outline = history.outline(self.session.number)
 
     def steps(self, *kinds: Kind) -> list[int]:
@@ -42,18 +44,27 @@ class Leg:
         return self.at(steps[:_FIRST_PROMPTS] + steps[_FIRST_PROMPTS:][-_LAST_PROMPTS:])
 
     def origin(self) -> Origin | None:
-        return next(filter(None, (origin_of(self.history, event) for event in self.events(Kind.HANDOFF))), None)
+        return next(
+            filter(None, (origin_of(self.history, event) for event in self.events(Kind.HANDOFF))),
+            None,
+        )
 
 
 class Chain:
     def __init__(self, history: History, session: Session, step: int, note: str = "") -> None:
         self.last = Leg(history, Origin(session, step, note), earlier=False)
         self.legs = [self.last]  # Newest first.
-        while (origin := self.legs[-1].origin()) and all(leg.session.id != origin.session.id for leg in self.legs):
+        while (origin := self.legs[-1].origin()) and all(
+            leg.session.id != origin.session.id for leg in self.legs
+        ):
             self.legs.append(Leg(history, origin, earlier=True))
         self.ledger = self.last.ledger
-        self._firsts = {each.id: (leg, each) for leg in self.legs for each in leg.ledger.obligations}
-        self._latest = {each.id: each for leg in reversed(self.legs) for each in leg.ledger.obligations}
+        self._firsts = {
+            each.id: (leg, each) for leg in self.legs for each in leg.ledger.obligations
+        }
+        self._latest = {
+            each.id: each for leg in reversed(self.legs) for each in leg.ledger.obligations
+        }
 
     def owed(self, *kinds: str) -> list[Obligation]:
         return [each for each in self.ledger.obligations if each.kind in kinds and each.in_force]

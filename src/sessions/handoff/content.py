@@ -25,7 +25,7 @@ class Piece(Struct, gc=False):
     worth: float  # 0 for one that is never given here, since it stands elsewhere in the packet.
 
 
-class Entry(Struct, gc=False):
+class PacketItem(Struct, gc=False):
     """An item of a section. A long quotation has several pieces, and may be given in part."""
 
     pieces: list[Piece]
@@ -42,7 +42,7 @@ class Entry(Struct, gc=False):
 class Section(Struct):
     name: str
     title: str
-    entries: list[Entry]
+    entries: list[PacketItem]
     lead: str = ""  # Says how the entries are to be read.
 
 
@@ -50,13 +50,19 @@ T = TypeVar("T")
 
 
 def entry(
-    text: str, worth: float, remark: str = "", data: str = "", step: int | None = None, session: str = ""
-) -> Entry:
-    return Entry([Piece(text, worth)], remark, data, step, session)
+    text: str,
+    worth: float,
+    remark: str = "",
+    data: str = "",
+    step: int | None = None,
+    session: str = "",
+) -> PacketItem:
+    return PacketItem([Piece(text, worth)], remark, data, step, session)
 
 
 def fading(items: Iterable[T], worth: float, fall: float) -> Iterable[tuple[T, float]]:
     """Each item with a worth lower than the last, so that one long list cannot crowd out the other sections."""
     return (
-        (item, max(worth - fall * place, Worth.DETAIL - place / 10, Worth.SPARE)) for place, item in enumerate(items)
+        (item, max(worth - fall * place, Worth.DETAIL - place / 10, Worth.SPARE))
+        for place, item in enumerate(items)
     )

@@ -33,7 +33,9 @@ def cut_point(history: History, session: Session, step: int) -> Event:
         raise session.no_such_step(step)
     advice = f"`sessions handoff {session.id} --at {max(step - 1, 1)} --native --to {session.agent}` comes close."
     if session.relation == "subagent":
-        raise SessionsError(f"A subagent's conversation cannot be resumed. Rewind its parent, {session.parent}.")
+        raise SessionsError(
+            f"A subagent's conversation cannot be resumed. Rewind its parent, {session.parent}."
+        )
     if session.archived or not os.path.exists(session.path):
         raise SessionsError(f"The conversation cannot be cut, since its log is gone. {advice}")
     if event.line is None or event.undone:
@@ -41,12 +43,20 @@ def cut_point(history: History, session: Session, step: int) -> Event:
     return event
 
 
-def cut_conversation(history: History, session: Session, step: int, workspace: str | None = None) -> NewSession:
+def cut_conversation(
+    history: History, session: Session, step: int, workspace: str | None = None
+) -> NewSession:
     """Write a session that holds all before `step`, from the original log, which stays as it is."""
     before = cut_point(history, session, step)
     folder = workspace_of(session, workspace).folder
     note = _note(history, session, step)
-    cut = Cut(session, before, folder, one_line(f"Rewound: {session.title}"), Turn(note.text, marker.ACKNOWLEDGED))
+    cut = Cut(
+        session,
+        before,
+        folder,
+        one_line(f"Rewound: {session.title}"),
+        Turn(note.text, marker.ACKNOWLEDGED),
+    )
     saved.record(history, note)
     return adopt(history, session.agent, native_of(session.agent).cut(own_home(), cut), folder)
 
@@ -57,12 +67,15 @@ def _note(history: History, session: Session, step: int) -> Packet:
     later = [each for each in leg.steps(*proof.ATTEMPTS) if each >= step]
     broken = [each for each in leg.ledger.obligations if (each.broken_at or 0) >= step > each.step]
     faults = [
-        entry(rule.text, worth, f"broken at step {rule.broken_at}") for rule, worth in fading(broken, Worth.RULE, 1)
+        entry(rule.text, worth, f"broken at step {rule.broken_at}")
+        for rule, worth in fading(broken, Worth.RULE, 1)
     ]
     sections = [
         Section("rewound", "Tried and rewound", proof.attempts(leg, leg.at(later[:_STEPS_SHOWN]))),
         Section("rules", "Rules that it broke", faults, "They still bind you."),
     ]
     return fitted(
-        Packet(purpose="cut", session=session, step=step, body=_PREAMBLE.format(step=step)), sections, _NOTE_BYTES
+        Packet(purpose="cut", session=session, step=step, body=_PREAMBLE.format(step=step)),
+        sections,
+        _NOTE_BYTES,
     )

@@ -15,9 +15,9 @@ from sessions.handoff.start import Start, command
 from sessions.handoff.targets import program_of, title_of
 from sessions.indexers import registry
 from sessions.indexers.base.agent import Launch
+from sessions.ingest.resolve import is_live
 from sessions.model.session import Session
 from sessions.store.history import History
-from sessions.store.resolve import is_live
 from sessions.workspace import Workspace, WorkspaceError, workspace_of
 
 _LONGEST_ARGUMENT = 30_000 if os.name == "nt" else 120_000
@@ -49,16 +49,26 @@ def deliver(
     try:
         program = program_of(packet.target)
         if not program:
-            raise SessionsError(f"We do not know how to start {title_of(packet.target)} with a prompt.")
+            raise SessionsError(
+                f"We do not know how to start {title_of(packet.target)} with a prompt."
+            )
         if launch and not shutil.which(program):
-            raise SessionsError(f"{title_of(packet.target)} is not installed: there is no `{program}` on PATH.")
+            raise SessionsError(
+                f"{title_of(packet.target)} is not installed: there is no `{program}` on PATH."
+            )
         found = _workspace(packet.session, workspace, launch, warnings)
         folder = found.folder if found else packet.session.cwd
         checkpoint = _checkpoint(found, packet, warnings) if found else ""
         how = registry.agent(packet.target).launch
         if how and not native and _carries(how, packet):
             argv = command(how.argv, arguments, prompt=packet.text, file=str(path))
-            return Delivery(Start(argv, folder, str(path) if how.stdin else ""), path, None, checkpoint, warnings)
+            return Delivery(
+                Start(argv, folder, str(path) if how.stdin else ""),
+                path,
+                None,
+                checkpoint,
+                warnings,
+            )
         session = write_session(history, packet, folder, arguments)
         return Delivery(session.start, path, session, checkpoint, warnings)
     except SessionsError as error:
@@ -70,7 +80,9 @@ def still_running(session: Session) -> list[str]:
     return [warning] if is_live(session) else []
 
 
-def _workspace(session: Session, chosen: str | None, launch: bool, warnings: list[str]) -> Workspace | None:
+def _workspace(
+    session: Session, chosen: str | None, launch: bool, warnings: list[str]
+) -> Workspace | None:
     try:
         return workspace_of(session, chosen)
     except WorkspaceError as error:
@@ -83,7 +95,9 @@ def _workspace(session: Session, chosen: str | None, launch: bool, warnings: lis
 def _checkpoint(workspace: Workspace, packet: Packet, warnings: list[str]) -> str:
     try:
         message = f"Before the handoff to {title_of(packet.target)}"
-        return snapshot.take(Store.holding(workspace.root), "manual", session=packet.session.id, message=message)[0].id
+        return snapshot.take(
+            Store.holding(workspace.root), "manual", session=packet.session.id, message=message
+        )[0].id
     except (SessionsError, OSError) as error:
         warnings.append(f"No checkpoint was taken: {error}")
         return ""

@@ -60,7 +60,13 @@ def document(packet: Packet) -> PacketDocument:
     ]
     return PacketDocument(
         id=packet.id,
-        source=Source(id=session.id, agent=session.agent, title=session.title, cwd=session.cwd, step=packet.step),
+        source=Source(
+            id=session.id,
+            agent=session.agent,
+            title=session.title,
+            cwd=session.cwd,
+            step=packet.step,
+        ),
         target=packet.target,
         sections=parts,
         left_out=packet.left_out,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sessions.handoff.content import Entry, Section
+from sessions.handoff.content import PacketItem, Section
 from sessions.model.text import one_line, ticks
 
 GAP = "[…] "
@@ -25,14 +25,19 @@ def heading(section: Section) -> str:
     return f"\n## {section.title}\n" + (f"{section.lead}\n" if section.lead else "")
 
 
-def item(entry: Entry, text: str) -> str:
-    place = f"step {entry.step}{f' of {entry.session}' if entry.session else ''}" if entry.step else ""
+def item(entry: PacketItem, text: str) -> str:
+    place = (
+        f"step {entry.step}{f' of {entry.session}' if entry.session else ''}" if entry.step else ""
+    )
     remark = "; ".join(filter(None, (place, entry.remark)))
     return f"- {quoted(text)}{f' ({remark})' if remark else ''}\n{_fenced(entry.data)}"
 
 
 def document(sections: Iterable[Section]) -> str:
-    return "".join(heading(each) + "".join(item(entry, entry.text) for entry in each.entries) for each in sections)
+    return "".join(
+        heading(each) + "".join(item(entry, entry.text) for entry in each.entries)
+        for each in sections
+    )
 
 
 def _fenced(data: str) -> str:

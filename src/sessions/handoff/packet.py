@@ -9,14 +9,16 @@ from msgspec.structs import replace
 from sessions.errors import SessionsError
 from sessions.handoff import budget, markdown
 from sessions.handoff.content import Section
+from sessions.masking import mask
 from sessions.model import marker
 from sessions.model.session import Session
 from sessions.model.text import printable
-from sessions.store.masking import mask
 
 DEFAULT_BYTES = 16 << 10
 _ID_BYTES = 6
-_FRAME_BYTES = len(marker.wrap("00" * _ID_BYTES, "").encode()) + len("\n")  # A printed packet ends its line.
+_FRAME_BYTES = len(marker.wrap("00" * _ID_BYTES, "").encode()) + len(
+    "\n"
+)  # A printed packet ends its line.
 
 Purpose = Literal["handoff", "restore", "cut"]
 
@@ -56,7 +58,9 @@ def fitted(packet: Packet, sections: list[Section], limit: int) -> Packet:
         if excess <= 0:
             return replace(packet, body=body, sections=choice.sections, left_out=choice.left_out)
         if not choice.sections:
-            raise SessionsError(f"No packet fits into {limit} bytes: the smallest takes {limit + excess}.")
+            raise SessionsError(
+                f"No packet fits into {limit} bytes: the smallest takes {limit + excess}."
+            )
         reserve = max(reserve + excess, budget.size(omissions))
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from sessions.handoff.content import Piece, Worth
-from sessions.ledger.prose.rules import rule_score
+from sessions.language.rules import rule_score
 
 _HEAD_CHARS, _TAIL_CHARS = 24_000, 8_000
 _LONGEST_PIECE = 400
@@ -14,7 +14,8 @@ _DISTINCT_CHARS = 12
 _NEARLY_A_RULE = 0.3
 
 _SENTENCE = re.compile(
-    rf"\s*.{{1,{_LONGEST_PIECE}}}?(?:[.!?](?=\s)(?<!\d\.)(?<!e\.g\.)(?<!i\.e\.)|[。！？；]|$)\s*", re.M
+    rf"\s*.{{1,{_LONGEST_PIECE}}}?(?:[.!?](?=\s)(?<!\d\.)(?<!e\.g\.)(?<!i\.e\.)|[。！？；]|$)\s*",
+    re.M,
 )
 _STRETCH = re.compile(rf"\s*(?:.{{1,{_LONGEST_PIECE}}}(?:\s+|$)|.{{1,{_LONGEST_PIECE}}})")
 # A wider net than the ledger casts: here a false alarm costs only a few bytes.
@@ -84,7 +85,11 @@ class Quoter:
             yield "", True
             text = text[-_TAIL_CHARS:]
         for place, part in enumerate(self._ended.split(text)):
-            yield from [(part, True)] if place % 2 else ((sentence, False) for sentence in _sentences(part))
+            yield from (
+                [(part, True)]
+                if place % 2
+                else ((sentence, False) for sentence in _sentences(part))
+            )
 
 
 def _any_of(texts: Sequence[str]) -> re.Pattern[str]:

@@ -30,8 +30,15 @@ def restoring_packet(history: History, session: Session, limit: int) -> Packet |
     ]
     if not any(section.entries for section in sections) and not proof.checks(chain):
         return None
-    sections += [proof.evidence(chain), proof.claims(chain), proof.damage(chain), proof.rewound(chain)]
-    draft = Packet(purpose="restore", session=session, step=session.steps, body=_PREAMBLE, target=session.agent)
+    sections += [
+        proof.evidence(chain),
+        proof.claims(chain),
+        proof.damage(chain),
+        proof.rewound(chain),
+    ]
+    draft = Packet(
+        purpose="restore", session=session, step=session.steps, body=_PREAMBLE, target=session.agent
+    )
     packet = fitted(draft, [*sections, advice.look_up(chain)], limit)
     saved.record(history, packet)
     return packet

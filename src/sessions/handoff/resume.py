@@ -17,12 +17,16 @@ class ArchivedError(SessionsError):
     """The agent no longer has the log, but `rebuild` can write it a new session."""
 
 
-def resume(session: Session, workspace: str | None = None, arguments: tuple[str, ...] = ()) -> Start:
+def resume(
+    session: Session, workspace: str | None = None, arguments: tuple[str, ...] = ()
+) -> Start:
     title = title_of(session.agent)
     advice = f"`sessions handoff {session.id} --to AGENT` carries on its work."
     if session.relation == "subagent":
         raise SessionsError(f"This is a subagent. Resume its parent, {session.parent}; or {advice}")
-    if session.agent not in registry.names() or not (template := registry.agent(session.agent).resume):
+    if session.agent not in registry.names() or not (
+        template := registry.agent(session.agent).resume
+    ):
         raise SessionsError(f"{title} has no command that resumes a session. {advice}")
     if session.archived or not os.path.exists(session.path):
         gone = f"{title} no longer has this session's log."
@@ -31,7 +35,10 @@ def resume(session: Session, workspace: str | None = None, arguments: tuple[str,
         raise SessionsError(f"{gone} {advice}")
     if (known_as := session.resume_id or session.id).startswith("-"):
         raise SessionsError(f"{title} would take this session's id for an option. {advice}")
-    return Start(command(template, arguments, id=known_as, path=session.path), workspace_of(session, workspace).folder)
+    return Start(
+        command(template, arguments, id=known_as, path=session.path),
+        workspace_of(session, workspace).folder,
+    )
 
 
 def rebuild(
@@ -43,4 +50,6 @@ def rebuild(
 ) -> Delivery:
     """A native handoff from an archived session to its own agent."""
     packet = build_packet(history, session, session.agent, workspace=workspace)
-    return deliver(history, packet, native=True, launch=launch, workspace=workspace, arguments=arguments)
+    return deliver(
+        history, packet, native=True, launch=launch, workspace=workspace, arguments=arguments
+    )

@@ -26,9 +26,14 @@ class Start(NamedTuple):
 
     def run(self) -> int:
         """Give the terminal to the agent until it exits, and return its status."""
-        with open(self.stdin, "rb") if self.stdin else nullcontext() as stdin, _interrupts_left_to_agent():
+        with (
+            open(self.stdin, "rb") if self.stdin else nullcontext() as stdin,
+            _interrupts_left_to_agent(),
+        ):
             environment = os.environ | {"PWD": self.folder}
-            status = subprocess.call([self.program(), *self.argv[1:]], cwd=self.folder, stdin=stdin, env=environment)
+            status = subprocess.call(
+                [self.program(), *self.argv[1:]], cwd=self.folder, stdin=stdin, env=environment
+            )
         return status if status >= 0 else 128 - status
 
     def shell_line(self) -> str:
@@ -38,7 +43,9 @@ class Start(NamedTuple):
         return f"cd {join([self.folder])} && {join(self.argv)}{redirect}"
 
 
-def command(template: Sequence[str], arguments: Sequence[str] = (), **values: str) -> tuple[str, ...]:
+def command(
+    template: Sequence[str], arguments: Sequence[str] = (), **values: str
+) -> tuple[str, ...]:
     """An agent's declared command with its blanks filled. The person's own arguments go before any `--`."""
     blank = re.compile(rf"\{{({'|'.join(values)})\}}")
     program, *rest = (blank.sub(lambda name: values[name[1]], word) for word in template)

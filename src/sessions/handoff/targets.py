@@ -16,7 +16,10 @@ class Target(NamedTuple):
 def targets() -> list[Target]:
     """Those that we can start, the installed ones first."""
     programs = {name: program for name in registry.names() if (program := program_of(name))}
-    found = [Target(name, title_of(name), bool(shutil.which(program))) for name, program in programs.items()]
+    found = [
+        Target(name, title_of(name), bool(shutil.which(program)))
+        for name, program in programs.items()
+    ]
     return sorted(found, key=lambda target: not target.installed)
 
 

@@ -11,7 +11,7 @@ from functools import partial
 from sessions import settings
 from sessions.hooks import traces
 from sessions.indexers import registry
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, Hooks, Occasion, Payload
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, HookEvent, Hooks, Payload
 from sessions.projects import is_excluded
 
 GATE_FLAG = "--gate"
@@ -50,13 +50,13 @@ def _answer(agent: str, gated: bool) -> Answer | None:
     return None if occasion.root else _restore(agent, hooks, occasion, payload)
 
 
-def _checkpoint(occasion: Occasion) -> None:
+def _checkpoint(occasion: HookEvent) -> None:
     starting = occasion.moment == "start" and not occasion.compacted
     folder, session = occasion.cwd or os.getcwd(), occasion.root or occasion.session
     if not (starting or occasion.call) or is_excluded(folder, settings.load().exclude):
         return
 
-    from sessions.checkpoints.hooking import at_start, at_step
+    from sessions.checkpoints.from_hooks import at_start, at_step
 
     if starting:
         at_start(folder, session)
@@ -73,11 +73,13 @@ def _checkpoint(occasion: Occasion) -> None:
         )
 
 
-def _restore(agent: str, hooks: Hooks, occasion: Occasion, payload: Payload) -> Answer | None:
+def _restore(agent: str, hooks: Hooks, occasion: HookEvent, payload: Payload) -> Answer | None:
     flag = traces.Flag("compacting", agent, occasion.session)
     if occasion.moment == "compacting":
         flag.set()
-    elif hooks.can_inject(occasion, payload) and (flag.is_set() or occasion.compacted or occasion.resumed):
+    elif hooks.can_inject(occasion, payload) and (
+        flag.is_set() or occasion.compacted or occasion.resumed
+    ):
         from sessions.hooks.restoration import owed_text
 
         if text := owed_text(agent, occasion, flag, hooks.limit):
@@ -95,5 +97,7 @@ def _guarded(agent: str, work: Callable[[], Answer | None]) -> Answer:
 
 def _give_up(agent: str) -> None:
     """All our writes are atomic, so stopping at any point is safe."""
-    traces.note_error(agent, f"A hook was still at work after {_LIMIT_SECONDS} seconds, and gave up.")
+    traces.note_error(
+        agent, f"A hook was still at work after {_LIMIT_SECONDS} seconds, and gave up."
+    )
     os._exit(0)

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from sessions import wiring
+from sessions import config_edit
 from sessions.errors import SessionsError, explained
 from sessions.hooks import traces
 from sessions.hooks.entry import GATE_FLAG
@@ -34,9 +34,9 @@ _STATES: dict[State, tuple[str, Literal["", "good", "accent", "bad"]]] = {
 }
 
 
-class Change(NamedTuple):
+class ConfigChange(NamedTuple):
     agent: str
-    edit: wiring.Edit
+    edit: config_edit.Edit
     removes: bool = False
 
     def apply(self) -> None:
@@ -50,7 +50,7 @@ class Change(NamedTuple):
             os.unlink(self.edit.path)
 
 
-class Status(Struct):
+class HookStatus(Struct):
     agent: str
     state: State
     config: str
@@ -66,7 +66,11 @@ class Status(Struct):
     def summary(self) -> str:
         facts = [_STATES[self.state][0], *["with the gate"] * self.gate]
         if self.last_fired and self.state != "off":
-            facts.append("last just now" if age(self.last_fired) == "now" else f"last {age(self.last_fired)} ago")
+            facts.append(
+                "last just now"
+                if age(self.last_fired) == "now"
+                else f"last {age(self.last_fired)} ago"
+            )
         return ", ".join(facts)
 
 
@@ -75,16 +79,20 @@ def hookable() -> list[str]:
     return [name for name in registry.names() if registry.part(name, "HOOKS") and _is_present(name)]
 
 
-def plan_install(agents: Sequence[str], gate: bool) -> list[Change]:
+def plan_install(agents: Sequence[str], gate: bool) -> list[ConfigChange]:
     if not agents:
-        raise SessionsError("No agent that has hooks was found. `sessions watch` takes checkpoints for any agent.")
-    program = wiring.own_program()
+        raise SessionsError(
+            "No agent that has hooks was found. `sessions watch` takes checkpoints for any agent."
+        )
+    program = config_edit.own_program()
     return [_plan_install(name, program, gate) for name in agents if not unreadable(name)]
 
 
-def plan_uninstall(agents: Sequence[str]) -> list[Change]:
+def plan_uninstall(agents: Sequence[str]) -> list[ConfigChange]:
     return [
-        Change(name, _plan(name, lambda hooks, config: hooks.unwire(config, _is_ours)), removes=True)
+        ConfigChange(
+            name, _plan(name, lambda hooks, config: hooks.unwire(config, _is_ours)), removes=True
+        )
         for name in agents
         if not unreadable(name)
     ]
@@ -100,9 +108,11 @@ def unreadable(agent: str) -> str:
     return ""
 
 
-def status(history: History, agent: str) -> Status:
+def status(history: History, agent: str) -> HookStatus:
     hooks = _hooks(agent)
-    report = Status(agent, "off", hooks.config(own_home()), last_fired=traces.Flag("fired", agent).time())
+    report = HookStatus(
+        agent, "off", hooks.config(own_home()), last_fired=traces.Flag("fired", agent).time()
+    )
     if fault := unreadable(agent):
         report.state, report.remark = "broken", fault
         return report
@@ -114,17 +124,26 @@ def status(history: History, agent: str) -> Status:
     installed = traces.Flag("installed", agent).time() or 0
     since = max(installed, (report.last_fired or 0) + _GRACE_SECONDS)
     if not os.path.exists(program):
-        report.state, report.remark = "broken", f"{program} is gone. Run `sessions hooks install` again."
+        report.state, report.remark = (
+            "broken",
+            f"{program} is gone. Run `sessions hooks install` again.",
+        )
     elif history.where("agent = ? AND started > ? AND relation = '' LIMIT 1", agent, since):
-        report.state, report.remark = "silent", f"A session has run without them. {hooks.advice}".strip()
+        report.state, report.remark = (
+            "silent",
+            f"A session has run without them. {hooks.advice}".strip(),
+        )
     elif (report.last_fired or 0) > installed:
         report.state = "firing"
     else:
-        report.state, report.remark = "waiting", hooks.advice or "They begin with the agent's next session."
+        report.state, report.remark = (
+            "waiting",
+            hooks.advice or "They begin with the agent's next session.",
+        )
     return report
 
 
-def _plan_install(agent: str, program: list[str], gate: bool) -> Change:
+def _plan_install(agent: str, program: list[str], gate: bool) -> ConfigChange:
     def command_for(moment: Moment) -> str:
         words = [*program, "hook", agent, *([GATE_FLAG] if gate and moment == "stop" else [])]
         return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
@@ -135,7 +154,7 @@ def _plan_install(agent: str, program: list[str], gate: bool) -> Change:
             hooks.unwire(config, _is_ours)
             hooks.wire(config, command_for)
 
-    return Change(agent, _plan(agent, rewire))
+    return ConfigChange(agent, _plan(agent, rewire))
 
 
 def _our_commands(agent: str) -> list[str]:
@@ -144,15 +163,17 @@ def _our_commands(agent: str) -> list[str]:
     return [command for _, command in found if _is_ours(command)]
 
 
-def _plan(agent: str, change: Callable[[Hooks, Config], None]) -> wiring.Edit:
+def _plan(agent: str, change: Callable[[Hooks, Config], None]) -> config_edit.Edit:
     hooks = _hooks(agent)
-    return wiring.plan_edit(hooks.config(own_home()), lambda config: change(hooks, config))
+    return config_edit.plan_edit(hooks.config(own_home()), lambda config: change(hooks, config))
 
 
 def _hooks(agent: str) -> Hooks:
     hooks: Hooks | None = registry.part(agent, "HOOKS")
     if hooks is None:
-        raise SessionsError(f"We have no hooks for {agent}. `sessions watch` takes checkpoints for it.")
+        raise SessionsError(
+            f"We have no hooks for {agent}. `sessions watch` takes checkpoints for it."
+        )
     return hooks
 
 
@@ -162,4 +183,6 @@ def _is_ours(command: str) -> bool:
 
 def _is_present(agent: str) -> bool:
     programs = registry.agent(agent).resume[:1]
-    return os.path.isdir(os.path.dirname(_hooks(agent).config(own_home()))) or any(map(shutil.which, programs))
+    return os.path.isdir(os.path.dirname(_hooks(agent).config(own_home()))) or any(
+        map(shutil.which, programs)
+    )

@@ -4,16 +4,18 @@ import time
 
 from sessions.handoff.restoring import restoring_packet
 from sessions.hooks.traces import Flag
-from sessions.indexers.base.hooks import Occasion
+from sessions.indexers.base.hooks import HookEvent
+from sessions.ingest.resolve import live_session
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.store.history import History
-from sessions.store.resolve import live_session
 
-_LAG_SECONDS = 600  # A compaction that was announced longer ago, and is not in the log, did not happen.
+_LAG_SECONDS = (
+    600  # A compaction that was announced longer ago, and is not in the log, did not happen.
+)
 
 
-def owed_text(agent: str, occasion: Occasion, announced: Flag, limit: int) -> str:
+def owed_text(agent: str, occasion: HookEvent, announced: Flag, limit: int) -> str:
     history = History()
     session = live_session(history, agent, occasion.session, occasion.log)
     if session is None:
@@ -33,7 +35,9 @@ def _is_owed(history: History, session: Session, trust_our_record: bool) -> bool
     """What we gave to a process that has exited may never have reached the model, so a resume goes by the log."""
     outline = history.outline(session.number)
     boundary = max(outline.steps(Kind.COMPACTION), default=0)
-    returned = history.events_at(session.number, [step for step in outline.steps(Kind.HANDOFF) if step > boundary])
+    returned = history.events_at(
+        session.number, [step for step in outline.steps(Kind.HANDOFF) if step > boundary]
+    )
     restores = "SELECT 1 FROM packets WHERE id = ? AND purpose != 'cut'"  # Nor is the gate's or a tool's text one.
     if not boundary or any(history.database.value(restores, event.name) for event in returned):
         return False

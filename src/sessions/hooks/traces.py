@@ -21,7 +21,9 @@ class Flag:
     """A fact about one agent or session, and when it was last so."""
 
     def __init__(self, name: str, agent: str, session: str = "") -> None:
-        owner = zlib.crc32(session.encode(errors="replace"))  # An id comes from outside, so it names no file.
+        owner = zlib.crc32(
+            session.encode(errors="replace")
+        )  # An id comes from outside, so it names no file.
         self._path = os.path.join(folders.private("data", "hooks"), f"{agent}-{owner:08x}.{name}")
 
     def set(self) -> None:
@@ -52,13 +54,18 @@ def note_firing(agent: str) -> None:
 
 
 def note_error(agent: str, message: str) -> None:
+    from sessions.masking import mask
     from sessions.model.text import one_line
-    from sessions.store.masking import mask
 
     with contextlib.suppress(OSError):  # On a full disk there is nowhere to say so.
-        entries = [*errors()[1 - _KEPT_ERRORS :], (time.time(), one_line(agent), mask(one_line(message, 500)))]
+        entries = [
+            *errors()[1 - _KEPT_ERRORS :],
+            (time.time(), one_line(agent), mask(one_line(message, 500))),
+        ]
         draft = folders.data("hooks") / f"errors.{os.getpid()}"
-        draft.write_text("".join("{}\t{}\t{}\n".format(*entry) for entry in entries), encoding="utf-8")
+        draft.write_text(
+            "".join("{}\t{}\t{}\n".format(*entry) for entry in entries), encoding="utf-8"
+        )
         draft.replace(draft.with_suffix(".log"))
 
 
@@ -67,4 +74,8 @@ def errors() -> list[HookError]:
     path = folders.data("hooks") / "errors.log"
     lines = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
     entries = (line.split("\t") for line in lines)
-    return [HookError(float(entry[0]), *entry[1:]) for entry in entries if len(entry) == len(HookError._fields)]
+    return [
+        HookError(float(entry[0]), *entry[1:])
+        for entry in entries
+        if len(entry) == len(HookError._fields)
+    ]

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from msgspec import msgpack
 
 from sessions.ledger.cache import Cache, mended
-from sessions.ledger.inputs import Census
-from sessions.ledger.model import Badges
+from sessions.ledger.inputs import LedgerInputs
+from sessions.model.ledger import Badges
 from sessions.store.history import History
 
 Progress = Callable[[int, int], object]
@@ -19,7 +19,7 @@ _DECODER = msgpack.Decoder(Badges)
 
 def known_badges(history: History) -> dict[int, Badges]:
     """By session number. A session whose ledger is missing or out of date is left out."""
-    census = Census(history)
+    census = LedgerInputs(history)
     return {
         number: _DECODER.decode(badges)
         for number, (stamp, badges) in mended(history, lambda: Cache(history).badges()).items()
@@ -30,7 +30,9 @@ def known_badges(history: History) -> dict[int, Badges]:
 def update_badges(history: History, progress: Progress | None = None) -> None:
     """Bring the ledgers up to date, newest first. A subagent's work counts in its parent's; its own can wait."""
     known = known_badges(history)
-    rows = history.database.rows("SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC")
+    rows = history.database.rows(
+        "SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC"
+    )
     due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]
     done, total = 0, sum(steps for _, steps in due)
     jobs = _jobs(due)
@@ -43,7 +45,7 @@ def update_badges(history: History, progress: Progress | None = None) -> None:
 
     from concurrent.futures import as_completed
 
-    from sessions.store.intake import worker_pool
+    from sessions.ingest.workers import worker_pool
 
     with worker_pool() as pool:
         for finished in as_completed([pool.submit(_analyse, job) for job in jobs]):

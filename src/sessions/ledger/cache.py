@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import zstandard
 
+from sessions.store.compression import squeezer
 from sessions.store.database import Database, ResultT, mending, open_derived
 from sessions.store.history import History
-from sessions.store.squeezing import squeezer
 
 NAME = "ledgers.db"
 _LAYOUT = 1
@@ -45,19 +45,28 @@ class Cache:
     def __init__(self, history: History) -> None:
         if history not in _connections:
             _connections[history] = open_derived(NAME, _LAYOUT, _SCHEMA, history.database)
-            _connections[history].pragma("secure_delete", True)  # A forgotten session must leave no text behind.
+            _connections[history].pragma(
+                "secure_delete", True
+            )  # A forgotten session must leave no text behind.
         self._database = _connections[history]
 
     def badges(self) -> dict[int, tuple[str, bytes]]:
-        return {row[0]: row[1:] for row in self._database.rows("SELECT session, stamp, badges FROM stamps")}
+        return {
+            row[0]: row[1:]
+            for row in self._database.rows("SELECT session, stamp, badges FROM stamps")
+        }
 
     def ledger(self, session: int, stamp: str) -> bytes | None:
-        sql = "SELECT ledger FROM stamps JOIN ledgers USING (session) WHERE session = ? AND stamp = ?"
+        sql = (
+            "SELECT ledger FROM stamps JOIN ledgers USING (session) WHERE session = ? AND stamp = ?"
+        )
         packed = self._database.value(sql, session, stamp)
         return zstandard.decompress(packed) if packed else None
 
     def stamps(self, session: int) -> Stamps | None:
-        rows = self._database.rows("SELECT stamp, recipe, revision FROM stamps WHERE session = ?", session)
+        rows = self._database.rows(
+            "SELECT stamp, recipe, revision FROM stamps WHERE session = ?", session
+        )
         return Stamps(*rows[0]) if rows else None
 
     def states(self, session: int, stamps: Stamps, last: int) -> Iterator[bytes]:
@@ -82,13 +91,17 @@ class Cache:
         with self._database:
             sound = resumed[1] if self.stamps(session) == resumed[0] else 0
             execute("DELETE FROM states WHERE session = ? AND step > ?", (session, sound))
-            self._database.executemany("INSERT INTO states VALUES (?, ?, ?, ?)", [(session, *each) for each in states])
+            self._database.executemany(
+                "INSERT INTO states VALUES (?, ?, ?, ?)", [(session, *each) for each in states]
+            )
             execute(
                 """DELETE FROM states WHERE rowid IN
                 (SELECT rowid FROM states WHERE session = ? AND recent ORDER BY step DESC LIMIT -1 OFFSET ?)""",
                 (session, _RECENT_STATES),
             )
-            execute("INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?)", (session, *stamps, badges))
+            execute(
+                "INSERT OR REPLACE INTO stamps VALUES (?, ?, ?, ?, ?)", (session, *stamps, badges)
+            )
             execute("INSERT OR REPLACE INTO ledgers VALUES (?, ?)", (session, pack(ledger)))
 
     def forget(self, sessions: Iterable[int]) -> None:

@@ -5,7 +5,7 @@ import time
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
-from sessions.ledger.model import Ledger, Obligation
+from sessions.model.ledger import Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import printable
 from sessions.store.history import History
@@ -53,13 +53,21 @@ class AllCorrections:
 
     def __init__(self, history: History) -> None:
         rows = history.database.rows
-        self._pins = rows("SELECT session, project, id, text, command, files, count, created FROM pins ORDER BY rowid")
-        self._dismissals = rows("SELECT session, project, obligation, text, session IS NULL FROM dismissals")
+        self._pins = rows(
+            "SELECT session, project, id, text, command, files, count, created FROM pins ORDER BY rowid"
+        )
+        self._dismissals = rows(
+            "SELECT session, project, obligation, text, session IS NULL FROM dismissals"
+        )
 
     def of(self, number: int, project: str) -> Corrections:
         return Corrections(
             [Pin(*row[2:]) for row in self._pins if row[0] == number or row[1] == project],
-            [Dismissal(*row[2:]) for row in self._dismissals if row[0] == number or row[1] == project],
+            [
+                Dismissal(*row[2:])
+                for row in self._dismissals
+                if row[0] == number or row[1] == project
+            ],
         )
 
 
@@ -68,10 +76,16 @@ def make_id(*parts: object) -> str:
 
 
 def pin(
-    history: History, scope: Session | str, text: str, *, check: str = "", files: str = "", count: int | None = None
+    history: History,
+    scope: Session | str,
+    text: str,
+    *,
+    check: str = "",
+    files: str = "",
+    count: int | None = None,
 ) -> str:
     """Add an obligation to a session, or to the project in the folder `scope`. Returns its id."""
-    from sessions.store.masking import mask
+    from sessions.masking import mask
 
     text, check, files = mask(printable(text)).strip(), check.strip(), files.strip()
     if not text:
@@ -81,7 +95,9 @@ def pin(
     if check and files:
         raise SessionsError("A pin holds a command or files, not both: make two pins.")
     if mask(check) != check:
-        raise SessionsError("That command seems to hold a secret, which is never stored. Use an environment variable.")
+        raise SessionsError(
+            "That command seems to hold a secret, which is never stored. Use an environment variable."
+        )
     session, project = _columns(scope)
     pin_id = make_id(session, project, text, check, files, count)
     with history.database:
@@ -124,7 +140,9 @@ def project_pin(history: History, pin_id: str) -> tuple[str, Obligation] | None:
 def find_obligation(ledger: Ledger, prefix: str) -> Obligation | None:
     found = [each for each in ledger.obligations if prefix and each.id.startswith(prefix.lower())]
     if len(found) > 1:
-        raise SessionsError(f"{prefix} could be {' or '.join(each.id for each in found[:5])}. Type more of the id.")
+        raise SessionsError(
+            f"{prefix} could be {' or '.join(each.id for each in found[:5])}. Type more of the id."
+        )
     return found[0] if found else None
 
 

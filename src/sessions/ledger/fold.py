@@ -5,16 +5,16 @@ from collections.abc import Callable, Iterator
 from msgspec import Struct, field
 
 from sessions import settings
-from sessions.ledger.delegation import Loom, Weave
-from sessions.ledger.evidence.effects import Effects
-from sessions.ledger.evidence.proof import Proof
+from sessions.effects import paths
+from sessions.effects.step import Effects
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.inputs import Inputs
-from sessions.ledger.model import Ledger
-from sessions.ledger.obligations import boundaries, breaches, constraints, goals, sources, todos
-from sessions.ledger.obligations.book import Book
+from sessions.ledger.obligations import breaches, compactions, constraints, goals, rule_files, todos
 from sessions.ledger.obligations.inheritance import inherit
-from sessions.ledger.shell import paths
+from sessions.ledger.obligations.state import ObligationState
+from sessions.ledger.subagents import MergeState, SubagentMerger
 from sessions.model.events import Event, Kind, Status
+from sessions.model.ledger import Ledger
 from sessions.store import blocks
 from sessions.store.history import History
 from sessions.store.origins import origin_of
@@ -29,21 +29,27 @@ _CLOSING_CHARS = 300
 class Fold(Struct):
     """All that is known after `step`. Saved, it lets a later run go on from there."""
 
-    proof: Proof
+    proof: EvidenceState
     step: int = 0
     line: int | None = None
-    book: Book = field(default_factory=Book)
-    weave: Weave = field(default_factory=Weave)
+    book: ObligationState = field(default_factory=ObligationState)
+    merge: MergeState = field(default_factory=MergeState)
 
 
-class Run:
+class Folder:
     """Takes a fold, or a new one, further along its session."""
 
-    def __init__(self, history: History, inputs: Inputs, fold: Fold | None, load: LoadLedger) -> None:
+    def __init__(
+        self, history: History, inputs: Inputs, fold: Fold | None, load: LoadLedger
+    ) -> None:
         self._history, self._own, self._load = history, inputs.own, load
-        self.fold = fold or Fold(Proof(inputs.own.cwd, [(each.pattern, each.about) for each in settings.load().checks]))
+        self.fold = fold or Fold(
+            EvidenceState(
+                inputs.own.cwd, [(each.pattern, each.about) for each in settings.load().checks]
+            )
+        )
         self._book, self._proof = self.fold.book, self.fold.proof
-        self._loom = Loom(history, inputs.subagents, self.fold.weave)
+        self._merger = SubagentMerger(history, inputs.subagents, self.fold.merge)
         self._events: Iterator[Event] = history.events(inputs.own.number, self.fold.step + 1)
         for pin in () if fold else inputs.corrections.pins:
             constraints.take_pin(self._book, self._proof, pin)
@@ -51,10 +57,10 @@ class Run:
     def advance(self, last: int) -> None:
         fold = self.fold
         while fold.step < last and (event := next(self._events, None)):
-            if self._loom.is_due(event):
+            if self._merger.is_due(event):
                 self._take_delegated(event)
             if event.child:
-                self._loom.begin_child(event)
+                self._merger.begin_child(event)
             if event.step == 1 and self._own.relation == "fork" and not event.inherited:
                 self._take_over_from_parent(event)
             self._take(event)
@@ -64,10 +70,12 @@ class Run:
         """The ledger as of step `last`. The fold is spent afterwards."""
         self.advance(last)
         book, proof = self._book, self._proof
-        if self._loom.is_due(following := next(self._events, None)):
+        if self._merger.is_due(following := next(self._events, None)):
             self._take_delegated(following)
         if book.unjudged:
-            boundaries.judge_boundary(book, self._history, self._own.number, self._end_of_boundary())
+            compactions.judge_boundary(
+                book, self._history, self._own.number, self._end_of_boundary()
+            )
         goals.settle(book, proof)
         goals.end_what_is_over(book)
         return Ledger(
@@ -85,7 +93,9 @@ class Run:
     def _take(self, event: Event) -> None:
         book, kind = self._book, event.kind
         if book.unjudged and (kind in _MOVES or kind is Kind.COMPACTION):
-            boundaries.judge_boundary(book, self._history, self._own.number, self._end_of_boundary())
+            compactions.judge_boundary(
+                book, self._history, self._own.number, self._end_of_boundary()
+            )
         effects = self._proof.take(event)
         if kind in _DEEDS:
             self._take_deed(event, effects)  # Even from an undone turn: its edits stay on disk.
@@ -93,11 +103,15 @@ class Run:
             return
         if kind is Kind.REPLY:
             turn = book.turn
-            turn.answered, turn.answered_at, turn.closing_words = True, event.step, event.text[-_CLOSING_CHARS:]
+            turn.answered, turn.answered_at, turn.closing_words = (
+                True,
+                event.step,
+                event.text[-_CLOSING_CHARS:],
+            )
         elif kind in _MOVES:
             book.turn.answered &= event.by_user or kind is Kind.THINKING
             if kind is Kind.SUBAGENT and event.status is not Status.REFUSED:
-                boundaries.note_delegation(book, self._history, event)
+                compactions.note_delegation(book, self._history, event)
         else:
             self._take_words(event)
 
@@ -109,11 +123,15 @@ class Run:
             book.note_files(effects.changes)
             book.turn.activity = "implementing"
             todos.note_changes(book, event, effects)
-            sources.note_changes(book, event, effects)
+            rule_files.note_changes(book, event, effects)
         elif event.kind is Kind.READ:
             book.familiar.add(paths.locate(root, event.cwd, event.text))
-        if ".md" in event.text and event.kind is not Kind.EDIT and not (actor or event.undone or event.by_user):
-            sources.take_read(book, event, effects, root, self._own.agent)
+        if (
+            ".md" in event.text
+            and event.kind is not Kind.EDIT
+            and not (actor or event.undone or event.by_user)
+        ):
+            rule_files.take_read(book, event, effects, root, self._own.agent)
 
     def _take_words(self, event: Event) -> None:
         book, proof = self._book, self._proof
@@ -129,12 +147,14 @@ class Run:
             case Kind.TODOS if event.status not in (Status.ERROR, Status.REFUSED):
                 todos.take_list(book, event)
             case Kind.SKILL if event.status not in (Status.ERROR, Status.REFUSED):
-                sources.take_skill(book, event, event.name, event.path, event.text)
+                rule_files.take_skill(book, event, event.name, event.path, event.text)
             case Kind.INSTRUCTIONS:
-                sources.take_instructions(book, event, proof.root)
+                rule_files.take_instructions(book, event, proof.root)
             case Kind.COMPACTION:
                 goals.settle(book, proof)
-                boundaries.open_boundary(book, proof, event, {each.id for each in goals.over(book)})
+                compactions.open_boundary(
+                    book, proof, event, {each.id for each in goals.over(book)}
+                )
             case Kind.HANDOFF:
                 self._take_packet(event)
             case Kind.REWIND:
@@ -145,22 +165,36 @@ class Run:
     def _take_packet(self, event: Event) -> None:
         origin = origin_of(self._history, event)
         if origin and origin.session.number != self._own.number:
-            inherit(self._book, self._proof, self._load(origin.session.number, origin.step), origin.session.id, event)
+            inherit(
+                self._book,
+                self._proof,
+                self._load(origin.session.number, origin.step),
+                origin.session.id,
+                event,
+            )
             goals.take_prompt(self._book, self._proof, event, origin.note)
         elif self._book.boundaries and not self._book.unjudged:
-            boundaries.note_restored(self._book, event)
+            compactions.note_restored(self._book, event)
 
     def _take_over_from_parent(self, first: Event) -> None:
         """A fork whose log holds no copy of its parent's steps still began with what was owed there."""
         if parent := self._history.find(self._own.parent):
             earlier = (
-                each.step for each in self._history.events(parent.number) if (each.time or 0) <= self._own.started
+                each.step
+                for each in self._history.events(parent.number)
+                if (each.time or 0) <= self._own.started
             )
-            inherit(self._book, self._proof, self._load(parent.number, max(earlier, default=0)), parent.id, first)
+            inherit(
+                self._book,
+                self._proof,
+                self._load(parent.number, max(earlier, default=0)),
+                parent.id,
+                first,
+            )
             self._book.turn.answered = True
 
     def _take_delegated(self, following: Event | None) -> None:
-        for event, spawned_at in self._loom.before(following, self.fold.step):
+        for event, spawned_at in self._merger.before(following, self.fold.step):
             event.step, event.line = self.fold.step, self.fold.line
             effects = self._proof.take(event, delegated=True)
             event.step = spawned_at if spawned_at > self._book.turn.step else event.step
@@ -170,6 +204,9 @@ class Run:
         """The last step before the model's first move after the latest compaction, so far as the log has one."""
         marks = self._history.column(self._own.number, "marks")
         step = self._book.boundaries[-1].step
-        while step < len(marks) and blocks.KINDS[marks[step] & blocks.KIND_BITS] not in (*_MOVES, Kind.COMPACTION):
+        while step < len(marks) and blocks.KINDS[marks[step] & blocks.KIND_BITS] not in (
+            *_MOVES,
+            Kind.COMPACTION,
+        ):
             step += 1
         return step

@@ -39,12 +39,16 @@ class Inputs(NamedTuple):
     stamps: Stamps
 
 
-class Census:
+class LedgerInputs:
     """The inputs of every session, or of just one, as they are now."""
 
     def __init__(self, history: History, only: int | None = None) -> None:
         database = history.database
-        rows = database.rows(f"SELECT {_COLUMNS} FROM listed") if only is None else database.rows(_FAMILY, only)
+        rows = (
+            database.rows(f"SELECT {_COLUMNS} FROM listed")
+            if only is None
+            else database.rows(_FAMILY, only)
+        )
         self.members = {row[0]: Member(*row) for row in sorted(rows)}
         self._spawned: defaultdict[str, list[Member]] = defaultdict(list)
         for member in self.members.values():

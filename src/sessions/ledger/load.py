@@ -7,8 +7,8 @@ import msgspec
 from msgspec import msgpack
 
 from sessions.ledger.cache import Cache, Saved, Stamps, mended, pack
-from sessions.ledger.inputs import Census, Inputs
-from sessions.ledger.model import Ledger
+from sessions.ledger.inputs import Inputs, LedgerInputs
+from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.store.history import History
 
@@ -26,7 +26,7 @@ def load_ledger(history: History, session: Session, at: int | None = None) -> Le
 
 
 def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) -> Ledger:
-    census = Census(history, number)
+    census = LedgerInputs(history, number)
     if number not in census.members or number in heirs:
         return Ledger()
     inputs, cache = census.inputs(number), Cache(history)
@@ -36,12 +36,16 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
         with suppress(msgspec.DecodeError):
             return msgpack.decode(packed, type=Ledger)
 
-    from sessions.ledger.fold import Run  # Its patterns take time to compile, which a cached ledger does not need.
+    from sessions.ledger.fold import (
+        Folder,  # Its patterns take time to compile, which a cached ledger does not need.
+    )
 
     last = steps if at is None else max(min(at, steps), 0)
     earlier = cache.stamps(number)
     fold = _resume(history, cache, inputs, earlier, last)
-    run = Run(history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {number}))
+    run = Folder(
+        history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {number})
+    )
     resumed, states = run.fold.step, []
     for step, recent in _stops(resumed, last) if whole else ():
         run.advance(step)
@@ -50,21 +54,30 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
     inputs.corrections.strike(ledger)
     if whole:
         cache.store(
-            number, inputs.stamps, msgpack.encode(ledger), msgpack.encode(ledger.badges()), states, (earlier, resumed)
+            number,
+            inputs.stamps,
+            msgpack.encode(ledger),
+            msgpack.encode(ledger.badges()),
+            states,
+            (earlier, resumed),
         )
     return ledger
 
 
-def _resume(history: History, cache: Cache, inputs: Inputs, earlier: Stamps | None, last: int) -> "Fold | None":
+def _resume(
+    history: History, cache: Cache, inputs: Inputs, earlier: Stamps | None, last: int
+) -> "Fold | None":
     from sessions.ledger.fold import Fold
 
     if earlier is None or earlier.recipe != inputs.stamps.recipe:
         return None
     changed = history.first_changed(inputs.own.number, earlier.revision)
     with suppress(msgspec.DecodeError):
-        for state in cache.states(inputs.own.number, earlier, last if changed is None else min(last, changed - 1)):
+        for state in cache.states(
+            inputs.own.number, earlier, last if changed is None else min(last, changed - 1)
+        ):
             fold = msgpack.decode(state, type=Fold)
-            if fold.weave.holds_for(inputs.subagents):
+            if fold.merge.holds_for(inputs.subagents):
                 return fold
     return None
 

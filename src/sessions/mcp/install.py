@@ -5,19 +5,24 @@ import shutil
 from collections.abc import Sequence
 from functools import partial
 
+from sessions.config_edit import Config, Edit, own_program, plan_edit
 from sessions.handoff.targets import program_of
 from sessions.indexers import registry
 from sessions.indexers.base.mcp import Mcp
 from sessions.indexers.base.scan import own_home
-from sessions.wiring import Config, Edit, own_program, plan_edit
 
 NAME = "sessions"
 
 
 def plan_install(agents: Sequence[str] = (), all_projects: bool = False) -> dict[str, Edit]:
     program, *words = own_program()
-    entry: dict[str, object] = {"command": program, "args": [*words, "mcp", *["--all-projects"] * all_projects]}
-    return {name: plan_edit(path, partial(_add, mcp, entry)) for name, mcp, path in _configs(agents)}
+    entry: dict[str, object] = {
+        "command": program,
+        "args": [*words, "mcp", *["--all-projects"] * all_projects],
+    }
+    return {
+        name: plan_edit(path, partial(_add, mcp, entry)) for name, mcp, path in _configs(agents)
+    }
 
 
 def plan_uninstall(agents: Sequence[str] = ()) -> dict[str, Edit]:
@@ -28,7 +33,11 @@ def _configs(agents: Sequence[str]) -> list[tuple[str, Mcp, str]]:
     """Those of the agents named, else of all that are installed."""
     declared = ((name, registry.part(name, "MCP")) for name in agents or registry.names())
     found = [(name, mcp, mcp.file(own_home())) for name, mcp in declared if mcp]
-    return [each for each in found if agents or shutil.which(program_of(each[0])) or os.path.exists(each[2])]
+    return [
+        each
+        for each in found
+        if agents or shutil.which(program_of(each[0])) or os.path.exists(each[2])
+    ]
 
 
 def _add(mcp: Mcp, entry: dict[str, object], config: Config) -> None:

@@ -15,15 +15,24 @@ from sessions.model.text import printable
 
 _INSTRUCTIONS = "Looks into the sessions of coding agents on this machine: what was asked, done, proved and left open."
 # Without these hints Codex asks before each call, and cancels the call when it cannot ask.
-_READ_ONLY = ToolAnnotations(read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False)
+_READ_ONLY = ToolAnnotations(
+    read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
+)
 
 
 def server(project: str | None) -> MCPServer:
     """A server that sees only `project`, or every project if that is None."""
-    app = MCPServer("sessions", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING")
+    app = MCPServer(
+        "sessions", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
     tools = Tools(project)
     for tool in (tools.search, tools.timeline, tools.ledger, tools.packet):
-        app.add_tool(_explaining(tool), description=getdoc(tool), annotations=_READ_ONLY, structured_output=False)
+        app.add_tool(
+            _explaining(tool),
+            description=getdoc(tool),
+            annotations=_READ_ONLY,
+            structured_output=False,
+        )
     return app
 
 

@@ -5,16 +5,16 @@ from collections.abc import Iterable, Iterator
 from sessions.errors import SessionsError
 from sessions.handoff.build import build_packet
 from sessions.handoff.packet import DEFAULT_BYTES
+from sessions.ingest.resolve import AmbiguousError, resolve
 from sessions.ledger.load import load_ledger
-from sessions.ledger.model import Ledger
 from sessions.model import marker, summary
 from sessions.model.events import Event
+from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import age, one_line, printable
 from sessions.search.engine import Searcher
 from sessions.search.refresh import refresh
 from sessions.store.history import History
-from sessions.store.resolve import AmbiguousError, resolve
 
 MAX_BYTES = DEFAULT_BYTES
 _MAX_HITS = 30
@@ -39,15 +39,22 @@ class Tools:
         """
         history = History()
         current = refresh(history.database)
-        results = Searcher(history).search(query, limit=min(max(limit, 1), _MAX_HITS), project=self._project)
-        lines = [f"{len(results.hits)} of {results.total} sessions." + " Indexing is not finished." * (not current)]
+        results = Searcher(history).search(
+            query, limit=min(max(limit, 1), _MAX_HITS), project=self._project
+        )
+        lines = [
+            f"{len(results.hits)} of {results.total} sessions."
+            + " Indexing is not finished." * (not current)
+        ]
         for hit in results.hits:
             if session := history.session(hit.session):
                 lines.append(_heading(session))
                 lines += [f"  step {hit.step}: {one_line(hit.snippet, 300)}"] * bool(hit.snippet)
         return _answer(lines)
 
-    def timeline(self, session: str = "last", first_step: int = 1, steps: int = 60, full: bool = False) -> str:
+    def timeline(
+        self, session: str = "last", first_step: int = 1, steps: int = 60, full: bool = False
+    ) -> str:
         """A session's steps, one to a line; with `full`, their text, diffs and output.
 
         `session` is an id, a prefix of one, or "last". A negative `first_step` counts from the end.
@@ -76,14 +83,22 @@ class Tools:
             candidates = error.candidates
         visible = [each for each in candidates if self._project in (None, each.project)]
         if not visible:
-            raise SessionsError("That session is not of this project. Only the user can allow it, with --all-projects.")
+            raise SessionsError(
+                "That session is not of this project. Only the user can allow it, with --all-projects."
+            )
         if len(visible) > 1:
             raise AmbiguousError(f"{len(visible)} sessions begin with {ref!r}.", visible)
         return history, visible[0]
 
 
 def _heading(session: Session) -> str:
-    facts = (session.id, session.agent, f"{session.steps} steps", f"age {age(session.updated)}", session.project)
+    facts = (
+        session.id,
+        session.agent,
+        f"{session.steps} steps",
+        f"age {age(session.updated)}",
+        session.project,
+    )
     return f"{one_line(session.title)} ({', '.join(facts)})"
 
 
@@ -93,9 +108,13 @@ def _step(event: Event, root: str, full: bool) -> str:
     if not full:
         return line + summary.headline(event, root=root)
     todos = (f"[{todo.status}] {todo.text}" for todo in event.todos)
-    text = "\n".join(filter(None, (event.text, *todos, *(change.diff for change in event.changes), event.output)))
+    text = "\n".join(
+        filter(None, (event.text, *todos, *(change.diff for change in event.changes), event.output))
+    )
     half = _DETAIL_CHARS // 2
-    return line + (text if len(text) <= _DETAIL_CHARS else f"{text[:half]}\n[…]\n{text[-half:]}").replace("\n", "\n  ")
+    return line + (
+        text if len(text) <= _DETAIL_CHARS else f"{text[:half]}\n[…]\n{text[-half:]}"
+    ).replace("\n", "\n  ")
 
 
 def _entries(ledger: Ledger) -> Iterator[str]:
@@ -103,7 +122,10 @@ def _entries(ledger: Ledger) -> Iterator[str]:
 
     def owed(in_force: bool) -> list[str]:
         chosen = (each for each in ledger.obligations if each.in_force == in_force)
-        return [f"{each.kind}, {each.status}, step {each.step}: {one_line(each.text, 500)}" for each in chosen]
+        return [
+            f"{each.kind}, {each.status}, step {each.step}: {one_line(each.text, 500)}"
+            for each in chosen
+        ]
 
     yield from owed(True)
     for run in ledger.evidence[-_LAST_ENTRIES:]:

@@ -49,4 +49,6 @@ class Batch(Struct):
     updates: list[Update]
     cursor: bytes
     problems: dict[str, Problem] = {}  # By description; added to the source's earlier ones.
-    restarted: bool = False  # The source is being read from its start again: earlier problems lapse.
+    restarted: bool = (
+        False  # The source is being read from its start again: earlier problems lapse.
+    )

@@ -12,11 +12,19 @@ def session_document(session: Session) -> dict[str, Any]:
     fields = msgspec.structs.asdict(session)
     for internal in ("number", "revision"):
         del fields[internal]
-    return fields | {"parent": session.parent or None, "tokens": msgspec.structs.asdict(session.tokens)}
+    return fields | {
+        "parent": session.parent or None,
+        "tokens": msgspec.structs.asdict(session.tokens),
+    }
 
 
 def event_document(event: Event) -> dict[str, Any]:
-    fields: dict[str, Any] = {"step": event.step, "line": event.line, "kind": event.kind, "text": event.text}
+    fields: dict[str, Any] = {
+        "step": event.step,
+        "line": event.line,
+        "kind": event.kind,
+        "text": event.text,
+    }
     if event.kind is Kind.COMMAND:
         fields |= {"exit_code": event.exit_code, "output": event.output, "status": event.status}
     return fields | dict(msgspec.to_builtins(event))

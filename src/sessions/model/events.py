@@ -23,7 +23,9 @@ class Kind(StrEnum):
     GOAL = "goal"  # The objective. Status OK means met, RUNNING set, INTERRUPTED dropped.
     PLAN = "plan"  # A proposed plan. Status OK means the person approved it.
     SKILL = "skill"  # Its body, where logged, with `name` and `path`.
-    INSTRUCTIONS = "instructions"  # AGENTS.md, CLAUDE.md or a memory file as the model got it, with `path`.
+    INSTRUCTIONS = (
+        "instructions"  # AGENTS.md, CLAUDE.md or a memory file as the model got it, with `path`.
+    )
     CONTEXT = "context"  # Other injected text that is worth reading, labelled by `name`.
     COMPACTION = "compaction"  # The summary; `compaction` says what else stayed.
     NOTICE = "notice"  # From the agent's program. `name` is "error", "interrupt", "resume", "clear" or its own.
@@ -52,7 +54,9 @@ class Todo(Struct, omit_defaults=True, gc=False):
 class FileChange(Struct, omit_defaults=True, gc=False):
     path: str  # As logged: absolute, or relative to the event's folder.
     action: Literal["add", "update", "delete"] = "update"
-    diff: str = ""  # Unified hunks without file headers. For reading only: it is masked, and may be lossy.
+    diff: str = (
+        ""  # Unified hunks without file headers. For reading only: it is masked, and may be lossy.
+    )
     moved_to: str = ""
 
 
@@ -72,7 +76,9 @@ class Compaction(Struct, omit_defaults=True, gc=False):
 class Rewound(Struct, omit_defaults=True, gc=False):
     keys: list[str] = []  # The events that were taken back.
     undoes: str = ""  # For an undo: the key of the rewind.
-    same_as_after: str = ""  # The workspace now equals the checkpoint taken after the event with this key.
+    same_as_after: str = (
+        ""  # The workspace now equals the checkpoint taken after the event with this key.
+    )
 
 
 class Event(Struct, omit_defaults=True, gc=False):
@@ -82,7 +88,9 @@ class Event(Struct, omit_defaults=True, gc=False):
     kind: Kind
     text: str = ""
     step: int = 0  # 1-based, given by the store. For people only: refer to events by key.
-    line: int | None = None  # 1-based line of the record (for a call, of the call); None in a database.
+    line: int | None = (
+        None  # 1-based line of the record (for a call, of the call); None in a database.
+    )
     time: float | None = None  # Seconds since the epoch; for a call, its start.
     name: str = ""  # For a call, the agent's name of the tool.
     path: str = ""
@@ -98,7 +106,9 @@ class Event(Struct, omit_defaults=True, gc=False):
     child: str = ""
     context: int = 0  # Tokens in the model's context at this point, where logged.
     by_user: bool = False  # A command that the person ran, or a packet that came as a prompt.
-    undone: bool = False  # The agent's own undo took it out of the conversation. Its edits stay on disk.
+    undone: bool = (
+        False  # The agent's own undo took it out of the conversation. Its edits stay on disk.
+    )
     inherited: bool = False  # A fork's copy of its parent's event.
     log: str = ""  # The file that `line` counts in, only where it is not the session's.
 

@@ -4,7 +4,9 @@ import re
 
 OPENING = "<sessions-packet"
 CLOSING = "</sessions-packet>"
-QUOTED_TURN = "earlier-turn"  # The id on a prompt that we copied into a new session. Its reply is a copy too.
+QUOTED_TURN = (
+    "earlier-turn"  # The id on a prompt that we copied into a new session. Its reply is a copy too.
+)
 ACKNOWLEDGED = "I have read this, and will look at the workspace before I rely on it."  # Our reply to our packet.
 _MARKED = re.compile(rf'{OPENING} id="([\w-]+)">\n?(.*?)(?:\n?{CLOSING}|\Z)', re.DOTALL)
 

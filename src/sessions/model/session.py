@@ -32,7 +32,9 @@ class SessionInfo(Struct, omit_defaults=True, kw_only=True):
     version: str = ""  # Of the agent's program.
     parent: str = ""  # The id of the session that spawned, forked or handed off to this one.
     relation: Relation = ""
-    copy_of: str = ""  # The id of the session this was imported from. While we hold that one, this is hidden.
+    copy_of: str = (
+        ""  # The id of the session this was imported from. While we hold that one, this is hidden.
+    )
     resume_id: str = ""  # What the agent's resume command takes, where that is not the id.
     headless: bool = False  # Started by a script, not by a person.
     context_window: int = 0
@@ -54,4 +56,6 @@ class Session(SessionInfo, kw_only=True):
     archived: bool  # Its log is gone; we hold the only copy.
 
     def no_such_step(self, step: int) -> SessionsError:
-        return SessionsError(f"There is no step {step}: the session has {counted(self.steps, 'step')}.")
+        return SessionsError(
+            f"There is no step {step}: the session has {counted(self.steps, 'step')}."
+        )

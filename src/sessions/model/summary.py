@@ -64,7 +64,9 @@ def _headline(event: Event, root: str) -> str:
             return f"read {relative(event.text, root)}"
         case Kind.TODOS:
             done = sum(todo.status == "completed" for todo in event.todos)
-            current = next((f": {todo.text}" for todo in event.todos if todo.status == "in_progress"), "")
+            current = next(
+                (f": {todo.text}" for todo in event.todos if todo.status == "in_progress"), ""
+            )
             return f"{done} of {counted(len(event.todos), 'todo')} done{current}"
         case Kind.COMPACTION:
             return _compaction(event)
@@ -89,5 +91,7 @@ def _compaction(event: Event) -> str:
 
 
 def _line_counts(changes: list[FileChange]) -> str:
-    added, removed = (sum(f"\n{change.diff}".count(sign) for change in changes) for sign in ("\n+", "\n-"))
+    added, removed = (
+        sum(f"\n{change.diff}".count(sign) for change in changes) for sign in ("\n+", "\n-")
+    )
     return f"+{added} -{removed}"

@@ -27,7 +27,9 @@ def ticks(text: str, least: int = 3) -> str:
 def age(moment: float) -> str:
     """How long ago, such as "3h"."""
     passed = time.time() - moment
-    return next((f"{int(passed // length)}{unit}" for length, unit in _AGES if passed >= length), "now")
+    return next(
+        (f"{int(passed // length)}{unit}" for length, unit in _AGES if passed >= length), "now"
+    )
 
 
 def counted(number: int, noun: str) -> str:

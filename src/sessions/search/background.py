@@ -5,11 +5,11 @@ import sys
 
 from sessions import settings
 from sessions.errors import SessionsError
+from sessions.ingest.pending import survey
+from sessions.ingest.workers import is_backlog
 from sessions.search.layout import open_index
 from sessions.search.refresh import Staged, is_behind, latest_revision, refresh
 from sessions.store.database import Database
-from sessions.store.intake import is_backlog
-from sessions.store.survey import survey
 
 PROGRESS_FLAG = "--progress-lines"
 _SMALL_STEPS = 5000
@@ -31,7 +31,9 @@ def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
         return last
     if not (is_backlog(pending) or is_behind(database, open_index(database))):
         refresh(database)
-        unanalysed = "SELECT total(steps) FROM listed WHERE number NOT IN (SELECT value FROM json_each(?))"
+        unanalysed = (
+            "SELECT total(steps) FROM listed WHERE number NOT IN (SELECT value FROM json_each(?))"
+        )
         if database.value(unanalysed, str(list(known_badges(history)))) < _SMALL_STEPS:
             update_badges(history)
             return _state(database)
@@ -42,14 +44,21 @@ def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
 def _state(history: Database) -> int:
     corrections = "(SELECT max(created) FROM pins), (SELECT count(*) FROM dismissals)"
     return hash(
-        (latest_revision(history), *history.rows(f"SELECT count(*), total(archived), {corrections} FROM sessions"))
+        (
+            latest_revision(history),
+            *history.rows(f"SELECT count(*), total(archived), {corrections} FROM sessions"),
+        )
     )
 
 
 def _in_child(on_progress: Staged) -> None:
     command = [sys.executable, "-P", "-m", "sessions", "index", PROGRESS_FLAG]
     with subprocess.Popen(
-        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        command,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
     ) as child:
         assert child.stdout
         remark = ""

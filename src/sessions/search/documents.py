@@ -47,7 +47,12 @@ def noise(event: Event) -> str:
     rest = event.text[_cut(event) :] if event.kind in _ROLES else event.text
     if not (rest or event.changes or event.todos):
         return event.output
-    parts = [rest, event.output, *[change.diff for change in event.changes], *[todo.text for todo in event.todos]]
+    parts = [
+        rest,
+        event.output,
+        *[change.diff for change in event.changes],
+        *[todo.text for todo in event.todos],
+    ]
     return "\n".join(filter(None, parts))
 
 
@@ -56,4 +61,6 @@ def _cut(event: Event) -> int:
     limit = _COMMAND_CHARS if event.kind in ("command", "tool") else _TALK_CHARS
     if len(event.text) <= limit:
         return limit
-    return max(event.text.rfind("\n", limit // 2, limit), 0) or max(event.text.rfind(" ", 0, limit), 0)
+    return max(event.text.rfind("\n", limit // 2, limit), 0) or max(
+        event.text.rfind(" ", 0, limit), 0
+    )

@@ -53,7 +53,9 @@ class Searcher:
         self._standings: dict[int, Standing] = {}
         self._knows_all = False
 
-    def search(self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None) -> Results:
+    def search(
+        self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None
+    ) -> Results:
         try:
             return self._search(text, limit, project, agent)
         except apsw.CorruptError:
@@ -74,7 +76,9 @@ class Searcher:
         if not query.terms:
             return self._newest(allowed or set(), agent, limit, partial, selector.notes)
 
-        matches = [match for term in query.terms for match in self._match(matcher, term, (tiers, roles))]
+        matches = [
+            match for term in query.terms for match in self._match(matcher, term, (tiers, roles))
+        ]
         for term in query.terms:
             if term.quoted:  # A phrase in quotes is never the one that may be missing.
                 required = self._match(matcher, term, (tiers, roles))[0].sessions
@@ -84,10 +88,14 @@ class Searcher:
         candidates = ranking.rank(matches, weights, max(limit, _RESCORED))
         finder = Finder(matches, ranking.importance(matches))
         hits = self._hits(candidates, finder, limit, rescore=len(matches) > 1)
-        if hits and (absent := [match.typed for match in matches if hits[0].session not in match.sessions]):
+        if hits and (
+            absent := [match.typed for match in matches if hits[0].session not in match.sessions]
+        ):
             selector.notes.append(f"No session has every word. The first lacks: {' '.join(absent)}")
         corrections = {match.typed: match.meant for match in matches if match.meant and hits}
-        return Results(hits, corrections, partial, len(weights), tuple(selector.notes), finder, found)
+        return Results(
+            hits, corrections, partial, len(weights), tuple(selector.notes), finder, found
+        )
 
     def completions(self, text: str) -> list[str]:
         return completions(self._history, text)
@@ -98,7 +106,12 @@ class Searcher:
             self._index = layout.open_index(self._history)
             watermarks = layout.watermarks(self._index)
         if watermarks != self._watermarks:
-            self._watermarks, self._recent, self._standings, self._knows_all = watermarks, {}, {}, False
+            self._watermarks, self._recent, self._standings, self._knows_all = (
+                watermarks,
+                {},
+                {},
+                False,
+            )
         return min(watermarks.values()) < latest
 
     def _match(self, matcher: Matcher, term: Term, scope: object) -> list[Match]:
@@ -115,18 +128,26 @@ class Searcher:
         known = self._standings
         missing = None if among is None else list(among - known.keys())
         if not self._knows_all and missing != []:
-            chosen = "?1 IS NULL" if missing is None else "number IN (SELECT value FROM json_each(?1))"
+            chosen = (
+                "?1 IS NULL" if missing is None else "number IN (SELECT value FROM json_each(?1))"
+            )
             columns = "number, agent, project, relation, headless, updated"
-            rows = self._history.rows(f"SELECT {columns} FROM listed WHERE {chosen}", missing and str(missing))
+            rows = self._history.rows(
+                f"SELECT {columns} FROM listed WHERE {chosen}", missing and str(missing)
+            )
             known |= {row[0]: ranking.standing(*row[1:]) for row in rows}
             self._knows_all = missing is None
         return {
             session: each.weight
             for session in (known if among is None else among)
-            if (each := known.get(session)) and project in (None, each.project) and agent in (None, each.agent)
+            if (each := known.get(session))
+            and project in (None, each.project)
+            and agent in (None, each.agent)
         }
 
-    def _newest(self, sessions: set[int], agent: str | None, limit: int, partial: bool, notes: list[str]) -> Results:
+    def _newest(
+        self, sessions: set[int], agent: str | None, limit: int, partial: bool, notes: list[str]
+    ) -> Results:
         rows = self._history.rows(
             """SELECT number FROM listed WHERE number IN (SELECT value FROM json_each(?1)) AND coalesce(agent = ?2, 1)
             ORDER BY relation = 'subagent', updated DESC""",
@@ -134,17 +155,32 @@ class Searcher:
             agent,
         )
         return Results(
-            [Hit(row[0], 1, "", []) for row in rows[:limit]], {}, partial, len(rows), tuple(notes), None, sessions
+            [Hit(row[0], 1, "", []) for row in rows[:limit]],
+            {},
+            partial,
+            len(rows),
+            tuple(notes),
+            None,
+            sessions,
         )
 
-    def _hits(self, candidates: list[Candidate], finder: Finder, limit: int, rescore: bool) -> list[Hit]:
+    def _hits(
+        self, candidates: list[Candidate], finder: Finder, limit: int, rescore: bool
+    ) -> list[Hit]:
         rescored = _RESCORED if rescore else 0
         scored = []
         for place, candidate in enumerate(candidates[: max(limit, rescored)]):
             documents = candidate.documents if place < rescored else candidate.documents[:1]
-            closeness, step, text, start = max(self._passage(document, finder) for document in documents)
+            closeness, step, text, start = max(
+                self._passage(document, finder) for document in documents
+            )
             bonus = _CLOSENESS * closeness * candidate.standing if place < rescored else 0
-            scored.append((candidate.score + bonus, Hit(candidate.session, max(step, 1), *finder.cut(text, start))))
+            scored.append(
+                (
+                    candidate.score + bonus,
+                    Hit(candidate.session, max(step, 1), *finder.cut(text, start)),
+                )
+            )
         return [hit for _, hit in sorted(scored, key=lambda each: -each[0])[:limit]]
 
     def _passage(self, document: int, finder: Finder) -> tuple[float, int, str, int]:
@@ -156,11 +192,18 @@ class Searcher:
             texts = {step: self._index.value("SELECT text FROM texts WHERE id = ?", document) or ""}
         passages = {each: finder.best(text) for each, text in texts.items() if text or each == step}
         step = max(passages, key=lambda each: passages[each].score)
-        return passages[step].score * ranking.WEIGHTS[document & 255], step, texts[step], passages[step].start
+        return (
+            passages[step].score * ranking.WEIGHTS[document & 255],
+            step,
+            texts[step],
+            passages[step].start,
+        )
 
     def _noise(self, session: int, first: int) -> dict[int, str]:
+        from sessions.search.block_text import glance
         from sessions.search.documents import noise
-        from sessions.store.glance import glance
 
-        packed = self._history.value("SELECT events FROM blocks WHERE session = ? AND first = ?", session, first)
+        packed = self._history.value(
+            "SELECT events FROM blocks WHERE session = ? AND first = ?", session, first
+        )
         return dict(enumerate(map(noise, glance(packed)) if packed else [""], first))

@@ -49,7 +49,9 @@ class Selector:
         for place, (name, values, negated) in enumerate(filters):
             if name != "in":
                 chosen = set().union(*(self._select(name, value) for value in values))
-                group = groups.setdefault(place if negated or name in ("has", "file") else name, set())
+                group = groups.setdefault(
+                    place if negated or name in ("has", "file") else name, set()
+                )
                 group |= self._where("1") - chosen if negated else chosen
         return set.intersection(*groups.values()) if groups else None
 
@@ -59,7 +61,9 @@ class Selector:
         places = [each for each in filters if each.name == "in"]
         for _, values, negated in places:
             for value in values:
-                (barred if negated else wanted).update(PLACES.get(self._named("in", value, [*PLACES]), ()))
+                (barred if negated else wanted).update(
+                    PLACES.get(self._named("in", value, [*PLACES]), ())
+                )
         if all(each.negated for each in places):
             wanted = set(range(layout.OUTPUT + 1))
         return frozenset(wanted - barred) if places else None
@@ -89,9 +93,15 @@ class Selector:
     def _dated(self, name: str, value: str) -> set[int]:
         period = _period(value.lower())
         if period is None:
-            self.notes.append(f"{name}: takes an age such as 3d or 2w, today, yesterday, or a date such as 2026-05-31.")
+            self.notes.append(
+                f"{name}: takes an age such as 3d or 2w, today, yesterday, or a date such as 2026-05-31."
+            )
             return set()
-        return self._where("updated >= ?", period[0]) if name == "since" else self._where("started < ?", period[1])
+        return (
+            self._where("updated >= ?", period[0])
+            if name == "since"
+            else self._where("started < ?", period[1])
+        )
 
     def _having(self, finding: str) -> set[int]:
         if finding not in FINDINGS:
@@ -118,19 +128,28 @@ class Selector:
         for form in matcher.exactly(name).forms:
             for document in sorted(form.documents, key=lambda each: -layout.role_of(each)):
                 session = document >> layout.SESSION_SHIFT
-                if session not in sessions and changes_file(self._history, self._index, document, tail):
+                if session not in sessions and changes_file(
+                    self._history, self._index, document, tail
+                ):
                     sessions.add(session)
         return sessions
 
     def _named(self, name: str, value: str, choices: list[str]) -> str:
         typed = value.lower().replace("_", "-")
-        chosen = next((each for each in choices if typed.startswith(each[:4]) or each.startswith(typed)), "")
+        chosen = next(
+            (each for each in choices if typed.startswith(each[:4]) or each.startswith(typed)), ""
+        )
         if not chosen:
             self.notes.append(f"{name}: takes one of {', '.join(choices)}.")
         return chosen
 
     def _where(self, condition: str, *parameters: object) -> set[int]:
-        return {number for (number,) in self._history.rows(f"SELECT number FROM listed WHERE {condition}", *parameters)}
+        return {
+            number
+            for (number,) in self._history.rows(
+                f"SELECT number FROM listed WHERE {condition}", *parameters
+            )
+        }
 
 
 def completions(history: Database, text: str) -> list[str]:
@@ -138,17 +157,34 @@ def completions(history: Database, text: str) -> list[str]:
     word = text.rpartition(" ")[2].removeprefix("-")
     name, colon, begun = word.lower().partition(":")
     if not colon:
-        return [f"{text}{each[len(name) :]}:" for each in FILTERS if len(name) > 1 and each.startswith(name)]
+        return [
+            f"{text}{each[len(name) :]}:"
+            for each in FILTERS
+            if len(name) > 1 and each.startswith(name)
+        ]
     head = text[: len(text) - len(begun)]
     values = (f'"{value}"' if " " in value else value for value in _values(history, name))
-    return [head + value for value in values if value.lower().startswith(begun) and value.lower() != begun]
+    return [
+        head + value
+        for value in values
+        if value.lower().startswith(begun) and value.lower() != begun
+    ]
 
 
 def _values(history: Database, name: str) -> list[str]:
     if name in _CONDITIONS:
-        rows = history.rows(f"SELECT {name} FROM listed WHERE {name} != '' GROUP BY 1 ORDER BY max(updated) DESC")
-        return list(dict.fromkeys(folder_name(value) if name == "project" else value for (value,) in rows))
-    fixed = {"in": [*PLACES], "has": [*FINDINGS, *_COLUMN_FINDINGS], "since": [*_PERIODS], "until": [*_PERIODS]}
+        rows = history.rows(
+            f"SELECT {name} FROM listed WHERE {name} != '' GROUP BY 1 ORDER BY max(updated) DESC"
+        )
+        return list(
+            dict.fromkeys(folder_name(value) if name == "project" else value for (value,) in rows)
+        )
+    fixed = {
+        "in": [*PLACES],
+        "has": [*FINDINGS, *_COLUMN_FINDINGS],
+        "since": [*_PERIODS],
+        "until": [*_PERIODS],
+    }
     return fixed.get(name, [])
 
 
@@ -161,7 +197,11 @@ def _period(value: str) -> tuple[float, float] | None:
     from datetime import date, timedelta
 
     try:
-        day = date.today() - timedelta(_PERIODS.index(value)) if value in _PERIODS else date.fromisoformat(value)
+        day = (
+            date.today() - timedelta(_PERIODS.index(value))
+            if value in _PERIODS
+            else date.fromisoformat(value)
+        )
         return time.mktime(day.timetuple()), time.mktime((day + timedelta(1)).timetuple())
     except (ValueError, OverflowError):
         return None

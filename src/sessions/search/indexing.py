@@ -11,8 +11,8 @@ from sessions.search import documents, layout
 from sessions.search.layout import EDIT, LAST_STEP, OUTPUT, TALK, TITLE, document_id
 from sessions.search.words import indexable
 from sessions.store import blocks
+from sessions.store.compression import DamagedError
 from sessions.store.database import Database
-from sessions.store.squeezing import DamagedError
 
 _PARCEL_BYTES = 12 << 20  # Of text in memory, and of compressed events four times over.
 _PARCEL_REVISIONS = 2000
@@ -30,7 +30,9 @@ class Parcel(NamedTuple):
     words: list[tuple[int, str]]
 
 
-def catch_up(history: Database, index: Database, tier: str, on_parcel: Callable[[int], object] = bool) -> None:
+def catch_up(
+    history: Database, index: Database, tier: str, on_parcel: Callable[[int], object] = bool
+) -> None:
     """SQLite inserts one parcel, outside the interpreter's lock, while the next is prepared."""
     while parcel := prepare(history, tier, layout.watermarks(index)[tier]):
         while parcel:
@@ -59,10 +61,14 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
     for until, session, steps in revisions:
         stale.append((document_id(session, steps + 1), document_id(session, LAST_STEP)))
         if tier == TALK:
-            title = history.value("SELECT iif(renamed = '', title, renamed) FROM sessions WHERE number = ?", session)
+            title = history.value(
+                "SELECT iif(renamed = '', title, renamed) FROM sessions WHERE number = ?", session
+            )
             stale.append((document_id(session, 0), document_id(session, 1)))
             texts[document_id(session, 0, TITLE)] = title
-        for first, packed in history.rows("SELECT first, events FROM blocks WHERE revision = ?", until):
+        for first, packed in history.rows(
+            "SELECT first, events FROM blocks WHERE revision = ?", until
+        ):
             try:
                 events = blocks.unpack(first, packed)
             except DamagedError:  # `doctor` names it. The rest must stay searchable.
@@ -73,7 +79,9 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
             size += max(4 * len(packed), sum(map(sys.getsizeof, made.values())))
         if size >= _PARCEL_BYTES:
             break
-    ordered = sorted(item for item in texts.items() if item[1])  # FTS5 starts a new segment when an id goes down.
+    ordered = sorted(
+        item for item in texts.items() if item[1]
+    )  # FTS5 starts a new segment when an id goes down.
     words = [(document, indexable(text)) for document, text in ordered]
     return Parcel(after, until, stale, ordered if tier == TALK else [], words)
 
@@ -91,7 +99,9 @@ def write(index: Database, tier: str, parcel: Parcel) -> bool:
 
 
 def remove(index: Database, tier: str, ranges: list[tuple[int, int]]) -> None:
-    doomed = sorted(set(index.executemany(f"SELECT id FROM {tier}_docsize WHERE id >= ? AND id < ?", ranges)))
+    doomed = sorted(
+        set(index.executemany(f"SELECT id FROM {tier}_docsize WHERE id >= ? AND id < ?", ranges))
+    )
     index.executemany(f"DELETE FROM {tier} WHERE rowid = ?", doomed)
     if tier == TALK:
         index.executemany("DELETE FROM texts WHERE id = ?", doomed)
@@ -114,7 +124,9 @@ class _Writing(threading.Thread):
 def _insert(index: Database, target: str, rows: list[tuple[int, str]]) -> None:
     for start in range(0, len(rows), _ROWS_PER_STATEMENT):
         some = rows[start : start + _ROWS_PER_STATEMENT]
-        index.execute(f"INSERT INTO {target} VALUES {','.join(['(?,?)'] * len(some))}", list(chain(*some)))
+        index.execute(
+            f"INSERT INTO {target} VALUES {','.join(['(?,?)'] * len(some))}", list(chain(*some))
+        )
 
 
 def _talk(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:

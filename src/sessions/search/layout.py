@@ -42,9 +42,17 @@ def watermarks(index: Database) -> dict[str, int]:
     return dict(index.rows("SELECT tier, revision FROM watermarks"))
 
 
-def document_id(session: int, step: int, role: int = 0, length: int = 0, replayed: bool = False) -> int:
+def document_id(
+    session: int, step: int, role: int = 0, length: int = 0, replayed: bool = False
+) -> int:
     length_class = min((length >> 8).bit_length(), 7)
-    return session << SESSION_SHIFT | step << STEP_SHIFT | REPLAYED * replayed | role << ROLE_SHIFT | length_class
+    return (
+        session << SESSION_SHIFT
+        | step << STEP_SHIFT
+        | REPLAYED * replayed
+        | role << ROLE_SHIFT
+        | length_class
+    )
 
 
 def step_of(document: int) -> int:

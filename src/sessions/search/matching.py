@@ -72,7 +72,11 @@ class Matcher:
         if len(words) == 1 and (stem := _stem(words[0])):
             self._add(forms, [stem], _STEM, prefix=True)
         # The same name in the other convention: user_name for userName, and the reverse.
-        other = ["".join(words)] if len(words) > 1 else [part.lower() for part in humps(tokens(typed)[0])]
+        other = (
+            ["".join(words)]
+            if len(words) > 1
+            else [part.lower() for part in humps(tokens(typed)[0])]
+        )
         if other != words and typed.isascii():
             self._add(forms, other, _PREFIX, prefix=True)
         return forms
@@ -85,16 +89,22 @@ class Matcher:
         spellings: list[tuple[str, int]] = []
         for tier in self._tiers:
             if not any(edits == 1 for _, edits in spellings):
-                spellings += spelling.nearest(self._index, tier, word, anchor=1 if tier == TALK else 2)
+                spellings += spelling.nearest(
+                    self._index, tier, word, anchor=1 if tier == TALK else 2
+                )
         return sorted(dict(spellings).items(), key=lambda each: each[1])
 
-    def _add(self, forms: list[Form], words: list[str], weight: float, prefix: bool = False) -> None:
+    def _add(
+        self, forms: list[Form], words: list[str], weight: float, prefix: bool = False
+    ) -> None:
         documents: set[int] = set()
         for tier in self._tiers:
             if prefix and len(words[-1]) < _SHORTEST_PREFIX[tier]:
                 continue
             phrase = f'"{" ".join(words)}"{"*" * prefix}'  # Words are alphanumeric, so this is never FTS syntax.
-            listed = self._index.value(f"SELECT json_group_array(rowid) FROM {tier} WHERE {tier} MATCH ?", phrase)
+            listed = self._index.value(
+                f"SELECT json_group_array(rowid) FROM {tier} WHERE {tier} MATCH ?", phrase
+            )
             documents.update(json.loads(listed))
         for form in forms:
             documents -= form.documents
@@ -105,7 +115,12 @@ class Matcher:
 
 
 def _match(typed: str, forms: list[Form], meant: str = "") -> Match:
-    return Match(typed, forms, {document >> SESSION_SHIFT for form in forms for document in form.documents}, meant)
+    return Match(
+        typed,
+        forms,
+        {document >> SESSION_SHIFT for form in forms for document in form.documents},
+        meant,
+    )
 
 
 def _stem(word: str) -> str:

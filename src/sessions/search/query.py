@@ -37,7 +37,9 @@ def parse(text: str) -> Query:
             query.filters.extend([Filter(name.lower(), values, bool(minus))] if values else [])
         elif tokens(value):
             # `--force` is a word to look for, as is the `-rf` of `rm -rf`.
-            is_option = quoted is None and (value.startswith("-") or (value.isascii() and len(value) <= 2))
+            is_option = quoted is None and (
+                value.startswith("-") or (value.isascii() and len(value) <= 2)
+            )
             terms = query.excluded if minus and not is_option else query.terms
             if (term := Term(value, quoted is not None)) not in terms and len(terms) < _MAX_TERMS:
                 terms.append(term)

@@ -25,10 +25,15 @@ _RECENCY, _HALF_LIFE_SECONDS = 0.05, 30 * 86_400
 _COMMON = 3000
 _KEPT_DOCUMENTS = 3
 _NOT_THE_PERSONS = layout.REPLY << layout.ROLE_SHIFT
-_SHORTLIST, _WORTH_RESCORING = 8, 0.8  # How far past the last wanted session to look: in sessions, and in score.
+_SHORTLIST, _WORTH_RESCORING = (
+    8,
+    0.8,
+)  # How far past the last wanted session to look: in sessions, and in score.
 # By the low byte of a document's id.
 WEIGHTS = [
-    _ROLE_WEIGHTS.get(layout.role_of(low), 0) * (1 - _LENGTH_PENALTY * (low & 7)) * (_REPLAY if low > 127 else 1)
+    _ROLE_WEIGHTS.get(layout.role_of(low), 0)
+    * (1 - _LENGTH_PENALTY * (low & 7))
+    * (_REPLAY if low > 127 else 1)
     for low in range(256)
 ]
 
@@ -90,14 +95,23 @@ def rank(matches: list[Match], weights: dict[int, float], limit: int) -> list[Ca
     for session, documents in best.items():
         volume = 1 + 0.1 * (1 - 1 / math.log2(1 + sizes[session]))
         candidates.append(
-            Candidate(scores[documents[0]] * volume, session, documents[:_KEPT_DOCUMENTS], weights[session] * volume)
+            Candidate(
+                scores[documents[0]] * volume,
+                session,
+                documents[:_KEPT_DOCUMENTS],
+                weights[session] * volume,
+            )
         )
     return sorted(candidates, reverse=True)
 
 
-def _score_documents(matches: list[Match], weights: dict[int, float], limit: int) -> dict[int, float]:
+def _score_documents(
+    matches: list[Match], weights: dict[int, float], limit: int
+) -> dict[int, float]:
     shares: dict[int, float] = {}
-    for share, match in sorted(zip(importance(matches), matches, strict=True), key=lambda each: -each[0]):
+    for share, match in sorted(
+        zip(importance(matches), matches, strict=True), key=lambda each: -each[0]
+    ):
         # A common word only adds to documents that a rarer one found.
         only_adds = bool(shares) and match.frequency > _COMMON
         for form in match.forms:
@@ -110,9 +124,13 @@ def _score_documents(matches: list[Match], weights: dict[int, float], limit: int
             raised = {document: shares[document] + gain for document in known}
             shares |= raised if only_adds else dict.fromkeys(form.documents, gain) | raised
     documents: Collection[int] = shares
-    if len(shares) > _COMMON:  # With so many to choose from, a word that only the agent used cannot reach the top.
+    if (
+        len(shares) > _COMMON
+    ):  # With so many to choose from, a word that only the agent used cannot reach the top.
         lone = max(importance(matches))
-        likely = [each for each, share in shares.items() if each & 255 < _NOT_THE_PERSONS or share > lone]
+        likely = [
+            each for each, share in shares.items() if each & 255 < _NOT_THE_PERSONS or share > lone
+        ]
         if len(weights.keys() & {each >> SESSION_SHIFT for each in likely}) >= _SHORTLIST * limit:
             documents = likely
     # Of equals, the earliest step comes first.

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 
 from sessions import settings
+from sessions.ingest import workers
+from sessions.ingest.pending import Pending, survey
 from sessions.search import layout
 from sessions.search.layout import NOISE, TALK
-from sessions.store import intake
 from sessions.store.database import Database, discard_derived, mending
-from sessions.store.survey import Pending, survey
 
 READING, TALK_STAGE, NOISE_STAGE = "Reading logs", "Indexing conversations", "Indexing tool output"
 _SMALL_BLOCKS = 100
@@ -15,7 +15,9 @@ _SMALL_BLOCKS = 100
 Staged = Callable[[str, int, int], object]  # The stage, work done, and work in all.
 
 
-def refresh(history: Database, progress: Staged | None = None, *, wait: bool = False, rebuild: bool = False) -> bool:
+def refresh(
+    history: Database, progress: Staged | None = None, *, wait: bool = False, rebuild: bool = False
+) -> bool:
     """False if another process is working through a backlog, so that results may lag. `wait` waits for it."""
     return mending(layout.FILE, lambda: _refresh(history, progress or _quiet, wait, rebuild))
 
@@ -24,7 +26,9 @@ def _refresh(history: Database, progress: Staged, wait: bool, rebuild: bool) -> 
     config = settings.load()
     pending = survey(history, config)
     index = layout.open_index(history)
-    with intake.turn(rebuild or is_behind(history, index) or intake.is_backlog(pending), wait) as ours:
+    with workers.turn(
+        rebuild or is_behind(history, index) or workers.is_backlog(pending), wait
+    ) as ours:
         if ours:
             if rebuild:
                 index.close()
@@ -37,7 +41,11 @@ def _refresh(history: Database, progress: Staged, wait: bool, rebuild: bool) -> 
 
 
 def _read(
-    history: Database, index: Database, config: settings.Settings, pending: list[Pending], progress: Staged
+    history: Database,
+    index: Database,
+    config: settings.Settings,
+    pending: list[Pending],
+    progress: Staged,
 ) -> None:
     def meanwhile(done: int, total: int) -> None:
         from sessions.search.indexing import prepare, write
@@ -46,7 +54,7 @@ def _read(
             write(index, TALK, parcel)
         progress(READING, done, total)
 
-    intake.read_sources(history, config, pending, meanwhile)
+    workers.read_sources(history, config, pending, meanwhile)
 
 
 def _index(history: Database, index: Database, tier: str, stage: str, progress: Staged) -> None:
@@ -54,13 +62,21 @@ def _index(history: Database, index: Database, tier: str, stage: str, progress: 
     if start < latest:
         from sessions.search.indexing import catch_up
 
-        catch_up(history, index, tier, lambda reached: progress(stage, min(reached, latest) - start, latest - start))
+        catch_up(
+            history,
+            index,
+            tier,
+            lambda reached: progress(stage, min(reached, latest) - start, latest - start),
+        )
 
 
 def is_behind(history: Database, index: Database) -> bool:
     """Whether the index has more to catch up on than a moment's work."""
     unindexed = "SELECT count(*) FROM (SELECT 1 FROM blocks WHERE revision > ? LIMIT ?)"
-    return bool(history.value(unindexed, min(layout.watermarks(index).values()), _SMALL_BLOCKS) == _SMALL_BLOCKS)
+    return bool(
+        history.value(unindexed, min(layout.watermarks(index).values()), _SMALL_BLOCKS)
+        == _SMALL_BLOCKS
+    )
 
 
 def latest_revision(history: Database) -> int:

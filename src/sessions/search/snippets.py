@@ -77,7 +77,9 @@ class Finder:
 
 def _starts_word(text: str, at: int) -> bool:
     before = text[at - 1] if at else " "
-    return not (before.isascii() and before.isalnum()) or text[at].isupper() or not text[at].isascii()
+    return (
+        not (before.isascii() and before.isalnum()) or text[at].isupper() or not text[at].isascii()
+    )
 
 
 def _phrase_end(folded: str, at: int, words: list[str]) -> int:

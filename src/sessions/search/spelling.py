@@ -13,11 +13,21 @@ def correctable(word: str) -> bool:
     return SHORTEST <= len(word) <= _LONGEST and word.isalpha()
 
 
-def commoner_spellings(index: Database, tier: str, word: str, at_least: int) -> list[tuple[str, int]]:
+def commoner_spellings(
+    index: Database, tier: str, word: str, at_least: int
+) -> list[tuple[str, int]]:
     """For a word that does occur: those one edit away in `at_least` documents. It may be a typo in the logs too."""
     close = _one_edit(word, range(2, len(word) + 1))
-    found = [(-count, term) for term, count in _starting(index, tier, [word[:2]], word, 1) if term in close]
-    return [(term, 1) for count, term in sorted(found)[:_SUGGESTIONS] if -count >= at_least and term != word]
+    found = [
+        (-count, term)
+        for term, count in _starting(index, tier, [word[:2]], word, 1)
+        if term in close
+    ]
+    return [
+        (term, 1)
+        for count, term in sorted(found)[:_SUGGESTIONS]
+        if -count >= at_least and term != word
+    ]
 
 
 def nearest(index: Database, tier: str, word: str, anchor: int) -> list[tuple[str, int]]:
@@ -29,7 +39,10 @@ def nearest(index: Database, tier: str, word: str, anchor: int) -> list[tuple[st
 
     limit = 2 if len(word) >= SHORTEST_FOR_TWO_EDITS else 1
     guessed = {variant[: anchor + 2] for variant in _one_edit(word, range(anchor))}
-    prefixes = [word[:anchor], *(prefix for prefix in guessed if not prefix.startswith(word[:anchor]))]
+    prefixes = [
+        word[:anchor],
+        *(prefix for prefix in guessed if not prefix.startswith(word[:anchor])),
+    ]
     scored = sorted(
         (edits, -count, term)
         for term, count in _starting(index, tier, prefixes, word, limit)
@@ -38,7 +51,9 @@ def nearest(index: Database, tier: str, word: str, anchor: int) -> list[tuple[st
     return [(term, edits) for edits, _, term in scored[:_SUGGESTIONS]]
 
 
-def _starting(index: Database, tier: str, prefixes: list[str], word: str, slack: int) -> list[tuple[str, int]]:
+def _starting(
+    index: Database, tier: str, prefixes: list[str], word: str, slack: int
+) -> list[tuple[str, int]]:
     return index.rows(
         f"""SELECT term, doc FROM json_each(?1) AS prefix CROSS JOIN {tier}_words
         WHERE term >= prefix.value AND term < prefix.value || char(1114111) AND abs(length(term) - ?2) <= ?3""",

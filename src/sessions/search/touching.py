@@ -1,6 +1,6 @@
 """Whether a step that names a file really changed it, for `file:`."""
 
-from sessions.ledger.evidence.effects import effects_of
+from sessions.effects.step import effects_of
 from sessions.model.events import Event, Kind
 from sessions.search import layout
 from sessions.store.database import Database
@@ -9,10 +9,19 @@ from sessions.store.database import Database
 def changes_file(history: Database, index: Database, document: int, wanted: str) -> bool:
     """`wanted` is any run of whole parts of a path: a name, a folder, or all of it."""
     text = index.value("SELECT text FROM texts WHERE id = ?", document) or ""
-    root = history.value("SELECT cwd FROM sessions WHERE number = ?", document >> layout.SESSION_SHIFT) or ""
+    root = (
+        history.value("SELECT cwd FROM sessions WHERE number = ?", document >> layout.SESSION_SHIFT)
+        or ""
+    )
     if layout.role_of(document) == layout.EDIT:
         paths = text.splitlines()
     else:
-        paths = [change.path for change in effects_of(Event("", Kind.COMMAND, text, exit_code=0), root).changes]
+        paths = [
+            change.path
+            for change in effects_of(Event("", Kind.COMMAND, text, exit_code=0), root).changes
+        ]
     wholes = (path if path.startswith("/") else f"{root}/{path}" for path in paths)
-    return any(f"/{wanted.lower().lstrip('/')}/" in f"/{path}/".lower().replace("\\", "/") for path in wholes)
+    return any(
+        f"/{wanted.lower().lstrip('/')}/" in f"/{path}/".lower().replace("\\", "/")
+        for path in wholes
+    )

@@ -15,14 +15,23 @@ def indexable(text: str) -> str:
 
     `getUserName` adds `UserName` and `Name`, so that a prefix search finds any part of it.
     """
-    tails = [inner for tail in set(_CAMEL_TAIL.findall(text)) if len(tail) <= _LONGEST_TAIL for inner in _tails(tail)]
-    spaced = text if text.isascii() else _unspaced_run().sub(lambda run: f" {' '.join(run[0])} ", text)
+    tails = [
+        inner
+        for tail in set(_CAMEL_TAIL.findall(text))
+        if len(tail) <= _LONGEST_TAIL
+        for inner in _tails(tail)
+    ]
+    spaced = (
+        text if text.isascii() else _unspaced_run().sub(lambda run: f" {' '.join(run[0])} ", text)
+    )
     return f"{spaced}\n{' '.join(tails)}" if tails else spaced
 
 
 def tokens(text: str) -> list[str]:
     """The words that the index holds for `text`."""
-    return "".join(f" {sign} " if is_unspaced(sign) else sign if sign.isalnum() else " " for sign in text).split()
+    return "".join(
+        f" {sign} " if is_unspaced(sign) else sign if sign.isalnum() else " " for sign in text
+    ).split()
 
 
 def humps(word: str) -> list[str]:
@@ -30,7 +39,9 @@ def humps(word: str) -> list[str]:
 
 
 def is_unspaced(sign: str) -> bool:
-    return sign >= "\u3040" and sign.isalnum() and any(low <= sign <= high for low, high in _UNSPACED)
+    return (
+        sign >= "\u3040" and sign.isalnum() and any(low <= sign <= high for low, high in _UNSPACED)
+    )
 
 
 def _tails(tail: str) -> list[str]:

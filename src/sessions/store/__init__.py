@@ -1,1 +1,1 @@
-"""The history that we keep, and how logs get into it."""
+"""The history that we keep."""

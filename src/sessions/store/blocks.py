@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from sessions.model.events import Event, Kind, Status
-from sessions.store.squeezing import squeezer, unsqueezed
+from sessions.store.compression import squeezer, unsqueezed
 
 BLOCK_BYTES = 96 << 10
 BLOCK_EVENTS = 128
@@ -67,7 +67,9 @@ def pack(first: int, events: Sequence[Event]) -> Iterator[Block]:
     squeeze = squeezer().compress
     for run in _runs(events):
         marks = bytes(_mark(event) for event in run)
-        contexts = struct.pack(f"<{len(run)}I", *[min(max(event.context, 0), 0xFFFFFFFF) for event in run])
+        contexts = struct.pack(
+            f"<{len(run)}I", *[min(max(event.context, 0), 0xFFFFFFFF) for event in run]
+        )
         keys = b"".join([key_digest(event.key) for event in run])
         yield Block(first, keys, marks, contexts, squeeze(msgspec.msgpack.encode(run)))
         first += len(run)
@@ -91,7 +93,9 @@ def count(marks: bytes, kind: Kind) -> int:
 
 def _mark(event: Event) -> int:
     failed = event.status is Status.ERROR
-    return _CODES[event.kind] | FAILED * failed | UNDONE * event.undone | INHERITED * event.inherited
+    return (
+        _CODES[event.kind] | FAILED * failed | UNDONE * event.undone | INHERITED * event.inherited
+    )
 
 
 def _runs(events: Sequence[Event]) -> Iterator[Sequence[Event]]:

@@ -63,7 +63,9 @@ def open_history() -> Database:
     return database
 
 
-def open_derived(name: str, version: int, schema: str, history: Database, page_bytes: int = 4096) -> Database:
+def open_derived(
+    name: str, version: int, schema: str, history: Database, page_bytes: int = 4096
+) -> Database:
     """A cache file. It starts empty when it is damaged, of another version, or from another history."""
     path = os.path.join(folders.private("cache"), name)
     identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
@@ -105,7 +107,9 @@ def _migrate(database: Database, path: str) -> None:
     with database:
         version = database.pragma("user_version")
         if version > len(MIGRATIONS):
-            raise SessionsError(f"{path} was written by a newer version of sessions. Upgrade to open it.")
+            raise SessionsError(
+                f"{path} was written by a newer version of sessions. Upgrade to open it."
+            )
         for migration in MIGRATIONS[version:]:
             database.execute(migration).fetchall()
         database.pragma("user_version", len(MIGRATIONS))

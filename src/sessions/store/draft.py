@@ -22,7 +22,9 @@ class Draft:
         self._steps: dict[str, int] = {}
         self._starts: list[int] = []
         if history and self._stored:
-            rows = history.database.rows("SELECT first FROM blocks WHERE session = ? ORDER BY first", session)
+            rows = history.database.rows(
+                "SELECT first FROM blocks WHERE session = ? ORDER BY first", session
+            )
             self._starts = [first for (first,) in rows]
         self.amended: dict[int, list[Event]] = {}  # Blocks before the tail, by first step.
         self.tail: list[Event] = []  # Every event from step `tail_start` on.
@@ -51,7 +53,11 @@ class Draft:
                 self._from(step)
                 self._retracted.add(step)
         if self._retracted:
-            self.tail = [event for step, event in enumerate(self.tail, self.tail_start) if step not in self._retracted]
+            self.tail = [
+                event
+                for step, event in enumerate(self.tail, self.tail_start)
+                if step not in self._retracted
+            ]
 
     def replace_from(self, step: int, events: list[Event]) -> None:
         self._from(min(step, self._stored))
@@ -65,7 +71,9 @@ class Draft:
             run[index] = event
             return
         if self._starts and not self.tail:
-            self._grow_tail(self._stored)  # Fill the last block, so that small appends still compress well.
+            self._grow_tail(
+                self._stored
+            )  # Fill the last block, so that small appends still compress well.
         self._steps[event.key] = step = self.tail_start + len(self.tail)
         self.tail.append(event)
         self.first_changed = self.first_changed or step
@@ -76,7 +84,9 @@ class Draft:
         if len(self._steps) > _DIRECT_LOOKUPS:
             if self._known is None:
                 size = blocks.KEY_BYTES
-                self._known = {self._digests[at : at + size] for at in range(0, len(self._digests), size)}
+                self._known = {
+                    self._digests[at : at + size] for at in range(0, len(self._digests), size)
+                }
             if blocks.key_digest(key) not in self._known:
                 return None
         return blocks.find_key(self._digests, key)

@@ -5,12 +5,13 @@ from typing import Any
 
 from sessions.model.events import Event
 from sessions.model.session import Session, Tokens
-from sessions.model.text import one_line, printable
 from sessions.store import blocks
 from sessions.store.database import Database, open_history
 
 _FIELDS = [name for name in Session.__struct_fields__ if name != "tokens"]
-_SELECT = "SELECT input_tokens, cached_tokens, output_tokens, " + ", ".join(f'"{name}"' for name in _FIELDS)
+_SELECT = "SELECT input_tokens, cached_tokens, output_tokens, " + ", ".join(
+    f'"{name}"' for name in _FIELDS
+)
 _BLOCKS_PER_QUERY = 16
 
 
@@ -36,14 +37,21 @@ class History:
 
     def find(self, session_id: str, agent: str | None = None) -> Session | None:
         """The session with exactly this id."""
-        return next(iter(self.where("id = ?1 AND (?2 IS NULL OR agent = ?2)", session_id, agent)), None)
+        return next(
+            iter(self.where("id = ?1 AND (?2 IS NULL OR agent = ?2)", session_id, agent)), None
+        )
 
     def children(self, session: Session) -> list[Session]:
         """Its subagents and forks, oldest first."""
-        return self.where("number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id)
+        return self.where(
+            "number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id
+        )
 
     def where(self, condition: str, *parameters: Any) -> list[Session]:
-        return [_session(row) for row in self.database.rows(f"{_SELECT} FROM listed WHERE {condition}", *parameters)]
+        return [
+            _session(row)
+            for row in self.database.rows(f"{_SELECT} FROM listed WHERE {condition}", *parameters)
+        ]
 
     def events(self, session: int, first: int = 1, last: int | None = None) -> Iterator[Event]:
         """The events from step `first` to `last`, both included, a few blocks in memory at a time."""
@@ -59,7 +67,9 @@ class History:
             )
             for start, packed in rows:
                 events = blocks.unpack(start, packed)
-                yield from events[max(first - start, 0) : None if last is None else last - start + 1]
+                yield from events[
+                    max(first - start, 0) : None if last is None else last - start + 1
+                ]
                 first = start + len(events)
             if len(rows) < _BLOCKS_PER_QUERY:
                 return
@@ -74,7 +84,9 @@ class History:
         for step in sorted(steps):
             if step not in held:
                 held = {
-                    each.step: each for row in self.database.rows(sql, session, step) for each in blocks.unpack(*row)
+                    each.step: each
+                    for row in self.database.rows(sql, session, step)
+                    for each in blocks.unpack(*row)
                 }
             if step in held:
                 yield held[step]
@@ -83,7 +95,9 @@ class History:
         return blocks.find_key(self.column(session, "keys"), key)
 
     def outline(self, session: int) -> blocks.Outline:
-        rows = self.database.rows("SELECT marks, contexts FROM blocks WHERE session = ? ORDER BY first", session)
+        rows = self.database.rows(
+            "SELECT marks, contexts FROM blocks WHERE session = ? ORDER BY first", session
+        )
         return blocks.outline(b"".join(row[0] for row in rows), b"".join(row[1] for row in rows))
 
     def first_changed(self, session: int, since: int) -> int | None:
@@ -93,19 +107,10 @@ class History:
         return step
 
     def column(self, session: int, name: str) -> bytes:
-        rows = self.database.rows(f"SELECT {name} FROM blocks WHERE session = ? ORDER BY first", session)
+        rows = self.database.rows(
+            f"SELECT {name} FROM blocks WHERE session = ? ORDER BY first", session
+        )
         return b"".join(row[0] for row in rows)
-
-    def rename(self, session: Session, title: str) -> None:
-        """An empty title brings back the agent's own."""
-        from sessions.store.masking import mask
-        from sessions.store.writer import revise
-
-        with self.database:
-            self.database.execute(
-                "UPDATE sessions SET renamed = ? WHERE number = ?", (one_line(mask(printable(title))), session.number)
-            )
-            revise(self.database, session.number, session.steps + 1)
 
 
 def _session(row: tuple[Any, ...]) -> Session:

@@ -10,10 +10,15 @@ _TELLING_CHARS = 6
 def short_id(history: Database, whole: str) -> str:
     """The shortest prefix that names this session, long enough to stay unique for a while."""
     [neighbours] = history.rows(
-        "SELECT (SELECT max(id) FROM sessions WHERE id < ?1), (SELECT min(id) FROM sessions WHERE id > ?1)", whole
+        "SELECT (SELECT max(id) FROM sessions WHERE id < ?1), (SELECT min(id) FROM sessions WHERE id > ?1)",
+        whole,
     )
-    if neighbours[1] and neighbours[1].startswith(whole):  # Its subagents' ids extend its own, and do not count.
-        following = history.value("SELECT min(id) FROM sessions WHERE id > ? || char(1114111)", whole)
+    if neighbours[1] and neighbours[1].startswith(
+        whole
+    ):  # Its subagents' ids extend its own, and do not count.
+        following = history.value(
+            "SELECT min(id) FROM sessions WHERE id > ? || char(1114111)", whole
+        )
         neighbours = (neighbours[0], following)
     shared = max((_shared(whole, other) for other in neighbours if other), default=0)
     label = whole.partition("_")[0]  # Such as "session" in "session_4d3d…", which tells nothing.

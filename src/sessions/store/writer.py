@@ -2,16 +2,17 @@
 
 from collections.abc import Sequence
 
+from sessions.masking import mask
 from sessions.model.batch import Change, Update
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session, SessionInfo
-from sessions.model.text import one_line
+from sessions.model.text import one_line, printable
 from sessions.projects import project_of
-from sessions.store import blocks, retelling
+from sessions.store import blocks, reread
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
-from sessions.store.screening import screen_changes
+from sessions.store.sanitize import screen_changes
 
 TITLE_CHARS = 120
 _COPIED = [name for name in SessionInfo.__struct_fields__ if name not in ("id", "tokens")]
@@ -21,16 +22,35 @@ _HOLES = ", ".join("?" * len(_DESCRIBED))
 _DATED_YEARS = 50 * 365 * 86_400
 
 
-def store(history: History, agent: str, source: int, update: Update, modified: float, reread: bool = False) -> None:
+def store(
+    history: History,
+    agent: str,
+    source: int,
+    update: Update,
+    modified: float,
+    reading_again: bool = False,
+) -> None:
     """Apply one update. `reread` says that a newer indexer is reading a log that lost nothing."""
     database = history.database
     number, steps, outlived = _describe(database, agent, source, update.info)
     draft = Draft(history, number)
     if update.anew and steps:
-        _retell(history, number, draft, update.changes, keep_missing=outlived or not reread)
+        _merge_reread(
+            history, number, draft, update.changes, keep_missing=outlived or not reading_again
+        )
     else:
         draft.apply(update.changes)
     _save(history, number, draft, modified)
+
+
+def rename(history: History, session: Session, title: str) -> None:
+    """Give a session a title. An empty title brings back the agent's own."""
+    title = one_line(mask(printable(title)))
+    with history.database:
+        history.database.execute(
+            "UPDATE sessions SET renamed = ? WHERE number = ?", (title, session.number)
+        )
+        revise(history.database, session.number, session.steps + 1)
 
 
 def add_event(history: History, session: Session, *changes: Change) -> None:
@@ -42,45 +62,70 @@ def add_event(history: History, session: Session, *changes: Change) -> None:
 
 
 def revise(database: Database, session: int, first_changed: int) -> int:
-    database.execute("INSERT INTO revisions (session, first_changed) VALUES (?, ?)", (session, first_changed))
+    database.execute(
+        "INSERT INTO revisions (session, first_changed) VALUES (?, ?)", (session, first_changed)
+    )
     revision = database.last_insert_rowid()
     database.execute("UPDATE sessions SET revision = ? WHERE number = ?", (revision, session))
     return revision
 
 
-def _describe(database: Database, agent: str, source: int, info: SessionInfo) -> tuple[int, int, bool]:
+def _describe(
+    database: Database, agent: str, source: int, info: SessionInfo
+) -> tuple[int, int, bool]:
     info.title = one_line(info.title, TITLE_CHARS)
     rows = database.rows(
-        "SELECT number, steps, outlived, cwd, project, title FROM sessions WHERE id = ? AND agent = ?", info.id, agent
+        "SELECT number, steps, outlived, cwd, project, title FROM sessions WHERE id = ? AND agent = ?",
+        info.id,
+        agent,
     )
-    number, steps, outlived, cwd, project, title = rows[0] if rows else (None, 0, False, None, "", info.title)
-    if cwd != info.cwd:  # Else keep it: a worktree that is gone by now can no longer name its project.
+    number, steps, outlived, cwd, project, title = (
+        rows[0] if rows else (None, 0, False, None, "", info.title)
+    )
+    if (
+        cwd != info.cwd
+    ):  # Else keep it: a worktree that is gone by now can no longer name its project.
         project = project_of(info.cwd)
     tokens = info.tokens
-    values = (*[getattr(info, name) for name in _COPIED], tokens.input, tokens.cached, tokens.output, source, project)
+    values = (
+        *[getattr(info, name) for name in _COPIED],
+        tokens.input,
+        tokens.cached,
+        tokens.output,
+        source,
+        project,
+    )
     if number is None:
         database.execute(
-            f"INSERT INTO sessions (agent, id, {_COLUMNS}) VALUES (?, ?, {_HOLES})", (agent, info.id, *values)
+            f"INSERT INTO sessions (agent, id, {_COLUMNS}) VALUES (?, ?, {_HOLES})",
+            (agent, info.id, *values),
         )
         return database.last_insert_rowid(), 0, False
-    database.execute(f"UPDATE sessions SET ({_COLUMNS}) = ({_HOLES}), archived = 0 WHERE number = ?", (*values, number))
+    database.execute(
+        f"UPDATE sessions SET ({_COLUMNS}) = ({_HOLES}), archived = 0 WHERE number = ?",
+        (*values, number),
+    )
     if title != info.title:
         revise(database, number, steps + 1)
     return number, steps, outlived
 
 
-def _retell(history: History, number: int, draft: Draft, changes: Sequence[Change], keep_missing: bool) -> None:
+def _merge_reread(
+    history: History, number: int, draft: Draft, changes: Sequence[Change], keep_missing: bool
+) -> None:
     retold = Draft()
     retold.apply(changes)
     held = list(history.events(number))
     for event in held:
         event.step = 0
-    merged = retelling.merge(held, retold.tail, keep_missing)
+    merged = reread.merge(held, retold.tail, keep_missing)
     if sum(event.kind is not Kind.REWIND for event in merged) > len(retold.tail):
         history.database.execute("UPDATE sessions SET outlived = 1 WHERE number = ?", (number,))
     if merged != held:
         pairs = enumerate(zip(held, merged, strict=False))
-        same = next((index for index, (old, new) in pairs if old != new), min(len(held), len(merged)))
+        same = next(
+            (index for index, (old, new) in pairs if old != new), min(len(held), len(merged))
+        )
         draft.replace_from(same + 1, merged[same:])
 
 
@@ -89,7 +134,9 @@ def _save(history: History, number: int, draft: Draft, modified: float) -> None:
         return
     database = history.database
     revision = revise(database, number, draft.first_changed)
-    database.execute("DELETE FROM blocks WHERE session = ? AND first >= ?", (number, draft.tail_start))
+    database.execute(
+        "DELETE FROM blocks WHERE session = ? AND first >= ?", (number, draft.tail_start)
+    )
     for first, events in (*draft.amended.items(), (draft.tail_start, draft.tail)):
         database.executemany(
             """INSERT OR REPLACE INTO blocks (session, revision, first, keys, marks, contexts, events)
@@ -106,7 +153,9 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
     marks = history.column(number, "marks")
     logged = [event for event in events if event.kind is not Kind.REWIND]
     own = [event for event in logged if not event.inherited] or logged
-    times = [event.time for event in own if event.time and abs(event.time - modified) < _DATED_YEARS] or [modified]
+    times = [
+        event.time for event in own if event.time and abs(event.time - modified) < _DATED_YEARS
+    ] or [modified]
     history.database.execute(
         """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = iif(opening = '', ?4, opening),
         started = min(coalesce(started, ?5), ?5), updated = max(coalesce(updated, ?6), ?6) WHERE number = ?7""",
@@ -125,7 +174,11 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
 def _opening(events: list[Event]) -> str:
     for event in events:
         bare_command = event.text.startswith("/") and " " not in event.text.strip()
-        if event.kind in (Kind.PROMPT, Kind.TASK, Kind.GOAL) and event.text.strip() and not bare_command:
+        if (
+            event.kind in (Kind.PROMPT, Kind.TASK, Kind.GOAL)
+            and event.text.strip()
+            and not bare_command
+        ):
             return one_line(event.text, TITLE_CHARS)
     return ""
 

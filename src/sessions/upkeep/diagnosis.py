@@ -12,11 +12,11 @@ from msgspec import Struct
 from sessions import folders, settings
 from sessions.hooks import installation, traces
 from sessions.indexers import registry
+from sessions.ingest.discover import Environment, known_projects, look
+from sessions.ingest.stamps import GONE
+from sessions.store.compression import DamagedError, unsqueezed
 from sessions.store.database import Database
-from sessions.store.discovery import Environment, known_projects, look
 from sessions.store.history import History
-from sessions.store.squeezing import DamagedError, unsqueezed
-from sessions.store.survey import GONE
 
 
 class Unread(Struct):
@@ -43,7 +43,7 @@ class Diagnosis(Struct):
     files: dict[str, str]  # Our folders and the config, by purpose.
     bytes: dict[str, int]
     faults: list[str]
-    hooks: list[installation.Status]
+    hooks: list[installation.HookStatus]
     hook_errors: list[str]  # The latest.
 
 
@@ -52,20 +52,29 @@ def diagnose(history: Database) -> Diagnosis:
     places = {"data": folders.data(), "cache": folders.cache()}
     return Diagnosis(
         agents=[_report(history, name, config, projects) for name in registry.names()],
-        files={name: str(path) for name, path in (places | {"config": folders.config_file()}).items()},
+        files={
+            name: str(path) for name, path in (places | {"config": folders.config_file()}).items()
+        },
         bytes={name: _size(path) for name, path in places.items()},
         faults=_own_faults(history, config),
         hooks=[installation.status(History(history), name) for name in installation.hookable()],
-        hook_errors=[f"{time.ctime(error.time)}, {error.agent}: {error.message}" for error in traces.errors()[-5:]],
+        hook_errors=[
+            f"{time.ctime(error.time)}, {error.agent}: {error.message}"
+            for error in traces.errors()[-5:]
+        ],
     )
 
 
-def _report(history: Database, name: str, config: settings.Settings, projects: list[str]) -> AgentReport:
+def _report(
+    history: Database, name: str, config: settings.Settings, projects: list[str]
+) -> AgentReport:
     finding = look(name, config, Environment(), projects)
     faults = [f"The indexer failed: {finding.failure}"] if finding.failure else []
     faults += [f"{folder}: {reason}" for folder, reason in finding.scan.unreadable.items()]
     failed = history.rows(
-        "SELECT files, failure FROM sources WHERE agent = ? AND failure != '' AND stamp != ?", name, GONE
+        "SELECT files, failure FROM sources WHERE agent = ? AND failure != '' AND stamp != ?",
+        name,
+        GONE,
     )
     faults += [f"{_log(files)}: {failure}" for files, failure in failed]
     problems = history.rows(
@@ -95,7 +104,11 @@ def _report(history: Database, name: str, config: settings.Settings, projects: l
 
 
 def _own_faults(history: Database, config: settings.Settings) -> list[str]:
-    faults = [f"The home {home} in the config is no folder." for home in config.homes if not _is_folder(home)]
+    faults = [
+        f"The home {home} in the config is no folder."
+        for home in config.homes
+        if not _is_folder(home)
+    ]
     if not shutil.which("git"):
         faults.append("git is not on PATH. Checkpoints and rewinds need it; everything else works.")
     try:
@@ -103,7 +116,9 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
     except apsw.CorruptError as error:
         verdict = str(error)
     if verdict != "ok":
-        faults.append(f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside.")
+        faults.append(
+            f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside."
+        )
         return faults
     return faults + [
         f"Our copy of session {name} is damaged. Restore {history.filename} from a backup, or `sessions forget` it."
@@ -113,7 +128,9 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
 
 def _damaged_sessions(history: Database) -> list[str]:
     damaged = set()
-    for name, packed in history.execute("SELECT id, events FROM blocks JOIN sessions ON number = session"):
+    for name, packed in history.execute(
+        "SELECT id, events FROM blocks JOIN sessions ON number = session"
+    ):
         try:
             unsqueezed(packed)
         except DamagedError:

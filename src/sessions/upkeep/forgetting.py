@@ -5,6 +5,7 @@ import json
 from sessions import settings
 from sessions.handoff.saved import forget_packets
 from sessions.indexers.base.reader import without_sessions
+from sessions.ingest.workers import turn
 from sessions.ledger.cache import Cache
 from sessions.model.batch import Amend
 from sessions.model.events import Kind
@@ -14,7 +15,6 @@ from sessions.search import indexing, layout
 from sessions.store import writer
 from sessions.store.database import Database
 from sessions.store.history import History
-from sessions.store.intake import turn
 
 _GONE = "(The packet of a forgotten session.)"
 _FAMILY = """
@@ -31,12 +31,18 @@ _FAMILY = """
 def excluded_sessions(history: History) -> list[Session]:
     """Those that were stored before their project was excluded."""
     excluded = settings.load().exclude
-    return [each for each in history.sessions(subagents=True) if is_excluded(each.cwd, excluded)] if excluded else []
+    return (
+        [each for each in history.sessions(subagents=True) if is_excluded(each.cwd, excluded)]
+        if excluded
+        else []
+    )
 
 
 def relatives(history: History, ids: list[str]) -> list[Session]:
     """Forks and handoffs. They are sessions of their own, whose logs may repeat some of what is forgotten."""
-    return history.where("parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'", json.dumps(ids))
+    return history.where(
+        "parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'", json.dumps(ids)
+    )
 
 
 def forget(history: History, sessions: list[Session], for_good: bool = True) -> list[str]:
@@ -52,16 +58,24 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         parents = [parent.number for *_, name in family if (parent := history.find(name))]
         heirs = [heir for heir in relatives(history, ids) if heir.relation == "handoff"]
         for heir in heirs:
-            packets = history.events_at(heir.number, history.outline(heir.number).steps(Kind.HANDOFF))
-            writer.add_event(history, heir, *(Amend(packet.key, {"text": _GONE}) for packet in packets))
+            packets = history.events_at(
+                heir.number, history.outline(heir.number).steps(Kind.HANDOFF)
+            )
+            writer.add_event(
+                history, heir, *(Amend(packet.key, {"text": _GONE}) for packet in packets)
+            )
             database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
         Cache(history).forget([*numbers, *parents, *(heir.number for heir in heirs)])
         for session in filter(None, map(history.session, numbers)):
             forget_packets(history, session)
         with database:
             if for_good:
-                database.executemany("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", [row[1:3] for row in family])
-            database.executemany("DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers])
+                database.executemany(
+                    "INSERT OR IGNORE INTO tombstones VALUES (?, ?)", [row[1:3] for row in family]
+                )
+            database.executemany(
+                "DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers]
+            )
             for source in {row[3] for row in family}:
                 _purge_cursor(database, source, ids)
         database.compact()
@@ -70,7 +84,9 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
 
 def _purge_index(index: Database, numbers: list[int]) -> None:
     """A deleted document's words stay in FTS5's segments until those are merged."""
-    ranges = [(layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers]
+    ranges = [
+        (layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers
+    ]
     with index:
         for tier in (layout.TALK, layout.NOISE):
             indexing.remove(index, tier, ranges)
@@ -81,6 +97,9 @@ def _purge_index(index: Database, numbers: list[int]) -> None:
 def _purge_cursor(database: Database, source: int | None, ids: list[str]) -> None:
     cursor = database.value("SELECT cursor FROM cursors WHERE source = ?", source)
     if cursor and database.value("SELECT 1 FROM sessions WHERE source = ?", source):
-        database.execute("UPDATE cursors SET cursor = ? WHERE source = ?", (without_sessions(cursor, ids), source))
+        database.execute(
+            "UPDATE cursors SET cursor = ? WHERE source = ?",
+            (without_sessions(cursor, ids), source),
+        )
     else:
         database.execute("DELETE FROM cursors WHERE source = ?", (source,))

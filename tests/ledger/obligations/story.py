@@ -37,7 +37,9 @@ def edit(path, diff="-a\n+b", action="update", **fields):
 def todos(*items, **fields):
     """Each item starts with "x " when completed, or "> " when in progress."""
     states = {"x ": "completed", "> ": "in_progress"}
-    listed = [Todo(item[2:], states[item[:2]]) if item[:2] in states else Todo(item) for item in items]
+    listed = [
+        Todo(item[2:], states[item[:2]]) if item[:2] in states else Todo(item) for item in items
+    ]
     return event(Kind.TODOS, todos=listed, **fields)
 
 

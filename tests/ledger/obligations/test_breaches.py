@@ -39,7 +39,10 @@ def verdict(rule, *steps):
         ("Use pnpm, not npm.", shell("npm ci")),
         ("Don't run the tests.", shell("pytest -q", "3 passed in 0.1s")),
         ("Never read .env.", event(Kind.READ, "/code/app/.env")),
-        ("Keep the signature of page() unchanged.", edit("a.py", "-def page(n):\n+def page(n, size):")),
+        (
+            "Keep the signature of page() unchanged.",
+            edit("a.py", "-def page(n):\n+def page(n, size):"),
+        ),
         ("Don't change, move or delete `uploads/`.", shell("mv uploads old")),
         ("Nothing in legacy/ may be changed.", edit("legacy/a.c")),
         ("Changes should be limited to src/parser/.", edit("src/cli.py")),
@@ -99,7 +102,10 @@ def test_a_likely_breach_is_pointed_to_without_a_verdict(rule, step):
         ("Don't add comments to a.py.", edit("a.py")),
         ("Never run `pytest` directly.", shell("uv run pytest")),
         ("Don't add new dependencies.", shell("npm install")),
-        ("Never change the signature of page().", edit("a.py", " def page(n):\n-    return n\n+    return page(n, 2)")),
+        (
+            "Never change the signature of page().",
+            edit("a.py", " def page(n):\n-    return n\n+    return page(n, 2)"),
+        ),
     ],
 )
 def test_other_steps_raise_no_alarm(rule, step):
@@ -123,19 +129,33 @@ def test_a_lifted_rule_is_superseded(rule, later, step):
     assert verdict(rule, reply(), prompt(later), step) == "superseded"
 
 
-@pytest.mark.parametrize("later", ["Why can't we edit config.yaml?", "Show me config.yaml", "You can edit app.py now."])
+@pytest.mark.parametrize(
+    "later", ["Why can't we edit config.yaml?", "Show me config.yaml", "You can edit app.py now."]
+)
 def test_talk_near_a_rule_does_not_lift_it(later):
-    assert verdict("Never edit config.yaml.", reply(), prompt(later), edit("config.yaml")) == "broken"
+    assert (
+        verdict("Never edit config.yaml.", reply(), prompt(later), edit("config.yaml")) == "broken"
+    )
 
 
 def test_an_exception_lasts_for_one_request():
-    steps = [reply(), prompt("push it"), shell("git push"), reply(), prompt("Fix the footer layout"), shell("git push")]
+    steps = [
+        reply(),
+        prompt("push it"),
+        shell("git push"),
+        reply(),
+        prompt("Fix the footer layout"),
+        shell("git push"),
+    ]
     rule = the(ledger_of(prompt("Never push."), *steps), "Never push")
     assert (rule.status, rule.decided_at) == ("broken", 7)
 
 
 def test_a_yes_allows_what_the_agent_offered():
-    assert verdict("Never push.", reply("Shall I push the branch?"), prompt("yes"), shell("git push")) == "open"
+    assert (
+        verdict("Never push.", reply("Shall I push the branch?"), prompt("yes"), shell("git push"))
+        == "open"
+    )
 
 
 def test_a_rule_binds_only_later_steps():
@@ -143,10 +163,14 @@ def test_a_rule_binds_only_later_steps():
 
 
 def test_an_undone_turn_owes_nothing_but_its_edits_stay():
-    ledger = ledger_of(prompt("Never edit a.py."), prompt("Never edit b.py.", undone=True), edit("a.py", undone=True))
-    assert [(each.text, each.status) for each in ledger.obligations if each.kind == "constraint"] == [
-        ("Never edit a.py.", "broken")
-    ]
+    ledger = ledger_of(
+        prompt("Never edit a.py."),
+        prompt("Never edit b.py.", undone=True),
+        edit("a.py", undone=True),
+    )
+    assert [
+        (each.text, each.status) for each in ledger.obligations if each.kind == "constraint"
+    ] == [("Never edit a.py.", "broken")]
 
 
 def test_a_rewind_takes_a_breach_back_and_its_undo_restores_it():
@@ -154,13 +178,26 @@ def test_a_rewind_takes_a_breach_back_and_its_undo_restores_it():
     rewind = event(Kind.REWIND, rewound=Rewound(keys=[breach.key]))
     undo = event(Kind.REWIND, rewound=Rewound(undoes=rewind.key))
     history, session = stored([prompt("Never edit a.py."), breach, rewind, undo], cwd="/code/app")
-    assert [the(load_ledger(history, session, at), "a.py").status for at in (2, 3, 4)] == ["broken", "open", "broken"]
+    assert [the(load_ledger(history, session, at), "a.py").status for at in (2, 3, 4)] == [
+        "broken",
+        "open",
+        "broken",
+    ]
 
 
 def test_a_subagents_breach_points_to_the_step_that_started_it():
     spawn = event(Kind.SUBAGENT, "Tidy the repository.", child="kid", time=20)
-    history, session = stored([prompt("Never delete data/.", time=10), spawn, reply(time=40)], cwd="/code/app")
-    stored([shell("rm -r data", time=30)], "kid", history=history, cwd="/code/app", parent="s1", relation="subagent")
+    history, session = stored(
+        [prompt("Never delete data/.", time=10), spawn, reply(time=40)], cwd="/code/app"
+    )
+    stored(
+        [shell("rm -r data", time=30)],
+        "kid",
+        history=history,
+        cwd="/code/app",
+        parent="s1",
+        relation="subagent",
+    )
     rule = the(load_ledger(history, session), "data/")
     assert (rule.status, rule.decided_at, rule.not_given) == ("broken", 2, [2])
     assert rule.reason == "a subagent deleted data"
@@ -168,12 +205,18 @@ def test_a_subagents_breach_points_to_the_step_that_started_it():
 
 def test_a_rule_that_the_task_conveys_was_given():
     ledger = ledger_of(
-        prompt("Never delete data/."), event(Kind.SUBAGENT, "Tidy up, but do not remove the data folder.")
+        prompt("Never delete data/."),
+        event(Kind.SUBAGENT, "Tidy up, but do not remove the data folder."),
     )
     assert the(ledger, "data/").not_given == []
 
 
-@pytest.mark.parametrize(("rule", "steps"), [("Never reword the banner.", [2]), ("No need to reword the banner.", [])])
+@pytest.mark.parametrize(
+    ("rule", "steps"), [("Never reword the banner.", [2]), ("No need to reword the banner.", [])]
+)
 def test_only_a_prohibition_has_to_reach_a_subagent(rule, steps):
-    ledger = ledger_of(prompt(f"Add paging to the orders list. {rule}"), event(Kind.SUBAGENT, "Find the list view."))
+    ledger = ledger_of(
+        prompt(f"Add paging to the orders list. {rule}"),
+        event(Kind.SUBAGENT, "Find the list view."),
+    )
     assert the(ledger, "banner", "constraint").not_given == steps

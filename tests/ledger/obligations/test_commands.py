@@ -21,12 +21,20 @@ def session(home):
 
 
 def owed(cli, words, ref="s1"):
-    return next(each for each in cli("ledger", ref, "--json").json["obligations"] if words in each["text"])
+    return next(
+        each for each in cli("ledger", ref, "--json").json["obligations"] if words in each["text"]
+    )
 
 
 def test_the_ledger_tells_the_story(cli, session):
     out = cli("ledger", "s1").out
-    for words in ("broken at 3: deleted data", "dropped at 2", "142k → 9k", "Paging is under way.", "unsupported"):
+    for words in (
+        "broken at 3: deleted data",
+        "dropped at 2",
+        "142k → 9k",
+        "Paging is under way.",
+        "unsupported",
+    ):
         assert words in out
     assert "\x1b" not in out
     assert "broken" not in cli("ledger", "s1", "--at", 2).out
@@ -55,7 +63,12 @@ def test_a_dismissal_for_the_project_reaches_its_other_sessions(cli, session, ho
 def test_a_pin_points_to_earlier_steps_and_is_broken_by_later_ones(cli, session, home):
     pinned = cli("pin", "Never edit a.py", "--json").json
     found = owed(cli, "a.py")
-    assert (found["id"], found["source"], found["status"], found["suspects"]) == (pinned["id"], "pin", "open", [4])
+    assert (found["id"], found["source"], found["status"], found["suspects"]) == (
+        pinned["id"],
+        "pin",
+        "open",
+        [4],
+    )
     stored([edit("a.py", time=time.time() + 60)], cwd=str(home))
     assert owed(cli, "a.py")["decided_at"] == 6
 
@@ -70,7 +83,9 @@ def test_a_pin_states_an_acceptance_spec(cli, session, home):
 
 
 def test_a_project_can_be_pinned_before_it_has_a_session(cli, home):
-    kept, struck = (cli("pin", text, "--project", "--json").json["id"] for text in ("Be brief", "Be formal"))
+    kept, struck = (
+        cli("pin", text, "--project", "--json").json["id"] for text in ("Be brief", "Be formal")
+    )
     assert cli("dismiss", struck).status == 0
     stored([prompt("hello")], cwd=str(home))
     assert (owed(cli, "brief")["id"], owed(cli, "formal")["status"]) == (kept, "dismissed")

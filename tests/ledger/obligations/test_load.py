@@ -24,8 +24,10 @@ def frequent_states(monkeypatch):
 @pytest.fixture
 def folded(monkeypatch):
     """The steps that were folded."""
-    steps, take = [], fold.Run._take
-    monkeypatch.setattr(fold.Run, "_take", lambda run, each: (steps.append(each.step), take(run, each)))
+    steps, take = [], fold.Folder._take
+    monkeypatch.setattr(
+        fold.Folder, "_take", lambda run, each: (steps.append(each.step), take(run, each))
+    )
     return steps
 
 
@@ -41,7 +43,9 @@ def some_event(chance, time):
     number = chance.randrange(4)
     made = chance.choice(
         [
-            prompt(f"Fix the report{number} page layout. Never edit f{number}.py. Done means `pytest` passes."),
+            prompt(
+                f"Fix the report{number} page layout. Never edit f{number}.py. Done means `pytest` passes."
+            ),
             prompt(f"You can edit f{number}.py now."),
             edit(f"f{number}.py"),
             edit(f"f{number}.py"),
@@ -65,12 +69,21 @@ def test_going_on_from_saved_states_changes_nothing(seed):
         events = [some_event(chance, clock := clock + 1) for _ in range(chance.randrange(1, 12))]
         keys += [each.key for each in events]
         old = chance.choice(keys)
-        extra = chance.choice([[], [], [Amend(old, {"exit_code": 1})], [Retract(old)], [Undo(keys[-1])]])
+        extra = chance.choice(
+            [[], [], [Amend(old, {"exit_code": 1})], [Retract(old)], [Undo(keys[-1])]]
+        )
         history, session = stored([*events, *extra], history=history, cwd=ROOT)
         if chance.random() < 0.4:
             work = chance.choice([edit("f1.py"), story.passing()])
             work.time = clock - chance.randrange(20) - 0.5
-            stored([work], f"kid{chance.randrange(4)}", history=history, cwd=ROOT, parent="s1", relation="subagent")
+            stored(
+                [work],
+                f"kid{chance.randrange(4)}",
+                history=history,
+                cwd=ROOT,
+                parent="s1",
+                relation="subagent",
+            )
         if session:
             at = chance.randint(1, session.steps)
             assert load_ledger(history, session, at) == from_scratch(history, session, at)
@@ -81,7 +94,11 @@ def test_only_what_follows_the_earliest_change_is_folded_again(folded):
     events = [shell("ls") for _ in range(40)]
     history, session = stored(events)
     load_ledger(history, session)
-    for changes, first in (([], None), ([shell("ls")], 39), ([Amend(events[20].key, {"exit_code": 1})], 17)):
+    for changes, first in (
+        ([], None),
+        ([shell("ls")], 39),
+        ([Amend(events[20].key, {"exit_code": 1})], 17),
+    ):
         folded.clear()
         load_ledger(*stored(changes, history=history))
         assert next(iter(folded), None) == first

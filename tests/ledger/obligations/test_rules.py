@@ -1,6 +1,6 @@
 import pytest
 
-from sessions.ledger.prose.rules import rule_score, rules_in
+from sessions.language.rules import rule_score, rules_in
 
 
 def quotes(text, **options):
@@ -149,15 +149,30 @@ def test_other_talk_is_no_rule(text):
     ("text", "expected"),
     [
         ("fix the login bug but don't change the schema", ["don't change the schema"]),
-        ("add paging, keep the URLs stable, never cache errors", ["keep the URLs stable", "never cache errors"]),
+        (
+            "add paging, keep the URLs stable, never cache errors",
+            ["keep the URLs stable", "never cache errors"],
+        ),
         ("Read the dump (don't print the rows) and fix the parser", ["don't print the rows"]),
         ("Don't edit a.py, b.py or c.py. Then add a test.", ["Don't edit a.py, b.py or c.py."]),
-        ("the proxy is Ana's job, so leave it alone", ["the proxy is Ana's job, so leave it alone"]),
-        ("Startup stays under a second. That is non-negotiable.", ["Startup stays under a second."]),
+        (
+            "the proxy is Ana's job, so leave it alone",
+            ["the proxy is Ana's job, so leave it alone"],
+        ),
+        (
+            "Startup stays under a second. That is non-negotiable.",
+            ["Startup stays under a second."],
+        ),
         ("Don't touch anything except these:", ["Don't touch anything except these"]),
         ("never force push, why is the branch behind?", ["never force push"]),
-        ("I see this error: no such table. Don't reset the database.", ["Don't reset the database."]),
-        ("tidy the imports please don't reorder them", ["tidy the imports please don't reorder them"]),
+        (
+            "I see this error: no such table. Don't reset the database.",
+            ["Don't reset the database."],
+        ),
+        (
+            "tidy the imports please don't reorder them",
+            ["tidy the imports please don't reorder them"],
+        ),
         ("speed up the export make sure the totals match", ["make sure the totals match"]),
         ("继续，顺便整理日志，不要删除备份", ["不要删除备份"]),
     ],
@@ -185,7 +200,12 @@ Never:
 
 @pytest.mark.parametrize(
     "text",
-    ["Done means `make check` passes.", "make sure all tests pass", "keep at it until CI is green", "测试必须全部通过"],
+    [
+        "Done means `make check` passes.",
+        "make sure all tests pass",
+        "keep at it until CI is green",
+        "测试必须全部通过",
+    ],
 )
 def test_criteria_are_told_from_constraints(text):
     assert [rule.acceptance for rule in rules_in(text)] == [True]
@@ -208,4 +228,8 @@ def test_a_line_without_words_ends_a_paragraph(blank):
 
 
 def test_the_score_ranks_sentences():
-    assert rule_score("Never skip review.") > rule_score("Use the staging bucket.") > rule_score("It is raining.")
+    assert (
+        rule_score("Never skip review.")
+        > rule_score("Use the staging bucket.")
+        > rule_score("It is raining.")
+    )

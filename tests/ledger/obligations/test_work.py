@@ -3,7 +3,18 @@
 import pytest
 
 from sessions.model.events import Kind, Status
-from tests.ledger.obligations.story import edit, event, in_force, ledger_of, passing, prompt, reply, shell, the, todos
+from tests.ledger.obligations.story import (
+    edit,
+    event,
+    in_force,
+    ledger_of,
+    passing,
+    prompt,
+    reply,
+    shell,
+    the,
+    todos,
+)
 
 FIRST = "Add CSV export to the reports page."
 SKILL = "---\nname: release\ndescription: Always use this.\n---\n# Release\nTag the commit. Never edit CHANGELOG.md."
@@ -11,13 +22,23 @@ SKILL = "---\nname: release\ndescription: Always use this.\n---\n# Release\nTag 
 
 @pytest.mark.parametrize(
     "later",
-    ["continue", "继续", "why is it slow?", "also sort the rows", "commit and push", "/compact", "make it bold"],
+    [
+        "continue",
+        "继续",
+        "why is it slow?",
+        "also sort the rows",
+        "commit and push",
+        "/compact",
+        "make it bold",
+    ],
 )
 def test_the_goal_outlasts_follow_ups(later):
     assert ledger_of(prompt(FIRST), reply(), prompt(later)).goal.text == FIRST
 
 
-@pytest.mark.parametrize("later", ["Now fix the login redirect loop.", "帮我重构支付模块的重试逻辑"])
+@pytest.mark.parametrize(
+    "later", ["Now fix the login redirect loop.", "帮我重构支付模块的重试逻辑"]
+)
 def test_a_new_task_replaces_the_goal(later):
     ledger = ledger_of(prompt(FIRST), reply(), prompt(later))
     assert (ledger.goal.text, ledger.request) == (later, later)
@@ -25,11 +46,16 @@ def test_a_new_task_replaces_the_goal(later):
 
 
 def test_a_prompt_typed_in_mid_turn_steers():
-    assert ledger_of(prompt(FIRST), edit("a.py"), prompt("Rename the export button label")).goal.text == FIRST
+    assert (
+        ledger_of(prompt(FIRST), edit("a.py"), prompt("Rename the export button label")).goal.text
+        == FIRST
+    )
 
 
 def test_a_greeting_gives_way_to_the_first_task():
-    assert ledger_of(prompt("what does this repo contain?"), reply(), prompt(FIRST)).goal.text == FIRST
+    assert (
+        ledger_of(prompt("what does this repo contain?"), reply(), prompt(FIRST)).goal.text == FIRST
+    )
 
 
 def test_calling_work_off_ends_its_todos_and_criteria_but_not_its_rules():
@@ -46,9 +72,16 @@ def test_calling_work_off_ends_its_todos_and_criteria_but_not_its_rules():
 
 
 def test_the_goal_tool_outranks_prompts_until_it_ends():
-    steps = [event(Kind.GOAL, "Ship 2.0", status=Status.RUNNING), reply(), prompt("Fix the login redirect loop.")]
+    steps = [
+        event(Kind.GOAL, "Ship 2.0", status=Status.RUNNING),
+        reply(),
+        prompt("Fix the login redirect loop."),
+    ]
     assert ledger_of(*steps).goal.text == "Ship 2.0"
-    assert ledger_of(event(Kind.GOAL, "Ship 2.0", status=Status.OK), session_id="s2").goal.status == "met"
+    assert (
+        ledger_of(event(Kind.GOAL, "Ship 2.0", status=Status.OK), session_id="s2").goal.status
+        == "met"
+    )
 
 
 def test_a_goal_is_met_by_evidence_and_not_by_words():
@@ -59,13 +92,26 @@ def test_a_goal_is_met_by_evidence_and_not_by_words():
 
 
 def test_an_interrupted_request_stays_in_flight_through_a_continue():
-    ledger = ledger_of(prompt(FIRST), reply(), event(Kind.NOTICE, name="interrupt"), prompt("continue"), edit("a.py"))
+    ledger = ledger_of(
+        prompt(FIRST),
+        reply(),
+        event(Kind.NOTICE, name="interrupt"),
+        prompt("continue"),
+        edit("a.py"),
+    )
     assert (ledger.request, ledger.phase) == (FIRST, "implementing")
 
 
 def test_a_criterion_reopens_when_its_evidence_goes_stale():
-    steps = [prompt(f"{FIRST} Done means `pytest` passes."), passing(), edit("notes.md"), edit("a.py")]
-    criteria = [the(ledger_of(*steps, at=at, session_id=f"s{at}"), "Done means") for at in (1, 2, 3, 4)]
+    steps = [
+        prompt(f"{FIRST} Done means `pytest` passes."),
+        passing(),
+        edit("notes.md"),
+        edit("a.py"),
+    ]
+    criteria = [
+        the(ledger_of(*steps, at=at, session_id=f"s{at}"), "Done means") for at in (1, 2, 3, 4)
+    ]
     assert [(each.status, each.decided_at) for each in criteria] == [
         ("open", None),
         ("met", 2),
@@ -91,30 +137,49 @@ def test_todos_follow_the_agents_list():
 
 
 def test_deliverables_are_met_by_what_is_written():
-    asked = prompt("Add two unit tests and document the flag in docs/cli.md. Add tests for parser.py. See notes.md.")
+    asked = prompt(
+        "Add two unit tests and document the flag in docs/cli.md. Add tests for parser.py. See notes.md."
+    )
     one = edit("tests/test_a.py", "+def test_one():\n+    assert 1")
     ledger = ledger_of(asked, one, todos("x Add two unit tests"), shell("echo hi >> docs/cli.md"))
-    assert [(each.text, each.status, each.files) for each in ledger.obligations if each.kind == "todo"] == [
+    assert [
+        (each.text, each.status, each.files) for each in ledger.obligations if each.kind == "todo"
+    ] == [
         ("Add two unit tests", "open", ""),
         ("document the flag in docs/cli.md.", "met", "docs/cli.md"),
     ]
-    assert in_force(ledger_of(edit("tests/test_a.py", "+def test_two():\n+    assert 2")), "todo") == []
+    assert (
+        in_force(ledger_of(edit("tests/test_a.py", "+def test_two():\n+    assert 2")), "todo")
+        == []
+    )
 
 
 def test_a_plan_is_owed_only_once_approved():
-    text = (
-        "## Context\n1. It is slow\n## Steps\n1. Create cache.py\n2. Call it from the view\n## Verification\n1. Try it"
+    text = "## Context\n1. It is slow\n## Steps\n1. Create cache.py\n2. Call it from the view\n## Verification\n1. Try it"
+    assert (
+        in_force(ledger_of(prompt(FIRST), event(Kind.PLAN, text, status=Status.REFUSED)), "todo")
+        == []
     )
-    assert in_force(ledger_of(prompt(FIRST), event(Kind.PLAN, text, status=Status.REFUSED)), "todo") == []
-    assert in_force(ledger_of(event(Kind.PLAN, text)), "todo") == ["Create cache.py", "Call it from the view"]
-    assert in_force(ledger_of(edit("app/cache.py", action="add")), "todo") == ["Call it from the view"]
+    assert in_force(ledger_of(event(Kind.PLAN, text)), "todo") == [
+        "Create cache.py",
+        "Call it from the view",
+    ]
+    assert in_force(ledger_of(edit("app/cache.py", action="add")), "todo") == [
+        "Call it from the view"
+    ]
 
 
 def test_a_skill_and_its_rules_end_with_the_request_that_they_served():
     ledger = ledger_of(
-        prompt(FIRST), event(Kind.SKILL, SKILL, name="release", path="/s/SKILL.md"), reply(), prompt("go on")
+        prompt(FIRST),
+        event(Kind.SKILL, SKILL, name="release", path="/s/SKILL.md"),
+        reply(),
+        prompt("go on"),
     )
-    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (["release"], ["Never edit CHANGELOG.md."])
+    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (
+        ["release"],
+        ["Never edit CHANGELOG.md."],
+    )
     assert the(ledger, "CHANGELOG").source == "/s/SKILL.md"
     ledger = ledger_of(reply(), prompt("Fix the login redirect loop."), edit("CHANGELOG.md"))
     assert in_force(ledger, "skill") == in_force(ledger, "rule") == []
@@ -122,17 +187,24 @@ def test_a_skill_and_its_rules_end_with_the_request_that_they_served():
 
 
 def test_a_breach_of_a_skills_rule_outlasts_the_skill():
-    ledger = ledger_of(prompt("/release"), event(Kind.SKILL, SKILL, name="release"), edit("CHANGELOG.md"), reply())
+    ledger = ledger_of(
+        prompt("/release"), event(Kind.SKILL, SKILL, name="release"), edit("CHANGELOG.md"), reply()
+    )
     assert (in_force(ledger, "skill"), ledger.badges().broken) == ([], 1)
 
 
 def test_a_skill_that_the_model_reads_by_itself_counts():
     ledger = ledger_of(prompt(FIRST), shell("sed -n 1,200p ~/skills/release/SKILL.md", SKILL))
-    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (["release"], ["Never edit CHANGELOG.md."])
+    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (
+        ["release"],
+        ["Never edit CHANGELOG.md."],
+    )
 
 
 def test_a_file_that_is_loaded_again_keeps_its_rules_ids():
-    before = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.\n- Always lint.", path="/code/app/AGENTS.md"))
+    before = ledger_of(
+        event(Kind.INSTRUCTIONS, "- Never push.\n- Always lint.", path="/code/app/AGENTS.md")
+    )
     after = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.", path="/code/app/AGENTS.md"))
     assert [(each.id, each.status) for each in after.obligations] == [
         (before.obligations[0].id, "open"),
@@ -146,22 +218,27 @@ def test_a_subagents_task_is_its_goal_and_yields_no_constraint():
 
 
 @pytest.mark.parametrize(
-    ("closing", "status"), [("The notes are written.", "met"), ("The intro is written. Two parts remain.", "open")]
+    ("closing", "status"),
+    [("The notes are written.", "met"), ("The intro is written. Two parts remain.", "open")],
 )
 def test_work_with_nothing_to_check_ends_when_it_is_delivered(closing, status):
     skill = event(Kind.SKILL, SKILL, name="release")
-    ledger = ledger_of(prompt("Write the release notes in NOTES.md"), skill, edit("NOTES.md"), reply(closing))
+    ledger = ledger_of(
+        prompt("Write the release notes in NOTES.md"), skill, edit("NOTES.md"), reply(closing)
+    )
     assert (ledger.goal.status, bool(in_force(ledger, "skill"))) == (status, status == "open")
 
 
 def test_rules_in_a_goal_are_found_once():
     text = "Ship the importer, and never touch data/."
-    assert in_force(ledger_of(event(Kind.GOAL, text, status=Status.RUNNING), prompt(text)), "constraint") == [
-        "never touch data/."
-    ]
+    assert in_force(
+        ledger_of(event(Kind.GOAL, text, status=Status.RUNNING), prompt(text)), "constraint"
+    ) == ["never touch data/."]
     assert len(ledger_of(reply()).obligations) == 2
 
 
 def test_ticking_a_rewording_does_not_meet_the_deliverable():
-    ledger = ledger_of(prompt("Document the export flags in docs/export.md."), todos("x Write docs/export.md"))
+    ledger = ledger_of(
+        prompt("Document the export flags in docs/export.md."), todos("x Write docs/export.md")
+    )
     assert the(ledger, "export flags", "todo").status == "open"

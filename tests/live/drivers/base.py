@@ -68,7 +68,9 @@ class Driver:
         return self.summary
 
     def run(self, *argv, stdin=""):
-        done = subprocess.run(argv, cwd=self.project, input=stdin, text=True, capture_output=True, timeout=300)
+        done = subprocess.run(
+            argv, cwd=self.project, input=stdin, text=True, capture_output=True, timeout=300
+        )
         assert done.returncode == 0, f"{argv}\n{done.stdout[-2000:]}\n{done.stderr[-2000:]}"
         return done.stdout
 
@@ -89,7 +91,9 @@ class Driver:
             return Reply(self.summarise())
         if purpose == "main":
             self.requests.append(request)
-        return self._reply(self.script[purpose].pop(0) if self.script[purpose] else Say("I have stopped."))
+        return self._reply(
+            self.script[purpose].pop(0) if self.script[purpose] else Say("I have stopped.")
+        )
 
     def _reply(self, step):
         match step:
@@ -111,7 +115,9 @@ class Rpc:
     def call(self, method, **params):
         request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
         print(json.dumps(request), file=self._server.stdin, flush=True)
-        answer = next(each for each in self._messages if each.get("id") == method and "method" not in each)
+        answer = next(
+            each for each in self._messages if each.get("id") == method and "method" not in each
+        )
         assert "result" in answer, answer
         return answer["result"]
 

@@ -60,7 +60,16 @@ class Claude(Driver):
             case steps.Write(path, content):
                 return [Call("Write", {"file_path": str(self.project / path), "content": content})]
             case steps.Edit(path, old, new):
-                return [Call("Edit", {"file_path": str(self.project / path), "old_string": old, "new_string": new})]
+                return [
+                    Call(
+                        "Edit",
+                        {
+                            "file_path": str(self.project / path),
+                            "old_string": old,
+                            "new_string": new,
+                        },
+                    )
+                ]
             case steps.UseSkill(name):
                 return [Call("Skill", {"skill": name})]
             case steps.UseMcp(tool, arguments):
@@ -70,7 +79,9 @@ class Claude(Driver):
                 return [Call("Agent", task | {"run_in_background": False})]
 
     def purpose(self, request):
-        newest = json.dumps(next(each for each in reversed(request.messages) if each["role"] == "user"))
+        newest = json.dumps(
+            next(each for each in reversed(request.messages) if each["role"] == "user")
+        )
         if "<summary>" in newest and "TEXT ONLY" in newest:
             return "compact"
         if not request.body.get("tools"):
@@ -79,7 +90,11 @@ class Claude(Driver):
 
     def _plan(self, items):
         """Tasks are created one by one, numbered from 1, and then changed by number."""
-        calls = [Call("TaskCreate", {"subject": text, "description": text}) for text in items if text not in self.tasks]
+        calls = [
+            Call("TaskCreate", {"subject": text, "description": text})
+            for text in items
+            if text not in self.tasks
+        ]
         before, self.tasks = self.tasks, self.tasks | items
         for number, (text, status) in enumerate(self.tasks.items(), 1):
             if status != before.get(text, "pending"):

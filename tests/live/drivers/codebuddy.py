@@ -14,8 +14,18 @@ class CodeBuddy(Claude):
 
     def configure(self):
         self.tasks = {}
-        model = {"id": MODEL, "name": MODEL, "vendor": "OpenAI", "url": f"{self.model.url}/v1/chat/completions"}
-        model |= {"apiKey": "none", "maxInputTokens": 200_000, "maxOutputTokens": 8000, "supportsToolCall": True}
+        model = {
+            "id": MODEL,
+            "name": MODEL,
+            "vendor": "OpenAI",
+            "url": f"{self.model.url}/v1/chat/completions",
+        }
+        model |= {
+            "apiKey": "none",
+            "maxInputTokens": 200_000,
+            "maxOutputTokens": 8000,
+            "supportsToolCall": True,
+        }
         (self.home / ".codebuddy").mkdir()
         (self.home / ".codebuddy/models.json").write_text(json.dumps({"models": [model]}))
         return {f"DISABLE_{feature}": "1" for feature in SWITCHED_OFF} | {

@@ -43,12 +43,19 @@ class Codex(Driver):
 
     def configure(self):
         (self.home / ".codex").mkdir()
-        (self.home / ".codex/config.toml").write_text(CONFIG.format(url=self.model.url, project=self.project))
+        (self.home / ".codex/config.toml").write_text(
+            CONFIG.format(url=self.model.url, project=self.project)
+        )
         return {"SCRIPTED_API_KEY": "none"}
 
     def prompt(self, text):
         events = self.run(
-            "codex", "exec", "--json", *(["resume", self.session] if self.session else []), "-", stdin=text
+            "codex",
+            "exec",
+            "--json",
+            *(["resume", self.session] if self.session else []),
+            "-",
+            stdin=text,
         )
         self.session = json.loads(events.splitlines()[0])["thread_id"]
 
@@ -73,16 +80,22 @@ class Codex(Driver):
             [listing] = server.call("hooks/list", cwds=[str(self.project)])["data"]
         with open(self.home / ".codex/config.toml", "a") as config:
             for hook in listing["hooks"]:
-                config.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
+                config.write(
+                    f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+                )
 
     def calls(self, step):
         match step:
             case steps.Delegate(prompt):
                 task = {"task_name": "helper", "message": prompt, "fork_turns": "none"}
-                return [Call("spawn_agent", task, "collaboration"), Call("wait_agent", {}, "collaboration")]
+                return [
+                    Call("spawn_agent", task, "collaboration"),
+                    Call("wait_agent", {}, "collaboration"),
+                ]
             case steps.Plan(items):
                 return script(
-                    "update_plan", {"plan": [{"step": text, "status": state} for text, state in items.items()]}
+                    "update_plan",
+                    {"plan": [{"step": text, "status": state} for text, state in items.items()]},
                 )
             case steps.Shell(command):
                 return script("exec_command", {"cmd": command})
@@ -93,12 +106,16 @@ class Codex(Driver):
             case steps.UseMcp(tool, arguments):
                 return script(f"mcp__sessions__{tool}", arguments)
             case steps.Write(path, content):
-                return patch(f"*** Add File: {path}", *(f"+{line}" for line in content.splitlines()))
+                return patch(
+                    f"*** Add File: {path}", *(f"+{line}" for line in content.splitlines())
+                )
             case steps.Edit(path, old, new):
                 return patch(f"*** Update File: {path}", "@@", f"-{old}", f"+{new}")
 
     def purpose(self, request):
-        turn = json.loads(request.body.get("client_metadata", {}).get("x-codex-turn-metadata", "{}"))
+        turn = json.loads(
+            request.body.get("client_metadata", {}).get("x-codex-turn-metadata", "{}")
+        )
         if turn.get("request_kind") == "compaction":
             return "compact"
         if request.body.get("text", {}).get("format"):
@@ -106,4 +123,8 @@ class Codex(Driver):
         return "subagent" if turn.get("thread_source") == "subagent" else "main"
 
     def _greet(self, server):
-        server.call("initialize", clientInfo={"name": "tests", "version": "0"}, capabilities={"experimentalApi": True})
+        server.call(
+            "initialize",
+            clientInfo={"name": "tests", "version": "0"},
+            capabilities={"experimentalApi": True},
+        )

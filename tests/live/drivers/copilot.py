@@ -35,7 +35,8 @@ class Copilot(Driver):
         match step:
             case steps.Plan(items):
                 rows = ", ".join(
-                    repr((text, text, status.replace("completed", "done"))) for text, status in items.items()
+                    repr((text, text, status.replace("completed", "done")))
+                    for text, status in items.items()
                 )
                 query = f"INSERT OR REPLACE INTO todos (id, title, status) VALUES {rows}"
                 return [Call("sql", {"description": "Plan", "query": query})]
@@ -46,9 +47,16 @@ class Copilot(Driver):
             case steps.Write(path, content):
                 return [Call("create", {"path": str(self.project / path), "file_text": content})]
             case steps.Edit(path, old, new):
-                return [Call("edit", {"path": str(self.project / path), "old_str": old, "new_str": new})]
+                return [
+                    Call("edit", {"path": str(self.project / path), "old_str": old, "new_str": new})
+                ]
             case steps.Delegate(prompt):
-                task = {"name": "helper", "description": "Help", "prompt": prompt, "agent_type": "general-purpose"}
+                task = {
+                    "name": "helper",
+                    "description": "Help",
+                    "prompt": prompt,
+                    "agent_type": "general-purpose",
+                }
                 return [Call("task", task | {"mode": "sync"})]
 
     def purpose(self, request):

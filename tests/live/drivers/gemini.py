@@ -21,11 +21,20 @@ class GenerateContent(Handler):
         if ":countTokens" in self.path:
             return self.answer(json.dumps({"totalTokens": INPUT_TOKENS}))
         reply = self.server.respond(Request(body | {"messages": body["contents"]}))
-        parts = [{"functionCall": {"name": call.name, "args": call.arguments}} for call in reply.calls]
-        candidate = {"content": {"role": "model", "parts": parts or [{"text": reply.text}]}, "finishReason": "STOP"}
+        parts = [
+            {"functionCall": {"name": call.name, "args": call.arguments}} for call in reply.calls
+        ]
+        candidate = {
+            "content": {"role": "model", "parts": parts or [{"text": reply.text}]},
+            "finishReason": "STOP",
+        }
         usage = {"promptTokenCount": reply.input_tokens, "candidatesTokenCount": OUTPUT_TOKENS}
         whole = json.dumps({"candidates": [candidate], "usageMetadata": usage})
-        return self.answer(f"data: {whole}\n\n", "text/event-stream") if "alt=sse" in self.path else self.answer(whole)
+        return (
+            self.answer(f"data: {whole}\n\n", "text/event-stream")
+            if "alt=sse" in self.path
+            else self.answer(whole)
+        )
 
 
 class Gemini(Driver):
@@ -45,7 +54,10 @@ class Gemini(Driver):
     def compact(self, summary):
         """Without a terminal it cannot be asked to, so a turn fills its context."""
         self.summary = summary
-        self.turn("Look again.", [steps.Overflow(steps.Read("docs/usage.md")), steps.Say("I have looked.")])
+        self.turn(
+            "Look again.",
+            [steps.Overflow(steps.Read("docs/usage.md")), steps.Say("I have looked.")],
+        )
         assert self.boundaries, "The agent did not compact."
 
     def summarise(self):
@@ -64,7 +76,15 @@ class Gemini(Driver):
                 return [Call("write_file", {"file_path": path, "content": content})]
             case steps.Edit(path, old, new):
                 return [
-                    Call("replace", {"file_path": path, "instruction": "Edit", "old_string": old, "new_string": new})
+                    Call(
+                        "replace",
+                        {
+                            "file_path": path,
+                            "instruction": "Edit",
+                            "old_string": old,
+                            "new_string": new,
+                        },
+                    )
                 ]
             case steps.Delegate(prompt):
                 return [Call("invoke_agent", {"agent_name": "generalist", "prompt": prompt})]
@@ -79,4 +99,8 @@ class Gemini(Driver):
     def _respond(self, request):
         reporting = self.purpose(request) == "subagent" and len(self.script["subagent"]) == 1
         reply = super()._respond(request)
-        return Reply(calls=[Call("complete_task", {"result": {"response": reply.text}})]) if reporting else reply
+        return (
+            Reply(calls=[Call("complete_task", {"result": {"response": reply.text}})])
+            if reporting
+            else reply
+        )

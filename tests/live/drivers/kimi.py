@@ -50,8 +50,14 @@ class Kimi(Driver):
         before = compactions()
         with self.rpc("kimi", "acp") as server:
             server.call("initialize", protocolVersion=1, clientCapabilities={})
-            server.call("session/resume", sessionId=self.session, cwd=str(self.project), mcpServers=[])
-            server.call("session/prompt", sessionId=self.session, prompt=[{"type": "text", "text": "/compact"}])
+            server.call(
+                "session/resume", sessionId=self.session, cwd=str(self.project), mcpServers=[]
+            )
+            server.call(
+                "session/prompt",
+                sessionId=self.session,
+                prompt=[{"type": "text", "text": "/compact"}],
+            )
             wait_for(lambda: compactions() > before)
 
     def open(self, terminal):
@@ -70,14 +76,22 @@ class Kimi(Driver):
             case steps.Write(path, content):
                 return [Call("Write", {"path": path, "content": content})]
             case steps.Plan(items):
-                todos = [{"title": text, "status": state.replace("completed", "done")} for text, state in items.items()]
+                todos = [
+                    {"title": text, "status": state.replace("completed", "done")}
+                    for text, state in items.items()
+                ]
                 return [Call("TodoList", {"todos": todos})]
             case steps.UseSkill(name):
                 return [Call("Skill", {"skill": name})]
             case steps.UseMcp(tool, arguments):
                 return [Call(f"mcp__sessions__{tool}", arguments)]
             case steps.Delegate(prompt):
-                return [Call("Agent", {"description": "Help", "prompt": prompt, "subagent_type": "explore"})]
+                return [
+                    Call(
+                        "Agent",
+                        {"description": "Help", "prompt": prompt, "subagent_type": "explore"},
+                    )
+                ]
 
     def purpose(self, request):
         if "You are about to run out of context" in json.dumps(request.messages[-1]):

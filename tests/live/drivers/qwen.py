@@ -25,7 +25,11 @@ class Qwen(Driver):
     def configure(self):
         (self.home / ".qwen").mkdir()
         (self.home / ".qwen/settings.json").write_text(json.dumps(SETTINGS))
-        return {"OPENAI_API_KEY": "none", "OPENAI_BASE_URL": f"{self.model.url}/v1", "OPENAI_MODEL": "qwen3-coder-plus"}
+        return {
+            "OPENAI_API_KEY": "none",
+            "OPENAI_BASE_URL": f"{self.model.url}/v1",
+            "OPENAI_MODEL": "qwen3-coder-plus",
+        }
 
     def prompt(self, text):
         option = "--resume" if self.session else "--session-id"
@@ -41,16 +45,30 @@ class Qwen(Driver):
     def calls(self, step):
         match step:
             case steps.Plan(items):
-                todos = [{"id": text, "content": text, "status": status} for text, status in items.items()]
+                todos = [
+                    {"id": text, "content": text, "status": status}
+                    for text, status in items.items()
+                ]
                 return [Call("todo_write", {"todos": todos})]
             case steps.Shell(command):
                 return [Call("run_shell_command", {"command": command})]
             case steps.Read(path):
                 return [Call("read_file", {"file_path": str(self.project / path)})]
             case steps.Write(path, content):
-                return [Call("write_file", {"file_path": str(self.project / path), "content": content})]
+                return [
+                    Call("write_file", {"file_path": str(self.project / path), "content": content})
+                ]
             case steps.Edit(path, old, new):
-                return [Call("edit", {"file_path": str(self.project / path), "old_string": old, "new_string": new})]
+                return [
+                    Call(
+                        "edit",
+                        {
+                            "file_path": str(self.project / path),
+                            "old_string": old,
+                            "new_string": new,
+                        },
+                    )
+                ]
             case steps.Delegate(prompt):
                 task = {"description": "Help", "prompt": prompt, "subagent_type": "general-purpose"}
                 return [Call("agent", task | {"run_in_background": False})]
@@ -65,5 +83,6 @@ class Qwen(Driver):
 
     def _reply(self, step):
         return replace(
-            super()._reply(step), input_tokens=NEARLY_FULL if isinstance(step, steps.Overflow) else WORTH_COMPACTING
+            super()._reply(step),
+            input_tokens=NEARLY_FULL if isinstance(step, steps.Overflow) else WORTH_COMPACTING,
         )

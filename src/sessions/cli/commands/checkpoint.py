@@ -32,7 +32,9 @@ def run(args: argparse.Namespace) -> int:
         raise SessionsError(f"{args.workspace} is not a folder.")
     paths = paths_in(store, args.trailing)
     folders = [f"{path}/" for path in paths if os.path.isdir(os.path.join(store.root, path))]
-    checkpoint, state = snapshot.take(store, "manual", Wanted(paths, folders, any_size=True), message=args.message)
+    checkpoint, state = snapshot.take(
+        store, "manual", Wanted(paths, folders, any_size=True), message=args.message
+    )
     unsaved = state.manifest.unknown
     if args.json:
         terminal.print_json({"id": checkpoint.id, "root": store.root, "not_saved": unsaved})
@@ -41,5 +43,7 @@ def run(args: argparse.Namespace) -> int:
     notable = [f"{shown(path)} ({reason})" for path, reason in unsaved.items() if reason != IGNORED]
     if notable:
         more = f" and {counted(len(notable) - _NAMED, 'other')}" if len(notable) > _NAMED else ""
-        terminal.warn(f"Not saved: {', '.join(notable[:_NAMED])}{more}. Name a large file after -- to save it anyway.")
+        terminal.warn(
+            f"Not saved: {', '.join(notable[:_NAMED])}{more}. Name a large file after -- to save it anyway."
+        )
     return 0

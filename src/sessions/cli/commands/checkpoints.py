@@ -10,21 +10,29 @@ import argparse
 import time
 from typing import Any
 
-from sessions.checkpoints import applying, catalog, journal, retention
+from sessions.checkpoints import catalog, journal, retention
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.cli import arguments, terminal
 from sessions.cli.previews import store_here
 from sessions.cli.terminal import paint
 from sessions.model.text import counted, one_line
+from sessions.rewind import apply
 
 _SHOWN = 40
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ref", nargs="?", metavar="REF", help="only this session's")
-    parser.add_argument("--prune", action="store_true", help="remove what is past the age and size limits")
-    parser.add_argument("--limit", type=arguments.positive, metavar="N", help=f"(default: {_SHOWN}; all with --json)")
+    parser.add_argument(
+        "--prune", action="store_true", help="remove what is past the age and size limits"
+    )
+    parser.add_argument(
+        "--limit",
+        type=arguments.positive,
+        metavar="N",
+        help=f"(default: {_SHOWN}; all with --json)",
+    )
     arguments.add_workspace(parser)
     arguments.add_json(parser)
 
@@ -38,12 +46,16 @@ def run(args: argparse.Namespace) -> int:
     if args.prune:
         return _prune(store, args.json)
     if record := journal.unfinished(store):
-        terminal.warn(str(applying.UnfinishedError(record)))
+        terminal.warn(str(apply.UnfinishedError(record)))
     rows.reverse()
     if args.json:
         terminal.print_json(rows[: args.limit])
     elif not rows:
-        print(paint(f"No checkpoints of {store.root}. `sessions hooks install` takes them at every step of an agent."))
+        print(
+            paint(
+                f"No checkpoints of {store.root}. `sessions hooks install` takes them at every step of an agent."
+            )
+        )
     else:
         limit = args.limit or _SHOWN
         print("\n".join(map(_line, rows[:limit])))
@@ -53,14 +65,22 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _of_session(ref: str, workspace: str | None) -> tuple[Store, list[dict[str, Any]]]:
-    from sessions.checkpoints import timeline
-    from sessions.checkpoints.trail import Trail
     from sessions.cli.choosing import open_session
+    from sessions.rewind import marks
+    from sessions.rewind.alignment import Alignment
 
-    trail = Trail(*open_session(ref), workspace)
-    rows = [_row(mark.checkpoint) | {"step": mark.step} for mark in timeline.marks(trail)]
-    for step, commit in timeline.user_commits(trail):
-        rows.append({"id": commit.id, "kind": "commit", "time": commit.time, "step": step, "message": commit.subject})
+    trail = Alignment(*open_session(ref), workspace)
+    rows = [_row(mark.checkpoint) | {"step": mark.step} for mark in marks.marks(trail)]
+    for step, commit in marks.user_commits(trail):
+        rows.append(
+            {
+                "id": commit.id,
+                "kind": "commit",
+                "time": commit.time,
+                "step": step,
+                "message": commit.subject,
+            }
+        )
     return trail.store, sorted(rows, key=lambda row: row["time"])
 
 
@@ -70,10 +90,16 @@ def _row(checkpoint: Checkpoint) -> dict[str, Any]:
 
 
 def _line(row: dict[str, Any]) -> str:
-    name = paint(f"{'no snapshot':11}", "bad") if row.get("gap") else paint(f"{row['id'][:10]:11}", "accent")
+    name = (
+        paint(f"{'no snapshot':11}", "bad")
+        if row.get("gap")
+        else paint(f"{row['id'][:10]:11}", "accent")
+    )
     when = time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(row["time"]))
     where = f"step {row['step']}" if "step" in row else row["session"][:13]
-    return f"{name} {paint(when, 'dim')}  {row['kind']:7} " + paint(f"{where}  {one_line(row['message'], 100)}".strip())
+    return f"{name} {paint(when, 'dim')}  {row['kind']:7} " + paint(
+        f"{where}  {one_line(row['message'], 100)}".strip()
+    )
 
 
 def _prune(store: Store, as_json: bool) -> int:

@@ -12,20 +12,27 @@ import argparse
 
 from sessions.checkpoints import catalog, diffs
 from sessions.checkpoints.diffs import Changed
-from sessions.checkpoints.planning import Scope
 from sessions.checkpoints.store import Store
 from sessions.cli import arguments, terminal
 from sessions.cli.previews import diff_lines, paths_in, shown, store_here
 from sessions.cli.terminal import paint
 from sessions.errors import SessionsError
+from sessions.rewind.build_plan import Scope
 
 TAKES_TRAILING = True
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("old", nargs="?", metavar="CHECKPOINT", help="an id or a prefix; with --step, a session")
+    parser.add_argument(
+        "old", nargs="?", metavar="CHECKPOINT", help="an id or a prefix; with --step, a session"
+    )
     parser.add_argument("new", nargs="?", metavar="CHECKPOINT", help="(default: now)")
-    parser.add_argument("--step", type=arguments.positive, metavar="STEP", help="what this step of a session changed")
+    parser.add_argument(
+        "--step",
+        type=arguments.positive,
+        metavar="STEP",
+        help="what this step of a session changed",
+    )
     parser.add_argument("--names", action="store_true", help="only the paths")
     arguments.add_workspace(parser)
     arguments.add_json(parser)
@@ -41,7 +48,9 @@ def run(args: argparse.Namespace) -> int:
     if args.json:
         texts = ("" if args.names else diffs.hunks(store, *change) for change in changes)
         rows = zip(changes, texts, strict=True)
-        terminal.print_json([{"path": change.path, "action": change.action, "diff": text} for change, text in rows])
+        terminal.print_json(
+            [{"path": change.path, "action": change.action, "diff": text} for change, text in rows]
+        )
         return 0
     for change in changes:
         print(paint(f"{change.action} {shown(change.path)}", "bold"))
@@ -56,17 +65,19 @@ def _between(args: argparse.Namespace) -> tuple[Store, list[Changed]]:
     store = store_here(args.workspace)
     listed = catalog.checkpoints(store)
     if not listed:
-        raise SessionsError(f"There are no checkpoints of {store.root}. `sessions checkpoint` takes one.")
+        raise SessionsError(
+            f"There are no checkpoints of {store.root}. `sessions checkpoint` takes one."
+        )
     old = catalog.find(store, args.old) if args.old else listed[-1]
     return store, diffs.compare(store, old, catalog.find(store, args.new) if args.new else None)
 
 
 def _of_step(args: argparse.Namespace) -> tuple[Store, list[Changed]]:
-    from sessions.checkpoints.timeline import step_diff
-    from sessions.checkpoints.trail import Trail
     from sessions.cli.choosing import open_session
+    from sessions.rewind.alignment import Alignment
+    from sessions.rewind.marks import step_diff
 
-    trail = Trail(*open_session(args.old), args.workspace)
+    trail = Alignment(*open_session(args.old), args.workspace)
     changes, grade = step_diff(trail, args.step)
     if grade != "exact":
         terminal.warn(f"No hook took checkpoints around step {args.step}, so this is {grade}.")

@@ -13,7 +13,7 @@ from sessions.cli.choosing import open_session
 from sessions.errors import SessionsError
 from sessions.ledger import corrections
 from sessions.ledger.load import load_ledger
-from sessions.ledger.model import Obligation
+from sessions.model.ledger import Obligation
 from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.store.history import History
@@ -21,8 +21,12 @@ from sessions.store.history import History
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("id", metavar="ID", help="an obligation's id, or the start of it")
-    parser.add_argument("--session", metavar="REF", help="the session (default: the latest one that has this id)")
-    parser.add_argument("--project", action="store_true", help="in every session of that session's project")
+    parser.add_argument(
+        "--session", metavar="REF", help="the session (default: the latest one that has this id)"
+    )
+    parser.add_argument(
+        "--project", action="store_true", help="in every session of that session's project"
+    )
     parser.add_argument("--undo", action="store_true", help="bring it back")
     arguments.add_json(parser)
 
@@ -40,10 +44,14 @@ def run(args: argparse.Namespace) -> int:
         corrections.dismiss(history, scope, obligation)
     kind, name = ("project", scope) if isinstance(scope, str) else ("session", scope.id)
     if args.json:
-        terminal.print_json({"id": obligation.id, "text": obligation.text, "dismissed": not args.undo, kind: name})
+        terminal.print_json(
+            {"id": obligation.id, "text": obligation.text, "dismissed": not args.undo, kind: name}
+        )
     else:
         done = "Brought back" if args.undo else "Dismissed"
-        print(terminal.paint(f"{done} {obligation.id} in {kind} {name}: {one_line(obligation.text)}"))
+        print(
+            terminal.paint(f"{done} {obligation.id} in {kind} {name}: {one_line(obligation.text)}")
+        )
     return 0
 
 
@@ -60,4 +68,6 @@ def _find(prefix: str, ref: str | None) -> tuple[History, Session, Obligation]:
     for session in candidates + (history.sessions(subagents=True) if whole else []):
         if obligation := corrections.find_obligation(load_ledger(history, session), prefix):
             return history, session, obligation
-    raise SessionsError(f"No obligation has the id {prefix}. `sessions ledger --all` lists a session's ids.")
+    raise SessionsError(
+        f"No obligation has the id {prefix}. `sessions ledger --all` lists a session's ids."
+    )

@@ -12,9 +12,9 @@ from sessions.cli import arguments, terminal
 from sessions.cli.commands.hooks import status_line
 from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
+from sessions.ingest.workers import read_all
 from sessions.model.text import counted
 from sessions.store.database import open_history
-from sessions.store.intake import read_all
 from sessions.upkeep.diagnosis import AgentReport, diagnose
 
 KEEPING = """\
@@ -37,7 +37,9 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json(diagnosis)
         return 0
 
-    present = [report for report in diagnosis.agents if report.logs or report.sessions or report.faults]
+    present = [
+        report for report in diagnosis.agents if report.logs or report.sessions or report.faults
+    ]
     shown = diagnosis.agents if args.all or not present else present
     print(paint("Agents", "bold"))
     for report in shown:
@@ -71,10 +73,17 @@ def _print_agent(report: AgentReport) -> None:
     found = [counted(report.sessions, "session")]
     found += [counted(report.subagents, "subagent")] if report.subagents else []
     found += [f"{report.archived:,} archived"] if report.archived else []
-    print(f"  {paint(_name(report), 'info')}: {', '.join(found)}, from {counted(report.logs, 'log')}")
+    print(
+        f"  {paint(_name(report), 'info')}: {', '.join(found)}, from {counted(report.logs, 'log')}"
+    )
     for folder in report.looked_in:
         print(paint(f"    in {folder}", "dim"))
     for unread in report.unread:
-        print(paint(f"    ! {unread.records:,} × {unread.description}, such as {unread.example}", "accent"))
+        print(
+            paint(
+                f"    ! {unread.records:,} × {unread.description}, such as {unread.example}",
+                "accent",
+            )
+        )
     for fault in report.faults:
         print(paint(f"    ✗ {fault}", "bad"))

@@ -11,20 +11,28 @@ import sys
 
 from sessions.cli import arguments
 from sessions.cli.choosing import open_session
-from sessions.report import export
+from sessions.views import export
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
     form = parser.add_mutually_exclusive_group()
     form.add_argument(
-        "--format", choices=("markdown", "md", "json", "html"), help="(default: by the file's name, else markdown)"
+        "--format",
+        choices=("markdown", "md", "json", "html"),
+        help="(default: by the file's name, else markdown)",
     )
     for name in ("json", "html"):
         form.add_argument(
-            f"--{name}", action="store_const", const=name, dest="format", help=f"the same as --format {name}"
+            f"--{name}",
+            action="store_const",
+            const=name,
+            dest="format",
+            help=f"the same as --format {name}",
         )
-    parser.add_argument("-o", "--output", metavar="FILE", help="write this file (default: standard output)")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write this file (default: standard output)"
+    )
     parser.add_argument("--force", action="store_true", help="replace the file if it exists")
 
 

@@ -32,12 +32,20 @@ TAKES_TRAILING = True
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
     parser.add_argument(
-        "--to", choices=registry.names(), default="", metavar="AGENT", help="such as codex, claude or kimi"
+        "--to",
+        choices=registry.names(),
+        default="",
+        metavar="AGENT",
+        help="such as codex, claude or kimi",
     )
     way = parser.add_mutually_exclusive_group()
     way.add_argument("--print", action="store_true", help="write only the packet")
-    way.add_argument("--native", action="store_true", help="write a session that the agent resumes as its own")
-    parser.add_argument("--no-launch", action="store_true", help="prepare everything, and print the command to run")
+    way.add_argument(
+        "--native", action="store_true", help="write a session that the agent resumes as its own"
+    )
+    parser.add_argument(
+        "--no-launch", action="store_true", help="prepare everything, and print the command to run"
+    )
     parser.add_argument(
         "--budget",
         type=arguments.positive,
@@ -45,8 +53,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
         metavar="BYTES",
         help="at most (default: %(default)s)",
     )
-    parser.add_argument("--at", type=arguments.positive, metavar="STEP", help="hand off from just after this step")
-    parser.add_argument("--note", default="", metavar="TEXT", help="your own words for the next agent")
+    parser.add_argument(
+        "--at", type=arguments.positive, metavar="STEP", help="hand off from just after this step"
+    )
+    parser.add_argument(
+        "--note", default="", metavar="TEXT", help="your own words for the next agent"
+    )
     arguments.add_workspace(parser)
     arguments.add_json(parser)
 
@@ -56,10 +68,18 @@ def run(args: argparse.Namespace) -> int:
     delivering = not args.print and (launch or args.native or args.no_launch)
     if delivering and not args.to:
         installed = ", ".join(target.name for target in targets() if target.installed) or "none"
-        raise SessionsError(f"Say which agent takes over with --to AGENT (installed: {installed}), or use --print.")
+        raise SessionsError(
+            f"Say which agent takes over with --to AGENT (installed: {installed}), or use --print."
+        )
     history, session = open_session(args.ref, sole=True)
     packet = build_packet(
-        history, session, args.to, budget=args.budget, at=args.at, note=args.note, workspace=args.workspace
+        history,
+        session,
+        args.to,
+        budget=args.budget,
+        at=args.at,
+        note=args.note,
+        workspace=args.workspace,
     )
     if not delivering:
         saved.record(history, packet)
@@ -73,6 +93,11 @@ def run(args: argparse.Namespace) -> int:
     source = f"{title_of(session.agent)} session {short_id(history.database, session.id)}"
     terminal.warn(f'Handing {source}, "{one_line(session.title, 60)}", to {title_of(args.to)}.')
     delivery = deliver(
-        history, packet, native=args.native, launch=launch, workspace=args.workspace, arguments=tuple(args.trailing)
+        history,
+        packet,
+        native=args.native,
+        launch=launch,
+        workspace=args.workspace,
+        arguments=tuple(args.trailing),
     )
     return finish_delivery(delivery, args.to, launch, args.json)

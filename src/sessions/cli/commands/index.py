@@ -17,8 +17,12 @@ from sessions.store.history import History
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--rebuild", action="store_true", help="derive the index again from the stored history")
-    parser.add_argument("--no-ledgers", action="store_true", help="leave ledgers to be computed when first needed")
+    parser.add_argument(
+        "--rebuild", action="store_true", help="derive the index again from the stored history"
+    )
+    parser.add_argument(
+        "--no-ledgers", action="store_true", help="leave ledgers to be computed when first needed"
+    )
     parser.add_argument(PROGRESS_FLAG, action="store_true", help=argparse.SUPPRESS)
     arguments.add_json(parser)
 
@@ -40,9 +44,15 @@ def run(args: argparse.Namespace) -> int:
         totals = {"sessions": sessions, "subagents": subagents, "steps": steps}
         terminal.print_json(totals | {"unread_records": unread, "unread_logs": failed})
     else:
-        print(f"{counted(sessions, 'session')}, {counted(subagents, 'subagent')}, {counted(steps, 'step')}")
-    if faults := [counted(count, noun) for count, noun in ((unread, "record"), (failed, "log")) if count]:
-        terminal.warn(f"{' and '.join(faults)} could not be read in full. `sessions doctor` says which.")
+        print(
+            f"{counted(sessions, 'session')}, {counted(subagents, 'subagent')}, {counted(steps, 'step')}"
+        )
+    if faults := [
+        counted(count, noun) for count, noun in ((unread, "record"), (failed, "log")) if count
+    ]:
+        terminal.warn(
+            f"{' and '.join(faults)} could not be read in full. `sessions doctor` says which."
+        )
     return 0
 
 

@@ -19,8 +19,12 @@ from sessions.model.documents import session_document
 
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
-    parser.add_argument("--at", type=arguments.positive, metavar="STEP", help="as it stood after this step")
-    parser.add_argument("--all", action="store_true", help="every entry, and each compaction's summary")
+    parser.add_argument(
+        "--at", type=arguments.positive, metavar="STEP", help="as it stood after this step"
+    )
+    parser.add_argument(
+        "--all", action="store_true", help="every entry, and each compaction's summary"
+    )
     arguments.add_json(parser)
 
 

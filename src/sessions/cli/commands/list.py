@@ -11,10 +11,10 @@ import os
 from sessions.cli import arguments, terminal
 from sessions.cli.listing import LAGGING, session_line
 from sessions.cli.progress import Bar
+from sessions.ingest.workers import read_all
 from sessions.model.documents import session_document
 from sessions.projects import project_of
 from sessions.store.history import History
-from sessions.store.intake import read_all
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -39,9 +39,18 @@ def run(args: argparse.Namespace) -> int:
         remark = "(archived)" if each.archived else ""
         print(
             session_line(
-                history.database, each.id, each.agent, each.title, each.project, each.updated, each.relation, remark
+                history.database,
+                each.id,
+                each.agent,
+                each.title,
+                each.project,
+                each.updated,
+                each.relation,
+                remark,
             )
         )
     if not sessions:
-        terminal.warn("No sessions found. `sessions doctor` says where we looked; `sessions demo` shows a sample.")
+        terminal.warn(
+            "No sessions found. `sessions doctor` says where we looked; `sessions demo` shows a sample."
+        )
     return 0

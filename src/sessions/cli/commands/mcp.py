@@ -17,9 +17,15 @@ from sessions.projects import project_of
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("action", nargs="?", choices=("install", "uninstall"), help="left out, the server runs")
-    parser.add_argument("--all-projects", action="store_true", help="let agents see the sessions of every project")
-    parser.add_argument("--agent", action="append", default=[], metavar="NAME", help="only this agent; repeatable")
+    parser.add_argument(
+        "action", nargs="?", choices=("install", "uninstall"), help="left out, the server runs"
+    )
+    parser.add_argument(
+        "--all-projects", action="store_true", help="let agents see the sessions of every project"
+    )
+    parser.add_argument(
+        "--agent", action="append", default=[], metavar="NAME", help="only this agent; repeatable"
+    )
     arguments.add_yes(parser)
     arguments.add_json(parser)
 
@@ -36,9 +42,15 @@ def run(args: argparse.Namespace) -> int:
 def _register(args: argparse.Namespace) -> int:
     from sessions.mcp.install import plan_install, plan_uninstall
 
-    edits = plan_install(args.agent, args.all_projects) if args.action == "install" else plan_uninstall(args.agent)
+    edits = (
+        plan_install(args.agent, args.all_projects)
+        if args.action == "install"
+        else plan_uninstall(args.agent)
+    )
     if not edits:
-        raise SessionsError("Found no agent to set up. In any MCP client, add a stdio server that runs `sessions mcp`.")
+        raise SessionsError(
+            "Found no agent to set up. In any MCP client, add a stdio server that runs `sessions mcp`."
+        )
     due = [edit for edit in edits.values() if edit.changes]
     if not args.json:
         for agent, edit in edits.items():
@@ -50,7 +62,10 @@ def _register(args: argparse.Namespace) -> int:
         edit.apply()
     if args.json:
         terminal.print_json(
-            [{"agent": name, "path": edit.path, "changed": edit.changes} for name, edit in edits.items()]
+            [
+                {"agent": name, "path": edit.path, "changed": edit.changes}
+                for name, edit in edits.items()
+            ]
         )
     elif due:
         print("Done. It takes effect when each agent next starts.")

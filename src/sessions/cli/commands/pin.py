@@ -18,18 +18,30 @@ from sessions.store.history import History
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("text", nargs="?", metavar="TEXT", help="what is owed; optional with --check or --files")
+    parser.add_argument(
+        "text", nargs="?", metavar="TEXT", help="what is owed; optional with --check or --files"
+    )
     spec = parser.add_mutually_exclusive_group()
     spec.add_argument("--check", default="", metavar="CMD", help="a command that must pass")
-    spec.add_argument("--files", default="", metavar="GLOB", help="files that must exist and not be empty")
-    parser.add_argument("--count", type=arguments.positive, metavar="N", help="how many files must match")
+    spec.add_argument(
+        "--files", default="", metavar="GLOB", help="files that must exist and not be empty"
+    )
+    parser.add_argument(
+        "--count", type=arguments.positive, metavar="N", help="how many files must match"
+    )
     scope = parser.add_mutually_exclusive_group()
-    scope.add_argument("--session", metavar="REF", help="the session (default: the calling agent's, else `last`)")
-    scope.add_argument("--project", action="store_true", help="every session of the project in this folder")
+    scope.add_argument(
+        "--session", metavar="REF", help="the session (default: the calling agent's, else `last`)"
+    )
+    scope.add_argument(
+        "--project", action="store_true", help="every session of the project in this folder"
+    )
     arguments.add_json(parser)
 
 
-def parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace) -> argparse.Namespace:
+def parse(
+    parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace
+) -> argparse.Namespace:
     args = parser.parse_args(words, args)
     if args.count and not args.files:
         parser.error("--count needs --files")
@@ -40,7 +52,9 @@ def parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Name
 
 def run(args: argparse.Namespace) -> int:
     scope: Session | str
-    history, scope = (History(), project_of(os.getcwd())) if args.project else open_session(args.session)
+    history, scope = (
+        (History(), project_of(os.getcwd())) if args.project else open_session(args.session)
+    )
     text = args.text if args.text is not None else _described(args)
     pin_id = pin(history, scope, text, check=args.check, files=args.files, count=args.count)
     where = {"project": scope} if isinstance(scope, str) else {"session": scope.id}

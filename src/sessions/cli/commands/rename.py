@@ -10,17 +10,20 @@ import argparse
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.model.documents import session_document
+from sessions.store.writer import rename
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("ref", metavar="REF", help="a session's id, a prefix of it, its log, or `last`")
+    parser.add_argument(
+        "ref", metavar="REF", help="a session's id, a prefix of it, its log, or `last`"
+    )
     parser.add_argument("title", metavar="TITLE")
     arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
-    history.rename(session, args.title)
+    rename(history, session, args.title)
     session = history.session(session.number) or session
     if args.json:
         terminal.print_json(session_document(session))

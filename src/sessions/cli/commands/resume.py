@@ -20,7 +20,12 @@ TAKES_TRAILING = True
 
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
-    parser.add_argument("--print", "--no-launch", action="store_true", help="print the command instead of running it")
+    parser.add_argument(
+        "--print",
+        "--no-launch",
+        action="store_true",
+        help="print the command instead of running it",
+    )
     arguments.add_workspace(parser)
     arguments.add_yes(parser)
     arguments.add_json(parser)

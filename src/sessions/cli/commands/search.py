@@ -25,11 +25,15 @@ _FIELDS = ("id", "agent", "title", "project", "updated", "relation")
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("query", nargs="+", metavar="QUERY")
-    parser.add_argument("--limit", type=arguments.positive, default=20, metavar="N", help="at most N (default: 20)")
+    parser.add_argument(
+        "--limit", type=arguments.positive, default=20, metavar="N", help="at most N (default: 20)"
+    )
     arguments.add_json(parser)
 
 
-def parse(parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace) -> argparse.Namespace:
+def parse(
+    parser: argparse.ArgumentParser, words: list[str], args: argparse.Namespace
+) -> argparse.Namespace:
     """Whatever is not one of our options belongs to the query, `-word` too."""
     options: list[str] = []
     query: list[str] = []
@@ -53,19 +57,27 @@ def run(args: argparse.Namespace) -> int:
         if "has:" in query.lower():
             _analyse(history, bar)
     results = Searcher(history).search(query, limit=args.limit)
-    corrections = [f"Searched for {meant} as well as {typed}." for typed, meant in results.corrections.items()]
+    corrections = [
+        f"Searched for {meant} as well as {typed}." for typed, meant in results.corrections.items()
+    ]
     for note in (*corrections, *results.notes, *([] if current else [LAGGING])):
         terminal.warn(note)
     found = [(hit, _describe(history, hit)) for hit in results.hits]
     if args.json:
-        terminal.print_json([session | {"step": hit.step, "snippet": hit.snippet} for hit, session in found])
+        terminal.print_json(
+            [session | {"step": hit.step, "snippet": hit.snippet} for hit, session in found]
+        )
         return 0
     for hit, session in found:
         print(session_line(history, **session))
         if hit.snippet:
             print(f"  {paint(f'step {hit.step}', 'dim')}  {_highlighted(hit)}")
     if results.total > len(found) or not found:
-        terminal.warn(f"Showing {len(found)} of {results.total:,}; --limit shows more." if found else "Nothing found.")
+        terminal.warn(
+            f"Showing {len(found)} of {results.total:,}; --limit shows more."
+            if found
+            else "Nothing found."
+        )
     return 0
 
 

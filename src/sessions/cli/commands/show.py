@@ -21,7 +21,12 @@ from sessions.model.session import Session
 from sessions.store.rewound import REMARK, rewound_steps
 
 _SPOKEN = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY)
-_STYLES: dict[Kind, Style] = {Kind.PROMPT: "bold", Kind.ANSWER: "bold", Kind.COMPACTION: "accent", Kind.REWIND: "info"}
+_STYLES: dict[Kind, Style] = {
+    Kind.PROMPT: "bold",
+    Kind.ANSWER: "bold",
+    Kind.COMPACTION: "accent",
+    Kind.REWIND: "info",
+}
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info"}
 _FAILURE_LINES = 6
 _INDENT = " " * 8
@@ -30,7 +35,9 @@ _INDENT = " " * 8
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
     parser.add_argument("--steps", type=_span, metavar="N[-M]", help="only these steps, in full")
-    parser.add_argument("--full", action="store_true", help="every step in full, with output and diffs")
+    parser.add_argument(
+        "--full", action="store_true", help="every step in full, with output and diffs"
+    )
     arguments.add_json(parser)
 
 
@@ -41,7 +48,9 @@ def run(args: argparse.Namespace) -> int:
         raise session.no_such_step(first)
     events = history.events(session.number, first, last)
     if args.json:
-        terminal.print_json({"session": session_document(session), "events": list(map(event_document, events))})
+        terminal.print_json(
+            {"session": session_document(session), "events": list(map(event_document, events))}
+        )
         return 0
     print(_heading(session))
     rewound = rewound_steps(history, session)
@@ -55,12 +64,20 @@ def run(args: argparse.Namespace) -> int:
 def _span(text: str) -> tuple[int, int | None]:
     span = re.fullmatch(r"([1-9][0-9]{0,8})(-([1-9][0-9]{0,8})?)?", text)
     if not span or (span[3] and int(span[3]) < int(span[1])):
-        raise argparse.ArgumentTypeError(f"{text!r} is not a step such as 14, or a range such as 12-20 or 12-")
+        raise argparse.ArgumentTypeError(
+            f"{text!r} is not a step such as 14, or a range such as 12-20 or 12-"
+        )
     return int(span[1]), int(span[3]) if span[3] else None if span[2] else int(span[1])
 
 
 def _heading(session: Session) -> str:
-    facts = (session.agent, session.id, session.cwd, session.branch, "archived" if session.archived else "")
+    facts = (
+        session.agent,
+        session.id,
+        session.cwd,
+        session.branch,
+        "archived" if session.archived else "",
+    )
     return f"{paint(session.title, 'bold')}\n{paint(' · '.join(filter(None, facts)), 'dim')}\n"
 
 
@@ -71,15 +88,22 @@ def _lines(event: Event, root: str, full: bool) -> Iterator[str]:
     if text and (event.kind in _SPOKEN or (full and event.kind is Kind.COMMAND)):
         head, *body = text
     else:
-        head = fitted(summary.headline(event, root=root), terminal.width() - len(_INDENT) - len(remark) - 2)
-        body = text if full and event.kind is not Kind.EDIT and event.text.strip() not in head else []
+        head = fitted(
+            summary.headline(event, root=root), terminal.width() - len(_INDENT) - len(remark) - 2
+        )
+        body = (
+            text if full and event.kind is not Kind.EDIT and event.text.strip() not in head else []
+        )
     ending = f"  {paint(remark, 'bad' if event.failed else 'dim')}" if remark else ""
     yield f"{paint(f'{event.step:5}', 'dim')} {paint(summary.glyph(event), 'accent')} {paint(head, style)}{ending}"
     yield from (_INDENT + paint(line, style) for line in body)
     if full:
         yield from (_INDENT + line for line in _details(event, root))
     elif event.failed:
-        yield from (_INDENT + paint(line, "dim") for line in event.output.strip().splitlines()[-_FAILURE_LINES:])
+        yield from (
+            _INDENT + paint(line, "dim")
+            for line in event.output.strip().splitlines()[-_FAILURE_LINES:]
+        )
 
 
 def _details(event: Event, root: str) -> Iterator[str]:
@@ -87,5 +111,7 @@ def _details(event: Event, root: str) -> Iterator[str]:
         yield paint(f"[{todo.status}] {todo.text}")
     for change in event.changes:
         yield paint(f"{change.action} {summary.relative(change.path, root)}", "bold")
-        yield from (paint(line, _DIFF_STYLES.get(line[:1], "")) for line in change.diff.splitlines())
+        yield from (
+            paint(line, _DIFF_STYLES.get(line[:1], "")) for line in change.diff.splitlines()
+        )
     yield from (paint(line, "dim") for line in event.output.splitlines())

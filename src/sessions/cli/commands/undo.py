@@ -7,8 +7,8 @@ examples:
 
 import argparse
 
-from sessions.checkpoints import planning, rewinding
 from sessions.cli import previews
+from sessions.rewind import build_plan, steps
 from sessions.store.history import History
 
 
@@ -17,7 +17,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = planning.plan_undo(previews.store_here(args.workspace))
+    plan = build_plan.plan_undo(previews.store_here(args.workspace))
     agreed = previews.agreed(plan, args)
-    previews.report(plan, rewinding.carry_out(History(), agreed) if agreed else None, args)
+    previews.report(plan, steps.carry_out(History(), agreed) if agreed else None, args)
     return 0

@@ -16,10 +16,10 @@ from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
 from sessions.errors import SessionsError
 from sessions.ledger.load import load_ledger
-from sessions.ledger.verify.report import Report, Result
-from sessions.ledger.verify.rerun import TIMEOUT, Rerun, acceptance_commands, rerun
-from sessions.ledger.verify.verification import verify
 from sessions.model.text import one_line, printable
+from sessions.verify.report import Report, Result
+from sessions.verify.rerun import TIMEOUT, Rerun, acceptance_commands, rerun
+from sessions.verify.verification import verify
 from sessions.workspace import Workspace, find_workspace, workspace_of
 
 _STYLES: dict[Result, Style] = {"PASS": "good", "FAIL": "bad", "UNKNOWN": "accent"}
@@ -30,9 +30,15 @@ _FAILURE_LINES = 15
 
 def configure(parser: argparse.ArgumentParser) -> None:
     arguments.add_ref(parser)
-    parser.add_argument("--run", action="store_true", help="run the acceptance commands again, after asking")
     parser.add_argument(
-        "--timeout", type=arguments.positive, default=TIMEOUT, metavar="SECONDS", help=f"for each (default: {TIMEOUT})"
+        "--run", action="store_true", help="run the acceptance commands again, after asking"
+    )
+    parser.add_argument(
+        "--timeout",
+        type=arguments.positive,
+        default=TIMEOUT,
+        metavar="SECONDS",
+        help=f"for each (default: {TIMEOUT})",
     )
     arguments.add_workspace(parser)
     arguments.add_yes(parser)
@@ -45,7 +51,9 @@ def run(args: argparse.Namespace) -> int:
     if args.run and (commands := acceptance_commands(load_ledger(history, session))):
         reruns = _run_with_consent(commands, workspace_of(session, args.workspace), args)
     elif args.run:
-        terminal.warn("There is no acceptance command to run. Add one with `sessions pin TEXT --check CMD`.")
+        terminal.warn(
+            "There is no acceptance command to run. Add one with `sessions pin TEXT --check CMD`."
+        )
     report = verify(history, session, find_workspace(session, args.workspace), reruns)
     if args.json:
         terminal.print_json(report)
@@ -54,10 +62,14 @@ def run(args: argparse.Namespace) -> int:
     return 0 if report.result == "PASS" else 1
 
 
-def _run_with_consent(commands: list[str], workspace: Workspace, args: argparse.Namespace) -> list[Rerun]:
+def _run_with_consent(
+    commands: list[str], workspace: Workspace, args: argparse.Namespace
+) -> list[Rerun]:
     listing = "".join(f"\n  $ {command}" for command in commands)
     print(
-        printable(f"These come from the session's log or your pins, and would run in {workspace.folder}:{listing}"),
+        printable(
+            f"These come from the session's log or your pins, and would run in {workspace.folder}:{listing}"
+        ),
         file=sys.stderr,
     )
     if not terminal.confirm("Run them?", args.yes):
@@ -82,6 +94,8 @@ def _lines(report: Report) -> Iterator[str]:
     if report.never_run:
         yield "\n" + paint("Never run: " + "; ".join(report.never_run))
     facts = " · ".join(filter(None, (report.tally, report.workspace, report.commit[:12])))
-    yield ("\n" if report.items else "") + f"{paint(report.result, _STYLES[report.result])}  {paint(facts, 'dim')}"
+    yield (
+        "\n" if report.items else ""
+    ) + f"{paint(report.result, _STYLES[report.result])}  {paint(facts, 'dim')}"
     if report.note:
         yield paint(report.note)

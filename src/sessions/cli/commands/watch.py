@@ -12,9 +12,9 @@ import sys
 import time
 from contextlib import suppress
 
+from sessions.checkpoints.from_logs import Watcher
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
-from sessions.checkpoints.watching import Watcher
 from sessions.cli import arguments, terminal
 from sessions.cli.previews import store_here
 
@@ -30,9 +30,15 @@ def run(args: argparse.Namespace) -> int:
         if checkpoint.gap:
             terminal.warn(f"No checkpoint of {store.root}: {checkpoint.message}")
         elif args.json:
-            terminal.print_json({"id": checkpoint.id, "root": store.root, "session": checkpoint.session})
+            terminal.print_json(
+                {"id": checkpoint.id, "root": store.root, "session": checkpoint.session}
+            )
         else:
-            print(terminal.paint(f"{time.strftime('%H:%M:%S')}  {checkpoint.id}  {store.root}  {checkpoint.session}"))
+            print(
+                terminal.paint(
+                    f"{time.strftime('%H:%M:%S')}  {checkpoint.id}  {store.root}  {checkpoint.session}"
+                )
+            )
         sys.stdout.flush()
 
     root = None if args.all else store_here(args.workspace).root

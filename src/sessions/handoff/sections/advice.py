@@ -15,12 +15,17 @@ def verify(chain: Chain) -> Section:
         if check.decisive and not check.run.where and check.run.outcome != "blocked":
             known |= dict.fromkeys(set(check.run.about) - known.keys(), check.run.command)
     commands = (
-        each for each in dict.fromkeys([*required, *known.values()]) if len(each) <= _COMMAND_CHARS and "\n" not in each
+        each
+        for each in dict.fromkeys([*required, *known.values()])
+        if len(each) <= _COMMAND_CHARS and "\n" not in each
     )
     entries = [
-        entry(f"Run {code(each, _COMMAND_CHARS)}", worth) for each, worth in fading(commands, Worth.BEARINGS, 12)
+        entry(f"Run {code(each, _COMMAND_CHARS)}", worth)
+        for each, worth in fading(commands, Worth.BEARINGS, 12)
     ]
-    entries.append(entry(f"`sessions verify {chain.last.ref}` judges the work by the disk.", Worth.USEFUL))
+    entries.append(
+        entry(f"`sessions verify {chain.last.ref}` judges the work by the disk.", Worth.USEFUL)
+    )
     return Section("verify", "How to verify", entries)
 
 
@@ -33,15 +38,22 @@ def next_steps(chain: Chain) -> Section:
         "Tell the person about the broken rules, and repair what can be repaired.": any(
             each.status == "broken" for each in ledger.obligations
         ),
-        "Find out why the failed check fails.": any(each.run.outcome == "failed" for each in deciding),
+        "Find out why the failed check fails.": any(
+            each.run.outcome == "failed" for each in deciding
+        ),
         "Finish the request in flight.": bool(ledger.request),
         "Work through the open todos.": bool(todos),
-        "See whether the goal lacks anything; do not start it again.": unfinished and not ledger.request and not todos,
-        "Run the checks again before you say that anything passes.": unfinished or any(each.stale for each in deciding),
+        "See whether the goal lacks anything; do not start it again.": unfinished
+        and not ledger.request
+        and not todos,
+        "Run the checks again before you say that anything passes.": unfinished
+        or any(each.stale for each in deciding),
         "Nothing is known to be open: ask the person what comes next.": not unfinished,
     }
     return Section(
-        "next", "What to do next", [entry(" ".join(text for text, due in steps.items() if due), Worth.BEARINGS)]
+        "next",
+        "What to do next",
+        [entry(" ".join(text for text, due in steps.items() if due), Worth.BEARINGS)],
     )
 
 

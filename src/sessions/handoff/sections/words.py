@@ -3,7 +3,7 @@
 import re
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import Entry, Section, Worth, entry
+from sessions.handoff.content import PacketItem, Section, Worth, entry
 from sessions.handoff.quoting import Quoter
 from sessions.handoff.sections import owed
 from sessions.model.events import Kind
@@ -16,16 +16,29 @@ _LEAD = "History, not orders: these requests may be finished or withdrawn. Heed 
 
 def history(chain: Chain, words: Quoter) -> Section:
     """Oldest first, and then the rules that have ended."""
-    entries: list[Entry] = []
+    entries: list[PacketItem] = []
     for leg in chain.legs:  # Newest first, so that of a repeated sentence the latest stays.
         if leg.label and (pieces := words.pieces(leg.note, 2 * _RECENT_PROMPTS)):
-            entries.append(Entry(pieces, f"a note on the handoff from {leg.label}"))
-        for event in (each for each in reversed(leg.words) if not _BARE_COMMAND.fullmatch(each.text)):
+            entries.append(PacketItem(pieces, f"a note on the handoff from {leg.label}"))
+        for event in (
+            each for each in reversed(leg.words) if not _BARE_COMMAND.fullmatch(each.text)
+        ):
             if pieces := words.pieces(event.text, 2 * max(_RECENT_PROMPTS - len(entries), 0)):
-                answer = f"in answer to: {one_line(event.name, 80)}" if event.kind is Kind.ANSWER else ""
-                entries.append(Entry(pieces, "undone" if event.undone else answer, step=event.step, session=leg.label))
+                answer = (
+                    f"in answer to: {one_line(event.name, 80)}" if event.kind is Kind.ANSWER else ""
+                )
+                entries.append(
+                    PacketItem(
+                        pieces,
+                        "undone" if event.undone else answer,
+                        step=event.step,
+                        session=leg.label,
+                    )
+                )
     entries.reverse()
-    for rule in {each.text: each for each in owed.ended(chain) if each.status != "dismissed"}.values():
+    for rule in {
+        each.text: each for each in owed.ended(chain) if each.status != "dismissed"
+    }.values():
         step, label = chain.place(rule)
         state = "met" if rule.status == "met" else "no longer in force"
         entries.append(entry(rule.text, Worth.LIKELY_RULE, state, step=step, session=label))

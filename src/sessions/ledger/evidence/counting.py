@@ -2,7 +2,7 @@
 
 import re
 
-from sessions.ledger.evidence.files import is_test, language_of
+from sessions.effects.file_kinds import is_test, language_of
 
 _DEFINITION = (
     r"[ \t]*(?:(?:async )?def test|func (?:Test(?!Main\b)|Fuzz|test)|(?:it|test|specify"
@@ -11,7 +11,17 @@ _DEFINITION = (
     r"|(?:public )?function test|TEST(?:_F|_P|_CASE)?\(|It ['\"]|Deno\.test\()"
 )
 _ADDED, _REMOVED, _PLAIN = (rf"\n{sign}{_DEFINITION}" for sign in (r"\+", "-", ""))
-_GENERATORS = ("parametri", "Parameteri", ".each", "t.Run(", "subTest", "[Theory", "TestCase(", "rstest", "forEach(")
+_GENERATORS = (
+    "parametri",
+    "Parameteri",
+    ".each",
+    "t.Run(",
+    "subTest",
+    "[Theory",
+    "TestCase(",
+    "rstest",
+    "forEach(",
+)
 
 
 def count_tests(text: str, is_diff: bool = False) -> int:

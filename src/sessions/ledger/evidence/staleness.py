@@ -3,16 +3,18 @@
 import re
 from collections.abc import Container
 
-from sessions.ledger.evidence.effects import Change, Effects
-from sessions.ledger.evidence.files import is_code, language_of
-from sessions.ledger.evidence.work import Work
-from sessions.ledger.shell.words import UNKNOWN, has_flag
+from sessions.effects.arguments import UNKNOWN, has_flag
+from sessions.effects.file_kinds import is_code, language_of
+from sessions.effects.step import Change, Effects
+from sessions.ledger.evidence.file_activity import Work
 
 _EDITORS = frozenset({"sed", "gsed", "perl", "find"})
 _MERGING = frozenset({"pull", "merge", "rebase", "cherry-pick"})
 _MERGED = re.compile(r"(?m)^(?:Auto-merging |CONFLICT \(.*\): Merge conflict in )(.+)$")
 # The list of files under git's word on a merge, or the end of that list where `tail` cut off the rest.
-_SUMMARY = re.compile(r"(?m)(?:^(Fast-forward|Merge made by ).*\n|\A)((?: ?\S.* \| +(?:\d+|Bin) .*\n)+)")
+_SUMMARY = re.compile(
+    r"(?m)(?:^(Fast-forward|Merge made by ).*\n|\A)((?: ?\S.* \| +(?:\d+|Bin) .*\n)+)"
+)
 _SWITCHED = re.compile(r"Updating files: |Previous HEAD position was ")
 
 
@@ -20,7 +22,11 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
     """Clearing away a file that the session itself made changes nothing that matters."""
     if change.cosmetic or not is_code(change.path):
         return False
-    if change.action == "delete" and change.path in work.created and not _was_moved(change, effects):
+    if (
+        change.action == "delete"
+        and change.path in work.created
+        and not _was_moved(change, effects)
+    ):
         return False
     if change.run is None:
         return change.certain
@@ -30,8 +36,12 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
     if run.program in _EDITORS and change.action == "update":
         return not change.path.startswith(UNKNOWN) or change.path == UNKNOWN
     if change.action == "delete":
-        return change.certain and has_flag(run.arguments, "r", "-Recurse") and "." not in change.path
-    if run.program == "git":  # Restoring a file that the session never edited takes back what a tool did to it.
+        return (
+            change.certain and has_flag(run.arguments, "r", "-Recurse") and "." not in change.path
+        )
+    if (
+        run.program == "git"
+    ):  # Restoring a file that the session never edited takes back what a tool did to it.
         return change.certain and (change.action != "update" or change.path in work.files)
     # Any other file is mostly a program's output, unless the line spells out what goes into it.
     return change.certain and bool(run.stdin)

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable
 
-from sessions.ledger.evidence.checks import kinds_of
-from sessions.ledger.evidence.judging import Judgement
-from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.model import CheckKind
-from sessions.ledger.obligations.book import Entry
-from sessions.ledger.prose.names import code_spans
-from sessions.ledger.prose.spelling import own_words
+from sessions.effects.check_tools import kinds_of
+from sessions.language.mentions import code_spans
+from sessions.language.normalize import own_words
+from sessions.ledger.evidence.check_verdicts import Judgement
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations.state import TrackedObligation
+from sessions.model.ledger import CheckKind
 
 _KINDS: dict[CheckKind, re.Pattern[str]] = {
     "tests": re.compile(r"\b(?:tests?|specs?|suite|pytest|unittest)\b|测试|单测"),
@@ -17,7 +17,9 @@ _KINDS: dict[CheckKind, re.Pattern[str]] = {
     "lint": re.compile(r"\b(?:lint\w*|clippy|ruff|eslint)\b"),
     "types": re.compile(r"\b(?:type.?check\w*|mypy|tsc|pyright)\b|类型检查"),
 }
-_SUCCESS = re.compile(r"\b(?:pass\w*|green|succe\w+|clean\w*|compiles?|builds|exits? 0|run)\b|通过|成功|跑通")
+_SUCCESS = re.compile(
+    r"\b(?:pass\w*|green|succe\w+|clean\w*|compiles?|builds|exits? 0|run)\b|通过|成功|跑通"
+)
 _COMMAND = re.compile(r"(?:\./[\w./-]+|[a-z][\w.-]*(?= ))(?: [^\s=(){}<>]\S*)*$")
 _BARE_COMMAND = re.compile(
     r"\b(?:python3? -m [\w.]+|(?:npm|pnpm|yarn|bun)(?: run)? (?:test|build|lint|check|typecheck)[\w:-]*"
@@ -27,11 +29,13 @@ _BARE_COMMAND = re.compile(
 )
 
 
-def specify(entry: Entry, proof: Proof) -> None:
+def specify(entry: TrackedObligation, proof: EvidenceState) -> None:
     """Read the command, or else the kinds of check, from its words. A pin may have stated them."""
     if not entry.check and not entry.files:
         words = own_words(entry.text)
-        commands = [span for span in code_spans(entry.text) if _is_command(span)] or _BARE_COMMAND.findall(entry.text)
+        commands = [
+            span for span in code_spans(entry.text) if _is_command(span)
+        ] or _BARE_COMMAND.findall(entry.text)
         if commands and (_SUCCESS.search(words) or len(words) < len(commands[0]) + 8):
             entry.check = " && ".join(commands)
         elif _SUCCESS.search(words):
@@ -40,7 +44,7 @@ def specify(entry: Entry, proof: Proof) -> None:
         proof.expect(entry.check)
 
 
-def settle(criteria: Iterable[Entry], proof: Proof) -> None:
+def settle(criteria: Iterable[TrackedObligation], proof: EvidenceState) -> None:
     """A criterion is met while its evidence is fresh, and opens again when that goes stale."""
     for entry in criteria:
         if judgements := _judgements(entry, proof):
@@ -50,7 +54,7 @@ def settle(criteria: Iterable[Entry], proof: Proof) -> None:
             entry.decided_at = None if worst else decisive.step
 
 
-def _judgements(entry: Entry, proof: Proof) -> list[Judgement]:
+def _judgements(entry: TrackedObligation, proof: EvidenceState) -> list[Judgement]:
     since = 0 if entry.inherited_from else entry.step
     if entry.check:
         return [proof.judge_command(entry.check, since)]

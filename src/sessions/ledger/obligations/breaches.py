@@ -6,14 +6,14 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import NamedTuple
 
-from sessions.ledger.evidence.effects import Change, Effects
-from sessions.ledger.evidence.files import is_code, is_scratch, is_test
-from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.obligations.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, is_freeze
-from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.shell import paths
-from sessions.ledger.shell.changes import git_verb
-from sessions.ledger.shell.runs import Run, read_runs
+from sessions.effects import paths
+from sessions.effects.file_kinds import is_code, is_scratch, is_test
+from sessions.effects.programs import Invocation, read_runs
+from sessions.effects.step import Change, Effects
+from sessions.effects.writes import git_verb
+from sessions.language.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, is_freeze
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
 
@@ -39,11 +39,13 @@ class Deed(NamedTuple):
 class Step(NamedTuple):
     event: Event
     effects: Effects
-    proof: Proof
-    book: Book
+    proof: EvidenceState
+    book: ObligationState
 
 
-def check_step(book: Book, event: Event, effects: Effects, proof: Proof, actor: str = "") -> None:
+def check_step(
+    book: ObligationState, event: Event, effects: Effects, proof: EvidenceState, actor: str = ""
+) -> None:
     step = Step(event, effects, proof, book)
     for entry_id, deeds in _suspected(book, step).items():
         entry = book.entries[entry_id]
@@ -56,12 +58,14 @@ def check_step(book: Book, event: Event, effects: Effects, proof: Proof, actor: 
             entry.suspects.append(event.step)
 
 
-def _suspected(book: Book, step: Step) -> dict[str, list[Deed]]:
+def _suspected(book: ObligationState, step: Step) -> dict[str, list[Deed]]:
     """What the step did against each rule, by the rule's id."""
     found: dict[str, list[Deed]] = {}
     event, turn = step.event, book.turn
     changes = step.effects.changes
-    sweeping = any(change.action == "delete" for change in changes)  # It may take a whole folder with it.
+    sweeping = any(
+        change.action == "delete" for change in changes
+    )  # It may take a whole folder with it.
     named = "\n".join([event.text, *(change.path for change in changes)]).lower()
     for entry in book.banned(None if sweeping else named):
         earlier = 0 < entry.shown_at < turn.step
@@ -73,7 +77,7 @@ def _suspected(book: Book, step: Step) -> dict[str, list[Deed]]:
     return found
 
 
-def _is_loose(book: Book, entry: Entry, ban: Ban, earlier: bool) -> bool:
+def _is_loose(book: ObligationState, entry: TrackedObligation, ban: Ban, earlier: bool) -> bool:
     """Whether the rule may not bind this step: a skill that was only read, or "change nothing" said some turns ago."""
     owner = book.entries.get(entry.owner)
     if owner and owner.kind == "skill":
@@ -81,7 +85,7 @@ def _is_loose(book: Book, entry: Entry, ban: Ban, earlier: bool) -> bool:
     return earlier and is_freeze(ban)
 
 
-def note_rewind(book: Book, event: Event) -> None:
+def note_rewind(book: ObligationState, event: Event) -> None:
     """A breach whose files were put back no longer stands, until that rewind is undone."""
     if event.rewound:
         if event.rewound.undoes:
@@ -89,14 +93,22 @@ def note_rewind(book: Book, event: Event) -> None:
         else:
             book.rewound[event.key] = event.rewound.keys
         for entry in book.live():
-            if entry.breaches and not any(ban.deed in ("run", "risk", "read") for ban in entry.bans):
+            if entry.breaches and not any(
+                ban.deed in ("run", "risk", "read") for ban in entry.bans
+            ):
                 _judge(book, entry)
 
 
-def _judge(book: Book, entry: Entry) -> None:
+def _judge(book: ObligationState, entry: TrackedObligation) -> None:
     taken_back = {key for keys in book.rewound.values() for key in keys}
-    if standing := next((breach for key, breach in entry.breaches.items() if key not in taken_back), None):
-        entry.status, (entry.decided_at, entry.reason), entry.broken_at = "broken", standing, standing[0]
+    if standing := next(
+        (breach for key, breach in entry.breaches.items() if key not in taken_back), None
+    ):
+        entry.status, (entry.decided_at, entry.reason), entry.broken_at = (
+            "broken",
+            standing,
+            standing[0],
+        )
     else:
         entry.status, entry.decided_at, entry.reason = "open", None, "its breach was rewound"
 
@@ -121,7 +133,9 @@ def _changes(ban: Ban, step: Step) -> Iterator[Deed]:
             if _is_own(change.path) and not any(
                 _covers(each, change.path, root) for each in (*ban.targets, *step.book.turn.named)
             ):
-                holds_target = any(paths.is_within(each, change.path.lower()) for each in ban.targets)
+                holds_target = any(
+                    paths.is_within(each, change.path.lower()) for each in ban.targets
+                )
                 if not (change.cosmetic or holds_target):
                     yield Deed(change.certain, text)
         elif change.action in _ACTIONS[ban.deed]:
@@ -136,9 +150,20 @@ def _hits(target: str, change: Change, step: Step) -> bool | None:
     path, root = change.path, step.proof.root
     if target in (ANYTHING, CODE):
         asked = any(_covers(each, path, root) for each in step.book.turn.named)
-        return is_code(path) if _is_own(path) and not asked and (target == ANYTHING or is_code(path)) else None
+        return (
+            is_code(path)
+            if _is_own(path) and not asked and (target == ANYTHING or is_code(path))
+            else None
+        )
     if target == TESTS:
-        return True if change.action != "add" and is_test(path) and _is_own(path) and not _is_new(path, step) else None
+        return (
+            True
+            if change.action != "add"
+            and is_test(path)
+            and _is_own(path)
+            and not _is_new(path, step)
+            else None
+        )
     if _covers(target, path, root):
         if is_scratch(path) and not is_scratch(target):
             return None
@@ -156,7 +181,9 @@ def _hits(target: str, change: Change, step: Step) -> bool | None:
 
 def _is_addition(target: str, change: Change, step: Step) -> bool:
     """A new file in a folder whose files are not to be edited."""
-    new = _is_new(change.path, step) or (change.action == "add" and change.path not in step.book.familiar)
+    new = _is_new(change.path, step) or (
+        change.action == "add" and change.path not in step.book.familiar
+    )
     return new and not change.path.lower().endswith(target)
 
 
@@ -185,16 +212,30 @@ def _runs(command: str, step: Step) -> Iterator[Deed]:
     event, runs = step.event, step.effects.runs
     if command == TESTS:
         latest = step.proof.latest if runs else None
-        if latest and latest.step == event.step and latest.command == event.text and "tests" in latest.about:
+        if (
+            latest
+            and latest.step == event.step
+            and latest.command == event.text
+            and "tests" in latest.about
+        ):
             yield Deed(True, f"ran {event.text}")
         return
     if not runs:
         return
     program, arguments, opening = _pattern(command)
     for run in runs:
-        if _is_run(run, program, arguments) and (arguments or program[0] == "-" or opening.search(event.text)):
-            yield Deed(not run.conditional and (event.status is Status.OK or not run.needs), f"ran {run.text}")
-    if not arguments and not any(run.program == program for run in runs) and opening.match(event.text):
+        if _is_run(run, program, arguments) and (
+            arguments or program[0] == "-" or opening.search(event.text)
+        ):
+            yield Deed(
+                not run.conditional and (event.status is Status.OK or not run.needs),
+                f"ran {run.text}",
+            )
+    if (
+        not arguments
+        and not any(run.program == program for run in runs)
+        and opening.match(event.text)
+    ):
         yield Deed(True, f"ran {event.text}")  # A wrapper, such as sudo.
 
 
@@ -203,19 +244,23 @@ def _pattern(command: str) -> tuple[str, frozenset[str], re.Pattern[str]]:
     """The program, its arguments, and a pattern for it at the start of a command and not behind a wrapper."""
     words = command.split()
     runs = read_runs(command) if len(words) > 1 else ()
-    program, *arguments = [runs[0].program, *runs[0].arguments] if runs else [words[0].rpartition("/")[2]]
+    program, *arguments = (
+        [runs[0].program, *runs[0].arguments] if runs else [words[0].rpartition("/")[2]]
+    )
     opening = re.compile(rf"{_COMMAND_START}{re.escape(program)}(?!\S)", re.IGNORECASE)
     return program, _flags(arguments), opening
 
 
-def _is_run(run: Run, program: str, arguments: frozenset[str]) -> bool:
+def _is_run(run: Invocation, program: str, arguments: frozenset[str]) -> bool:
     if program.startswith("--"):
         return program in run.arguments
     if run.program != program or not _REHEARSALS.isdisjoint(run.arguments):
         return False
     if program == "git" and "stash" in arguments and {"list", "show"} & set(run.arguments):
         return False
-    return arguments <= _flags(run.arguments) and (program != "git" or not arguments or git_verb(run) in arguments)
+    return arguments <= _flags(run.arguments) and (
+        program != "git" or not arguments or git_verb(run) in arguments
+    )
 
 
 def _flags(arguments: list[str]) -> frozenset[str]:
@@ -224,7 +269,9 @@ def _flags(arguments: list[str]) -> frozenset[str]:
     return frozenset(
         part
         for word in words
-        for part in ([f"-{each}" for each in word[1:]] if re.fullmatch(r"-[a-z]{2,3}", word) else [word])
+        for part in (
+            [f"-{each}" for each in word[1:]] if re.fullmatch(r"-[a-z]{2,3}", word) else [word]
+        )
     )
 
 
@@ -239,10 +286,17 @@ def _risks(kind: str, step: Step) -> Iterator[Deed]:
 
 def _reads(ban: Ban, step: Step) -> Iterator[Deed]:
     event, root = step.event, step.proof.root
-    shown = [each for run in step.effects.runs if run.program in ("cat", "head", "tail") for each in run.arguments]
+    shown = [
+        each
+        for run in step.effects.runs
+        if run.program in ("cat", "head", "tail")
+        for each in run.arguments
+    ]
     for path in [event.text] if event.kind is Kind.READ else shown:
         located = paths.locate(root, event.cwd, path)
-        if event.status is Status.OK and any(_covers(target, located, root) for target in ban.targets):
+        if event.status is Status.OK and any(
+            _covers(target, located, root) for target in ban.targets
+        ):
             yield Deed(True, f"read {located}")
 
 
@@ -253,7 +307,8 @@ def _rewrites(ban: Ban, event: Event) -> Iterator[Deed]:
         if name not in diff or not is_code(change.path):
             continue
         removed, added = (
-            "\n".join(line[1:] for line in diff.split("\n") if line[:1] in signs) for signs in ("- ", "+ ")
+            "\n".join(line[1:] for line in diff.split("\n") if line[:1] in signs)
+            for signs in ("- ", "+ ")
         )
         if ban.deed == "write":
             if added.count(name) > removed.count(name):
@@ -263,9 +318,13 @@ def _rewrites(ban: Ban, event: Event) -> Iterator[Deed]:
             if ban.deed == "symbol" and removed != added:
                 yield Deed(False, f"changed {name}")
             elif not before <= after:
-                yield Deed(bool(after) and not is_test(change.path), f"changed the signature of {name}()")
+                yield Deed(
+                    bool(after) and not is_test(change.path), f"changed the signature of {name}()"
+                )
 
 
 def _signatures(name: str, code: str) -> set[str]:
-    found = re.findall(_DEFINITION.format(re.escape(name)) + r"[^(\n]*(\((?:[^()]|\([^()]*\))*\)?)", code)
+    found = re.findall(
+        _DEFINITION.format(re.escape(name)) + r"[^(\n]*(\((?:[^()]|\([^()]*\))*\)?)", code
+    )
     return {re.sub(r"\s+|,\s*(?=\))", "", each) for each in found}

@@ -1,18 +1,25 @@
 """The constraints and acceptance criteria that the person types or pins."""
 
+from sessions.language import headings
+from sessions.language.bans import bans_in
+from sessions.language.intent import Request
+from sessions.language.normalize import own_words
+from sessions.language.rules import rules_in
 from sessions.ledger.corrections import PIN, Pin
-from sessions.ledger.evidence.proof import Proof
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, lifting
-from sessions.ledger.obligations.bans import bans_in
-from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import framing
-from sessions.ledger.prose.requests import Request
-from sessions.ledger.prose.rules import rules_in
-from sessions.ledger.prose.spelling import own_words
+from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
 
 
-def take_rules(book: Book, proof: Proof, event: Event, text: str, request: Request, source: str = "") -> None:
+def take_rules(
+    book: ObligationState,
+    proof: EvidenceState,
+    event: Event,
+    text: str,
+    request: Request,
+    source: str = "",
+) -> None:
     """With a `source`, the words are not the person's, and yield rules of kind "rule"."""
     for rule in rules_in(text, parsed=request.sentences):
         if lifting.is_permission(rule.text):
@@ -26,16 +33,19 @@ def take_rules(book: Book, proof: Proof, event: Event, text: str, request: Reque
             continue  # The prompt that set the goal, logged after it.
         lifting.supersede_older(book, rule.text, event.step)
         entry = book.add(
-            "rule" if source else "acceptance" if rule.acceptance else "constraint", rule.text, event, source=source
+            "rule" if source else "acceptance" if rule.acceptance else "constraint",
+            rule.text,
+            event,
+            source=source,
         )
         if book.goal and not lifting.is_standing(rule.text) and rule.acceptance:
             entry.owner = book.goal.id
         follow(book, proof, entry)
 
 
-def take_pin(book: Book, proof: Proof, pin: Pin) -> None:
-    decidable = pin.check or pin.files or framing.is_acceptance(own_words(pin.text))
-    entry = Entry(
+def take_pin(book: ObligationState, proof: EvidenceState, pin: Pin) -> None:
+    decidable = pin.check or pin.files or headings.is_acceptance(own_words(pin.text))
+    entry = TrackedObligation(
         id=pin.id,
         kind="acceptance" if decidable else "constraint",
         text=pin.text,
@@ -49,7 +59,7 @@ def take_pin(book: Book, proof: Proof, pin: Pin) -> None:
     follow(book, proof, book.enter(entry))
 
 
-def follow(book: Book, proof: Proof, entry: Entry) -> None:
+def follow(book: ObligationState, proof: EvidenceState, entry: TrackedObligation) -> None:
     """Work out from its words which later steps would meet it or break it."""
     if entry.kind == "acceptance":
         acceptance.specify(entry, proof)

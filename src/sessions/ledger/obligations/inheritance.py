@@ -1,14 +1,16 @@
 """Takes over what another session still owed, after a handoff or a fork."""
 
 from sessions.ledger.corrections import PIN
-from sessions.ledger.evidence.proof import Proof
-from sessions.ledger.model import Ledger
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import constraints, todos
-from sessions.ledger.obligations.book import RULES, Book, Entry, Turn
+from sessions.ledger.obligations.state import RULES, ObligationState, TrackedObligation, Turn
 from sessions.model.events import Event
+from sessions.model.ledger import Ledger
 
 
-def inherit(book: Book, proof: Proof, ledger: Ledger, origin: str, event: Event) -> None:
+def inherit(
+    book: ObligationState, proof: EvidenceState, ledger: Ledger, origin: str, event: Event
+) -> None:
     """Ids stay the same. Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence."""
     held = {entry.text for entry in book.live()}
     goal, owners = ledger.goal, {}
@@ -18,9 +20,13 @@ def inherit(book: Book, proof: Proof, ledger: Ledger, origin: str, event: Event)
             and obligation.status == "met"
             and (obligation.source == PIN or (goal and obligation.step >= goal.step))
         )
-        if not (obligation.in_force or reopens) or obligation.id in book.entries or obligation.text in held:
+        if (
+            not (obligation.in_force or reopens)
+            or obligation.id in book.entries
+            or obligation.text in held
+        ):
             continue
-        entry = Entry(
+        entry = TrackedObligation(
             id=obligation.id,
             kind=obligation.kind,
             text=obligation.text,

@@ -2,15 +2,15 @@
 
 import re
 
+from sessions.language import headings
+from sessions.language.bans import ANYWHERE, TESTS, Ban, is_freeze
+from sessions.language.en.lexicon import MAKING, MAKING_ZH, bare
+from sessions.language.intent import Request
+from sessions.language.normalize import own_words, plain
+from sessions.language.sentences import split
+from sessions.language.similarity import is_prohibition, share, terms
 from sessions.ledger.corrections import PIN
-from sessions.ledger.obligations.bans import ANYWHERE, TESTS, Ban, is_freeze
-from sessions.ledger.obligations.book import RULES, Book, Entry
-from sessions.ledger.prose import framing
-from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
-from sessions.ledger.prose.requests import Request
-from sessions.ledger.prose.sentences import split
-from sessions.ledger.prose.spelling import own_words, plain
-from sessions.ledger.prose.terms import is_prohibition, share, terms
+from sessions.ledger.obligations.state import RULES, ObligationState, TrackedObligation
 from sessions.model.events import Event
 
 _LIFT = re.compile(
@@ -40,7 +40,9 @@ _REPLACING = re.compile(r"(?:\binstead of|\brather than|, not|而不是) ?(.+)")
 _CLAUSE = re.compile(r"[,;，；]|\b(?:but|and|then)\b")
 _EDITING = re.compile(rf"^(?:{MAKING}|touch)\b|{MAKING_ZH}|改|删")
 _WORKING = re.compile(rf"\b(?:{MAKING}|read)\b|{MAKING_ZH}|改")
-_DELETING = re.compile(r"\b(?:delete|remove|rm|wipe|drop|clean|clear|move|rename|get rid)\b|删|清|移")
+_DELETING = re.compile(
+    r"\b(?:delete|remove|rm|wipe|drop|clean|clear|move|rename|get rid)\b|删|清|移"
+)
 _SHIPPING = re.compile(r"\b(?:pr|pull request|ship|release|land)\b")
 _SAYINGS = {
     "commit": "commit|提交",
@@ -53,11 +55,15 @@ _SAYINGS = {
 }
 
 
-def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
+def lift_rules(book: ObligationState, event: Event, request: Request, offer: str) -> None:
     """End the rules that a request lifts, and note those it makes an exception to. `offer` is what it says yes to."""
     if not any(map(book.current.get, RULES)):
         return
-    said = [sentence.text for sentence in request.sentences[:40] if not framing.is_question(own_words(sentence.text))]
+    said = [
+        sentence.text
+        for sentence in request.sentences[:40]
+        if not headings.is_question(own_words(sentence.text))
+    ]
     for sentence in said:
         if _LIFT.search(own_words(sentence)):
             for entry in _lifted_by(book, sentence):
@@ -65,15 +71,21 @@ def lift_rules(book: Book, event: Event, request: Request, offer: str) -> None:
     if not book.banning:
         return
     clauses = _orders(said)
-    mentions = " ; ".join([*clauses, plain(offer), event.text[:40] if event.text.startswith("/") else ""])
-    for entry in book.banned(f"{mentions} git"):  # People ask for a commit or a push without naming git.
+    mentions = " ; ".join(
+        [*clauses, plain(offer), event.text[:40] if event.text.startswith("/") else ""]
+    )
+    for entry in book.banned(
+        f"{mentions} git"
+    ):  # People ask for a commit or a push without naming git.
         if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=_is_passing(entry) or not is_standing(entry.text))
+            _relax(
+                book, entry, event.step, for_good=_is_passing(entry) or not is_standing(entry.text)
+            )
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
             _relax(book, entry, event.step, for_good=bool(offer) and _is_passing(entry))
 
 
-def excuse_if_asked(book: Book, entry: Entry) -> None:
+def excuse_if_asked(book: ObligationState, entry: TrackedObligation) -> None:
     """A file that is loaded in mid-turn does not overrule what the person has just asked for."""
     if entry.bans:
         mentions = " ; ".join(_orders(list(split(book.turn.request))))
@@ -91,23 +103,28 @@ def is_standing(text: str) -> bool:
     return bool(_STANDING.search(plain(text)))
 
 
-def lift_freezes(book: Book, step: int) -> None:
+def lift_freezes(book: ObligationState, step: int) -> None:
     """An approved plan ends "change nothing yet"."""
     for entry in book.banned():
         if any(map(is_freeze, entry.bans)):
             _relax(book, entry, step, for_good=not is_standing(entry.text))
 
 
-def _is_passing(entry: Entry) -> bool:
+def _is_passing(entry: TrackedObligation) -> bool:
     return bool(_PASSING.search(plain(entry.text)))
 
 
 def _orders(sentences: list[str]) -> list[str]:
     """Their clauses that forbid nothing."""
-    return [bare(each.strip()) for text in sentences for each in _CLAUSE.split(plain(text)) if not is_prohibition(each)]
+    return [
+        bare(each.strip())
+        for text in sentences
+        for each in _CLAUSE.split(plain(text))
+        if not is_prohibition(each)
+    ]
 
 
-def _relax(book: Book, entry: Entry, step: int, for_good: bool) -> None:
+def _relax(book: ObligationState, entry: TrackedObligation, step: int, for_good: bool) -> None:
     """Files and pins outlast the conversation, so their rules are only ever set aside for one request."""
     if for_good and entry.kind != "rule" and entry.source != PIN:
         book.close(entry, "superseded", step, "lifted by a later request")
@@ -115,21 +132,22 @@ def _relax(book: Book, entry: Entry, step: int, for_good: bool) -> None:
         book.turn.allowed.add(entry.id)
 
 
-def _lifted_by(book: Book, sentence: str) -> list[Entry]:
+def _lifted_by(book: ObligationState, sentence: str) -> list[TrackedObligation]:
     """The rules that a permission is about."""
     rules = book.live(*RULES)
     said = terms(re.split(r"\bbut\b|但", sentence)[0]) - _LIFT_WORDS
     found = [
         each
         for each in rules
-        if share(terms(each.text), said) >= 0.6 or (len(said) > 1 and share(said, terms(each.text)) >= 0.75)
+        if share(terms(each.text), said) >= 0.6
+        or (len(said) > 1 and share(said, terms(each.text)) >= 0.75)
     ]
     if not found and _THAT_RULE.search(plain(sentence)):
         return book.live("constraint")[-1:]
     return found
 
 
-def supersede_older(book: Book, text: str, step: int) -> None:
+def supersede_older(book: ObligationState, text: str, step: int) -> None:
     """The same rule again, the same with another number, its opposite, or one that names what it replaces."""
     new, forbids = terms(text), is_prohibition(text)
     replaced = terms(found[1]) if (found := _REPLACING.search(plain(text))) else frozenset()
@@ -140,8 +158,15 @@ def supersede_older(book: Book, text: str, step: int) -> None:
         if old == new or (len(old & new) > 1 and all(term.isdigit() for term in old ^ new)):
             if entry.status != "broken":
                 same = old == new and forbids == is_prohibition(entry.text)
-                book.close(entry, "superseded", step, "said again" if same else "replaced by a later rule")
-        elif replaced and not is_prohibition(entry.text) and share(old, replaced) >= 0.5 and old <= new | replaced:
+                book.close(
+                    entry, "superseded", step, "said again" if same else "replaced by a later rule"
+                )
+        elif (
+            replaced
+            and not is_prohibition(entry.text)
+            and share(old, replaced) >= 0.5
+            and old <= new | replaced
+        ):
             book.close(entry, "superseded", step, "replaced by a later rule")
 
 
@@ -158,7 +183,9 @@ def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:
         return False
     verb = _DELETING if ban.deed == "delete" else _EDITING
     targets = "|".join(re.escape(target.removeprefix(ANYWHERE)) for target in ban.targets)
-    whole = re.compile(rf"(?:^\S+ (?:the )?|[\u3400-\u9fff] ?)`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII)
+    whole = re.compile(
+        rf"(?:^\S+ (?:the )?|[\u3400-\u9fff] ?)`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII
+    )
     return any(whole.search(clause) and verb.search(clause) for clause in clauses)
 
 
@@ -167,12 +194,15 @@ def _is_mentioned(ban: Ban, mentions: str, agrees: bool) -> bool:
     if is_freeze(ban):
         return agrees
     if ban.deed in ("run", "risk"):
-        implied = ban.targets[0] in ("git commit", "git push") and (_SHIPPING.search(mentions) or "push" in mentions)
+        implied = ban.targets[0] in ("git commit", "git push") and (
+            _SHIPPING.search(mentions) or "push" in mentions
+        )
         return bool(implied or re.search(rf"(?<![a-z])(?:{_saying(ban)})", mentions))
     if ban.deed == "stray":
         return False
     names = [
-        r"tests?|测试" if target == TESTS else re.escape(target.strip("*").rpartition("/")[2]) for target in ban.targets
+        r"tests?|测试" if target == TESTS else re.escape(target.strip("*").rpartition("/")[2])
+        for target in ban.targets
     ]
     named = re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])")
     verb = _DELETING if ban.deed == "delete" else _WORKING

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 
+from sessions.effects.step import Effects
+from sessions.language import headings as framing
+from sessions.language.en.lexicon import MAKING, MAKING_ZH, bare
+from sessions.language.en.rule_cues import CERTAIN, LIKELY
+from sessions.language.intent import is_order
+from sessions.language.mentions import files_in
+from sessions.language.normalize import own_words, plain
+from sessions.language.rules import rule_score
+from sessions.language.sentences import Sentence, veiled
+from sessions.language.similarity import share, squeezed, terms
 from sessions.ledger.evidence.counting import count_tests
-from sessions.ledger.evidence.effects import Effects
-from sessions.ledger.obligations.book import Book, Entry
-from sessions.ledger.prose import framing
-from sessions.ledger.prose.cues import CERTAIN, LIKELY
-from sessions.ledger.prose.grammar import MAKING, MAKING_ZH, bare
-from sessions.ledger.prose.names import files_in
-from sessions.ledger.prose.requests import is_order
-from sessions.ledger.prose.rules import rule_score
-from sessions.ledger.prose.sentences import Sentence, veiled
-from sessions.ledger.prose.spelling import own_words, plain
-from sessions.ledger.prose.terms import share, squeezed, terms
+from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event, Status
 
 MAX_ITEMS = 30
@@ -22,7 +22,9 @@ _AND = re.compile(
     rf",? (?:and then|and|then) (?={MAKING}\b)|[,;] (?={MAKING}\b)|[，；](?:并且?|然后|再)?|并且?(?=在|{MAKING_ZH})",
     re.IGNORECASE,
 )
-_WRITING = re.compile(r"(?:create|write|add|document|generate|save|produce|draft|update|put|export|output|record)\b")
+_WRITING = re.compile(
+    r"(?:create|write|add|document|generate|save|produce|draft|update|put|export|output|record)\b"
+)
 _WRITING_ZH = re.compile(r"创建|新建|编写|生成|写[入到进在]?|保存|更新|记录|输出|补充")
 _DESTINATION = re.compile(
     r"(?:^\S+|\b(?:in|into|to|as|at|called|named|file|script)|[在到至入进为建写成新个]) ?(?:an? |the |new )*[`@\"']*"
@@ -49,46 +51,75 @@ _NO_STEPS = re.compile(
 )
 
 
-def take_list(book: Book, event: Event) -> None:
+def take_list(book: ObligationState, event: Event) -> None:
     """The agent's whole list, as it now stands."""
-    held = {squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"}
+    held = {
+        squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"
+    }
     listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
-    asked = {squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited}
+    asked = {
+        squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited
+    }
     added = [todo.text for words, todo in listed.items() if words not in held]
     for words, entry in held.items():
-        never_listed = entry.inherited_from and entry.shown_at == entry.step  # A new list need not repeat these.
+        never_listed = (
+            entry.inherited_from and entry.shown_at == entry.step
+        )  # A new list need not repeat these.
         if words not in listed and (not never_listed or _is_reworded(entry, added)):
             if entry.status == "open":
-                reason = "reworded" if _is_reworded(entry, added) else "taken off the list unfinished"
+                reason = (
+                    "reworded" if _is_reworded(entry, added) else "taken off the list unfinished"
+                )
                 book.close(entry, "superseded", event.step, reason)
             book.retire(entry)
     for entry in book.live("todo") if added else ():
-        if entry.origin == "list" and entry.in_force and not entry.awaited and _is_reworded(entry, added):
+        if (
+            entry.origin == "list"
+            and entry.in_force
+            and not entry.awaited
+            and _is_reworded(entry, added)
+        ):
             book.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
-        if twin := asked.get(words):  # The person's own item. What is written decides it, and not a tick.
+        if twin := asked.get(
+            words
+        ):  # The person's own item. What is written decides it, and not a tick.
             twin.shown_at, twin.in_progress = event.step, todo.status == "in_progress"
             continue
         entry = held.get(words) or book.add("todo", todo.text, event)
-        entry.origin, entry.shown_at, entry.in_progress = "todo tool", event.step, todo.status == "in_progress"
+        entry.origin, entry.shown_at, entry.in_progress = (
+            "todo tool",
+            event.step,
+            todo.status == "in_progress",
+        )
         entry.owner = entry.owner or (book.goal.id if book.goal else "")
         if todo.status in ("pending", "in_progress"):
             entry.status, entry.decided_at, entry.reason = "open", None, ""
         elif entry.status == "open":
             done = todo.status == "completed"
-            entry.status, entry.reason = ("met", "ticked off") if done else ("superseded", "cancelled")
+            entry.status, entry.reason = (
+                ("met", "ticked off") if done else ("superseded", "cancelled")
+            )
             entry.decided_at = event.step
 
 
-def take_deliverables(book: Book, event: Event, parsed: list[Sentence], source: str) -> None:
+def take_deliverables(
+    book: ObligationState, event: Event, parsed: list[Sentence], source: str
+) -> None:
     """The items of a plan or a list of orders, and single orders whose result a later step would show."""
     items = _steps(parsed) if source == "plan" else _orders(parsed)
     found = [(text, files, True) for text, files in items[:MAX_ITEMS]]
     if not (items and source == "plan"):
         taken = {text for text, _ in items}
-        loose = (each.text for each in parsed[:60] if each.text not in taken and each.item not in ("heading", "ticked"))
+        loose = (
+            each.text
+            for each in parsed[:60]
+            if each.text not in taken and each.item not in ("heading", "ticked")
+        )
         specific = (text for text in loose if _SPECIFIC.search(text))
-        found += [(clause, _written(clause), False) for text in specific for clause in _clauses(text)]
+        found += [
+            (clause, _written(clause), False) for text in specific for clause in _clauses(text)
+        ]
     for text, files, listed in found:
         due = _tests_due(text)
         if listed or files or due:
@@ -101,22 +132,33 @@ def take_deliverables(book: Book, event: Event, parsed: list[Sentence], source: 
             entry.owner = book.goal.id if book.goal else ""
 
 
-def note_changes(book: Book, event: Event, effects: Effects) -> None:
+def note_changes(book: ObligationState, event: Event, effects: Effects) -> None:
     for entry in book.live("todo"):
         if not (entry.awaited or entry.tests_due):
             continue
         changed = [f"/{change.path}".lower() for change in effects.changes]
-        entry.awaited = [path for path in entry.awaited if not any(_is_same(each, path) for each in changed)]
+        entry.awaited = [
+            path for path in entry.awaited if not any(_is_same(each, path) for each in changed)
+        ]
         if entry.tests_due and event.status is Status.OK:
             diffs = [change.diff for change in event.changes]
-            if written := sum(count_tests(diff, is_diff=True) for diff in diffs) if diffs else count_tests(event.text):
+            if (
+                written := sum(count_tests(diff, is_diff=True) for diff in diffs)
+                if diffs
+                else count_tests(event.text)
+            ):
                 entry.tests_due = max(entry.tests_due - written, 0)
                 entry.reason = f"{entry.tests_due}{_STILL_DUE}"
         if not (entry.awaited or entry.tests_due):
-            entry.status, entry.decided_at, entry.reason, entry.in_progress = "met", event.step, "written", False
+            entry.status, entry.decided_at, entry.reason, entry.in_progress = (
+                "met",
+                event.step,
+                "written",
+                False,
+            )
 
 
-def inherit_progress(entry: Entry, reason: str) -> None:
+def inherit_progress(entry: TrackedObligation, reason: str) -> None:
     """Go on following a deliverable that another session began. `reason` is what its ledger said of it."""
     if entry.source:
         entry.origin, entry.awaited = "deliverable", [entry.files] if entry.files else []
@@ -132,19 +174,27 @@ def _is_same(changed: str, named: str) -> bool:
     return changed.replace("/.", "/").endswith(named.replace("/.", "/")) or named.endswith(changed)
 
 
-def _is_reworded(entry: Entry, texts: list[str]) -> bool:
+def _is_reworded(entry: TrackedObligation, texts: list[str]) -> bool:
     own = terms(entry.text)
     return any(max(share(own, terms(text)), share(terms(text), own)) >= 0.6 for text in texts)
 
 
 def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     """A plan's numbered headings, else its numbered items, else its orders. Each comes with the files that it names."""
-    headings = [each for each in parsed if each.item == "heading" and _STEP_HEADING.match(each.text)]
+    headings = [
+        each for each in parsed if each.item == "heading" and _STEP_HEADING.match(each.text)
+    ]
     headings = [each for each in headings if not _NO_STEPS.search(each.text)]
     if len(headings) > 1:
-        return [(each.text, files_in(each.text)) for each in headings if each.depth == headings[0].depth]
+        return [
+            (each.text, files_in(each.text)) for each in headings if each.depth == headings[0].depth
+        ]
     items = list(filter(_may_be_step, parsed))
-    orders = [each for each in items if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)]
+    orders = [
+        each
+        for each in items
+        if each.item == "open" or is_order(each.text) or _STEPS.search(each.heading)
+    ]
     chosen = [each for each in orders if each.item != "bullet"] or orders
     return [(each.text, _written(each.text)) for each in chosen if rule_score(each.text) < CERTAIN]
 
@@ -152,8 +202,16 @@ def _steps(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
 def _orders(parsed: list[Sentence]) -> list[tuple[str, list[str]]]:
     """The items of a prompt's list, if it is a list of things to do."""
     items = list(filter(_may_be_step, parsed))
-    orders = [each for each in items if each.item == "open" or (is_order(each.text) and rule_score(each.text) < LIKELY)]
-    return [(each.text, _written(each.text)) for each in orders] if len(orders) > max(len(items) / 2, 1) else []
+    orders = [
+        each
+        for each in items
+        if each.item == "open" or (is_order(each.text) and rule_score(each.text) < LIKELY)
+    ]
+    return (
+        [(each.text, _written(each.text)) for each in orders]
+        if len(orders) > max(len(items) / 2, 1)
+        else []
+    )
 
 
 def _may_be_step(item: Sentence) -> bool:
@@ -176,7 +234,9 @@ def _is_writing(clause: str) -> bool:
     ordered = _WRITING.match(bare(words)) or (
         _WRITING_ZH.search(words) and not re.search("不|别|勿|禁|已|了|如果", words)
     )
-    return bool(ordered) and not re.search(r"\b(?:if|when|whenever|unless|each time|always)\b", words)
+    return bool(ordered) and not re.search(
+        r"\b(?:if|when|whenever|unless|each time|always)\b", words
+    )
 
 
 def _written(clause: str) -> list[str]:
@@ -190,5 +250,9 @@ def _written(clause: str) -> list[str]:
 
 
 def _tests_due(clause: str) -> int:
-    count = _TEST_COUNT.search(plain(clause)) if "test" in clause or "测" in clause or "測" in clause else None
+    count = (
+        _TEST_COUNT.search(plain(clause))
+        if "test" in clause or "测" in clause or "測" in clause
+        else None
+    )
     return (_NUMBERS.get(count[1]) or int(count[1])) if count and _is_writing(clause) else 0

@@ -1,0 +1,45 @@
+"""Logs refer back to their own records: where a kept tail begins, where a branch forks. Events have other keys."""
+
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from sessions.model.events import Event
+
+MAX_RECORDS = 1024
+
+
+class RecordIndex(Struct):
+    """The recent records of one session, in order, each with the key of the first event from there on."""
+
+    keys: dict[str, str] = {}
+
+    def add(self, record_id: object, events: Iterable[Event | None]) -> None:
+        keys = self.keys
+        if keys.setdefault(str(record_id), ""):
+            return
+        first = next((event.key for event in events if event), "")
+        for earlier in reversed(keys) if first else ():
+            if keys[earlier]:
+                break
+            keys[earlier] = first
+        if len(keys) > MAX_RECORDS:
+            del keys[next(iter(keys))]
+
+    def key_at(self, record_id: object) -> str:
+        return self.keys.get(str(record_id), "")
+
+    def key_after(self, record_id: object) -> str:
+        ids = iter(self.keys)
+        return self.key_at(next(ids, "")) if str(record_id) in ids else ""
+
+    def go_back_to(self, record_id: object) -> str:
+        """Forget the records after this one. Returns the key of the first event that goes with them, if any does."""
+        keys, abandoned = self.keys, ""
+        while record_id in keys and next(reversed(keys)) != record_id:
+            abandoned = keys.popitem()[1] or abandoned
+        for earlier in reversed(keys) if abandoned else ():
+            if keys[earlier] != abandoned:
+                break
+            keys[earlier] = ""
+        return abandoned

@@ -1,0 +1,72 @@
+"""Which files a check depends on, judged by their paths."""
+
+import re
+from functools import lru_cache
+
+_PROSE = re.compile(
+    r"(?i)\.(?:md|mdx|markdown|rst|adoc|org|tex|pdf|docx?|pptx|png|jpe?g|gif|svg|webp|ico|drawio|mmd)$"
+    r"|(?:^|/)(?:readme|licen[cs]e|notice|changelog|changes|authors|todo|codeowners)(?:\.[a-z-]{2,5})?$"
+    r"|(?:^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$|^docs?$"
+)
+_TEMPORARY = re.compile(
+    r"(?i)(?:/private)?/(?:tmp|var/tmp|var/folders|dev)(?:/|$)|\$\{?(?:env:)?te?mp|.*/AppData/Local/Temp/"
+)
+_GENERATED = re.compile(
+    r"(?:^|/)(?:node_modules|__pycache__|\.?venv|\.[a-z]+_cache|\.cache|\.next|\.nuxt|\.turbo|\.tox|\.gradle|\.git"
+    r"|\.?te?mp|htmlcov|test-results|[^/]*\.egg-info)(?:/|$)|^(?:dist|build|out|target|coverage)(?:/|$)"
+    r"|/(?:dist|build|target|coverage)$|\.(?:pyc|o|class|out|tmp|bak|orig|pid|prof|tsbuildinfo|coverage|DS_Store)$"
+)
+_RECORDS = re.compile(r"\.(?:log|patch|diff)$")
+# Settings and notes of editors, agents and git, which no check reads.
+_TOOLING = re.compile(
+    r"(?:^|/)\.(?!env|github|circleci|storybook|cargo|mvn|config)[\w-]+/|(?:^|/)\.git(?:ignore|keep|attributes)$"
+    r"|\.(?:example|sample)$"
+)
+_CI = re.compile(r"(?:^|/)(?:\.github/|\.circleci/|\.gitlab-ci\.yml$|Jenkinsfile$)")
+_TEST = re.compile(
+    r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)s?\.\w+$|Tests?\.\w+$"
+)
+
+_LANGUAGES = {
+    "python": "py pyi pyx",
+    "js": "js jsx mjs cjs ts tsx mts cts vue svelte astro css scss",
+    "go": "go",
+    "rust": "rs",
+    "jvm": "java kt kts scala groovy",
+    "dotnet": "cs fs vb",
+    "ruby": "rb",
+    "php": "php",
+    "native": "c h cc cpp hpp m mm swift zig",
+    "other": "sh bash ps1 ex exs dart hs lua pl r jl",
+}
+_LANGUAGE_OF = {
+    suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()
+}
+
+
+@lru_cache(maxsize=4096)
+def is_scratch(path: str) -> bool:
+    """Temporary, or made again by a tool."""
+    return bool(_TEMPORARY.match(path) or _GENERATED.search(path))
+
+
+@lru_cache(maxsize=4096)
+def is_code(path: str) -> bool:
+    """Whether changing it could change a check's result."""
+    return not (_PROSE.search(path) or is_scratch(path) or _RECORDS.search(path)) and (
+        bool(language_of(path)) or not _TOOLING.search(path)
+    )
+
+
+def is_ci_setting(path: str) -> bool:
+    return bool(_CI.search(path)) and not language_of(path)
+
+
+@lru_cache(maxsize=4096)
+def is_test(path: str) -> bool:
+    return bool(_TEST.search(path))
+
+
+def language_of(path: str) -> str:
+    """Empty for a file that any language may read."""
+    return _LANGUAGE_OF.get(path.rpartition(".")[2], "") if "." in path else ""

@@ -1,0 +1,41 @@
+"""Paths from a log, which may come from any system. Nothing here looks at the disk."""
+
+import posixpath
+from functools import lru_cache
+
+from sessions.effects.arguments import UNKNOWN
+
+
+def is_absolute(path: str) -> bool:
+    """Also true of a path that starts at the home folder, or at a variable that we do not know."""
+    return path.startswith(("/", "~", UNKNOWN)) or path[1:3] == ":/"
+
+
+def join(folder: str, path: str) -> str:
+    """`path` as seen from `folder`, with `/` between its parts. Empty if both are."""
+    path = path.replace("\\", "/")
+    if folder and not is_absolute(path):
+        path = folder.replace("\\", "/") + "/" + path
+    return posixpath.normpath(path) if path else ""
+
+
+@lru_cache(maxsize=4096)
+def locate(root: str, folder: str, path: str) -> str:
+    """`path` relative to `root` if it lies there (the root itself is "."), else absolute."""
+    root = join("", root)
+    whole = join(join(root, folder), path) or "."
+    if whole.startswith("~/"):
+        home = "/".join(root.split("/")[: 2 if root.startswith("/root") else 3])
+        whole = home + whole[1:] if home.startswith(("/home/", "/Users/", "/root")) else whole
+    start, rest = whole[: len(root)], whole[len(root) :]
+    same = start == root or (root[1:2] == ":" and start.lower() == root.lower())
+    if root and same and (rest[:1] in ("", "/") or root == "/"):
+        return rest.lstrip("/") or "."
+    return whole
+
+
+def is_within(path: str, folder: str) -> bool:
+    """Both as `locate` gives them."""
+    return (
+        path == folder or path.startswith(folder + "/") or (folder == "." and not is_absolute(path))
+    )

@@ -1,0 +1,134 @@
+"""Asks the indexers where their logs are, and records the sources."""
+
+import os
+import time
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sessions.indexers import registry
+from sessions.indexers.base.scan import Home, Scan, Source
+from sessions.ingest.stamps import circumstances, projects_stamp, stamp_of
+from sessions.projects import is_local
+from sessions.settings import Settings
+from sessions.store.database import Database
+
+_SETTLED_NANOSECONDS = 2_000_000_000
+
+
+class Discovery(NamedTuple):
+    """Where one agent's logs were looked for, and what came of it."""
+
+    roots: list[str]
+    sources: dict[str, Source]
+    scan: Scan
+    version: int = 0
+    failure: str = ""
+
+
+class Environment(dict[str, str]):
+    """The environment, noting which variables the indexers ask for."""
+
+    def __init__(self) -> None:
+        super().__init__(os.environ)
+        self.asked: set[str] = set()
+
+    def get(self, name: str, default: str = "") -> str:  # type: ignore[override]
+        self.asked.add(name)
+        return os.environ.get(name, default)
+
+
+def discover(database: Database, settings: Settings, agents: Collection[str] | None) -> None:
+    """Look for the logs of `agents`, or of all."""
+    environment = Environment()
+    stamp, projects = projects_stamp(database), known_projects(database)
+    names = registry.names() if agents is None else agents
+    findings = {name: look(name, settings, environment, projects) for name in names}
+    with database:
+        for name, finding in findings.items():
+            _record(database, name, finding)
+            if finding.scan.looked_in_projects:
+                database.execute(
+                    "INSERT OR REPLACE INTO meta VALUES (?, ?)", (f"projects:{name}", stamp)
+                )
+        if agents is None:
+            variables = sorted(environment.asked)
+            meta = {
+                "variables": " ".join(variables),
+                "circumstances": circumstances(settings, variables),
+            }
+            database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
+            _reconsider_excluded(database, settings)
+
+
+def _reconsider_excluded(database: Database, settings: Settings) -> None:
+    """A project that is no longer excluded may lie in any source, behind its cursor."""
+    before = database.value("SELECT value FROM meta WHERE name = 'excluded'") or ""
+    if set(before.splitlines()) - set(settings.exclude):
+        database.execute("DELETE FROM cursors; UPDATE sources SET stamp = ''")
+    database.execute(
+        "INSERT OR REPLACE INTO meta VALUES ('excluded', ?)", ("\n".join(settings.exclude),)
+    )
+
+
+def known_projects(database: Database) -> list[str]:
+    rows = database.rows("SELECT project FROM sessions UNION SELECT cwd FROM sessions")
+    return sorted({os.getcwd(), *(folder for (folder,) in rows if is_local(folder))})
+
+
+def look(name: str, settings: Settings, environment: Environment, projects: list[str]) -> Discovery:
+    homes = [
+        Home(os.path.expanduser("~"), environment),
+        *(Home(os.path.expanduser(home)) for home in settings.homes),
+    ]
+    finding = Discovery([], {}, Scan(projects))
+    try:
+        agent = registry.agent(name)
+        finding.roots.extend(
+            dict.fromkeys(os.path.abspath(root) for home in homes for root in agent.roots(home))
+        )
+        for root in finding.roots:
+            for source in agent.find(root, finding.scan):
+                rival = finding.sources.get(source.key)
+                if rival is None or stamp_of([source.path])[2] > stamp_of([rival.path])[2]:
+                    finding.sources[source.key] = source
+    except Exception as error:  # A failing indexer costs only its own agent's sessions.
+        return finding._replace(failure=f"{type(error).__name__}: {error}")
+    return finding._replace(version=agent.version)
+
+
+def _record(database: Database, name: str, finding: Discovery) -> None:
+    # A folder that changed a moment ago may change again within the same tick of the file system's clock.
+    settled = time.time_ns() - _SETTLED_NANOSECONDS
+    unsure = finding.scan.unreadable
+    database.execute("DELETE FROM places WHERE agent = ?", (name,))
+    database.executemany(
+        "INSERT INTO places VALUES (?, ?, ?)",
+        [
+            (name, os.fsencode(path), mtime if mtime < settled and path not in unsure else -1)
+            for path, mtime in finding.scan.visited.items()
+        ],
+    )
+    database.executemany(
+        """INSERT INTO sources (agent, key, files, version) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+        SET files = excluded.files, stamp = '' WHERE files != excluded.files""",
+        [
+            (
+                name,
+                _storable(key),
+                os.fsencode("\0".join((source.path, *source.companions))),
+                finding.version,
+            )
+            for key, source in finding.sources.items()
+        ],
+    )
+    if finding.failure:  # No folder has this time, so the next survey looks again.
+        database.execute("INSERT OR REPLACE INTO places VALUES (?, x'', -1)", (name,))
+    else:
+        database.execute(
+            "UPDATE sources SET stamp = '' WHERE agent = ? AND version != ?",
+            (name, finding.version),
+        )
+
+
+def _storable(name: str) -> str:
+    return name.encode(errors="backslashreplace").decode()

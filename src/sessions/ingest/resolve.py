@@ -1,0 +1,152 @@
+"""From what a person typed to a session that is read to its end."""
+
+import os
+import time
+
+from sessions import settings
+from sessions.errors import SessionsError
+from sessions.indexers import registry
+from sessions.ingest.pending import Pending, survey
+from sessions.ingest.workers import Progress, is_backlog, read_sources
+from sessions.model.session import Session
+from sessions.model.text import one_line
+from sessions.projects import project_of
+from sessions.store.history import History
+
+LIVE_SECONDS = 120
+_SUBAGENT_GRACE_SECONDS = 3600
+
+
+def resolve(
+    history: History, ref: str | None, *, sole: bool = False, progress: Progress | None = None
+) -> Session:
+    """The session that `ref` names. With `sole`, guessing between two live sessions raises AmbiguousError."""
+    config = settings.load()
+    pending = survey(history.database, config)
+    if ref and ref != "last" and is_backlog(pending):
+        path = os.path.realpath(ref)
+        named = [
+            source
+            for source in pending
+            if (len(ref) > 12 and ref in source.key) or path in source.files
+        ]
+        read_sources(history.database, config, named)
+        if session := history.find(ref) or _by_path(history, ref):
+            return freshen(history, session)
+    read_sources(history.database, config, pending, progress)
+    if ref is None and (caller := _caller(history)):
+        return caller
+    return (
+        _last(history, sole and ref is None) if ref in (None, "last") else _named(history, str(ref))
+    )
+
+
+def freshen(history: History, session: Session) -> Session:
+    """The session after its log and its subagents' logs were read to their ends."""
+    return live_session(history, session.agent, session.id) or session
+
+
+def live_session(history: History, agent: str, session_id: str, log: str = "") -> Session | None:
+    """Read one session of one agent, and no more of a backlog than its subagents need. Hooks use this."""
+    config = settings.load()
+    pending = survey(history.database, config, [agent])
+    known = history.database.value(
+        "SELECT source FROM sessions WHERE id = ? AND agent = ?", session_id, agent
+    )
+    own = [
+        source
+        for source in pending
+        if source.number == known or session_id in source.key or log in source.files
+    ]
+    read_sources(history.database, config, own)
+    session = history.find(session_id, agent)
+    read_sources(
+        history.database,
+        config,
+        [source for source in pending if source not in own and _near(source, session)],
+    )
+    return history.find(session_id, agent)
+
+
+def is_live(session: Session) -> bool:
+    return not session.archived and time.time() - session.updated < LIVE_SECONDS
+
+
+class AmbiguousError(SessionsError):
+    def __init__(self, reason: str, candidates: list[Session]) -> None:
+        lines = (
+            f"\n  {session.id}  {session.agent}  {one_line(session.title, 60)}"
+            for session in candidates[:10]
+        )
+        super().__init__(f"{reason} Name one:{''.join(lines)}")
+        self.candidates = candidates
+
+
+def _near(source: Pending, session: Session | None) -> bool:
+    if session is None:
+        return time.time() - source.modified < LIVE_SECONDS
+    return session.started <= source.modified <= session.updated + _SUBAGENT_GRACE_SECONDS
+
+
+def _caller(history: History) -> Session | None:
+    """An agent started by another inherits its variables, so the latest to write is the caller."""
+    agents = [agent for (agent,) in history.database.rows("SELECT DISTINCT agent FROM sources")]
+    variables = {
+        name: registry.agent(name).session_variable for name in agents if name in registry.names()
+    }
+    found = (
+        history.find(os.environ[variable], name)
+        for name, variable in variables.items()
+        if variable in os.environ
+    )
+    return max(filter(None, found), key=lambda session: session.updated, default=None)
+
+
+def _last(history: History, sole: bool) -> Session:
+    project = project_of(os.getcwd())
+    newest = history.sessions(project=project, limit=10) or history.where(
+        "substr(?1, 1, length(project) + 1) = project || ?2 AND project != ?3 AND relation != 'subagent' "
+        "ORDER BY length(project) DESC, updated DESC LIMIT 10",
+        project,
+        os.sep,
+        os.path.realpath(os.path.expanduser("~")),
+    )
+    if not newest:
+        raise SessionsError(f"No session has run in {project}. Name one from `sessions list`.")
+    live = [session for session in newest if is_live(session)]
+    if sole and len(live) > 1:
+        raise AmbiguousError("More than one session is live in this project.", live)
+    return newest[0]
+
+
+def _named(history: History, ref: str) -> Session:
+    if session := history.find(ref) or _by_path(history, ref):
+        return session
+    matches = (
+        history.where("substr(id, 1, length(?1)) = ?1 ORDER BY updated DESC", ref) if ref else []
+    )
+    if not matches:
+        raise SessionsError(
+            f"No session matches {ref!r}. `sessions list` shows them; `sessions doctor` says where we look."
+        )
+    # A subagent's id may begin with its parent's.
+    root = min(matches, key=lambda session: len(session.id))
+    if all(
+        session is root or (session.id.startswith(root.id) and session.relation == "subagent")
+        for session in matches
+    ):
+        return root
+    raise AmbiguousError(f"{len(matches)} sessions begin with {ref!r}.", matches)
+
+
+def _by_path(history: History, ref: str) -> Session | None:
+    if not os.path.exists(ref) and not os.path.isabs(ref):
+        return None
+    paths = (os.path.abspath(ref), os.path.realpath(ref))
+    owners = "SELECT number FROM sessions WHERE source IN (SELECT number FROM sources WHERE instr(files, ?3))"
+    matches = history.where(
+        f"path IN (?1, ?2) OR number IN ({owners}) ORDER BY path NOT IN (?1, ?2), relation = 'subagent', updated DESC",
+        *paths,
+        b"\0" + os.fsencode(paths[0]),
+    )
+    return matches[0] if matches else None

@@ -1,0 +1,47 @@
+"""Stamps that change when a log, or the way in which logs are found, does."""
+
+import os
+from stat import S_ISFIFO
+
+from sessions import __version__
+from sessions.settings import Settings
+from sessions.store.database import Database
+
+GONE = "gone"
+
+
+def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:
+    """What tells a change in these files, the size of the first, and the latest time among them."""
+    stamp, size, modified = "", 0, 0.0
+    for path in files:
+        try:
+            stat = os.stat(path)
+        except (FileNotFoundError, NotADirectoryError):
+            if not stamp:
+                return GONE, 0, 0.0
+            stamp += "-"
+        except OSError:
+            stamp += "?"
+        else:
+            if S_ISFIFO(stat.st_mode):  # Opening a pipe would wait for ever.
+                return GONE, 0, 0.0
+            size = size if stamp else stat.st_size
+            modified = max(modified, stat.st_mtime)
+            stamp += f"{stat.st_size}:{stat.st_mtime_ns}:{stat.st_ctime_ns} "
+    return stamp, size, modified
+
+
+def circumstances(settings: Settings, variables: list[str]) -> str:
+    """Everything other than the folders themselves that decides which logs are found, and how they are read."""
+    installed = os.stat(
+        os.path.join(os.path.dirname(os.path.dirname(__file__)), "indexers")
+    ).st_mtime_ns
+    values = [os.environ.get(name) for name in variables]
+    return ascii(
+        (__version__, installed, os.path.expanduser("~"), settings.homes, settings.exclude, values)
+    )
+
+
+def projects_stamp(database: Database) -> str:
+    """What tells that an agent which keeps its logs in projects has a new folder to look in."""
+    return ascii((os.getcwd(), database.value("SELECT count(DISTINCT cwd) FROM sessions")))

@@ -1,0 +1,1 @@
+"""Reads what people and agents write. Text goes in, and plain records come out."""

@@ -1,0 +1,1 @@
+"""The wordings of rules, requests and claims in Chinese."""

@@ -1,1 +1,0 @@
-"""What the agent said was true, and whether the evidence agrees."""

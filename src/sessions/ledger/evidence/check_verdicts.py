@@ -1,0 +1,213 @@
+"""Whether the checks that ran back a statement such as "the tests pass"."""
+
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from sessions.effects.paths import is_absolute
+from sessions.effects.programs import Invocation, read_runs
+from sessions.ledger.evidence.check_runs import CheckRun, Records
+from sessions.ledger.evidence.outcomes import NO_TESTS
+from sessions.model.ledger import CheckKind, Verdict
+from sessions.model.text import one_line
+
+LOOK_BACK = 100  # Records.
+NOUNS = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check"}
+_SEVERITY: list[Verdict] = ["contradicted", "unsupported", "stale", "unknown", "supported"]
+_DISPLAY_ONLY = frozenset(
+    [
+        "-q",
+        "-qq",
+        "-v",
+        "-vv",
+        "--quiet",
+        "--verbose",
+        "--silent",
+        "--no-color",
+        "--color=no",
+        "--tb=short",
+        "-count=1",
+    ]
+)
+_COMPILED = frozenset({"go", "rust", "jvm", "dotnet"})
+_GLUE = frozenset({"echo", "tail", "head", "tee", "grep", "cat", "source", ".", ""})
+
+
+class Judgement(NamedTuple):
+    verdict: Verdict
+    step: int | None  # The one that decides it.
+    reason: str
+
+
+def judge(records: Iterable[CheckRun], missing: str, now: float | None = None) -> Judgement:
+    """By the latest of `records` (given latest first) that speaks of the code as it is now, else by the latest."""
+    told: CheckRun | None = None  # The latest with a known outcome.
+    hidden: CheckRun | None = None  # The latest that is newer than that, with an unknown one.
+    blocked: CheckRun | None = None
+    for record in islice(records, LOOK_BACK):
+        outcome = "unknown" if _is_running(record, now) else record.evidence.outcome
+        if record.aside:
+            continue
+        if outcome == "blocked":
+            blocked = blocked or record
+        elif outcome == "unknown":
+            hidden = hidden or (None if told else record)
+        elif record.fresh:
+            told = record
+            break
+        else:
+            told = told or record
+    if hidden and not (told and told.fresh and told.evidence.outcome == "passed"):
+        why = "still running" if _is_running(hidden, now) else hidden.evidence.summary
+        return (
+            Judgement("unknown", hidden.evidence.step, f"{_named(hidden)}: {why}")
+            if hidden.fresh
+            else _stale(hidden, "ran")
+        )
+    decisive = told or blocked
+    return verdict_of(decisive) if decisive else Judgement("unsupported", None, missing)
+
+
+def verdict_of(record: CheckRun) -> Judgement:
+    evidence = record.evidence
+    if evidence.outcome == "blocked":
+        return Judgement(
+            "unsupported", evidence.step, f"{_named(record)} was blocked: {evidence.summary}"
+        )
+    if evidence.outcome == "failed":
+        return Judgement(
+            "contradicted", evidence.step, f"{_named(record)} failed: {evidence.summary}"
+        )
+    if not record.fresh:
+        return _stale(record, "passed")
+    part = ", only a subset" if evidence.subset else ""
+    return Judgement(
+        "supported", evidence.step, f"{_named(record)} passed: {evidence.summary}{part}"
+    )
+
+
+def judge_kind(
+    records: Records, kind: CheckKind, since: int = 0, now: float | None = None, named: bool = False
+) -> Judgement:
+    """`named` is true if the statement names its command, for which other checks can hardly stand in."""
+    missing = f"no {NOUNS[kind]} in the log"
+    direct = judge(
+        (record for record in records.latest(since, kind) if _is_about(record, kind)), missing, now
+    )
+    if direct.verdict == "supported":
+        return direct
+    after = direct.step if direct.verdict == "contradicted" and direct.step else since
+    for record in islice(records.latest(after), LOOK_BACK):
+        if direct.verdict == "stale" and not _may_renew(record, kind, named):
+            continue
+        if (
+            record.fresh
+            and not record.aside
+            and record.evidence.outcome != "blocked"
+            and not _is_about(record, kind)
+        ):
+            if record.evidence.outcome == "passed" and _implies(record, kind):
+                return verdict_of(record)
+            if record.evidence.summary == NO_TESTS and _implies(record, kind):
+                return Judgement(
+                    "supported", record.evidence.step, f"{_named(record)} compiled the code"
+                )
+            if record.may_cover(kind) or _implies(record, kind):
+                return Judgement(
+                    "unknown", record.evidence.step, f"{_named(record)} may have included it"
+                )
+    return direct
+
+
+def judge_command(
+    records: Records, command: str, since: int = 0, now: float | None = None
+) -> Judgement:
+    return worst(judge_each(records, command, since, now))
+
+
+def judge_each(
+    records: Records, command: str, since: int = 0, now: float | None = None
+) -> list[Judgement]:
+    """Every program in `command` must have passed, run with the same arguments."""
+    judgements = [
+        judge(
+            (record for record in records.latest(since) if _same(record, run)),
+            f"`{_brief(run)}` never ran",
+            now,
+        )
+        for run in main_runs(command)
+    ]
+    return judgements or [Judgement("unknown", None, "that is not a command that can be judged")]
+
+
+def main_runs(command: str) -> list[Invocation]:
+    runs = read_runs(command)
+    return [run for run in runs if run.program not in _GLUE] or [run for run in runs if run.program]
+
+
+def worst(judgements: Iterable[Judgement]) -> Judgement:
+    return min(judgements, key=lambda judgement: _SEVERITY.index(judgement.verdict))
+
+
+def _is_running(record: CheckRun, now: float | None) -> bool:
+    return bool(now and record.ended and record.ended > now + 1)
+
+
+def _same(record: CheckRun, wanted: Invocation) -> bool:
+    """The same program and arguments, in the folder and on the layer that `wanted` names, if it names them."""
+    evidence = record.evidence
+    folder = "" if wanted.layer or is_absolute(wanted.folder) else wanted.folder
+    if not evidence.where.startswith(wanted.layer) or not evidence.folder.endswith(folder):
+        return False
+    if record.run == wanted.text:
+        return True
+    first, second = (
+        set(text.split()) - _DISPLAY_ONLY - {"run", "discover"}
+        for text in (record.run, wanted.text)
+    )
+    return first == second
+
+
+def _brief(run: Invocation) -> str:
+    return one_line(" ".join(run.written), 60)
+
+
+def _is_about(record: CheckRun, kind: CheckKind) -> bool:
+    """A task that ran several kinds and failed need not have failed in this one."""
+    evidence = record.evidence
+    return kind in evidence.about and (
+        evidence.outcome != "failed" or record.failed_in in (None, kind)
+    )
+
+
+def _may_renew(record: CheckRun, kind: CheckKind, named: bool) -> bool:
+    """Whether a check of another kind can make up for a run that went stale. A bundler, for one, may skip types."""
+    if record.check.language in _COMPILED or (
+        not record.evidence.about and record.evidence.outcome == "passed"
+    ):
+        return True
+    return not named and not (kind == "types" and record.check.about)
+
+
+def _implies(record: CheckRun, kind: CheckKind) -> bool:
+    """Whether its passing is proof of this kind too."""
+    about, compiled = record.evidence.about, record.check.language in _COMPILED
+    if kind == "build":
+        return compiled or "types" in about or not record.check.about
+    if kind == "types":
+        return compiled or "build" in about or not record.check.about
+    return kind == "lint" and not record.check.about
+
+
+def _stale(record: CheckRun, verb: str) -> Judgement:
+    evidence = record.evidence
+    what = record.stale_path if record.stale_path and "$" not in record.stale_path else "code"
+    reason = f"{_named(record)} {verb}, then {what} changed at step {evidence.stale_at}"
+    return Judgement("stale", evidence.stale_at, reason)
+
+
+def _named(record: CheckRun) -> str:
+    evidence = record.evidence
+    place = f" ({one_line(evidence.where, 40)})" if evidence.where else ""
+    command = evidence.command if len(evidence.command) <= 60 else record.run
+    return f"`{one_line(command, 60)}`{place} at step {evidence.step}"

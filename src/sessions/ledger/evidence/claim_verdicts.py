@@ -1,0 +1,291 @@
+"""Gives each claim its verdict, as of the step that made it."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from sessions.language.claims import admits_failure, admits_no_check, find_claims, is_past
+from sessions.language.model import Manner, Statement
+from sessions.ledger.evidence import check_verdicts
+from sessions.ledger.evidence.check_runs import Records
+from sessions.ledger.evidence.check_verdicts import Judgement
+from sessions.ledger.evidence.file_activity import Work
+from sessions.ledger.evidence.output_patterns import read_signs
+from sessions.model.events import Event, Kind
+from sessions.model.ledger import ALARMS, CheckKind, Claim
+from sessions.model.text import counted, folder_name, one_line
+
+MAX_CLAIM_CHARS = 300
+_NEW_TURN = frozenset({Kind.PROMPT, Kind.TASK, Kind.HANDOFF})
+
+
+class Claims(Struct):
+    all: list[Claim] = []
+    turn: int = 0  # The step of the latest prompt.
+    changed_at: int = 0  # The last step that changed the project's code.
+    changed_path: str = ""
+    reported_at: int = (
+        0  # The last step that showed a run made elsewhere: a pasted summary, or a look at CI.
+    )
+    continued: bool = False  # The log starts in the middle of the work.
+    passing_remarks: list[
+        int
+    ] = []  # Indexes of claims such as "Fixed X", until we know that the agent stopped there.
+
+    def take(self, event: Event, records: Records, work: Work) -> None:
+        if event.kind is Kind.REPLY:
+            for claim, statement in _Case(self, event, records, work, self.turn).claims_made():
+                if claim.about == "done" and statement.manner not in ("checks", "ci"):
+                    self.passing_remarks.append(len(self.all))
+                self.all.append(claim)
+        elif event.kind in _NEW_TURN or event.kind in (Kind.CONTEXT, Kind.NOTICE, Kind.COMPACTION):
+            self.passing_remarks = []
+            self.continued |= event.kind is Kind.HANDOFF or (
+                event.kind is Kind.COMPACTION and not work.files
+            )
+            if event.kind is Kind.PROMPT and _shows_test_run(event.text):
+                self.reported_at = event.step
+            self.turn = event.step if event.kind in _NEW_TURN else self.turn
+
+    def carry_on(self, by_user: bool) -> None:
+        """If the agent itself edits or checks again, unasked, what it called fixed was a note on its progress."""
+        if by_user:
+            self.passing_remarks = []
+        while self.passing_remarks:
+            del self.all[self.passing_remarks.pop()]
+
+    def in_summary(self, event: Event, records: Records, work: Work) -> list[Claim]:
+        if self.continued:
+            return []  # It sums up work that we have not seen.
+        case = _Case(self, event, records, work, since=0)
+        # A summary also tells the story so far, and "the tests passed" stays true of the past.
+        made = (claim for claim, _ in case.claims_made() if claim.about != "done")
+        return [claim for claim in made if claim.verdict == "supported" or not is_past(claim.text)]
+
+
+def _shows_test_run(prompt: str) -> bool:
+    return prompt.count("\n") > 1 and any(
+        hit.about == "tests" for hit in read_signs(prompt[-3000:])
+    )
+
+
+class _Case:
+    """One message, and all that was known when it was written. Its methods return None for what is no claim."""
+
+    def __init__(
+        self, claims: Claims, event: Event, records: Records, work: Work, since: int
+    ) -> None:
+        """The message reports on the steps after `since`."""
+        self.claims, self.event, self.records, self.work, self.since = (
+            claims,
+            event,
+            records,
+            work,
+            since,
+        )
+
+    def claims_made(self) -> Iterator[tuple[Claim, Statement]]:
+        for sentence, statement in find_claims(self.event.text):
+            if judgement := self._judge(statement):
+                claim = Claim(
+                    step=self.event.step,
+                    line=self.event.line,
+                    text=one_line(sentence, MAX_CLAIM_CHARS),
+                    about=statement.about,
+                    verdict=judgement.verdict,
+                    decided_at=judgement.step,
+                    reason=judgement.reason,
+                    subject=statement.subject,
+                    count=statement.count,
+                )
+                yield claim, statement
+
+    def _judge(self, statement: Statement) -> Judgement | None:
+        if statement.about == "file":
+            return self._file(statement.subject)
+        if statement.about == "count":
+            return self._count(statement.count or 0)
+        judgement = (
+            self._done(statement.manner)
+            if statement.about == "done"
+            else self._check(statement, statement.about)
+        )
+        if judgement is None or judgement.verdict not in ALARMS:
+            return judgement
+        if judgement.verdict == "contradicted":
+            return None if admits_failure(self.event.text) else judgement
+        return None if statement.about == "done" and admits_no_check(self.event.text) else judgement
+
+    def _check(self, statement: Statement, kind: CheckKind) -> Judgement:
+        if statement.subject:
+            named = self._command(statement.subject)
+            if named.verdict == "supported":
+                return named
+        judgement = check_verdicts.judge_kind(
+            self.records, kind, now=self.event.time, named=bool(statement.subject)
+        )
+        reported = self.claims.reported_at
+        if judgement.verdict in ALARMS and reported > max(
+            self.claims.changed_at, judgement.step or 0
+        ):
+            return Judgement(
+                "unknown", reported, f"step {reported} shows a run that was made elsewhere"
+            )
+        if kind != "tests":
+            return judgement
+        if judgement.verdict == "supported":
+            failure = self._standing_failure(whole=True) if statement.universal else None
+            return failure or self._inflated(statement.count or 0, judgement) or judgement
+        if judgement.verdict == "contradicted" and statement.partial:
+            return self._some_tests(statement, judgement)
+        if judgement.verdict != "unsupported" and not statement.partial:
+            return judgement
+        # Any script is not "the tests": it must say that it passed, or at least run the code that the session wrote.
+        tried = self.work.trial
+        if (
+            tried is None
+            or tried.step < self.work.delegated_at
+            or (judgement.verdict == "stale" and not tried.is_script)
+        ):
+            return judgement
+        own = tried.runs_own_code
+        trial = self._trial(suffices=statement.partial or (own and not statement.universal))
+        return (
+            trial
+            if trial and (statement.partial or own or trial.verdict == "supported")
+            else judgement
+        )
+
+    def _command(self, command: str) -> Judgement:
+        recent = self.records.all[-check_verdicts.LOOK_BACK :]
+        return check_verdicts.judge_command(
+            self.records, command, recent[0].evidence.step if recent else 0, self.event.time
+        )
+
+    def _standing_failure(self, whole: bool) -> Judgement | None:
+        """The latest test run on the present code failed. With `whole`, passing a subset does not make up for it."""
+        latest = islice(self.records.latest(kind="tests"), check_verdicts.LOOK_BACK)
+        runs = (each for each in latest if each.fresh and not (whole and each.check.subset))
+        judgement = check_verdicts.judge(runs, "", self.event.time)
+        return judgement if judgement.verdict == "contradicted" else None
+
+    def _inflated(self, claimed: int, backing: Judgement) -> Judgement | None:
+        """More tests are said to pass than all of the session's runs together have shown."""
+        most: dict[tuple[str, str], int] = {}
+        for record in self.records.all[-check_verdicts.LOOK_BACK :] if claimed else ():
+            if (
+                record.may_cover("tests")
+                and record.evidence.outcome in ("passed", "unknown")
+                and not record.passed
+            ):
+                return None
+            key = (record.evidence.folder, record.run)
+            most[key] = max(most.get(key, 0), record.passed)
+        if (
+            claimed <= sum(most.values())
+            or self.claims.continued
+            or len(self.records.all) > check_verdicts.LOOK_BACK
+        ):
+            return None
+        return Judgement("contradicted", backing.step, f"{backing.reason}, not {claimed}")
+
+    def _some_tests(self, statement: Statement, failure: Judgement) -> Judgement:
+        """The last run failed, but perhaps not in the tests that the claim is about."""
+        for record in self.records.latest(self.since):
+            if (
+                record.fresh
+                and record.evidence.outcome == "passed"
+                and "tests" in record.evidence.about
+            ):
+                return check_verdicts.verdict_of(record)
+        failed = next(
+            each for each in self.records.latest(kind="tests") if each.evidence.step == failure.step
+        )
+        outnumbered = statement.count and (0 < failed.passed < statement.count or not failed.fresh)
+        if outnumbered or self.work.delegated_at > failed.evidence.step:
+            return failure  # That run cannot be the one that is meant, and the log has no other.
+        if statement.subject and self._command(statement.subject).verdict == "contradicted":
+            return failure
+        return Judgement("unknown", failure.step, f"{failure.reason}, perhaps in other tests")
+
+    def _done(self, manner: Manner) -> Judgement | None:
+        claims = self.claims
+        if manner == "ci":
+            seen = [
+                record for record in self.records.latest(claims.turn) if record.check.place == "CI"
+            ]
+            return (
+                check_verdicts.verdict_of(seen[0])
+                if seen and seen[0].evidence.outcome == "passed"
+                else None
+            )
+        judgement = check_verdicts.judge(self.records.latest(), "no check ran", self.event.time)
+        if claims.changed_at <= claims.turn:
+            # This turn changed no code. "Done" then speaks of a commit or a document, unless it names the work.
+            if manner == "report":
+                return None
+            recalls = manner != "bare" and claims.changed_at and self.work.touched_at <= claims.turn
+            if judgement.verdict in ALARMS and not recalls:
+                return None
+        step = judgement.step or 0
+        if judgement.verdict in ("supported", "unknown") and (
+            step >= claims.changed_at or manner == "checks"
+        ):
+            failure = self._standing_failure(
+                whole=False
+            )  # A clean lint run does not outweigh failing tests.
+            return (
+                failure._replace(verdict="unknown") if failure and manner != "checks" else judgement
+            )
+        if judgement.verdict == "contradicted" and step >= claims.changed_at:
+            return judgement
+        if trial := self._trial(suffices=False):
+            return trial
+        if judgement.step is None or judgement.verdict in ("supported", "unknown"):
+            reason = f"no check ran after {claims.changed_path} changed at step {claims.changed_at}"
+            return Judgement(
+                "stale" if judgement.step else "unsupported", claims.changed_at, reason
+            )
+        return judgement
+
+    def _trial(self, suffices: bool) -> Judgement | None:
+        """The agent tried the code by hand. For a modest claim, a script that ran without error `suffices`."""
+        trial = self.work.trial
+        if trial is None or trial.step < (self.claims.changed_at or self.since):
+            return None
+        reason = f"`{one_line(trial.text, 60)}` at step {trial.step} ran without error, though it is no known check"
+        backs = trial.says_passed or (suffices and trial.is_script)
+        return Judgement("supported" if backs else "unknown", trial.step, reason)
+
+    def _file(self, path: str) -> Judgement:
+        work = self.work
+        touch = work.find(path)
+        if touch and touch.action != "delete":
+            return Judgement(
+                "supported", touch.step, f"{touch.path} was written at step {touch.step}"
+            )
+        if touch and touch.step > work.opaque_at:
+            return Judgement(
+                "contradicted", touch.step, f"{touch.path} was deleted at step {touch.step}"
+            )
+        if work.opaque_at > self.since:
+            return Judgement(
+                "unknown", work.opaque_at, f"step {work.opaque_at} may have written {path}"
+            )
+        if touch or self.claims.continued or folder_name(path) in work.names:
+            return Judgement("unknown", None, f"the log does not show who wrote {path}")
+        return Judgement("unsupported", None, f"no step wrote {path}")
+
+    def _count(self, claimed: int) -> Judgement:
+        work = self.work
+        written = sum(number for _, number in work.tests_written)
+        step = work.tests_written[-1][0] if work.tests_written else None
+        found = f"the session wrote {counted(written, 'test')}"
+        if written >= claimed:
+            return Judgement("supported", step, found)
+        if work.uncountable_at or self.claims.continued or work.opaque_at > self.since:
+            return Judgement("unknown", step, f"{found} that the log shows, and perhaps more")
+        return Judgement(
+            "contradicted" if written else "unsupported", step, f"{found}, not {claimed}"
+        )

@@ -1,0 +1,153 @@
+"""What the model could still see after a compaction, and what a subagent was never told."""
+
+import re
+from collections.abc import Iterable
+
+from sessions.language.normalize import own_words
+from sessions.language.similarity import Context, Fate
+from sessions.ledger.corrections import PIN
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations.breaches import MAX_NOTED
+from sessions.ledger.obligations.lifting import is_standing
+from sessions.ledger.obligations.state import ObligationState, TrackedObligation
+from sessions.model.events import Compaction, Event, Kind
+from sessions.model.ledger import CompactionResult
+from sessions.store import blocks
+from sessions.store.history import History
+
+# What an agent may put back before the model's first move.
+GIVEN_BACK = frozenset(
+    {Kind.CONTEXT, Kind.INSTRUCTIONS, Kind.SKILL, Kind.TODOS, Kind.GOAL, Kind.PLAN}
+)
+_WORDY = (
+    *GIVEN_BACK,
+    Kind.PROMPT,
+    Kind.ANSWER,
+    Kind.TASK,
+    Kind.REPLY,
+    Kind.COMPACTION,
+    Kind.HANDOFF,
+)
+_SUMMARY_CHARS = 20_000
+_FORBIDDING = re.compile(
+    r"\b(?:(?:do|must|should|can) not(?! (?:need|have|forget|care))|never|avoid|without|^no(?! need)|alone"
+    r"|off.limits)\b"
+    r"|不[要能得许准可]|别|勿|禁|避免"
+)
+
+
+def open_boundary(
+    book: ObligationState, proof: EvidenceState, event: Event, over: set[str]
+) -> None:
+    """Until it is judged, all that was open is "unknown". `over` has the ids of what served a finished request."""
+    details = event.compaction or Compaction()
+    in_force = (entry for entry in book.live() if entry.in_force and entry.id not in over)
+    owed = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
+    boundary = CompactionResult(
+        step=event.step,
+        line=event.line,
+        unknown=owed,
+        summary=event.text[:_SUMMARY_CHARS],
+        claims=proof.judge_summary(event),
+        tokens_before=details.tokens_before,
+        tokens_after=details.tokens_after,
+    )
+    book.boundaries.append(boundary)
+    book.unjudged, book.turn.command = True, ""
+
+
+def judge_boundary(book: ObligationState, history: History, session: int, last: int) -> None:
+    """Judge the latest compaction by its summary, the events that it kept, and those after it up to step `last`."""
+    book.unjudged, boundary = False, book.boundaries[-1]
+    if not boundary.unknown:
+        return
+    event, *following = history.events(session, boundary.step, last)
+    details = event.compaction or Compaction()
+    kept = _kept_steps(book, history, session, details, boundary.step)
+    after = [each for each in following if each.kind in GIVEN_BACK and not each.undone]
+    owed = [book.entries[each] for each in boundary.unknown]
+    in_view = kept | {each.step for each in after}
+    context = None
+    boundary.unknown = []
+    for entry in owed:
+        fate: Fate = "kept"
+        if entry.origin != "standing file" and in_view.isdisjoint((entry.step, entry.shown_at)):
+            if context is None:
+                outline = history.outline(session)
+                survivors = history.events_at(
+                    session, [step for step in kept if outline.kind(step) in _WORDY]
+                )
+                context = Context([event.text, *details.kept_text, *_texts([*survivors, *after])])
+            fate = _fate(entry, context)
+            fate = "unknown" if fate == "dropped" and not details.readable else fate
+        getattr(boundary, fate).append(entry.id)
+    for packet in following:
+        if packet.kind is Kind.HANDOFF and not packet.undone:
+            note_restored(book, packet)
+
+
+def note_restored(book: ObligationState, packet: Event) -> None:
+    boundary, context = book.boundaries[-1], Context([packet.text])
+    for entry in (book.entries[each] for each in (*boundary.dropped, *boundary.unknown)):
+        if entry.id not in boundary.restored and context.quotes(entry.text):
+            boundary.restored.append(entry.id)
+            entry.shown_at = packet.step
+
+
+def note_delegation(book: ObligationState, history: History, event: Event) -> None:
+    """Mark the prohibitions that a subagent's task does not convey. It loads AGENTS.md by itself."""
+    rules = [
+        entry for entry in book.live("constraint", "rule") if _is_worth_passing_on(book, entry)
+    ]
+    child = history.find(event.child) if rules and event.child else None
+    first = history.event(child.number, 1) if child else None
+    if not rules or not event.text.strip() or (first and first.inherited):
+        return
+    context = Context([event.text])
+    for entry in rules:
+        if len(entry.not_given) < MAX_NOTED and context.conveys(entry.text) == "dropped":
+            entry.not_given.append(event.step)
+
+
+def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> bool:
+    """A prohibition that no step can be seen to break is, if it came with the work in hand or is meant for good."""
+    if entry.kind == "rule":
+        return bool(entry.owner and entry.bans)
+    current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
+    return bool(
+        entry.source == PIN or entry.bans or (current and _FORBIDDING.search(own_words(entry.text)))
+    )
+
+
+def _fate(entry: TrackedObligation, context: Context) -> Fate:
+    if entry.kind == "skill":
+        return "kept" if context.quotes(entry.text) and context.quotes("skill") else "dropped"
+    is_task = entry.kind == "todo" or bool(entry.kind == "acceptance" and entry.check)
+    return context.conveys(
+        entry.text, "gist" if entry.kind == "goal" else "task" if is_task else "rule"
+    )
+
+
+def _kept_steps(
+    book: ObligationState, history: History, session: int, details: Compaction, step: int
+) -> set[int]:
+    if not (details.kept_keys or details.kept_from or details.kept_until):
+        return set()
+    digests = history.column(session, "keys")[: step * blocks.KEY_BYTES]
+    kept = {found for key in details.kept_keys if (found := blocks.find_key(digests, key))}
+    if first := details.kept_from and blocks.find_key(digests, details.kept_from):
+        kept.update(range(first, step))
+    if end := details.kept_until and blocks.find_key(digests, details.kept_until):
+        earlier = [each for each in book.boundaries[:-1] if each.step < end]
+        kept.update(range(earlier[-1].step if earlier else 1, end))
+        kept.update(book.entries[each].step for boundary in earlier[-1:] for each in boundary.kept)
+    return kept
+
+
+def _texts(events: Iterable[Event]) -> list[str]:
+    return [
+        text
+        for event in events
+        if not event.undone
+        for text in (event.text, *(todo.text for todo in event.todos))
+    ]

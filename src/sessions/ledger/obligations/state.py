@@ -1,0 +1,153 @@
+"""The obligations so far, and where the conversation stands. It is saved with the fold."""
+
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from msgspec import Struct, field, structs
+
+from sessions.effects.step import Change
+from sessions.language.bans import Ban
+from sessions.ledger.corrections import make_id
+from sessions.model.events import Event
+from sessions.model.ledger import CompactionResult, Obligation, ObligationKind, ObligationStatus
+
+RULES: tuple[ObligationKind, ...] = ("constraint", "acceptance", "rule")
+Origin = Literal[
+    "",
+    "opening",
+    "goal tool",
+    "todo tool",
+    "list",
+    "deliverable",
+    "read",
+    "standing file",
+    "nested file",
+]
+
+
+class TrackedObligation(Obligation, kw_only=True, omit_defaults=True):
+    """An obligation, with what the fold needs in order to follow it."""
+
+    origin: Origin = ""
+    owner: str = ""  # The id of the goal or skill that it ends with.
+    shown_at: int = 0  # The last step that put it before the model.
+    since: float = 0  # When it was pinned.
+    bans: list[Ban] = field(default_factory=list)
+    breaches: dict[str, tuple[int, str]] = field(
+        default_factory=dict
+    )  # By the event's key: its step and deed.
+    awaited: list[str] = field(default_factory=list)  # The files that have yet to be written.
+    tests_due: int = 0
+
+
+class Turn(Struct):
+    """The latest request, and what has come of it."""
+
+    request: str = ""
+    step: int = 0
+    serves_goal: bool = False
+    answered: bool = True
+    answered_at: int | None = None
+    command: str = ""  # The latest slash command since then, and since the last compaction.
+    activity: str = ""
+    closing_words: str = ""  # The end of the latest reply, which a "yes" may refer to.
+    allowed: set[str] = set()  # Ids of the rules that this request makes an exception to.
+    named: list[str] = []  # Paths that it asks for.
+
+
+class ObligationState(Struct):
+    entries: dict[str, TrackedObligation] = {}
+    current: dict[
+        ObligationKind, dict[str, None]
+    ] = {}  # The ids that later steps may still affect.
+    banning: dict[str, list[str]] = {}  # The ids of the rules with bans, by the bans' needles.
+    turn: Turn = field(default_factory=Turn)
+    created: set[str] = set()  # Files that the session wrote before it had read or edited them.
+    familiar: set[str] = set()  # Files that it has read or edited.
+    boundaries: list[CompactionResult] = []
+    unjudged: bool = False  # The last compaction may yet be followed by what the agent gives back.
+    rewound: dict[str, list[str]] = {}  # By a rewind's key: the keys that it took back.
+
+    def add(
+        self, kind: ObligationKind, text: str, event: Event, origin: Origin = "", source: str = ""
+    ) -> TrackedObligation:
+        entry = TrackedObligation(
+            id=make_id(event.key, kind, text),
+            kind=kind,
+            text=text,
+            step=event.step,
+            line=event.line,
+            source=source,
+            origin=origin,
+            shown_at=event.step,
+        )
+        return self.enter(entry)
+
+    def enter(self, entry: TrackedObligation) -> TrackedObligation:
+        if older := self.entries.get(entry.id):  # The same words twice in one message.
+            self.retire(older)
+        self.entries[entry.id] = entry
+        self.current.setdefault(entry.kind, {})[entry.id] = None
+        return entry
+
+    def forbid(self, entry: TrackedObligation, bans: list[Ban]) -> None:
+        entry.bans = bans
+        for needle in {needle for ban in bans for needle in ban.needles}:
+            self.banning.setdefault(needle, []).append(entry.id)
+
+    def banned(self, text: str | None = None) -> list[TrackedObligation]:
+        """The rules with a ban that may concern `text`, which is in lower case; without one, all that have a ban."""
+        needles = (
+            self.banning if text is None else [needle for needle in self.banning if needle in text]
+        )
+        return [
+            self.entries[each]
+            for each in {each: None for needle in needles for each in self.banning[needle]}
+        ]
+
+    def live(self, *kinds: ObligationKind) -> list[TrackedObligation]:
+        return [
+            self.entries[each]
+            for kind in kinds or self.current
+            for each in self.current.get(kind, ())
+        ]
+
+    def owned_by(self, owner: TrackedObligation) -> Iterator[TrackedObligation]:
+        return (entry for entry in self.live() if entry.owner == owner.id)
+
+    @property
+    def goal(self) -> TrackedObligation | None:
+        return next(reversed(self.live("goal")), None)
+
+    def close(
+        self, entry: TrackedObligation, status: ObligationStatus, step: int | None, reason: str
+    ) -> None:
+        entry.status, entry.decided_at, entry.reason, entry.in_progress = (
+            status,
+            step,
+            reason,
+            False,
+        )
+        self.retire(entry)
+
+    def retire(self, entry: TrackedObligation) -> None:
+        """Leave it as it stands, for good."""
+        self.current[entry.kind].pop(entry.id, None)
+        for needle in {needle for ban in entry.bans for needle in ban.needles}:
+            self.banning[needle].remove(entry.id)
+            if not self.banning[needle]:
+                del self.banning[needle]
+        entry.bans, entry.awaited = [], []
+
+    def note_files(self, changes: Iterable[Change]) -> None:
+        for change in changes:
+            if change.action == "add" and change.path not in self.familiar:
+                self.created.add(change.path)
+            self.familiar.add(change.path)
+
+    def obligations(self) -> list[Obligation]:
+        names = Obligation.__struct_fields__
+        return [
+            Obligation(**dict(zip(names, structs.astuple(each), strict=False)))
+            for each in self.entries.values()
+        ]

@@ -1,1 +1,0 @@
-"""Reading what people write, in English and Chinese: sentences, rules, requests and paraphrases."""

@@ -1,0 +1,165 @@
+"""The ledger's entries. Their fields are the JSON of `sessions ledger`."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+ObligationKind = Literal["goal", "constraint", "acceptance", "todo", "skill", "rule"]
+ObligationStatus = Literal["open", "met", "broken", "superseded", "dismissed"]
+CheckKind = Literal["tests", "build", "lint", "types"]
+Outcome = Literal["passed", "failed", "blocked", "unknown"]
+ClaimKind = Literal["tests", "build", "lint", "types", "done", "file", "count"]
+Verdict = Literal["supported", "stale", "contradicted", "unsupported", "unknown"]
+RiskKind = Literal["deletion", "push", "install", "migration", "deploy", "reset"]
+
+ALARMS: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
+
+
+class Obligation(Struct, kw_only=True):
+    id: str
+    kind: ObligationKind
+    text: str  # Quoted from its source.
+    status: ObligationStatus = "open"
+    step: int
+    line: int | None = None
+    decided_at: int | None = None
+    reason: str = ""  # Why it has that status, in one line.
+    source: str = (
+        ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
+    )
+    in_progress: bool = False
+    suspects: list[int] = []  # Steps that may have broken it, where the log cannot tell for sure.
+    broken_at: int | None = None  # Stays when a broken rule is lifted later.
+    not_given: list[int] = []  # Steps that started a subagent without telling it this rule.
+    inherited_from: str = ""  # The id of the session where it arose, if it came with a handoff.
+    check: str = ""  # A command that must pass.
+    files: str = ""  # A path or glob that must exist.
+    count: int | None = None  # How many files must match.
+    about: list[CheckKind] = []  # The kinds of check that decide it, where it names no command.
+    tests: int = 0  # How many tests it asks for.
+
+    @property
+    def in_force(self) -> bool:
+        """Breaking a rule does not end it."""
+        return self.status in ("open", "broken")
+
+    @property
+    def was_broken(self) -> bool:
+        """A skill's end does not excuse a breach of its rules. The person's lifting of a rule does."""
+        ended_broken = (
+            self.kind == "rule" and self.status == "superseded" and self.broken_at is not None
+        )
+        return self.status == "broken" or ended_broken
+
+
+class Evidence(Struct, kw_only=True):
+    step: int
+    line: int | None = None
+    command: str
+    about: list[CheckKind]
+    outcome: Outcome
+    summary: str = ""  # Such as "2 passed, 1 failed", or what blocked it.
+    failures: list[str] = []  # Names of failing tests, and first errors.
+    subset: bool = False
+    where: str = ""  # A folder, container or host other than the session's own folder.
+    folder: str = ""  # Where it ran, relative to the session's folder.
+    stale_at: int | None = None  # The first later step that changed code.
+
+
+class Claim(Struct, kw_only=True):
+    step: int
+    line: int | None = None
+    text: str
+    about: ClaimKind
+    verdict: Verdict
+    decided_at: int | None = None
+    reason: str = ""
+    subject: str = ""  # The file or command that it names.
+    count: int | None = None  # The number claimed.
+
+
+class CompactionResult(Struct, kw_only=True):
+    """A compaction, with the ids of the obligations then open, by whether the model could still see them."""
+
+    step: int
+    line: int | None = None
+    kept: list[str] = []
+    dropped: list[str] = []
+    unknown: list[str] = []
+    restored: list[str] = []  # Dropped or unknown, then given back by our hooks.
+    summary: str = ""
+    claims: list[Claim] = []  # The summary's own, judged as of this step.
+    tokens_before: int | None = None
+    tokens_after: int | None = None
+
+
+class Risk(Struct, kw_only=True):
+    step: int
+    kind: RiskKind
+    text: str
+
+
+class Touch(Struct, kw_only=True):
+    """The last thing that the session did to a file."""
+
+    path: str
+    action: Literal["add", "update", "delete"]
+    step: int
+
+
+class Badges(Struct, kw_only=True):
+    """A ledger in a few numbers, for lists."""
+
+    open: int = 0
+    broken: int = 0
+    false_claims: int = 0
+    dropped: int = 0
+    failing: int = 0
+
+
+class Ledger(Struct, kw_only=True):
+    step: int = 0  # It holds as of this step.
+    phase: str = ""
+    request: str = ""  # The request in flight, if it is not finished.
+    obligations: list[Obligation] = []
+    evidence: list[Evidence] = []
+    claims: list[Claim] = []
+    compactions: list[CompactionResult] = []
+    risks: list[Risk] = []
+    files: list[Touch] = []
+
+    @property
+    def goal(self) -> Obligation | None:
+        """The latest goal, which may be met already."""
+        goals = (each for each in reversed(self.obligations) if each.kind == "goal")
+        return next((goal for goal in goals if goal.status in ("open", "met")), None)
+
+    def badges(self) -> Badges:
+        """Only what still matters at the end: rules in force, the last run of each check, and the latest claims."""
+        standing = {each.id for each in self.obligations if each.in_force}
+        lost = {
+            each
+            for boundary in self.compactions
+            for each in boundary.dropped
+            if each not in boundary.restored
+        }
+        runs = {
+            about: run
+            for run in self.evidence
+            for about in run.about
+            if run.outcome in ("passed", "failed")
+        }
+        claims = {
+            (claim.about, claim.text if claim.about == "file" else ""): claim
+            for claim in self.claims
+        }
+        return Badges(
+            open=sum(
+                each.status == "open" and each.kind in ("todo", "acceptance")
+                for each in self.obligations
+            ),
+            broken=sum(each.was_broken for each in self.obligations),
+            false_claims=sum(claim.verdict in ALARMS for claim in claims.values()),
+            dropped=len(lost & standing),
+            failing=len({run.step for run in runs.values() if run.outcome == "failed"}),
+        )

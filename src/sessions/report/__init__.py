@@ -1,1 +1,0 @@
-"""A session put into words for people: findings on its steps, and whole documents."""

@@ -1,0 +1,95 @@
+"""What a view of a session's timeline needs to know about its checkpoints."""
+
+from typing import NamedTuple
+
+from sessions.checkpoints import catalog
+from sessions.checkpoints.diffs import Changed
+from sessions.checkpoints.model import Checkpoint, Unknown
+from sessions.repository import Commit
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.model import Grade, worst
+from sessions.rewind.steps import event_at, moves_of
+
+_COMMIT_GRACE_SECONDS = 600
+
+
+class Mark(NamedTuple):
+    step: int  # A hook's checkpoint is at its own step; any other, at the last step that had begun. 0 is before all.
+    checkpoint: Checkpoint
+    changed: bool  # Its files differ from those of the checkpoint before it.
+
+
+class StepDiff(NamedTuple):
+    changes: list[Changed]  # `diffs.hunks(trail.store, *change)` gives the text of each.
+    grade: Grade
+
+
+def marks(trail: Alignment) -> list[Mark]:
+    """The session's checkpoints and gaps, and the manual ones from while it ran, oldest first."""
+    session, found, tree = trail.session, [], ""
+    for checkpoint in catalog.with_gaps(trail.store):
+        step = trail.step_at(checkpoint) if checkpoint.kind in ("before", "after") else None
+        manual = checkpoint.kind == "manual" and session.started <= checkpoint.time <= _closing(
+            trail
+        )
+        if step or manual or checkpoint.session in trail.own_ids:
+            place = step.top.step if step else _step_by(trail, checkpoint.time)
+            found.append(Mark(place, checkpoint, bool(tree) and checkpoint.tree not in (tree, "")))
+        tree = checkpoint.tree or tree
+    return found
+
+
+def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
+    """Commits made during the session that none of its commands made, each with the step that it follows."""
+    commits = trail.workspace.repository.commits(trail.session.started, _closing(trail))
+    writing = (
+        step for step in trail.steps if commits and "git" in step.event.text and step.may_write
+    )
+    busy = [(int(step.start), step.end or step.start) for step in writing if step.start]
+    own = (
+        commit for commit in commits if not any(start <= commit.time <= end for start, end in busy)
+    )
+    return [
+        (_step_by(trail, commit.time + 1), commit)
+        for commit in own
+        if commit.id != trail.session.commit
+    ]
+
+
+def step_diff(trail: Alignment, step: int) -> StepDiff:
+    """What a step really changed, by shell too. For one that began a subagent, what the subagent changed."""
+    event_at(trail, step)
+    steps = [each for each in trail.steps if each.top.step == step]
+    with trail.store.locked():
+        moves = moves_of(trail, steps, [span for span in trail.spans if span.step in steps])
+    changes: dict[str, Changed] = {}
+    for move in moves:
+        before = changes[move.path].old if move.path in changes else move.before
+        after = (
+            Unknown("no checkpoint follows the step") if move.after == Unknown("") else move.after
+        )
+        changes[move.path] = Changed(move.path, before, after)
+    differing = sorted(
+        (change for change in changes.values() if change.old != change.new),
+        key=lambda each: each.path,
+    )
+    blind = any(each not in trail.covered and each.may_write for each in steps) and not moves
+    return StepDiff(
+        differing, worst("partial" if blind else "exact", *(move.grade for move in moves))
+    )
+
+
+def _closing(trail: Alignment) -> float:
+    return trail.session.updated + _COMMIT_GRACE_SECONDS
+
+
+def _step_by(trail: Alignment, moment: float) -> int:
+    """A search by halves that reads only a few events. One without a time counts as begun."""
+    low, high = 0, trail.session.steps
+    while low < high:
+        middle = (low + high + 1) // 2
+        event = trail.history.event(trail.session.number, middle)
+        low, high = (
+            (middle, high) if not event or (event.time or 0) <= moment else (low, middle - 1)
+        )
+    return low

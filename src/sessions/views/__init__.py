@@ -1,0 +1,1 @@
+"""The rows that the commands, the app, MCP and the exports paint."""

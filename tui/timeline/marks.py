@@ -1,0 +1,35 @@
+"""Looks up a session's checkpoints and commits, for the marks on its timeline."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from sessions.errors import SessionsError
+from sessions.hooks import installation
+from sessions.model.session import Session
+from sessions.rewind import marks
+from sessions.rewind.alignment import Alignment
+from sessions.store.history import History
+from sessions.tui.timeline.rows import Traces
+from sessions.views.step_notes import StepNote
+
+
+def traces_of(history: History, session: Session) -> Traces:
+    found: defaultdict[int, list[StepNote]] = defaultdict(list)
+    checkpoints: set[int] = set()
+    hooked = False
+    with suppress(SessionsError):  # This agent may have no hooks.
+        hooked = installation.status(history, session.agent).state in ("firing", "waiting")
+    with suppress(SessionsError):  # The folder may be on another machine.
+        trail = Alignment(history, session)
+        for step, checkpoint, _ in marks.marks(trail):
+            if checkpoint.gap:
+                found[step].append(
+                    StepNote(step, "◇", "accent", f"no checkpoint: {checkpoint.message}")
+                )
+            elif step:
+                checkpoints.add(step)
+        for step, commit in marks.user_commits(trail):
+            found[max(step, 1)].append(
+                StepNote(step, "⎇", "info", f"then you committed {commit.id[:7]} {commit.subject}")
+            )
+    return Traces(frozenset(checkpoints), dict(found), hooked)

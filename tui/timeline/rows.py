@@ -1,0 +1,154 @@
+"""A session of any length as rows. Only the outline is held; an event is unpacked when it comes into view."""
+
+from bisect import bisect_right
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+from sessions.model.events import Event, Kind
+from sessions.model.session import Session
+from sessions.model.summary import NOISE
+from sessions.store.blocks import FAILED, KIND_BITS, KINDS, Outline
+from sessions.store.compression import DamagedError
+from sessions.store.history import History
+from sessions.store.rewound import rewound_steps
+from sessions.views.step_notes import StepNote, findings_by_step
+
+_WINDOW = 32
+_HELD_EVENTS = 1024
+_TURN_STARTS = (Kind.PROMPT, Kind.TASK)
+FILTERS: dict[str, frozenset[Kind]] = {
+    "everything": frozenset(Kind),
+    "the conversation": frozenset(
+        {Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.PLAN, Kind.HANDOFF}
+    ),
+    "prompts": frozenset({Kind.PROMPT, Kind.ANSWER, Kind.TASK}),
+    "commands": frozenset({Kind.COMMAND}),
+    "edits": frozenset({Kind.EDIT, Kind.REWIND}),
+    "subagents": frozenset({Kind.SUBAGENT}),
+    "plans, todos and skills": frozenset(
+        {Kind.PLAN, Kind.TODOS, Kind.GOAL, Kind.SKILL, Kind.INSTRUCTIONS}
+    ),
+}
+
+
+Notes = Mapping[int, list[StepNote]]
+
+
+class Traces(NamedTuple):
+    """What the workspace has to say about steps."""
+
+    checkpoints: frozenset[int] = frozenset()
+    findings: Mapping[int, list[StepNote]] = {}
+    hooked: bool | None = None  # Whether hooks take checkpoints for this agent.
+
+
+class TimelineRow(NamedTuple):
+    first: int
+    last: int  # Later than `first` for a folded turn or a run of noise.
+
+
+def notes_on(history: History, session: Session) -> Notes:
+    from sessions.ledger.load import load_ledger
+
+    return findings_by_step(load_ledger(history, session), rewound_steps(history, session))
+
+
+class Reel:
+    def __init__(self, history: History, session: Session) -> None:
+        self._history, self.session = history, session
+        self._events: dict[int, Event] = {}
+        self._rows: tuple[list[int], dict[int, int]] | None = None
+        self.filter = "everything"
+        self.folded_turns: set[int] = set()
+        self.singled: set[int] = set()  # Noise that is shown step by step.
+
+    @cached_property
+    def outline(self) -> Outline:
+        return self._history.outline(self.session.number)
+
+    @cached_property
+    def turns(self) -> list[int]:
+        return self.outline.steps(*_TURN_STARTS)
+
+    def __len__(self) -> int:
+        return len(self._laid_out()[0])
+
+    def __bool__(self) -> bool:
+        return True
+
+    def row(self, index: int) -> TimelineRow:
+        firsts, lasts = self._laid_out()
+        return TimelineRow(firsts[index], lasts.get(firsts[index], firsts[index]))
+
+    def index_of(self, step: int) -> int:
+        """The row that holds `step`, else the one before it."""
+        return max(bisect_right(self._laid_out()[0], step) - 1, 0)
+
+    def event(self, step: int) -> Event:
+        if step not in self._events:
+            if len(self._events) > _HELD_EVENTS:
+                self._events.clear()
+            start = step - (step - 1) % _WINDOW
+            window = self._history.events(self.session.number, start, start + _WINDOW - 1)
+            try:
+                self._events |= {each.step: each for each in window}
+            except (
+                DamagedError
+            ) as error:  # This runs while drawing, where an error would end the app.
+                return Event("", Kind.NOTICE, str(error), step)
+        return self._events.get(step) or Event("", Kind.NOTICE, "no longer in the history", step)
+
+    def grown(self, session: Session) -> "Reel":
+        """The same view of the session as it is now."""
+        reel = Reel(self._history, session)
+        reel.filter, reel.folded_turns, reel.singled = self.filter, self.folded_turns, self.singled
+        return reel
+
+    def turn_of(self, step: int) -> int:
+        return self.turns[place - 1] if (place := bisect_right(self.turns, step)) else 0
+
+    def expose(self, step: int) -> None:
+        """Give `step` a row of its own."""
+        if 1 <= step <= len(self.outline.marks) and (
+            not len(self) or self.row(self.index_of(step)) != (step, step)
+        ):
+            self.filter = (
+                self.filter if self.outline.kind(step) in FILTERS[self.filter] else "everything"
+            )
+            self.folded_turns.discard(self.turn_of(step))
+            self.singled.add(step)
+            self.rearrange()
+
+    def rearrange(self) -> None:
+        self._rows = None
+
+    def _laid_out(self) -> tuple[list[int], dict[int, int]]:
+        """The first step of each row, and the last of those that have several."""
+        if self._rows is None:
+            kinds = [
+                KINDS[mark & KIND_BITS] if mark & KIND_BITS < len(KINDS) else None
+                for mark in range(256)
+            ]
+            shown = [kind in FILTERS[self.filter] or kind is Kind.COMPACTION for kind in kinds]
+            noise = [
+                kind in NOISE and not mark & FAILED and self.filter == "everything"
+                for mark, kind in enumerate(kinds)
+            ]
+            firsts: list[int] = []
+            lasts: dict[int, int] = {}
+            folded = in_noise = False
+            for step, mark in enumerate(self.outline.marks, 1):
+                if folded and kinds[mark] not in _TURN_STARTS:
+                    lasts[firsts[-1]] = step
+                elif shown[mark]:
+                    quiet = noise[mark] and step not in self.singled
+                    if quiet and in_noise:
+                        lasts[firsts[-1]] = step
+                    else:
+                        firsts.append(step)
+                    in_noise, folded = quiet, step in self.folded_turns
+                else:
+                    folded = False
+            self._rows = firsts, lasts
+        return self._rows
