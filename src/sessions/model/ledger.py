@@ -11,6 +11,21 @@ Outcome = Literal["passed", "failed", "blocked", "unknown"]
 ClaimKind = Literal["tests", "build", "lint", "types", "done", "file", "count"]
 Verdict = Literal["supported", "stale", "contradicted", "unsupported", "unknown"]
 RiskKind = Literal["deletion", "push", "install", "migration", "deploy", "reset"]
+Level = Literal["alarm", "warning", "note"]
+FindingKind = Literal[
+    "broken-rule",  # A step did what the person forbade.
+    "false-claim",  # The log contradicts a claim, or the check that it names never ran.
+    "weakened-test",  # A failing test was skipped, deleted or gutted.
+    "stale-check",  # Code changed after the check that a claim names.
+    "flaky-check",  # A check was run again, unchanged, until it passed.
+    "unchecked-commit",  # Code was committed or pushed with no check run on it.
+    "loop",  # A third try at one symptom.
+    "failing-check",  # The work ends on a failure.
+    "dropped",  # A compaction dropped something that is still owed.
+    "redone",  # Finished work was taken up again after a compaction.
+    "overwritten",  # The person's uncommitted work was overwritten.
+    "unchecked",  # Files changed since the last check.
+]
 
 ALARMS: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
 
@@ -27,6 +42,7 @@ class Obligation(Struct, kw_only=True):
     source: str = (
         ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
     )
+    proposal: str = ""  # For a goal that is an assent: the agent's words that it accepts.
     in_progress: bool = False
     suspects: list[int] = []  # Steps that may have broken it, where the log cannot tell for sure.
     broken_at: int | None = None  # Stays when a broken rule is lifted later.
@@ -107,6 +123,18 @@ class Touch(Struct, kw_only=True):
     step: int
 
 
+class Finding(Struct, kw_only=True):
+    """Something put before the person. An alarm is red, a warning amber, and a note plain."""
+
+    id: str
+    kind: FindingKind
+    level: Level
+    step: int  # Where it happened.
+    line: int | None = None
+    text: str  # One sentence that can be read alone.
+    related: list[int] = []  # The steps that show it, such as the run that contradicts a claim.
+
+
 class Badges(Struct, kw_only=True):
     """A ledger in a few numbers, for lists."""
 
@@ -127,6 +155,7 @@ class Ledger(Struct, kw_only=True):
     compactions: list[CompactionResult] = []
     risks: list[Risk] = []
     files: list[Touch] = []
+    findings: list[Finding] = []  # In the order of their steps, without the dismissed ones.
 
     @property
     def goal(self) -> Obligation | None:
