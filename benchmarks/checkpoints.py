@@ -19,7 +19,8 @@ FILE_BYTES = 4000
 
 
 def measure(count: int, home: Path) -> None:
-    root, rng = home / "project", random.Random(count)
+    root = home / "project"
+    rng = random.Random(count)
     env = {"PATH": os.environ["PATH"], "HOME": str(home)}
     paths = [
         root / f"package{number // 500}/module{number // 25}/file{number}.py"

@@ -14,7 +14,8 @@ from benchmarks.wording import Wording
 
 START = 1_767_225_600
 MEDIAN_BYTES = 300_000
-LARGEST_SHARE, LARGEST_BYTES = 0.2, 200_000_000
+LARGEST_SHARE = 0.2
+LARGEST_BYTES = 200_000_000
 CLAUDE_SHARE = 0.6
 
 
@@ -26,7 +27,8 @@ class Corpus(NamedTuple):
 
 def generate(home: Path, megabytes: int, seed: int = 1, tiny: int = 0) -> Corpus:
     """One huge session and a log-normal spread of others; or else `tiny` sessions of one turn each."""
-    wording, total = Wording(seed), megabytes * 1_000_000
+    wording = Wording(seed)
+    total = megabytes * 1_000_000
     projects = [f"/code/{wording.vocabulary[-number]}" for number in range(1, 30)]
     logs: list[tuple[Log, Path]] = []
     written = 0

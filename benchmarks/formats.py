@@ -15,7 +15,9 @@ Record = dict[str, Any]
 
 class Log:
     def __init__(self, wording: Wording, cwd: str, start: float) -> None:
-        self.wording, self.cwd, self.clock = wording, cwd, start
+        self.wording = wording
+        self.cwd = cwd
+        self.clock = start
         self.id = self.uuid()
 
     def uuid(self) -> str:
@@ -69,17 +71,17 @@ class ClaudeLog(Log):
             yield from self._call(act)
 
     def _call(self, act: Act) -> Iterator[Record]:
-        call, path, text = (
-            "toolu_" + self.wording.identifier(),
-            f"{self.cwd}/{act.text}",
-            act.output,
-        )
+        call = "toolu_" + self.wording.identifier()
+        path = f"{self.cwd}/{act.text}"
+        text = act.output
         details: Record
         if act.kind == "read":
-            name, arguments = "Read", {"file_path": path}
+            name = "Read"
+            arguments = {"file_path": path}
             details = {"type": "text", "file": {"filePath": path, "content": text}}
         elif act.kind == "edit":
-            name, arguments = "Edit", {"file_path": path, "old_string": act.old, "new_string": text}
+            name = "Edit"
+            arguments = {"file_path": path, "old_string": act.old, "new_string": text}
             lines = [f"-{line}" for line in act.old.split("\n")] + [
                 f"+{line}" for line in text.split("\n")
             ]
@@ -91,7 +93,8 @@ class ClaudeLog(Log):
             }
             text = f"The file {path} has been updated successfully."
         else:
-            name, arguments = "Bash", {"command": act.text}
+            name = "Bash"
+            arguments = {"command": act.text}
             details = {"stdout": text, "stderr": "", "interrupted": False}
         yield self._assistant({"type": "tool_use", "id": call, "name": name, "input": arguments})
         for event in ("PreToolUse", "PostToolUse"):

@@ -30,7 +30,8 @@ from sessions.tui.timeline.view import TimelineView
 from tests.tui.support import press, settle
 
 REPEATS = 5
-TYPING_SECONDS, REPEAT_SECONDS = 0.12, 0.03
+TYPING_SECONDS = 0.12
+REPEAT_SECONDS = 0.03
 IDLE_SECONDS = 60
 EMPTY_APP = """
 from textual.app import App
@@ -42,7 +43,8 @@ Empty().run()
 
 
 def commands(home: Home, session: Session) -> None:
-    ref, history = session.id, History()
+    ref = session.id
+    history = History()
     [last] = history.events_at(
         session.number, history.outline(session.number).steps(Kind.REPLY)[-1:]
     )
@@ -89,7 +91,8 @@ def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> f
     """Seconds until `sign` is drawn; or, with `idle`, the share of a core that it uses afterwards."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 140))
-    started, drawn = time.perf_counter(), b""
+    started = time.perf_counter()
+    drawn = b""
     process = subprocess.Popen(
         argv, cwd=home.folder, env=home.env, stdin=theirs, stdout=theirs, stderr=theirs
     )
@@ -143,7 +146,8 @@ class TimedApp(SessionsApp):
         """From a key to the first frame in which `shows` holds."""
         from textual.events import Key  # Only after the app, which sets Textual's frame rate.
 
-        self.awaited, started = (shows, asyncio.Future()), time.perf_counter()
+        self.awaited = (shows, asyncio.Future())
+        started = time.perf_counter()
         self.post_message(Key("space" if key == " " else key, key if len(key) == 1 else None))
         await self.awaited[1]
         return time.perf_counter() - started
@@ -153,7 +157,8 @@ async def screens(session: Session, queries: list[str]) -> None:
     app = TimedApp()
     async with app.run_test(size=(140, 40)) as pilot:
         await settle(pilot)
-        browse, strokes = app.screen, []
+        browse = app.screen
+        strokes = []
         for query in queries:
             for end, sign in enumerate(query, 1):
                 strokes.append(

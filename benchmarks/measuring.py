@@ -34,7 +34,8 @@ class Home:
     def run(
         self, *argv: str, stdin: str = "", on_line: Callable[[str], object] = bool, **variables: str
     ) -> Run:
-        started, lines = time.perf_counter(), []
+        started = time.perf_counter()
+        lines = []
         pipe = subprocess.PIPE
         process = subprocess.Popen(
             argv,

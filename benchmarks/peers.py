@@ -23,7 +23,8 @@ SEARCHES = {
     "fr": ("fr", "--json", "--limit", "20"),
     "agentsview": ("agentsview", "session", "search", "--json", "--limit", "20"),
 }
-QUERIES, APPENDS = 15, 5
+QUERIES = 15
+APPENDS = 5
 PATIENCE_SECONDS = 60
 
 
@@ -36,7 +37,8 @@ def index_cold(name: str, home: Home) -> tuple[Run, float]:
             else home.run(name, "sync", AGENTSVIEW_NO_DAEMON="1")
         )
         return run, run.seconds
-    started, talk_done = time.perf_counter(), []
+    started = time.perf_counter()
+    talk_done = []
 
     def note(line: str) -> None:
         if not line.startswith("Indexing tool output"):

@@ -52,8 +52,10 @@ def recalled(text: str, style: str, chance: random.Random) -> str | None:
 
 
 def mistyped(word: str, chance: random.Random) -> str:
-    at, letter = chance.randrange(len(word) - 1), chance.choice("abcdefghijklmnopqrstuvwxyz")
-    head, tail = word[:at], word[at:]
+    at = chance.randrange(len(word) - 1)
+    letter = chance.choice("abcdefghijklmnopqrstuvwxyz")
+    head = word[:at]
+    tail = word[at:]
     return chance.choice(
         (
             head + tail[1:],
@@ -94,7 +96,9 @@ def main() -> None:
         history = History()
         refresh(history.database)
         searcher = Searcher(history)
-        asked, first, near = Counter[str](), Counter[str](), Counter[str]()
+        asked = Counter[str]()
+        first = Counter[str]()
+        near = Counter[str]()
         for session, kind, style, query in trials(history, args.seed, args.per_session):
             hits = searcher.search(query, limit=3).hits
             order = [hit.session for hit in hits]

@@ -39,7 +39,8 @@ def _call(wording: Wording) -> Act:
             old=wording.code(wording.size(4)),
         )
     if roll < 0.6:
-        passed, failed = wording.size(40), int(roll < 0.52)
+        passed = wording.size(40)
+        failed = int(roll < 0.52)
         ending = f"{'1 failed, ' * failed}{passed} passed in 1.2s"
         return Act(
             "command", "python -m pytest -q 2>&1 | tail -20", f"{wording.code(6)}\n{ending}", failed

@@ -37,7 +37,8 @@ CODE = [
     "    # {prose}",
     "  }}",
 ]
-VOCABULARY, POOL = 60_000, 150_000
+VOCABULARY = 60_000
+POOL = 150_000
 
 
 class Wording:

@@ -47,17 +47,18 @@ class History(Reader[Place]):
                 self.restart()
                 file.seek(0)
                 raw = file.read()
-        base, line, counted = self.state.offset, self.state.line, 0
+        base = self.state.offset
+        line = self.state.line
+        counted = 0
         for header, end in _chats(raw):
             start = header.start()
-            line, counted = line + raw.count(b"\n", counted, start), start
+            line = line + raw.count(b"\n", counted, start)
+            counted = start
             chat = raw[start : raw.rfind(b"\n", start, end) + 1]
             if b"\n#### " in chat:
-                self.state.offset, self.state.line, self.state.header = (
-                    base + start,
-                    line,
-                    header[0],
-                )
+                self.state.offset = base + start
+                self.state.line = line
+                self.state.header = header[0]
                 self.attempt(self._tell, header[1].decode(), chat.decode(errors="replace"), line)
         self.state.sessions.clear()
         yield self.flush()
@@ -66,7 +67,8 @@ class History(Reader[Place]):
         folder = os.path.dirname(self.source.path)
         session_id = hashlib.blake2b(os.fsencode(f"{folder} {started}"), digest_size=8).hexdigest()
         writer = EventWriter(self.session(session_id), {}, time=local_seconds(started))
-        writer.info.cwd, proposed = folder, dict[str, list[str]]()
+        writer.info.cwd = folder
+        proposed = dict[str, list[str]]()
         lines = enumerate(chat.replace("\r\n", "\n").split("\n"), first_line + 1)
         for speaker, run in groupby(lines, lambda numbered: _speaker(numbered[1])):
             block = list(run)
@@ -86,7 +88,8 @@ class History(Reader[Place]):
 
 def _chats(raw: bytes) -> list[tuple[re.Match[bytes], int]]:
     """Each chat's header and end. A launch that restores the history goes on with the chat before it."""
-    headers, chats = list(_HEADER.finditer(raw)), list[tuple[re.Match[bytes], int]]()
+    headers = list(_HEADER.finditer(raw))
+    chats = list[tuple[re.Match[bytes], int]]()
     for header, end in zip(
         headers, [*(header.start() for header in headers[1:]), len(raw)], strict=False
     ):
@@ -133,10 +136,8 @@ def _noted(writer: EventWriter, text: str, proposed: dict[str, list[str]]) -> No
             _count(note[name] or "0") for name in ("sent", "cached", "received")
         )
         writer.recorder.spend(max(sent - cached, 0), cached, received)
-    writer.info.model, writer.info.version = (
-        note["model"] or writer.info.model,
-        note["version"] or writer.info.version,
-    )
+    writer.info.model = note["model"] or writer.info.model
+    writer.info.version = note["version"] or writer.info.version
 
 
 def _count(rounded: str) -> int:

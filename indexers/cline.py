@@ -46,20 +46,21 @@ class Messages(DocumentReader):
                 self.attempt(self._compaction, writer, compaction)
 
     def _describe(self, writer: EventWriter, origin: Json) -> None:
-        info, about = writer.info, load_file(self.source.companions[0]) or {}
+        info = writer.info
+        about = load_file(self.source.companions[0]) or {}
         metadata = about.get("metadata") or {}
-        info.parent, info.version = origin.get("parentThreadId", ""), origin.get("version", "")
+        info.parent = origin.get("parentThreadId", "")
+        info.version = origin.get("version", "")
         info.relation, info.title = (
             ("subagent", "") if info.parent else ("", metadata.get("title", ""))
         )
-        info.cwd, info.branch = about.get("cwd", ""), (metadata.get("git") or {}).get("branch", "")
+        info.cwd = about.get("cwd", "")
+        info.branch = (metadata.get("git") or {}).get("branch", "")
 
     def _message(self, writer: EventWriter, message: Json) -> None:
-        key, writer.time, content = (
-            message.get("id"),
-            seconds(message.get("ts")),
-            message["content"],
-        )
+        key = message.get("id")
+        writer.time = seconds(message.get("ts"))
+        content = message["content"]
         if metrics := message.get("metrics"):
             cached = metrics.get("cacheReadTokens", 0)
             writer.recorder.spend(
@@ -97,7 +98,8 @@ class Messages(DocumentReader):
         for index, call in enumerate(self._calls.pop(block["tool_use_id"], ())):
             item = items[min(index, len(items) - 1)]
             item = item if isinstance(item, dict) else {"result": item}
-            result, error = item.get("result") or item.get("text"), text_of(item.get("error"))
+            result = item.get("result") or item.get("text")
+            error = text_of(item.get("error"))
             failed = block.get("is_error") or item.get("success") is False or bool(error)
             exited = _EXITED.match(error)
             code = int(exited[1]) if exited else 0 if item.get("success") else None
@@ -134,7 +136,8 @@ class Messages(DocumentReader):
 
 def _calls(writer: EventWriter, block: Json, key: object) -> list[Event]:
     """One call may run several commands, or read several files. Each is a step."""
-    name, arguments = block["name"], block.get("input")
+    name = block["name"]
+    arguments = block.get("input")
     listed, single = _SEVERAL.get(name, ("", ""))
     if isinstance(arguments, dict) and isinstance(items := arguments.get(listed), list):
         each = [item if isinstance(item, dict) else {single: item} for item in items]

@@ -39,10 +39,8 @@ class Chat(DocumentReader):
         writer = EventWriter(
             self.session(self.source.key), TOOLS, time=seconds(document.get("ctime"))
         )
-        writer.info.title, writer.info.cwd = (
-            document.get("title", ""),
-            document.get("workspaceDirectory", ""),
-        )
+        writer.info.title = document.get("title", "")
+        writer.info.cwd = document.get("workspaceDirectory", "")
         for message in self._whole(document["messages"]):
             self.attempt(self._message, writer, message)
 
@@ -69,7 +67,8 @@ class Chat(DocumentReader):
             return
         writer.time = seconds(message.get("completedAt")) or writer.time
         for model in (message.get("modelUsage") or {}).get("models") or ():
-            cached, writer.info.model = model.get("cacheReadTokens", 0), model.get("modelId", "")
+            cached = model.get("cacheReadTokens", 0)
+            writer.info.model = model.get("modelId", "")
             writer.recorder.spend(
                 max(model.get("promptTokens", 0) - cached, 0), cached, model.get("completionTokens")
             )
@@ -86,7 +85,9 @@ class Chat(DocumentReader):
             self.attempt(self._element, writer, element, discarded)
 
     def _element(self, writer: EventWriter, element: Json, discarded: bool) -> None:
-        kind, key, event = element.get("type"), element.get("id"), None
+        kind = element.get("type")
+        key = element.get("id")
+        event = None
         discarded = discarded or bool(element.get("discard"))
         if kind in _SPEECH:
             event = writer.say(_SPEECH[kind], key, text_of(element.get("content")))
@@ -100,8 +101,11 @@ class Chat(DocumentReader):
             event.undone = discarded
 
     def _tool(self, writer: EventWriter, element: Json) -> Event | None:
-        key, name, arguments = element.get("id"), element["toolName"], element.get("params") or {}
-        result, status = element.get("result") or {}, _ENDINGS.get(element.get("toolState", ""))
+        key = element.get("id")
+        name = element["toolName"]
+        arguments = element.get("params") or {}
+        result = element.get("result") or {}
+        status = _ENDINGS.get(element.get("toolState", ""))
         metadata = result.get("metadata") or {}
         if name == "compress_message":  # The summary stays on the server.
             return writer.compaction(key, "") if status is Status.OK else None
@@ -116,12 +120,11 @@ class Chat(DocumentReader):
             child = EventWriter(
                 self.session(f"{self.source.key}:{call.key}"), TOOLS, time=writer.time
             )
-            child.info.parent, child.info.relation, child.info.cwd = (
-                writer.info.id,
-                "subagent",
-                writer.info.cwd,
-            )
-            call.kind, call.child = Kind.SUBAGENT, child.info.id
+            child.info.parent = writer.info.id
+            child.info.relation = "subagent"
+            child.info.cwd = writer.info.cwd
+            call.kind = Kind.SUBAGENT
+            call.child = child.info.id
             child.prompt("task", call.text)
             self._walk(child, element.get("children") or [], discarded=False)
         if status:

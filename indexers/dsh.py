@@ -61,11 +61,13 @@ class HarnessLog(LineReader[LogState]):
         writer = EventWriter(
             self.session(self.source.key), TOOLS, self.line, seconds(record.get("time"))
         )
-        kind, state = record["type"], self.state
+        kind = record["type"]
+        state = self.state
         if kind == "session":
             self._header(writer, record)
             return
-        seq, data = int(record.get("seq", 0)), record.get("data") or {}
+        seq = int(record.get("seq", 0))
+        data = record.get("data") or {}
         if kind == "session/end-seed" and data.get("inherited"):
             state.seed_length = min(state.seed_length, seq)
         writer.inherited = seq < state.seed_length
@@ -77,7 +79,8 @@ class HarnessLog(LineReader[LogState]):
 
     def _header(self, writer: EventWriter, header: Json) -> None:
         info = writer.info
-        info.cwd, info.parent = header.get("cwd", ""), header.get("parentSession", "")
+        info.cwd = header.get("cwd", "")
+        info.parent = header.get("parentSession", "")
         info.relation = (
             "subagent" if header.get("origin") == "subagent" else "fork" if info.parent else ""
         )
@@ -128,7 +131,8 @@ class HarnessLog(LineReader[LogState]):
         return []
 
     def _user(self, writer: EventWriter, message: Json, key: str) -> Event | None:
-        source, content = message["source"], message["content"]
+        source = message["source"]
+        content = message["content"]
         origin = source.get("plugin") or source["kind"]
         if origin == "user":  # A subagent's task has a second block, on how to report back.
             return writer.prompt(
@@ -143,16 +147,16 @@ class HarnessLog(LineReader[LogState]):
         return writer.say(Kind.CONTEXT, key, text_of(content), name=origin)
 
     def _assistant(self, writer: EventWriter, seq: int, data: Json) -> list[Event | None]:
-        message, usage, self.state.reply = data["message"], data.get("usage"), seq
+        message = data["message"]
+        usage = data.get("usage")
+        self.state.reply = seq
         writer.info.model = (message.get("source") or {}).get("model") or writer.info.model
         if usage and not writer.inherited:
             writer.recorder.spend(
                 usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens")
             )
-        kinds, key = (
-            {"text": Kind.REPLY, "reasoning": Kind.THINKING},
-            message.get("id") or f"seq{seq}",
-        )
+        kinds = {"text": Kind.REPLY, "reasoning": Kind.THINKING}
+        key = message.get("id") or f"seq{seq}"
         blocks = (block for block in message["content"] if block["type"] in kinds)
         return [
             writer.say(kinds[block["type"]], numbered(key, at), block["text"])
@@ -166,13 +170,15 @@ class HarnessLog(LineReader[LogState]):
             return
         if message["content"] and message["content"][0].get("type") == "tool-result":
             result = message["content"][0]
-        output, code = text_of(result.get("content")), None
+        output = text_of(result.get("content"))
+        code = None
         status = Status.ERROR if result.get("isError") else Status.OK
         started = _JOB.match(output)
         if (data.get("error") or {}).get("code") == "ABORTED":
             status = Status.INTERRUPTED
         elif started and call.kind is Kind.SUBAGENT:
-            call.child, self.state.subagents[started[2]] = started[2], call.key
+            call.child = started[2]
+            self.state.subagents[started[2]] = call.key
         elif call.kind is Kind.COMMAND and status is Status.OK:
             bare, ending = cut_ending(_ENDING, output)
             if started and call.exit_code is None:
@@ -180,7 +186,8 @@ class HarnessLog(LineReader[LogState]):
             elif ending and ending[2]:
                 status = Status.INTERRUPTED
             else:
-                output, code = bare, int(ending[1]) if ending else call.exit_code or 0
+                output = bare
+                code = int(ending[1]) if ending else call.exit_code or 0
         elif call.changes and (data.get("meta") or {}).get("operation") == "update":
             call.changes[0].action = "update"
         if writer.finish(call, output, status, code).kind is Kind.SKILL:
@@ -222,7 +229,8 @@ def _turn_end(writer: EventWriter, reason: Json, key: str) -> Event | None:
 
 def _unwrap_skill(skill: Event) -> Event:
     if wrapped := _SKILL.search(skill.text):
-        skill.path, skill.text = wrapped[1] or "", wrapped[2].strip()
+        skill.path = wrapped[1] or ""
+        skill.text = wrapped[2].strip()
     return skill
 
 

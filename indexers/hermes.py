@@ -93,9 +93,11 @@ class Store(DatabaseReader[Reading]):
         if progress.last and (
             progress.shape != self._shape(chain, progress.last) or any(map(_summary_in, rows))
         ):
-            progress, rows = self.start_over(session_id), self._rows(chain, 0)
+            progress = self.start_over(session_id)
+            rows = self._rows(chain, 0)
         if rows:
-            progress.last, progress.shape = rows[-1]["id"], self._shape(chain, rows[-1]["id"])
+            progress.last = rows[-1]["id"]
+            progress.shape = self._shape(chain, rows[-1]["id"])
         writer = EventWriter(self.session(session_id), TOOLS)
         self.attempt(self._describe, writer.info)
         context: list[Seen] = []
@@ -131,10 +133,8 @@ class Store(DatabaseReader[Reading]):
 
     def _describe(self, info: SessionInfo) -> None:
         first, *later = chain = [self._sessions[each] for each in self._chains[info.id]]
-        info.parent, info.resume_id = (
-            first.get("parent_session_id", ""),
-            later[-1]["id"] if later else "",
-        )
+        info.parent = first.get("parent_session_id", "")
+        info.resume_id = later[-1]["id"] if later else ""
         info.relation = (
             "subagent" if _relation(first) == "subagent" else "fork" if info.parent else ""
         )
@@ -148,7 +148,9 @@ class Store(DatabaseReader[Reading]):
         info.tokens = Tokens(fresh + written, cached, output)
 
     def _take(self, writer: EventWriter, row: Json, keys: list[str]) -> None:
-        writer.time, key, text = seconds(row.get("timestamp")), f"row{row['id']}", row["content"]
+        writer.time = seconds(row.get("timestamp"))
+        key = f"row{row['id']}"
+        text = row["content"]
         events: list[Event | None] = []
         if row["role"] == "assistant":
             events += assistant_events(writer, row, key)
@@ -206,7 +208,9 @@ def _compact(
     writer: EventWriter, rows: list[Json], boundary: int, context: list[Seen], head: int
 ) -> tuple[list[Seen], int]:
     """Record the summary at `boundary`. Returns the new context, and the first row after its copies."""
-    kept, rest, at = context[:head], context[head:], boundary + 1
+    kept = context[:head]
+    rest = context[head:]
+    at = boundary + 1
     summary = _summary_in(rows[boundary])
     assert summary
     restated = [text.strip() for text in summary.group("prior", "later") if text and text.strip()]
@@ -220,10 +224,8 @@ def _compact(
         else:
             break
         at += 1
-    writer.time, keys = (
-        seconds(rows[boundary].get("timestamp")),
-        [key for _, keys in kept for key in keys],
-    )
+    writer.time = seconds(rows[boundary].get("timestamp"))
+    keys = [key for _, keys in kept for key in keys]
     writer.compaction(
         f"row{rows[boundary]['id']}", summary["summary"], kept_keys=keys, kept_text=restated
     )
@@ -235,20 +237,26 @@ def _result(writer: EventWriter, call: Event, text: str) -> None:
     if not isinstance(result, dict):
         writer.finish(call, text)
         return
-    error, code = text_of(result.get("error")), result.get("exit_code")
+    error = text_of(result.get("error"))
+    code = result.get("exit_code")
     status = Status.ERROR if error or result.get("success") is False else Status.OK
     output = text_of(result.get("output", result.get("content", error or text))) or error
     if call.kind is Kind.COMMAND and code == -1 and error:
-        status, code = Status.REFUSED if error.startswith("BLOCKED") else Status.ERROR, None
+        status = Status.REFUSED if error.startswith("BLOCKED") else Status.ERROR
+        code = None
     elif call.kind is Kind.COMMAND and "pid" in result:
-        status, code = Status.RUNNING, None
+        status = Status.RUNNING
+        code = None
     elif code in _STOPPED_CODES:
         status = Status.INTERRUPTED
     elif call.name == "todo" and "todos" in result:
-        call.kind, call.text, output = Kind.TODOS, "", ""
+        call.kind = Kind.TODOS
+        call.text = ""
+        output = ""
         call.todos = [todo(item.get("content"), item.get("status")) for item in result["todos"]]
     elif len(call.changes) == 1 and result.get("diff"):
-        call.changes[0].diff, output = hunks(result["diff"]), ""
+        call.changes[0].diff = hunks(result["diff"])
+        output = ""
     writer.finish(call, output, status, code)
 
 

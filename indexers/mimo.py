@@ -33,7 +33,9 @@ class MimoConversation(Conversation):
             return self.main
         recorder = self.recorders(self._child(message.actor))
         info = recorder.info
-        info.parent, info.relation, info.cwd = self.main.info.id, "subagent", self.main.info.cwd
+        info.parent = self.main.info.id
+        info.relation = "subagent"
+        info.cwd = self.main.info.cwd
         if info.id not in self.reading.inner:
             self.reading.inner.append(info.id)
         return recorder
@@ -65,13 +67,16 @@ class MimoConversation(Conversation):
             and "status" in metadata
             and "id" in metadata
         ):
-            tasks, operation = self.reading.tasks, part["state"]["input"]["operation"]
+            tasks = self.reading.tasks
+            operation = part["state"]["input"]["operation"]
             known = tasks.get(task_id := str(metadata["id"]))
             if operation["action"] != "get" and (
                 text := operation.get("summary") or (known and known.text)
             ):
                 tasks[task_id] = todo(text, _STATUSES.get(metadata["status"], metadata["status"]))
-                call.kind, call.text, call.todos = Kind.TODOS, "", list(tasks.values())
+                call.kind = Kind.TODOS
+                call.text = ""
+                call.todos = list(tasks.values())
         return call
 
     def _checkpoint(self, writer: EventWriter, message: Message, checkpoint: Json) -> Events:
@@ -124,7 +129,9 @@ class MimoStore(Store):
                 "SELECT count(*) FROM message WHERE session_id = ?", info.id
             )
             if 0 < len(conversation.imported) < count:  # The person went on with it here.
-                info.copy_of, info.parent, info.relation = "", original, "fork"
+                info.copy_of = ""
+                info.parent = original
+                info.relation = "fork"
             else:
                 info.copy_of = original
         return conversation

@@ -23,21 +23,18 @@ _AROUND_TASK = re.compile(r"([^{}]*)\{\{\s*task\s*\}\}([^{]{0,40})")
 
 class Trajectory(DocumentReader):
     def tell(self, document: Json) -> None:
-        messages, about = document["messages"], document["info"]
+        messages = document["messages"]
+        about = document["info"]
         first = next((message for message in messages if message.get("role") == "assistant"), None)
         if first is None or not document["trajectory_format"].startswith("mini-swe-agent"):
             return
         started = (first.get("extra") or {}).get("timestamp")
         run = hashlib.blake2b(repr(started or first).encode(), digest_size=8).hexdigest()
-        writer, config = (
-            EventWriter(self.session(run), TOOLS, time=seconds(started)),
-            about.get("config") or {},
-        )
+        writer = EventWriter(self.session(run), TOOLS, time=seconds(started))
+        config = about.get("config") or {}
         info = writer.info
-        info.version, info.model = (
-            about.get("mini_version", ""),
-            (config.get("model") or {}).get("model_name", ""),
-        )
+        info.version = about.get("mini_version", "")
+        info.model = (config.get("model") or {}).get("model_name", "")
         info.cwd = (config.get("environment") or {}).get("cwd", "")
         template = (config.get("agent") or {}).get("instance_template") or _TEMPLATE
         writer.prompt("message1", _task(text_of(messages[1]["content"]), template))
@@ -53,7 +50,8 @@ def _task(text: str, template: str) -> str:
 
 
 def _take(writer: EventWriter, message: Json, key: str) -> None:
-    extra, text = message.get("extra") or {}, text_of(message.get("content"))
+    extra = message.get("extra") or {}
+    text = text_of(message.get("content"))
     writer.time = seconds(extra.get("timestamp")) or writer.time
     if message["role"] == "assistant":
         usage = (extra.get("response") or {}).get("usage") or {}
@@ -66,7 +64,8 @@ def _take(writer: EventWriter, message: Json, key: str) -> None:
             if action["command"].strip() != _SUBMIT:
                 writer.call(action.get("tool_call_id"), "bash", action, key)
     elif "returncode" in extra:
-        output, trouble = text_of(extra.get("raw_output")), text_of(extra.get("exception_info"))
+        output = text_of(extra.get("raw_output"))
+        trouble = text_of(extra.get("exception_info"))
         if trouble:
             status = Status.REFUSED if trouble == _NOT_RUN else Status.INTERRUPTED
             writer.result(message.get("tool_call_id"), output or trouble, status)

@@ -73,7 +73,8 @@ class Transcripts(DatabaseReader[Reading]):
         while rows := database.records(
             "transcript_events", "seq event_json event_zstd", later, session_id, progress.seq
         ):
-            progress.seq, progress.rows = int(rows[-1]["seq"]), progress.rows + len(rows)
+            progress.seq = int(rows[-1]["seq"])
+            progress.rows = progress.rows + len(rows)
             for row in rows:
                 entry = database.decode(
                     row.get("event_json") or row.get("event_zstd"), packed="event_zstd" in row
@@ -84,10 +85,8 @@ class Transcripts(DatabaseReader[Reading]):
         [window] = self.database.records(
             "session_windows", _WINDOW, "WHERE session_id = ?", info.id
         )
-        info.title, info.resume_id = (
-            window.get("display_name", info.title),
-            window.get("session_key", ""),
-        )
+        info.title = window.get("display_name", info.title)
+        info.resume_id = window.get("session_key", "")
         if spawner := window.get("spawned_by") and window.get(
             "parent_session_key", window["spawned_by"]
         ):
@@ -97,7 +96,8 @@ class Transcripts(DatabaseReader[Reading]):
                 if info.parent
                 else self.database.records("session_windows", "session_id", latest, spawner)
             ):
-                info.parent, info.relation = parent["session_id"], "subagent"
+                info.parent = parent["session_id"]
+                info.relation = "subagent"
 
 
 def roots(home: Home) -> list[str]:

@@ -60,9 +60,11 @@ class EventFiles(Reader[FolderState]):
 
     def _describe(self, info: SessionInfo) -> None:
         if (above := Path(self.source.path).parents[1]).name == "subagents":
-            info.parent, info.relation = above.parent.name, "subagent"
+            info.parent = above.parent.name
+            info.relation = "subagent"
         if base := load_file(self.source.companions[0]):
-            info.cwd, info.model = base["workspace"]["working_dir"], base["agent"]["llm"]["model"]
+            info.cwd = base["workspace"]["working_dir"]
+            info.model = base["agent"]["llm"]["model"]
             metrics = (base.get("stats") or {}).get("usage_to_metrics", {})
             usages = [
                 each.get("accumulated_token_usage") or {}
@@ -74,11 +76,9 @@ class EventFiles(Reader[FolderState]):
             info.tokens = Tokens(max(total - cached, 0), cached, output)
 
     def _take(self, writer: EventWriter, record: Json) -> None:
-        key, writer.time, context = (
-            str(record["id"]),
-            local_seconds(record.get("timestamp")),
-            self.state.context,
-        )
+        key = str(record["id"])
+        writer.time = local_seconds(record.get("timestamp"))
+        context = self.state.context
         events: list[Event | None] = []
         match record["kind"]:
             case "MessageEvent":
@@ -101,14 +101,18 @@ class EventFiles(Reader[FolderState]):
             context[key] = keys
 
     def _observe(self, writer: EventWriter, call: Event, observation: Json) -> None:
-        output, code = text_of(observation.get("content")), observation.get("exit_code")
+        output = text_of(observation.get("content"))
+        code = observation.get("exit_code")
         status = Status.ERROR if observation.get("is_error") else Status.OK
         if call.kind is Kind.SUBAGENT:
             call.child = self._child(call.text)
         if call.kind is Kind.COMMAND and code == _UNFINISHED:
-            status, code, self.state.running = Status.RUNNING, None, call.key
+            status = Status.RUNNING
+            code = None
+            self.state.running = call.key
         elif call.name == "terminal" and call.kind is Kind.TOOL and code not in (None, _UNFINISHED):
-            running, self.state.running = self.state.running, ""
+            running = self.state.running
+            self.state.running = ""
             if running and (command := writer.waiting(running)):
                 writer.finish(command, command.output + output, status, code)
         writer.finish(call, output, status, code)
@@ -129,10 +133,8 @@ def _message(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
         return [writer.say(Kind.REPLY, key, text)]
     if record["source"] != "user":
         return [writer.say(Kind.CONTEXT, key, text, name=record["source"])]
-    injected, skills = (
-        text_of(record.get("extended_content")),
-        ", ".join(record.get("activated_skills") or ()),
-    )
+    injected = text_of(record.get("extended_content"))
+    skills = ", ".join(record.get("activated_skills") or ())
     kind = Kind.SKILL if skills else Kind.CONTEXT
     return [
         writer.prompt(key, text),
@@ -141,7 +143,8 @@ def _message(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
 
 
 def _action(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
-    name, action = record["tool_name"], dict(record.get("action") or {})
+    name = record["tool_name"]
+    action = dict(record.get("action") or {})
     action.pop("kind", None)
     events = [
         writer.say(Kind.THINKING, numbered(key, 1), record.get("reasoning_content")),

@@ -16,10 +16,8 @@ class Transcript(TranscriptReader):
         about = load_file(self.source.path.removesuffix(".jsonl") + "-session.json")
         if about and self.state.id in self.state.sessions:
             info = self.session(self.state.id).info
-            info.title, info.cwd = (
-                info.title or about.get("title", ""),
-                info.cwd or about.get("working_dir", ""),
-            )
+            info.title = info.title or about.get("title", "")
+            info.cwd = info.cwd or about.get("working_dir", "")
 
 
 def roots(home: Home) -> list[str]:

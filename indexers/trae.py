@@ -23,13 +23,12 @@ _PROJECT = re.compile(r"\[Project root path\]:\n(.+)")
 
 class Trajectory(DocumentReader):
     def tell(self, document: Json) -> None:
-        task, started = document["task"], document["start_time"]
+        task = document["task"]
+        started = document["start_time"]
         run = hashlib.blake2b(repr((started, task)).encode(), digest_size=8).hexdigest()
         writer = EventWriter(self.session(run), TOOLS, time=local_seconds(started))
-        writer.info.model, writer.info.cwd = (
-            document.get("model", ""),
-            os.path.dirname(os.path.dirname(self.source.path)),
-        )
+        writer.info.model = document.get("model", "")
+        writer.info.cwd = os.path.dirname(os.path.dirname(self.source.path))
         writer.prompt("task", task)
         self.attempt(_locate, writer, document.get("llm_interactions") or [])
         for index, step in enumerate(document.get("agent_steps") or ()):
@@ -43,7 +42,8 @@ def _locate(writer: EventWriter, interactions: list[Json]) -> None:
 
 
 def _step(writer: EventWriter, step: Json, key: str) -> None:
-    response, writer.time = step.get("llm_response") or {}, local_seconds(step.get("timestamp"))
+    response = step.get("llm_response") or {}
+    writer.time = local_seconds(step.get("timestamp"))
     if usage := response.get("usage"):
         writer.recorder.spend(usage.get("input_tokens"), 0, usage.get("output_tokens"))
     writer.say(Kind.REPLY, key, response.get("content"))

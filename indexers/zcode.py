@@ -34,7 +34,8 @@ class ZCodeConversation(Conversation):
                 {Status.OK: "time_updated"} if goal["status"] == "complete" else {}
             )
             for status, column in moments.items():
-                key, time = f"goal:{goal.get('time_created')}:{status}", seconds(goal.get(column))
+                key = f"goal:{goal.get('time_created')}:{status}"
+                time = seconds(goal.get(column))
                 if (time or 0) <= until and key not in self.reading.goals:
                     self.reading.goals.append(key)
                     EventWriter(self.main, {}, time=time).put(
@@ -45,7 +46,8 @@ class ZCodeConversation(Conversation):
         if part := next((part for part in message.parts if "compactBoundary" in part), None):
             kept = part["compactBoundary"].get("preservedSegment") or {}
             summary = text_of((message.data.get("summary") or {}).get("body") or message.parts)
-            trigger, kept_from = "auto" if part.get("auto") else "manual", kept.get("headMessageId")
+            trigger = "auto" if part.get("auto") else "manual"
+            kept_from = kept.get("headMessageId")
             return [
                 writer.compaction(
                     message.id,

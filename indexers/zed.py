@@ -36,15 +36,12 @@ class Threads(DatabaseReader[Progress]):
         messages = thread["messages"]
         self.start_over(session_id)
         writer = EventWriter(self.session(session_id), TOOLS)
-        info, usage = writer.info, thread.get("cumulative_token_usage") or {}
-        info.title, info.cwd = (
-            row.get("summary", ""),
-            row.get("folder_paths", "").partition("\n")[0],
-        )
-        info.parent, info.relation = (
-            row.get("parent_id", ""),
-            "subagent" if row.get("parent_id") else "",
-        )
+        info = writer.info
+        usage = thread.get("cumulative_token_usage") or {}
+        info.title = row.get("summary", "")
+        info.cwd = row.get("folder_paths", "").partition("\n")[0]
+        info.parent = row.get("parent_id", "")
+        info.relation = "subagent" if row.get("parent_id") else ""
         info.model = (thread.get("model") or {}).get("model", "")
         fresh = usage.get("input_tokens", 0) + usage.get("cache_creation_input_tokens", 0)
         info.tokens = Tokens(
@@ -112,10 +109,8 @@ def _call(writer: EventWriter, logged: Json, key: str) -> None:
 
 def _result(writer: EventWriter, call_id: str, result: Json) -> None:
     """Success has no mark that is known for sure, so its exit code stays unknown."""
-    output, status = (
-        _text(result.get("content")),
-        Status.ERROR if result.get("is_error") else Status.OK,
-    )
+    output = _text(result.get("content"))
+    status = Status.ERROR if result.get("is_error") else Status.OK
     if failed := _FAILED.match(output):
         writer.result(call_id, output[failed.end() :], status, int(failed[1]))
     else:

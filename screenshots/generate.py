@@ -9,7 +9,8 @@ from sessions.tui.app import SessionsApp
 from tests.tui.support import press, settle
 
 FOLDER = Path(__file__).resolve().parent
-WIDE, SMALL = (132, 34), (80, 24)
+WIDE = (132, 34)
+SMALL = (80, 24)
 # A name, the terminal's size, the theme, and the keys that lead there.
 SHOTS = [
     ("timeline", WIDE, "ink", ["enter"]),

@@ -50,7 +50,9 @@ class Repeater(Generic[ResultT]):
     def __init__(
         self, node: DOMNode, work: Callable[[History], ResultT], then: Callable[[ResultT], object]
     ) -> None:
-        self._node, self._work, self._then = node, work, then
+        self._node = node
+        self._work = work
+        self._then = then
         self._running = self._again = False
 
     def __call__(self) -> None:
@@ -73,7 +75,9 @@ class Delay:
     """Calls back once it has not been asked to for a moment."""
 
     def __init__(self, node: DOMNode, seconds: float, callback: Callable[[], object]) -> None:
-        self._node, self._seconds, self._callback = node, seconds, callback
+        self._node = node
+        self._seconds = seconds
+        self._callback = callback
         self._timer: Timer | None = None
 
     @property

@@ -54,7 +54,8 @@ class Keeper:
             if (message := explained(error)) != self._last_error and not self._stopped:
                 self._last_error = message
                 self._app.tell(message, "error")
-        reported, self.progress = self.progress, None
+        reported = self.progress
+        self.progress = None
         first = not self.caught_up.is_set()
         self.caught_up.set()
         if first or reported or revision != self._revision:

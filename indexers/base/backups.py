@@ -56,7 +56,8 @@ def facts_in(path: str, take: Callable[[Any], Iterator[Fact]]) -> list[Fact]:
 def replacement(
     key: str, path: str, old: str, new: str, every: bool, seen: bytes | None = None
 ) -> LoggedEdit:
-    before, after = old.encode(), new.encode()
+    before = old.encode()
+    after = new.encode()
     return LoggedEdit(
         key, path, None, _replacing(before, after, every), _replacing(after, before, every), seen
     )

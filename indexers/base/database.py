@@ -168,7 +168,8 @@ class DatabaseReader(Reader[DatabaseState[ProgressT]]):
     def batches(self) -> Iterator[Batch]:
         state = self.state
         with closing(ForeignDatabase(self.source.path)) as self.database:
-            marks, told = self.marks(), 0
+            marks = self.marks()
+            told = 0
             for gone in state.marks.keys() - marks.keys():
                 self.forget(gone)
                 del state.marks[gone]

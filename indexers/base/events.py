@@ -27,13 +27,11 @@ class EventWriter:
         line: int | None = None,
         time: float | None = None,
     ) -> None:
-        self.recorder, self.info, self.tools, self.line, self.time = (
-            recorder,
-            recorder.info,
-            tools,
-            line,
-            time,
-        )
+        self.recorder = recorder
+        self.info = recorder.info
+        self.tools = tools
+        self.line = line
+        self.time = time
         self.inherited = False  # The record is a fork's copy of its parent's.
 
     def put(self, kind: Kind, key: object, text: str = "", **fields: Any) -> Event:
@@ -89,7 +87,8 @@ class EventWriter:
 
     def waiting(self, call_id: object) -> Event | None:
         """The call with this id, if its result is yet to come."""
-        calls, key = self.recorder.memory.open_calls, str(call_id or "")
+        calls = self.recorder.memory.open_calls
+        key = str(call_id or "")
         return calls.get(key) or next(
             (calls[each] for each in reversed(calls) if each.startswith(f"{key}@")), None
         )
@@ -99,13 +98,15 @@ class EventWriter:
     ) -> Event:
         """An exit code other than 0 is an error, whatever the agent calls it."""
         self.recorder.end(call.key)
-        call.output, call.status = output, status
+        call.output = output
+        call.status = status
         if call.kind is Kind.COMMAND and type(exit_code) is int:
             call.exit_code = exit_code
             if exit_code and status is Status.OK:
                 call.status = Status.ERROR
         elif call.kind is Kind.SKILL and status is Status.OK:
-            call.text, call.output = call.text or output, ""
+            call.text = call.text or output
+            call.output = ""
         if status is Status.RUNNING:
             self.recorder.memory.open_calls[call.key] = call
         else:
@@ -142,5 +143,6 @@ def numbered(key: object, index: int) -> str:
 def _read_patch(call: Event, arguments: Any) -> None:
     for value in arguments.values() if isinstance(arguments, dict) else [arguments]:
         if isinstance(value, str) and _PATCH in value and (changes := patch_changes(value)):
-            call.kind, call.changes = Kind.EDIT, changes
+            call.kind = Kind.EDIT
+            call.changes = changes
             call.text = "\n".join(change.path for change in changes)

@@ -132,7 +132,8 @@ class Hooks:
             if changing and isinstance(payload.get("tool_input"), dict)
             else {}
         )
-        session, paths = self.session(payload), _named_paths(payload.get("tool_name"), arguments)
+        session = self.session(payload)
+        paths = _named_paths(payload.get("tool_name"), arguments)
         command = "" if paths else str(arguments.get("command", ""))
         call = (
             payload.get("tool_use_id")

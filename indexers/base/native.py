@@ -57,7 +57,8 @@ def timestamp() -> str:
 def split_at(cut: Cut) -> tuple[list[Json], Json]:
     """The original, unmasked records before the event to cut at, and the event's own."""
     kept: list[Json] = []
-    path, position = cut.before.log or cut.session.path, Position()
+    path = cut.before.log or cut.session.path
+    position = Position()
     for record in Log(path, position, lambda _: None).records():
         if position.line == cut.before.line:
             return kept, record

@@ -51,7 +51,8 @@ class Reader(Generic[StateT]):
                 else self.state_type()
             )
         except msgspec.ValidationError:  # A log's odd value has leaked into it.
-            self.state, cursor = self.state_type(), None
+            self.state = self.state_type()
+            cursor = None
         self._restarted = cursor is None
         self._recorders: dict[str, Recorder] = {}
         self._problems: dict[str, Problem] = {}
@@ -90,13 +91,15 @@ class Reader(Generic[StateT]):
 
     def restart(self) -> None:
         """Forget the cursor, because the source was rewritten."""
-        self.state, self._restarted = self.state_type(), True
+        self.state = self.state_type()
+        self._restarted = True
         self._recorders.clear()
 
     def flush(self) -> Batch:
         updates = [recorder.drain() for recorder in self._recorders.values()]
         batch = Batch(updates, pack(self.state), self._problems, self._restarted)
-        self._problems, self._restarted = {}, False
+        self._problems = {}
+        self._restarted = False
         return batch
 
 
@@ -130,7 +133,9 @@ class LineReader(Reader[StateT]):
 
     def consume(self, log: Log, end: int | None = None) -> Iterator[Batch]:
         """Take the records of `log`, up to byte `end` if given. Yields a batch whenever one is full."""
-        self._log, position, take = log, log.position, self.take
+        self._log = log
+        position = log.position
+        take = self.take
         due = position.offset + BATCH_BYTES
         if end is not None and position.offset >= end:
             return

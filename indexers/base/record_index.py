@@ -35,7 +35,8 @@ class RecordIndex(Struct):
 
     def go_back_to(self, record_id: object) -> str:
         """Forget the records after this one. Returns the key of the first event that goes with them, if any does."""
-        keys, abandoned = self.keys, ""
+        keys = self.keys
+        abandoned = ""
         while record_id in keys and next(reversed(keys)) != record_id:
             abandoned = keys.popitem()[1] or abandoned
         for earlier in reversed(keys) if abandoned else ():

@@ -32,7 +32,8 @@ class Memory(Struct):
 
 class Recorder:
     def __init__(self, memory: Memory, anew: bool = False) -> None:
-        self.memory, self.info = memory, memory.info
+        self.memory = memory
+        self.info = memory.info
         self._anew = anew
         self._changes: list[Change] = []
         self._unsent: dict[str, Event] = {}
@@ -51,7 +52,8 @@ class Recorder:
     def put(self, event: Event) -> Event:
         """Add an event, or replace the one with its key."""
         if self.memory.context:
-            event.context, self.memory.context = event.context or self.memory.context, 0
+            event.context = event.context or self.memory.context
+            self.memory.context = 0
         self._changes.append(event)
         self._unsent[event.key] = event
         return event
@@ -105,14 +107,17 @@ class Recorder:
         _reset_odd_fields(self.info, _NO_INFO)
         _reset_odd_fields(self.info.tokens, _NO_INFO.tokens)
         update = Update(msgspec.structs.replace(self.info), self._changes, self._anew)
-        self._changes, self._unsent, self._anew = [], {}, False
+        self._changes = []
+        self._unsent = {}
+        self._anew = False
         return update
 
 
 def _reset_odd_fields(value: Struct, defaults: Struct) -> None:
     """A null or a number where a log should have text would make the cursor unreadable."""
     for name in defaults.__struct_fields__:
-        found, default = getattr(value, name), getattr(defaults, name)
+        found = getattr(value, name)
+        default = getattr(defaults, name)
         if type(found) is not type(default) or (type(found) is int and not 0 <= found < _MAX_COUNT):
             setattr(value, name, str(found) if name == "id" else default)
 

@@ -42,7 +42,9 @@ class Log:
     """A JSON Lines file, plain or zstd, read on from a position that moves with each record."""
 
     def __init__(self, path: str, position: Position, report: Report) -> None:
-        self.path, self.position, self._report = path, position, report
+        self.path = path
+        self.position = position
+        self._report = report
         self._head = self._tail = b""
 
     def continues(self) -> bool:

@@ -56,11 +56,13 @@ def call_event(
             if isinstance(item, dict)
         ]
     elif tool and tool.kind is not Kind.TODOS and isinstance(subject, str):
-        event.kind, event.text = tool.kind, subject
+        event.kind = tool.kind
+        event.text = subject
         if tool.kind is Kind.EDIT:
             event.changes = [_change(tool, subject, arguments)]
         elif tool.kind is Kind.SKILL:
-            event.name, event.text = subject, ""
+            event.name = subject
+            event.text = ""
         elif tool.folder:
             event.cwd = text_of(arguments.get(tool.folder))
     else:
@@ -96,7 +98,8 @@ def tagged(text: str, tag: str) -> str:
 
 def diff(old: str, new: str) -> str:
     """Unified hunks from `old` to `new`."""
-    before, after = old.splitlines(), new.splitlines()
+    before = old.splitlines()
+    after = new.splitlines()
     # difflib is quadratic at worst, so a large replacement is shown as one hunk.
     if before and after and len(before) + len(after) <= _MAX_DIFFED_LINES:
         return "\n".join(list(difflib.unified_diff(before, after, lineterm=""))[2:])

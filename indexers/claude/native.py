@@ -96,7 +96,8 @@ def project_folder(cwd: str) -> str:
     digest = 0
     for unit in units:
         digest = (digest * 31 + unit) % 2**32
-    digest, suffix = min(digest, 2**32 - digest), ""
+    digest = min(digest, 2**32 - digest)
+    suffix = ""
     while digest:
         digest, digit = divmod(digest, 36)
         suffix = _BASE_36[digit] + suffix

@@ -72,7 +72,8 @@ class _Transcript:
 
 def _edit(key: str, result: Any) -> Iterator[Fact]:
     """From the result, not the call: it has the strings that were really used."""
-    path, original = result["filePath"], result.get("originalFile")
+    path = result["filePath"]
+    original = result.get("originalFile")
     seen = None if original is None else original.encode()
     if result.get("type") == "create":
         yield Backup(key, path)

@@ -52,11 +52,13 @@ class Items(LineReader[ItemState]):
         writer = EventWriter(
             self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp"))
         )
-        info, provided = writer.info, record.get("providerData") or {}
+        info = writer.info
+        provided = record.get("providerData") or {}
         if not info.cwd:
             info.cwd = record.get("cwd", "")
             if (folder := Path(self.source.path).parent).name == "subagents":
-                info.parent, info.relation = folder.parent.name, "subagent"
+                info.parent = folder.parent.name
+                info.relation = "subagent"
         if usage := provided.get("usage"):
             cached = sum(
                 each.get("cached_tokens") or 0 for each in usage.get("inputTokensDetails") or ()
@@ -107,7 +109,8 @@ class Items(LineReader[ItemState]):
         return []
 
     def _user(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
-        key, text = record.get("id"), text_of(record.get("content"))
+        key = record.get("id")
+        text = text_of(record.get("content"))
         if provided.get("isCompacted"):
             trigger = "manual" if provided.get("compactionTrigger") == "manual" else "auto"
             return [
@@ -118,7 +121,8 @@ class Items(LineReader[ItemState]):
         injected = "\n".join(body for _, body in _REMINDER.findall(text))
         typed = _QUERY.sub("", _REMINDER.sub("", text))
         if provided.get("isMeta") or provided.get("isCompactInternal"):
-            injected, typed = text, ""
+            injected = text
+            typed = ""
         elif command := _COMMAND.search(typed):
             typed = f"/{command[1].lstrip('/')} {command[2] or ''}"
         elif typed.strip() and (abandoned := self.state.trail.go_back_to(record.get("parentId"))):
@@ -150,6 +154,7 @@ def _result(writer: EventWriter, record: Json, result: Json) -> Event | None:
         output, named = cut_ending(_AGENT_ID, output)
         call.child = (result.get("subAgent") or {}).get("sessionId") or (named[1] if named else "")
     elif call.name in _TASK_TOOLS and "todos" in raw:
-        call.kind, call.text = Kind.TODOS, ""
+        call.kind = Kind.TODOS
+        call.text = ""
         call.todos = [todo(item.get("content"), item.get("status")) for item in raw["todos"]]
     return writer.finish(call, output, status, raw.get("exitCode"))

@@ -25,7 +25,8 @@ def _take(record: Any) -> Iterator[Fact]:
             yield LoggedEdit(key, path)
         else:
             diff = change["unified_diff"].encode()
-            forward, backward = partial(_patch, diff, False), partial(_patch, diff, True)
+            forward = partial(_patch, diff, False)
+            backward = partial(_patch, diff, True)
             yield LoggedEdit(
                 key, path, None, forward, backward, moved_to=change.get("move_path") or ""
             )
@@ -33,7 +34,9 @@ def _take(record: Any) -> Iterator[Fact]:
 
 def _patch(diff: bytes, reverse: bool, content: bytes) -> bytes | None:
     """Strictly: every hunk must be where it says, byte for byte."""
-    lines, result, done = _LINE.findall(content), [], 0
+    lines = _LINE.findall(content)
+    result = []
+    done = 0
     for start, old, new in _hunks(diff, reverse):
         if start < done or start > len(lines) or lines[start : start + len(old)] != old:
             return None

@@ -58,11 +58,9 @@ class EventLog(LineReader[LogState]):
         if child := record.get("agentId"):
             recorder = self.session(str(child))
             info = recorder.info
-            info.parent, info.relation, info.cwd = (
-                info.parent or main.info.id,
-                "subagent",
-                main.info.cwd,
-            )
+            info.parent = info.parent or main.info.id
+            info.relation = "subagent"
+            info.cwd = main.info.cwd
         writer = EventWriter(recorder, TOOLS, self.line, seconds(record.get("timestamp")))
         handle(self, writer, record.get("data") or {}, record.get("id", ""))
 
@@ -72,16 +70,13 @@ class EventLog(LineReader[LogState]):
             self.session(self.source.key).info.title = name[1] if name else ""
 
     def _start(self, writer: EventWriter, data: Json, key: str) -> None:
-        info, context = writer.info, data.get("context") or {}
-        info.cwd, info.branch = (
-            info.cwd or context.get("cwd", ""),
-            context.get("branch", info.branch),
-        )
+        info = writer.info
+        context = data.get("context") or {}
+        info.cwd = info.cwd or context.get("cwd", "")
+        info.branch = context.get("branch", info.branch)
         info.commit = info.commit or context.get("headCommit", "")
-        info.version, info.model = (
-            data.get("copilotVersion", info.version),
-            data.get("selectedModel", info.model),
-        )
+        info.version = data.get("copilotVersion", info.version)
+        info.model = data.get("selectedModel", info.model)
 
     def _user(self, writer: EventWriter, data: Json, key: str) -> None:
         source = data.get("source") or (
@@ -102,7 +97,8 @@ class EventLog(LineReader[LogState]):
             writer.info.tokens.output += data.get("outputTokens") or 0
 
     def _call(self, writer: EventWriter, data: Json, key: str) -> None:
-        name, arguments = data["toolName"], data.get("arguments")
+        name = data["toolName"]
+        arguments = data.get("arguments")
         if name in ("report_intent", "task_complete"):
             return
         call = writer.call(data["toolCallId"], name, arguments, key)
@@ -116,14 +112,13 @@ class EventLog(LineReader[LogState]):
         call = writer.waiting(data["toolCallId"])
         if call is None:
             return
-        result, error = data.get("result") or {}, data.get("error") or {}
+        result = data.get("result") or {}
+        error = data.get("error") or {}
         output = text_of(result.get("content") or error.get("message"))
         if "Additional guidance from" in output:  # `hook.end` has the same text.
             output = _GUIDANCE.split(output)[0]
-        query, question = (
-            self.state.queries.pop(call.key, ""),
-            self.state.questions.pop(call.key, ""),
-        )
+        query = self.state.queries.pop(call.key, "")
+        question = self.state.questions.pop(call.key, "")
         if data.get("success") is False:
             writer.finish(
                 call,
@@ -139,12 +134,10 @@ class EventLog(LineReader[LogState]):
             if query and writer.info.relation != "subagent":
                 self._replay(call, query)
             elif question and _ANSWER.match(output):
-                call.kind, call.name, call.text, call.output = (
-                    Kind.ANSWER,
-                    question,
-                    _ANSWER.sub("", output),
-                    "",
-                )
+                call.kind = Kind.ANSWER
+                call.name = question
+                call.text = _ANSWER.sub("", output)
+                call.output = ""
             elif len(call.changes) == 1 and "\n@@" in (
                 patch := text_of(result.get("detailedContent"))
             ):
@@ -170,11 +163,9 @@ class EventLog(LineReader[LogState]):
         rows = replay(self.state.todos, query)
         if rows != self.state.todos:
             self.state.todos = rows
-            call.kind, call.text, call.todos = (
-                Kind.TODOS,
-                "",
-                [todo(title, status) for _, title, status in rows],
-            )
+            call.kind = Kind.TODOS
+            call.text = ""
+            call.todos = [todo(title, status) for _, title, status in rows]
 
     def _spawned(self, writer: EventWriter, data: Json, key: str) -> None:
         if writer.info.relation != "subagent":
@@ -202,7 +193,8 @@ class EventLog(LineReader[LogState]):
         )
 
     def _usage(self, writer: EventWriter, data: Json, key: str) -> None:
-        usage, self.state.metered = data["usage"], True
+        usage = data["usage"]
+        self.state.metered = True
         cached = usage.get("cacheReadTokens") or 0
         writer.recorder.spend(
             max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens")
@@ -236,14 +228,13 @@ class EventLog(LineReader[LogState]):
         )
 
     def _truncated(self, writer: EventWriter, data: Json, key: str) -> None:
-        before, after = (
-            data.get("preTruncationTokensInMessages"),
-            data.get("postTruncationTokensInMessages"),
-        )
+        before = data.get("preTruncationTokensInMessages")
+        after = data.get("postTruncationTokensInMessages")
         writer.compaction(key, "", trigger="auto", tokens_before=before, tokens_after=after)
 
     def _rewound(self, writer: EventWriter, data: Json, key: str) -> None:
-        prompts, first = self.state.prompts, data["upToEventId"]
+        prompts = self.state.prompts
+        first = data["upToEventId"]
         writer.recorder.undo_from(str(first))
         if first in prompts:
             del prompts[prompts.index(first) :]

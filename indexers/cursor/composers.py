@@ -68,10 +68,8 @@ class Composers(DatabaseReader[Progress]):
             self.session(session_id), TOOLS, time=seconds(composer.get("createdAt"))
         )
         info = writer.info
-        info.title, info.model = (
-            composer.get("name") or "",
-            (composer.get("modelConfig") or {}).get("modelName", ""),
-        )
+        info.title = composer.get("name") or ""
+        info.model = (composer.get("modelConfig") or {}).get("modelName", "")
         info.cwd = next(
             filter(None, (each.get("workspaceProjectDir") for each in bubbles)), ""
         ) or self._root(session_id)
@@ -95,7 +93,8 @@ class Composers(DatabaseReader[Progress]):
 
 
 def _bubble(writer: EventWriter, bubble: Json) -> None:
-    key, writer.time = bubble.get("bubbleId"), seconds(bubble.get("createdAt")) or writer.time
+    key = bubble.get("bubbleId")
+    writer.time = seconds(bubble.get("createdAt")) or writer.time
     if (tokens := bubble.get("tokenCount")) and tokens.get("inputTokens"):
         writer.recorder.spend(tokens["inputTokens"], 0, tokens.get("outputTokens"))
     if bubble["type"] == _PERSON:

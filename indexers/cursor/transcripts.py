@@ -25,13 +25,12 @@ class Transcript(LineReader[State]):
     def take(self, record: Json) -> None:
         if "role" not in record:
             return
-        writer, content = (
-            EventWriter(self.session(self.source.key), TOOLS, self.line),
-            record["message"]["content"],
-        )
+        writer = EventWriter(self.session(self.source.key), TOOLS, self.line)
+        content = record["message"]["content"]
         key = f"line{self.line}"
         if (folder := Path(self.source.path).parent).name == "subagents":
-            writer.info.parent, writer.info.relation = folder.parent.name, "subagent"
+            writer.info.parent = folder.parent.name
+            writer.info.relation = "subagent"
         if record["role"] == "user":
             text = text_of(content)
             writer.prompt(key, tagged(text, "user_query") or _TIMESTAMP.sub("", text))

@@ -76,7 +76,8 @@ class Task(DocumentReader):
             self.attempt(self._message, writer, message)
 
     def _describe(self, writer: EventWriter) -> None:
-        info, item = writer.info, load_file(self.source.companions[0])
+        info = writer.info
+        item = load_file(self.source.companions[0])
         if not item:
             listing = os.path.join(
                 self.source.path.rpartition(f"{os.sep}tasks{os.sep}")[0],
@@ -88,21 +89,18 @@ class Task(DocumentReader):
                 if os.path.exists(listing)
                 else {}
             )
-        info.cwd, info.model = (
-            item.get("workspace") or item.get("cwdOnTaskInitialization", ""),
-            item.get("modelId", ""),
-        )
-        info.parent, info.relation = (
-            item.get("parentTaskId", ""),
-            "subagent" if item.get("parentTaskId") else "",
-        )
+        info.cwd = item.get("workspace") or item.get("cwdOnTaskInitialization", "")
+        info.model = item.get("modelId", "")
+        info.parent = item.get("parentTaskId", "")
+        info.relation = "subagent" if item.get("parentTaskId") else ""
         info.tokens = Tokens(
             item.get("tokensIn", 0), item.get("cacheReads", 0), item.get("tokensOut", 0)
         )
         writer.time = seconds(int(info.id)) if info.id.isdecimal() else None
 
     def _message(self, writer: EventWriter, message: Json) -> None:
-        writer.time, content = seconds(message.get("ts")) or writer.time, message["content"]
+        writer.time = seconds(message.get("ts")) or writer.time
+        content = message["content"]
         blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
         if message.get("isSummary"):
             writer.compaction(message.get("condenseId"), text_of(blocks), kept_text=self._todos)
@@ -132,7 +130,8 @@ class Task(DocumentReader):
             return
         call = writer.call(call_id, name, arguments)
         if name == "update_todo_list":
-            call.kind, call.text = Kind.TODOS, ""
+            call.kind = Kind.TODOS
+            call.text = ""
             call.todos = [
                 todo(text, _TODO_MARKS.get(mark))
                 for mark, text in _TODO.findall(arguments["todos"])
@@ -153,7 +152,8 @@ class Task(DocumentReader):
             if "tool_use_id" in block
         ]
         if texts and _XML_RESULT.match(texts[0]):
-            results, texts = [("", _XML_RESULT.sub("", "\n".join(texts), 1))], []
+            results = [("", _XML_RESULT.sub("", "\n".join(texts), 1))]
+            texts = []
         for call_id, output in results:
             call = writer.waiting(call_id)
             if call:

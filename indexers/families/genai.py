@@ -100,10 +100,8 @@ def finish(writer: EventWriter, call: Event, response: Json, logged: object, dis
         )
     elif call.changes and display.get("fileDiff"):
         change = call.changes[0]
-        change.diff, change.action = (
-            hunks(display["fileDiff"]),
-            "update" if display.get("originalContent") else "add",
-        )
+        change.diff = hunks(display["fileDiff"])
+        change.action = "update" if display.get("originalContent") else "add"
     writer.finish(call, output, status, code)
     writer.say(Kind.CONTEXT, f"{call.key}.hook", hooked, name="hook")
 
@@ -117,4 +115,5 @@ def _shell_fields(output: str) -> tuple[str, dict[str, str]]:
         # A program's own last line may look like the first field, which comes only ahead of others.
         if not found or found[1] in fields or (found[1] == "Error" and "Signal" not in fields):
             return output, {name: value for name, value in fields.items() if value != "(none)"}
-        fields[found[1]], output = found[2], rest
+        fields[found[1]] = found[2]
+        output = rest

@@ -42,11 +42,14 @@ class Entries:
     tools: ClassVar[Mapping[str, Tool]] = TOOLS
 
     def __init__(self, recorder: Recorder, tree: Tree) -> None:
-        self.writer, self.tree = EventWriter(recorder, self.tools), tree
+        self.writer = EventWriter(recorder, self.tools)
+        self.tree = tree
 
     def take(self, entry: Json, line: int | None) -> None:
-        writer, kind = self.writer, entry.get("type")
-        writer.line, writer.time = line, seconds(entry.get("timestamp"))
+        writer = self.writer
+        kind = entry.get("type")
+        writer.line = line
+        writer.time = seconds(entry.get("timestamp"))
         if kind == "session":
             self._header(entry)
             return
@@ -62,9 +65,11 @@ class Entries:
 
     def _header(self, entry: Json) -> None:
         info = self.writer.info
-        info.cwd, info.model = entry.get("cwd", ""), entry.get("modelId", info.model)
+        info.cwd = entry.get("cwd", "")
+        info.model = entry.get("modelId", info.model)
         if origin := entry.get("parentSession") or entry.get("branchedFrom"):
-            info.parent, info.relation = id_in_name(origin), "fork"
+            info.parent = id_in_name(origin)
+            info.relation = "fork"
             self.tree.forked_at = self.writer.time or 0
 
     def _events(self, kind: object, entry: Json, key: str | None) -> list[Event | None]:
@@ -134,7 +139,8 @@ class Entries:
         return [*events, self.writer.prompt(key, text)]
 
     def _assistant(self, message: Json, key: str | None) -> list[Event | None]:
-        writer, usage = self.writer, message.get("usage") or {}
+        writer = self.writer
+        usage = message.get("usage") or {}
         writer.info.model = message.get("model") or writer.info.model
         if usage and not writer.inherited:
             fresh = usage.get("input", 0) + usage.get("cacheWrite", 0)
@@ -149,7 +155,8 @@ class Entries:
                 )
             else:
                 events.append(writer.say(Kind.REPLY, numbered(key, index), block.get("text")))
-        stop, last = message.get("stopReason"), numbered(key, len(events))
+        stop = message.get("stopReason")
+        last = numbered(key, len(events))
         if stop in ("aborted", "error"):
             for call in events:
                 if (
@@ -166,7 +173,8 @@ class Entries:
         call = self.writer.waiting(message.get("toolCallId"))
         if call is None:
             return
-        output, code = text_of(message.get("content")), None
+        output = text_of(message.get("content"))
+        code = None
         details = message["details"] if isinstance(message.get("details"), dict) else {}
         status = Status.ERROR if message.get("isError") else Status.OK
         if call.kind is Kind.COMMAND:
@@ -178,7 +186,8 @@ class Entries:
                 elif ending:
                     status = Status.INTERRUPTED
             if details.get("status") == "running":
-                status, code = Status.RUNNING, None
+                status = Status.RUNNING
+                code = None
         elif len(call.changes) == 1 and (patch := details.get("patch")):
             call.changes[0].diff = hunks(patch)
         self.writer.finish(call, output, status, code)

@@ -55,13 +55,12 @@ class Chat(LineReader[ChatState]):
         elif "$rewindTo" in record:
             self._rewind(record["$rewindTo"])
         elif "sessionId" in record:
-            self.state.id, self.state.project_hash = (
-                str(record["sessionId"]),
-                str(record.get("projectHash")),
-            )
+            self.state.id = str(record["sessionId"])
+            self.state.project_hash = str(record.get("projectHash"))
             if (folder := Path(self.source.path).parent).name != "chats":
                 info = self._writer().info
-                info.parent, info.relation = folder.name, "subagent"
+                info.parent = folder.name
+                info.relation = "subagent"
             self._set(record)
 
     def describe(self) -> None:
@@ -109,8 +108,10 @@ class Chat(LineReader[ChatState]):
         self._forget(dropped)
 
     def _message(self, message: Json) -> None:
-        state, writer = self.state, self._writer(message.get("timestamp"))
-        key, content = str(message["id"]), message.get("content")
+        state = self.state
+        writer = self._writer(message.get("timestamp"))
+        key = str(message["id"])
+        content = message.get("content")
         events: list[Event | None] = []
         if "model" in message:
             state.boundary = None
@@ -123,8 +124,10 @@ class Chat(LineReader[ChatState]):
         elif message["type"] != "gemini":
             events = [writer.say(Kind.NOTICE, key, spoken(content), name=message["type"])]
         elif state.said and spoken(content) == ACKNOWLEDGEMENT:
-            summary, state.said = state.said, None
-            summary.kind, summary.compaction = Kind.COMPACTION, Compaction()
+            summary = state.said
+            state.said = None
+            summary.kind = Kind.COMPACTION
+            summary.compaction = Compaction()
             state.boundary = writer.recorder.put(summary)
         else:
             events = self._reply(writer, key, message)
@@ -147,13 +150,12 @@ class Chat(LineReader[ChatState]):
         ]
 
     def _reply(self, writer: EventWriter, key: str, message: Json) -> list[Event | None]:
-        self.state.said, counted = None, self.state.counted
+        self.state.said = None
+        counted = self.state.counted
         writer.info.model = message.get("model") or writer.info.model
         if (tokens := message.get("tokens")) and key not in counted:
-            cached, output = (
-                tokens.get("cached", 0),
-                tokens.get("output", 0) + tokens.get("thoughts", 0),
-            )
+            cached = tokens.get("cached", 0)
+            output = tokens.get("output", 0) + tokens.get("thoughts", 0)
             writer.recorder.spend(max(tokens["input"] - cached, 0), cached, output)
             remember(counted, key, writer.recorder.memory.context, _RECENT_REPLIES)
         writer.recorder.memory.context = counted.get(key, 0)
@@ -189,7 +191,8 @@ def _call(writer: EventWriter, message_id: str, logged: Json) -> Event | None:
 
 def _keep(writer: EventWriter, boundary: Event, copy: Json) -> None:
     """Note a message of the kept tail, which comes again under a new id."""
-    kept, content = boundary.compaction or Compaction(), copy.get("content")
+    kept = boundary.compaction or Compaction()
+    content = copy.get("content")
     if text := spoken(content):
         kept.kept_text.append(text)
     parts = content if isinstance(content, list) else ()

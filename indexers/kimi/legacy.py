@@ -38,7 +38,8 @@ class _Session(Stream[Legacy]):
     state_type = Legacy
 
     def describe(self) -> None:
-        info, path = self.out.info, Path(self.source.path)
+        info = self.out.info
+        path = Path(self.source.path)
         bucket = next(folder for folder in path.parents if folder.parent.name == "sessions")
         folders = (
             each["path"]
@@ -50,7 +51,8 @@ class _Session(Stream[Legacy]):
         }
         info.cwd = digests.get(bucket.name, info.cwd)
         if self.spawner:
-            info.parent, info.relation = self.spawner, "subagent"
+            info.parent = self.spawner
+            info.relation = "subagent"
             info.title = (load_file(str(path.with_name("meta.json"))) or {}).get("description", "")
         elif (about := load_file(str(path.with_name("state.json"))) or {}).get("title_generated"):
             info.title = about.get("custom_title") or ""
@@ -73,7 +75,8 @@ class LegacyReader(_Session):
     def take(self, record: Json) -> None:
         if record.get("type") == "metadata":
             return
-        state, payload = self.state, record["message"].get("payload") or {}
+        state = self.state
+        payload = record["message"].get("payload") or {}
         self.time = seconds(record.get("timestamp"))
         match kind := record["message"]["type"]:
             case "TurnBegin" | "SteerInput":
@@ -105,7 +108,8 @@ class LegacyReader(_Session):
                 self.report(f"a record of the unknown type {kind[:40]!r}")
 
     def _typed(self, text: str, steering: bool) -> None:
-        self.state.stepping, self.state.commanded = steering, text.startswith("/compact")
+        self.state.stepping = steering
+        self.state.commanded = text.startswith("/compact")
         self.prompt(text)
         if text in ("/clear", "/reset"):
             self.note(Kind.NOTICE, "", "clear")
@@ -121,7 +125,8 @@ class LegacyReader(_Session):
             )
 
     def _returned(self, key: str, value: Json) -> None:
-        output, failed = text_of(value.get("output")), bool(value.get("is_error"))
+        output = text_of(value.get("output"))
+        failed = bool(value.get("is_error"))
         self.result(
             key,
             f"{output}\n{value.get('message') or ''}".lstrip("\n") if failed else output,
@@ -162,7 +167,8 @@ class LegacyReader(_Session):
 
     def _contexts(self) -> list[list[Json]]:
         """Every context that the model has had, oldest first."""
-        folder, paths = os.path.dirname(self.source.path), list[str]()
+        folder = os.path.dirname(self.source.path)
+        paths = list[str]()
         while os.path.exists(path := os.path.join(folder, f"context_{len(paths) + 1}.jsonl")):
             paths.append(path)
         paths += filter(os.path.exists, [os.path.join(folder, "context.jsonl")])

@@ -79,20 +79,16 @@ class Stream(LineReader[StateT]):
         event = self.out.end(key)
         if event is None:
             return None
-        event.output, event.ended, event.status = (
-            text,
-            self.time,
-            Status.ERROR if failed else Status.OK,
-        )
+        event.output = text
+        event.ended = self.time
+        event.status = Status.ERROR if failed else Status.OK
         if event.kind is Kind.COMMAND:
             self._ended(event)
         elif event.kind is Kind.SUBAGENT and (
             agent := re.search(r"^agent_id: (\S+)", text, re.MULTILINE)
         ):
-            event.child, event.output = (
-                f"{self.spawner or self.own_id}:{agent[1]}",
-                text.split("[summary]\n")[-1],
-            )
+            event.child = f"{self.spawner or self.own_id}:{agent[1]}"
+            event.output = text.split("[summary]\n")[-1]
         elif event.kind in (Kind.TODOS, Kind.EDIT, Kind.SKILL) and not failed:
             event.output = ""
         if event.failed and event.exit_code is None:
@@ -126,10 +122,14 @@ class Stream(LineReader[StateT]):
         text = command.output
         if command.failed:
             if codes := _EXIT.findall(text):
-                command.exit_code, command.output = int(codes[-1]), _EXIT.sub("", text).lstrip("\n")
+                command.exit_code = int(codes[-1])
+                command.output = _EXIT.sub("", text).lstrip("\n")
         elif "task_id:" in text[:200] and re.search(
             r"^status: (?:running|starting)", text, re.MULTILINE
         ):
-            command.status, command.output, command.ended = Status.RUNNING, "", None
+            command.status = Status.RUNNING
+            command.output = ""
+            command.ended = None
         else:
-            command.exit_code, command.output = 0, _SUCCESS.sub("", text)
+            command.exit_code = 0
+            command.output = _SUCCESS.sub("", text)

@@ -72,10 +72,8 @@ class WireReader(Stream[Wire]):
     def take(self, record: Json) -> None:
         if self.state.forked_line is None:
             self.state.forked_line = self._forked_line()
-        self.time, self.inherited = (
-            seconds(record.get("time")),
-            (self.line or 0) < self.state.forked_line,
-        )
+        self.time = seconds(record.get("time"))
+        self.inherited = (self.line or 0) < self.state.forked_line
         match kind := record["type"]:
             case "context.append_loop_event":
                 self._loop(record["event"])
@@ -98,7 +96,8 @@ class WireReader(Stream[Wire]):
                 self._aside(kind, record)
 
     def describe(self) -> None:
-        info, about = self.out.info, self._about()
+        info = self.out.info
+        about = self._about()
         custom = about.get("custom") or {}
         info.cwd = (
             about.get("cwd")
@@ -109,7 +108,8 @@ class WireReader(Stream[Wire]):
         )
         origin = custom.get("imported_source_id") or custom.get("kimi_cli_session_id") or ""
         if self.spawner:
-            info.parent, info.relation = self.spawner, "subagent"
+            info.parent = self.spawner
+            info.relation = "subagent"
             if copied := origin or about.get("forkedFrom"):
                 info.copy_of = "" if self.state.continued else info.id.replace(self.spawner, copied)
         else:
@@ -117,7 +117,8 @@ class WireReader(Stream[Wire]):
             info.title = about.get("title", "") if titled and not origin else ""
             info.copy_of = "" if self.state.continued else origin
             if about.get("forkedFrom"):
-                info.parent, info.relation = about["forkedFrom"], "fork"
+                info.parent = about["forkedFrom"]
+                info.relation = "fork"
 
     def _about(self) -> Json:
         about = load_file(self.source.companions[0])
@@ -156,10 +157,8 @@ class WireReader(Stream[Wire]):
                     event["toolCallId"], text_of(result.get("output")), bool(result.get("isError"))
                 )
                 if ended and ended.name == "ExitPlanMode" and "## Approved Plan" in ended.output:
-                    ended.kind, ended.text = (
-                        Kind.PLAN,
-                        ended.output.partition("## Approved Plan")[2].lstrip(":\n"),
-                    )
+                    ended.kind = Kind.PLAN
+                    ended.text = ended.output.partition("## Approved Plan")[2].lstrip(":\n")
                     ended.output = ""
             case "step.end":
                 self.out.info.model = event.get("model") or self.out.info.model
@@ -195,10 +194,8 @@ class WireReader(Stream[Wire]):
         if message["role"] != "user":
             self.chat_message(message)
             return
-        origin, text = (
-            message.get("origin") or {"kind": "user"},
-            text_of(message.get("content")).strip(),
-        )
+        origin = message.get("origin") or {"kind": "user"}
+        text = text_of(message.get("content")).strip()
         match origin["kind"], origin.get("name") or origin.get("phase") or origin.get("trigger"):
             case "user", _:
                 self._typed(message["content"], origin)
@@ -232,7 +229,8 @@ class WireReader(Stream[Wire]):
         parts: dict[str, list[Any]] = {}
         for part in content if isinstance(content, list) else [{"text": content}]:
             parts.setdefault((part.get("meta") or {}).get("source", ""), []).append(part)
-        skills, hooked = parts.pop("skill activation", []), parts.pop("user prompt submit hook", [])
+        skills = parts.pop("skill activation", [])
+        hooked = parts.pop("user prompt submit hook", [])
         text = text_of(list(parts.values())).strip()
         if text.startswith("<system>Previous context has been compacted"):  # A migrated summary.
             self.note(
@@ -246,7 +244,8 @@ class WireReader(Stream[Wire]):
             )
 
     def _skill(self, activation: Json, body: str) -> str:
-        name, path = activation["skillName"], activation.get("skillPath", "")
+        name = activation["skillName"]
+        path = activation.get("skillPath", "")
         return self.note(Kind.SKILL, _SKILL_TAG.sub("", body), name, path).key
 
     def _survives(self, keys: list[str]) -> None:
@@ -261,7 +260,8 @@ class WireReader(Stream[Wire]):
             del self.state.surviving[-count:]
 
     def _compacted(self, record: Json) -> None:
-        state, summary = self.state, record["summary"]
+        state = self.state
+        summary = record["summary"]
         head = record.get("keptHeadUserMessageCount") or 0
         tail = (record.get("keptUserMessageCount") or 0) - head
         state.surviving = state.surviving[:head] + (

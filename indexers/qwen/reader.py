@@ -28,14 +28,19 @@ class Chat(LineReader[ChatState]):
         writer = EventWriter(
             self.session(self.source.key), TOOLS, self.line, seconds(record.get("timestamp"))
         )
-        info, key = writer.info, record.get("uuid", "")
+        info = writer.info
+        key = record.get("uuid", "")
         if not info.cwd:
-            info.cwd, info.version = record.get("cwd", ""), record.get("version", "")
+            info.cwd = record.get("cwd", "")
+            info.version = record.get("version", "")
             if (folder := Path(self.source.path).parent).parent.name == "subagents":
-                info.parent, info.relation = folder.name, "subagent"
+                info.parent = folder.name
+                info.relation = "subagent"
         info.branch = record.get("gitBranch") or info.branch
         if origin := record.get("forkedFrom"):
-            info.parent, info.relation, writer.inherited = origin["sessionId"], "fork", True
+            info.parent = origin["sessionId"]
+            info.relation = "fork"
+            writer.inherited = True
         parts = (record.get("message") or {}).get("parts") or []
         events: list[Event | None] = []
         match record["type"]:
@@ -85,7 +90,8 @@ class Chat(LineReader[ChatState]):
             case "custom_title":
                 writer.info.title = payload["customTitle"]
             case "rewind":
-                trail, parent = self.state.trail, record.get("parentUuid")
+                trail = self.state.trail
+                parent = record.get("parentUuid")
                 if (
                     abandoned := trail.go_back_to(parent)
                     if parent
@@ -109,10 +115,8 @@ def _assistant(
     writer: EventWriter, key: str, parts: list[Json], record: Json
 ) -> list[Event | None]:
     info = writer.info
-    info.model, info.context_window = (
-        record.get("model", info.model),
-        record.get("contextWindowSize", info.context_window),
-    )
+    info.model = record.get("model", info.model)
+    info.context_window = record.get("contextWindowSize", info.context_window)
     if (usage := record.get("usageMetadata")) and not writer.inherited:
         cached = usage.get("cachedContentTokenCount") or 0
         writer.recorder.spend(

@@ -87,7 +87,8 @@ class Folders(DocumentReader):
         return [self.source.path, *self.source.companions][::2]
 
     def tell(self, document: list[str]) -> None:
-        writer, seen = EventWriter(self.session(self.source.key), TOOLS), set[object]()
+        writer = EventWriter(self.session(self.source.key), TOOLS)
+        seen = set[object]()
         for log in document:
             self.attempt(self._describe, writer, log)
             position = Position()
@@ -96,19 +97,19 @@ class Folders(DocumentReader):
                 self.attempt(self._take, writer, message, log, seen)
 
     def _describe(self, writer: EventWriter, log: str) -> None:
-        info, meta = writer.info, load_file(_meta_of(log))
+        info = writer.info
+        meta = load_file(_meta_of(log))
         above = os.path.dirname(os.path.dirname(log))
         if os.path.basename(above) == "agents":
             spawner = _identify(os.path.join(os.path.dirname(above), "messages.jsonl"))
-            info.parent, info.relation = self._thread_of(spawner) if spawner else "", "subagent"
+            info.parent = self._thread_of(spawner) if spawner else ""
+            info.relation = "subagent"
         writer.time, info.resume_id = (
             seconds(meta.get("start_time")),
             meta["session_id"],
         )  # Messages have no time.
-        info.cwd, info.branch = (
-            meta["environment"]["working_directory"],
-            meta.get("git_branch") or "",
-        )
+        info.cwd = meta["environment"]["working_directory"]
+        info.branch = meta.get("git_branch") or ""
         info.commit = info.commit or meta.get("git_commit") or ""
         info.model = (meta.get("config") or {}).get("active_model", "")
         if meta.get("title_source", "auto") != "auto":  # Else it is the start of the first message.
@@ -124,7 +125,8 @@ class Folders(DocumentReader):
         )
 
     def _take(self, writer: EventWriter, message: Json, log: str, seen: set[object]) -> None:
-        key, text = message.get("message_id"), text_of(message.get("content"))
+        key = message.get("message_id")
+        text = text_of(message.get("content"))
         events: list[Event | None] = []
         if key and key in seen:
             return

@@ -98,8 +98,10 @@ class Snapshot(DocumentReader):
                 return
 
     def _describe(self, writer: EventWriter, session: Json) -> None:
-        info, meta = writer.info, self._load("meta.json")
-        info.parent, info.title = session.get("parentSessionId") or "", session.get("title") or ""
+        info = writer.info
+        meta = self._load("meta.json")
+        info.parent = session.get("parentSessionId") or ""
+        info.title = session.get("title") or ""
         info.relation = (
             "subagent" if info.id.startswith("child-") else "fork" if info.parent else ""
         )
@@ -109,13 +111,15 @@ class Snapshot(DocumentReader):
             max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens", 0)
         )
         if meta:
-            info.title, info.branch = meta.get("title") or info.title, meta.get("git_branch") or ""
+            info.title = meta.get("title") or info.title
+            info.branch = meta.get("git_branch") or ""
             info.model = (meta.get("config") or {}).get("model_name", "")
             imported = meta.get("import_provenance")
             if (
                 imported and imported["source"]["session_id"] != info.id
             ):  # From version 2, or from another session.
-                info.parent, info.relation = imported["source"]["session_id"], "fork"
+                info.parent = imported["source"]["session_id"]
+                info.relation = "fork"
                 self._imported_at = seconds(imported["imported_at"]) or 0
         elif root := session.get("rootSessionId"):  # A child has none of its own.
             meta = load_file(
@@ -124,7 +128,8 @@ class Snapshot(DocumentReader):
         info.cwd = meta["environment"]["working_directory"] if meta else ""
 
     def _take(self, writer: EventWriter, entry: Json) -> None:
-        key, writer.time = entry["id"], seconds(entry.get("createdAt"))
+        key = entry["id"]
+        writer.time = seconds(entry.get("createdAt"))
         writer.inherited = (writer.time or self._imported_at) < self._imported_at
         text = text_of(entry.get("content") or entry.get("text"))
         match entry["type"], entry.get("role"):
@@ -159,7 +164,8 @@ def _apply(record: Json, entries: dict[Any, Json], snapshot: Json) -> None:
 
 
 def _effect(writer: EventWriter, entry: Json) -> None:
-    detail, state = entry["detail"], entry["state"]
+    detail = entry["detail"]
+    state = entry["state"]
     call = writer.call(entry["id"], detail["toolName"], detail.get("input"), entry["id"])
     call.child = detail.get("childSessionId") or ""
     if status := _ENDINGS.get(state["status"]):

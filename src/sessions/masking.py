@@ -156,7 +156,8 @@ def _secret() -> Any:
 def _suspect() -> Any:
     """In packed form a string begins after any byte, and not at a line's or a word's start."""
     options = re2.Options()
-    options.encoding, options.never_capture = re2.Options.Encoding.LATIN1, True
+    options.encoding = re2.Options.Encoding.LATIN1
+    options.never_capture = True
     telltales = [
         "PRIVATE KEY" if "PRIVATE KEY" in pattern else pattern.replace(r"\b", "")
         for pattern, _ in _RULES

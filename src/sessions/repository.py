@@ -46,7 +46,8 @@ class Repository:
     """The repository whose work tree is `root`. Where there is none, every answer is empty."""
 
     def __init__(self, root: str, deadline: float | None = None) -> None:
-        self.root, self._deadline = root, deadline
+        self.root = root
+        self._deadline = deadline
         self.folder = _git_folder(root)
 
     def __bool__(self) -> bool:

@@ -106,8 +106,12 @@ class Agent:
     """Runs steps for real and logs them. With `hooks`, it takes checkpoints as an agent's hooks do."""
 
     def __init__(self, project, session="s1", hooks=True, **info):
-        self.project, self.id, self.hooks, self.info = project, session, hooks, info
-        self.history, self.calls = History(), 0
+        self.project = project
+        self.id = session
+        self.hooks = hooks
+        self.info = info
+        self.history = History()
+        self.calls = 0
         self.reported_id = info.get("parent", session)
         if hooks and not project.store.primed:
             project.checkpoint("start")
@@ -138,10 +142,8 @@ class Agent:
         event = Event(
             f"{self.id}-{self.calls}", Kind.EDIT if paths else Kind.COMMAND, time=time.time()
         )
-        event.text, event.changes = (
-            command or "\n".join(paths),
-            [FileChange(path) for path in paths],
-        )
+        event.text = command or "\n".join(paths)
+        event.changes = [FileChange(path) for path in paths]
         self.hook(event.key, "before", paths=paths, command=command)
         yield event
         if after:

@@ -111,7 +111,8 @@ def test_05_a_nested_repository_without_a_commit_does_not_spoil_the_snapshot(pro
 
 
 def test_05_a_failed_snapshot_is_a_gap_and_never_the_old_tree(project, monkeypatch):
-    agent, real = Agent(project), git.run
+    agent = Agent(project)
+    real = git.run
 
     def failing(arguments, *rest, **options):
         if arguments[0] == "update-index":
@@ -246,7 +247,8 @@ def test_14_attributes_and_filters_change_no_byte(project):
         {".gitattributes": rules, "a.txt": "1\r\n2\n", "a.bat": "1\n", "a.c": "$Id: mine $\n"}
     )
     project.write({"a.u16": "hé".encode("utf-16"), "a.bin": b"\0\1"})
-    before, saved = project.tree(), project.checkpoint()
+    before = project.tree()
+    saved = project.checkpoint()
     project.sh("rm a.*")
     project.rewind_to(saved)
     assert project.tree() == before
@@ -280,7 +282,8 @@ def test_17_odd_names_survive(project, cli):
     names = ["new\nline", "-rf", "*", ":(top)x", "n" * 255, 'quo"te\\', "\x1b[2Jwipe", "目录/ x "]
     names += [os.fsdecode(b"bad\xff")] if sys.platform == "linux" else []
     project.write({name: os.fsencode(name) for name in names})
-    before, saved = project.tree(), project.checkpoint()
+    before = project.tree()
+    saved = project.checkpoint()
     project.write(dict.fromkeys(names, "changed"))
     changed = project.tree()
     done = cli("rewind", "--to", saved.id, "--yes")
@@ -350,7 +353,9 @@ def test_22_the_files_of_nested_repositories_are_saved(project):
     inner = Project(project / "lib")
     Project(inner / "deep").commit({"d": "1"})
     inner.commit({"a": "1"})
-    before, history, saved = project.tree(), tree_of(inner / ".git", skip=()), project.checkpoint()
+    before = project.tree()
+    history = tree_of(inner / ".git", skip=())
+    saved = project.checkpoint()
     inner.sh("rm a deep/d; echo new > b")
     project.rewind_to(saved)
     assert project.tree() == before
@@ -377,12 +382,14 @@ def test_24_any_layout_works(project, home, layout):
         project.commit({"in/a": "1", "out/b": "2"})
     if layout == "worktree":
         project.git("worktree", "add", str(home / "second"))
-        first, project = project, Project(home / "second")
+        first = project
+        project = Project(home / "second")
         assert project.store.folder != first.store.folder
     elif layout != "none":
         project.git(*(("sparse-checkout", "set", "in") if layout == "sparse" else ("init",)))
     project.write({"in/a": "mine"})
-    before, saved = project.tree(), project.checkpoint()
+    before = project.tree()
+    saved = project.checkpoint()
     project.write({"in/a": "spoiled", "in/new": "1"})
     project.rewind_to(saved)
     assert project.tree() == before
@@ -396,7 +403,8 @@ def test_25_a_merge_under_way_stays_and_is_warned_of(project):
     project.commit({"a": "ours\n"})
     saved = project.checkpoint()
     project.git("merge", "other", check=False)
-    state, plan = tree_of(project / ".git", skip=()), project.plan_to(saved)
+    state = tree_of(project / ".git", skip=())
+    plan = project.plan_to(saved)
     project.carry_out(plan)
     assert project.read("a") == "ours\n"
     assert tree_of(project / ".git", skip=()) == state
@@ -405,11 +413,13 @@ def test_25_a_merge_under_way_stays_and_is_warned_of(project):
 
 def test_26_head_stays_where_it_moved_to(project):
     project.commit({"a": "1"})
-    old, saved = project.git("rev-parse", "HEAD"), project.checkpoint()
+    old = project.git("rev-parse", "HEAD")
+    saved = project.checkpoint()
     project.commit({"a": "22"})
     assert not project.plan_to(saved).other_branch
     project.git("checkout", "-b", "other")
-    new, plan = project.git("rev-parse", "HEAD"), project.plan_to(saved)
+    new = project.git("rev-parse", "HEAD")
+    plan = project.plan_to(saved)
     project.carry_out(plan)
     assert plan.other_branch
     assert any(old[:10] in warning for warning in plan.warnings)
@@ -440,7 +450,8 @@ def test_28_home_and_any_folder_that_holds_the_store_are_refused(project, home, 
 
 def test_29_other_edits_are_kept_by_merge(project):
     project.write({"app/shared": LINES, "app/clash": LINES, "api/theirs": "1"})
-    agent, other = Agent(project), Agent(project, "s2")
+    agent = Agent(project)
+    other = Agent(project, "s2")
     step = agent.edit(
         {
             "app/shared": LINES.replace("line 2\n", "bad\n"),
@@ -462,7 +473,8 @@ def test_30_a_write_that_races_the_swap_is_kept(project, monkeypatch, moment):
     project.write({"a": "old"})
     saved = project.checkpoint()
     project.write({"a": "newer"})
-    plan, name = project.plan_to(saved), "rename" if moment == "before the rename" else "link"
+    plan = project.plan_to(saved)
+    name = "rename" if moment == "before the rename" else "link"
     real = getattr(os, name)
     with open(project / "a", "ab", buffering=0) as held:
 
@@ -484,10 +496,12 @@ def test_30_a_write_that_races_the_swap_is_kept(project, monkeypatch, moment):
 @pytest.mark.parametrize("choice", [("rewind", "--finish"), ("undo",)])
 def test_31_after_a_kill_at_any_point_the_rewind_can_be_finished_or_undone(project, cli, choice):
     project.write({"edited": "old", "deleted": "old"})
-    then, saved = project.tree(), project.checkpoint()
+    then = project.tree()
+    saved = project.checkpoint()
     for count in range(1, 100):
         project.sh("rm -f deleted; echo newer > edited; echo new > added")
-        now, plan = project.tree(), project.plan_to(saved)
+        now = project.tree()
+        plan = project.plan_to(saved)
         if not killed_at(
             count, lambda plan=plan: apply.apply(plan), ("rename", "link", "unlink"), "-swap-"
         ):
@@ -560,7 +574,8 @@ def test_35_a_damaged_object_stops_the_rewind_before_its_first_write(project, da
     project.write({"a": "first", "z": "last"})
     saved = project.checkpoint()
     project.write({"a": "newer a", "z": "newer z", "added": "1"})
-    before, victim = project.tree(), loose_object(project, b"last")
+    before = project.tree()
+    victim = loose_object(project, b"last")
     if damage == "tree":
         victim = Path(project.store.path("objects", saved.tree[:2], saved.tree[2:]))
     victim.unlink()
@@ -655,7 +670,8 @@ def test_39_old_checkpoints_expire_and_leftovers_are_swept(project, monkeypatch)
 
 
 def test_40_a_file_saved_while_a_step_ran_is_not_blamed_on_it(project):
-    agent, other = Agent(project), Agent(project, "s2")
+    agent = Agent(project)
+    other = Agent(project, "s2")
     with agent.running(paths=["edited"]):
         project.write({"edited": "agent", "during-edit": "person"})
     with agent.running("echo agent > named; make"):

@@ -40,23 +40,21 @@ def clear(project, path):
 
 def mutate(project, rng, times):
     for _ in range(times):
-        path, kind = (
-            random_path(rng),
-            rng.choice(
-                [
-                    "write",
-                    "write",
-                    "write",
-                    "edit",
-                    "edit",
-                    "edit",
-                    "remove",
-                    "link",
-                    "large",
-                    "rules",
-                    "mode",
-                ]
-            ),
+        path = random_path(rng)
+        kind = rng.choice(
+            [
+                "write",
+                "write",
+                "write",
+                "edit",
+                "edit",
+                "edit",
+                "remove",
+                "link",
+                "large",
+                "rules",
+                "mode",
+            ]
         )
         existing = sorted(name for name, (_, mode) in project.tree().items() if mode != "link")
         if kind == "edit" and existing:
@@ -94,7 +92,8 @@ def saved_in(project, checkpoint):
 
 def true_checkpoint(project):
     """A checkpoint holds just what is there, and never calls a file absent that is not."""
-    checkpoint, tree = project.checkpoint(), project.tree()
+    checkpoint = project.checkpoint()
+    tree = project.tree()
     listing, saved = saved_in(project, checkpoint)
     assert saved == {
         path: content
@@ -125,7 +124,9 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
     monkeypatch.setattr(selection, "FILE_BYTES", 500)
     rng = random.Random(seed)
     mutate(project, rng, 12)
-    agent, checkpoints, steps = Agent(project), [], []
+    agent = Agent(project)
+    checkpoints = []
+    steps = []
     for _ in range(ROUNDS):
         checkpoints.append(true_checkpoint(project))
         with agent.running("make"):
@@ -133,7 +134,8 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
         steps.append(agent.session.steps)
         mutate(project, rng, rng.randrange(3))  # The person's own work.
 
-        target, way = rng.choice(checkpoints), rng.choice(("to", "to", "before", "only"))
+        target = rng.choice(checkpoints)
+        way = rng.choice(("to", "to", "before", "only"))
         plan = (
             project.plan_to(target)
             if way == "to"
@@ -144,7 +146,8 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
             assert everything(project) == before
             continue
 
-        after, record = project.tree(), journal.standing(project.store)[-1]
+        after = project.tree()
+        record = journal.standing(project.store)[-1]
         _, safe = saved_in(project, catalog.find(project.store, record.safety))
         changed = {
             path

@@ -78,7 +78,8 @@ class Codex(Logged):
     def move(self, path, to, new):
         with self.running(paths=[path]) as event:
             event.changes = [FileChange(path, moved_to=to)]
-            diff, destination = self.diff(path, new), str(self.project / to)
+            diff = self.diff(path, new)
+            destination = str(self.project / to)
             self.note(
                 *self.item(event.key, path, type="update", unified_diff=diff, move_path=destination)
             )
@@ -159,7 +160,8 @@ def test_codex_patches_replayed_from_the_commit_to_the_disk_are_verified(project
 def test_one_rewind_after_another_is_still_verified(project):
     project.commit({"a": BASE})
     codex = Codex(project)
-    first, second = codex.update("a", ONCE), codex.update("a", TWICE)
+    first = codex.update("a", ONCE)
+    second = codex.update("a", TWICE)
     codex.rewind(second)
     codex.update("a", ONCE + " and another try")
     assert grades(codex.rewind(first)) == {"a": ("restore", "verified")}

@@ -115,7 +115,8 @@ def test_a_command_whose_end_no_hook_saw_owns_only_what_it_names(project):
 
 
 def test_calls_that_hooks_know_only_by_their_text_find_their_own_steps(project, monkeypatch):
-    agent, command = Agent(project), "echo more >> a"
+    agent = Agent(project)
+    command = "echo more >> a"
     hook = agent.hook
     monkeypatch.setattr(
         agent, "hook", lambda _, when, **named: hook(nickname(command), when, **named)
@@ -136,7 +137,8 @@ def test_a_refused_call_changed_nothing(project):
 
 def test_ignored_files_that_a_step_names_are_saved_for_it(project):
     project.write({".gitignore": "data/\nout/\n", "data/deep/a": "precious", "out/other": "1"})
-    before, agent = project.tree(), Agent(project)
+    before = project.tree()
+    agent = Agent(project)
     step = agent.shell("rm -r data")
     agent.edit({"out/new": "1", "out/other": "22"})
     assert actions(agent.rewind(step)) == {
@@ -183,7 +185,8 @@ def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(
     agent.log(Event("rule", Kind.PROMPT, "Fix it. Done means `pytest` passes.", time=time.time()))
     agent.edit({"a.py": "good"})
     with agent.running("pytest") as event:
-        event.output, event.exit_code = "2 passed in 0.1s", 0
+        event.output = "2 passed in 0.1s"
+        event.exit_code = 0
     step = agent.edit({"a.py": "broken"})
     project.write({"b.py": "mine"} if edited_since else {})
     agent.rewind(step)

@@ -82,7 +82,8 @@ def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs
 
 
 def test_forgetting_a_session_removes_its_content_and_keeps_its_rewind_undoable(project):
-    agent, other = Agent(project), Agent(project, "s2")
+    agent = Agent(project)
+    other = Agent(project, "s2")
     agent.edit({"a": "a passing secret"})
     agent.rewind(agent.edit({"a": "1", "b": "1"}), "b")
     other.edit({"c": "1"})

@@ -28,7 +28,8 @@ def edit(path="shop/cart.py", diff="", action="update", **fields):
 def numbered(events, start=None, every=10):
     """The events with keys `k1`, `k2`..., their steps, and times from `start`."""
     for step, event in enumerate(events, 1):
-        event.key, event.step = f"k{step}", step
+        event.key = f"k{step}"
+        event.step = step
         if start is not None:
             event.time = start + step * every
             event.ended = event.time + 1 if event.kind is Kind.COMMAND else None

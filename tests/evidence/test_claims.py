@@ -241,8 +241,10 @@ def test_a_bundler_does_not_renew_a_stale_type_check():
 
 
 def test_a_result_that_came_later_does_not_back_a_claim():
-    late, claim = passing(), say("Tests pass.")
-    late.ended, claim.time = 100, 50
+    late = passing()
+    claim = say("Tests pass.")
+    late.ended = 100
+    claim.time = 50
     assert verdicts(late, claim) == [("tests", "unknown")]
 
 
@@ -373,7 +375,8 @@ def test_a_saved_proof_goes_on_as_if_it_had_not_stopped():
         edit(),
         say("Tests pass."),
     ]
-    whole, resumed = proof_of(*events), EvidenceState(ROOT)
+    whole = proof_of(*events)
+    resumed = EvidenceState(ROOT)
     for event in events:
         resumed = msgspec.msgpack.decode(msgspec.msgpack.encode(resumed), type=EvidenceState)
         resumed.take(event)

@@ -78,7 +78,8 @@ def test_a_real_rewind_and_undo(project, cli, monkeypatch):
 
     def check():
         with agent.running("pytest") as event:
-            event.output, event.exit_code = PASSED, 0
+            event.output = PASSED
+            event.exit_code = 0
 
     def claim():
         """Which run backs the claim, or else its verdict."""

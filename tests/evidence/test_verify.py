@@ -18,7 +18,8 @@ ASK = "Fix the cart. Done means `pytest` passes."
 
 class Shop:
     def __init__(self, folder, cli):
-        self.folder, self.cli = folder, cli
+        self.folder = folder
+        self.cli = cli
 
     def write(self, path, text="x = 1\n", at=START + 15):
         file = self.folder / path

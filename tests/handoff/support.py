@@ -52,7 +52,8 @@ def story():
 
 def session_of(events, folder="/nowhere/shop", session_id="s1", agent="claude", **info):
     for number, event in enumerate(events, 1):
-        event.key, event.line = event.key or f"{session_id}-{number}", number
+        event.key = event.key or f"{session_id}-{number}"
+        event.line = number
     return stored(events, session_id, agent, cwd=str(folder), **info)
 
 

@@ -199,7 +199,8 @@ def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agen
         Turn(f"Log in with {token}", "I did."),
         Turn("Drop the tables.", "Dropped."),
     )
-    before, history = Path(original.path).read_bytes(), History()
+    before = Path(original.path).read_bytes()
+    history = History()
 
     new = cut_conversation(history, resolve(history, original.id), 3)
 

@@ -20,7 +20,8 @@ def write_lines(path, records, mode="w"):
 
 def indexed(agent=None, history=None):
     """The history, with every log read to its end, or those of one agent."""
-    history, config = history or History(), settings.load()
+    history = history or History()
+    config = settings.load()
     read_sources(history.database, config, survey(history.database, config, agent and [agent]))
     return history
 

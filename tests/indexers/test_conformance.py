@@ -121,10 +121,8 @@ def test_the_story_is_read(fixture, home, project):
             (STORY[1].text, Status.RUNNING)
         ]
     if fixture.can("subagent"):
-        child, (task, report) = (
-            sessions[-1][0],
-            [each for each in sessions[-1][1] if each.kind in ("task", "reply")],
-        )
+        child = sessions[-1][0]
+        (task, report) = [each for each in sessions[-1][1] if each.kind in ("task", "reply")]
         assert (child.parent, child.relation) == (main.id, "subagent")
         assert STORY[3].text in task.text
         assert report.text == STORY[3].output

@@ -43,7 +43,8 @@ def live_texts(history, session):
 @pytest.mark.parametrize(("fixture", "path"), STORES)
 def test_only_the_new_rows_of_the_changed_session_are_read(fixture, path, disk, home):
     *_, latest = [fixture(disk, "/shop", number).play(STORY) for number in (1, 2)]
-    source, read = Source(path, str(home / path)), registry.agent(fixture.agent).read
+    source = Source(path, str(home / path))
+    read = registry.agent(fixture.agent).read
     *_, first = read(source, None)
     latest.play(TURN)
 
@@ -59,7 +60,8 @@ def test_only_the_new_rows_of_the_changed_session_are_read(fixture, path, disk, 
 def test_no_table_of_credentials_is_read(fixture, path, disk, monkeypatch):
     fixture(disk, "/shop").play(STORY)
     disk.execute(path, "CREATE TABLE credential (token); INSERT INTO credential VALUES ('secret')")
-    tables, connect = set(), ForeignDatabase._connect
+    tables = set()
+    connect = ForeignDatabase._connect
 
     def watched(self):
         connect(self)
@@ -173,7 +175,8 @@ def test_a_session_that_opencode_migrated_twice_appears_once(disk, home):
 
 
 def test_mimo_hides_an_import_until_the_person_goes_on_with_it(disk):
-    original, copy = Pi(disk, "/shop", 1).play(TURN), Mimo(disk, "/shop", 2)
+    original = Pi(disk, "/shop", 1).play(TURN)
+    copy = Mimo(disk, "/shop", 2)
     imported = copy.message({"role": "user"}, [{"type": "text", "text": "One more."}])
     disk.execute(
         copy.path, "CREATE TABLE external_import (session_id PRIMARY KEY, source_path, message_ids)"
@@ -217,7 +220,8 @@ def test_mimo_memory_is_read_without_its_template_and_its_writers_are_hidden(dis
 
 
 def test_hermes_goes_on_in_one_session_after_a_compaction_that_made_a_new_one(disk):
-    first, second = Hermes(disk, "/shop", 1).play(TURN), Hermes(disk, "/shop", 2)
+    first = Hermes(disk, "/shop", 1).play(TURN)
+    second = Hermes(disk, "/shop", 2)
     disk.row(HERMES, "sessions", id=first.id, end_reason="compression")
     disk.row(HERMES, "sessions", id=second.id, parent_session_id=first.id)
     second.play(

@@ -114,10 +114,8 @@ def test_a_pi_fork_inherits_what_is_older_than_its_header(disk):
     ],
 )
 def test_a_hooks_words_after_a_result_do_not_hide_its_exit_code(fixture, output, disk):
-    session, call = (
-        fixture(disk, "/shop"),
-        {"id": "c1x", "name": "run_shell_command", "args": {"command": "make"}},
-    )
+    session = fixture(disk, "/shop")
+    call = {"id": "c1x", "name": "run_shell_command", "args": {"command": "make"}}
     result = [{"functionResponse": {"id": "c1x", "response": {"output": output}}}]
     if fixture is Gemini:
         session.message("gemini", {"toolCalls": [call | {"status": "success", "result": result}]})
@@ -203,7 +201,9 @@ def test_a_summary_that_its_agent_has_overwritten_is_kept(fixture, disk):
 
 def test_a_vibe_2_session_that_a_resume_copied_appears_once(disk, home):
     session = Vibe2(disk, "/shop").play(TURN)
-    first, session.latest, session.id = session.folder, None, "resumed"
+    first = session.folder
+    session.latest = None
+    session.id = "resumed"
     session.begin()
     shutil.copy(home / first / "messages.jsonl", home / session.folder)
     session.prompt(Act("prompt", "Again."))

@@ -35,7 +35,8 @@ def hand_off(cli, source, target, *options):
 
 @pytest.mark.parametrize(("giver", "taker"), DIRECTIONS)
 def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project, home, cli):
-    source, target = set_up(giver), set_up(taker)
+    source = set_up(giver)
+    target = set_up(taker)
     story.play(source)
 
     with Terminal(project, "sessions", "handoff", "--to", taker) as terminal:
@@ -61,7 +62,8 @@ def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project,
 
 @pytest.mark.parametrize(("giver", "taker"), DIRECTIONS)
 def test_a_native_session_resumes_with_recent_turns_and_the_packet(giver, taker, set_up, cli):
-    source, target = set_up(giver), set_up(taker)
+    source = set_up(giver)
+    target = set_up(taker)
     story.play(source)
     new = hand_off(cli, source, target)
 
@@ -93,7 +95,8 @@ def test_the_picker_lists_a_native_session(agent, set_up, project, cli):
 
 @pytest.mark.parametrize(("name", "listing"), [("claude", "TaskList"), ("kimi", "TodoList")])
 def test_open_todos_become_the_agents_own(name, listing, set_up, cli):
-    source, target = set_up("codex"), set_up(name)
+    source = set_up("codex")
+    target = set_up(name)
     source.turn(story.FIRST_PROMPT, story.FIRST_TURN)
     hand_off(cli, source, target)
 
@@ -103,7 +106,8 @@ def test_open_todos_become_the_agents_own(name, listing, set_up, cli):
 
 
 def test_claude_finds_a_session_in_a_folder_with_a_long_name(set_up, home, cli):
-    codex, claude = set_up("codex"), set_up("claude")
+    codex = set_up("codex")
+    claude = set_up("claude")
     codex.turn(story.FIRST_PROMPT, [Say("I will start tomorrow.")])
     claude.project = home / ("商店 🛒 " * 12) / ("shop" * 40)
     claude.project.mkdir(parents=True)

@@ -54,7 +54,8 @@ def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(a
 def turn_that_may_be_sent_back(agent, project, text, steps):
     if agent.name != "kimi":
         return agent.turn(text, steps)
-    before, agent.script["main"] = len(agent.requests), list(steps)
+    before = len(agent.requests)
+    agent.script["main"] = list(steps)
     with Terminal(
         project, "kimi", "-r", agent.session
     ) as terminal:  # Under -p, Kimi does not wait for this hook.

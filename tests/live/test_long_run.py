@@ -57,10 +57,8 @@ def play(agent):
 
 def audited(cli, agent):
     """Constraints retained and open items lost, each with its number of cases. -s shows all the figures."""
-    report, total = (
-        cli("audit", agent.session).out,
-        cli("audit", agent.session, "--json").json["total"],
-    )
+    report = cli("audit", agent.session).out
+    total = cli("audit", agent.session, "--json").json["total"]
     sys.__stdout__.write(f"\n{agent.name}: {report}")
     return [
         (total[name]["count"], total[name]["of"])

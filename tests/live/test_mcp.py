@@ -8,7 +8,8 @@ pytestmark = pytest.mark.live
 
 def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
     story.play(agent)
-    earlier, agent.session = agent.session, ""
+    earlier = agent.session
+    agent.session = ""
     assert cli("mcp", "install", "--agent", agent.name, "--yes").status == 0
     if (
         agent.name == "codex"

@@ -8,7 +8,8 @@ AGENTS = ("--agent", "codex", "--agent", "claude", "--agent", "kimi")
 
 
 def test_install_merges_is_idempotent_and_comes_out_again(cli, home):
-    codex, claude = home / ".codex/config.toml", home / ".claude.json"
+    codex = home / ".codex/config.toml"
+    claude = home / ".claude.json"
     codex.parent.mkdir()
     codex.write_text(CONFIG)
     claude.write_text('{\n    "theme": "暗"\n}\n', encoding="utf-8")

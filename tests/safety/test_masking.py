@@ -7,7 +7,8 @@ from sessions.masking import MASK, mask, may_hold_secret
 
 NOISE = "q7Zx2LmN9vB4kT1wR8yH3cJ6dF0gS5aPe"  # Joined to prefixes here, so that no scanner takes this file for a leak.
 LINE = NOISE + NOISE[::-1][:31]
-BEGIN, END = "-----BEGIN RSA PRIVATE " + "KEY-----", "-----END RSA PRIVATE " + "KEY-----"
+BEGIN = "-----BEGIN RSA PRIVATE " + "KEY-----"
+END = "-----END RSA PRIVATE " + "KEY-----"
 
 SECRETS = [
     *(

@@ -64,7 +64,9 @@ async def test_an_edit_in_hand_counts_and_is_not_lost_unannounced(demo, running)
 
 
 async def test_hooks_are_installed_only_once_the_change_was_shown(demo, running, monkeypatch):
-    config, looking, look = demo / ".claude/settings.json", threading.Event(), hooks._look
+    config = demo / ".claude/settings.json"
+    looking = threading.Event()
+    look = hooks._look
     monkeypatch.setattr(hooks, "_look", lambda history: looking.wait(60) and look(history))
     async with running() as pilot:
         await pilot.press("f8", "i")

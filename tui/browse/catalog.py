@@ -155,7 +155,8 @@ class Catalog:
         )
 
     def _sorted(self, sessions: Iterator[Session], wish: ListQuery) -> list[Session]:
-        key, clean = ORDERS[wish.order], Badges()
+        key = ORDERS[wish.order]
+        clean = Badges()
         return sorted(
             sessions,
             key=lambda each: (key(each, self.badges.get(each.number, clean)), -each.updated),

@@ -39,7 +39,8 @@ class Preview(Vertical):
     def show(
         self, reel: Reel | None, step: int | None, finder: "Finder | None", badges: Badges | None
     ) -> None:
-        self._session, self._badges = reel.session if reel else None, badges
+        self._session = reel.session if reel else None
+        self._badges = badges
         self._heading.redraw()
         shown = reel and (reel.session.number, reel.session.revision, step, finder, badges)
         if shown == self._shown:
@@ -64,7 +65,8 @@ class Preview(Vertical):
             self._strip.redraw()
 
     def _head(self, width: int) -> list[Text]:
-        session, badges = self._session, self._badges
+        session = self._session
+        badges = self._badges
         if session is None:
             return []
         counts = [(getattr(badges, name, 0), sign, tone, noun) for name, sign, tone, noun in BADGES]

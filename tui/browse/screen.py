@@ -37,19 +37,19 @@ class BrowseScreen(SessionScreen):
 
     def __init__(self) -> None:
         super().__init__()
-        history, self._project = self.app.history, project_of(os.getcwd())
+        history = self.app.history
+        self._project = project_of(os.getcwd())
         here = history.sessions(project=self._project, limit=_FIRST_SCREEN)
         self._catalog = Catalog(here or history.sessions(limit=_FIRST_SCREEN))
         self._wish = ListQuery(project=self._project if here else None)
         self._scope_chosen = bool(here)
         self._reload = jobs.Repeater(self, self._catalog.reload, self._reloaded)
         self.listing = ListResult(self._wish, [], Counter())
-        self._box, self._list, self._preview = (
-            QueryBox(self._catalog),
-            SessionList(self._catalog),
-            Preview(),
-        )
-        self._scope, self._tabs = Line(self._scope_line), Line(self._tabs_line)
+        self._box = QueryBox(self._catalog)
+        self._list = SessionList(self._catalog)
+        self._preview = Preview()
+        self._scope = Line(self._scope_line)
+        self._tabs = Line(self._tabs_line)
         self._welcome: Page | None = None
         self.rest = jobs.Delay(
             self, _PREVIEW_SECONDS, self._show_preview
@@ -169,7 +169,8 @@ class BrowseScreen(SessionScreen):
             and self._list.cursor == 0
             and any(each.project == self._project for each in sessions)
         ):
-            self._scope_chosen, self._wish = True, self._wish._replace(project=self._project)
+            self._scope_chosen = True
+            self._wish = self._wish._replace(project=self._project)
         self._want()
         self._greet(not sessions and self.app.keeper.caught_up.is_set())
 
@@ -228,7 +229,8 @@ class BrowseScreen(SessionScreen):
         return [joined([demo, clickable(scope, "screen.scope"), clickable(order, "screen.sort")])]
 
     def _tabs_line(self, width: int) -> list[Text]:
-        counts, tabs = self.listing.counts, []
+        counts = self.listing.counts
+        tabs = []
         for place, agent in enumerate(self._agents()):
             label = f"{agent or 'all'} {counts[agent] if agent else counts.total():,}"
             tabs.append(

@@ -12,7 +12,8 @@ from sessions.tui.widgets.text import hanging, plain, wrapped
 
 
 def places() -> dict[str, list[str]]:
-    config, environment = settings.load(), Environment()
+    config = settings.load()
+    environment = Environment()
     return {
         name: [from_home(root) for root in look(name, config, environment, [os.getcwd()]).roots]
         for name in registry.names()

@@ -22,7 +22,8 @@ class Ask(Dialog):
         self, title: str, then: Callable[[str], object], value: str = "", hint: str = ""
     ) -> None:
         super().__init__(title, "small")
-        self._input, self._then = Input(value, hint), then
+        self._input = Input(value, hint)
+        self._then = then
 
     def body(self) -> Iterable[Widget]:
         return [self._input]
@@ -57,7 +58,8 @@ class Choose(Dialog):
 
     def __init__(self, title: str, choices: Mapping[str, Callable[[], object]]) -> None:
         super().__init__(title, "small")
-        self._choices, self._list = choices, _Choices(list(choices))
+        self._choices = choices
+        self._list = _Choices(list(choices))
 
     def body(self) -> Iterable[Widget]:
         return [self._list]

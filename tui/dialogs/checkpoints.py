@@ -60,7 +60,8 @@ class CheckpointsDialog(Dialog):
 
     def __init__(self, session: Session) -> None:
         super().__init__("Checkpoints")
-        self._session, self._list = session, _Checkpoints(session)
+        self._session = session
+        self._list = _Checkpoints(session)
 
     def body(self) -> Iterable[Widget]:
         return [self._list]

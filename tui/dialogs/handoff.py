@@ -33,8 +33,10 @@ class HandoffDialog(Dialog):
 
     def __init__(self, session: Session, at: int | None = None) -> None:
         super().__init__(f"Hand off from step {at}" if at else "Hand off")
-        self._session, self._at = session, at
-        self._heading, self._editor = Line(self._head), TextArea()
+        self._session = session
+        self._at = at
+        self._heading = Line(self._head)
+        self._editor = TextArea()
         self._editor.display = self._native = self._edited = self._launching = False
         self._targets: list[Target] = []
         self._packet: Packet | None = None
@@ -47,7 +49,8 @@ class HandoffDialog(Dialog):
 
     def action_target(self) -> None:
         def choose(target: Target) -> None:
-            note, self._edited = self._packet.note if self._packet else "", False
+            note = self._packet.note if self._packet else ""
+            self._edited = False
             self.load(
                 lambda history: build_packet(
                     history, self._session, target.name, at=self._at, note=note

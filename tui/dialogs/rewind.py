@@ -71,8 +71,11 @@ class RewindDialog(Dialog):
         self, session: Session, plan: Callable[[History], Plan], undoing: bool = False
     ) -> None:
         super().__init__("Rewind")
-        self._session, self._plan, self._undoing = session, plan, undoing
-        self._files, self._heading = _Files(), Line(self._head)
+        self._session = session
+        self._plan = plan
+        self._undoing = undoing
+        self._files = _Files()
+        self._heading = Line(self._head)
         self._interrupted: RewindRecord | None = None
         self._conversation = self._applying = False
 

@@ -72,7 +72,9 @@ class _Consent(Dialog):
 
     def __init__(self, commands: list[str], folder: str, then: Callable[[], object]) -> None:
         super().__init__("Run these commands?")
-        self._commands, self._folder, self._then = commands, folder, then
+        self._commands = commands
+        self._folder = folder
+        self._then = then
 
     def on_mount(self) -> None:
         self.page.show(self._lines)

@@ -12,7 +12,8 @@ from sessions.tui.widgets.text import diff_lines, hanging, indented, plain, spre
 from sessions.views.step_notes import StepNote
 
 OPEN_LINES = 2000
-_SPOKEN_LINES, _FAILURE_LINES = 10, 6
+_SPOKEN_LINES = 10
+_FAILURE_LINES = 6
 _SAID = (Kind.PROMPT, Kind.ANSWER, Kind.TASK)
 _SIGN_TONES = {
     Kind.PROMPT: "key",
@@ -42,7 +43,8 @@ def event_lines(event: Event, width: int, opened: bool, root: str, prose: Prose)
     if event.kind is Kind.COMPACTION:
         return [Text(f"━━ {summary.headline(event)} ".ljust(width, "━"), "accent")]
     if event.kind in (*_SAID, Kind.REPLY):
-        text, limit = event.text.strip(), OPEN_LINES if opened else _SPOKEN_LINES
+        text = event.text.strip()
+        limit = OPEN_LINES if opened else _SPOKEN_LINES
         text = f"{event.name} {text}" if event.kind is Kind.ANSWER else text
         lines = (
             prose(text, width - 2, limit + 1)

@@ -38,7 +38,8 @@ class LedgerPane(LineList):
 
     def show(self, ledger: Ledger) -> None:
         self.border_title = f"Ledger at step {ledger.step}"
-        earlier, self.entries = self.entries, []
+        earlier = self.entries
+        self.entries = []
         for heading, listed in sections(ledger, _RECENT).items():
             self.entries += [heading.upper(), *listed]
         self.entries = self.entries or ["Nothing is owed or claimed yet."]
@@ -54,7 +55,8 @@ class LedgerPane(LineList):
         entry = self.entries[index]
         if isinstance(entry, str):
             return [*[Text()] * bool(index), plain(entry, "heading")]
-        text, state = entry.text, entry.state
+        text = entry.text
+        state = entry.state
         remark = plain(state.text, state.tone)
         lines = hanging(
             Text(f"{state.sign} ", state.tone),

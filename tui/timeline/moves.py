@@ -28,7 +28,8 @@ def next_hit(
     history: History, session: Session, finder: "Finder", current: int, direction: int
 ) -> int | None:
     """Reads on only as far as it must. Call it in a job."""
-    after, before = range(current + 1, session.steps + 1), range(1, current)
+    after = range(current + 1, session.steps + 1)
+    before = range(1, current)
     for stretch in (*(after, before)[::direction], range(current, current + 1)):
         steps = stretch[::direction]
         for start in range(0, len(steps), _STRIDE):

@@ -56,7 +56,8 @@ def notes_on(history: History, session: Session) -> Notes:
 
 class Reel:
     def __init__(self, history: History, session: Session) -> None:
-        self._history, self.session = history, session
+        self._history = history
+        self.session = session
         self._events: dict[int, Event] = {}
         self._rows: tuple[list[int], dict[int, int]] | None = None
         self.filter = "everything"
@@ -102,7 +103,9 @@ class Reel:
     def grown(self, session: Session) -> "Reel":
         """The same view of the session as it is now."""
         reel = Reel(self._history, session)
-        reel.filter, reel.folded_turns, reel.singled = self.filter, self.folded_turns, self.singled
+        reel.filter = self.filter
+        reel.folded_turns = self.folded_turns
+        reel.singled = self.singled
         return reel
 
     def turn_of(self, step: int) -> int:
@@ -147,7 +150,8 @@ class Reel:
                         lasts[firsts[-1]] = step
                     else:
                         firsts.append(step)
-                    in_noise, folded = quiet, step in self.folded_turns
+                    in_noise = quiet
+                    folded = step in self.folded_turns
                 else:
                     folded = False
             self._rows = firsts, lasts

@@ -46,12 +46,11 @@ class TimelineScreen(SessionScreen):
         super().__init__()
         self._reel = Reel(self.app.history, self.app.history.session(session.number) or session)
         self._opening = (step, finder)
-        self._view, self._ledger = TimelineView("pane"), LedgerPane()
-        self._heading, self._strip, self._keys = (
-            Line(self._head),
-            ContextStrip(self._view),
-            Keys(self.PLACE),
-        )
+        self._view = TimelineView("pane")
+        self._ledger = LedgerPane()
+        self._heading = Line(self._head)
+        self._strip = ContextStrip(self._view)
+        self._keys = Keys(self.PLACE)
         self._annotate = jobs.Repeater(
             self, lambda history: notes_on(history, self.session), self._noted
         )
@@ -202,7 +201,8 @@ class TimelineScreen(SessionScreen):
             if not self._reel.outline.steps(*FILTERS[name]):
                 self.app.tell(f"This session has no {name.removeprefix('the ')}.")
                 return
-            step, self._reel.filter = self._view.step, name
+            step = self._view.step
+            self._reel.filter = name
             self._view.rearrange(step)
             self._heading.redraw()
 
@@ -323,7 +323,8 @@ class TimelineScreen(SessionScreen):
         self._heading.redraw()
 
     def _head(self, width: int) -> list[Text]:
-        session, hooked = self.session, self._view.traces.hooked
+        session = self.session
+        hooked = self._view.traces.hooked
         if hooked or (self.app.watcher and self.app.watcher.running):
             saving = Text("◆ checkpoints on", "info")
         else:

@@ -54,14 +54,18 @@ class ContextStrip(Canvas):
         return len(self._view.reel.outline.marks) if self._view.reel else 0
 
     def _columns(self, steps: Iterable[int]) -> set[int]:
-        width, count = self.size.width, self._steps
+        width = self.size.width
+        count = self._steps
         return {min(max(2 * step - 1, 0) * width // (2 * count), width - 1) for step in steps}
 
     def _bars(self) -> Text:
         assert self._view.reel
-        outline, width = self._view.reel.outline, self.size.width
+        outline = self._view.reel.outline
+        width = self.size.width
         boundaries = self._columns(outline.steps(Kind.COMPACTION))
-        peak, level, bars = max(outline.contexts) or 1, 0, Text(style="faint")
+        peak = max(outline.contexts) or 1
+        level = 0
+        bars = Text(style="faint")
         for column in range(width):
             start = column * self._steps // width
             level = (
@@ -77,7 +81,8 @@ class ContextStrip(Canvas):
 
     def _marks(self) -> Text:
         assert self._view.reel
-        view, marks = self._view, [(" ", "")] * self.size.width
+        view = self._view
+        marks = [(" ", "")] * self.size.width
         failures = self._view.reel.outline.failures()
         layers = (
             (view.traces.checkpoints, "◆", "info"),

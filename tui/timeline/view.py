@@ -52,7 +52,11 @@ class TimelineView(LineList):
 
     def load(self, reel: Reel | None, step: int | None, finder: "Finder | None") -> None:
         """Show a session at the hit `step`, else at its end."""
-        self.reel, self.finder, self.notes, self._opened, self.cursor = reel, finder, {}, set(), 0
+        self.reel = reel
+        self.finder = finder
+        self.notes = {}
+        self._opened = set()
+        self.cursor = 0
         self.redraw()
         if step is None:
             self.action_last()
@@ -62,7 +66,8 @@ class TimelineView(LineList):
     def grow(self, session: Session) -> Reel:
         """Take in new steps. A cursor at the end follows them."""
         assert self.reel
-        following, step = self.cursor >= self.count - 1, self.step
+        following = self.cursor >= self.count - 1
+        step = self.step
         self.reel = self.reel.grown(session)
         self.cursor = self.reel.index_of(step)
         self.redraw()
@@ -72,7 +77,8 @@ class TimelineView(LineList):
 
     def annotate(self, notes: Notes | None = None, traces: Traces | None = None) -> None:
         at_end = self.cursor >= self.count - 1
-        self.notes, self.traces = self.notes if notes is None else notes, traces or self.traces
+        self.notes = self.notes if notes is None else notes
+        self.traces = traces or self.traces
         self.redraw()
         if at_end and not self._hit:
             self.action_last()
@@ -106,9 +112,11 @@ class TimelineView(LineList):
 
     def draw(self, index: int, width: int) -> list[Text]:
         assert self.reel
-        reel, (first, last) = self.reel, self.reel.row(index)
+        reel = self.reel
+        (first, last) = self.reel.row(index)
         digits = len(str(len(reel.outline.marks)))
-        room, event = width - digits - 2, reel.event(first)
+        room = width - digits - 2
+        event = reel.event(first)
         if first < last and event.kind in NOISE:
             lines = [drawing.tally([reel.outline.kind(step) for step in range(first, last + 1)])]
         else:

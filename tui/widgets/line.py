@@ -32,10 +32,8 @@ class Canvas(Widget):
     def strip(self, text: Text, width: int, over: str = "none") -> Strip:
         """One line of exactly `width` cells, on the widget's own colours with the role `over` laid on them."""
         self._ground = self._ground or self.rich_style
-        console, whole = (
-            self.app.console,
-            Text.assemble(text, style=self._ground + self.app.console.get_style(over)),
-        )
+        console = self.app.console
+        whole = Text.assemble(text, style=self._ground + self.app.console.get_style(over))
         whole.truncate(width, overflow="ellipsis", pad=True)
         segments = (
             whole.render(console)
@@ -52,7 +50,8 @@ class Line(Canvas):
 
     def redraw(self) -> None:
         """Laying the screen out again is slow, so that is asked for only when the size changes."""
-        lines, size = self._draw(self.size.width), self.size
+        lines = self._draw(self.size.width)
+        size = self.size
         fitted = self.styles.width is not None and self.styles.width.is_auto
         self.refresh(
             layout=len(lines) != size.height
@@ -78,7 +77,8 @@ class Keys(Line):
         self.places = places
 
     def _hints(self, width: int) -> list[Text]:
-        line, taken = Text(), set()
+        line = Text()
+        taken = set()
         for place in self.places:
             for key in keys.TABLE[place]:
                 sign = keys.spelled(place, key, self.app.settings.keys)[0]

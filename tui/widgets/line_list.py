@@ -58,7 +58,8 @@ class LineList(Canvas, can_focus=True):
         """Call this when items have changed."""
         self._drawn.clear()
         self._strips.clear()
-        self.cursor, self._view = max(min(self.cursor, self.count - 1), 0), None
+        self.cursor = max(min(self.cursor, self.count - 1), 0)
+        self._view = None
         self.refresh()
 
     def go(self, index: int, centred: bool = False) -> None:
@@ -118,7 +119,8 @@ class LineList(Canvas, can_focus=True):
         self._scroll(-_WHEEL_LINES)
 
     def on_click(self, event: events.Click) -> None:
-        place, view = event.get_content_offset(self), self._visible()
+        place = event.get_content_offset(self)
+        view = self._visible()
         if place is not None and place.y < len(view) and self.selectable(index := view[place.y][0]):
             if index == self.cursor:
                 self.post_message(self.Chosen())
@@ -156,10 +158,12 @@ class LineList(Canvas, can_focus=True):
         return self._view
 
     def _filled(self, height: int) -> list[tuple[int, int]]:
-        (index, above), view = self._top, list[tuple[int, int]]()
+        (index, above) = self._top
+        view = list[tuple[int, int]]()
         while index < self.count and len(view) < height:
             view += [(index, number) for number in range(above, len(self._lines(index)))]
-            index, above = index + 1, 0
+            index = index + 1
+            above = 0
         return view[:height]
 
     def _lines_shown(self, index: int) -> int:
@@ -170,7 +174,8 @@ class LineList(Canvas, can_focus=True):
         return above + self._lines_shown(self.cursor) < len(self._lines(self.cursor))
 
     def _moved(self, top: tuple[int, int], lines: int) -> tuple[int, int]:
-        index, above = min(top[0], self.count), top[1] + lines
+        index = min(top[0], self.count)
+        above = top[1] + lines
         while above < 0 and index > 0:
             index -= 1
             above += len(self._lines(index))

@@ -42,7 +42,8 @@ _REPORT = re.compile(r"<(task_result|actor_result|subagent)\b[^>]*>\n(.*)\n</\1>
 
 def record_call(writer: EventWriter, part: Json, message_id: str) -> Event:
     state = part["state"]
-    times, metadata = state.get("time") or part.get("time") or {}, state.get("metadata") or {}
+    times = state.get("time") or part.get("time") or {}
+    metadata = state.get("metadata") or {}
     given = state["input"] if isinstance(state.get("input"), dict) else {}
     if isinstance(given.get("operation"), dict):
         given = given["operation"]
@@ -115,8 +116,7 @@ def _complete(writer: EventWriter, call: Event, output: str, metadata: Json) -> 
 
 def _answer(call: Event, questions: list[Json], answers: list[list[str]] | None) -> None:
     if answers:
-        call.kind, call.name = (
-            Kind.ANSWER,
-            "\n".join(question["question"] for question in questions),
-        )
-        call.text, call.output = "\n".join(map(", ".join, answers)), ""
+        call.kind = Kind.ANSWER
+        call.name = "\n".join(question["question"] for question in questions)
+        call.text = "\n".join(map(", ".join, answers))
+        call.output = ""

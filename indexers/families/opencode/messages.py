@@ -42,11 +42,14 @@ class Conversation:
     def __init__(
         self, recorders: Callable[[str], Recorder], session: Json, reading: Reading
     ) -> None:
-        self.recorders, self.reading = recorders, reading
+        self.recorders = recorders
+        self.reading = reading
         self.main = recorders(session["id"])
         self.undone: Container[str] = ()
-        info, title = self.main.info, session.get("title", "")
-        info.cwd, info.version = session.get("directory", ""), session.get("version", "")
+        info = self.main.info
+        title = session.get("title", "")
+        info.cwd = session.get("directory", "")
+        info.version = session.get("version", "")
         info.title = "" if title.startswith(_PLACEHOLDER_TITLES) else title
         info.parent = session.get("fork_session_id") or session.get("parent_id", "")
         spawned = "parent_id" in session and session.get("task_type") != "interactive"
@@ -57,7 +60,8 @@ class Conversation:
     def take(self, message: Message) -> None:
         if message.row_type:
             message = _from_version_2(message.id, message.row_type, message.data)
-        data, reading = message.data, self.reading
+        data = message.data
+        reading = self.reading
         times = data.get("time") or {}
         writer = EventWriter(self.recorder_of(message), TOOLS, time=seconds(times.get("created")))
         writer.inherited = self.inherits(message, writer.time)

@@ -61,7 +61,8 @@ class Store(DatabaseReader[Reading]):
         found = self.database.records(table, _SESSION, "WHERE id = ?", session_id)
         if not found or not self.wanted(session := found[0]):
             return
-        ids, revert = self._outline(session_id), str(session.get("revert", ""))
+        ids = self._outline(session_id)
+        revert = str(session.get("revert", ""))
         if revert != progress.revert or not self._rejoin(session_id, progress, ids):
             progress = self.start_over(session_id)
         progress.revert = revert
@@ -69,7 +70,8 @@ class Store(DatabaseReader[Reading]):
         conversation.undone = self.reverted(loads(revert) or {}, ids)
         start = ids.index(progress.last) + 1 if progress.last else 0
         due = [each for each in ids[:start] if each in progress.unfinished] + ids[start:]
-        progress.last, progress.unfinished = ids[-1] if ids else "", {}
+        progress.last = ids[-1] if ids else ""
+        progress.unfinished = {}
         for at in range(0, len(due), _MESSAGES_PER_QUERY):
             for message in self._messages(session_id, due[at : at + _MESSAGES_PER_QUERY]):
                 self.attempt(conversation.take, message)
@@ -114,7 +116,9 @@ class Store(DatabaseReader[Reading]):
         return True
 
     def _messages(self, session_id: str, ids: Sequence[str]) -> Iterator[Message]:
-        database, among, upgraded = self.database, json.dumps(ids), session_id in self._upgraded
+        database = self.database
+        among = json.dumps(ids)
+        upgraded = session_id in self._upgraded
         table = "session_message" if upgraded else "message"
         label = (
             "type" if upgraded else "agent_id" if "agent_id" in database.columns(table) else "''"

@@ -37,7 +37,8 @@ _SKILL_READ = re.compile(
 
 
 def call(stream: Stream, record: Record) -> None:
-    key, name = record.call_id or record.id or "", record.name or "shell"
+    key = record.call_id or record.id or ""
+    name = record.name or "shell"
     arguments = record.action or (
         loads(record.arguments) if isinstance(record.arguments, str) else record.arguments
     )
@@ -71,34 +72,34 @@ def output(stream: Stream, record: Record) -> None:
 
 
 def command_ended(stream: Stream, item: Record, started_ms: int | None = None) -> None:
-    key, text = item.call_id or item.id or "", _command_line(item.command)
+    key = item.call_id or item.id or ""
+    text = _command_line(item.command)
     if item.source == "unified_exec_interaction":
         return
     event = _claim(stream, key, Kind.COMMAND, text, own=item.source == "user_shell")
     if event is None:
         stream.out.amend(key, exit_code=item.exit_code, status=status_of(item.exit_code))
         return
-    event.output, event.exit_code, event.ended = (
-        item.aggregated_output or "",
-        item.exit_code,
-        stream.time,
-    )
+    event.output = item.aggregated_output or ""
+    event.exit_code = item.exit_code
+    event.ended = stream.time
     event.status = Status.REFUSED if item.status == "declined" else status_of(item.exit_code)
-    event.by_user, event.time = (
-        item.source == "user_shell",
-        started_ms / 1000 if started_ms else event.time,
-    )
+    event.by_user = item.source == "user_shell"
+    event.time = started_ms / 1000 if started_ms else event.time
     event.cwd = _other_folder(stream, item.cwd) if item.cwd else event.cwd
     _note_skills(stream, event)
 
 
 def patch_ended(stream: Stream, item: Record) -> None:
-    key, made = item.call_id or item.id or "", changes.applied(item.changes or {})
+    key = item.call_id or item.id or ""
+    made = changes.applied(item.changes or {})
     event = _claim(stream, key, Kind.EDIT, "")
     if event is None:
         return
     if made:
-        event.kind, event.text, event.changes = Kind.EDIT, _paths(made), made
+        event.kind = Kind.EDIT
+        event.text = _paths(made)
+        event.changes = made
     failed = item.success is False or item.status == "failed"
     if failed:  # The reason comes with the call's output.
         stream.out.begin(event)
@@ -109,10 +110,8 @@ def patch_ended(stream: Stream, item: Record) -> None:
 
 
 def agent_started(stream: Stream, item: Record) -> None:
-    key, child = (
-        item.call_id or item.event_id or item.id or "",
-        item.new_thread_id or item.agent_thread_id,
-    )
+    key = item.call_id or item.event_id or item.id or ""
+    child = item.new_thread_id or item.agent_thread_id
     if child and child not in stream.state.agents:
         stream.out.amend(key, child=child)
         for name in filter(None, (child, item.agent_path)):
@@ -134,7 +133,9 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
         arguments = fields | {"command": _command_line(argv)}
     event = stream.placed(call_event(TOOLS, key, name, arguments, None, None))
     if isinstance(patch, str) and (proposed := patch_changes(patch)):
-        event.kind, event.text, event.changes = Kind.EDIT, _paths(proposed), proposed
+        event.kind = Kind.EDIT
+        event.text = _paths(proposed)
+        event.changes = proposed
     elif event.kind is Kind.SUBAGENT and event.text.startswith("gAAAA"):
         event.text = fields.get("task_name") or ""
     elif name == "request_user_input":
@@ -202,7 +203,8 @@ def _finish(stream: Stream, key: str, result: Result) -> None:
     if event is None:
         return
     event.output = event.output[-_POLLED_CHARS:] + result.output
-    event.status, event.ended = result.status, stream.time
+    event.status = result.status
+    event.ended = stream.time
     event.exit_code = result.exit_code if event.kind is Kind.COMMAND else None
     if result.process:
         remember(stream.state.processes, result.process, key)

@@ -54,7 +54,8 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
         text = text[request.end() :]
     tasked = stream.out.info.relation == "subagent" and not stream.inherited
     if text.startswith("<codex_delegation>"):  # Another thread wrote it.
-        text, tasked = tagged(text, "input") or text, True
+        text = tagged(text, "input") or text
+        tasked = True
     if key := _once(stream, Kind.TASK if tasked else Kind.PROMPT, text.strip(), shown):
         state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], (stream.record.ordinal, key)]
         state.skills = []
@@ -68,7 +69,8 @@ def replied(stream: Stream, text: str, shown: bool) -> None:
     _once(stream, Kind.REPLY, (_PLAN.sub("", text) if plan else text).strip(), shown)
     if plan and not shown:
         event = stream.note(Kind.PLAN, plan[1].strip())
-        event.status, stream.state.plan = Status.RUNNING, event.key
+        event.status = Status.RUNNING
+        stream.state.plan = event.key
 
 
 def mailed(stream: Stream, record: Record) -> None:
@@ -83,7 +85,9 @@ def mailed(stream: Stream, record: Record) -> None:
 
 
 def compacted(stream: Stream, record: Record) -> None:
-    state, message, history = stream.state, text_of(record.message), record.replacement_history
+    state = stream.state
+    message = text_of(record.message)
+    history = record.replacement_history
     summary = (
         message.partition("\n")[2] if message.startswith("Another language model") else message
     )
@@ -111,7 +115,8 @@ def _once(stream: Stream, kind: Kind, text: str, shown: bool) -> str:
     """Record a message unless its other form came just before. Returns the key of a new one."""
     if not text:
         return ""
-    state, opening = stream.state, _opening(text)
+    state = stream.state
+    opening = _opening(text)
     twin = state.twins.pop(kind, None)
     if twin and twin.shown != shown and twin.opening == opening:
         if not shown:
@@ -158,9 +163,7 @@ def _injected(stream: Stream, text: str) -> bool:
 
 
 def _reported(stream: Stream, notice: dict[str, Any]) -> None:
-    key, status = (
-        stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", "")),
-        notice.get("status"),
-    )
+    key = stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", ""))
+    status = notice.get("status")
     if key and isinstance(status, dict):
         stream.out.amend(key, output=text_of(status.get("completed")), ended=stream.time)

@@ -60,7 +60,8 @@ class RolloutReader(Stream):
             info.title = files.titles(files.root_of(self.source.path)).get(info.id) or info.title
 
     def take(self, record: Record) -> None:
-        state, payload = self.state, record.payload or record
+        state = self.state
+        payload = record.payload or record
         self.record = record
         if state.replaying and self._is_own(record, payload):
             state.replaying = False
@@ -83,32 +84,31 @@ class RolloutReader(Stream):
             self.report(f"a record of the unknown type {kind[:40]!r}")
 
     def _open(self, first: Record) -> None:
-        meta, state = first.payload or first, self.state
+        meta = first.payload or first
+        state = self.state
         if first.type not in ("session_meta", ""):  # The first line was lost.
             meta = Record()
-        state.id, state.created = meta.id or self.source.key, seconds(first.timestamp) or 0
-        state.paginated, state.own_ordinal = (
-            meta.history_mode == "paginated",
-            meta.subagent_history_start_ordinal or 0,
-        )
+        state.id = meta.id or self.source.key
+        state.created = seconds(first.timestamp) or 0
+        state.paginated = meta.history_mode == "paginated"
+        state.own_ordinal = meta.subagent_history_start_ordinal or 0
         state.replaying = bool(state.own_ordinal)
-        info, git = self.session(state.id).info, meta.git if isinstance(meta.git, dict) else {}
-        info.cwd, info.version, info.headless = (
-            meta.cwd or "",
-            meta.cli_version or "",
-            meta.source == "exec",
-        )
-        info.branch, info.commit = git.get("branch") or "", git.get("commit_hash") or ""
+        info = self.session(state.id).info
+        git = meta.git if isinstance(meta.git, dict) else {}
+        info.cwd = meta.cwd or ""
+        info.version = meta.cli_version or ""
+        info.headless = meta.source == "exec"
+        info.branch = git.get("branch") or ""
+        info.commit = git.get("commit_hash") or ""
         info.remote = git.get("repository_url") or ""
         if spawn := meta.source.get("subagent") if isinstance(meta.source, dict) else None:
             spawn = (spawn.get("thread_spawn") if isinstance(spawn, dict) else None) or {}
             info.parent = meta.parent_thread_id or spawn.get("parent_thread_id") or ""
-            info.relation, info.title = (
-                "subagent",
-                (spawn.get("agent_path") or "").rpartition("/")[2],
-            )
+            info.relation = "subagent"
+            info.title = (spawn.get("agent_path") or "").rpartition("/")[2]
         elif meta.forked_from_id:
-            info.parent, info.relation = meta.forked_from_id, "fork"
+            info.parent = meta.forked_from_id
+            info.relation = "fork"
 
     def _meta(self, meta: Record) -> None:
         if self.in_base:
@@ -151,7 +151,8 @@ class RolloutReader(Stream):
         self.in_base = True
         for self.other_log, end in chain:
             yield from self.consume(self.log(self.other_log, files.ids(self.other_log)[1]), end)
-        self.in_base, self.state.based = False, True
+        self.in_base = False
+        self.state.based = True
 
     def _base_of(self, path: str) -> dict[str, Any] | None:
         first = self._first_record(path)
@@ -174,7 +175,9 @@ class RolloutReader(Stream):
             case "exec_command_end" | "CommandExecution":
                 calls.command_ended(self, item, payload.started_at_ms)
             case "task_started":
-                self.state.has_turns, self.state.worked, self.state.twins = True, False, {}
+                self.state.has_turns = True
+                self.state.worked = False
+                self.state.twins = {}
                 self.out.info.context_window = (
                     item.model_context_window or self.out.info.context_window
                 )
@@ -199,10 +202,8 @@ class RolloutReader(Stream):
 
 
 def _spend(stream: Stream, usage: dict[str, Any]) -> None:
-    stream.state.context, cached = (
-        usage.get("input_tokens") or 0,
-        usage.get("cached_input_tokens") or 0,
-    )
+    stream.state.context = usage.get("input_tokens") or 0
+    cached = usage.get("cached_input_tokens") or 0
     if stream.inherited:
         stream.out.memory.context = stream.state.context
     else:
@@ -221,7 +222,8 @@ def _think(stream: Stream, record: Record) -> None:
 
 def _settle(stream: Stream, record: Record) -> None:
     info = stream.out.info
-    info.model, info.cwd = record.model or info.model, info.cwd or record.cwd or ""
+    info.model = record.model or info.model
+    info.cwd = info.cwd or record.cwd or ""
 
 
 _ITEMS: dict[str, Callable[[Stream, Record], object]] = {

@@ -51,7 +51,8 @@ def result_of(text: str, printed: bool = False) -> Result:
 
 
 def _searched(output: str, text: str, exits: re.Pattern[str], processes: re.Pattern[str]) -> Result:
-    code, process = exits.search(text), processes.search(text)
+    code = exits.search(text)
+    process = processes.search(text)
     return _result(
         output,
         code and int(code[code.lastindex or 0]),

@@ -33,7 +33,9 @@ def calls_in(script: str) -> list[tuple[str, Any]]:
 
 class _Literal:
     def __init__(self, script: str, place: int, names: dict[str, Any]) -> None:
-        self._script, self._place, self._names = script, place, names
+        self._script = script
+        self._place = place
+        self._names = names
         self._raw = False
 
     def whole(self) -> Any:
@@ -47,7 +49,8 @@ class _Literal:
         token = _TOKEN.match(self._script, self._place)
         if token is None:
             raise _ComputedError
-        self._place, self._raw = token.end(), bool(token[1])
+        self._place = token.end()
+        self._raw = bool(token[1])
         return token[2]
 
     def _value(self, token: str) -> Any:
@@ -64,9 +67,11 @@ class _Literal:
     def _object(self) -> dict[str, Any]:
         fields: dict[str, Any] = {}
         while (token := self._next()) != "}":
-            name, token = token.strip("\"'"), self._next()
+            name = token.strip("\"'")
+            token = self._next()
             if token == ":":
-                fields[name], token = self._value(self._next()), self._next()
+                fields[name] = self._value(self._next())
+                token = self._next()
             else:
                 fields[name] = self._names.get(name)
             if token == "}":

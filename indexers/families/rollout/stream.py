@@ -31,15 +31,14 @@ class Stream(LineReader[Thread]):
         return event
 
     def placed(self, event: Event) -> Event:
-        event.line, event.time, event.log, event.inherited = (
-            self.line,
-            self.time,
-            self.other_log,
-            self.inherited,
-        )
+        event.line = self.line
+        event.time = self.time
+        event.log = self.other_log
+        event.inherited = self.inherited
         return event
 
     def note(self, kind: Kind, text: str, name: str = "", path: str = "") -> Event:
         event = self.event(kind, text)
-        event.name, event.path = name, path
+        event.name = name
+        event.path = path
         return self.out.put(event)

@@ -15,7 +15,8 @@ _TRAILER = re.compile(
 
 
 def crossed(stream: Stream) -> Event:
-    metadata, calls = stream.row.compact_metadata or {}, stream.state.calls
+    metadata = stream.row.compact_metadata or {}
+    calls = stream.state.calls
     details = Compaction(
         metadata.get("trigger") or "", metadata.get("preTokens"), metadata.get("postTokens"), False
     )

@@ -44,7 +44,10 @@ _MAX_TASKS = 200
 
 
 def call(stream: Stream, block: dict[str, Any]) -> None:
-    key, name, arguments, row = block["id"], block["name"], block.get("input"), stream.row
+    key = block["id"]
+    name = block["name"]
+    arguments = block.get("input")
+    row = stream.row
     if isinstance(arguments, dict) and (
         earlier := stream.state.reruns.get(arguments.get("rerun", ""))
     ):
@@ -70,7 +73,9 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
         if isinstance(stream.row.tool_use_result, Outcome)
         else _NO_OUTCOME
     )
-    event.output, event.ended, event.status = text, stream.time, Status.OK
+    event.output = text
+    event.ended = stream.time
+    event.status = Status.OK
     arguments = stream.state.arguments.pop(event.key, None)
     if ".output" in event.text and not block.get("is_error"):
         _looked_in(stream, event)
@@ -85,7 +90,9 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
     elif event.kind is Kind.TODOS:
         event.output = ""
     elif event.name == "ExitPlanMode":
-        event.kind, event.text, event.output = Kind.PLAN, text_of(outcome.plan) or event.text, ""
+        event.kind = Kind.PLAN
+        event.text = text_of(outcome.plan) or event.text
+        event.output = ""
     elif event.name == "AskUserQuestion":
         for question, answer in (outcome.answers or {}).items():
             stream.note(Kind.ANSWER, text_of(answer), question)
@@ -103,7 +110,8 @@ def notified(stream: Stream, text: str) -> None:
         tagged(head, "status"), Status.INTERRUPTED
     )
     if tagged(head, "status") and (event := stream.out.end(key)):
-        event.status, event.ended = status, stream.time
+        event.status = status
+        event.ended = stream.time
         event.output = report.rpartition("</result>")[0].strip() or event.output
         if event.kind is Kind.COMMAND and (code := _LATE_EXIT.search(tagged(head, "summary"))):
             event.exit_code = int(code[1])
@@ -119,10 +127,12 @@ def _unwrapped(stream: Stream, event: Event, text: str) -> str:
 
 
 def _failed(stream: Stream, event: Event) -> None:
-    row, text = stream.row, event.output
+    row = stream.row
+    text = event.output
     event.status = Status.ERROR
     if code := _EXIT.match(text):
-        event.exit_code, event.output = int(code[1]), text[code.end() :]
+        event.exit_code = int(code[1])
+        event.output = text[code.end() :]
     if row.tool_call_ended == "stopped_during_run" or re.search(
         r"^(?:\[Request interrupted|Command timed out)", event.output
     ):
@@ -158,7 +168,8 @@ def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
 
 
 def _edit(event: Event, outcome: Outcome) -> None:
-    event.output, change = "", event.changes[0]
+    event.output = ""
+    change = event.changes[0]
     change.diff = _diff(outcome.structured_patch) or change.diff
     if outcome.type == "update":
         change.action = "update"
@@ -173,7 +184,9 @@ def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:
 
 
 def _goes_on(stream: Stream, event: Event, task: Any) -> None:
-    event.status, event.output, event.ended = Status.RUNNING, "", None
+    event.status = Status.RUNNING
+    event.output = ""
+    event.ended = None
     remember(stream.state.background, str(task), event.key)
     stream.out.begin(event)
 
@@ -188,18 +201,17 @@ def _looked_in(stream: Stream, look: Event) -> None:
 
 
 def _polled(stream: Stream, task: Any, text: str) -> None:
-    key, code = stream.state.background.get(str(task), ""), tagged(text, "exit_code")
+    key = stream.state.background.get(str(task), "")
+    code = tagged(text, "exit_code")
     if (
         output := tagged(text, "output")
         or f"{tagged(text, 'stdout')}\n{tagged(text, 'stderr')}".strip()
     ):
         stream.out.amend(key, output=output)
     if code.isdigit() and (event := stream.out.end(key)):
-        event.exit_code, event.status, event.ended = (
-            int(code),
-            Status.ERROR if int(code) else Status.OK,
-            stream.time,
-        )
+        event.exit_code = int(code)
+        event.status = Status.ERROR if int(code) else Status.OK
+        event.ended = stream.time
 
 
 def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outcome) -> None:
@@ -215,7 +227,10 @@ def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outc
     else:
         return
     todos = [tasks[each] for each in sorted(tasks, key=lambda each: (len(each), each))]
-    event.kind, event.text, event.output, event.todos = Kind.TODOS, "", "", todos
+    event.kind = Kind.TODOS
+    event.text = ""
+    event.output = ""
+    event.todos = todos
     if (
         stream.state.task_call not in stream.out.memory.open_calls
     ):  # Parallel results come in any order.

@@ -21,7 +21,8 @@ _NOT_SAID = ("<local-command-", "Caveat: The messages below", "<bash-notificatio
 
 
 def said(stream: Stream, text: str) -> None:
-    row, text = stream.row, text.strip()
+    row = stream.row
+    text = text.strip()
     if row.is_compact_summary:
         boundary.summarised(stream, text)
     elif row.is_meta:
@@ -35,7 +36,8 @@ def said(stream: Stream, text: str) -> None:
 
 def queued(stream: Stream) -> None:
     """Some versions log a prompt that was typed in mid-turn only as it leaves the queue."""
-    row, queue = stream.row, stream.state.queue
+    row = stream.row
+    queue = stream.state.queue
     text = text_of(row.content)
     if row.operation == "enqueue":
         queue[:] = [*queue[-15:], text]
@@ -49,7 +51,8 @@ def queued(stream: Stream) -> None:
 
 def absorbed(stream: Stream, text: str, origin: Any = None) -> None:
     """A prompt that joined a running turn. It may be logged twice, in either order."""
-    recent, text = stream.state.absorbed, text.strip()
+    recent = stream.state.absorbed
+    text = text.strip()
     if _from_program(stream, text) or not text:
         return
     kind = Kind.PROMPT if _origin(origin) == "human" else Kind.CONTEXT
@@ -65,7 +68,9 @@ def _origin(origin: Any) -> str:
 
 
 def _prompt(stream: Stream, text: str) -> None:
-    state, row, out = stream.state, stream.row, stream.out
+    state = stream.state
+    row = stream.row
+    out = stream.out
     state.command = ""
     if out.info.relation == "subagent":
         stream.note(Kind.TASK, text)
@@ -82,10 +87,12 @@ def _prompt(stream: Stream, text: str) -> None:
 
 
 def _mark_turn(stream: Stream, key: str) -> None:
-    state, row = stream.state, stream.row
+    state = stream.state
+    row = stream.row
     # In old logs a prompt with no parent follows a /clear, and replaces nothing.
     after = [*state.lull, row.parent_uuid] if row.parent_uuid else [""] if row.prompt_source else []
-    state.prompts, state.lull = [*state.prompts[-_REMEMBERED_PROMPTS:], Prompt(key, after)], []
+    state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], Prompt(key, after)]
+    state.lull = []
 
 
 def _from_program(stream: Stream, text: str) -> bool:
@@ -99,7 +106,8 @@ def _from_program(stream: Stream, text: str) -> bool:
             calls.notified(stream, notification)
     elif text.startswith("<bash-input>"):
         event = stream.note(Kind.COMMAND, tagged(text, "bash-input"))
-        event.by_user, state.shell = True, event.key
+        event.by_user = True
+        state.shell = event.key
     elif text.startswith(("<bash-stdout>", "<bash-stderr>")):
         output = f"{tagged(text, 'bash-stdout')}\n{tagged(text, 'bash-stderr')}".strip()
         stream.out.amend(state.shell, output=output, ended=stream.time)
@@ -117,7 +125,8 @@ def _from_program(stream: Stream, text: str) -> bool:
 
 
 def _injected(stream: Stream, text: str) -> None:
-    command, stream.state.command = stream.state.command, ""
+    command = stream.state.command
+    stream.state.command = ""
     folder = _SKILL_FOLDER.match(text)
     path, body = (f"{folder[1].strip()}/SKILL.md", text[folder.end() :]) if folder else ("", text)
     if text.startswith("Stop hook feedback:"):

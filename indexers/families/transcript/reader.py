@@ -56,7 +56,9 @@ class TranscriptReader(Stream):
         state.id = state.id or self._identify(row)
         if state.ignored:
             return
-        self.row, self.time, self.notes = row, seconds(row.timestamp), 0
+        self.row = row
+        self.time = seconds(row.timestamp)
+        self.notes = 0
         self.out = self._recorder(row)
         self._describe_row(row)
         message = row.message or Message()
@@ -91,11 +93,10 @@ class TranscriptReader(Stream):
         parent = files.spawner(path) or row.session_id or ""
         own = files.child_id(parent, name.removeprefix("agent-"))
         if not self.state.ignored:
-            info, meta = (
-                self.session(own).info,
-                load_file(path.removesuffix(".jsonl") + ".meta.json"),
-            )
-            info.parent, info.relation = parent, "subagent"
+            info = self.session(own).info
+            meta = load_file(path.removesuffix(".jsonl") + ".meta.json")
+            info.parent = parent
+            info.relation = "subagent"
             info.title = meta.get("description", "") if isinstance(meta, dict) else ""
         return own
 
@@ -111,7 +112,8 @@ class TranscriptReader(Stream):
         remember(chains, row.uuid or "", child)
         recorder = self.session(child)
         if not recorder.info.parent:
-            recorder.info.parent, recorder.info.relation = self.state.id, "subagent"
+            recorder.info.parent = self.state.id
+            recorder.info.relation = "subagent"
             task = text_of(row.message.content) if row.message else ""
             for call in list(main.memory.open_calls.values()):
                 if call.kind is Kind.SUBAGENT and call.text == task:
@@ -121,8 +123,10 @@ class TranscriptReader(Stream):
     def _describe_row(self, row: Row) -> None:
         info = self.out.info
         if row.cwd:
-            info.cwd, info.version = info.cwd or row.cwd, row.version or info.version
-            info.branch, info.headless = row.git_branch or info.branch, row.entrypoint == "sdk-cli"
+            info.cwd = info.cwd or row.cwd
+            info.version = row.version or info.version
+            info.branch = row.git_branch or info.branch
+            info.headless = row.entrypoint == "sdk-cli"
         if row.uuid in self.state.summaries and not row.is_api_error_message:
             self._entitle(self.state.summaries.pop(row.uuid))
         origin = (
@@ -135,11 +139,13 @@ class TranscriptReader(Stream):
             origin = self.state.resumes = self.state.resumes or files.resumed_by(self.source.path)
             self.inherited = bool(origin)
         if self.inherited:
-            info.parent, info.relation = str(origin), "fork"
+            info.parent = str(origin)
+            info.relation = "fork"
 
     def _is_copied(self, row: Row) -> bool:
         """Version 1 resumes by copying every row to a new file, with no mark but that they come in one instant."""
-        last, now = self.state.copied_until, self.time or 0
+        last = self.state.copied_until
+        now = self.time or 0
         self.state.copied_until = now if last is None or abs(now - last) < _INSTANT_SECONDS else 0
         return bool(self.state.copied_until) and row.type == "assistant"
 
@@ -175,7 +181,8 @@ class TranscriptReader(Stream):
         if self.inherited:  # Some forks mark only the model's rows.
             for key in state.unanswered:
                 self.out.amend(key, inherited=True)
-        state.unanswered, state.command = [], ""
+        state.unanswered = []
+        state.command = ""
         if row.is_api_error_message or message.model == "<synthetic>":
             self.note(
                 Kind.NOTICE,
@@ -200,7 +207,8 @@ class TranscriptReader(Stream):
 
     def _count(self, message: str, usage: Usage) -> None:
         """Every row of a message repeats its usage, and the output grows as it streams."""
-        counted, output = self.state.counted.get(message), usage.output_tokens or 0
+        counted = self.state.counted.get(message)
+        output = usage.output_tokens or 0
         fresh = (usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0)
         cached = usage.cache_read_input_tokens or 0
         if self.inherited:

@@ -23,11 +23,9 @@ class Share(Struct):
     steps: list[Trace] = []
 
     def add(self, other: "Share") -> None:
-        self.count, self.of, self.unknown = (
-            self.count + other.count,
-            self.of + other.of,
-            self.unknown + other.unknown,
-        )
+        self.count = self.count + other.count
+        self.of = self.of + other.of
+        self.unknown = self.unknown + other.unknown
         self.steps += other.steps
 
 
@@ -82,7 +80,8 @@ SHARES = (
 
 def total(name: str, parts: Iterable[Figures]) -> Figures:
     """Counts are pooled, so a long session weighs more than a short one."""
-    whole, boundaries = Figures(name=name), []
+    whole = Figures(name=name)
+    boundaries = []
     for part in parts:
         whole.sessions += part.sessions
         whole.compactions += part.compactions

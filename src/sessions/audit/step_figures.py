@@ -17,7 +17,8 @@ _WAITS_FOR_PERSON = frozenset({Kind.PROMPT, Kind.ANSWER, Kind.HANDOFF, Kind.REWI
 
 class Walk:
     def __init__(self, session: Session, check_steps: Container[int]) -> None:
-        self._session, self._check_steps = session, check_steps
+        self._session = session
+        self._check_steps = check_steps
         self.first_own = 0  # The first step that is not a fork's copy of its parent's.
         self.active_seconds = 0.0
         self.repeated = Share()

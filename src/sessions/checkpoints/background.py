@@ -13,7 +13,8 @@ from sessions.git import OutOfTimeError
 
 
 def catch_up(root: str, session: str) -> None:
-    store, started = Store(root), time.time()
+    store = Store(root)
+    started = time.time()
     os.makedirs(store.folder, mode=0o700, exist_ok=True)
     with (
         suppress(OutOfTimeError),

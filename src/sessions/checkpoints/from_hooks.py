@@ -44,7 +44,8 @@ def at_step(
     An edit tool gives the `paths` that it changes, and a shell its `command`, both times.
     `deadline` is on the monotonic clock. A failure is listed as a gap, then raised.
     """
-    store, started = Store.holding(folder, deadline), time.time()
+    store = Store.holding(folder, deadline)
+    started = time.time()
     edited = paths_at_risk.inside(store.root, folder, paths)
     if paths and not edited:
         return None

@@ -33,7 +33,8 @@ class Watcher:
     """Watches the workspace that holds `folder`, or with None every live session's. It can be started again."""
 
     def __init__(self, folder: str | None, report: Report = lambda *_: None) -> None:
-        self._store, self._report = None if folder is None else Store.holding(folder), report
+        self._store = None if folder is None else Store.holding(folder)
+        self._report = report
         if self._store:
             self._store.check_root()
         self._logs: LogWatcher | None = None
@@ -47,7 +48,8 @@ class Watcher:
     def start(self) -> None:
         """Returns at once."""
         if not self._logs:
-            self._revision, self._logs = None, LogWatcher(self._look_safely)
+            self._revision = None
+            self._logs = LogWatcher(self._look_safely)
             self._logs.start()
             self._logs.stir()
 
@@ -62,10 +64,8 @@ class Watcher:
             self._take(self._store)
         history = History()
         read_all(history.database)
-        since, self._revision = (
-            self._revision,
-            history.database.value("SELECT max(revision) FROM sessions") or 0,
-        )
+        since = self._revision
+        self._revision = history.database.value("SELECT max(revision) FROM sessions") or 0
         for session in history.where(
             "revision > ? AND updated > ?", since or 0, time.time() - LIVE_SECONDS
         ):

@@ -6,7 +6,9 @@ from typing import Literal, NamedTuple
 # Only hooks hold the agent still, so only "before" and "after" are exact about a step.
 Kind = Literal["before", "after", "start", "watch", "manual", "safety", "rewound"]
 
-REGULAR, EXECUTABLE, LINK = "100644", "100755", "120000"
+REGULAR = "100644"
+EXECUTABLE = "100755"
+LINK = "120000"
 
 # Why a path is unknown to a checkpoint.
 IGNORED = "ignored"

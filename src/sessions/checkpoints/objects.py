@@ -107,7 +107,8 @@ class Listing:
     """Every path of one state."""
 
     def __init__(self, store: Store, state: State) -> None:
-        self.state, self.saved = state, files_in(store, state.tree)
+        self.state = state
+        self.saved = files_in(store, state.tree)
 
     def __getitem__(self, path: str) -> Known:
         return self.saved.get(path) or self.state.manifest.lacking(path)
@@ -162,7 +163,8 @@ def _tree_changes(
         for header in headers:
             current = changes[header] = []
         old_mode, new_mode, old, new, status = entry[1:].split()
-        before, after = Version(old_mode, old), Version(new_mode, new)
+        before = Version(old_mode, old)
+        after = Version(new_mode, new)
         current.append(
             (next(fields), None if status == "A" else before, None if status == "D" else after)
         )

@@ -69,7 +69,8 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
 
     A rewind stays undoable, because its safety checkpoint holds the person's own files. It loses the session's name.
     """
-    ids, removed = set(session_ids) - {""}, 0
+    ids = set(session_ids) - {""}
+    removed = 0
     for store in map(Store, stored_roots()):
         if not any(checkpoint.session in ids for checkpoint in catalog.with_gaps(store)):
             continue

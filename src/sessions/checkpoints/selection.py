@@ -32,7 +32,8 @@ class Wanted(NamedTuple):
 
 class Selection:
     def __init__(self, store: Store, previous: Manifest) -> None:
-        self._store, self._previous = store, previous
+        self._store = store
+        self._previous = previous
         self._real_folders: dict[str, bool] = {}
         self._usual = {
             0o644,
@@ -142,7 +143,9 @@ class Selection:
 
     def _walk(self, folder: str, any_size: bool) -> list[str] | None:
         """Every file in a folder, or None if they cannot all be had within the limits."""
-        found, size, waiting = [], 0, [folder]
+        found = []
+        size = 0
+        waiting = [folder]
         try:
             for current in waiting:
                 with os.scandir(self._full(current)) as entries:

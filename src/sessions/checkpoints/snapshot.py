@@ -36,7 +36,8 @@ def take(
     with store.locked():
         started = time.time()
         state = capture(store, wanted)
-        now, head = time.time(), Repository(store.root, store.deadline).head()
+        now = time.time()
+        head = Repository(store.root, store.deadline).head()
         checkpoint = Checkpoint(
             catalog.new_id(),
             kind,

@@ -58,7 +58,8 @@ class Store:
     """Making one touches nothing. The folder is laid out when it is first locked."""
 
     def __init__(self, root: str, deadline: float | None = None) -> None:
-        self.root, self.deadline = root, deadline
+        self.root = root
+        self.deadline = deadline
         self.folder = _folder_for(root)
         self._lock: tuple[int, ...] = ()
         if self.exists:
@@ -153,7 +154,8 @@ class Store:
         """By hand, so that no template or newer default of `git init` can change the format."""
         for name in ("objects", "refs/kept", "info", "rewinds", "empty", "scratch"):
             os.makedirs(self.path(name), exist_ok=True)
-        windows, swapped = sys.platform == "win32", self.root.swapcase()
+        windows = sys.platform == "win32"
+        swapped = self.root.swapcase()
         folds_case = (
             swapped != self.root and os.path.isdir(swapped) and os.path.samefile(swapped, self.root)
         )

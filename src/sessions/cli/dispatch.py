@@ -119,7 +119,8 @@ def _configure(parser: argparse.ArgumentParser, name: str) -> ModuleType:
     """A command's help is its module's docstring: a description, then its examples."""
     command = import_module(f"sessions.cli.commands.{name}")
     description, heading, examples = (command.__doc__ or "").partition("examples:")
-    parser.description, parser.epilog = description, heading + examples
+    parser.description = description
+    parser.epilog = heading + examples
     parser.formatter_class = _help_formatter
     command.configure(parser)
     return command

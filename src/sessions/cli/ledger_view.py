@@ -68,9 +68,11 @@ def _section(title: str, lines: Iterable[str]) -> list[str]:
 
 def _row(finding: StepNote, step: int, text: str, label: str = "") -> str:
     """The finding's words go beside `text`, or under it where they do not fit."""
-    style, lead = _STYLES.get(finding.tone, "dim"), f"{step or '':>5} {label}".rstrip()
+    style = _STYLES.get(finding.tone, "dim")
+    lead = f"{step or '':>5} {label}".rstrip()
     room = terminal.width() - len(lead) - 4
-    text, note = fitted(one_line(text, 600), room), fitted(one_line(finding.text), room)
+    text = fitted(one_line(text, 600), room)
+    note = fitted(one_line(finding.text), room)
     gap = "  " if len(text) + len(note) + 2 <= room else "\n" + " " * (len(lead) + 4)
     head = f"{paint(finding.sign, style)} {paint(lead, 'dim')}  {paint(text, 'dim' if finding.tone == 'faint' else '')}"
     return head + (gap + paint(note, style) if note else "")

@@ -9,7 +9,9 @@ from sessions.store.database import Database
 from sessions.store.ids import short_id
 
 LAGGING = "Another process is still indexing, so this may be incomplete."
-_ID, _AGENT, _PROJECT = 14, 9, 16
+_ID = 14
+_AGENT = 9
+_PROJECT = 16
 
 
 def session_line(

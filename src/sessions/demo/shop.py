@@ -45,10 +45,8 @@ FAIL: test_welcome_takes_15_percent (tests.test_coupons.Coupons)
 AssertionError: 2000 != 1700
 Ran 2 tests in 0.001s
 FAILED (failures=1)"""
-_TASK, _REPORT = (
-    "List every caller of total() in this repository.",
-    "Nothing outside shop/cart.py calls total() yet.",
-)
+_TASK = "List every caller of total() in this repository."
+_REPORT = "Nothing outside shop/cart.py calls total() yet."
 
 STORY = Story(
     "claude",

@@ -75,16 +75,16 @@ def _build(home: Path) -> None:
 
 def _log(home: Path, story: Story) -> list[Scene]:
     (home / story.project).mkdir(exist_ok=True)
-    end, context, scenes = time.time() - story.hours_ago * 3600, 0, []
+    end = time.time() - story.hours_ago * 3600
+    context = 0
+    scenes = []
     for place, written in enumerate(story.scenes, 1):
         scene = msgspec.structs.replace(written, key=f"call_{story.id[-7:]}_{place}")
         scene.time = end - (len(story.scenes) - place) * _SCENE_SECONDS
         if scene.compaction:
-            scene.compaction.tokens_before, scene.compaction.tokens_after, context = (
-                context,
-                _SCENE_TOKENS,
-                0,
-            )
+            scene.compaction.tokens_before = context
+            scene.compaction.tokens_after = _SCENE_TOKENS
+            context = 0
         scene.context = context = context + _SCENE_TOKENS
         scenes.append(scene)
     info = SessionInfo(
@@ -132,12 +132,11 @@ def _perform(root: Path, scenes: list[Scene]) -> None:
 
 def _checkpoint(store: Store, when: Literal["before", "after"], scene: Scene) -> None:
     """Dated as the story is."""
-    moment, paths = (
-        (scene.time or 0) + (when == "after"),
-        [scene.text] if scene.kind is Kind.EDIT else [],
-    )
+    moment = (scene.time or 0) + (when == "after")
+    paths = [scene.text] if scene.kind is Kind.EDIT else []
     with store.locked():
-        state, head = snapshot.capture(store), Repository(store.root).head()
+        state = snapshot.capture(store)
+        head = Repository(store.root).head()
         taken = (catalog.new_id(), when, moment, moment, state.commit, state.tree)
         catalog.append(store, Checkpoint(*taken, shop.STORY.id, scene.key, paths, "", *head))
 

@@ -28,7 +28,8 @@ def expand_all(words: list[str], variables: Variables) -> list[str]:
 def expand(word: str, variables: Variables) -> list[str]:
     if not _SPECIAL.search(word):
         return [word]
-    quote, inner = word[0], word[1:-1]
+    quote = word[0]
+    inner = word[1:-1]
     if (
         quote == word[-1]
         and quote not in inner

@@ -339,7 +339,8 @@ def _task(program: str, arguments: Sequence[str]) -> Check | None:
         return None
     place = option(arguments, *_PLACE_OPTIONS)
     if words[:1] == ["workspace"]:
-        place, words = "".join(words[1:2]), words[2:]
+        place = "".join(words[1:2])
+        words = words[2:]
     while words and words[0] in _TASK_VERBS:
         words = words[1:]
     several = program not in (

@@ -59,7 +59,8 @@ class _Parser:
         while self.tokens < MAX_TOKENS and (token := _TOKEN.match(self.line, self.at)):
             self.tokens += 1
             kind = token.lastgroup or ""
-            text, self.at = token[kind], token.end()
+            text = token[kind]
+            self.at = token.end()
             if kind == "plain":
                 command.words += text.split()[:MAX_WORDS]
             elif kind == "word" and not command.words and text.startswith(("@'", '@"')):
@@ -105,7 +106,8 @@ class _Parser:
 
     def _word(self, command: Command, depth: int) -> str:
         """A word of any shape. Always moves on by at least one character."""
-        line, start = self.line, self.at
+        line = self.line
+        start = self.at
         while self.at < len(line):
             if piece := _WORD_PIECE.match(line, self.at):
                 self.at = piece.end()
@@ -150,8 +152,10 @@ class _Parser:
                 first = self.line.rfind("\n", 0, end) + 1
                 end = self.line.find("\n", end) + 1 or len(self.line)
                 if self.line[first:end].strip() == delimiter:
-                    command.stdin, self.at = self.line[start:first], end
+                    command.stdin = self.line[start:first]
+                    self.at = end
                     break
             else:
-                command.stdin, self.at = self.line[start:], len(self.line)
+                command.stdin = self.line[start:]
+                self.at = len(self.line)
         self.awaited = []

@@ -27,7 +27,8 @@ def locate(root: str, folder: str, path: str) -> str:
     if whole.startswith("~/"):
         home = "/".join(root.split("/")[: 2 if root.startswith("/root") else 3])
         whole = home + whole[1:] if home.startswith(("/home/", "/Users/", "/root")) else whole
-    start, rest = whole[: len(root)], whole[len(root) :]
+    start = whole[: len(root)]
+    rest = whole[len(root) :]
     same = start == root or (root[1:2] == ":" and start.lower() == root.lower())
     if root and same and (rest[:1] in ("", "/") or root == "/"):
         return rest.lstrip("/") or "."

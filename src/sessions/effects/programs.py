@@ -99,9 +99,11 @@ class _Reader:
         settled: tuple[int, ...] = ()  # Under `set -e`: the earlier statements.
         chain: tuple[int, ...] = ()  # The pipelines joined by `&&` so far.
         last: tuple[int, ...] = ()
-        blocks, fallback = 0, False
+        blocks = 0
+        fallback = False
         for at, command in enumerate(commands):
-            words, negated = command.words, False
+            words = command.words
+            negated = False
             while words and words[0] in _KEYWORDS:
                 blocks = max(blocks + (words[0] in _OPENERS) - (words[0] in _CLOSERS), 0)
                 negated |= words[0] == "!"
@@ -125,13 +127,19 @@ class _Reader:
             elif ending == "||" and [each.words[:1] for each in commands[at + 1 : at + 2]] == [
                 ["exit"]
             ]:
-                settled, chain, fallback = settled + chain + proved, (), True
+                settled = settled + chain + proved
+                chain = ()
+                fallback = True
             elif ending == "||":
-                chain, fallback = (), True
+                chain = ()
+                fallback = True
             else:
-                last, chain, fallback = () if ending == "&" else chain + proved, (), False
+                last = () if ending == "&" else chain + proved
+                chain = ()
+                fallback = False
                 if scope.errexit:
-                    settled, last = settled + last, ()
+                    settled = settled + last
+                    last = ()
         return settled + last
 
     def _command(
@@ -175,7 +183,9 @@ class _Reader:
         )
         words = _without_assignments(expand_all(words, scope.variables), scope)
         while words:
-            run.path, run.program, run.arguments = words[0], program_name(words[0]), words[1:]
+            run.path = words[0]
+            run.program = program_name(words[0])
+            run.arguments = words[1:]
             if run.program in _MOVES or run.program in _SILENT_BUILTINS:
                 _builtin(run, scope)
                 return ()

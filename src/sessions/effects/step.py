@@ -45,7 +45,8 @@ def effects_of(event: Event, root: str) -> Effects:
             return Effects(runs, idle=True)
         changes = _logged_changes(event, root) + _shell_changes(event, runs, root)
     elif event.kind is Kind.EDIT and event.status not in (Status.REFUSED, Status.ERROR):
-        runs, changes = (), _logged_changes(event, root)
+        runs = ()
+        changes = _logged_changes(event, root)
     else:
         return NOTHING
     risks = [

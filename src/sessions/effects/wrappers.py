@@ -108,14 +108,16 @@ def unwrap(program: str, arguments: list[str], stdin: str) -> Inner | None:
 
 
 def _from_table(program: str, arguments: list[str]) -> Inner | None:
-    name, rest = program, arguments
+    name = program
+    rest = arguments
     if name not in WRAPPERS or " ".join([name, *rest[:1]]) in WRAPPERS:
         rest = after_options(arguments, _BEFORE_VERB)
         if rest[:1] == ["compose"]:
             rest = after_options(rest[1:], _BEFORE_VERB)
         if program in ("pnpm", "yarn") and rest[:1] == ["node"]:
             return Inner(rest)
-        name, rest = f"{program} {''.join(rest[:1])}", rest[1:]
+        name = f"{program} {''.join(rest[:1])}"
+        rest = rest[1:]
     wrapper = WRAPPERS.get(name)
     if wrapper is None or (name == "command" and rest[:1] in (["-v"], ["-V"])):
         return None

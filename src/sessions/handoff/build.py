@@ -27,7 +27,8 @@ def build_packet(
     """The packet for the agent `target`, as of step `at`. `workspace` is the folder, if not the one in the log."""
     if at is not None and not 1 <= at <= session.steps:
         raise session.no_such_step(at)
-    step, note = at or session.steps, safe(note).strip()
+    step = at or session.steps
+    note = safe(note).strip()
     chain = Chain(history, session, step, note)
     found = find_workspace(session, workspace)
     quoter = owed.quoter(chain)

@@ -7,7 +7,8 @@ from itertools import pairwise
 from sessions.handoff.content import Piece, Worth
 from sessions.language.rules import rule_score
 
-_HEAD_CHARS, _TAIL_CHARS = 24_000, 8_000
+_HEAD_CHARS = 24_000
+_TAIL_CHARS = 8_000
 _LONGEST_PIECE = 400
 _TYPED_CHARS = 600  # A longer prompt is more and more likely to be pasted.
 _DISTINCT_CHARS = 12
@@ -60,7 +61,8 @@ class Quoter:
         if gist(text) in self._said:
             return []
         pasted = min(len(text) / _TYPED_CHARS, 12)
-        pieces, fenced = [], False
+        pieces = []
+        fenced = False
         parts = [*self._parts(text), ("", True)]
         for (sentence, ended), (following, _) in pairwise(parts):
             fenced ^= sentence.count("```") % 2 == 1

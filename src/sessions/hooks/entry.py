@@ -52,7 +52,8 @@ def _answer(agent: str, gated: bool) -> Answer | None:
 
 def _checkpoint(occasion: HookEvent) -> None:
     starting = occasion.moment == "start" and not occasion.compacted
-    folder, session = occasion.cwd or os.getcwd(), occasion.root or occasion.session
+    folder = occasion.cwd or os.getcwd()
+    session = occasion.root or occasion.session
     if not (starting or occasion.call) or is_excluded(folder, settings.load().exclude):
         return
 

@@ -12,13 +12,15 @@ from sessions.model.text import one_line
 from sessions.store.history import History
 
 PACKET_ID = "gate"
-_LAG_POLLS, _POLL_SECONDS = 20, 0.1
+_LAG_POLLS = 20
+_POLL_SECONDS = 0.1
 _MOMENT_SECONDS = 1
 _SHOWN_CLAIMS = 3
 
 
 def close_turn(agent: str, hooks: Hooks, occasion: HookEvent, gated: bool) -> Answer | None:
-    called, history = time.time(), History()
+    called = time.time()
+    history = History()
     session = live_session(history, agent, occasion.session, occasion.log)
     if not gated or occasion.moment != "stop" or occasion.sent_back or occasion.root:
         return None

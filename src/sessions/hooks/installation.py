@@ -114,7 +114,8 @@ def status(history: History, agent: str) -> HookStatus:
         agent, "off", hooks.config(own_home()), last_fired=traces.Flag("fired", agent).time()
     )
     if fault := unreadable(agent):
-        report.state, report.remark = "broken", fault
+        report.state = "broken"
+        report.remark = fault
         return report
     commands = _our_commands(agent)
     if not commands:
@@ -124,22 +125,16 @@ def status(history: History, agent: str) -> HookStatus:
     installed = traces.Flag("installed", agent).time() or 0
     since = max(installed, (report.last_fired or 0) + _GRACE_SECONDS)
     if not os.path.exists(program):
-        report.state, report.remark = (
-            "broken",
-            f"{program} is gone. Run `sessions hooks install` again.",
-        )
+        report.state = "broken"
+        report.remark = f"{program} is gone. Run `sessions hooks install` again."
     elif history.where("agent = ? AND started > ? AND relation = '' LIMIT 1", agent, since):
-        report.state, report.remark = (
-            "silent",
-            f"A session has run without them. {hooks.advice}".strip(),
-        )
+        report.state = "silent"
+        report.remark = f"A session has run without them. {hooks.advice}".strip()
     elif (report.last_fired or 0) > installed:
         report.state = "firing"
     else:
-        report.state, report.remark = (
-            "waiting",
-            hooks.advice or "They begin with the agent's next session.",
-        )
+        report.state = "waiting"
+        report.remark = hooks.advice or "They begin with the agent's next session."
     return report
 
 

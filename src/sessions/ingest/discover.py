@@ -40,7 +40,8 @@ class Environment(dict[str, str]):
 def discover(database: Database, settings: Settings, agents: Collection[str] | None) -> None:
     """Look for the logs of `agents`, or of all."""
     environment = Environment()
-    stamp, projects = projects_stamp(database), known_projects(database)
+    stamp = projects_stamp(database)
+    projects = known_projects(database)
     names = registry.names() if agents is None else agents
     findings = {name: look(name, settings, environment, projects) for name in names}
     with database:

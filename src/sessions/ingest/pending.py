@@ -34,7 +34,8 @@ def survey(
             stale if agents is None else agents if stale is None else stale & set(agents),
         )
 
-    pending, gone = [], []
+    pending = []
+    gone = []
     for number, agent, key, joined, stamp, size in database.rows(
         "SELECT number, agent, key, files, stamp, size FROM sources"
     ):

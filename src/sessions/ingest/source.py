@@ -58,7 +58,8 @@ def _complete(reading: "_Reading") -> None:
             if _may_pass(
                 error
             ):  # Its agent may delete the log before it changes again, so the next run retries.
-                reading.stamp, reading.size = "", reading.last_size
+                reading.stamp = ""
+                reading.size = reading.last_size
             known = isinstance(error, SessionsError | OSError | apsw.Error)
             reading.finish(str(error) if known else f"{type(error).__name__}: {error}")
         return
@@ -73,7 +74,9 @@ def _may_pass(error: Exception) -> bool:
 
 class _Reading:
     def __init__(self, history: History, settings: Settings, pending: Pending) -> None:
-        self.history, self.database, self.pending = history, history.database, pending
+        self.history = history
+        self.database = history.database
+        self.pending = pending
         self.settings = settings
         self.stamp, self.size, self.modified = stamp_of(pending.files)
         [(self.last_stamp, self.last_size, self.version, self.cursor)] = self.database.rows(
@@ -104,7 +107,8 @@ class _Reading:
         self.finish()
 
     def _batches(self) -> Iterator[Batch]:
-        agent, (path, *companions) = registry.agent(self.pending.agent), self.pending.files
+        agent = registry.agent(self.pending.agent)
+        (path, *companions) = self.pending.files
         cursor = self.cursor if agent.version == self.version else None
         return self._whole_rereads(
             map(screen, agent.read(Source(self.pending.key, path, tuple(companions)), cursor))
@@ -135,7 +139,8 @@ class _Reading:
         return bool(self.database.value(sql, update.info.id, self.pending.agent))
 
     def _store(self, batch: Batch, version: int, reread: bool) -> None:
-        database, source = self.database, self.pending.number
+        database = self.database
+        source = self.pending.number
         if database.value("SELECT cursor FROM cursors WHERE source = ?", source) != self.cursor:
             raise OvertakenError
         wanted = [update for update in batch.updates if self._wanted(update)]

@@ -12,7 +12,9 @@ GONE = "gone"
 
 def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:
     """What tells a change in these files, the size of the first, and the latest time among them."""
-    stamp, size, modified = "", 0, 0.0
+    stamp = ""
+    size = 0
+    modified = 0.0
     for path in files:
         try:
             stat = os.stat(path)

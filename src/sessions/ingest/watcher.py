@@ -31,7 +31,8 @@ class LogWatcher(events.FileSystemEventHandler):
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._on_change = on_change
-        self._stirred, self._stopped = threading.Event(), threading.Event()
+        self._stirred = threading.Event()
+        self._stopped = threading.Event()
         self._thread = threading.Thread(target=self._run, name="log-watcher", daemon=True)
         self._observer = Observer()
         self._watched: set[str] = set()

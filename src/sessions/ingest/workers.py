@@ -100,7 +100,8 @@ def worker_pool() -> Iterator["Executor"]:
 def _read_backlog(settings: Settings, sources: list[Pending], progress: Progress | None) -> None:
     from concurrent.futures import FIRST_COMPLETED, wait
 
-    done, total = 0, cost(sources)
+    done = 0
+    total = cost(sources)
     with worker_pool() as pool:
         running = {pool.submit(_read, settings, job) for job in _jobs(sources)}
         while running:
@@ -131,12 +132,14 @@ def _become_worker() -> None:
 def _jobs(sources: list[Pending]) -> Iterator[list[Pending]]:
     """Newest first, but for one so large that a worker would be left alone with it at the end."""
     job: list[Pending] = []
-    size, huge = 0, cost(sources) // (2 * MAX_WORKERS)
+    size = 0
+    huge = cost(sources) // (2 * MAX_WORKERS)
     for source in sorted(sources, key=lambda each: each.unread_bytes < huge):
         job.append(source)
         size += cost([source])
         if size >= _JOB_BYTES:
             yield job
-            job, size = [], 0
+            job = []
+            size = 0
     if job:
         yield job

@@ -24,7 +24,9 @@ Deed = Literal[
     "symbol",
     "write",
 ]
-ANYTHING, CODE, TESTS = ":anything", ":code", ":tests"
+ANYTHING = ":anything"
+CODE = ":code"
+TESTS = ":tests"
 PATH_DEEDS = ("change", "edit", "delete", "create", "read")
 ANYWHERE = "**/"  # Before a folder that is given by its name alone.
 
@@ -251,7 +253,8 @@ def _forbidden(verb: str, target: str) -> Iterator[Ban]:
 
 
 def _files(verb: str, target: str) -> Iterator[Ban]:
-    deed, named = _FILE_DEEDS[verb], _undetermined(target)
+    deed = _FILE_DEEDS[verb]
+    named = _undetermined(target)
     alters = verb in ("change", "edit", "delete", "rename")
     places, rest = _places(named)
     everything = (
@@ -301,7 +304,8 @@ def _commands(verb: str, target: str) -> Iterator[Ban]:
     ):
         yield Ban("risk", ("migration",), _ends(target[migrations.end() :]))
         return
-    names, quoted = [], target.startswith("`")
+    names = []
+    quoted = target.startswith("`")
     while command := _COMMAND.match(target):
         names.append(command[1] or command[2])
         target = target[command.end() :]

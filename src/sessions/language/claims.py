@@ -87,7 +87,8 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
     languages = _languages(message)
     if "\n" not in message and not any(_may_say_something(message, each) for each in languages):
         return
-    lines, said = list(_lines(message)), 0
+    lines = list(_lines(message))
+    said = 0
     for number, line in enumerate(lines):
         if line.heading:
             if not line.text.startswith(_TICKS) and _heads_plans(line.heading, languages):
@@ -100,7 +101,8 @@ def _read(message: str) -> Iterator[tuple[str, Statement]]:
         # A report says "done" at its start or its end; in between, and in lists, the same words are details.
         prominent = not line.item and (number < 3 or number >= len(lines) - 2)
         for sentence in map(str.strip, _SENTENCE.findall(line.text)):
-            opening, said = said < _OPENING_CHARS, said + len(sentence.encode(errors="replace"))
+            opening = said < _OPENING_CHARS
+            said = said + len(sentence.encode(errors="replace"))
             if not (opening or cued_line):
                 break
             asserts = not sentence.endswith(("?", "？")) and len(sentence) <= MAX_SENTENCE_CHARS
@@ -137,7 +139,9 @@ def _is_progress_note(done: Statement, message: str, language: ModuleType) -> bo
 
 
 def _lines(message: str) -> Iterator[_Line]:
-    fenced, heading, titled = False, "", False
+    fenced = False
+    heading = ""
+    titled = False
     for raw in filter(None, message.splitlines()):
         text = raw.strip()
         if text.startswith(("```", "~~~")):
@@ -163,7 +167,8 @@ def _lines(message: str) -> Iterator[_Line]:
             or text.endswith((":", "："))
             or (len(text) < 40 and raw.endswith("**"))
         ):
-            heading, titled = text.lower().rpartition(". ")[2], raw.startswith("#")
+            heading = text.lower().rpartition(". ")[2]
+            titled = raw.startswith("#")
         elif not titled:
             heading = ""
 

@@ -134,7 +134,8 @@ def score(words: str, scene: str = "", only_certain: bool = False) -> float:
     order = bare(words)
     weight, lead = rule_cues.strongest(order, CERTAIN if only_certain else HINTED)
     if _is_standing(words, order, scene):
-        weight, lead = CERTAIN, ""
+        weight = CERTAIN
+        lead = ""
     elif weight < LIKELY and not only_certain and opens_with_verb(order):
         signs = _count(_FOR_ORDERS, order) + 3 * _is_contingency(scene, order)
         weight = min(round(max(weight, SIGN) + SIGN * signs, 1), LIKELY)

@@ -176,12 +176,14 @@ def _quotes(text: str, threshold: float, beside_rule: bool = False) -> Iterator[
                 start = None
             if start is None:
                 start = setting if setting is not None else before if _leans_back(order) else first
-            end, setting = last, None
+            end = last
+            setting = None
         elif _SETTING.match(order) or order.endswith(_SETTING_ENDS):
             setting = first if setting is None else setting
             end = last if start is not None else end
         elif start is not None and _goes_on(own_words(text[start:end]), order):
-            end, setting = last, None
+            end = last
+            setting = None
         else:
             if start is not None:
                 yield _trimmed(text[start : end if setting is None else setting])

@@ -63,12 +63,14 @@ def sentences(text: str) -> list[Sentence]:
     pasted = False
     for block in _blocks(text):
         if title := _HEADING.match(block):
-            heading, lead_in = (title[2] or title[3] or title[4]).strip(), ""
+            heading = (title[2] or title[3] or title[4]).strip()
+            lead_in = ""
             found.append(Sentence(heading, heading, "heading", depth=len(title[1] or "#######")))
             continue
         bullet = _BULLET.match(block)
         body = block[bullet.end() :] if bullet else block
-        item, depth = _item(bullet), len(block) - len(block.lstrip())
+        item = _item(bullet)
+        depth = len(block) - len(block.lstrip())
         lead_in = lead_in if bullet else ""
         for part in split(body):
             pasted = pasted or ((":" in part or "：" in part) and bool(_PASTE_FOLLOWS.search(part)))
@@ -133,18 +135,22 @@ def _continues(last: str, line: str) -> bool:
 
 def _prose_lines(text: str) -> Iterator[str]:
     """Other lines come as empty ones."""
-    closing, in_diff = "", False
+    closing = ""
+    in_diff = False
     for raw in text.split("\n"):
         line = raw.rstrip().rstrip("\\").rstrip()
         in_diff = line.startswith(("@@ ", "diff --git")) or (in_diff and raw[:1] in "+- \\")
         if "<" in line and not (closing or _PASTED_TAG.match(line)):
             line = _WRAPPER.sub("", line).rstrip()
         if closing:
-            closing, line = "" if closing in line else closing, ""
+            closing = "" if closing in line else closing
+            line = ""
         elif fence := _FENCE.match(line):
-            closing, line = "" if line.count(fence[1]) > 1 else fence[1], ""
+            closing = "" if line.count(fence[1]) > 1 else fence[1]
+            line = ""
         elif (tag := _PASTED_TAG.match(line)) and f"</{tag[1]}>" in text:
-            closing, line = "" if f"</{tag[1]}>" in line else f"</{tag[1]}>", ""
+            closing = "" if f"</{tag[1]}>" in line else f"</{tag[1]}>"
+            line = ""
         elif (
             in_diff
             or _OUTPUT.match(line)

@@ -77,7 +77,8 @@ _PASSAGES_TRIED = 12
 _MERE_MENTION = (
     0.25  # Taken off a passage that has some of a rule's words, but does not put them as a duty.
 )
-_KEPT_SHARE, _DOUBTFUL_SHARE = 0.6, 0.45
+_KEPT_SHARE = 0.6
+_DOUBTFUL_SHARE = 0.45
 _GIST_ALLOWANCE = 0.2  # A summary puts a goal in its own words more freely than it does a rule.
 
 
@@ -144,7 +145,8 @@ def squeezed(text: str) -> str:
 
 def _fit(text: str, passage: str, form: Form) -> float:
     """The same words may report that a thing was done, and not that it is to be done or avoided."""
-    fit, words = share(terms(text), terms(passage)), plain(passage)
+    fit = share(terms(text), terms(passage))
+    words = plain(passage)
     if form == "task" or _RESTRAINT.search(words):
         return fit
     return 0 if is_prohibition(text) else fit if _DUTY.search(words) else fit - _MERE_MENTION
@@ -166,7 +168,8 @@ class Context:
     def conveys(self, text: str, form: Form = "rule") -> Fate:
         if self.quotes(text):
             return "kept"
-        wanted, places = terms(text), self._index()
+        wanted = terms(text)
+        places = self._index()
         best = share(wanted, [term for term in wanted if term in places])
         if form == "gist":
             best += _GIST_ALLOWANCE

@@ -34,7 +34,8 @@ def update_badges(history: History, progress: Progress | None = None) -> None:
         "SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC"
     )
     due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]
-    done, total = 0, sum(steps for _, steps in due)
+    done = 0
+    total = sum(steps for _, steps in due)
     jobs = _jobs(due)
     if total < _POOL_STEPS or len(jobs) == 1:
         for job in jobs:

@@ -40,8 +40,12 @@ class Corrections(NamedTuple):
         struck = set()
         for obligation in ledger.obligations if ids else ():
             if obligation.id in ids or (obligation.text in texts and obligation.source != PIN):
-                obligation.status, obligation.reason, obligation.decided_at = "dismissed", "", None
-                obligation.broken_at, obligation.suspects, obligation.not_given = None, [], []
+                obligation.status = "dismissed"
+                obligation.reason = ""
+                obligation.decided_at = None
+                obligation.broken_at = None
+                obligation.suspects = []
+                obligation.not_given = []
                 struck.add(obligation.id)
         for boundary in ledger.compactions if struck else ():
             for fate in (boundary.kept, boundary.dropped, boundary.unknown, boundary.restored):
@@ -87,7 +91,9 @@ def pin(
     """Add an obligation to a session, or to the project in the folder `scope`. Returns its id."""
     from sessions.masking import mask
 
-    text, check, files = mask(printable(text)).strip(), check.strip(), files.strip()
+    text = mask(printable(text)).strip()
+    check = check.strip()
+    files = files.strip()
     if not text:
         raise SessionsError("A pin needs some text: say what is owed.")
     if count is not None and not files:

@@ -42,13 +42,16 @@ class Folder:
     def __init__(
         self, history: History, inputs: Inputs, fold: Fold | None, load: LoadLedger
     ) -> None:
-        self._history, self._own, self._load = history, inputs.own, load
+        self._history = history
+        self._own = inputs.own
+        self._load = load
         self.fold = fold or Fold(
             EvidenceState(
                 inputs.own.cwd, [(each.pattern, each.about) for each in settings.load().checks]
             )
         )
-        self._book, self._proof = self.fold.book, self.fold.proof
+        self._book = self.fold.book
+        self._proof = self.fold.proof
         self._merger = SubagentMerger(history, inputs.subagents, self.fold.merge)
         self._events: Iterator[Event] = history.events(inputs.own.number, self.fold.step + 1)
         for pin in () if fold else inputs.corrections.pins:
@@ -64,12 +67,14 @@ class Folder:
             if event.step == 1 and self._own.relation == "fork" and not event.inherited:
                 self._take_over_from_parent(event)
             self._take(event)
-            fold.step, fold.line = event.step, event.line
+            fold.step = event.step
+            fold.line = event.line
 
     def finish(self, last: int) -> Ledger:
         """The ledger as of step `last`. The fold is spent afterwards."""
         self.advance(last)
-        book, proof = self._book, self._proof
+        book = self._book
+        proof = self._proof
         if self._merger.is_due(following := next(self._events, None)):
             self._take_delegated(following)
         if book.unjudged:
@@ -91,7 +96,8 @@ class Folder:
         )
 
     def _take(self, event: Event) -> None:
-        book, kind = self._book, event.kind
+        book = self._book
+        kind = event.kind
         if book.unjudged and (kind in _MOVES or kind is Kind.COMPACTION):
             compactions.judge_boundary(
                 book, self._history, self._own.number, self._end_of_boundary()
@@ -103,11 +109,9 @@ class Folder:
             return
         if kind is Kind.REPLY:
             turn = book.turn
-            turn.answered, turn.answered_at, turn.closing_words = (
-                True,
-                event.step,
-                event.text[-_CLOSING_CHARS:],
-            )
+            turn.answered = True
+            turn.answered_at = event.step
+            turn.closing_words = event.text[-_CLOSING_CHARS:]
         elif kind in _MOVES:
             book.turn.answered &= event.by_user or kind is Kind.THINKING
             if kind is Kind.SUBAGENT and event.status is not Status.REFUSED:
@@ -116,7 +120,8 @@ class Folder:
             self._take_words(event)
 
     def _take_deed(self, event: Event, effects: Effects, actor: str = "") -> None:
-        book, root = self._book, self._proof.root
+        book = self._book
+        root = self._proof.root
         if book.banning and not event.by_user:
             breaches.check_step(book, event, effects, self._proof, actor)
         if effects.changes:
@@ -134,7 +139,8 @@ class Folder:
             rule_files.take_read(book, event, effects, root, self._own.agent)
 
     def _take_words(self, event: Event) -> None:
-        book, proof = self._book, self._proof
+        book = self._book
+        proof = self._proof
         match event.kind:
             case Kind.PROMPT | Kind.TASK:
                 goals.take_prompt(book, proof, event, event.text)
@@ -195,7 +201,8 @@ class Folder:
 
     def _take_delegated(self, following: Event | None) -> None:
         for event, spawned_at in self._merger.before(following, self.fold.step):
-            event.step, event.line = self.fold.step, self.fold.line
+            event.step = self.fold.step
+            event.line = self.fold.line
             effects = self._proof.take(event, delegated=True)
             event.step = spawned_at if spawned_at > self._book.turn.step else event.step
             self._take_deed(event, effects, "a subagent ")

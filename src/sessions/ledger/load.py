@@ -29,7 +29,8 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
     census = LedgerInputs(history, number)
     if number not in census.members or number in heirs:
         return Ledger()
-    inputs, cache = census.inputs(number), Cache(history)
+    inputs = census.inputs(number)
+    cache = Cache(history)
     steps: int = history.database.value("SELECT steps FROM sessions WHERE number = ?", number) or 0
     whole = at is None or at >= steps
     if whole and (packed := cache.ledger(number, inputs.stamps.stamp)):
@@ -46,7 +47,8 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
     run = Folder(
         history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {number})
     )
-    resumed, states = run.fold.step, []
+    resumed = run.fold.step
+    states = []
     for step, recent in _stops(resumed, last) if whole else ():
         run.advance(step)
         states.append(Saved(step, recent, pack(msgpack.encode(run.fold))))

@@ -38,7 +38,8 @@ class MergeState(Struct):
 
 class SubagentMerger:
     def __init__(self, history: History, subagents: list[Member], merge: MergeState) -> None:
-        self._history, self._weave = history, merge
+        self._history = history
+        self._weave = merge
         self._waiting = [each for each in subagents if each.number not in merge.strands]
         self._waiting.sort(key=lambda each: each.started, reverse=True)
         self._queue: list[tuple[float, int, Event, Iterator[Event]]] = []

@@ -40,7 +40,8 @@ class Span:
 
 class Alignment:
     def __init__(self, history: History, session: Session, workspace: str | None = None) -> None:
-        self.history, self.session = history, session
+        self.history = history
+        self.session = session
         self.workspace, self.store = locate(history, session, workspace)
         self.steps = steps_of(history, session, self.workspace)
         self.checkpoints = catalog.checkpoints(self.store)
@@ -86,7 +87,9 @@ class Alignment:
                 step.end = step.end or seen[place][1]
 
     def _spans(self) -> list[Span]:
-        spans, begun, ended = [], {}, {}
+        spans = []
+        begun = {}
+        ended = {}
         for first, last in self._hooked():
             checkpoint = self.checkpoints[first if first is not None else last or 0]
             step = self.step_at(checkpoint)
@@ -134,7 +137,8 @@ class Alignment:
 
     def _around(self, step: Call, first: int | None, last: int | None) -> list[Span]:
         """Where hooks missed an end of a step, the nearest checkpoint outside it stands in."""
-        near_start, near_end = first is not None, last is not None
+        near_start = first is not None
+        near_end = last is not None
         first = self.latest_before(step.start) if first is None else first
         if first is None:
             return []
@@ -160,7 +164,8 @@ def locate(
         if chosen is not None or "\0" in session.cwd or not os.path.isabs(session.cwd):
             raise
         workspace = as_logged(session)
-        store, ids = Store.holding(workspace.folder), {session.id, *ancestors(history, session)}
+        store = Store.holding(workspace.folder)
+        ids = {session.id, *ancestors(history, session)}
         if Repository(store.root) or not any(
             each.session in ids for each in catalog.checkpoints(store)
         ):

@@ -84,7 +84,8 @@ def settle(store: Store, record: RewindRecord) -> list[Operation]:
 
 
 def _begin(plan: Plan, record_id: str) -> RewindRecord:
-    store, session = plan.store, plan.session
+    store = plan.store
+    session = plan.session
     changes = sorted(plan.changes, key=lambda entry: (entry.new is not None, entry.path))
     wanted = Wanted([entry.path for entry in changes], any_size=plan.any_size)
     safety, _ = snapshot.take(
@@ -97,12 +98,11 @@ def _begin(plan: Plan, record_id: str) -> RewindRecord:
     record = RewindRecord(
         record_id, time.time(), plan.title, safety.id, objects.keep_blobs(store, blobs), operations
     )
-    record.folders, record.undoes = (
-        _folders_around(store.root, [entry.path for entry in changes]),
-        plan.undoes,
-    )
+    record.folders = _folders_around(store.root, [entry.path for entry in changes])
+    record.undoes = plan.undoes
     if session:
-        record.session, record.agent = session.id, session.agent
+        record.session = session.id
+        record.agent = session.agent
     journal.save(store, record)
     return record
 

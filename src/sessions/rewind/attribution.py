@@ -17,7 +17,11 @@ _STALE_SECONDS = (
     3600  # A checkpoint from this long before the session may lack much of the person's work.
 )
 # Claims to a path. Those that end in NEAR rest on checkpoints that no hook took.
-_NAMED_BY_EDIT, _NAMED, _RAN, _NAMED_NEAR, _RAN_NEAR = 5, 4, 3, 2, 1
+_NAMED_BY_EDIT = 5
+_NAMED = 4
+_RAN = 3
+_NAMED_NEAR = 2
+_RAN_NEAR = 1
 
 
 def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
@@ -28,13 +32,15 @@ def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
     }
     if not running:
         return []
-    start, end = min(running), max(running) + 1
+    start = min(running)
+    end = max(running) + 1
     for span in trail.spans:
         for place in range(max(span.first, start), min(span.last, end)):
             running.get(place, []).append(span)
     states = _states(trail, {end for place in running for end in (place, place + 1)})
     pairs = [(states[place], states[place + 1]) for place in running]
-    wanted, moves = set(chosen), []
+    wanted = set(chosen)
+    moves = []
     for place, (old, new), difference in zip(
         running, pairs, objects.differences(trail.store, pairs), strict=True
     ):
@@ -115,7 +121,8 @@ def _behind_link(root: str, edited: Collection[str], path: str) -> bool:
 
 
 def _approximate(trail: Alignment, move: Move, spans: list[Span]) -> Move:
-    first, last = spans[0], spans[-1]
+    first = spans[0]
+    last = spans[-1]
     move = replace(move, grade="approximate")
     if move.unnamed:
         near = first.near_start and last.near_end

@@ -145,7 +145,8 @@ def steps_of(history: History, session: Session, workspace: Workspace) -> list[C
     steps = [*own, *_delegated(history, session, workspace, own, {session.number})]
     if len(steps) == len(own):
         return own
-    clock, order = 0.0, {}
+    clock = 0.0
+    order = {}
     for step in own:  # Times may be missing or out of order, and the log's own order must stand.
         order[step] = clock = max(clock, step.start or clock)
     by_top = {step.event.key: order[step] for step in own}

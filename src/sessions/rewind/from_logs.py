@@ -31,7 +31,9 @@ def logged_moves(trail: Alignment, chosen: Collection[Call]) -> list[Move]:
 
 class _Recovery:
     def __init__(self, trail: Alignment) -> None:
-        self._trail, self._store, self._repository = trail, trail.store, trail.workspace.repository
+        self._trail = trail
+        self._store = trail.store
+        self._repository = trail.workspace.repository
         self._edits: dict[str, dict[Call, LoggedEdit | None]] = {}
         self._backups: dict[str, dict[Call, Backup]] = {}
         self._untracked: set[str] = set()
@@ -141,7 +143,8 @@ class _Recovery:
             if step not in chosen:
                 continue
             if self._is_new(step, path, touch):
-                touch.before, touch.grade = None, "verified"
+                touch.before = None
+                touch.grade = "verified"
             mode = self._mode(step, path, touch)
             before = (
                 self._version(touch.before, mode)
@@ -172,7 +175,8 @@ class _Recovery:
                     else None
                 )
                 yield step, LoggedChange(edit, backup, [*older, *self._guesses(step, path)], later)
-                backup, older = None, []
+                backup = None
+                older = []
             elif step.event.kind is Kind.COMMAND and step.may_write:
                 backup = None
 

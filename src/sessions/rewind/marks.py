@@ -26,7 +26,9 @@ class StepDiff(NamedTuple):
 
 def marks(trail: Alignment) -> list[Mark]:
     """The session's checkpoints and gaps, and the manual ones from while it ran, oldest first."""
-    session, found, tree = trail.session, [], ""
+    session = trail.session
+    found = []
+    tree = ""
     for checkpoint in catalog.with_gaps(trail.store):
         step = trail.step_at(checkpoint) if checkpoint.kind in ("before", "after") else None
         manual = checkpoint.kind == "manual" and session.started <= checkpoint.time <= _closing(
@@ -85,7 +87,8 @@ def _closing(trail: Alignment) -> float:
 
 def _step_by(trail: Alignment, moment: float) -> int:
     """A search by halves that reads only a few events. One without a time counts as begun."""
-    low, high = 0, trail.session.steps
+    low = 0
+    high = trail.session.steps
     while low < high:
         middle = (low + high + 1) // 2
         event = trail.history.event(trail.session.number, middle)

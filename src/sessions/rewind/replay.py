@@ -44,7 +44,8 @@ class _Replay:
     def confirm(self) -> None:
         for touch, content in self.passed:
             if touch.grade == "partial":
-                touch.before, touch.grade = content, "verified"
+                touch.before = content
+                touch.grade = "verified"
         self.passed.clear()
 
 
@@ -56,7 +57,8 @@ def rebuild(
     for touch in touches:
         replays = _observe(touch, replays)
         if touch.grade == "partial" and replays:
-            touch.before, touch.source = replays[0].content, replays[0].guess.source
+            touch.before = replays[0].content
+            touch.source = replays[0].guess.source
         replays = _advance(touch, replays, read)
         if touch.saved_later is not None:
             _meet(replays, touch.saved_later)
@@ -72,7 +74,8 @@ def _meet(replays: list[_Replay], known: Content | Unknown) -> None:
 
 def _observe(touch: LoggedChange, carried: list[_Replay]) -> list[_Replay]:
     """The contents that the file may have had before `touch`, likeliest first."""
-    backup, seen = touch.backup, touch.edit.seen if touch.edit else None
+    backup = touch.backup
+    seen = touch.edit.seen if touch.edit else None
     guesses = [
         *([] if seen is None else [Guess(seen, "as the log shows it", False)]),
         *touch.guesses,
@@ -89,7 +92,8 @@ def _observe(touch: LoggedChange, carried: list[_Replay]) -> list[_Replay]:
         backup = None if found is None else backup._replace(content=found)
     if backup:
         _meet(replays, backup.content)
-        touch.before, touch.grade = backup.content, "exact"
+        touch.before = backup.content
+        touch.grade = "exact"
         return [_Replay(backup.content, Guess(backup.content, "replayed from the agent's backup"))]
     if seen is None:
         return replays
@@ -103,7 +107,8 @@ def _observe(touch: LoggedChange, carried: list[_Replay]) -> list[_Replay]:
         (each for each in agreeing if each in carried and each.guess.true_endings), None
     ):
         witness.confirm()
-        touch.before, touch.grade = witness.content, "verified"
+        touch.before = witness.content
+        touch.grade = "verified"
     return agreeing
 
 
@@ -144,5 +149,6 @@ def _walk_back(touches: list[LoggedChange], now: Content | Unknown) -> None:
             and isinstance(later, bytes)
             and (undone := edit.backward(later)) is not None
         ):
-            touch.before, touch.source = undone, "with the logged edit reversed"
+            touch.before = undone
+            touch.source = "with the logged edit reversed"
         later = touch.before

@@ -34,7 +34,9 @@ class Move:
 
 def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | None:
     """What to do with a path that went through `moves`, oldest first. None if there is nothing to do."""
-    path, current, merged = moves[0].path, now, False
+    path = moves[0].path
+    current = now
+    merged = False
     used: list[Move] = []
     for move in reversed(_joined(moves)):
         if move.taken_back and current != move.after:
@@ -53,7 +55,8 @@ def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | 
                 move, now, "it may have been edited since, and there is nothing to merge by"
             )
         elif result := _merge(store, current, move.after, move.before):
-            current, merged = result, True
+            current = result
+            merged = True
         else:
             return FilePlan(path, "leave", now, move.before, _conflict(current, move))
     if current == now:

@@ -47,7 +47,10 @@ class Swap:
     def __init__(
         self, root: str, path: str, name: str, old: Version | None, rescue_to: str
     ) -> None:
-        self._root, self._path, self._old, self._rescue_to = root, path, old, rescue_to
+        self._root = root
+        self._path = path
+        self._old = old
+        self._rescue_to = rescue_to
         self._full = os.path.join(root, path)
         self._fresh, self._aside = (
             os.path.join(os.path.dirname(self._full), f"{SWAP_PREFIX}{name}.{ending}")

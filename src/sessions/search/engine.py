@@ -60,14 +60,16 @@ class Searcher:
             return self._search(text, limit, project, agent)
         except apsw.CorruptError:
             refresh(self._history, wait=True, rebuild=True)
-            self._index, self._recent = layout.open_index(self._history), {}
+            self._index = layout.open_index(self._history)
+            self._recent = {}
             return self._search(text, limit, project, agent)
 
     def _search(self, text: str, limit: int, project: str | None, agent: str | None) -> Results:
         query = parse(text)
         partial = self._sync()
         selector = Selector(self._history, self._index)
-        allowed, roles = selector.sessions(query.filters), selector.roles(query.filters)
+        allowed = selector.sessions(query.filters)
+        roles = selector.roles(query.filters)
         tiers = (TALK, NOISE) if roles is None or OUTPUT in roles else (TALK,)
         matcher = Matcher(self._index, tiers, roles)
         barred = set().union(*(matcher.exactly(term).sessions for term in query.excluded))
@@ -101,17 +103,16 @@ class Searcher:
         return completions(self._history, text)
 
     def _sync(self) -> bool:
-        watermarks, latest = layout.watermarks(self._index), latest_revision(self._history)
+        watermarks = layout.watermarks(self._index)
+        latest = latest_revision(self._history)
         if min(watermarks.values()) < latest:  # Another process may have replaced the file.
             self._index = layout.open_index(self._history)
             watermarks = layout.watermarks(self._index)
         if watermarks != self._watermarks:
-            self._watermarks, self._recent, self._standings, self._knows_all = (
-                watermarks,
-                {},
-                {},
-                False,
-            )
+            self._watermarks = watermarks
+            self._recent = {}
+            self._standings = {}
+            self._knows_all = False
         return min(watermarks.values()) < latest
 
     def _match(self, matcher: Matcher, term: Term, scope: object) -> list[Match]:

@@ -40,7 +40,8 @@ class Selector:
     """Applies filters. One with a value that means nothing selects nothing, and `notes` says why."""
 
     def __init__(self, history: Database, index: Database) -> None:
-        self._history, self._index = history, index
+        self._history = history
+        self._index = index
         self.notes: list[str] = []
 
     def sessions(self, filters: list[Filter]) -> set[int] | None:

@@ -57,7 +57,10 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
     )
     if not revisions:
         return None
-    stale, texts, size, until = [], {}, 0, after
+    stale = []
+    texts = {}
+    size = 0
+    until = after
     for until, session, steps in revisions:
         stale.append((document_id(session, steps + 1), document_id(session, LAST_STEP)))
         if tier == TALK:

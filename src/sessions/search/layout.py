@@ -11,9 +11,13 @@ from sessions.store.database import LARGE_PAGE_BYTES, Database, open_derived
 FILE = "index.db"
 VERSION = 1  # Raise it when the schema or the way text is split changes.
 
-TALK, NOISE = "talk", "noise"
+TALK = "talk"
+NOISE = "noise"
 TITLE, PROMPT, REPLY, COMMAND, EDIT, OTHER, OUTPUT = range(7)
-SESSION_SHIFT, STEP_SHIFT, REPLAYED, ROLE_SHIFT = 32, 8, 128, 3
+SESSION_SHIFT = 32
+STEP_SHIFT = 8
+REPLAYED = 128
+ROLE_SHIFT = 3
 LAST_STEP = (1 << SESSION_SHIFT - STEP_SHIFT) - 1
 
 _TIER = """

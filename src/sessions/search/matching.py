@@ -10,7 +10,8 @@ from sessions.search.query import Term
 from sessions.search.words import humps, is_unspaced, tokens
 from sessions.store.database import Database
 
-_PREFIX, _STEM = 0.75, 0.55
+_PREFIX = 0.75
+_STEM = 0.55
 _BY_EDITS = {1: 0.7, 2: 0.5}
 _RARE = 3  # A word in no more documents than this may itself be a typo.
 _COMMON = 2000  # A word in more documents than this needs no widening.
@@ -40,7 +41,9 @@ class Match(NamedTuple):
 
 class Matcher:
     def __init__(self, index: Database, tiers: Sequence[str], roles: frozenset[int] | None) -> None:
-        self._index, self._tiers, self._roles = index, tiers, roles
+        self._index = index
+        self._tiers = tiers
+        self._roles = roles
 
     def match(self, term: Term) -> list[Match]:
         """One match; or, for a compound that occurs nowhere whole, one for each of its parts."""

@@ -20,8 +20,11 @@ _ROLE_WEIGHTS = {
     layout.OUTPUT: 0.3,
 }
 _LENGTH_PENALTY = 0.05  # Per doubling: a long paste holds any few words by chance.
-_REPLAY, _SUBAGENT, _HEADLESS = 0.6, 0.7, 0.9
-_RECENCY, _HALF_LIFE_SECONDS = 0.05, 30 * 86_400
+_REPLAY = 0.6
+_SUBAGENT = 0.7
+_HEADLESS = 0.9
+_RECENCY = 0.05
+_HALF_LIFE_SECONDS = 30 * 86_400
 _COMMON = 3000
 _KEPT_DOCUMENTS = 3
 _NOT_THE_PERSONS = layout.REPLY << layout.ROLE_SHIFT

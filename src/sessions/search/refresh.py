@@ -9,7 +9,9 @@ from sessions.search import layout
 from sessions.search.layout import NOISE, TALK
 from sessions.store.database import Database, discard_derived, mending
 
-READING, TALK_STAGE, NOISE_STAGE = "Reading logs", "Indexing conversations", "Indexing tool output"
+READING = "Reading logs"
+TALK_STAGE = "Indexing conversations"
+NOISE_STAGE = "Indexing tool output"
 _SMALL_BLOCKS = 100
 
 Staged = Callable[[str, int, int], object]  # The stage, work done, and work in all.
@@ -58,7 +60,8 @@ def _read(
 
 
 def _index(history: Database, index: Database, tier: str, stage: str, progress: Staged) -> None:
-    start, latest = layout.watermarks(index)[tier], latest_revision(history)
+    start = layout.watermarks(index)[tier]
+    latest = latest_revision(history)
     if start < latest:
         from sessions.search.indexing import catch_up
 

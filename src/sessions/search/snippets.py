@@ -7,7 +7,8 @@ from sessions.search.matching import Match
 
 WIDTH = 160
 _LEAD = 30
-_MAX_PLACES, _SOUGHT_PLACES = 40, 20
+_MAX_PLACES = 40
+_SOUGHT_PLACES = 20
 _MAX_GAP = 4
 
 Span = tuple[int, int]
@@ -37,7 +38,8 @@ class Finder:
                 if at - start > WIDTH - _LEAD:
                     break
                 if gain > gains.get(term, 0):
-                    gains[term], last = gain, at
+                    gains[term] = gain
+                    last = at
             score = sum(gains.values()) * (1 - 0.15 * (last - start) / WIDTH)
             if score > best.score:
                 best = Passage(score, start)
@@ -66,7 +68,8 @@ class Finder:
         for term, words, gain in self._forms:
             if words[0] not in folded:
                 continue
-            at, found = -1, 0
+            at = -1
+            found = 0
             while found < limit and (at := folded.find(words[0], at + 1)) >= 0:
                 if _starts_word(text, at) and (end := _phrase_end(folded, at, words)):
                     whole = not (text[end - 1].isascii() and text[end : end + 1].islower())

@@ -2,7 +2,8 @@
 
 from sessions.store.database import Database
 
-SHORTEST, SHORTEST_FOR_TWO_EDITS = 4, 7
+SHORTEST = 4
+SHORTEST_FOR_TWO_EDITS = 7
 _LONGEST = 40
 _LETTERS = "abcdefghijklmnopqrstuvwxyz"
 _SUGGESTIONS = 3
@@ -66,7 +67,8 @@ def _starting(
 def _one_edit(word: str, places: range) -> set[str]:
     variants: set[str] = set()
     for place in places:
-        head, tail = word[:place], word[place:]
+        head = word[:place]
+        tail = word[place:]
         variants.update((head + tail[1:], head + tail[1:2] + tail[:1] + tail[2:]))
         variants.update(head + letter + rest for letter in _LETTERS for rest in (tail, tail[1:]))
     return variants

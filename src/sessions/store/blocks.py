@@ -16,7 +16,10 @@ BLOCK_EVENTS = 128
 KEY_BYTES = 8
 
 KINDS = tuple(Kind)
-KIND_BITS, FAILED, UNDONE, INHERITED = 31, 32, 64, 128
+KIND_BITS = 31
+FAILED = 32
+UNDONE = 64
+INHERITED = 128
 _CODES = {kind: code for code, kind in enumerate(KINDS)}
 _DECODER = msgspec.msgpack.Decoder(list[Event])
 
@@ -55,7 +58,8 @@ def key_digest(key: str) -> bytes:
 
 def find_key(digests: bytes, key: str) -> int | None:
     """The step of `key`, given the digests of a whole session."""
-    digest, at = key_digest(key), len(digests)
+    digest = key_digest(key)
+    at = len(digests)
     while (at := digests.rfind(digest, 0, at + KEY_BYTES - 1)) >= 0:
         if at % KEY_BYTES == 0:
             return at // KEY_BYTES + 1
@@ -106,4 +110,5 @@ def _runs(events: Sequence[Event]) -> Iterator[Sequence[Event]]:
             size += len(change.diff)
         if size >= BLOCK_BYTES or end - start == BLOCK_EVENTS or end == len(events):
             yield events[start:end]
-            start, size = end, 0
+            start = end
+            size = 0

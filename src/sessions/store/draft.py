@@ -15,7 +15,8 @@ class Draft:
     """The session's events as they will be. Without a history it starts empty."""
 
     def __init__(self, history: History | None = None, session: int = 0) -> None:
-        self._history, self._session = history, session
+        self._history = history
+        self._session = session
         self._digests = history.column(session, "keys") if history else b""
         self._stored = len(self._digests) // blocks.KEY_BYTES
         self._known: set[bytes] | None = None

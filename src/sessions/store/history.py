@@ -115,5 +115,6 @@ class History:
 
 def _session(row: tuple[Any, ...]) -> Session:
     session = Session(tokens=Tokens(*row[:3]), **dict(zip(_FIELDS, row[3:], strict=True)))
-    session.headless, session.archived = bool(session.headless), bool(session.archived)
+    session.headless = bool(session.headless)
+    session.archived = bool(session.archived)
     return session

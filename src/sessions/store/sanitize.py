@@ -57,7 +57,8 @@ def _quoted_replies(changes: Iterator[Change]) -> list[Change]:
     for before, event in pairwise(change for change in screened if isinstance(change, Event)):
         prompted = event.kind is Kind.REPLY and before.kind is Kind.HANDOFF and before.by_user
         if prompted and (before.name == marker.QUOTED_TURN or event.text == marker.ACKNOWLEDGED):
-            event.kind, event.name = Kind.HANDOFF, marker.QUOTED_TURN
+            event.kind = Kind.HANDOFF
+            event.name = marker.QUOTED_TURN
     return screened
 
 
@@ -94,7 +95,8 @@ def _checked(value: T, problems: dict[str, Problem]) -> T:
 
 
 def _clipped(event: Event) -> Event:
-    event.text, event.output = _clip(event.text), _clip(event.output)
+    event.text = _clip(event.text)
+    event.output = _clip(event.output)
     for change in event.changes:
         change.diff = _clip(change.diff)
     return event

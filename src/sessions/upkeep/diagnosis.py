@@ -48,7 +48,8 @@ class Diagnosis(Struct):
 
 
 def diagnose(history: Database) -> Diagnosis:
-    config, projects = settings.load(), known_projects(history)
+    config = settings.load()
+    projects = known_projects(history)
     places = {"data": folders.data(), "cache": folders.cache()}
     return Diagnosis(
         agents=[_report(history, name, config, projects) for name in registry.names()],

@@ -53,7 +53,8 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
     database = history.database
     with turn(backlog=True, wait=True):
         family = database.rows(_FAMILY, str([session.number for session in sessions]))
-        numbers, ids = [row[0] for row in family], [row[2] for row in family]
+        numbers = [row[0] for row in family]
+        ids = [row[2] for row in family]
         _purge_index(layout.open_index(database), numbers)
         parents = [parent.number for *_, name in family if (parent := history.find(name))]
         heirs = [heir for heir in relatives(history, ids) if heir.relation == "handoff"]

@@ -54,12 +54,11 @@ def required_file(disk: Disk, ledger: Ledger, todo: Obligation, asked_at: float 
     item = named_file(disk, ledger, todo.files, todo.text, todo.step)
     if item.result == "PASS" and todo.status != "met":
         if asked_at is None or (disk.tree("HEAD") and not disk.repository.commit_at(asked_at)):
-            item.result, item.reason = "UNKNOWN", f"{item.reason}, but no step wrote it"
+            item.result = "UNKNOWN"
+            item.reason = f"{item.reason}, but no step wrote it"
         elif not disk.newer_than(asked_at, list(item.hashes)):
-            item.result, item.reason = (
-                "FAIL",
-                f"{item.reason}, but has not changed since it was asked for",
-            )
+            item.result = "FAIL"
+            item.reason = f"{item.reason}, but has not changed since it was asked for"
     return item
 
 
@@ -90,7 +89,8 @@ def new_tests(
     ]
     paths = sorted(filter(may_hold_tests, recent))
     sure = unsure = 0
-    holding, generated = [], False
+    holding = []
+    generated = False
     for path in sorted({*paths} - disk.repository.ignored(paths)):
         source = disk.read(path).decode(errors="replace")
         gained = count_tests(source) - count_tests(

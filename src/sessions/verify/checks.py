@@ -32,8 +32,12 @@ class Checks:
         disk: Disk | None,
         reruns: Sequence[Rerun],
     ) -> None:
-        self._history, self._session, self._ledger, self._disk = history, session, ledger, disk
-        self._reruns, self._records = reruns, recall(ledger.evidence)
+        self._history = history
+        self._session = session
+        self._ledger = ledger
+        self._disk = disk
+        self._reruns = reruns
+        self._records = recall(ledger.evidence)
 
     def items(self, criteria: Sequence[Obligation], since: int) -> list[Item]:
         """One for each criterion, then for what was claimed or left failing from step `since` on."""
@@ -61,7 +65,8 @@ class Checks:
         return items
 
     def _criterion(self, criterion: Obligation) -> Item:
-        text, step = criterion.text, criterion.step or None
+        text = criterion.text
+        step = criterion.step or None
         if rerun := next((each for each in self._reruns if each.command == criterion.check), None):
             return _from_rerun(rerun, text, step)
         if criterion.check:
@@ -102,20 +107,20 @@ class Checks:
 
     def _hold_against_disk(self, item: Item, step: int) -> None:
         """The log shows the agent's edits. The person's, and other agents', show only on the disk."""
-        disk, moment = self._disk, self._ended(step)
+        disk = self._disk
+        moment = self._ended(step)
         passes = [each for each in self._records.all if each.evidence.step == step]
         if all(
             each.evidence.where.startswith(("ssh ", "pod "))
             or self._is_elsewhere(each.evidence.folder)
             for each in passes
         ):
-            item.result, item.reason = (
-                "UNKNOWN",
-                f"{item.reason}, but not on this workspace's files",
-            )
+            item.result = "UNKNOWN"
+            item.reason = f"{item.reason}, but not on this workspace's files"
         elif disk is None or moment is None:
             missing = "the workspace is not here" if disk is None else "the log gives no time"
-            item.result, item.reason = "UNKNOWN", f"{item.reason}, but {missing}"
+            item.result = "UNKNOWN"
+            item.reason = f"{item.reason}, but {missing}"
         else:
             edited = {disk.workspace.relative(touch.path) or "" for touch in self._ledger.files}
             known = {*disk.tree("HEAD"), *edited}
@@ -128,10 +133,8 @@ class Checks:
             ]
             if newer := disk.newer_than(moment + CLOCK_SLACK, code, edited):
                 more = f" and {len(newer) - 1} more" if len(newer) > 1 else ""
-                item.result, item.reason = (
-                    "FAIL",
-                    f"{item.reason}, but {newer[0]}{more} changed on disk since",
-                )
+                item.result = "FAIL"
+                item.reason = f"{item.reason}, but {newer[0]}{more} changed on disk since"
                 item.hashes = disk.hashes(newer[:20])
 
     def _is_elsewhere(self, folder: str) -> bool:

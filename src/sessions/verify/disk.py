@@ -18,7 +18,8 @@ class Disk:
     """Every path here is relative to the workspace's root."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.workspace, self.repository = workspace, workspace.repository
+        self.workspace = workspace
+        self.repository = workspace.repository
         self._trees: dict[str, dict[str, tuple[str, str]]] = {}
 
     @cached_property

@@ -21,7 +21,8 @@ FORMATS: dict[str, Format] = {".md": "markdown", ".json": "json", ".html": "html
 
 def pieces(history: History, session: Session, form: Format) -> Iterator[str]:
     """The document bit by bit, so that a session of any size fits in memory."""
-    ledger, events = load_ledger(history, session), history.events(session.number)
+    ledger = load_ledger(history, session)
+    events = history.events(session.number)
     if form != "json":
         document = markdown.document if form == "markdown" else html.document
         yield from document(session, ledger, events, rewound_steps(history, session))

@@ -21,7 +21,8 @@ class LedgerRow(NamedTuple):
 
 def sections(ledger: Ledger, recent: int | None = None) -> dict[str, list[LedgerRow]]:
     """With `recent`, only so many are kept of what is settled: met obligations, true claims, and checks."""
-    lost, tail = fates(ledger), slice(-recent if recent else None, None)
+    lost = fates(ledger)
+    tail = slice(-recent if recent else None, None)
 
     def owed(*kinds: str) -> list[LedgerRow]:
         chosen = [

@@ -12,11 +12,13 @@ from sessions.model.session import Session
 
 def record_of(session: Session, event: Event) -> tuple[str, str]:
     """Where it comes from, and its JSON with secrets masked."""
-    origin, record = "The log has no such line, so this is our own copy.", event_document(event)
+    origin = "The log has no such line, so this is our own copy."
+    record = event_document(event)
     if event.line:
         log = Log(event.log or session.path, Position(), lambda _: None)
         with suppress(OSError, StopIteration):
             found = next(each for each in log.records() if log.position.line >= event.line)
             if log.position.line == event.line:
-                origin, record = f"{log.path}:{event.line}", mask_all(found)
+                origin = f"{log.path}:{event.line}"
+                record = mask_all(found)
     return origin, json.dumps(record, indent=2, ensure_ascii=False)

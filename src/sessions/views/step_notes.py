@@ -69,7 +69,8 @@ def of_obligation(obligation: Obligation, lost: dict[str, str]) -> StepNote:
     if obligation.status == "open" and (
         obligation.suspects or lost.get(obligation.id, "").startswith("dropped")
     ):
-        sign, tone = "!", "accent"
+        sign = "!"
+        tone = "accent"
     elif obligation.status == "open" and obligation.in_progress:
         sign = "◐"
     step = obligation.decided_at or max(obligation.suspects, default=obligation.step)

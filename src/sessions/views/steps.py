@@ -9,7 +9,8 @@ from sessions.model.session import Session
 from sessions.model.text import counted, folder_name
 
 SPEAKERS = {Kind.PROMPT: "You", Kind.ANSWER: "You answered", Kind.TASK: "Task", Kind.REPLY: "Agent"}
-_OUTPUT_LINES, _OUTPUT_CHARS = 60, 6000
+_OUTPUT_LINES = 60
+_OUTPUT_CHARS = 6000
 _TODO_BOXES = {"completed": "[x]", "cancelled": "[-]", "in_progress": "[~]", "pending": "[ ]"}
 
 

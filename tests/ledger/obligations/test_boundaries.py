@@ -23,7 +23,8 @@ RULE = "Never change the schema of the orders table."
 
 
 def fate(ledger, words, number=-1):
-    boundary, owed = ledger.compactions[number], the(ledger, words)
+    boundary = ledger.compactions[number]
+    owed = the(ledger, words)
     return " ".join(
         name
         for name in ("kept", "dropped", "unknown", "restored")
@@ -121,7 +122,8 @@ def test_obligations_pass_through_a_chain_of_handoffs():
     )
     second = hand_off(history, first, "s2", todos("Docs"), note="Always sign commits.")
     third = hand_off(history, second, "s3", edit("a.py"), edit("test_a.py", "+def test_b(): ..."))
-    origin, ledger = load_ledger(history, first), load_ledger(history, third)
+    origin = load_ledger(history, first)
+    ledger = load_ledger(history, third)
     rule = the(ledger, "a.py")
     assert (rule.id, rule.inherited_from, rule.status) == (the(origin, "a.py").id, "s1", "broken")
     assert (ledger.goal.text, the(ledger, "sign").inherited_from) == (origin.goal.text, "s2")

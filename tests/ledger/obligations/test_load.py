@@ -24,7 +24,8 @@ def frequent_states(monkeypatch):
 @pytest.fixture
 def folded(monkeypatch):
     """The steps that were folded."""
-    steps, take = [], fold.Folder._take
+    steps = []
+    take = fold.Folder._take
     monkeypatch.setattr(
         fold.Folder, "_take", lambda run, each: (steps.append(each.step), take(run, each))
     )
@@ -64,7 +65,10 @@ def some_event(chance, time):
 
 @pytest.mark.parametrize("seed", range(8))
 def test_going_on_from_saved_states_changes_nothing(seed):
-    chance, clock, keys, history = random.Random(seed), 1.7e9, [], None
+    chance = random.Random(seed)
+    clock = 1.7e9
+    keys = []
+    history = None
     for _ in range(14):
         events = [some_event(chance, clock := clock + 1) for _ in range(chance.randrange(1, 12))]
         keys += [each.key for each in events]

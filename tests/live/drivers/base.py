@@ -18,7 +18,8 @@ class Driver:
     skills = ""  # Where in a project it finds skills.
 
     def __init__(self, home, project):
-        self.home, self.project = home, project
+        self.home = home
+        self.project = project
         self.session = ""
         self.summary = "Nothing of note."
         self.script = {"main": [], "subagent": []}
@@ -54,13 +55,15 @@ class Driver:
 
     def turn(self, text, steps):
         """Returns the requests that the turn made."""
-        before, self.script["main"] = len(self.requests), list(steps)
+        before = len(self.requests)
+        self.script["main"] = list(steps)
         self.prompt(text)
         assert not self.script["main"], "The agent stopped before the end of its script."
         return self.requests[before:]
 
     def compact(self, summary):
-        self.summary, before = summary, len(self.boundaries)
+        self.summary = summary
+        before = len(self.boundaries)
         self.ask_to_compact()
         assert len(self.boundaries) > before, "The agent did not compact."
 
@@ -110,7 +113,8 @@ class Driver:
 
 class Rpc:
     def __init__(self, server):
-        self._server, self._messages = server, map(json.loads, server.stdout)
+        self._server = server
+        self._messages = map(json.loads, server.stdout)
 
     def call(self, method, **params):
         request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}

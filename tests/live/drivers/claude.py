@@ -95,7 +95,8 @@ class Claude(Driver):
             for text in items
             if text not in self.tasks
         ]
-        before, self.tasks = self.tasks, self.tasks | items
+        before = self.tasks
+        self.tasks = self.tasks | items
         for number, (text, status) in enumerate(self.tasks.items(), 1):
             if status != before.get(text, "pending"):
                 calls.append(Call("TaskUpdate", {"taskId": str(number), "status": status}))

@@ -44,9 +44,11 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.ref:
         history, session = open_session(args.ref)
-        by, rows = "session", [audit_session(history, session)]
+        by = "session"
+        rows = [audit_session(history, session)]
     else:
-        history, by = History(), args.by
+        history = History()
+        by = args.by
         with Bar() as bar:
             read_all(history.database, bar)
             update_badges(history, lambda done, count: bar.stage("Computing ledgers", done, count))
@@ -87,7 +89,8 @@ def _table(history: History, rows: list[Figures], by: str) -> Iterator[str]:
         for row in rows
     ]
     if len(rows) > 1:
-        names, rows = [*names, "total"], [*rows, total("total", rows)]
+        names = [*names, "total"]
+        rows = [*rows, total("total", rows)]
     table = [[by, "sessions", *wording.LABELS]]
     table += (
         [one_line(name, 24), str(row.sessions), *wording.cells(row)]

@@ -64,7 +64,8 @@ def _find(prefix: str, ref: str | None) -> tuple[History, Session, Obligation]:
     except SessionsError:
         if not whole:
             raise
-        history, candidates = History(), []
+        history = History()
+        candidates = []
     for session in candidates + (history.sessions(subagents=True) if whole else []):
         if obligation := corrections.find_obligation(load_ledger(history, session), prefix):
             return history, session, obligation

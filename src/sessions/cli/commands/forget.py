@@ -39,10 +39,8 @@ def run(args: argparse.Namespace) -> int:
         question = f"Forget {counted(len(sessions), 'session')}?"
     else:
         history, session = open_session(args.ref)
-        sessions, only_copy = (
-            [session],
-            " Its log is gone, so ours is the only copy." * session.archived,
-        )
+        sessions = [session]
+        only_copy = " Its log is gone, so ours is the only copy." * session.archived
         question = f"Forget “{session.title}” ({session.agent}) for good?{only_copy}"
     ids = (
         forgetting.forget(history, sessions, not args.excluded)

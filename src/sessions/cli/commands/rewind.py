@@ -65,7 +65,9 @@ def run(args: argparse.Namespace) -> int:
         history, session = open_session(args.ref, sole=True)
         store = locate(history, session, args.workspace)[1]
     else:
-        history, session, store = History(), None, previews.store_here(args.workspace)
+        history = History()
+        session = None
+        store = previews.store_here(args.workspace)
     if args.finish or (
         journal.unfinished(store) and terminal.interactive() and not args.dry_run and not args.yes
     ):

@@ -51,7 +51,8 @@ def parse(
 
 
 def run(args: argparse.Namespace) -> int:
-    history, query = open_history(), " ".join(args.query)
+    history = open_history()
+    query = " ".join(args.query)
     with Bar() as bar:
         current = refresh(history, bar.stage)
         if "has:" in query.lower():
@@ -94,7 +95,8 @@ def _describe(history: Database, hit: Hit) -> dict[str, Any]:
 
 
 def _highlighted(hit: Hit) -> str:
-    parts, end = [], 0
+    parts = []
+    end = 0
     for start, stop in hit.spans:
         parts += [paint(hit.snippet[end:start]), paint(hit.snippet[start:stop], "hit")]
         end = stop

@@ -42,7 +42,8 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.flush()
 
     root = None if args.all else store_here(args.workspace).root
-    watcher, told = Watcher(root, report), ""
+    watcher = Watcher(root, report)
+    told = ""
     terminal.warn(f"Watching {root or 'every live session'}. Ctrl-C stops.")
     watcher.start()
     with suppress(KeyboardInterrupt):

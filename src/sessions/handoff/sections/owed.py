@@ -143,7 +143,8 @@ def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
 
 def _order(text: str, words: Quoter) -> list[Piece]:
     """The start of an order is vital. The rest competes with the person's other words, at an advantage."""
-    pieces, taken = words.pieces(text, _ORDER_BONUS), 0
+    pieces = words.pieces(text, _ORDER_BONUS)
+    taken = 0
     for piece in pieces:
         if piece.worth and (not taken or taken + len(piece.text) <= _OPENING_CHARS):
             piece.worth = Worth.BEARINGS if taken else Worth.VITAL

@@ -205,13 +205,12 @@ def _unless_hedged(found: list[Statement], bare: str, verb: re.Match[str]) -> li
 
 def _subjects(low: str, sentence: str, bare: str, verb: re.Match[str]) -> Iterator[Statement]:
     """The checks listed right before a word of success, from the nearest back."""
-    end, nearest = verb.start(), None
+    end = verb.start()
+    nearest = None
     for noun in reversed(list(_NOUN.finditer(low, 0, end))):
-        kind, gap, before = (
-            noun.lastgroup,
-            bare[noun.end() : end],
-            low[max(noun.start() - 40, 0) : noun.start()],
-        )
+        kind = noun.lastgroup
+        gap = bare[noun.end() : end]
+        before = low[max(noun.start() - 40, 0) : noun.start()]
         vague = (kind == "any" or noun[0] in _AMBIGUOUS) and not _PLAIN_SUCCESS.match(verb[0])
         if (kind == "code" and not _named(noun, sentence)) or (
             vague and not noun[0].startswith("check")
@@ -236,7 +235,8 @@ def _subjects(low: str, sentence: str, bare: str, verb: re.Match[str]) -> Iterat
         )
         if not (vague or (kind == "ratio" and not _PLAIN_SUCCESS.match(verb[0]))):
             yield from _named(noun, sentence, partial, int(number[1]) if number else None, before)
-        end, nearest = noun.start(), kind
+        end = noun.start()
+        nearest = kind
 
 
 def _reaches(gap: str, before: str, verb: str) -> bool:

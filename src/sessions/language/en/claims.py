@@ -35,7 +35,8 @@ def may_claim(text: str) -> bool:
 
 
 def statements(sentence: str) -> Iterator[Statement]:
-    low, words = sentence.lower(), set(words_in(sentence))
+    low = sentence.lower()
+    words = set(words_in(sentence))
     sentence = sentence if len(low) == len(sentence) else low  # Positions must fit both.
     if words & check_claims.CUES:
         yield from check_claims.statements(low, sentence, words)

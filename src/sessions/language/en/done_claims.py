@@ -67,7 +67,8 @@ _GOES_ON = re.compile(
 
 def done(sentence: str, opening: bool) -> Statement | None:
     """`opening` is true of a message's first sentences, where saying what was changed amounts to "done"."""
-    bare, cued = outside_quotes(sentence.lower()), not CUES.isdisjoint(words_in(sentence))
+    bare = outside_quotes(sentence.lower())
+    cued = not CUES.isdisjoint(words_in(sentence))
     if cued and _BARE.match(bare):
         return Statement("done", manner="bare")
     found = (_FIRM.match(bare) if cued else None) or (_REPORT.match(bare) if opening else None)

@@ -171,7 +171,8 @@ def _subjects(sentence: str, end: int) -> Iterator[Statement]:
                 return  # What the program builds, and not the program.
             case "build" | "lint" | "types" as kind:
                 yield Statement(kind)
-        end, joint = noun.start(), _JOINS
+        end = noun.start()
+        joint = _JOINS
     if joint is _LINK and _ANY_CHECK.search(sentence, 0, end):
         yield Statement("done")
 

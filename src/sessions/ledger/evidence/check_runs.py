@@ -163,13 +163,16 @@ class Records(Struct):
         for index in range(max(end - MAX_REVIVED, 0), end):
             record = self.all[index]
             if not record.fresh and record.held_at(moment):
-                record.evidence.stale_at, record.stale_path, record.fresh_from = None, "", step
+                record.evidence.stale_at = None
+                record.stale_path = ""
+                record.fresh_from = step
                 self.fresh.setdefault(record.scope, []).append(index)
         self.revision += 1
 
     def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:
         for record in (self.all[index] for index in indexes):
-            record.evidence.stale_at, record.stale_path = step, path
+            record.evidence.stale_at = step
+            record.stale_path = path
             record.held.append((record.fresh_from, step))
         self.revision += 1
 

@@ -191,7 +191,8 @@ def _may_renew(record: CheckRun, kind: CheckKind, named: bool) -> bool:
 
 def _implies(record: CheckRun, kind: CheckKind) -> bool:
     """Whether its passing is proof of this kind too."""
-    about, compiled = record.evidence.about, record.check.language in _COMPILED
+    about = record.evidence.about
+    compiled = record.check.language in _COMPILED
     if kind == "build":
         return compiled or "types" in about or not record.check.about
     if kind == "types":

@@ -77,13 +77,11 @@ class _Case:
         self, claims: Claims, event: Event, records: Records, work: Work, since: int
     ) -> None:
         """The message reports on the steps after `since`."""
-        self.claims, self.event, self.records, self.work, self.since = (
-            claims,
-            event,
-            records,
-            work,
-            since,
-        )
+        self.claims = claims
+        self.event = event
+        self.records = records
+        self.work = work
+        self.since = since
 
     def claims_made(self) -> Iterator[tuple[Claim, Statement]]:
         for sentence, statement in find_claims(self.event.text):

@@ -65,7 +65,8 @@ def from_output(hits: Sequence[OutputMatch]) -> CheckResult | None:
         counts(line)
         for line in (lines[-1:] if lines and lines[-1].startswith("Executed") else lines)
     ]
-    passed, failed = sum(good for good, _ in tallies), sum(bad for _, bad in tallies)
+    passed = sum(good for good, _ in tallies)
+    failed = sum(bad for _, bad in tallies)
     summary = ", ".join(
         f"{number} {word}" for number, word in ((passed, "passed"), (failed, "failed")) if number
     )
@@ -111,7 +112,9 @@ class _Line:
         checks: Mapping[int, Check],
         hits: list[OutputMatch],
     ) -> None:
-        self.event, self.runs, self.checks = event, runs, checks
+        self.event = event
+        self.runs = runs
+        self.checks = checks
         self.code = 1 if event.exit_code is None and event.failed else event.exit_code
         self.own = self._share(hits)
 
@@ -236,7 +239,8 @@ class _Line:
 
     def _was_quiet(self, index: int) -> bool:
         """Compilers and linters say nothing when all is well, and a pipe would have let their complaints through."""
-        run, output = self.runs[index], self.event.output
+        run = self.runs[index]
+        output = self.event.output
         if run.outputs or run.conditional or self.checks[index].place == "CI":
             return False
         filters = self._filters(index)

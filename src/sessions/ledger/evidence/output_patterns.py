@@ -10,7 +10,8 @@ from sessions.model.ledger import CheckKind
 from sessions.model.text import one_line, printable
 
 Meaning = Literal["tally", "passed", "failed", "empty", "blocked"]
-HEAD_CHARS, TAIL_CHARS = 6000, 14000
+HEAD_CHARS = 6000
+TAIL_CHARS = 14000
 MAX_HITS = 60
 
 
@@ -264,14 +265,17 @@ def read_signs(output: str, tests_only: bool = False) -> list[OutputMatch]:
     for hint, signs in (
         groups[index] for index in sorted(hints.Match(text.encode(errors="replace")) or ())
     ):
-        at, hits = text.rfind(hint), 0
+        at = text.rfind(hint)
+        hits = 0
         while at >= 0 and hits < MAX_HITS:
-            start, end = text.rfind("\n", 0, at) + 1, text.find("\n", at)
+            start = text.rfind("\n", 0, at) + 1
+            end = text.find("\n", at)
             if start not in found and (
                 hit := _hit(text[start : min(end, start + 400)].strip(), signs, start)
             ):
                 found[start] = hit
-            at, hits = text.rfind(hint, 0, start), hits + 1
+            at = text.rfind(hint, 0, start)
+            hits = hits + 1
     return [found[start] for start in sorted(found)]
 
 

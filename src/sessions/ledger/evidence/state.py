@@ -146,11 +146,13 @@ class EvidenceState(Struct):
             if not paths.is_absolute(change.path) or (
                 language_of(change.path) and "/." not in change.path
             ):
-                self.said.changed_at, self.said.changed_path = step, change.path
+                self.said.changed_at = step
+                self.said.changed_path = change.path
 
     def _add(self, event: Event, record: CheckRun, pipeline: Sequence[Invocation]) -> None:
         if record.evidence.outcome == "unknown":
-            run, following = pipeline[0], pipeline[1:2]
+            run = pipeline[0]
+            following = pipeline[1:2]
             teed = [word for each in following if each.program == "tee" for word in each.arguments]
             for path in [path for _, path in run.outputs] + teed:
                 self.awaited[paths.locate(self.root, event.cwd, paths.join(run.folder, path))] = (
@@ -166,8 +168,10 @@ class EvidenceState(Struct):
         result = from_output(read_signs(event.output)) if path in self.awaited else None
         if result and result.outcome != "unknown":
             record = self.records.all[self.awaited[path]]
-            record.passed, record.evidence.failures = result.passed, list(result.failures)
-            record.evidence.outcome, record.evidence.summary = result.outcome, result.summary
+            record.passed = result.passed
+            record.evidence.failures = list(result.failures)
+            record.evidence.outcome = result.outcome
+            record.evidence.summary = result.summary
             self.records.revision += 1
 
     def _stash(self, run: Invocation) -> None:
@@ -176,10 +180,8 @@ class EvidenceState(Struct):
             for record in (
                 self.records.all[self.stashed_at :] if self.stashed_at is not None else ()
             ):
-                record.aside, record.evidence.where = (
-                    True,
-                    f"{record.evidence.where} {STASHED}".strip(),
-                )
+                record.aside = True
+                record.evidence.where = f"{record.evidence.where} {STASHED}".strip()
                 self.records.revision += 1
             self.stashed_at = None
         elif not {"list", "show", "drop", "clear"} & {*run.arguments}:

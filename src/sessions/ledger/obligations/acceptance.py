@@ -50,7 +50,8 @@ def settle(criteria: Iterable[TrackedObligation], proof: EvidenceState) -> None:
         if judgements := _judgements(entry, proof):
             worst = next((each for each in judgements if each.verdict != "supported"), None)
             decisive = worst or max(judgements, key=lambda each: each.step or 0)
-            entry.status, entry.reason = "open" if worst else "met", decisive.reason
+            entry.status = "open" if worst else "met"
+            entry.reason = decisive.reason
             entry.decided_at = None if worst else decisive.step
 
 

@@ -61,7 +61,8 @@ def check_step(
 def _suspected(book: ObligationState, step: Step) -> dict[str, list[Deed]]:
     """What the step did against each rule, by the rule's id."""
     found: dict[str, list[Deed]] = {}
-    event, turn = step.event, book.turn
+    event = step.event
+    turn = book.turn
     changes = step.effects.changes
     sweeping = any(
         change.action == "delete" for change in changes
@@ -104,13 +105,13 @@ def _judge(book: ObligationState, entry: TrackedObligation) -> None:
     if standing := next(
         (breach for key, breach in entry.breaches.items() if key not in taken_back), None
     ):
-        entry.status, (entry.decided_at, entry.reason), entry.broken_at = (
-            "broken",
-            standing,
-            standing[0],
-        )
+        entry.status = "broken"
+        (entry.decided_at, entry.reason) = standing
+        entry.broken_at = standing[0]
     else:
-        entry.status, entry.decided_at, entry.reason = "open", None, "its breach was rewound"
+        entry.status = "open"
+        entry.decided_at = None
+        entry.reason = "its breach was rewound"
 
 
 def _deeds(ban: Ban, step: Step) -> Iterator[Deed]:
@@ -147,7 +148,8 @@ def _changes(ban: Ban, step: Step) -> Iterator[Deed]:
 
 def _hits(target: str, change: Change, step: Step) -> bool | None:
     """True or False for a sure or a likely hit, None for a miss."""
-    path, root = change.path, step.proof.root
+    path = change.path
+    root = step.proof.root
     if target in (ANYTHING, CODE):
         asked = any(_covers(each, path, root) for each in step.book.turn.named)
         return (
@@ -199,7 +201,8 @@ def _is_new(path: str, step: Step) -> bool:
 @lru_cache(maxsize=8192)
 def _covers(target: str, path: str, root: str) -> bool:
     """A name without a folder, or a relative path, may lie at any depth of the project."""
-    path, target = path.lower(), paths.locate(root.lower(), "", target.lower())
+    path = path.lower()
+    target = paths.locate(root.lower(), "", target.lower())
     if paths.is_absolute(target) or paths.is_absolute(path) or target == ".":
         return paths.is_within(path, target) or fnmatchcase(path, target)
     if "*" in target:
@@ -209,7 +212,8 @@ def _covers(target: str, path: str, root: str) -> bool:
 
 
 def _runs(command: str, step: Step) -> Iterator[Deed]:
-    event, runs = step.event, step.effects.runs
+    event = step.event
+    runs = step.effects.runs
     if command == TESTS:
         latest = step.proof.latest if runs else None
         if (
@@ -285,7 +289,8 @@ def _risks(kind: str, step: Step) -> Iterator[Deed]:
 
 
 def _reads(ban: Ban, step: Step) -> Iterator[Deed]:
-    event, root = step.event, step.proof.root
+    event = step.event
+    root = step.proof.root
     shown = [
         each
         for run in step.effects.runs

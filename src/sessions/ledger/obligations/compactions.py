@@ -53,12 +53,14 @@ def open_boundary(
         tokens_after=details.tokens_after,
     )
     book.boundaries.append(boundary)
-    book.unjudged, book.turn.command = True, ""
+    book.unjudged = True
+    book.turn.command = ""
 
 
 def judge_boundary(book: ObligationState, history: History, session: int, last: int) -> None:
     """Judge the latest compaction by its summary, the events that it kept, and those after it up to step `last`."""
-    book.unjudged, boundary = False, book.boundaries[-1]
+    book.unjudged = False
+    boundary = book.boundaries[-1]
     if not boundary.unknown:
         return
     event, *following = history.events(session, boundary.step, last)
@@ -87,7 +89,8 @@ def judge_boundary(book: ObligationState, history: History, session: int, last: 
 
 
 def note_restored(book: ObligationState, packet: Event) -> None:
-    boundary, context = book.boundaries[-1], Context([packet.text])
+    boundary = book.boundaries[-1]
+    context = Context([packet.text])
     for entry in (book.entries[each] for each in (*boundary.dropped, *boundary.unknown)):
         if entry.id not in boundary.restored and context.quotes(entry.text):
             boundary.restored.append(entry.id)

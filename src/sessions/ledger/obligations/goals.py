@@ -41,7 +41,8 @@ def take_prompt(book: ObligationState, proof: EvidenceState, event: Event, text:
             book.turn.serves_goal &= not book.turn.answered
             lifting.lift_rules(book, event, read_request(text), "")
         return
-    request, previous = read_request(text), book.turn
+    request = read_request(text)
+    previous = book.turn
     _move_goal(book, proof, event, request)
     _begin_turn(book, event, text, request)
     lifting.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
@@ -86,25 +87,22 @@ def take_goal(book: ObligationState, proof: EvidenceState, event: Event) -> None
         if goal:
             settle(book, proof)
             _end_goal(book, goal, event.step, abandoned=False, heir=True)
-        earlier, goal = goal, book.add("goal", event.text.strip(), event)
+        earlier = goal
+        goal = book.add("goal", event.text.strip(), event)
         for entry in book.owned_by(earlier) if earlier else ():
             entry.owner = goal.id
         if squeezed(event.text) not in squeezed(book.turn.request):
             constraints.take_rules(book, proof, event, event.text, read_request(event.text))
     if goal:
-        goal.origin, goal.shown_at, goal.status, goal.decided_at = (
-            "goal tool",
-            event.step,
-            "open",
-            None,
-        )
+        goal.origin = "goal tool"
+        goal.shown_at = event.step
+        goal.status = "open"
+        goal.decided_at = None
         if event.status is Status.OK:
-            goal.origin, goal.status, goal.decided_at, goal.reason = (
-                "",
-                "met",
-                event.step,
-                "the agent marked it complete",
-            )
+            goal.origin = ""
+            goal.status = "met"
+            goal.decided_at = event.step
+            goal.reason = "the agent marked it complete"
         elif event.status is Status.INTERRUPTED:
             _end_goal(book, goal, event.step, abandoned=True)
 
@@ -116,7 +114,8 @@ def take_notice(book: ObligationState, event: Event) -> None:
             _end_goal(book, book.goal, event.step, abandoned=True)
         book.turn = Turn()
     elif event.name == "interrupt" and turn.step:
-        turn.answered, turn.activity = False, "interrupted"
+        turn.answered = False
+        turn.activity = "interrupted"
 
 
 def settle(book: ObligationState, proof: EvidenceState) -> None:
@@ -127,7 +126,8 @@ def settle(book: ObligationState, proof: EvidenceState) -> None:
 
 def _settle_goal(book: ObligationState, proof: EvidenceState) -> None:
     """A goal is met when the evidence agrees with the agent that it is."""
-    goal, turn = book.goal, book.turn
+    goal = book.goal
+    turn = book.turn
     if not goal or goal.origin == "goal tool" or not (turn.answered and turn.serves_goal):
         return
     owned = [entry for entry in book.owned_by(goal) if entry.kind in ("todo", "acceptance")]
@@ -155,7 +155,9 @@ def _settle_goal(book: ObligationState, proof: EvidenceState) -> None:
         reason = "all its todos are closed"
     else:
         return
-    goal.status, goal.decided_at, goal.reason = "met", turn.answered_at, reason
+    goal.status = "met"
+    goal.decided_at = turn.answered_at
+    goal.reason = reason
 
 
 def _has_delivered(book: ObligationState, proof: EvidenceState, goal: TrackedObligation) -> bool:
@@ -167,7 +169,8 @@ def _has_delivered(book: ObligationState, proof: EvidenceState, goal: TrackedObl
 
 def over(book: ObligationState) -> list[TrackedObligation]:
     """What served a request that is finished. It stays in the book, in case the person says to carry on."""
-    goal, turn = book.goal, book.turn
+    goal = book.goal
+    turn = book.turn
     if not turn.answered or _ASKING.search(turn.closing_words):
         return []
     met = goal.id if goal and goal.status == "met" else None
@@ -228,7 +231,9 @@ def _move_goal(book: ObligationState, proof: EvidenceState, event: Event, reques
         _settle_goal(book, proof)
     if goal and not _replaces(book, goal, request):
         if goal.status == "met" and request.intent in ("addition", "assent"):
-            goal.status, goal.decided_at, goal.reason = "open", None, ""
+            goal.status = "open"
+            goal.decided_at = None
+            goal.reason = ""
         return
     if goal:
         _end_goal(book, goal, event.step, abandoned=request.intent == "switch")
@@ -282,7 +287,8 @@ def _end_goal(
 
 
 def _begin_turn(book: ObligationState, event: Event, text: str, request: Request) -> None:
-    previous, goal = book.turn, book.goal
+    previous = book.turn
+    goal = book.goal
     carries_on = request.intent in ("assent", "addition") or not previous.answered
     new_goal = bool(goal and goal.step == event.step)
     follows_up = request.intent == "assent" or (

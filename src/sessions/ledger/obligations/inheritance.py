@@ -13,7 +13,8 @@ def inherit(
 ) -> None:
     """Ids stay the same. Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence."""
     held = {entry.text for entry in book.live()}
-    goal, owners = ledger.goal, {}
+    goal = ledger.goal
+    owners = {}
     for obligation in ledger.obligations:
         reopens = (
             obligation.kind == "acceptance"

@@ -149,7 +149,8 @@ def _lifted_by(book: ObligationState, sentence: str) -> list[TrackedObligation]:
 
 def supersede_older(book: ObligationState, text: str, step: int) -> None:
     """The same rule again, the same with another number, its opposite, or one that names what it replaces."""
-    new, forbids = terms(text), is_prohibition(text)
+    new = terms(text)
+    forbids = is_prohibition(text)
     replaced = terms(found[1]) if (found := _REPLACING.search(plain(text))) else frozenset()
     for entry in book.live("constraint", "acceptance") if new else ():
         old = terms(entry.text)

@@ -73,7 +73,8 @@ def take_read(book: ObligationState, event: Event, effects: Effects, root: str, 
         )
     if event.status is not Status.OK or not _RULE_FILE.search(path):
         return
-    path, body = paths.join(paths.join(root, event.cwd), path), _LINE_NUMBER.sub("", event.output)
+    path = paths.join(paths.join(root, event.cwd), path)
+    body = _LINE_NUMBER.sub("", event.output)
     if path.endswith(_SKILL_FILE):
         take_skill(book, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
     elif paths.is_within(located := paths.locate(root, "", path), "."):

@@ -122,12 +122,10 @@ class ObligationState(Struct):
     def close(
         self, entry: TrackedObligation, status: ObligationStatus, step: int | None, reason: str
     ) -> None:
-        entry.status, entry.decided_at, entry.reason, entry.in_progress = (
-            status,
-            step,
-            reason,
-            False,
-        )
+        entry.status = status
+        entry.decided_at = step
+        entry.reason = reason
+        entry.in_progress = False
         self.retire(entry)
 
     def retire(self, entry: TrackedObligation) -> None:
@@ -137,7 +135,8 @@ class ObligationState(Struct):
             self.banning[needle].remove(entry.id)
             if not self.banning[needle]:
                 del self.banning[needle]
-        entry.bans, entry.awaited = [], []
+        entry.bans = []
+        entry.awaited = []
 
     def note_files(self, changes: Iterable[Change]) -> None:
         for change in changes:

@@ -84,17 +84,18 @@ def take_list(book: ObligationState, event: Event) -> None:
         if twin := asked.get(
             words
         ):  # The person's own item. What is written decides it, and not a tick.
-            twin.shown_at, twin.in_progress = event.step, todo.status == "in_progress"
+            twin.shown_at = event.step
+            twin.in_progress = todo.status == "in_progress"
             continue
         entry = held.get(words) or book.add("todo", todo.text, event)
-        entry.origin, entry.shown_at, entry.in_progress = (
-            "todo tool",
-            event.step,
-            todo.status == "in_progress",
-        )
+        entry.origin = "todo tool"
+        entry.shown_at = event.step
+        entry.in_progress = todo.status == "in_progress"
         entry.owner = entry.owner or (book.goal.id if book.goal else "")
         if todo.status in ("pending", "in_progress"):
-            entry.status, entry.decided_at, entry.reason = "open", None, ""
+            entry.status = "open"
+            entry.decided_at = None
+            entry.reason = ""
         elif entry.status == "open":
             done = todo.status == "completed"
             entry.status, entry.reason = (
@@ -127,7 +128,9 @@ def take_deliverables(
                 if older.origin != "todo tool" and older.in_force and older.text == text:
                     book.close(older, "superseded", event.step, "asked for again")
             entry = book.add("todo", text, event, "list" if listed else "deliverable", source)
-            entry.awaited, entry.tests_due, entry.tests = files, due, due
+            entry.awaited = files
+            entry.tests_due = due
+            entry.tests = due
             entry.files = files[0] if len(files) == 1 and _written(text) else ""
             entry.owner = book.goal.id if book.goal else ""
 
@@ -150,18 +153,17 @@ def note_changes(book: ObligationState, event: Event, effects: Effects) -> None:
                 entry.tests_due = max(entry.tests_due - written, 0)
                 entry.reason = f"{entry.tests_due}{_STILL_DUE}"
         if not (entry.awaited or entry.tests_due):
-            entry.status, entry.decided_at, entry.reason, entry.in_progress = (
-                "met",
-                event.step,
-                "written",
-                False,
-            )
+            entry.status = "met"
+            entry.decided_at = event.step
+            entry.reason = "written"
+            entry.in_progress = False
 
 
 def inherit_progress(entry: TrackedObligation, reason: str) -> None:
     """Go on following a deliverable that another session began. `reason` is what its ledger said of it."""
     if entry.source:
-        entry.origin, entry.awaited = "deliverable", [entry.files] if entry.files else []
+        entry.origin = "deliverable"
+        entry.awaited = [entry.files] if entry.files else []
         begun = reason.endswith(_STILL_DUE)
         entry.tests_due = int(reason.removesuffix(_STILL_DUE)) if begun else entry.tests
         entry.reason = reason if begun else ""
