@@ -7,10 +7,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from sessions import folders
+from sessions import folders, seal
 from sessions.errors import SessionsError
 from sessions.ingest.resolve import AmbiguousError, resolve
-from sessions.model import marker
 from sessions.model.batch import Amend, Retract, Undo
 from sessions.model.events import Event, Kind
 from sessions.store import blocks
@@ -79,7 +78,7 @@ def test_a_value_of_the_wrong_type_costs_only_its_field():
 
 def test_our_own_words_are_never_a_prompt():
     history, session = stored(
-        [Event("p", Kind.PROMPT, marker.wrap("p1", "Never do it.") + "\nGo on.")]
+        [Event("p", Kind.PROMPT, seal.note("pins", "Never do it.") + "\nGo on.")]
     )
     assert [(event.kind, event.text) for event in history.events(session.number)] == [
         (Kind.PROMPT, "Go on."),

@@ -2,10 +2,10 @@
 
 import time
 
+from sessions import seal
 from sessions.indexers.base.hooks import Answer, HookEvent, Hooks
 from sessions.ingest.resolve import live_session
 from sessions.masking import mask
-from sessions.model import marker
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.model.text import one_line
@@ -32,7 +32,7 @@ def close_turn(agent: str, hooks: Hooks, occasion: HookEvent, gated: bool) -> An
         time.sleep(_POLL_SECONDS)
         session = live_session(history, agent, occasion.session, occasion.log)
     reason = session and objection(history, session)
-    return hooks.send_back(marker.wrap(PACKET_ID, reason)) if reason else None
+    return hooks.send_back(seal.note(PACKET_ID, reason)) if reason else None
 
 
 def objection(history: History, session: Session) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from sessions import seal
 from sessions.errors import SessionsError
 from sessions.handoff.build import build_packet
 from sessions.handoff.packet import DEFAULT_BYTES
@@ -140,11 +141,11 @@ def _entries(ledger: Ledger) -> Iterator[str]:
 
 def _answer(lines: Iterable[str]) -> str:
     """Bounded, and marked as ours: back in the caller's log, it must not pass for that session's own evidence."""
-    room = MAX_BYTES - len(marker.wrap("lookup", f"{_CAUTION}\n{_SHORTENED}"))
+    room = MAX_BYTES - len(seal.note("lookup", f"{_CAUTION}\n{_SHORTENED}"))
     kept = [_CAUTION]
     for line in map(printable, lines):
         room -= len(marker.inert(line).encode()) + 1
         kept.append(line if room >= 0 else _SHORTENED)
         if room < 0:
             break
-    return marker.wrap("lookup", "\n".join(kept))
+    return seal.note("lookup", "\n".join(kept))

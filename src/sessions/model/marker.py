@@ -4,11 +4,17 @@ import re
 
 OPENING = "<sessions-packet"
 CLOSING = "</sessions-packet>"
-QUOTED_TURN = (
-    "earlier-turn"  # The id on a prompt that we copied into a new session. Its reply is a copy too.
+# The id on a prompt that we copied into a new session. Its reply is a copy too.
+QUOTED_TURN = "earlier-turn"
+# Our reply to our packet.
+ACKNOWLEDGED = "I have read this, and will look at the workspace before I rely on it."
+# The body stops at any other mark, so a quoted opening cannot swallow a packet after it.
+MARKED = re.compile(
+    rf'{OPENING} id="(?P<id>[\w-]+)"> *(?:\r\n?|\n)'
+    rf"(?P<body>(?:(?!{OPENING}).)*?)"
+    rf"(?:\r?\n?(?P<closing>{CLOSING})|\Z)",
+    re.DOTALL,
 )
-ACKNOWLEDGED = "I have read this, and will look at the workspace before I rely on it."  # Our reply to our packet.
-_MARKED = re.compile(rf'{OPENING} id="([\w-]+)">\n?(.*?)(?:\n?{CLOSING}|\Z)', re.DOTALL)
 
 
 def wrap(packet_id: str, text: str) -> str:
@@ -21,5 +27,6 @@ def inert(text: str) -> str:
 
 
 def split(text: str) -> tuple[str, list[tuple[str, str]]]:
-    """The text that is not ours, and the id and body of each packet in it."""
-    return _MARKED.sub("", text).strip(), _MARKED.findall(text)
+    """The text outside the marks, and the id and body of each marked part, whoever issued it."""
+    parts = [(marked["id"], marked["body"]) for marked in MARKED.finditer(text)]
+    return MARKED.sub("", text).strip(), parts

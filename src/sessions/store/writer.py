@@ -8,7 +8,7 @@ from sessions.model.events import Event, Kind
 from sessions.model.session import Session, SessionInfo
 from sessions.model.text import one_line, printable
 from sessions.projects import project_of
-from sessions.store import blocks, reread
+from sessions.store import blocks, own_words, reread
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
@@ -33,6 +33,7 @@ def store(
     """Apply one update. `reread` says that a newer indexer is reading a log that lost nothing."""
     database = history.database
     number, steps, outlived = _describe(database, agent, source, update.info)
+    update.changes = own_words.set_apart(database, update.changes)
     draft = Draft(history, number)
     if update.anew and steps:
         _merge_reread(

@@ -12,11 +12,10 @@ from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.projects import is_excluded
 from sessions.search import indexing, layout
-from sessions.store import writer
+from sessions.store import own_words, writer
 from sessions.store.database import Database
 from sessions.store.history import History
 
-_GONE = "(The packet of a forgotten session.)"
 _FAMILY = """
     WITH RECURSIVE family (number, id) AS (
         SELECT number, id FROM sessions WHERE number IN (SELECT value FROM json_each(?))
@@ -63,11 +62,17 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
                 heir.number, history.outline(heir.number).steps(Kind.HANDOFF)
             )
             writer.add_event(
-                history, heir, *(Amend(packet.key, {"text": _GONE}) for packet in packets)
+                history,
+                heir,
+                *(Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in packets),
             )
             database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
         Cache(history).forget([*numbers, *parents, *(heir.number for heir in heirs)])
         for session in filter(None, map(history.session, numbers)):
+            for (packet_id,) in database.rows(
+                "SELECT id FROM packets WHERE session = ?", session.number
+            ):
+                own_words.bury(database, packet_id)
             forget_packets(history, session)
         with database:
             if for_good:
