@@ -15,6 +15,7 @@ from sessions.errors import SessionsError
 
 if TYPE_CHECKING:
     from sessions.indexers.base.agent import Agent
+    from sessions.indexers.base.presence import Presence
 
 _FOLDER = os.path.dirname(__file__)
 _SHARED = {"base", "families", "registry"}
@@ -32,6 +33,16 @@ def names() -> tuple[str, ...]:
 
 def agent(name: str) -> Agent:
     return cast("Agent", part(name, "AGENT"))
+
+
+@cache
+def presences() -> dict[str, Presence]:
+    """By name, the agents that keep pid or lock files. No other agent is loaded."""
+    return {
+        name: part(name, "PRESENCE")
+        for name in names()
+        if os.path.exists(os.path.join(_FOLDER, name, "presence.py"))
+    }
 
 
 def part(name: str, attribute: str) -> Any:

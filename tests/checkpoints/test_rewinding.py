@@ -15,6 +15,7 @@ from sessions.rewind import marks
 from sessions.rewind import steps as rewinding
 from sessions.store.rewound import rewound_steps
 from tests.checkpoints.support import Agent, actions, entry_for
+from tests.running.support import claude_open
 
 LINES = "".join(f"line {number}\n" for number in range(20))
 
@@ -195,7 +196,7 @@ def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(
 
 
 def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked_since(
-    project, cli
+    project, cli, home
 ):
     project.write({"a": "1"})
     saved = cli("checkpoint", "-m", "safe", "--json").json["id"]
@@ -204,6 +205,7 @@ def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked
     assert cli("rewind", "--to", saved[:6], "--yes").status == 0
     agent = Agent(project)
     agent.edit({"a": "333"})
+    claude_open(home, "another", cwd=str(project.root))
     assert "may still be running" in cli("rewind", "--to", saved, "--yes").err
     assert (project.read("a"), taken_back(agent)) == ("1", {2})
     assert cli("checkpoints", "--json").json[-1]["message"] == "safe"

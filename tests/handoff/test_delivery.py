@@ -25,6 +25,7 @@ from tests.handoff.support import (
     session_of,
     story,
 )
+from tests.running.support import claude_open
 
 AGENTS = ("codex", "claude", "kimi")
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in agents are scripts")
@@ -63,6 +64,7 @@ def written(home, agent, folder, *turns):
 def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):
     codex = FakeAgent(programs, "codex")
     session_of([*story(), prompt("Mind $(touch x) and 'quotes' and {file}")], shop)
+    claude_open(home, "s1")
 
     outcome = cli("handoff", "s1", "--to", "codex", "--", "--model", "small")
 

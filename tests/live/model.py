@@ -8,6 +8,8 @@ import uuid
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+from tests.live.limits import Refusal
+
 INPUT_TOKENS = 1200
 OUTPUT_TOKENS = 80
 
@@ -194,15 +196,20 @@ class Handler(BaseHTTPRequestHandler):
         if protocol is None:  # A count of tokens.
             return self.answer(json.dumps({"input_tokens": INPUT_TOKENS}))
         body = json.loads(raw)
-        whole, stream = protocol(body.get("model"), self.server.respond(Request(body)))
+        reply = self.server.respond(Request(body))
+        if isinstance(reply, Refusal):
+            return self.answer(json.dumps(reply.body), status=reply.status, headers=reply.headers)
+        whole, stream = protocol(body.get("model"), reply)
         return (
             self.answer(stream, "text/event-stream")
             if body.get("stream")
             else self.answer(json.dumps(whole))
         )
 
-    def answer(self, text, content_type="application/json"):
-        self.send_response(200)
+    def answer(self, text, content_type="application/json", status=200, headers=None):
+        self.send_response(status)
+        for name, value in (headers or {}).items():
+            self.send_header(name, value)
         self.send_header("Content-Type", content_type)
         self.send_header("Content-Length", str(len(text.encode())))
         self.end_headers()

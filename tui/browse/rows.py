@@ -3,10 +3,10 @@
 from rich.cells import cell_len
 from rich.text import Text
 
-from sessions.ingest.resolve import is_live
 from sessions.model.ledger import Badges
 from sessions.model.session import Session
 from sessions.model.text import age, folder_name
+from sessions.running.find import is_running
 from sessions.tui.browse.catalog import Catalog, SessionRow
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
@@ -50,7 +50,7 @@ class SessionList(LineList, can_focus=False):
         session, depth, subagents, hit = self.rows[index]
         relation = RELATIONS.get(session.relation, "")
         left = Text.assemble(
-            ("● ", "good") if is_live(session) else "  ",
+            ("● ", "good") if is_running(session) else "  ",
             plain(session.agent.ljust(self.agent_cells + 1), "info"),
             ("  " * max(depth - 1, 0) + f"{relation} " * bool(relation), "faint"),
             plain(

@@ -10,12 +10,12 @@ from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
 
-from sessions.ingest.resolve import is_live
 from sessions.ledger import corrections
 from sessions.ledger.load import load_ledger
 from sessions.model.events import Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
+from sessions.running.find import is_running
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
@@ -339,7 +339,7 @@ class TimelineScreen(SessionScreen):
         showing = Text(
             "" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent"
         )
-        live = Text("● live" * is_live(session), "good")
+        live = Text("● live" * is_running(session), "good")
         return [
             spread(plain(session.title, "bold"), joined([showing, live]), width),
             spread(facts(session), saving, width),

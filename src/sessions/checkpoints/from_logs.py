@@ -13,12 +13,12 @@ from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import RefusedError, Store
 from sessions.errors import SessionsError
-from sessions.ingest.resolve import LIVE_SECONDS
 from sessions.ingest.watcher import LogWatcher
 from sessions.ingest.workers import read_all
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.projects import contains, is_excluded
+from sessions.running.find import RECENT_SECONDS
 from sessions.store.history import History
 from sessions.workspace import find_workspace
 
@@ -67,7 +67,7 @@ class Watcher:
         since = self._revision
         self._revision = history.database.value("SELECT max(revision) FROM sessions") or 0
         for session in history.where(
-            "revision > ? AND updated > ?", since or 0, time.time() - LIVE_SECONDS
+            "revision > ? AND updated > ?", since or 0, time.time() - RECENT_SECONDS
         ):
             news = history.events(
                 session.number, history.first_changed(session.number, since or 0) or 1

@@ -15,8 +15,8 @@ from sessions.handoff.start import Start, command
 from sessions.handoff.targets import program_of, title_of
 from sessions.indexers import registry
 from sessions.indexers.base.agent import Launch
-from sessions.ingest.resolve import is_live
 from sessions.model.session import Session
+from sessions.running.find import Running
 from sessions.store.history import History
 from sessions.workspace import Workspace, WorkspaceError, workspace_of
 
@@ -76,8 +76,13 @@ def deliver(
 
 
 def still_running(session: Session) -> list[str]:
-    warning = f"{title_of(session.agent)} wrote to this session a moment ago. If it is still running, stop it first."
-    return [warning] if is_live(session) else []
+    running = Running()
+    agent = title_of(session.agent)
+    if running.sign(session):
+        return [f"{agent} is still running this session. Close it first, or both will work here."]
+    if running.includes(session):
+        return [f"{agent} wrote to this session a moment ago. If it is still running, stop it."]
+    return []
 
 
 def _workspace(

@@ -11,9 +11,9 @@ from sessions.ingest.workers import Progress, is_backlog, read_sources
 from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.projects import project_of
+from sessions.running.find import RECENT_SECONDS, Running
 from sessions.store.history import History
 
-LIVE_SECONDS = 120
 _SUBAGENT_GRACE_SECONDS = 3600
 
 
@@ -68,10 +68,6 @@ def live_session(history: History, agent: str, session_id: str, log: str = "") -
     return history.find(session_id, agent)
 
 
-def is_live(session: Session) -> bool:
-    return not session.archived and time.time() - session.updated < LIVE_SECONDS
-
-
 class AmbiguousError(SessionsError):
     def __init__(self, reason: str, candidates: list[Session]) -> None:
         lines = (
@@ -84,7 +80,7 @@ class AmbiguousError(SessionsError):
 
 def _near(source: Pending, session: Session | None) -> bool:
     if session is None:
-        return time.time() - source.modified < LIVE_SECONDS
+        return time.time() - source.modified < RECENT_SECONDS
     return session.started <= source.modified <= session.updated + _SUBAGENT_GRACE_SECONDS
 
 
@@ -113,9 +109,10 @@ def _last(history: History, sole: bool) -> Session:
     )
     if not newest:
         raise SessionsError(f"No session has run in {project}. Name one from `sessions list`.")
-    live = [session for session in newest if is_live(session)]
-    if sole and len(live) > 1:
-        raise AmbiguousError("More than one session is live in this project.", live)
+    if sole:
+        live = list(filter(Running().includes, newest))
+        if len(live) > 1:
+            raise AmbiguousError("More than one session is live in this project.", live)
     return newest[0]
 
 

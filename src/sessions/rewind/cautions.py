@@ -4,8 +4,10 @@ import time
 
 from sessions.checkpoints import catalog
 from sessions.checkpoints.store import Store
-from sessions.ingest.resolve import LIVE_SECONDS
+from sessions.projects import project_of, top_of
 from sessions.repository import Head, Repository
+from sessions.running.find import RECENT_SECONDS, Running
+from sessions.store.history import History
 
 STILL_RUNNING = (
     "An agent may still be running here. Stop it first, or it may write over the rewound files."
@@ -13,13 +15,23 @@ STILL_RUNNING = (
 
 
 def about_running_agents(store: Store) -> list[str]:
-    since = time.time() - LIVE_SECONDS
-    steps = (
-        each
-        for each in catalog.checkpoints(store)
-        if each.kind in ("before", "after", "watch") and each.call
+    history = History()
+    running = Running()
+    sessions = history.sessions(project=project_of(store.root))
+    folders = [session.cwd for session in sessions if running.includes(session)]
+    folders += [sign.cwd for sign in running.signs.values() if sign.cwd]
+    if any(top_of(folder) == store.root for folder in folders):
+        return [STILL_RUNNING]
+    return [STILL_RUNNING] if _unknown_agent_at_work(store, history) else []
+
+
+def _unknown_agent_at_work(store: Store, history: History) -> bool:
+    """Hooks tell of a session before its log has been read."""
+    since = time.time() - RECENT_SECONDS
+    return any(
+        checkpoint.call and checkpoint.time > since and not history.find(checkpoint.session)
+        for checkpoint in catalog.checkpoints(store)
     )
-    return [STILL_RUNNING] if any(checkpoint.time > since for checkpoint in steps) else []
 
 
 def about_repository(root: str, then: Head, now: Head) -> list[str]:

@@ -10,7 +10,6 @@ from sessions.checkpoints.journal import RewindRecord
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
-from sessions.ingest.resolve import LIVE_SECONDS
 from sessions.model import summary
 from sessions.model.events import Event, FileChange, Kind, Rewound
 from sessions.model.session import Session
@@ -26,6 +25,7 @@ from sessions.rewind.cautions import STILL_RUNNING
 from sessions.rewind.from_logs import logged_moves
 from sessions.rewind.model import Plan, RewindResult
 from sessions.rewind.reverse import Move
+from sessions.running.find import is_running
 from sessions.store import writer
 from sessions.store.history import History
 
@@ -205,9 +205,7 @@ def _plan(
 
 
 def _about_liveness(trail: Alignment) -> list[str]:
-    session = trail.session
-    latest = max([session.updated, *(step.end or step.start or 0 for step in trail.steps)])
-    return [STILL_RUNNING] if not session.archived and time.time() - latest < LIVE_SECONDS else []
+    return [STILL_RUNNING] if is_running(trail.session) else []
 
 
 def _last_at_work(history: History, store: Store, target: Checkpoint) -> Session | None:

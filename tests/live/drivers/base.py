@@ -5,6 +5,7 @@ import subprocess
 from contextlib import contextmanager
 from dataclasses import replace
 
+from tests.live.limits import Refusal
 from tests.live.model import Call, Model, Reply
 from tests.live.steps import Delegate, Overflow, Say, Use
 
@@ -100,6 +101,8 @@ class Driver:
 
     def _reply(self, step):
         match step:
+            case Refusal() | Reply():
+                return step
             case Say(text):
                 return Reply(text)
             case Use(tool):

@@ -1,0 +1,95 @@
+"""What our hooks last saw of each open session: its process, and whether it waits for the person.
+
+Every hook writes one, so this imports little.
+"""
+
+import contextlib
+import json
+import os
+import time
+import zlib
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from sessions import folders
+
+_SHELLS = {"sh", "bash", "dash", "zsh", "fish", "env", "cmd", "powershell", "pwsh", "sessions"}
+_KEPT_SECONDS = 7 * 86_400
+
+NotedState = Literal["asking", "idle", "working"]
+
+
+class Note(NamedTuple):
+    agent: str
+    session: str
+    state: NotedState
+    call: str  # The key of the step that it asks about, where the hook was told.
+    cwd: str
+    pid: int  # The agent's process.
+    time: float
+
+
+def record(agent: str, session: str, state: NotedState, cwd: str, call: str = "") -> None:
+    """Called by a hook. No text of the session is kept here: `status` takes that from the log."""
+    earlier = read(agent, session)
+    # Finding the process loads psutil, so it is done between turns and not at every step.
+    pid = earlier.pid if earlier and state == "working" else _agent_pid()
+    note = Note(agent, session, state, call, cwd, pid, time.time())
+    path = path_of(agent, session)
+    draft = f"{path}.{os.getpid()}"
+    with open(draft, "w", encoding="utf-8") as file:
+        json.dump(note, file)
+    os.replace(draft, path)
+
+
+def erase(agent: str, session: str) -> None:
+    """Called when the session ends."""
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path_of(agent, session))
+
+
+def read(agent: str, session: str) -> Note | None:
+    note = _load(path_of(agent, session))
+    return note if note and note.session == session else None
+
+
+def all_notes() -> Iterator[Note]:
+    for entry in os.scandir(_folder()):
+        note = _load(entry.path) if entry.name.endswith(".json") else None
+        if note:
+            yield note
+
+
+def erase_if_old(note: Note) -> None:
+    """For a note whose process is gone. An agent that crashes runs no last hook."""
+    if time.time() - note.time > _KEPT_SECONDS:
+        erase(note.agent, note.session)
+
+
+def path_of(agent: str, session: str) -> str:
+    # An id comes from outside, so it names no file.
+    digest = zlib.crc32(f"{agent} {session}".encode(errors="replace"))
+    return os.path.join(_folder(), f"{digest:08x}.json")
+
+
+def _folder() -> str:
+    return folders.private("cache", "running")
+
+
+def _load(path: str) -> Note | None:
+    try:
+        with open(path, encoding="utf-8") as file:
+            return Note(*json.load(file))
+    except (OSError, ValueError, TypeError):
+        return None
+
+
+def _agent_pid() -> int:
+    """The nearest process above this one that is not a shell."""
+    import psutil
+
+    with contextlib.suppress(psutil.Error):
+        for parent in psutil.Process().parents():
+            if parent.name().lower().removesuffix(".exe") not in _SHELLS:
+                return parent.pid
+    return 0

@@ -1,0 +1,124 @@
+"""Whether the process behind a pid or lock file is alive.
+
+psutil is loaded only when there is a file to check, since most commands find none.
+"""
+
+import contextlib
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from sessions.indexers.base.presence import Sign
+
+if TYPE_CHECKING:
+    import psutil
+
+_CLOCK_SLACK_SECONDS = 5
+_START_TICKS_FIELD = 19  # In /proc/PID/stat, counted from the field after the program's name.
+
+
+def is_alive(sign: Sign, program: str) -> bool:
+    """Whether the process that left `sign` still runs. `program` is the agent's name."""
+    import psutil
+
+    try:
+        if not sign.pid:
+            return _is_locked(sign.path)
+        process = psutil.Process(sign.pid)
+        return process.status() != psutil.STATUS_ZOMBIE and _wrote(process, sign, program)
+    except (psutil.Error, OSError, OverflowError):
+        return False
+
+
+def is_foreign(sign: Sign) -> bool:
+    """Whether it was left on another machine or in a container, where pids are not ours."""
+    if not sign.host:
+        return False
+
+    import socket
+
+    return sign.host != socket.gethostname()
+
+
+def process_of(sign: Sign) -> "psutil.Process | None":
+    """The process that the sign names, or that holds its lock."""
+    import psutil
+
+    pid = sign.pid or _holder(sign.path)
+    with contextlib.suppress(psutil.Error):
+        return psutil.Process(pid) if pid else None
+    return None
+
+
+def runs_a_command(sign: Sign, program: str, since: float) -> bool | None:
+    """Whether the agent has a command at work that it started after `since`. None if unknown."""
+    import psutil
+
+    process = process_of(sign)
+    if process is None:
+        return None
+    try:
+        return any(
+            child.create_time() > since - _CLOCK_SLACK_SECONDS and program not in child.name()
+            for child in process.children(recursive=True)
+        )
+    except psutil.Error:
+        return None
+
+
+def _wrote(process: "psutil.Process", sign: Sign, program: str) -> bool:
+    """The system gives the pid of a dead process to a new one."""
+    if sys.platform == "linux" and sign.start_ticks.isdecimal():
+        with open(f"/proc/{sign.pid}/stat", "rb") as stat:
+            fields = stat.read().rpartition(b")")[2].split()
+        return int(fields[_START_TICKS_FIELD]) == int(sign.start_ticks)
+    if process.create_time() <= os.path.getmtime(sign.path) + _CLOCK_SLACK_SECONDS:
+        return True
+    # After the clock was set, as when WSL wakes, every process seems younger than it is.
+    return any(os.path.basename(word).startswith(program) for word in process.cmdline()[:2])
+
+
+def _is_locked(path: str) -> bool:
+    with open(path, "rb", buffering=0) as file:
+        try:
+            if sys.platform == "win32":
+                file.read(1)  # Locks bind readers there.
+            else:
+                import fcntl
+
+                fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except (BlockingIOError, PermissionError):
+            return True
+    return False
+
+
+def _holder(path: str) -> int:
+    """The pid that holds the lock on a file, or 0."""
+    with contextlib.suppress(OSError):
+        if sys.platform == "linux":
+            return _holder_on_linux(path)
+        return _opener(os.path.realpath(path))
+    return 0
+
+
+def _holder_on_linux(path: str) -> int:
+    inode = f":{os.stat(path).st_ino}"
+    with open("/proc/locks", encoding="ascii") as locks:
+        for line in locks:
+            _, kind, *_, pid, file, _, _ = line.split()
+            if kind == "FLOCK" and file.endswith(inode):
+                return max(int(pid), 0)
+    return 0
+
+
+def _opener(path: str) -> int:
+    import psutil
+
+    for process in psutil.process_iter():
+        with contextlib.suppress(psutil.Error):
+            # The lock lies in the agent's own folder, which is named after its program.
+            if process.name().removesuffix(".exe") not in path:
+                continue
+            if any(file.path == path for file in process.open_files()):
+                return process.pid
+    return 0
