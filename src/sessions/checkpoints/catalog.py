@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable
 from contextlib import suppress
 
+from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Checkpoint, Kind
 from sessions.checkpoints.store import Store
@@ -57,7 +58,7 @@ def rewrite(store: Store, kept: Iterable[Checkpoint]) -> None:
     """Replace both lists. The caller holds the lock."""
     kept = list(kept)
     for name, gap in ((_CHECKPOINTS, False), (_GAPS, True)):
-        files.replace(
+        atomic.write(
             store.path(name),
             b"".join(_line(each) for each in kept if each.gap == gap),
             durable=True,

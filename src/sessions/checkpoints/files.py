@@ -47,25 +47,6 @@ def locked(path: str, deadline: float | None) -> Iterator[int]:
         os.close(descriptor)
 
 
-def replace(path: str, content: bytes, *, durable: bool = False) -> None:
-    """Readers see the old content or the new. `durable` makes that hold through a power cut too."""
-    temporary = os.path.join(
-        os.path.dirname(path), ".writing.lock"
-    )  # git passes over this ending among refs.
-    with open(temporary, "wb") as file:
-        file.write(content)
-        if durable:
-            file.flush()
-            os.fsync(file.fileno())
-    os.replace(temporary, path)
-    if durable and sys.platform != "win32":
-        folder = os.open(os.path.dirname(path), os.O_RDONLY)
-        try:
-            os.fsync(folder)
-        finally:
-            os.close(folder)
-
-
 def read(path: str) -> bytes:
     """The content, or nothing if there is no such file."""
     try:

@@ -3,6 +3,7 @@
 import os
 from typing import NamedTuple
 
+from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.store import Store
 from sessions.repository import Repository
@@ -44,9 +45,9 @@ def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
     patterns = b"\n".join(["\n".join(GENERATED).encode(), *map(_patterns, excludes), b""])
     changed = patterns != files.read(store.path("info", "exclude"))
     if changed:
-        files.replace(store.path("info", "exclude"), patterns)
+        atomic.write(store.path("info", "exclude"), patterns)
     rules = Rules(repository.tracked_but_ignored(GENERATED), sources, stamp)
-    files.replace(store.path("rules.json"), files.encode(rules))
+    atomic.write(store.path("rules.json"), files.encode(rules))
     return rules, changed
 
 

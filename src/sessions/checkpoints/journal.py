@@ -5,6 +5,7 @@ import os
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Version
 from sessions.checkpoints.store import Store
@@ -45,7 +46,7 @@ class RewindRecord:
 
 
 def save(store: Store, record: RewindRecord) -> None:
-    files.replace(_path(store, record.id), files.encode(asdict(record)), durable=True)
+    atomic.write(_path(store, record.id), files.encode(asdict(record)), durable=True)
 
 
 def delete(store: Store, record: RewindRecord) -> None:

@@ -9,7 +9,7 @@ from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from sessions import settings
+from sessions import atomic, settings
 from sessions.checkpoints import catalog, files, journal, objects
 from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint, Version
@@ -150,7 +150,7 @@ def _collect(store: Store, kept: list[Checkpoint]) -> None:
         store.forget_index()
     wanted |= {record.blobs for record in journal.records(store)}
     refs = "".join(f"{object_id} refs/kept/{object_id}\n" for object_id in sorted(wanted))
-    files.replace(store.path("packed-refs"), refs.encode(), durable=True)
+    atomic.write(store.path("packed-refs"), refs.encode(), durable=True)
     for pattern in (*_LEFTOVERS, "refs/kept/*"):
         for path in glob.glob(os.path.join(glob.escape(store.folder), pattern)):
             shutil.rmtree(path) if os.path.isdir(path) else files.remove(path)

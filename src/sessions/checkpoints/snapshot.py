@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sessions import git
+from sessions import atomic, git
 from sessions.checkpoints import catalog, files, git_status, ignore
 from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State
 from sessions.checkpoints.selection import Selection, Wanted
@@ -106,8 +106,8 @@ def _capture(store: Store, wanted: Wanted) -> State:
         state = State(store.text("commit-tree", tree, stdin=message), tree, manifest)
         store.keep(state.commit)
     if state is not last.state or selection.guests != last.guests:
-        files.replace(store.path("last.json"), files.encode(_Last(state, selection.guests)))
-        files.replace(store.path("HEAD"), f"{state.commit}\n".encode())
+        atomic.write(store.path("last.json"), files.encode(_Last(state, selection.guests)))
+        atomic.write(store.path("HEAD"), f"{state.commit}\n".encode())
     return state
 
 

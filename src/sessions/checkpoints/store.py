@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from sessions import folders, git
+from sessions import atomic, folders, git
 from sessions.checkpoints import files
 from sessions.errors import SessionsError
 from sessions.projects import contains, top_of
@@ -141,11 +141,11 @@ class Store:
 
     def keep(self, object_id: str) -> None:
         """Give an object a ref. Pruning rebuilds all refs from our own records, so they need not be durable."""
-        files.replace(self.path("refs", "kept", object_id), f"{object_id}\n".encode())
+        atomic.write(self.path("refs", "kept", object_id), f"{object_id}\n".encode())
 
     def forget_index(self) -> None:
         """The next snapshot reads every file again. No checkpoint is harmed."""
-        files.replace(self.path("HEAD"), _NO_COMMIT, durable=True)
+        atomic.write(self.path("HEAD"), _NO_COMMIT, durable=True)
         shared = [name for name in os.listdir(self.folder) if name.startswith("sharedindex")]
         for name in ("index", *shared, "last.json", "rules.json"):
             files.remove(self.path(name))
@@ -160,10 +160,10 @@ class Store:
             swapped != self.root and os.path.isdir(swapped) and os.path.samefile(swapped, self.root)
         )
         config = _CONFIG.format(posix=not windows, windows=windows, folds_case=folds_case)
-        files.replace(self.path("config"), config.encode(), durable=True)
-        files.replace(self.path("info", "attributes"), _ATTRIBUTES, durable=True)
+        atomic.write(self.path("config"), config.encode(), durable=True)
+        atomic.write(self.path("info", "attributes"), _ATTRIBUTES, durable=True)
         self.forget_index()
-        files.replace(
+        atomic.write(
             self.path("store.json"),
             files.encode({"format": FORMAT, "root": self.root}),
             durable=True,
