@@ -11,7 +11,16 @@ from typing import Any, Literal, NamedTuple
 from sessions.indexers.base.scan import Home
 from sessions.model.calls import nickname
 
-Moment = Literal["start", "prompt", "before", "after", "compacting", "stop", "end"]
+Moment = Literal[
+    "start",
+    "prompt",
+    "before",  # A call is about to run.
+    "after",
+    "asking",  # The agent waits for the person's permission or answer.
+    "compacting",
+    "stop",  # A turn has ended.
+    "end",
+]
 Payload = Mapping[str, Any]
 Config = MutableMapping[str, Any]
 
@@ -21,12 +30,15 @@ MOMENTS: Mapping[str, Moment] = {
     "PreToolUse": "before",
     "PostToolUse": "after",
     "PostToolUseFailure": "after",
+    "PermissionRequest": "asking",
+    "Notification": "asking",
     "PreCompact": "compacting",
     "Stop": "stop",
     "SessionEnd": "end",
 }
 TIMEOUT_SECONDS = 20
 REFUSED = 2  # The exit status with which a hook says no. The reason goes to standard error.
+_PROMPTING = ("permission_prompt", "ToolPermission")  # The notifications that wait for the person.
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
@@ -45,6 +57,8 @@ class HookEvent(NamedTuple):
     resumed: bool = False
     reply: str = ""  # The turn's last message.
     sent_back: bool = False  # A hook has refused this turn's end already.
+    paused: bool = False  # The turn has stopped with background work still running.
+    prompt: str = ""
 
 
 class Answer(NamedTuple):
@@ -58,12 +72,12 @@ def moments_without(*events: str) -> Mapping[str, Moment]:
 
 
 class Hooks:
-    events = moments_without(
-        "UserPromptSubmit", "PreCompact"
-    )  # The start after a compaction does their work.
+    # The start after a compaction does the work of PreCompact.
+    events = moments_without("PreCompact", "PermissionRequest", "Notification")
     changing_tools: tuple[str, ...] = (
         "Bash",
         "PowerShell",
+        "Monitor",
         "Edit",
         "MultiEdit",
         "Write",
@@ -122,9 +136,9 @@ class Hooks:
             if not config["hooks"]:
                 del config["hooks"]
 
-    def occasion(self, payload: Payload) -> HookEvent | None:
+    def read_event(self, payload: Payload) -> HookEvent | None:
         moment = self.events.get(payload.get("hook_event_name", ""))
-        if moment is None:
+        if moment is None or payload.get("notification_type") not in (None, *_PROMPTING):
             return None
         changing = payload.get("tool_name") in self.changing_tools
         arguments = (
@@ -153,6 +167,8 @@ class Hooks:
             resumed=payload.get("source") == "resume",
             reply=payload.get("last_assistant_message") or payload.get("response_text") or "",
             sent_back=bool(payload.get("stop_hook_active")),
+            paused=bool(payload.get("background_tasks") or payload.get("session_crons")),
+            prompt=_prompt(payload.get("prompt")) if moment == "prompt" else "",
         )
 
     def session(self, payload: Payload) -> str:
@@ -163,8 +179,8 @@ class Hooks:
             else payload["session_id"]
         )
 
-    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
-        return occasion.moment in ("start", "prompt", "after")
+    def can_inject(self, event: HookEvent, payload: Payload) -> bool:
+        return event.moment in ("start", "prompt", "after")
 
     def inject(self, text: str, payload: Payload) -> Answer:
         output = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
@@ -173,6 +189,12 @@ class Hooks:
     def send_back(self, reason: str) -> Answer:
         """Refuse the end of a turn."""
         return Answer(json.dumps({"decision": "block", "reason": reason}))
+
+
+def _prompt(prompt: Any) -> str:
+    if isinstance(prompt, list):
+        return "\n".join(part["text"] for part in prompt if "text" in part)
+    return str(prompt or "")
 
 
 def _named_paths(tool: str | None, arguments: Payload) -> tuple[str, ...]:

@@ -2,12 +2,14 @@
 
 import os
 
-from sessions.indexers.base.hooks import REFUSED, Answer, Hooks, Payload
+from sessions.indexers.base.hooks import REFUSED, Answer, Hooks, Payload, moments_without
 from sessions.indexers.base.scan import Home
 from sessions.indexers.codebuddy import root
 
 
 class CodeBuddyHooks(Hooks):
+    events = moments_without("PreCompact", "PermissionRequest")
+
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 

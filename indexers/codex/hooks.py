@@ -11,8 +11,10 @@ from sessions.indexers.codex import root
 class CodexHooks(Hooks):
     events: Mapping[str, Moment] = {
         "SessionStart": "start",
+        "UserPromptSubmit": "prompt",
         "PreToolUse": "before",
         "PostToolUse": "after",
+        "PermissionRequest": "asking",
         "Stop": "stop",
     }
     changing_tools = ("Bash", "apply_patch")

@@ -5,7 +5,6 @@ import os
 from collections.abc import Callable
 
 from sessions.indexers.base.hooks import (
-    MOMENTS,
     TIMEOUT_SECONDS,
     Answer,
     Config,
@@ -13,6 +12,7 @@ from sessions.indexers.base.hooks import (
     Hooks,
     Moment,
     Payload,
+    moments_without,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.copilot import root
@@ -23,7 +23,7 @@ _HARMLESS = (
 
 
 class CopilotHooks(Hooks):
-    events = MOMENTS
+    events = moments_without("PermissionRequest")
     changing_tools = ("Bash", "Edit", "Write")
 
     def config(self, home: Home) -> str:
@@ -57,16 +57,19 @@ class CopilotHooks(Hooks):
             if not config["hooks"]:
                 del config["hooks"]
 
-    def occasion(self, payload: Payload) -> HookEvent | None:
-        return super().occasion(
+    def read_event(self, payload: Payload) -> HookEvent | None:
+        if "notification_type" in payload:  # It has no event name, and another spelling.
+            payload = {"session_id": payload.get("sessionId"), **payload}
+            payload["hook_event_name"] = "Notification"
+        return super().read_event(
             {**payload, "session_id": payload.get("parent_agent_id") or payload["session_id"]}
         )
 
     def session(self, payload: Payload) -> str:
         return str(payload.get("agent_id") or payload["session_id"])
 
-    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
-        return occasion.moment in (
+    def can_inject(self, event: HookEvent, payload: Payload) -> bool:
+        return event.moment in (
             "prompt",
             "after",
         )  # It announces a resumed session only after its prompt.

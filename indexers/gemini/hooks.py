@@ -15,6 +15,7 @@ class GeminiHooks(Hooks):
         "BeforeAgent": "prompt",
         "BeforeTool": "before",
         "AfterTool": "after",
+        "Notification": "asking",
         "PreCompress": "compacting",
         "AfterAgent": "stop",
         "SessionEnd": "end",
@@ -28,14 +29,14 @@ class GeminiHooks(Hooks):
     def entry(self, command: str) -> dict[str, Any]:
         return super().entry(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
 
-    def occasion(self, payload: Payload) -> HookEvent | None:
-        return super().occasion(
+    def read_event(self, payload: Payload) -> HookEvent | None:
+        return super().read_event(
             {**payload, "last_assistant_message": payload.get("prompt_response")}
         )
 
-    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
+    def can_inject(self, event: HookEvent, payload: Payload) -> bool:
         # Context from the start is put ahead of the prompt, and a later resume drops that whole message.
-        return occasion.moment in ("prompt", "after")
+        return event.moment in ("prompt", "after")
 
 
 HOOKS = GeminiHooks()

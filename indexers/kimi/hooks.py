@@ -25,7 +25,7 @@ _HELD = "This call was held back once, so that you read the following first. Rep
 
 
 class KimiHooks(Hooks):
-    events = moments_without("SessionEnd")
+    events = moments_without("SessionEnd", "PermissionRequest", "Notification")
     changing_tools = ("Bash", "Edit", "Write")
 
     def config(self, home: Home) -> str:
@@ -58,13 +58,13 @@ class KimiHooks(Hooks):
                 if not config["hooks"]:
                     del config["hooks"]
 
-    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
-        if occasion.moment == "after":
+    def can_inject(self, event: HookEvent, payload: Payload) -> bool:
+        if event.moment == "after":
             return (
                 "tool_output" in payload
                 and len(payload["tool_output"].encode()) < _WHOLE_OUTPUT_CHARS
             )
-        return occasion.moment in ("start", "prompt", "before")
+        return event.moment in ("start", "prompt", "before")
 
     def inject(self, text: str, payload: Payload) -> Answer:
         match payload["hook_event_name"]:

@@ -2,22 +2,22 @@
 
 import os
 
-from sessions.indexers.base.hooks import MOMENTS, HookEvent, Hooks, Payload
+from sessions.indexers.base.hooks import HookEvent, Hooks, Payload, moments_without
 from sessions.indexers.base.scan import Home
 from sessions.indexers.qwen import root
 
 
 class QwenHooks(Hooks):
-    events = MOMENTS
+    events = moments_without("Notification")
     changing_tools = ("run_shell_command", "edit", "write_file", "notebook_edit")
     filtered = ("before",)
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def occasion(self, payload: Payload) -> HookEvent | None:
+    def read_event(self, payload: Payload) -> HookEvent | None:
         # Its `tool_use_id` is made up for the hook. The log has the other one.
-        return super().occasion({**payload, "tool_use_id": payload.get("tool_call_id")})
+        return super().read_event({**payload, "tool_use_id": payload.get("tool_call_id")})
 
     def session(self, payload: Payload) -> str:
         return (
@@ -26,12 +26,10 @@ class QwenHooks(Hooks):
             else str(payload["session_id"])
         )
 
-    def can_inject(self, occasion: HookEvent, payload: Payload) -> bool:
+    def can_inject(self, event: HookEvent, payload: Payload) -> bool:
         # Only these reach the log. It does not wait for the start after a compaction, and a tool's result is
         # announced once more as an empty prompt.
-        return occasion.moment == "after" or (
-            occasion.moment == "prompt" and bool(payload.get("prompt"))
-        )
+        return event.moment == "after" or (event.moment == "prompt" and bool(payload.get("prompt")))
 
 
 HOOKS = QwenHooks()

@@ -41,15 +41,15 @@ SHELL = {"tool_name": "run_shell_command"}
     ],
 )
 def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
-    occasion = registry.part(agent, "HOOKS").occasion(BEFORE | fields)
+    event = registry.part(agent, "HOOKS").read_event(BEFORE | fields)
 
-    assert (occasion.moment, occasion.session, occasion.call, occasion.command) == (
+    assert (event.moment, event.session, event.call, event.command) == (
         "before",
         session,
         call,
         "make",
     )
-    assert (occasion.root or occasion.session) == "top"
+    assert (event.root or event.session) == "top"
 
 
 def test_copilots_own_hooks_outlive_ours():

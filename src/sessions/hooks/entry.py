@@ -1,104 +1,77 @@
-"""The process that an agent starts as a hook. Whatever goes wrong in it, the agent carries on."""
+"""The process that an agent starts as a hook. Whatever goes wrong in it, the agent carries on.
+
+It runs around every step, so each part imports what it needs only once it has work to do.
+"""
 
 import json
-import os
 import sys
-import threading
-import time
 from collections.abc import Callable
 from functools import partial
+from typing import TypeVar
 
-from sessions import settings
-from sessions.hooks import traces
+from sessions.hooks import checkpoint, context, presence, traces
+from sessions.hooks.invocation import GATE_FLAG, Hook
+from sessions.hooks.time_limit import time_limit
 from sessions.indexers import registry
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, HookEvent, Hooks, Payload
-from sessions.projects import is_excluded
+from sessions.indexers.base.hooks import Answer, Hooks
 
-GATE_FLAG = "--gate"
-_LIMIT_SECONDS = TIMEOUT_SECONDS - 5
-_SNAPSHOT_SECONDS = 8
+ResultT = TypeVar("ResultT")
+
+
+def _end_turn(hook: Hook) -> Answer | None:
+    if hook.event.moment not in ("stop", "end"):
+        return None
+    from sessions.hooks.gate import close_turn
+
+    return close_turn(hook)
+
+
+def _give_context(hook: Hook) -> Answer | None:
+    if hook.event.root:
+        return None
+    texts = [_harmless(hook.agent, partial(source, hook)) for source in context.SOURCES]
+    text = "\n".join(filter(None, texts))
+    return hook.protocol.inject(text, hook.payload) if text else None
+
+
+# These all run, at every moment, and say nothing to the agent.
+OBSERVERS: tuple[Callable[[Hook], None], ...] = (checkpoint.take, presence.note)
+# These run in order, until one has an answer.
+RESPONDERS: tuple[Callable[[Hook], Answer | None], ...] = (_end_turn, _give_context)
 
 
 def run_hook(words: list[str]) -> int:
     """`words` are the agent's name and any flags. The payload is on standard input."""
     agent = words[0] if words else ""
-    limit = threading.Timer(_LIMIT_SECONDS, _give_up, [agent])
-    limit.daemon = True
-    limit.start()
-    try:
-        answer = _guarded(agent, partial(_answer, agent, GATE_FLAG in words))
+    with time_limit(agent):
+        answer = _harmless(agent, partial(_answer, agent, GATE_FLAG in words)) or Answer()
         for stream, text in ((sys.stdout, answer.stdout), (sys.stderr, answer.stderr)):
             stream.buffer.write(text.encode(errors="replace"))
             stream.buffer.flush()
         return answer.status
-    finally:
-        limit.cancel()
 
 
 def _answer(agent: str, gated: bool) -> Answer | None:
-    hooks: Hooks = registry.part(agent, "HOOKS")
+    protocol: Hooks = registry.part(agent, "HOOKS")
     payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
-    occasion = hooks.occasion(payload)
-    if occasion is None:
+    event = protocol.read_event(payload)
+    if event is None:
         return None
     traces.note_firing(agent)
-    _guarded(agent, partial(_checkpoint, occasion))
-    if occasion.moment in ("stop", "end"):
-        from sessions.hooks.gate import close_turn
-
-        return close_turn(agent, hooks, occasion, gated)
-    return None if occasion.root else _restore(agent, hooks, occasion, payload)
-
-
-def _checkpoint(occasion: HookEvent) -> None:
-    starting = occasion.moment == "start" and not occasion.compacted
-    folder = occasion.cwd or os.getcwd()
-    session = occasion.root or occasion.session
-    if not (starting or occasion.call) or is_excluded(folder, settings.load().exclude):
-        return
-
-    from sessions.checkpoints.from_hooks import at_start, at_step
-
-    if starting:
-        at_start(folder, session)
-    elif occasion.moment == "before" or occasion.moment == "after":
-        deadline = time.monotonic() + _SNAPSHOT_SECONDS
-        at_step(
-            folder,
-            session,
-            occasion.call,
-            occasion.moment,
-            paths=occasion.paths,
-            command=occasion.command,
-            deadline=deadline,
-        )
-
-
-def _restore(agent: str, hooks: Hooks, occasion: HookEvent, payload: Payload) -> Answer | None:
-    flag = traces.Flag("compacting", agent, occasion.session)
-    if occasion.moment == "compacting":
-        flag.set()
-    elif hooks.can_inject(occasion, payload) and (
-        flag.is_set() or occasion.compacted or occasion.resumed
-    ):
-        from sessions.hooks.restoration import owed_text
-
-        if text := owed_text(agent, occasion, flag, hooks.limit):
-            return hooks.inject(text, payload)
+    hook = Hook(agent, protocol, event, payload, gated)
+    for observer in OBSERVERS:
+        _harmless(agent, partial(observer, hook))
+    for responder in RESPONDERS:
+        answer = _harmless(agent, partial(responder, hook))
+        if answer:
+            return answer
     return None
 
 
-def _guarded(agent: str, work: Callable[[], Answer | None]) -> Answer:
+def _harmless(agent: str, work: Callable[[], ResultT]) -> ResultT | None:
+    """An error costs only the part that raised it, and is kept for `sessions doctor`."""
     try:
-        return work() or Answer()
+        return work()
     except Exception as error:
         traces.note_error(agent, f"{type(error).__name__}: {error}")
-        return Answer()
-
-
-def _give_up(agent: str) -> None:
-    """All our writes are atomic, so stopping at any point is safe."""
-    traces.note_error(
-        agent, f"A hook was still at work after {_LIMIT_SECONDS} seconds, and gave up."
-    )
-    os._exit(0)
+        return None

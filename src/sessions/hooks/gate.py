@@ -3,7 +3,8 @@
 import time
 
 from sessions import seal
-from sessions.indexers.base.hooks import Answer, HookEvent, Hooks
+from sessions.hooks.invocation import Hook
+from sessions.indexers.base.hooks import Answer
 from sessions.ingest.resolve import live_session
 from sessions.masking import mask
 from sessions.model.events import Kind
@@ -18,7 +19,8 @@ _MOMENT_SECONDS = 1
 _SHOWN_CLAIMS = 3
 
 
-def close_turn(agent: str, hooks: Hooks, occasion: HookEvent, gated: bool) -> Answer | None:
+def close_turn(hook: Hook) -> Answer | None:
+    agent, hooks, occasion, _, gated = hook
     called = time.time()
     history = History()
     session = live_session(history, agent, occasion.session, occasion.log)

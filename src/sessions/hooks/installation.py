@@ -14,7 +14,7 @@ from msgspec import Struct
 from sessions import config_edit
 from sessions.errors import SessionsError, explained
 from sessions.hooks import traces
-from sessions.hooks.entry import GATE_FLAG
+from sessions.hooks.invocation import GATE_FLAG
 from sessions.indexers import registry
 from sessions.indexers.base.hooks import Config, Hooks, Moment
 from sessions.indexers.base.scan import own_home

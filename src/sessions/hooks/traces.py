@@ -6,9 +6,11 @@ import time
 import zlib
 from typing import NamedTuple
 
-from sessions import folders
+from sessions import atomic, folders
 
+UNSAVED = "unsaved"  # The flag of a session whose latest step got no checkpoint. It holds why.
 _KEPT_ERRORS = 50
+_KEPT_SECONDS = 90 * 86_400
 
 
 class HookError(NamedTuple):
@@ -18,20 +20,19 @@ class HookError(NamedTuple):
 
 
 class Flag:
-    """A fact about one agent or session, and when it was last so."""
+    """A fact about one agent or session, when it was last so, and perhaps a text."""
 
     def __init__(self, name: str, agent: str, session: str = "") -> None:
-        owner = zlib.crc32(
-            session.encode(errors="replace")
-        )  # An id comes from outside, so it names no file.
-        self._path = os.path.join(folders.private("data", "hooks"), f"{agent}-{owner:08x}.{name}")
+        self._path = os.path.join(_folder(), f"{_owner(agent, session)}.{name}")
 
-    def set(self) -> None:
-        with open(self._path, "wb"):
-            os.utime(self._path)
+    def set(self, text: str = "") -> None:
+        atomic.write(self._path, text.encode(errors="replace"))
 
     def is_set(self) -> bool:
         return os.path.exists(self._path)
+
+    def text(self) -> str:
+        return _read(self._path)
 
     def time(self) -> float | None:
         try:
@@ -48,6 +49,32 @@ class Flag:
         return True
 
 
+def recent_texts(name: str, agent: str, seconds: float) -> list[str]:
+    """The texts of this flag in all the agent's sessions that set it lately, newest first."""
+    since = time.time() - seconds
+    return [
+        _read(path)
+        for written, path in sorted(_files(f"{agent}-"), reverse=True)
+        if written > since and path.endswith(f".{name}")
+    ]
+
+
+def forget(agent: str, session: str) -> None:
+    """Remove every flag of a session."""
+    for _, path in _files(f"{_owner(agent, session)}."):
+        with contextlib.suppress(FileNotFoundError):
+            os.unlink(path)
+
+
+def prune(agent: str) -> None:
+    """Remove the flags of sessions that ended long ago. The agent's own flags stay."""
+    oldest = time.time() - _KEPT_SECONDS
+    for written, path in _files(f"{agent}-"):
+        if written < oldest and not os.path.basename(path).startswith(_owner(agent, "")):
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(path)
+
+
 def note_firing(agent: str) -> None:
     with contextlib.suppress(OSError):
         Flag("fired", agent).set()
@@ -57,25 +84,50 @@ def note_error(agent: str, message: str) -> None:
     from sessions.masking import mask
     from sessions.model.text import one_line
 
+    error = HookError(time.time(), one_line(agent), mask(one_line(message, 500)))
     with contextlib.suppress(OSError):  # On a full disk there is nowhere to say so.
-        entries = [
-            *errors()[1 - _KEPT_ERRORS :],
-            (time.time(), one_line(agent), mask(one_line(message, 500))),
-        ]
-        draft = folders.data("hooks") / f"errors.{os.getpid()}"
-        draft.write_text(
-            "".join("{}\t{}\t{}\n".format(*entry) for entry in entries), encoding="utf-8"
-        )
-        draft.replace(draft.with_suffix(".log"))
+        kept = [*errors(), error][-_KEPT_ERRORS:]
+        lines = "".join("{}\t{}\t{}\n".format(*entry) for entry in kept)
+        atomic.write(_error_log(), lines.encode())
 
 
 def errors() -> list[HookError]:
     """Oldest first."""
-    path = folders.data("hooks") / "errors.log"
-    lines = path.read_text(encoding="utf-8", errors="replace").splitlines() if path.exists() else []
-    entries = (line.split("\t") for line in lines)
-    return [
-        HookError(float(entry[0]), *entry[1:])
-        for entry in entries
-        if len(entry) == len(HookError._fields)
-    ]
+    found = []
+    for line in _read(_error_log()).split("\n"):
+        with contextlib.suppress(ValueError):
+            moment, agent, message = line.split("\t")
+            found.append(HookError(float(moment), agent, message))
+    return found
+
+
+def _folder() -> str:
+    return folders.private("data", "hooks")
+
+
+def _error_log() -> str:
+    return os.path.join(_folder(), "errors.log")
+
+
+def _owner(agent: str, session: str) -> str:
+    """An id comes from outside, so only its checksum names a file."""
+    return f"{agent}-{zlib.crc32(session.encode(errors='replace')):08x}"
+
+
+def _files(prefix: str) -> list[tuple[float, str]]:
+    """When each was written, and its path."""
+    found = []
+    with os.scandir(_folder()) as entries:
+        for entry in entries:
+            if entry.name.startswith(prefix):
+                with contextlib.suppress(FileNotFoundError):
+                    found.append((entry.stat().st_mtime, entry.path))
+    return found
+
+
+def _read(path: str) -> str:
+    try:
+        with open(path, encoding="utf-8", errors="replace", newline="") as file:
+            return file.read()
+    except FileNotFoundError:
+        return ""

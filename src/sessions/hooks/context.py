@@ -1,0 +1,23 @@
+"""The texts that hooks put before the model. None is given in a subagent."""
+
+from collections.abc import Callable
+
+from sessions.hooks import traces
+from sessions.hooks.invocation import Hook
+
+
+def after_compaction(hook: Hook) -> str:
+    """The open obligations, at the first moment after a compaction that can carry them."""
+    event = hook.event
+    announced = traces.Flag("compacting", hook.agent, event.session)
+    if event.moment == "compacting":
+        announced.set()
+    if hook.can_inject and (announced.is_set() or event.compacted or event.resumed):
+        from sessions.hooks.restoration import owed_text
+
+        return owed_text(hook.agent, event, announced, hook.protocol.limit)
+    return ""
+
+
+# Each is called at every moment. It gives "" unless it has a text and `hook.can_inject`.
+SOURCES: tuple[Callable[[Hook], str], ...] = (after_compaction,)

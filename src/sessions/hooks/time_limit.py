@@ -1,0 +1,48 @@
+"""Ends a hook before its agent's patience does. All our writes are atomic, so any moment is safe."""
+
+import faulthandler
+import os
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+
+from sessions.hooks import traces
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS
+
+LIMIT_SECONDS: float = TIMEOUT_SECONDS - 5
+_LAST_RESORT_SECONDS = 2
+
+
+@contextmanager
+def time_limit(agent: str) -> Iterator[None]:
+    """Three clocks, since each of the first two can be held up by the work that it must end."""
+
+    def give_up(*_: object) -> None:
+        try:
+            message = f"A hook was still at work after {LIMIT_SECONDS} seconds, and gave up."
+            traces.note_error(agent, message)
+        finally:
+            os._exit(0)
+
+    with ExitStack() as clocks:
+        # A thread runs while we wait in a library, such as for SQLite's lock.
+        timer = threading.Timer(LIMIT_SECONDS, give_up)
+        timer.daemon = True
+        timer.start()
+        clocks.callback(timer.cancel)
+
+        # A regular expression lets no other thread run, but heeds a signal.
+        if sys.platform != "win32":
+            earlier = signal.signal(signal.SIGALRM, give_up)
+            clocks.callback(signal.signal, signal.SIGALRM, earlier)
+            signal.setitimer(signal.ITIMER_REAL, LIMIT_SECONDS + 0.5)
+            clocks.callback(signal.setitimer, signal.ITIMER_REAL, 0)
+
+        # This needs no interpreter. It exits with status 1, which no agent takes for a refusal.
+        nowhere = clocks.enter_context(open(os.devnull, "wb"))
+        last_resort = LIMIT_SECONDS + _LAST_RESORT_SECONDS
+        faulthandler.dump_traceback_later(last_resort, file=nowhere, exit=True)
+        clocks.callback(faulthandler.cancel_dump_traceback_later)
+        yield
