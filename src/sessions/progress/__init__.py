@@ -1,0 +1,1 @@
+"""How far a session got: how it ended, what it committed, and its final checks."""

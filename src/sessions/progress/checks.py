@@ -1,0 +1,38 @@
+"""The runs that still say something about the checks."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from sessions.model.ledger import Evidence
+
+_PARTIAL_RUNS = 2  # Of one kind of check in one place, since the last run of all of it.
+
+
+def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
+    """Newest first, without the runs that a later one has superseded."""
+    final = []
+    commands: set[tuple[str, str]] = set()
+    settled: set[tuple[str, str]] = set()
+    partial: Counter[tuple[str, str]] = Counter()
+    for run in reversed(evidence):
+        subjects = {(kind, run.where) for kind in run.about or ["any"]}
+        is_decided = run.outcome in ("passed", "failed")
+        if subjects <= settled or (run.command, run.where) in commands:
+            continue
+        if is_decided:
+            commands.add((run.command, run.where))
+        if is_decided and not run.subset:
+            settled |= subjects
+            final.append(run)
+        elif run.outcome == "failed" or _has_room(partial, subjects, is_decided):
+            partial.update(subjects)
+            final.append(run)
+    return final
+
+
+def _has_room(
+    partial: Counter[tuple[str, str]], subjects: set[tuple[str, str]], is_decided: bool
+) -> bool:
+    """A run without an outcome is of interest only as the very last."""
+    most = _PARTIAL_RUNS if is_decided else 1
+    return any(partial[subject] < most for subject in subjects)

@@ -1,0 +1,108 @@
+"""How a session's log ends: on a limit, an error, a question, an answer, or in mid-turn."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+from sessions.language.sentences import sentences
+from sessions.model.events import Event, Kind, Status
+from sessions.model.session import Session
+from sessions.store.history import History
+
+How = Literal["limit", "error", "interrupted", "asking", "unfinished", "answered", "empty"]
+
+CALLS = (Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT)
+
+_STEPS_READ = 60
+_CLOSING_CHARS = 800
+_CLOSING_SENTENCES = 3
+_STOPS: dict[str, How] = {"limit": "limit", "error": "error", "interrupt": "interrupted"}
+_QUESTION_TOOL = re.compile(r"ask_?user|ask_?\w*question|request_user_input", re.IGNORECASE)
+_ANNOUNCING = re.compile(
+    r"""(?:^|[,;—]\ |\b(?:now|first|next|then|so)\ )
+    (?:let\ me(?!\ know)|let's|i['’]ll|i\ will|i['’]m\ (?:now\ )?\w+ing)\b
+    |^now\ \w+|让我|我先|我来|接下来我""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_CONDITION = re.compile(r"\b(?:if|once|when|and i['’]ll)\b|如果", re.IGNORECASE)
+
+
+class Ending(Struct):
+    how: How
+    step: int = 0
+    text: str = ""  # The message of the limit or error, or the question that is open.
+    in_flight: list[Event] = []  # The last calls, where they have no result or were cut short.
+
+    @property
+    def is_mid_turn(self) -> bool:
+        return self.how in ("limit", "error", "interrupted", "unfinished")
+
+
+def ending_of(history: History, session: Session, at: int | None = None) -> Ending:
+    """How the session stands after step `at`, or after its last one."""
+    last = at or session.steps
+    tail = history.events(session.number, max(last - _STEPS_READ, 1), last)
+    events = [event for event in tail if _tells_the_ending(event)]
+    while events and events[-1].kind is Kind.PROMPT and events[-1].text.startswith("/"):
+        events.pop()  # Such as /usage or /exit, which the model never answers.
+    if not events:
+        return Ending("empty")
+    event = events[-1]
+    if event.kind is Kind.NOTICE:
+        return Ending(_STOPS[event.name], event.step, event.text, _in_flight(events))
+    if event.kind is Kind.REPLY:
+        return _after_reply(event)
+    if event.status is Status.RUNNING and event.kind is Kind.PLAN:
+        return Ending("asking", event.step, "Do you approve this plan?")
+    if event.status is Status.RUNNING and _QUESTION_TOOL.search(event.name):
+        return Ending("asking", event.step, event.text)
+    return Ending("unfinished", event.step, in_flight=_in_flight(events))
+
+
+def is_narration(reply: Event) -> bool:
+    """Whether a reply announces the next step. Only some logs say so themselves."""
+    if reply.name in ("narration", "final"):
+        return reply.name == "narration"
+    if reply.text.rstrip().endswith((":", "：")):
+        return True
+    closing = _closing_sentences(reply)[-1:]
+    return any(_ANNOUNCING.search(text) and not _CONDITION.search(text) for text in closing)
+
+
+def _tells_the_ending(event: Event) -> bool:
+    if event.undone:
+        return False
+    if event.kind is Kind.NOTICE:
+        return event.name in _STOPS
+    if event.kind is Kind.HANDOFF:
+        return event.by_user
+    passive = (Kind.CONTEXT, Kind.INSTRUCTIONS, Kind.COMPACTION, Kind.REWIND, Kind.GOAL)
+    return event.kind not in passive and not event.by_user
+
+
+def _after_reply(reply: Event) -> Ending:
+    questions = [text for text in _closing_sentences(reply) if _is_question(text)]
+    if questions and reply.name != "narration":
+        return Ending("asking", reply.step, " ".join(questions))
+    return Ending("unfinished" if is_narration(reply) else "answered", reply.step)
+
+
+def _is_question(sentence: str) -> bool:
+    return sentence.rstrip("*_) ").endswith(("?", "？"))
+
+
+def _closing_sentences(reply: Event) -> list[str]:
+    closing = sentences(reply.text[-_CLOSING_CHARS:])[-_CLOSING_SENTENCES:]
+    return [sentence.text for sentence in closing]
+
+
+def _in_flight(events: list[Event]) -> list[Event]:
+    """Of the calls since anyone last spoke, those that did not come to an end."""
+    calls = []
+    for event in reversed(events):
+        if event.kind in (Kind.REPLY, Kind.PROMPT):
+            break
+        if event.kind in CALLS and event.status in (Status.RUNNING, Status.INTERRUPTED):
+            calls.append(event)
+    return calls[::-1]
