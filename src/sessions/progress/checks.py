@@ -15,7 +15,8 @@ def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
     settled: set[tuple[str, str]] = set()
     partial: Counter[tuple[str, str]] = Counter()
     for run in reversed(evidence):
-        subjects = {(kind, run.where) for kind in run.about or ["any"]}
+        kinds: Sequence[str] = run.about or ["any"]
+        subjects = {(kind, run.where) for kind in kinds}
         is_decided = run.outcome in ("passed", "failed")
         if subjects <= settled or (run.command, run.where) in commands:
             continue
