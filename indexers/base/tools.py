@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import msgspec
 
+from sessions.indexers.base.questions import question_text
 from sessions.model.events import Event, FileChange, Kind, Status, Todo, TodoStatus
 
 _MAX_ARGUMENT_CHARS = 2000
@@ -65,6 +66,9 @@ def call_event(
             event.text = ""
         elif tool.folder:
             event.cwd = text_of(arguments.get(tool.folder))
+    elif question := question_text(name, arguments):
+        event.kind = Kind.QUESTION
+        event.text = question
     else:
         event.text = brief(arguments)
     return event

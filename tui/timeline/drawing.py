@@ -1,126 +1,106 @@
-"""An event as lines. Closed, it shows what matters of it; open, all of it."""
+"""Paints a step's row as lines. Closed, it shows what matters of the step; open, all of it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 
 from rich.text import Text
 
-from sessions.model import summary
-from sessions.model.events import Event, Kind, Status
+from sessions.model.events import Kind
 from sessions.model.text import counted
 from sessions.tui.widgets.text import diff_lines, hanging, indented, plain, spread, wrapped
 from sessions.views.step_notes import StepNote
+from sessions.views.steps import TODO_BOXES, Block, StepRow
 
 OPEN_LINES = 2000
 _SPOKEN_LINES = 10
-_FAILURE_LINES = 6
-_SAID = (Kind.PROMPT, Kind.ANSWER, Kind.TASK)
-_SIGN_TONES = {
-    Kind.PROMPT: "key",
-    Kind.ANSWER: "key",
-    Kind.COMMAND: "info",
-    Kind.EDIT: "good",
-    Kind.REWIND: "accent",
-}
+_FAILURE_CHARS = 400
+_BLOCK_STYLES = {"words": "bold", "command": "info", "output": "muted"}
 _TODO_SIGNS = {
-    "pending": ("○", ""),
-    "in_progress": ("◐", "accent"),
-    "completed": ("✓", "faint"),
-    "cancelled": ("–", "faint"),
+    TODO_BOXES["pending"]: ("○", ""),
+    TODO_BOXES["in_progress"]: ("◐", "accent"),
+    TODO_BOXES["completed"]: ("✓", "faint"),
+    TODO_BOXES["cancelled"]: ("–", "faint"),
 }
 _NOUNS = {
+    Kind.ANSWER: "answer",
+    Kind.COMMAND: "command",
+    Kind.CONTEXT: "note",
+    Kind.EDIT: "edit",
+    Kind.INSTRUCTIONS: "rule file",
+    Kind.QUESTION: "question",
+    Kind.READ: "read",
+    Kind.REWIND: "rewind",
     Kind.THINKING: "thought",
     Kind.TOOL: "tool call",
-    Kind.CONTEXT: "note",
-    Kind.INSTRUCTIONS: "rule file",
 }
 
 Prose = Callable[[str, int, int], list[Text]]  # Markdown, the width, and the most lines.
 
 
-def event_lines(event: Event, width: int, opened: bool, root: str, prose: Prose) -> list[Text]:
-    sign = Text(f"{summary.glyph(event)} ", _SIGN_TONES.get(event.kind, "muted"))
-    if event.kind is Kind.COMPACTION:
-        return [Text(f"━━ {summary.headline(event)} ".ljust(width, "━"), "accent")]
-    if event.kind in (*_SAID, Kind.REPLY):
-        text = event.text.strip()
+def step_lines(row: StepRow, width: int, opened: bool, prose: Prose) -> list[Text]:
+    if row.kind is Kind.COMPACTION:
+        return [Text(f"━━ {row.headline} ".ljust(width, "━"), "accent")]
+    sign = Text(f"{row.sign} ", row.tone)
+    if row.speech:
         limit = OPEN_LINES if opened else _SPOKEN_LINES
-        text = f"{event.name} {text}" if event.kind is Kind.ANSWER else text
-        lines = (
-            prose(text, width - 2, limit + 1)
-            if event.kind is Kind.REPLY
-            else wrapped(text, width - 2, "bold", limit + 1)
-        )
-        first, *rest = _clipped(lines, limit) or [Text()]
+        lines = _clipped(_block_lines(row.speech, width - 2, limit + 1, prose), limit)
+        first, *rest = lines or [Text()]
+        if row.outcome:
+            rest.append(Text(row.outcome, row.outcome_tone))
         return [Text.assemble(sign, first), *indented(rest, 2)]
-    outcome = "" if event.exit_code == 0 else summary.outcome(event)
-    tone = "bad" if event.failed else "faint" if event.status is Status.OK else "accent"
-    title = plain(
-        summary.headline(event, 400, root), "faint" if event.kind in summary.NOISE else ""
-    )
-    head = spread(Text.assemble(sign, title), Text(outcome, tone), width)
+    title = Text.assemble(sign, plain(row.headline, "faint" if row.minor else ""))
+    remark = Text(row.duration if row.outcome == "exit 0" else row.remark, row.outcome_tone)
     if opened:
-        cut = title.cell_len + len(outcome) + 3 > width or "\n" in event.text.strip()
-        return [head, *indented(_details(event, width - 2, root, prose, cut), 2)]
-    tail = (
-        event.output.rstrip().rsplit("\n", _FAILURE_LINES)[-_FAILURE_LINES:] if event.failed else []
-    )
-    return [head, *indented([plain(line[:400], "muted") for line in tail if line.strip()], 2)]
+        cut = title.cell_len + remark.cell_len >= width
+        below = _details(row, width - 2, prose, cut)
+    else:
+        below = [plain(line[:_FAILURE_CHARS], "muted") for line in row.failure]
+    return [spread(title, remark, width), *indented(below, 2)]
 
 
-def finding_lines(findings: Iterable[StepNote], width: int) -> list[Text]:
+def note_lines(notes: Iterable[StepNote], width: int) -> list[Text]:
     lines = []
-    for finding in findings:
-        tone = finding.tone if finding.alarming or finding.sign == "✗" else "muted"
-        lines += hanging(
-            Text(f"  {finding.sign} ", finding.tone),
-            finding.text,
-            width,
-            tone,
-            3 if finding.alarming else 1,
-        )
+    for note in notes:
+        tone = note.tone if note.alarming or note.sign == "✗" else "muted"
+        sign = Text(f"  {note.sign} ", note.tone)
+        lines += hanging(sign, note.text, width, tone, limit=3 if note.alarming else 1)
     return lines
 
 
 def tally(kinds: Sequence[Kind]) -> Text:
     """Steps that are folded away, by kind."""
-    nouns = Counter(
-        _NOUNS.get(kind, str(kind))
-        for kind in kinds
-        if kind in summary.NOISE or kind in _SIGN_TONES
-    )
-    return Text(
-        f"▸ {', '.join(counted(count, noun) for noun, count in nouns.items()) or counted(len(kinds), 'step')}",
-        "faint",
-    )
+    nouns = Counter(_NOUNS[kind] for kind in kinds if kind in _NOUNS)
+    text = ", ".join(counted(count, noun) for noun, count in nouns.items())
+    return Text(f"▸ {text or counted(len(kinds), 'step')}", "faint")
 
 
-def _details(event: Event, width: int, root: str, prose: Prose, with_text: bool) -> list[Text]:
-    lines: list[Text] = []
-    if event.kind in (
-        Kind.PLAN,
-        Kind.SKILL,
-        Kind.INSTRUCTIONS,
-        Kind.SUBAGENT,
-        Kind.HANDOFF,
-        Kind.THINKING,
-    ):
-        lines += prose(event.text, width, OPEN_LINES + 1)
-    elif with_text and event.kind is not Kind.EDIT:
-        lines += wrapped(
-            event.text, width, "info" if event.kind is Kind.COMMAND else "", OPEN_LINES + 1
-        )
-    for todo in event.todos:
-        sign, tone = _TODO_SIGNS[todo.status]
-        lines += hanging(Text(f"{sign} ", tone), todo.text, width, tone)
-    for change in event.changes:
-        moved = f" → {summary.relative(change.moved_to, root)}" * bool(change.moved_to)
-        lines += [plain(f"{change.action} {summary.relative(change.path, root)}{moved}", "heading")]
-        lines += diff_lines(change.diff, OPEN_LINES + 1)
-    if event.output.strip():
-        lines += wrapped(event.output.rstrip(), width, "muted", OPEN_LINES + 1)
+def _details(row: StepRow, width: int, prose: Prose, headline_cut: bool) -> list[Text]:
+    blocks = row.details
+    holds_text = any(block.form in ("command", "markdown", "text") for block in blocks)
+    if headline_cut and not holds_text and row.kind is not Kind.EDIT:
+        blocks = [Block("command" if row.kind is Kind.COMMAND else "text", row.headline), *blocks]
+    lines = [line for block in blocks for line in _block_lines(block, width, OPEN_LINES + 1, prose)]
     return _clipped(lines, OPEN_LINES) or [Text("nothing more was logged", "faint")]
 
 
+def _block_lines(block: Block, width: int, limit: int, prose: Prose) -> list[Text]:
+    match block.form:
+        case "markdown":
+            return prose(block.text, width, limit)
+        case "diff":
+            return [plain(block.title, "heading"), *diff_lines(block.text, limit)]
+        case "todos":
+            return [line for todo in block.text.split("\n") for line in _todo_lines(todo, width)]
+        case _:
+            return wrapped(block.text, width, _BLOCK_STYLES.get(block.form, ""), limit)
+
+
+def _todo_lines(todo: str, width: int) -> list[Text]:
+    sign, tone = _TODO_SIGNS[todo[:3]]
+    return hanging(Text(f"{sign} ", tone), todo[4:], width, tone)
+
+
 def _clipped(lines: list[Text], limit: int) -> list[Text]:
-    return [*lines[: limit - 1], Text("… more", "faint")] if len(lines) > limit else lines
+    if len(lines) <= limit:
+        return lines
+    return [*lines[: limit - 1], Text("… more", "faint")]

@@ -1,7 +1,7 @@
 """A session of any length as rows. Only the outline is held; an event is unpacked when it comes into view."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,8 +11,7 @@ from sessions.model.summary import NOISE
 from sessions.store.blocks import FAILED, KIND_BITS, KINDS, Outline
 from sessions.store.compression import DamagedError
 from sessions.store.history import History
-from sessions.store.rewound import rewound_steps
-from sessions.views.step_notes import StepNote, findings_by_step
+from sessions.views.step_notes import StepNote
 
 _WINDOW = 32
 _HELD_EVENTS = 1024
@@ -20,7 +19,7 @@ _TURN_STARTS = (Kind.PROMPT, Kind.TASK)
 FILTERS: dict[str, frozenset[Kind]] = {
     "everything": frozenset(Kind),
     "the conversation": frozenset(
-        {Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.PLAN, Kind.HANDOFF}
+        {Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY, Kind.QUESTION, Kind.PLAN, Kind.HANDOFF}
     ),
     "prompts": frozenset({Kind.PROMPT, Kind.ANSWER, Kind.TASK}),
     "commands": frozenset({Kind.COMMAND}),
@@ -32,7 +31,7 @@ FILTERS: dict[str, frozenset[Kind]] = {
 }
 
 
-Notes = Mapping[int, list[StepNote]]
+Notes = Mapping[int, Sequence[StepNote]]
 
 
 class Traces(NamedTuple):
@@ -49,9 +48,9 @@ class TimelineRow(NamedTuple):
 
 
 def notes_on(history: History, session: Session) -> Notes:
-    from sessions.ledger.load import load_ledger
+    from sessions.views.timeline_notes import ledger_notes
 
-    return findings_by_step(load_ledger(history, session), rewound_steps(history, session))
+    return ledger_notes(history, session)
 
 
 class Reel:

@@ -7,7 +7,6 @@ from rich.text import Text
 
 from sessions.model.events import Event
 from sessions.model.session import Session
-from sessions.model.summary import NOISE
 from sessions.model.text import counted, folder_name, rounded
 from sessions.styles.themes import PALETTES
 from sessions.tui.timeline import drawing
@@ -15,11 +14,15 @@ from sessions.tui.timeline.rows import Notes, Reel, Traces
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import indented, joined, plain
+from sessions.views.step_notes import StepNote
+from sessions.views.steps import StepRow, clock_of, step_row
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
 
 _CONTEXT_LINES = 2
+_CLOCK_CELLS = 6
+_WIDTH_FOR_CLOCK = 60
 
 
 class TimelineView(LineList):
@@ -112,52 +115,60 @@ class TimelineView(LineList):
 
     def draw(self, index: int, width: int) -> list[Text]:
         assert self.reel
-        reel = self.reel
-        (first, last) = self.reel.row(index)
-        digits = len(str(len(reel.outline.marks)))
-        room = width - digits - 2
-        event = reel.event(first)
-        if first < last and event.kind in NOISE:
-            lines = [drawing.tally([reel.outline.kind(step) for step in range(first, last + 1)])]
-        else:
-            lines = self._event_lines(event, room)
-            if first < last:
-                lines += indented(
-                    [
-                        drawing.tally(
-                            [reel.outline.kind(step) for step in range(first + 1, last + 1)]
-                        )
-                    ],
-                    2,
-                )
-        if event.undone:
+        first, last = self.reel.row(index)
+        digits = len(str(len(self.reel.outline.marks)))
+        clock_cells = _CLOCK_CELLS if width >= _WIDTH_FOR_CLOCK else 0
+        margin = clock_cells + digits + 2
+        room = width - margin
+        row = step_row(self.reel.event(first), self.reel.session.cwd, self._notes_on(first, last))
+        lines = self._row_lines(row, last, room)
+        if row.undone:
             for line in lines:
                 line.stylize("faint")
-            lines.append(Text("  ↶ undone in the agent", "faint"))
-        sources = (self.notes, self.traces.findings)
-        found = (
-            each
-            for step in range(first, last + 1)
-            for notes in sources
-            for each in notes.get(step, ())
+        lines += drawing.note_lines(row.notes, room)
+        head = Text.assemble(
+            (self._time_label(index, row).ljust(clock_cells) if clock_cells else "", "faint"),
+            (str(first).rjust(digits), "faint"),
+            ("◆" if first in self.traces.checkpoints else " ", "info"),
+            " ",
+            lines[0],
         )
-        lines += drawing.finding_lines(
-            (each for each in found if each.alarming or each.step == first), room
-        )
-        mark = "◆" if first in self.traces.checkpoints else " "
-        head = Text.assemble((str(first).rjust(digits), "faint"), (mark, "info"), " ", lines[0])
-        return [head, *indented(lines[1:], digits + 2)]
+        return [head, *indented(lines[1:], margin)]
 
-    def _event_lines(self, event: Event, width: int) -> list[Text]:
+    def _time_label(self, index: int, row: StepRow) -> str:
+        """The time is shown at a prompt, and wherever the minute has changed."""
         assert self.reel
+        if index == 0 or row.step in self.reel.turns:
+            return row.clock
+        above = self.reel.event(self.reel.row(index - 1).first)
+        return "" if clock_of(above) == row.clock else row.clock
+
+    def _notes_on(self, first: int, last: int) -> list[StepNote]:
+        """All notes on the first step, and the alarming ones on those folded under it."""
+        return [
+            note
+            for step in range(first, last + 1)
+            for notes in (self.traces.findings, self.notes)
+            for note in notes.get(step, ())
+            if note.alarming or step == first
+        ]
+
+    def _row_lines(self, row: StepRow, last: int, width: int) -> list[Text]:
+        assert self.reel
+        kinds = [self.reel.outline.kind(step) for step in range(row.step, last + 1)]
+        if len(kinds) == 1:
+            return self._step_lines(row, width)
+        if row.minor:
+            return [drawing.tally(kinds)]
+        return [*self._step_lines(row, width), *indented([drawing.tally(kinds[1:])], 2)]
+
+    def _step_lines(self, row: StepRow, width: int) -> list[Text]:
         markdown = partial(prose, self.app.console, PALETTES[self.app.theme].code)
-        draw = partial(
-            drawing.event_lines, event, width, root=self.reel.session.cwd, prose=markdown
-        )
-        lines = draw(event.step in self._opened)
+        draw = partial(drawing.step_lines, row, width, prose=markdown)
+        lines = draw(row.step in self._opened)
         if self.finder is None:
             return lines
-        if event.step == self._hit and event.step not in self._opened:
+        if row.step == self._hit and row.step not in self._opened:
             lines += self._hidden_hit(self.finder, lines, draw(True))
         for line in lines:
             for start, end in self.finder.spans(line.plain):

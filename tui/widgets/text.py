@@ -1,11 +1,17 @@
 """Styled lines. Text from a log enters only through `plain` and `wrapped`, so it is never read as markup."""
 
+import re
+from collections.abc import Iterator
+from itertools import islice
+
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from sessions.model.text import printable
+from sessions.views.steps import DIFF_TONES
 
 _BREAK_CELLS = 24  # How far back from the edge a line may break at a space.
+_LEAD = re.compile(r" *(?:[-*•] |\d{1,3}[.)] )?")  # An indent, and the mark of a list item.
 
 
 def plain(text: object, style: str = "") -> Text:
@@ -13,19 +19,27 @@ def plain(text: object, style: str = "") -> Text:
 
 
 def wrapped(text: str, width: int, style: str = "", limit: int = 2000) -> list[Text]:
-    """At most `limit` lines of at most `width` cells."""
+    """At most `limit` lines of at most `width` cells. A wrapped line keeps its indent."""
     width = max(width, 8)
-    lines: list[str] = []
-    for line in printable(text[: limit * width]).expandtabs(4).split("\n"):
-        while cell_len(line[: width + 1]) > width and len(lines) < limit:
-            head = chop_cells(line[: width + 1], width)[0]
-            cut = line.rfind(" ", max(len(head) - _BREAK_CELLS, 1), len(head) + 1)
-            lines.append(head if cut < 0 else line[:cut])
-            line = line[len(head) if cut < 0 else cut + 1 :]
-        lines.append(line)
-        if len(lines) >= limit:
-            break
-    return [Text(line, style, end="") for line in lines[:limit]]
+    source = printable(text[: limit * width]).expandtabs(4).split("\n")
+    lines = (part for line in source for part in _parts(line, width))
+    return [Text(line, style, end="") for line in islice(lines, limit)]
+
+
+def _parts(line: str, width: int) -> Iterator[str]:
+    lead = _LEAD.match(line)
+    indent = min(lead.end(), width // 2) if lead else 0
+    while cell_len(line[: width + 1]) > width:
+        head = chop_cells(line[: width + 1], width)[0]
+        space = line.rfind(" ", max(len(head) - _BREAK_CELLS, indent + 1), len(head) + 1)
+        if space < 0:
+            yield head
+            rest = line[len(head) :]
+        else:
+            yield line[:space]
+            rest = line[space + 1 :]
+        line = " " * indent + rest
+    yield line
 
 
 def hanging(sign: Text, text: str, width: int, style: str = "", limit: int = 2000) -> list[Text]:
@@ -50,9 +64,8 @@ def spread(left: Text, right: Text, width: int) -> Text:
 
 
 def diff_lines(diff: str, limit: int = 2000) -> list[Text]:
-    styles = {"+": "good", "-": "bad", "@": "info"}
     return [
-        plain(line[:400], styles.get(line[:1], "muted"))
+        plain(line[:400], DIFF_TONES.get(line[:1], "muted"))
         for line in diff.split("\n", limit)[:limit]
         if diff
     ]

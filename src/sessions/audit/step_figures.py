@@ -11,7 +11,7 @@ from sessions.model.session import Session
 
 WINDOW = 30  # Calls after a boundary in which a repetition is put down to it.
 IDLE_SECONDS = 600  # A longer silence counts as this long.
-_CALLS = frozenset({Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT})
+_CALLS = frozenset({Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT, Kind.QUESTION})
 _WAITS_FOR_PERSON = frozenset({Kind.PROMPT, Kind.ANSWER, Kind.HANDOFF, Kind.REWIND})
 
 

@@ -8,14 +8,16 @@ from sessions.handoff.build import build_packet
 from sessions.handoff.packet import DEFAULT_BYTES
 from sessions.ingest.resolve import AmbiguousError, resolve
 from sessions.ledger.load import load_ledger
-from sessions.model import marker, summary
-from sessions.model.events import Event
+from sessions.model import marker
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import age, one_line, printable
 from sessions.search.engine import Searcher
 from sessions.search.refresh import refresh
 from sessions.store.history import History
+from sessions.views.step_notes import of_boundary
+from sessions.views.steps import StepRow, step_rows
+from sessions.views.timeline_notes import ledger_notes
 
 MAX_BYTES = DEFAULT_BYTES
 _MAX_HITS = 30
@@ -64,7 +66,8 @@ class Tools:
         first = max(first_step if first_step >= 0 else found.steps + 1 + first_step, 1)
         first = min(first, found.steps + 1)
         events = history.events(found.number, first, first + min(max(steps, 1), _MAX_STEPS) - 1)
-        return _answer([_heading(found), *(_step(event, found.cwd, full) for event in events)])
+        rows = step_rows(found, events, ledger_notes(history, found))
+        return _answer([_heading(found), *(_step(row, full) for row in rows)])
 
     def ledger(self, session: str = "last") -> str:
         """What a session owes (goal, rules, todos), which checks really ran, and which of its claims hold."""
@@ -103,19 +106,22 @@ def _heading(session: Session) -> str:
     return f"{one_line(session.title)} ({', '.join(facts)})"
 
 
-def _step(event: Event, root: str, full: bool) -> str:
-    remark = " ".join(filter(None, (summary.outcome(event), "undone" * event.undone)))
-    line = f"{event.step} {event.kind}{f' [{remark}]' * bool(remark)}: "
-    if not full:
-        return line + summary.headline(event, root=root)
-    todos = (f"[{todo.status}] {todo.text}" for todo in event.todos)
-    text = "\n".join(
-        filter(None, (event.text, *todos, *(change.diff for change in event.changes), event.output))
-    )
+def _step(row: StepRow, full: bool) -> str:
+    label = f"{row.step} {row.kind} [{row.remark}]" if row.remark else f"{row.step} {row.kind}"
+    text = _whole_text(row) if full else one_line(row.speech.text if row.speech else row.headline)
+    notes = (f"{note.sign} {note.text}" for note in row.notes)
+    return "\n".join([f"{label}: {text}", *notes]).replace("\n", "\n  ")
+
+
+def _whole_text(row: StepRow) -> str:
+    parts = [row.speech.text if row.speech else row.headline]
+    for block in row.details:
+        parts += [block.title, block.text]
+    text = "\n".join(filter(None, parts))
+    if len(text) <= _DETAIL_CHARS:
+        return text
     half = _DETAIL_CHARS // 2
-    return line + (
-        text if len(text) <= _DETAIL_CHARS else f"{text[:half]}\n[…]\n{text[-half:]}"
-    ).replace("\n", "\n  ")
+    return f"{text[:half]}\n[…]\n{text[-half:]}"
 
 
 def _entries(ledger: Ledger) -> Iterator[str]:
@@ -135,7 +141,7 @@ def _entries(ledger: Ledger) -> Iterator[str]:
     for claim in ledger.claims[-_LAST_ENTRIES:]:
         yield f"claim, {claim.verdict}, step {claim.step}: {one_line(claim.text)} ({one_line(claim.reason)})"
     for boundary in ledger.compactions[-_LAST_ENTRIES:]:
-        yield f"compaction, step {boundary.step}: kept {len(boundary.kept)}, dropped {len(boundary.dropped)}"
+        yield f"compaction, step {boundary.step}: {of_boundary(boundary).text}"
     yield from owed(False)[-_LAST_ENTRIES:]
 
 

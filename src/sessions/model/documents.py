@@ -27,4 +27,7 @@ def event_document(event: Event) -> dict[str, Any]:
     }
     if event.kind is Kind.COMMAND:
         fields |= {"exit_code": event.exit_code, "output": event.output, "status": event.status}
-    return fields | dict(msgspec.to_builtins(event))
+    fields |= msgspec.to_builtins(event)
+    if event.kind is Kind.QUESTION:  # Scripts know it as a tool call.
+        fields |= {"kind": Kind.TOOL, "question": True}
+    return fields

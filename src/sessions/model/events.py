@@ -31,6 +31,7 @@ class Kind(StrEnum):
     NOTICE = "notice"  # From the agent's program. `name` is "error", "interrupt", "resume", "clear" or its own.
     HANDOFF = "handoff"  # Our own words, back in a log. `name` is the packet's id. Only the store sets this.
     REWIND = "rewind"  # A rewind or undo of ours, which no log holds. See `rewound`.
+    QUESTION = "question"  # A call that asks the person: each question, with its choices under it.
 
 
 class Status(StrEnum):

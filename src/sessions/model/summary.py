@@ -1,6 +1,6 @@
 """An event in one line, for every view of a timeline."""
 
-from sessions.model.events import Event, FileChange, Kind, Status
+from sessions.model.events import Event, FileChange, Kind, Status, Todo
 from sessions.model.text import counted, one_line, rounded
 
 _GLYPHS = {
@@ -20,6 +20,7 @@ _GLYPHS = {
     Kind.NOTICE: "!",
     Kind.HANDOFF: "⇄",
     Kind.REWIND: "↶",
+    Kind.QUESTION: "?",
 }
 _GOAL_STATES = {Status.OK: "met", Status.INTERRUPTED: "dropped"}
 NOISE = frozenset({Kind.THINKING, Kind.READ, Kind.TOOL, Kind.CONTEXT, Kind.INSTRUCTIONS})
@@ -41,7 +42,7 @@ def outcome(event: Event) -> str:
     if event.kind is Kind.PLAN:
         return "approved" if event.status is Status.OK else "not approved"
     if event.status is Status.RUNNING:
-        return "no result"
+        return "not answered" if event.kind is Kind.QUESTION else "no result"
     if event.status in (Status.REFUSED, Status.INTERRUPTED):
         return str(event.status)
     if event.exit_code is not None:
@@ -63,11 +64,9 @@ def _headline(event: Event, root: str) -> str:
         case Kind.READ:
             return f"read {relative(event.text, root)}"
         case Kind.TODOS:
-            done = sum(todo.status == "completed" for todo in event.todos)
-            current = next(
-                (f": {todo.text}" for todo in event.todos if todo.status == "in_progress"), ""
-            )
-            return f"{done} of {counted(len(event.todos), 'todo')} done{current}"
+            return _todos(event.todos)
+        case Kind.QUESTION:
+            return event.text.partition("\n")[0]
         case Kind.COMPACTION:
             return _compaction(event)
         case Kind.SKILL:
@@ -80,6 +79,13 @@ def _headline(event: Event, root: str) -> str:
             return f"{event.kind}: {event.text[:2000]}"
         case _:
             return event.text
+
+
+def _todos(todos: list[Todo]) -> str:
+    done = sum(todo.status == "completed" for todo in todos)
+    tally = f"{done} of {counted(len(todos), 'todo')} done"
+    current = next((todo.text for todo in todos if todo.status == "in_progress"), "")
+    return f"{tally}; working on: {current}" if current else tally
 
 
 def _compaction(event: Event) -> str:

@@ -17,6 +17,7 @@ _ROLES = {
     "goal": PROMPT,
     "reply": REPLY,
     "plan": REPLY,
+    "question": REPLY,
     "command": COMMAND,
     "edit": EDIT,
     "task": OTHER,

@@ -6,14 +6,13 @@ from importlib.resources import files
 
 from markdown_it import MarkdownIt
 
-from sessions.model import summary
 from sessions.model.events import Event, Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import one_line, printable
 from sessions.views import ledger as entries
 from sessions.views.step_notes import StepNote, findings_by_step
-from sessions.views.steps import SPEAKERS, about, details
+from sessions.views.steps import DIFF_TONES, Block, StepRow, about, exported_text, step_rows
 
 _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
@@ -21,7 +20,6 @@ _HEAD = """<!doctype html>
 <title>{title}</title><style>{style}</style></head><body>
 <header><h1>{title}</h1><p class="muted">{about}</p></header><div class="columns"><aside>
 """
-_DIFF_TONES = {"+": "good", "-": "bad", "@": "info"}
 _PROSE = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
@@ -42,45 +40,37 @@ def document(
             yield f'<a class="remark {state.tone}" href="#s{state.step}">{_text(state.text)}</a></div></li>\n'
         yield "</ul>\n"
     yield "</aside><main>\n"
-    findings = findings_by_step(ledger, rewound)
-    for event in events:
-        found = findings.get(event.step, [])
-        quiet = " quiet" * (event.kind in summary.NOISE or event.undone)
-        yield f'<section id="s{event.step}" class="{event.kind}{quiet}">'
-        yield f'<a class="step" href="#s{event.step}">{event.step}</a>'
-        yield f"<div>{_step(event, session.cwd)}{''.join(map(_finding, found))}</div></section>\n"
+    for row in step_rows(session, events, findings_by_step(ledger, rewound)):
+        classes = f"{row.kind} quiet" if row.minor or row.undone else row.kind
+        yield f'<section id="s{row.step}" class="{classes}">'
+        yield f'<a class="step" href="#s{row.step}" title="{row.clock}">{row.step}</a>'
+        yield f"<div>{_step(row)}{''.join(map(_finding, row.notes))}</div></section>\n"
     yield "</main></div></body></html>\n"
 
 
-def _step(event: Event, root: str) -> str:
-    if event.kind is Kind.REPLY:
-        return str(_PROSE.render(printable(event.text)))
-    if event.kind in SPEAKERS:
-        return f'<p class="said">{_text(event.text)}</p>'
-    outcome = " ".join(filter(None, (summary.outcome(event), "undone" * event.undone)))
-    head = f"{summary.glyph(event)} {_text(summary.headline(event, root=root))}"
-    head = f'<span>{head}</span><i class="{"bad" if event.failed else "muted"}">{outcome}</i>'
-    blocks = (
-        "" if event.kind is Kind.READ else "".join(_block(*each) for each in details(event, root))
-    )
-    opened = " open" * (event.failed or event.kind is Kind.EDIT)
-    return (
-        f"<details{opened}><summary>{head}</summary>{blocks}</details>"
-        if blocks
-        else f'<p class="line">{head}</p>'
-    )
+def _step(row: StepRow) -> str:
+    if row.speech and row.speech.form == "markdown":
+        return str(_PROSE.render(printable(row.speech.text)))
+    if row.speech:
+        return f'<p class="said">{_text(row.speech.text)}</p>'
+    head = f"<span>{row.sign} {_text(row.headline)}</span>"
+    head += f'<i class="{row.outcome_tone}">{row.remark}</i>'
+    if not row.details or row.kind is Kind.READ:
+        return f'<p class="line">{head}</p>'
+    tag = "<details open>" if row.failure or row.kind is Kind.EDIT else "<details>"
+    return f"{tag}<summary>{head}</summary>{''.join(map(_block, row.details))}</details>"
 
 
-def _block(language: str, text: str) -> str:
-    lines = _text(text).split("\n")
-    if language == "diff":
-        lines = [
-            f'<span class="{_DIFF_TONES[line[0]]}">{line}</span>'
-            if line[:1] in _DIFF_TONES
-            else line
-            for line in lines
-        ]
+def _block(block: Block) -> str:
+    lines = _text(exported_text(block)).split("\n")
+    if block.form == "diff":
+        lines = [_diff_line(line) for line in lines]
     return "<pre>" + "\n".join(lines) + "</pre>"
+
+
+def _diff_line(line: str) -> str:
+    tone = DIFF_TONES.get(line[:1])
+    return f'<span class="{tone}">{line}</span>' if tone else line
 
 
 def _finding(finding: StepNote) -> str:

@@ -3,16 +3,16 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from sessions.model import summary
-from sessions.model.events import Event, Kind
+from sessions.model.events import Event
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import one_line, printable, ticks
 from sessions.views import ledger as entries
 from sessions.views.step_notes import findings_by_step
-from sessions.views.steps import SPEAKERS, about, details
+from sessions.views.steps import StepRow, about, exported_text, step_rows
 
 _SPECIAL = re.compile(r"[\\`*_\[\]<>&|~#!@$]")
+_LANGUAGES = {"command": "sh", "diff": "diff"}
 
 
 def document(
@@ -24,25 +24,25 @@ def document(
         for text, state, source, _ in listed:
             yield f"- {state.sign} {_inline(text)} (step {source}{'; ' * bool(state.text)}{_inline(state.text)})\n"
     yield "\n## Timeline\n"
-    findings = findings_by_step(ledger, rewound)
-    for event in events:
-        yield _step(event, session.cwd)
-        for finding in findings.get(event.step, ()):
-            yield f"\n> {finding.sign} {_inline(finding.text)}\n"
+    for row in step_rows(session, events, findings_by_step(ledger, rewound)):
+        yield _step(row)
+        for note in row.notes:
+            yield f"\n> {note.sign} {_inline(note.text)}\n"
 
 
-def _step(event: Event, root: str) -> str:
-    undone = " (undone)" * event.undone
-    if speaker := SPEAKERS.get(event.kind):
-        level = "**{}**" if event.kind is Kind.REPLY else "### {}"
-        return (
-            f"\n{level.format(f'{event.step}. {speaker}{undone}')}\n\n{_fenced(event.text, 'text')}"
-        )
-    outcome = f" ({summary.outcome(event)})" * bool(summary.outcome(event))
-    line = _inline(f"{summary.glyph(event)} {summary.headline(event, root=root)}")
-    head = f"\n**{event.step}.** {line}{outcome}{undone}\n"
-    shown = () if event.kind in summary.NOISE else details(event, root)
-    return head + "".join(f"\n{_fenced(text, language)}" for language, text in shown)
+def _step(row: StepRow) -> str:
+    if row.speech:
+        label = f"{row.step}. {row.speaker}"
+        head = f"### {label}" if row.speech.form == "words" else f"**{label}**"
+        return f"\n{head}\n\n{_fenced(row.speech.text, 'text')}"
+    head = f"\n**{row.step}.** {_inline(f'{row.sign} {row.headline}')}"
+    head += f" ({row.remark})\n" if row.remark else "\n"
+    if row.minor:
+        return head
+    blocks = (
+        _fenced(exported_text(block), _LANGUAGES.get(block.form, "text")) for block in row.details
+    )
+    return "\n".join([head, *blocks])
 
 
 def _inline(text: str) -> str:

@@ -1,37 +1,198 @@
-"""What an exported document says of a session and of each step, whatever its format."""
+"""A step as a row. `show`, the app, MCP, Markdown and HTML only paint what is made here."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple
 
 from sessions.model import summary
-from sessions.model.events import Event, Kind
+from sessions.model.events import Event, FileChange, Kind, Status
 from sessions.model.session import Session
-from sessions.model.text import counted, folder_name
+from sessions.model.text import counted, folder_name, one_line
+from sessions.views.step_notes import StepNote, Tone
 
-SPEAKERS = {Kind.PROMPT: "You", Kind.ANSWER: "You answered", Kind.TASK: "Task", Kind.REPLY: "Agent"}
-_OUTPUT_LINES = 60
-_OUTPUT_CHARS = 6000
-_TODO_BOXES = {"completed": "[x]", "cancelled": "[-]", "in_progress": "[~]", "pending": "[ ]"}
+Notes = Mapping[int, Sequence[StepNote]]
+Form = Literal["words", "markdown", "command", "text", "todos", "diff", "output"]
+
+TODO_BOXES = {"completed": "[x]", "cancelled": "[-]", "in_progress": "[~]", "pending": "[ ]"}
+DIFF_TONES: dict[str, Tone] = {"+": "good", "-": "bad", "@": "info"}
+
+_SPEAKERS = {
+    Kind.PROMPT: "You",
+    Kind.ANSWER: "You answered",
+    Kind.TASK: "Task",
+    Kind.REPLY: "Agent",
+    Kind.QUESTION: "Agent asked",
+}
+_SIGN_TONES: dict[Kind, Tone] = {
+    Kind.PROMPT: "accent",
+    Kind.ANSWER: "accent",
+    Kind.QUESTION: "accent",
+    Kind.COMMAND: "info",
+    Kind.EDIT: "good",
+    Kind.COMPACTION: "accent",
+    Kind.REWIND: "accent",
+}
+_IN_MARKDOWN = frozenset(
+    {Kind.PLAN, Kind.SKILL, Kind.INSTRUCTIONS, Kind.SUBAGENT, Kind.HANDOFF, Kind.THINKING}
+)
+_HEADLINE_CHARS = 400
+_FAILURE_LINES = 6
+_LONG_SECONDS = 10
+_EXPORTED_LINES = 60
+_EXPORTED_CHARS = 6000
+
+
+class Block(NamedTuple):
+    """A piece of a step's text. Its form says how to paint it."""
+
+    form: Form
+    text: str
+    title: str = ""
+
+
+class StepRow(NamedTuple):
+    step: int
+    kind: Kind
+    sign: str
+    tone: Tone  # Of the sign.
+    headline: str
+    speaker: str  # Empty unless the step is part of the conversation.
+    speech: Block | None  # What the speaker said. It stands in place of the headline.
+    outcome: str  # Such as "exit 1" or "+3 -1".
+    outcome_tone: Tone
+    clock: str  # When it began, as "14:05".
+    duration: str  # Only of a call that took long.
+    minor: bool  # A read, a thought or the like, which a reader mostly skips.
+    undone: bool
+    failure: list[str]  # The last lines that a failed step printed.
+    details: list[Block]  # All that it holds beyond its headline or speech.
+    notes: list[StepNote]
+
+    @property
+    def remark(self) -> str:
+        """The outcome and the duration together."""
+        return ", ".join(filter(None, (self.outcome, self.duration)))
+
+
+def step_row(event: Event, root: str, notes: Iterable[StepNote] = ()) -> StepRow:
+    """Paths under `root` are shown relative to it."""
+    headline = summary.headline(event, _HEADLINE_CHARS, root)
+    speech = _speech(event)
+    notes = list(notes)
+    if event.undone:
+        notes.insert(0, StepNote(event.step, "↶", "faint", "undone in the agent"))
+    return StepRow(
+        step=event.step,
+        kind=event.kind,
+        sign=summary.glyph(event),
+        tone=_SIGN_TONES.get(event.kind, "muted"),
+        headline=headline,
+        speaker=_SPEAKERS.get(event.kind, ""),
+        speech=speech,
+        outcome=summary.outcome(event),
+        outcome_tone=_outcome_tone(event),
+        clock=clock_of(event),
+        duration=_duration(event),
+        minor=event.kind in summary.NOISE,
+        undone=event.undone,
+        failure=_failure(event),
+        details=[] if speech else list(_details(event, headline, root)),
+        notes=notes,
+    )
+
+
+def step_rows(session: Session, events: Iterable[Event], notes: Notes) -> Iterator[StepRow]:
+    for event in events:
+        yield step_row(event, session.cwd, notes.get(event.step, ()))
+
+
+def clock_of(event: Event) -> str:
+    return _local_time("%H:%M", event.time)
 
 
 def about(session: Session) -> str:
-    began = time.strftime("%Y-%m-%d %H:%M", time.localtime(session.started))
-    facts = (session.agent, folder_name(session.project), session.branch, session.model, began)
-    return " · ".join(filter(None, (*facts, counted(session.steps, "step"), session.id)))
+    """A session in one line, for the head of a document."""
+    facts = (
+        session.agent,
+        folder_name(session.project),
+        session.branch,
+        session.model,
+        _local_time("%Y-%m-%d %H:%M", session.started),
+        counted(session.steps, "step"),
+        session.id,
+    )
+    return " · ".join(filter(None, facts))
 
 
-def details(event: Event, root: str) -> Iterator[tuple[str, str]]:
-    """What a step holds beyond its headline: blocks of text, each with its language."""
-    if event.kind is not Kind.EDIT and event.text.strip() not in summary.headline(event):
-        yield "sh" if event.kind is Kind.COMMAND else "text", event.text
+def exported_text(block: Block) -> str:
+    """A block under its title. Of a long output, a document keeps only the end."""
+    if block.form != "output":
+        return "\n".join(filter(None, (block.title, block.text)))
+    ending = "\n".join(block.text[-_EXPORTED_CHARS:].split("\n")[-_EXPORTED_LINES:])
+    if ending == block.text:
+        return ending
+    return f"[{len(block.text) - len(ending):,} earlier characters left out]\n{ending}"
+
+
+def _speech(event: Event) -> Block | None:
+    if event.kind not in _SPEAKERS:
+        return None
+    text = event.text.strip()
+    if event.kind is Kind.REPLY:
+        return Block("markdown", text)
+    if event.kind is Kind.ANSWER and event.name:
+        return Block("words", f"{event.name} → {text}")
+    return Block("text" if event.kind is Kind.QUESTION else "words", text)
+
+
+def _details(event: Event, headline: str, root: str) -> Iterator[Block]:
+    text = event.text.strip()
+    if event.kind not in (Kind.EDIT, Kind.READ) and text not in headline:
+        yield Block(_form(event.kind), text)
     if event.todos:
-        yield "text", "\n".join(f"{_TODO_BOXES[todo.status]} {todo.text}" for todo in event.todos)
+        lines = (f"{TODO_BOXES[todo.status]} {one_line(todo.text, 2000)}" for todo in event.todos)
+        yield Block("todos", "\n".join(lines))
     for change in event.changes:
-        yield "diff", f"{change.action} {summary.relative(change.path, root)}\n{change.diff}"
-    if output := event.output.strip("\n"):
-        ending = "\n".join(output[-_OUTPUT_CHARS:].split("\n")[-_OUTPUT_LINES:])
-        yield (
-            "text",
-            f"[{len(output) - len(ending):,} earlier characters left out]\n" * (ending != output)
-            + ending,
-        )
+        yield Block("diff", change.diff, _change_title(change, root))
+    if event.output.strip():
+        yield Block("output", event.output.rstrip().lstrip("\n"))
+
+
+def _form(kind: Kind) -> Form:
+    if kind is Kind.COMMAND:
+        return "command"
+    return "markdown" if kind in _IN_MARKDOWN else "text"
+
+
+def _change_title(change: FileChange, root: str) -> str:
+    title = f"{change.action} {summary.relative(change.path, root)}"
+    if change.moved_to:
+        return f"{title} → {summary.relative(change.moved_to, root)}"
+    return title
+
+
+def _outcome_tone(event: Event) -> Tone:
+    if event.failed:
+        return "bad"
+    return "faint" if event.status is Status.OK else "accent"
+
+
+def _failure(event: Event) -> list[str]:
+    if not event.failed:
+        return []
+    lines = event.output.rstrip().rsplit("\n", _FAILURE_LINES)[-_FAILURE_LINES:]
+    return [line for line in lines if line.strip()]
+
+
+def _duration(event: Event) -> str:
+    if not event.time or not event.ended or event.ended - event.time < _LONG_SECONDS:
+        return ""
+    minutes, seconds = divmod(round(event.ended - event.time), 60)
+    hours, minutes = divmod(minutes, 60)
+    if hours:
+        return f"{hours}h {minutes:02}m"
+    return f"{minutes}m {seconds:02}s" if minutes else f"{seconds}s"
+
+
+def _local_time(form: str, moment: float | None) -> str:
+    return time.strftime(form, time.localtime(moment)) if moment else ""

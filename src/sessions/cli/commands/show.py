@@ -14,21 +14,20 @@ from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
-from sessions.model import summary
 from sessions.model.documents import event_document, session_document
-from sessions.model.events import Event, Kind
 from sessions.model.session import Session
-from sessions.store.rewound import REMARK, rewound_steps
+from sessions.views.step_notes import Tone
+from sessions.views.steps import DIFF_TONES, Block, StepRow, step_rows
+from sessions.views.timeline_notes import ledger_notes
 
-_SPOKEN = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.REPLY)
-_STYLES: dict[Kind, Style] = {
-    Kind.PROMPT: "bold",
-    Kind.ANSWER: "bold",
-    Kind.COMPACTION: "accent",
-    Kind.REWIND: "info",
+_STYLES: dict[Tone, Style] = {
+    "good": "good",
+    "bad": "bad",
+    "accent": "accent",
+    "info": "info",
+    "muted": "dim",
+    "faint": "dim",
 }
-_DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info"}
-_FAILURE_LINES = 6
 _INDENT = " " * 8
 
 
@@ -53,21 +52,26 @@ def run(args: argparse.Namespace) -> int:
         )
         return 0
     print(_heading(session))
-    rewound = rewound_steps(history, session)
-    for event in events:
-        print("\n".join(_lines(event, session.cwd, full=args.full or bool(args.steps))))
-        if event.step in rewound:
-            print(_INDENT + paint(f"↶ {REMARK}", "accent"))
+    full = args.full or bool(args.steps)
+    for row in step_rows(session, events, ledger_notes(history, session)):
+        print("\n".join(_lines(row, full)))
     return 0
 
 
 def _span(text: str) -> tuple[int, int | None]:
+    """The first step and the last, which is None for a range with no end."""
     span = re.fullmatch(r"([1-9][0-9]{0,8})(-([1-9][0-9]{0,8})?)?", text)
-    if not span or (span[3] and int(span[3]) < int(span[1])):
-        raise argparse.ArgumentTypeError(
-            f"{text!r} is not a step such as 14, or a range such as 12-20 or 12-"
-        )
-    return int(span[1]), int(span[3]) if span[3] else None if span[2] else int(span[1])
+    if span:
+        first, dash, last = span.groups()
+        if not dash:
+            return int(first), int(first)
+        if not last:
+            return int(first), None
+        if int(first) <= int(last):
+            return int(first), int(last)
+    raise argparse.ArgumentTypeError(
+        f"{text!r} is not a step such as 14, or a range such as 12-20 or 12-"
+    )
 
 
 def _heading(session: Session) -> str:
@@ -81,37 +85,43 @@ def _heading(session: Session) -> str:
     return f"{paint(session.title, 'bold')}\n{paint(' · '.join(filter(None, facts)), 'dim')}\n"
 
 
-def _lines(event: Event, root: str, full: bool) -> Iterator[str]:
-    style = "dim" if event.undone or event.kind in summary.NOISE else _STYLES.get(event.kind, "")
-    remark = " ".join(filter(None, (summary.outcome(event), "(undone)" * event.undone)))
-    text = event.text.strip().splitlines()
-    if text and (event.kind in _SPOKEN or (full and event.kind is Kind.COMMAND)):
-        head, *body = text
+def _lines(row: StepRow, full: bool) -> Iterator[str]:
+    style = _text_style(row)
+    body: list[str] = []
+    if row.speech:
+        head, *body = row.speech.text.split("\n")
+    elif full:
+        head = row.headline
     else:
-        head = fitted(
-            summary.headline(event, root=root), terminal.width() - len(_INDENT) - len(remark) - 2
-        )
-        body = (
-            text if full and event.kind is not Kind.EDIT and event.text.strip() not in head else []
-        )
-    ending = f"  {paint(remark, 'bad' if event.failed else 'dim')}" if remark else ""
-    yield f"{paint(f'{event.step:5}', 'dim')} {paint(summary.glyph(event), 'accent')} {paint(head, style)}{ending}"
-    yield from (_INDENT + paint(line, style) for line in body)
+        room = terminal.width() - len(_INDENT) - len(row.remark) - len(row.clock) - 4
+        head = fitted(row.headline, room)
+    number = paint(f"{row.step:5}", "dim")
+    parts = [f"{number} {paint(row.sign, _STYLES[row.tone])} {paint(head, style)}"]
+    if row.remark:
+        parts.append(paint(row.remark, _STYLES[row.outcome_tone]))
+    if row.clock and not row.speech:
+        parts.append(paint(row.clock, "dim"))
+    yield "  ".join(parts)
+    below = [paint(line, style) for line in body]
     if full:
-        yield from (_INDENT + line for line in _details(event, root))
-    elif event.failed:
-        yield from (
-            _INDENT + paint(line, "dim")
-            for line in event.output.strip().splitlines()[-_FAILURE_LINES:]
-        )
+        below += [line for block in row.details for line in _block(block)]
+    else:
+        below += [paint(line, "dim") for line in row.failure]
+    below += [paint(f"{note.sign} {note.text}", _STYLES[note.tone]) for note in row.notes]
+    yield from (_INDENT + line for line in below)
 
 
-def _details(event: Event, root: str) -> Iterator[str]:
-    for todo in event.todos:
-        yield paint(f"[{todo.status}] {todo.text}")
-    for change in event.changes:
-        yield paint(f"{change.action} {summary.relative(change.path, root)}", "bold")
-        yield from (
-            paint(line, _DIFF_STYLES.get(line[:1], "")) for line in change.diff.splitlines()
-        )
-    yield from (paint(line, "dim") for line in event.output.splitlines())
+def _text_style(row: StepRow) -> Style:
+    if row.minor or row.undone:
+        return "dim"
+    return "bold" if row.speech and row.speech.form == "words" else ""
+
+
+def _block(block: Block) -> Iterator[str]:
+    if block.title:
+        yield paint(block.title, "bold")
+    for line in block.text.splitlines():
+        if block.form == "diff" and line[:1] in DIFF_TONES:
+            yield paint(line, _STYLES[DIFF_TONES[line[0]]])
+        else:
+            yield paint(line, "dim" if block.form == "output" else "")

@@ -1,0 +1,44 @@
+"""A question that an agent puts to the person. The agents' tools for it take much the same arguments."""
+
+from typing import Any
+
+_TOOLS = frozenset(
+    {
+        "AskQuestion",
+        "AskUserQuestion",
+        "ask_followup_question",
+        "ask_question",
+        "ask_user",
+        "ask_user_question",
+        "question",
+        "request_user_input",
+    }
+)
+
+
+def question_text(tool: str, arguments: Any) -> str:
+    """Each question with its choices listed under it. Empty for any other call."""
+    if tool not in _TOOLS or not isinstance(arguments, dict):
+        return ""
+    asked = arguments.get("questions")
+    if not isinstance(asked, list):
+        asked = [arguments]
+    texts = [_question(fields) for fields in asked if isinstance(fields, dict)]
+    return "\n".join(text for text in texts if text)
+
+
+def _question(fields: dict[str, Any]) -> str:
+    question = fields.get("question") or fields.get("prompt")
+    if not isinstance(question, str):
+        return ""
+    choices = fields.get("options") or fields.get("choices") or fields.get("follow_up")
+    if not isinstance(choices, list):
+        return question
+    return "\n".join([question, *(f"  - {_choice(choice)}" for choice in choices)])
+
+
+def _choice(choice: Any) -> str:
+    if not isinstance(choice, dict):
+        return str(choice)
+    parts = (choice.get("label") or choice.get("text"), choice.get("description"))
+    return ": ".join(" ".join(str(part).split()) for part in parts if part)
