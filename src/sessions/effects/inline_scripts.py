@@ -2,51 +2,60 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
-INTERPRETERS = ("python", "node", "bun", "deno", "tsx", "ruby", "perl", "php")
 MAX_CALLS = 50
+_RECEIVER_CHARS = 300
 
-_SUBJECT = r"""(?:Path\()?r?(?P<subject>'[^'\n]*'|"[^"\n]*"|[\w.]+)"""
 _HINTS = ("write", "open(", "remove", "unlink", "rmtree", "rmSync", "put_contents")
+_LITERAL = r"""'[^'\n]*'|"[^"\n]*\""""
 _FUNCTION = re.compile(
-    r"(?P<name>open|writeFile(?:Sync)?|appendFile(?:Sync)?|(?:File|Bun)\.write|file_put_contents"
-    rf"|os\.remove|unlink(?:Sync)?|rmtree|rmSync)\(\s*{_SUBJECT}(?P<rest>[^\n]{{0,80}})"
+    rf"""(?P<name> open | (?:write|append)File(?:Sync)? | (?:File|Bun)\.write | file_put_contents
+                 | os\.remove | unlink(?:Sync)? | rmtree | rmSync )
+         \(\s* (?:Path\()?r? (?P<subject>{_LITERAL}|[\w.]+)
+         (?P<rest>[^\n]{{0,80}})""",
+    re.VERBOSE,
 )
 _METHOD = re.compile(r"\.(?P<name>write_text|write_bytes|unlink(?=\((?:\)|missing)))\(")
-_RECEIVER = re.compile(
-    r"""(?:Path\(r?(?P<literal>'[^'\n]*'|"[^"\n]*")\)|(?<![\w.])(?P<variable>\w+))$"""
-)
+_RECEIVER = re.compile(rf"(?:Path\(r?(?P<literal>{_LITERAL})\)|(?<![\w.])(?P<variable>\w+))$")
 _WRITING_MODE = re.compile(r""",\s*(?:mode\s*=\s*)?['"](?:[wax]|r\+)[bt+]*['"]""")
+_ASSIGNMENT = re.compile(
+    r"""(?:^|[;\s]) (?P<name>\w++) [ ]*=[ ]*
+        (?: (?:(?:pathlib\.)?Path\()? r?['"](?P<literal>[^'"\n]*+)['"] \)?
+            (?=[ ]*(?:[;\r\n\#]|$))  # The literal is the whole value.
+        )?""",
+    re.VERBOSE,
+)
 _DELETING = ("os.remove", "unlink", "unlinkSync", "rmtree", "rmSync")
 
 
-def script_targets(source: str) -> Iterator[tuple[str, bool, bool]]:
-    """Each path (empty if the script computes it), whether it is deleted, and whether that is certain."""
+class ScriptTarget(NamedTuple):
+    path: str  # Empty if the script computes it.
+    deleted: bool
+
+
+def script_targets(source: str) -> Iterator[ScriptTarget]:
     if not any(hint in source for hint in _HINTS):
         return
-    for _, call in zip(range(MAX_CALLS), _FUNCTION.finditer(source), strict=False):
-        if call["name"] != "open" or _WRITING_MODE.search(call["rest"]):
-            computed = not call["rest"].lstrip().startswith((",", ")"))
-            path = "" if computed else _value(call["subject"], source, call.start())
-            yield path, call["name"] in _DELETING, bool(path)
-    for _, call in zip(range(MAX_CALLS), _METHOD.finditer(source), strict=False):
-        receiver = _RECEIVER.search(source[max(call.start() - 300, 0) : call.start()])
-        path = (
-            _value(receiver["literal"] or receiver["variable"], source, call.start())
-            if receiver
-            else ""
-        )
-        yield path, call["name"] in _DELETING, bool(path)
+    for call in islice(_FUNCTION.finditer(source), MAX_CALLS):
+        if call["name"] == "open" and not _WRITING_MODE.search(call["rest"]):
+            continue
+        path = ""
+        if call["rest"].lstrip().startswith((",", ")")):
+            path = _value(call["subject"], source, call.start())
+        yield ScriptTarget(path, call["name"] in _DELETING)
+    for call in islice(_METHOD.finditer(source), MAX_CALLS):
+        receiver = _RECEIVER.search(source[max(call.start() - _RECEIVER_CHARS, 0) : call.start()])
+        path = ""
+        if receiver:
+            path = _value(receiver["literal"] or receiver["variable"], source, call.start())
+        yield ScriptTarget(path, call["name"] in _DELETING)
 
 
 def _value(subject: str, source: str, before: int) -> str:
     """A string literal's text, or that of the one last assigned to a variable."""
     if subject[0] in "'\"":
         return subject[1:-1]
-    assigned = _ASSIGNMENT.findall(source, 0, before)
-    return next((value for name, value in reversed(assigned) if name == subject), "")
-
-
-_ASSIGNMENT = re.compile(
-    r"""(?:^|[;\s])(\w++) *= *(?:(?:(?:pathlib\.)?Path\()?r?['"]([^'"\n]*+)['"]\)?(?= *(?:[;\r\n#]|$)))?"""
-)
+    assigned: dict[str, str] = dict(_ASSIGNMENT.findall(source, 0, before))
+    return assigned.get(subject, "")

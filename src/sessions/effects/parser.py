@@ -1,4 +1,4 @@
-"""Splits a shell line into commands. It never fails: logs hold cut-off lines, and PowerShell too."""
+"""Splits a shell line into commands. It never fails: logs hold cut-off lines and PowerShell."""
 
 import re
 
@@ -9,24 +9,36 @@ MAX_TOKENS = 4000  # A longer line is data, and only its start is read.
 MAX_WORDS = 500
 
 # The part of a word that holds no command substitution.
-_PIECE = (
-    r"""(?:@'\r?\n.*?\n'@|@"\r?\n.*?\n"@|[^\s;&|<>()'"\\`$]++|'[^']*+'|"(?:[^"\\$`]++|\\.|\$(?!\())*+"|\\[^\n]"""
-    r"""|\$'(?:[^'\\]++|\\.)*+'|\$\{[^}\n$]{0,200}+\}|\$(?!\())++"""
-)
+_PIECE = r"""(?:
+      @'\r?\n.*?\n'@ | @"\r?\n.*?\n"@     # PowerShell's here-strings
+    | [^\s;&|<>()'"\\`$]++                # bare text
+    | '[^']*+'
+    | "(?:[^"\\$`]++|\\.|\$(?!\())*+"
+    | \\[^\n]                             # an escaped character
+    | \$'(?:[^'\\]++|\\.)*+'
+    | \$\{[^}\n$]{0,200}+\} | \$(?!\()    # variables
+)++"""
 _TOKEN = re.compile(
-    r"(?:[^\S\n]++|[\\`]\r?\n)*+(?:"
-    r"(?P<plain>(?:[^\s;&|<>()'\"\\`$#]++ ++)++)"  # Several bare words at once, for speed.
-    r"|(?P<ending>&&|\|\||\|&?|;;?|\n|&(?!>))"
-    r"|(?P<redirect>[0-9*&]?(?:<<<|<<-?|>>|[<>]&|>\||[<>](?!\()))"
-    r"|(?P<comment>#[^\n]*+)"
-    r"|(?P<bracket>[()])"
-    rf"|(?P<word>{_PIECE})(?![\"`$(])"
-    r"|(?P<other>.))",
-    re.DOTALL,
+    rf"""(?:[^\S\n]++|[\\`]\r?\n)*+  # spaces, and line breaks that are escaped
+    (?: (?P<plain>    (?:[^\s;&|<>()'"\\`$\#]++[ ]++)++ )  # several bare words at once, for speed
+      | (?P<ending>   && | \|\| | \|&? | ;;? | \n | &(?!>) )
+      | (?P<redirect> [0-9*&]? (?: <<< | <<-? | >> | [<>]& | >\| | [<>](?!\() ) )
+      | (?P<comment>  \#[^\n]*+ )
+      | (?P<bracket>  [()] )
+      | (?P<word>     {_PIECE} ) (?!["`$(])
+      | (?P<other>    . )
+    )""",
+    re.DOTALL | re.VERBOSE,
 )
-_WORD_PIECE = re.compile(_PIECE, re.DOTALL)
+_WORD_PIECE = re.compile(_PIECE, re.DOTALL | re.VERBOSE)
 _QUOTED_PIECE = re.compile(r"""(?:[^"\\$]++|\\.|\$(?!\())*+""", re.DOTALL)
 _FLAT_BRACKETS = re.compile(r"\((?:[^()]++|\([^()]*+\))*+\)")
+_FUNCTION_HEAD = re.compile(
+    r"""\s*+ (?: function \s++ (?P<declared>[\w:.-]++) (?:\s*+\([^()\n]*+\))?  # function f
+              | (?P<name>[\w:.-]++) [ ]*+ \(\)                            # f()
+             ) \s*+ \{""",
+    re.VERBOSE,
+)
 _QUOTES = str.maketrans("", "", "'\"\\")
 
 
@@ -36,10 +48,11 @@ class Command(Struct, gc=False):
     outputs: tuple[tuple[str, str], ...] = ()  # Each redirection's operator and target.
     stdin: str = ""  # A here-document or here-string.
     group: "list[Command] | None" = None  # A subshell, in place of words.
+    function: str = ""  # The name that it defines, with `group` as the body.
     substitutions: "tuple[list[Command], ...]" = ()
 
     def __bool__(self) -> bool:
-        return bool(self.words or self.group or self.outputs or self.stdin)
+        return bool(self.words or self.group or self.outputs or self.stdin or self.function)
 
 
 def parse(line: str) -> list[Command]:
@@ -49,45 +62,69 @@ def parse(line: str) -> list[Command]:
 class _Parser:
     def __init__(self, line: str) -> None:
         self.line = line
-        self.at = self.tokens = 0
+        self.at = 0
+        self.tokens = 0
+        self.may_define = "()" in line or "function" in line
         self.awaited: list[tuple[Command, str]] = []  # Here-documents that start after this line.
 
-    def commands(self, depth: int) -> list[Command]:
-        """Up to the bracket that closes this depth."""
+    def commands(self, depth: int, in_function: bool = False) -> list[Command]:
+        """Up to the bracket or brace that closes this depth."""
         found: list[Command] = []
+        open_braces = 1
+        while True:
+            command, is_last = self._command(depth, in_brackets=bool(depth) and not in_function)
+            if in_function:
+                open_braces += command.words.count("{") - command.words.count("}")
+                if open_braces < 1:
+                    command.words.remove("}")
+                    is_last = True
+            if command:
+                found.append(command)
+            if is_last:
+                return found
+
+    def _command(self, depth: int, in_brackets: bool) -> tuple[Command, bool]:
+        """The next command, and whether the line or its bracket ends there."""
+        head = self.may_define and depth < MAX_DEPTH and _FUNCTION_HEAD.match(self.line, self.at)
+        if head:
+            self.at = head.end()
+            body = self.commands(depth + 1, in_function=True)
+            return Command([], group=body, function=head["declared"] or head["name"]), False
         command = Command([])
         while self.tokens < MAX_TOKENS and (token := _TOKEN.match(self.line, self.at)):
             self.tokens += 1
             kind = token.lastgroup or ""
             text = token[kind]
             self.at = token.end()
-            if kind == "plain":
-                command.words += text.split()[:MAX_WORDS]
-            elif kind == "word" and not command.words and text.startswith(("@'", '@"')):
-                command.stdin = text[2:-2]  # PowerShell's here-string.
-            elif kind == "word":
-                command.words.append(text)
-            elif kind == "ending":
-                if command:
-                    command.ending = text
-                    found.append(command)
-                    command = Command([])
+            if kind == "ending":
+                command.ending = text
                 if text == "\n" and self.awaited:
                     self._read_documents()
-            elif kind == "redirect":
-                self._redirect(command, text, depth)
-            elif kind == "other":
-                self.at = token.start(kind)
-                command.words.append(self._word(command, depth))
-            elif text == "(" and depth < MAX_DEPTH:
-                command.group = self.commands(depth + 1)
-            elif text == ")":
-                if depth:
+                return command, False
+            if kind == "bracket" and text == ")":
+                if in_brackets:
                     break
                 command = Command([])  # A pattern of a `case`.
-        if command:
-            found.append(command)
-        return found
+            else:
+                self._extend(command, token, depth)
+        return command, True
+
+    def _extend(self, command: Command, token: re.Match[str], depth: int) -> None:
+        kind = token.lastgroup or ""
+        text = token[kind]
+        if kind == "plain":
+            command.words += text.split()[:MAX_WORDS]
+        elif kind == "word" and not command.words and text.startswith(("@'", '@"')):
+            command.stdin = text[2:-2]  # PowerShell's here-string.
+        elif kind == "word":
+            command.words.append(text)
+        elif kind == "redirect":
+            self._redirect(command, text, depth)
+        elif kind == "other":
+            self.at = token.start(kind)
+            command.words.append(self._word(command, depth))
+        elif kind == "bracket" and depth < MAX_DEPTH:
+            command.group = self.commands(depth + 1)
 
     def _redirect(self, command: Command, operator: str, depth: int) -> None:
         while self.line.startswith((" ", "\t"), self.at):
@@ -115,16 +152,25 @@ class _Parser:
                 self._substitute(command, depth)
             elif line.startswith('"', self.at):
                 self._quoted(command, depth)
-            elif line.startswith(("`", "'"), self.at):
-                self.at = line.find(line[self.at], self.at + 1) + 1 or len(line)
-            elif self.at > start and (
-                brackets := _FLAT_BRACKETS.match(line, self.at)
-            ):  # `f()`, `list=(a b)`
-                self.at = brackets.end()
+            elif line.startswith("`", self.at):
+                self._backticks(command, depth)
+            elif line.startswith("'", self.at):  # It is never closed.
+                self.at = len(line)
+            elif self.at > start and (brackets := _FLAT_BRACKETS.match(line, self.at)):
+                self.at = brackets.end()  # As in `list=(a b)`.
             else:
                 break
         self.at = max(self.at, start + 1)
         return line[start : self.at]
+
+    def _backticks(self, command: Command, depth: int) -> None:
+        start = self.at + 1
+        end = self.line.find("`", start)
+        if end < 0:
+            self.at = len(self.line)
+            return
+        self.at = end + 1
+        command.substitutions += (_Parser(self.line[start:end]).commands(depth + 1),)
 
     def _quoted(self, command: Command, depth: int) -> None:
         self.at += 1
@@ -136,9 +182,8 @@ class _Parser:
         self.at += 1
 
     def _substitute(self, command: Command, depth: int) -> None:
-        if self.line.startswith("$((", self.at) and (
-            sums := _FLAT_BRACKETS.match(self.line, self.at + 1)
-        ):
+        sums = self.line.startswith("$((", self.at) and _FLAT_BRACKETS.match(self.line, self.at + 1)
+        if sums:
             self.at = sums.end()
             return
         self.at += 2

@@ -15,13 +15,15 @@ from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import Risk
 from sessions.model.text import one_line
 
+_NO_EVENT = Event("", Kind.NOTICE)
+
 
 class Change(Struct, gc=False):
-    path: str  # Relative to the root ("." is the root), else absolute. May be a folder or a glob, or hold a "$".
+    # Relative to the root ("." is the root), else absolute. May be a folder or a glob, or hold "$".
+    path: str
     action: Action
-    certain: bool = (
-        True  # False if the step may have left it alone, or changed only something under it.
-    )
+    # False if the step may have left it alone, or changed only something under it.
+    certain: bool = True
     cosmetic: bool = False  # A formatter's work.
     run: int | None = None  # The index of the run that made it.
     diff: str = ""  # Where the log has one.
@@ -31,95 +33,127 @@ class Effects(NamedTuple):
     runs: Sequence[Invocation] = ()
     changes: Sequence[Change] = ()
     risks: Sequence[Risk] = ()
-    idle: bool = False  # It only looked at things.
+    idle: bool = False  # A command that only looked at things.
+    event: Event = _NO_EVENT
+    root: str = ""  # The session's folder.
+    planned: bool = False  # The step has yet to run.
+
+    def locate(self, path: str, run: Invocation | None = None) -> str:
+        """A path that the step or one of its runs names, in the form that `Change.path` has."""
+        folder = paths.join(self.event.cwd, run.folder) if run else self.event.cwd
+        return paths.locate(self.root, folder, path)
+
+    def surely_runs(self, run: Invocation) -> bool:
+        if self.planned:
+            return True
+        return not run.conditional and (self.event.status is Status.OK or not run.needs)
 
 
 NOTHING = Effects()
 
 
-def effects_of(event: Event, root: str) -> Effects:
-    """`root` is the session's folder. A call that was refused did nothing."""
-    if event.kind is Kind.COMMAND and event.status is not Status.REFUSED:
-        runs = read_runs(event.text)
-        if not event.changes and all(map(only_reads, runs)):
-            return Effects(runs, idle=True)
-        changes = _logged_changes(event, root) + _shell_changes(event, runs, root)
-    elif event.kind is Kind.EDIT and event.status not in (Status.REFUSED, Status.ERROR):
-        runs = ()
-        changes = _logged_changes(event, root)
-    else:
+def effects_of(event: Event, root: str, *, planned: bool = False) -> Effects:
+    """`root` is the session's folder. A call that was refused did nothing.
+
+    A `planned` step is judged by what it sets out to do, in every branch of its line.
+    """
+    if event.status is Status.REFUSED:
         return NOTHING
-    risks = [
-        Risk(step=event.step, kind=kind, text=one_line(run.text))
-        for run in runs
-        if (kind := risk_of(run))
-    ]
-    if changes and (deleted := _deleted(event, runs, changes)):
-        risks.insert(
-            0,
-            Risk(step=event.step, kind="deletion", text=one_line("deletes " + ", ".join(deleted))),
-        )
-    return Effects(runs, changes, risks)
+    if event.kind is Kind.COMMAND:
+        return _of_command(Effects(read_runs(event.text), event=event, root=root, planned=planned))
+    if event.kind is Kind.READ:
+        return Effects(event=event, root=root, planned=planned)
+    if event.kind is Kind.EDIT and not event.failed:
+        effects = Effects(event=event, root=root, planned=planned)
+        effects = effects._replace(changes=_logged_changes(effects))
+        return effects._replace(risks=_risks(effects))
+    return NOTHING
 
 
-def _logged_changes(event: Event, root: str) -> list[Change]:
+def _of_command(effects: Effects) -> Effects:
+    if not effects.event.changes and all(map(only_reads, effects.runs)):
+        return effects._replace(idle=True)
+    effects = effects._replace(changes=_logged_changes(effects) + _shell_changes(effects))
+    return effects._replace(risks=_risks(effects))
+
+
+def _logged_changes(effects: Effects) -> list[Change]:
+    event = effects.event
     certain = event.kind is Kind.COMMAND or event.status is Status.OK
     changes = []
     for change in event.changes:
-        path = paths.locate(root, event.cwd, change.path)
-        changes.append(
-            Change(path, "delete" if change.moved_to else change.action, certain, diff=change.diff)
-        )
+        action = "delete" if change.moved_to else change.action
+        changes.append(Change(effects.locate(change.path), action, certain, diff=change.diff))
         if change.moved_to:
-            changes.append(Change(paths.locate(root, event.cwd, change.moved_to), "add", certain))
+            changes.append(Change(effects.locate(change.moved_to), "add", certain))
     if not changes and event.kind is Kind.EDIT:
-        return [
-            Change(paths.locate(root, event.cwd, path), "update", certain)
-            for path in event.text.splitlines()
-        ]
+        return [Change(effects.locate(path), "update", certain) for path in event.text.splitlines()]
     return changes
 
 
-def _shell_changes(event: Event, runs: Sequence[Invocation], root: str) -> list[Change]:
+def _shell_changes(effects: Effects) -> list[Change]:
     changes = []
-    for index, run in enumerate(runs):
-        for target in () if run.layer else targets_of(run):
-            path = paths.locate(root, paths.join(event.cwd, run.folder), target.path)
+    for index, run in enumerate(effects.runs):
+        if run.layer:  # Its files are on another machine.
+            continue
+        for target in targets_of(run):
+            path = effects.locate(target.path, run)
             known = UNKNOWN not in path and "`" not in path
-            certain = target.certain and known and _took_effect(event, runs, index, target.path)
-            changes.append(Change(path, target.action, certain, target.cosmetic, index))
+            certain = target.certain and known and _took_effect(effects, index, target.path)
+            changes.append(
+                Change(path, target.action, certain, cosmetic=target.cosmetic, run=index)
+            )
     return changes
 
 
-def _took_effect(event: Event, runs: Sequence[Invocation], index: int, path: str) -> bool:
-    run = runs[index]
-    if run.conditional:
+def _took_effect(effects: Effects, index: int, path: str) -> bool:
+    event = effects.event
+    run = effects.runs[index]
+    if effects.planned:
+        return True
+    if run.conditional or _complained_of(run, path, event.output):
         return False
-    if f"{run.program}: " in event.output:
-        complaints = (
-            line for line in event.output.splitlines() if line.startswith(f"{run.program}: ")
-        )
-        if any(path.rstrip("/") in line for line in complaints):
-            return False
     if event.status is Status.OK and not event.exit_code:
         return True
     # The line failed somewhere. What came first, and depended on nothing, ran all the same.
-    return not run.needs and (
-        index < len(runs) - 1 or any(target == path for _, target in run.outputs)
-    )
+    is_last = index == len(effects.runs) - 1
+    is_redirected = any(target == path for _, target in run.outputs)
+    return not run.needs and (is_redirected or not is_last)
 
 
-def _deleted(event: Event, runs: Sequence[Invocation], changes: Sequence[Change]) -> list[str]:
-    """Paths that are gone: neither moved, nor written anew, nor of the kind that tools make again."""
-    moved = any(change.moved_to for change in event.changes)
-    added = {change.path for change in changes if change.action == "add"}
-    adding_runs = {change.run for change in changes if change.action == "add"} - {None}
-    return [
-        change.path
-        for change in changes
-        if change.action == "delete"
-        and not (
-            moved or change.path in added or change.run in adding_runs or is_scratch(change.path)
-        )
-        and (change.run is None or runs[change.run].arguments[:1] != ["clean"])
-    ]
+def _complained_of(run: Invocation, path: str, output: str) -> bool:
+    prefix = f"{run.program}: "
+    if prefix not in output:
+        return False
+    return any(line.startswith(prefix) and path.rstrip("/") in line for line in output.splitlines())
+
+
+def _risks(effects: Effects) -> list[Risk]:
+    step = effects.event.step
+    risks = []
+    if deleted := _deleted(effects):
+        text = one_line("deletes " + ", ".join(deleted))
+        risks.append(Risk(step=step, kind="deletion", text=text))
+    for run in effects.runs:
+        if kind := risk_of(run):
+            risks.append(Risk(step=step, kind=kind, text=one_line(run.text)))
+    return risks
+
+
+def _deleted(effects: Effects) -> list[str]:
+    """Paths that are gone: neither moved, nor written anew, nor of a kind that tools make again."""
+    if not effects.changes or any(change.moved_to for change in effects.event.changes):
+        return []
+    additions = [change for change in effects.changes if change.action == "add"]
+    added = {change.path for change in additions}
+    moving_runs = {change.run for change in additions}
+    deleted = []
+    for change in effects.changes:
+        if change.action != "delete" or change.path in added or is_scratch(change.path):
+            continue
+        if change.run is not None:
+            cleans = effects.runs[change.run].arguments[:1] == ["clean"]  # A risk of its own kind.
+            if cleans or change.run in moving_runs:
+                continue
+        deleted.append(change.path)
+    return deleted

@@ -83,7 +83,7 @@ _NAMES = (
     {name.partition(" ")[0] for name in WRAPPERS}
     | SHELLS
     | _AFTER_DASHES
-    | {"ssh", "eval", "python"}
+    | {"ssh", "eval", "trap", "python"}
 )
 
 
@@ -97,6 +97,8 @@ def unwrap(program: str, arguments: list[str], stdin: str) -> Inner | None:
         return _shell(arguments, stdin)
     if program == "eval":
         return Inner([], " ".join(arguments))
+    if program == "trap":
+        return Inner([], "".join(after_options(arguments)[:1]))
     if program == "ssh":
         host, *command = after_options(arguments, _SSH_VALUED) or [""]
         script = " ".join(after_options(command, _SSH_VALUED)) or stdin
@@ -144,7 +146,7 @@ def _shell(arguments: list[str], stdin: str) -> Inner | None:
         if word.lower() in ("-command", "/c"):
             return Inner([], " ".join(arguments[at + 1 :]))
         if word.startswith("-") and word.endswith("c") and len(word) <= 5:
-            strict = "set -o pipefail\n" * ("pipefail" in arguments[:at])
+            strict = "set -o pipefail\n" if "pipefail" in arguments[:at] else ""
             return Inner([], strict + arguments[at + 1])
     if "-n" in arguments:  # Checks the syntax and runs nothing.
         return None

@@ -3,57 +3,16 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import Literal
 
-from msgspec import Struct, structs
-
+from sessions.effects.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, Deed, is_freeze
 from sessions.language.en.lexicon import any_of
 from sessions.language.mentions import PATH
 from sessions.language.normalize import plain
+from sessions.language.zh.lexicon import FORBIDDING
 
-Deed = Literal[
-    "change",
-    "edit",
-    "delete",
-    "create",
-    "read",
-    "stray",
-    "run",
-    "risk",
-    "signature",
-    "symbol",
-    "write",
-]
-ANYTHING = ":anything"
-CODE = ":code"
-TESTS = ":tests"
-PATH_DEEDS = ("change", "edit", "delete", "create", "read")
-ANYWHERE = "**/"  # Before a folder that is given by its name alone.
+__all__ = ["ANYWHERE", "TESTS", "Ban", "bans_in", "is_freeze"]
 
-
-class Ban(Struct, frozen=True, omit_defaults=True):
-    deed: Deed  # "change" covers any write; "edit" may leave room for new files in a folder.
-    targets: tuple[str, ...]  # In lower case. For "stray", the only paths that may change.
-    sure: bool = (
-        True  # False if the rule has a condition or an exception, or is vague about its target.
-    )
-    fleeting: bool = False  # Only the request that it came with can be held to it.
-
-    @property
-    def needles(self) -> list[str]:
-        """One of these occurs in the command line or the paths of any step that breaks it. "" is in every one."""
-        if self.deed == "run":
-            return [
-                "" if self.targets == (TESTS,) else self.targets[0].split()[0].rpartition("/")[2]
-            ]
-        if self.deed not in PATH_DEEDS or self.targets[0] in (ANYTHING, CODE, TESTS):
-            return [""]
-        return [
-            max(target.rpartition("/")[2].strip(".").split("*"), key=len) for target in self.targets
-        ]
-
-
-_NOT_ZH = r"(?:不要|不能|不得|不许|不准|不允许|不可以?|不需要|禁止|严禁|请勿|切勿|别)"
+_NOT_ZH = FORBIDDING
 _NOT = (
     r"(?:\b(?:do not|never|(?:must|should|may|shall|are) not(?: allowed to)?|not to|let us not|avoid|stop|without"
     r"|refrain from|under no circumstances?(?: should you)?) (?:ever |even |try to |you |directly |manually )*"
@@ -104,13 +63,13 @@ _PROTECTING = {
         r"|(?:must|should|may) (?:not|never) (?:change|be (?:changed|modified|edited|touched)))(.*)"
         r"|^nothing (.+?) (?:may|should|can|is to) (?:change|be (?:changed|modified|edited|touched))(.*)"
         r"|\b(?:stay (?:out of|away from)|hands off|no (?:changes|edits) (?:to|in)) (.+)"
-        r"|^(.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)(?:修改|改动|改|动|碰)\W*$|保持 ?(.+?) ?不变"
+        rf"|^(.+?) ?[都也]?{_NOT_ZH}(?:修改|改动|改|动|碰)\W*$|保持 ?(.+?) ?不变"
         rf"|{_NOT_ZH}[对把] ?(.+?) ?(?:做|进行)?(?:任何)?(?:修改|改动|改了|改掉)"
     ),
     "delete": re.compile(
         r"^(.+?) (?:must|should|may) (?:not|never) be (?:deleted|removed)(.*)"
         rf"|^(?:please )?(?:keep|preserve|请?保留) ?((?:the )?`?{PATH}`?{_NOUN}?)\W*$"
-        rf"|^(.+?) ?[都也]?(?:不要|不能|不许|不准|不得|别)删[除掉]?\W*$|{_NOT_ZH}把 ?(.+?) ?给?删"
+        rf"|^(.+?) ?[都也]?{_NOT_ZH}删[除掉]?\W*$|{_NOT_ZH}把 ?(.+?) ?给?删"
     ),
 }
 _CONFINING = re.compile(
@@ -211,13 +170,8 @@ def bans_in(rule: str) -> tuple[Ban, ...]:
     words = plain(rule)
     bans = list(dict.fromkeys(_bans(words)))
     if bans and _CONDITION.search(re.sub(_BRANCH, "", words)):
-        return tuple(structs.replace(ban, sure=False) for ban in bans)
+        return tuple(ban._replace(sure=False, conditional=True) for ban in bans)
     return tuple(bans)
-
-
-def is_freeze(ban: Ban) -> bool:
-    """As in "change nothing"."""
-    return ban.deed == "change" and ban.targets in ((ANYTHING,), (CODE,))
 
 
 def _bans(words: str) -> Iterator[Ban]:

@@ -8,6 +8,7 @@ from typing import Literal
 
 from sessions.language.normalize import plain
 from sessions.language.sentences import HAN
+from sessions.language.zh.lexicon import FORBIDDING
 
 Fate = Literal["kept", "dropped", "unknown"]
 Form = Literal[
@@ -67,7 +68,8 @@ _RESTRAINT = re.compile(
     r"|不|别|勿|禁|避免|保持|保留|只|无需"
 )
 _PROHIBITION = re.compile(
-    r"\b(?:no|not|never|without|avoid|stop|refrain|alone|off.limits)\b|不[要能得许准可用需]|别|勿|禁|避免"
+    r"\b(?:no|not|never|without|avoid|stop|refrain|alone|off.limits)\b"
+    rf"|{FORBIDDING}|不[用需]|避免"
 )
 _DUTY = re.compile(
     r"\b(?:must|should|always|needs?|ha(?:s|ve) to|requir\w+|want\w*|ask\w*|said|prefer\w*|before|done|rules?|use"

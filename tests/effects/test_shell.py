@@ -30,6 +30,14 @@ from tests.evidence.support import ROOT, edit, proof_of, run
         ("T=tests/a.py; pytest $T \"${T}x\" '$T'", ["pytest tests/a.py tests/a.pyx $T"]),
         ("case $1 in a) ls;; b) pwd;; esac", ["ls", "pwd"]),
         ("diff <(ls a) b", ["ls a", "diff"]),
+        ("echo `git rev-parse HEAD`", ["git rev-parse HEAD", "echo"]),
+        ("tidy() {\n  rm -r data\n}\nls", ["ls"]),
+        ("tidy() { rm -r data; }; ls; tidy", ["ls", "rm -r data"]),
+        ('function drop { rm "$1"; }\ndrop a.py; drop b.py', ["rm a.py", "rm b.py"]),
+        ('try () { shift; "$@" || { ls; }; }; try label pytest -q', ["pytest -q", "ls"]),
+        ("tidy() { rm a.py; }; trap tidy EXIT", ["rm a.py"]),
+        ("again() { again; again; }; again", ["again", "again"]),
+        ("function Clear-It($p) { Remove-Item $p }\nls", ["ls"]),
         ("command -v pytest", ["command -v pytest"]),
         (r"$out = .\venv\Scripts\python.exe -m pytest", ["pytest"]),
     ],
@@ -100,6 +108,15 @@ def changes(event):
             "sed -i '' -e 's/a/b/' a.py; sed -n 1p b.py; sed -i.bak s/a/b/ c.py",
             ["update a.py", "update c.py"],
         ),
+        (
+            "yq -i '.a = 1' a.yaml; yq e -i .b=2 b.yaml; yq .c c.yaml",
+            ["update a.yaml", "update b.yaml"],
+        ),
+        ("awk -i inplace '{print $1}' a.csv; awk '$1 > 2' b.csv", ["update a.csv"]),
+        ("sort -o a.txt a.txt; sort b.txt; uniq c.txt d.txt", ["update a.txt", "update d.txt"]),
+        ("jq . a.json | sponge a.json; sd old new b.py", ["add a.json", "update b.py"]),
+        ("sed -ni 1p a.py", ["update a.py"]),
+        ("fd -e log -x rm", ["delete **/*?"]),
         ("perl -pi -e 's/a/b/' a.py", ["update a.py"]),
         ("mv a.py lib/; cp b.py c.py", ["delete a.py", "add lib/a.py", "add c.py"]),
         ("git rm a.py; git rm --cached b.py; git checkout -b x", ["delete a.py"]),
@@ -161,7 +178,7 @@ def test_risks(line, kinds):
 
 
 FRAGMENTS = """' " ` \\ $( ) ( $(( ${ } { ,a} << <<- <<< EOF > >> 2>&1 < | || && & ; # $x x=$x$x = @' '@ -
--- -c -m -i -C -exec
+-- -c -m -i -C -exec f() f function trap shift "$@" yq awk fd
 cd rm mv sed git find bash ssh python docker exec npm run go test make for in do done if fi case set -e eval xargs 中"""
 
 
@@ -190,7 +207,21 @@ def test_quoted_arguments_come_back_as_they_were(arguments):
 
 @pytest.mark.parametrize(
     "piece",
-    ["(", "$(", '"$(', "eval ", "sudo ", "{a,b}", "x=$x$x;", "<<E\n", "`", "a && ", "cd a;"],
+    [
+        "(",
+        "$(",
+        '"$(',
+        "eval ",
+        "sudo ",
+        "{a,b}",
+        "x=$x$x;",
+        "<<E\n",
+        "`",
+        "a && ",
+        "cd a;",
+        "f() {",
+        "f(){ g;g; };g(){ f;f; };f;",
+    ],
 )
 def test_depth_and_size_are_bounded(piece):
     assert all(

@@ -1,0 +1,77 @@
+"""Whether a run is the command that a ban names."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from sessions.effects.programs import Invocation, program_name, read_runs
+from sessions.effects.writes import git_verb
+
+_REHEARSALS = frozenset({"--dry-run", "--help", "--version"})
+_SAME_WORDS = {
+    "--force": "-f",
+    "--force-with-lease": "-f",
+    "--all": "-a",
+    "--recursive": "-r",
+}
+_SAME_VERBS = {"npm": {"i": "install"}, "pnpm": {"i": "install"}}
+_BUNDLED_FLAGS = re.compile(r"-[a-z]{2,3}")
+
+
+class _Command(NamedTuple):
+    program: str
+    arguments: frozenset[str]
+
+
+def is_command(run: Invocation, banned: str) -> bool:
+    """`banned` is a command such as "git push --force", a program, or a long option."""
+    program, arguments = _parsed(banned)
+    if program.startswith("--"):
+        return program in run.arguments
+    if not _REHEARSALS.isdisjoint(run.arguments):
+        return False
+    if not arguments:
+        # A rule against `pytest` may well ask for `uv run pytest`, so the line must start with it.
+        return program in _leading_programs(run)
+    if run.program != program or not arguments <= _spelled_out(program, run.arguments):
+        return False
+    if program != "git":
+        return True
+    only_looks = "stash" in arguments and not {"list", "show"}.isdisjoint(run.arguments)
+    return git_verb(run) in arguments and not only_looks
+
+
+@lru_cache(maxsize=1024)
+def _parsed(banned: str) -> _Command:
+    words = banned.split()
+    if len(words) > 1 and (runs := read_runs(banned)):
+        return _Command(runs[0].program, _spelled_out(runs[0].program, runs[0].arguments))
+    return _Command(program_name(words[0]), frozenset())
+
+
+def _leading_programs(run: Invocation) -> list[str]:
+    """The first program as typed, and the one that it starts if it is `sudo` or a shell."""
+    names = []
+    for word in run.written:
+        if "=" in word:
+            continue
+        names.append(program_name(word))
+        if names[-1] not in ("sudo", "bash", "sh"):
+            break
+    return names
+
+
+def _spelled_out(program: str, arguments: list[str]) -> frozenset[str]:
+    """With `-rf` as `-r` and `-f`, and `HEAD:main` as `main`."""
+    found: set[str] = set()
+    for argument in arguments:
+        word = _SAME_WORDS.get(argument.partition("=")[0], argument).lower()
+        if _BUNDLED_FLAGS.fullmatch(word):
+            found.update(f"-{letter}" for letter in word[1:])
+        elif program == "git" and "push" in arguments:
+            found.add(word.rpartition(":")[2].removeprefix("+").removeprefix("refs/heads/"))
+            if word.startswith("+"):
+                found.add("-f")
+        else:
+            found.add(_SAME_VERBS.get(program, {}).get(word, word))
+    return frozenset(found)

@@ -1,0 +1,53 @@
+"""The one table of what programs do to files. It imports nothing, so that hooks can afford it.
+
+Names are as `programs.program_name` gives them. `writes.py` works out the paths of a run.
+"""
+
+
+def _names(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+# They change the paths that they are given.
+REMOVERS = _names("rm rmdir unlink trash shred rimraf remove-item del rd")
+MOVERS = _names("mv move move-item")
+COPIERS = _names("cp copy copy-item ln rsync install")
+FILLERS = _names("tee sponge touch truncate set-content add-content out-file new-item")
+CONVERTERS = _names("dos2unix unix2dos sd")
+DOWNLOADERS = _names("curl wget dd")
+PATCHERS = _names("patch apply_patch applypatch")
+
+# They only read, unless an option or a second operand sends the result to a file.
+FILTERS = _names("sed gsed awk gawk yq sort uniq")
+# They only read, unless told to delete or edit what they find.
+FINDERS = _names("find fd fdfind")
+
+# They write whatever an inline script says.
+INTERPRETERS = _names("python node bun deno tsx ruby perl php")
+
+FORMATTERS = _names("black isort rustfmt swiftformat pint")
+FORMATTERS_WITH_OPTION = _names(
+    "gofmt goimports gofumpt prettier eslint clang-format rubocop shfmt"
+)
+FORMATTERS_WITH_VERB = _names("ruff biome go cargo golangci-lint dotnet dart mix terraform zig")
+
+# They print the files that they are given.
+PRINTERS = _names("cat head tail less more bat nl tac get-content")
+READERS = PRINTERS | _names(
+    """ls dir tree grep egrep fgrep rg ag wc echo printf pwd which type file stat du df diff cmp
+    cut tr jq column comm paste od hexdump strings md5sum sha1sum sha256sum shasum test [ [[ true
+    false sleep date ps whoami uname printenv basename dirname realpath readlink exit return"""
+)
+# They change folders, permissions, processes or the shell, and leave the contents of files alone.
+ARRANGERS = _names("mkdir chmod chown kill source .")
+
+# Git's verbs that leave the working tree alone.
+GIT_READERS = _names(
+    "status diff log show blame grep ls-files ls-tree rev-parse rev-list merge-base add fetch"
+)
+
+# For those who look at a line's words without reading it as a script.
+TAKERS = REMOVERS | MOVERS  # A folder that they are given goes, with all that it holds.
+WRITERS = (
+    TAKERS | COPIERS | FILLERS | CONVERTERS | DOWNLOADERS | FILTERS | _names("perl ruby chmod")
+)
