@@ -29,12 +29,31 @@ def top_of(folder: str) -> str:
     """The real path of the work tree that holds `folder`; else of `folder` itself."""
     real = top = os.path.realpath(folder)
     home = os.path.realpath(os.path.expanduser("~"))
-    while not os.path.exists(os.path.join(top, ".git")):
+    while not is_work_tree(top):
         parent = os.path.dirname(top)
         if parent in (top, home):  # A repository of dotfiles does not make everything one project.
             return real
         top = parent
     return top
+
+
+def is_work_tree(folder: str) -> bool:
+    return os.path.exists(os.path.join(folder, ".git"))
+
+
+def temporary_folder() -> str:
+    chosen = os.environ.get("TMPDIR") or os.environ.get("TEMP")
+    return os.path.realpath(chosen or "/tmp")
+
+
+def is_temporary(path: str) -> bool:
+    """Whether it lies in a folder for temporary files, other than in a home that is there."""
+    home = os.path.realpath(os.path.expanduser("~"))
+    folders = (temporary_folder(), "/tmp", "/private/tmp", "/var/tmp", "/dev")
+    return any(
+        contains(folder, path) and not (contains(folder, home) and contains(home, path))
+        for folder in folders
+    )
 
 
 def contains(folder: str, path: str) -> bool:

@@ -1,0 +1,129 @@
+"""The work trees that a session worked in: its own, and any worktree, nested or other project."""
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from sessions.effects import paths
+from sessions.effects.arguments import UNKNOWN
+from sessions.effects.step import effects_of
+from sessions.model.events import Event, Kind, Status
+from sessions.model.session import Session
+from sessions.projects import contains, is_local, is_temporary, is_work_tree, project_of, top_of
+from sessions.store.history import History
+
+_CALLS = (Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL)
+
+
+@dataclass
+class Visit:
+    """Steps are the session's own, and 0 means never. A subagent's work has no step."""
+
+    top: str
+    changed: bool = False
+    entered: bool = False  # A call ran there, and did not just name a path in it.
+    last_change: int = 0
+    last_call: int = 0
+
+
+def visits_of(history: History, session: Session) -> list[Visit]:
+    """The one that holds the session's result comes first. Its folder must be on this machine."""
+    tour = _Tour(session.cwd)
+    for member in _with_subagents(history, session):
+        for event in history.events(member.number):
+            if event.kind in _CALLS and event.status is not Status.REFUSED:
+                tour.note(event, member.cwd or session.cwd, own=member is session)
+    main = tour.main()
+    others = [visit for visit in tour.visits.values() if visit is not main]
+    return [main, *(visit for visit in others if visit.changed or visit.entered)]
+
+
+def local_path(*parts: str) -> str:
+    """Parts of a path from a log, joined. Empty if they name no place on this machine."""
+    path = ""
+    for part in parts:
+        path = paths.join(path, part) if part else path
+    path = os.path.expanduser(path)
+    return os.path.normpath(path) if UNKNOWN not in path and is_local(path) else ""
+
+
+class _Tour:
+    def __init__(self, start: str) -> None:
+        self._start = Visit(top_of(start), entered=True)
+        self._by_folder: dict[str, Visit] = {}
+        self.visits = {self._start.top: self._start}
+
+    def note(self, event: Event, root: str, *, own: bool) -> None:
+        step = event.step if own else 0
+        effects = effects_of(event, root)
+        for folder in {run.folder for run in effects.runs if not run.layer} or {""}:
+            if place := local_path(root, event.cwd, folder):
+                visit = self._visit(place)
+                visit.entered = True
+                visit.last_call = max(visit.last_call, step)
+        for change in effects.changes:
+            if place := local_path(root, change.path):
+                is_folder = change.action == "update" and os.path.isdir(place)
+                visit = self._visit(place if is_folder else os.path.dirname(place))
+                visit.changed = True
+                visit.last_change = max(visit.last_change, step)
+
+    def main(self) -> Visit:
+        """Of the trees that the session settled in, the one that it changed last."""
+        start = self._start
+        settled = [visit for visit in self.visits.values() if self._settled_in(visit)]
+        latest = max(settled, key=lambda visit: (visit.last_change, visit.changed))
+        if latest.changed:
+            return latest
+        changed = [visit for visit in self.visits.values() if self._holds_all_work(visit)]
+        if len(changed) == 1:
+            return changed[0]
+        return max(settled, key=lambda visit: (visit.last_call, visit is start))
+
+    def _settled_in(self, visit: Visit) -> bool:
+        """Its own tree, another worktree of that project, or a folder that it moved to for good."""
+        start = self._start
+        if visit is start or self._is_sibling_worktree(visit):
+            return True
+        if contains(start.top, visit.top) or not self._is_lasting(visit):
+            return False
+        latest = max(other.last_call for other in self.visits.values())
+        return visit.last_call == latest > start.last_call
+
+    def _holds_all_work(self, visit: Visit) -> bool:
+        """With nothing changed in its own tree: a nested repository, or a project below it."""
+        if not (visit.changed and is_work_tree(visit.top) and self._is_lasting(visit)):
+            return False
+        return visit.entered or not is_work_tree(self._start.top)
+
+    def _is_sibling_worktree(self, visit: Visit) -> bool:
+        return is_work_tree(visit.top) and project_of(visit.top) == project_of(self._start.top)
+
+    def _is_lasting(self, visit: Visit) -> bool:
+        if not os.path.isdir(visit.top) or contains(visit.top, self._start.top):
+            return False
+        return is_temporary(self._start.top) or not is_temporary(visit.top)
+
+    def _visit(self, folder: str) -> Visit:
+        if folder not in self._by_folder:
+            top = top_of(folder)
+            if not is_work_tree(top):  # A plain folder is part of one that was seen before.
+                plain = (known for known in self.visits if self._is_plain_home_of(known, top))
+                top = next(plain, top)
+            self._by_folder[folder] = self.visits.setdefault(top, Visit(top))
+        return self._by_folder[folder]
+
+    def _is_plain_home_of(self, known: str, folder: str) -> bool:
+        is_above_start = known != self._start.top and contains(known, self._start.top)
+        return contains(known, folder) and not is_above_start
+
+
+def _with_subagents(history: History, session: Session) -> Iterator[Session]:
+    members = {session.number: session}
+    waiting = [session]
+    for member in waiting:
+        yield member
+        for child in history.children(member):
+            if child.relation == "subagent" and child.number not in members:
+                members[child.number] = child
+                waiting.append(child)
