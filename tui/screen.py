@@ -64,7 +64,7 @@ class SessionScreen(Screen[None]):
             jobs.run(
                 self,
                 "resume",
-                lambda _: _resumption(session),
+                lambda history: _resumption(history, session),
                 lambda start: self._resume(session, start),
             )
 
@@ -72,7 +72,7 @@ class SessionScreen(Screen[None]):
         from sessions.handoff.resume import resume
 
         if session := self.session:
-            jobs.run(self, "copy", lambda _: resume(session).shell_line(), self.copy)
+            jobs.run(self, "copy", lambda history: resume(history, session).shell_line(), self.copy)
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)
@@ -119,10 +119,10 @@ class SessionScreen(Screen[None]):
             self.app.push_screen(Choose("The agent no longer has this log", offer))
 
 
-def _resumption(session: Session) -> "Start | None":
+def _resumption(history: "History", session: Session) -> "Start | None":
     from sessions.handoff.resume import ArchivedError, resume
 
     try:
-        return resume(session)
+        return resume(history, session)
     except ArchivedError:
         return None

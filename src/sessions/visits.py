@@ -61,12 +61,16 @@ class _Tour:
                 visit = self._visit(place)
                 visit.entered = True
                 visit.last_call = max(visit.last_call, step)
+        changed = []
+        if effects.runs and not effects.idle and self._has_moved(root, event):
+            changed.append(local_path(root, event.cwd))  # What it runs there may change anything.
         for change in effects.changes:
             if place := local_path(root, change.path):
                 is_folder = change.action == "update" and os.path.isdir(place)
-                visit = self._visit(place if is_folder else os.path.dirname(place))
-                visit.changed = True
-                visit.last_change = max(visit.last_change, step)
+                changed.append(place if is_folder else os.path.dirname(place))
+        for visit in map(self._visit, changed):
+            visit.changed = True
+            visit.last_change = max(visit.last_change, step)
 
     def main(self) -> Visit:
         """Of the trees that the session settled in, the one that it changed last."""
@@ -79,6 +83,10 @@ class _Tour:
         if len(changed) == 1:
             return changed[0]
         return max(settled, key=lambda visit: (visit.last_call, visit is start))
+
+    def _has_moved(self, root: str, event: Event) -> bool:
+        place = local_path(root, event.cwd)
+        return bool(place) and self._visit(place) is not self._start
 
     def _settled_in(self, visit: Visit) -> bool:
         """Its own tree, another worktree of that project, or a folder that it moved to for good."""

@@ -37,9 +37,8 @@ class VerifyDialog(Dialog):
 
     def action_run(self) -> None:
         def commands(history: History) -> tuple[list[str], str]:
-            return acceptance_commands(load_ledger(history, self._session)), workspace_of(
-                self._session
-            ).folder
+            folder = workspace_of(history, self._session).folder
+            return acceptance_commands(load_ledger(history, self._session)), folder
 
         jobs.run(self, "commands", commands, lambda found: self._ask(*found))
 
@@ -58,9 +57,9 @@ class VerifyDialog(Dialog):
             )
 
     def _verify(self, history: History, commands: Sequence[str] = ()) -> Writer:
-        reruns = [rerun(command, workspace_of(self._session)) for command in commands]
+        reruns = [rerun(command, workspace_of(history, self._session)) for command in commands]
         return partial(
-            _lines, verify(history, self._session, find_workspace(self._session), reruns)
+            _lines, verify(history, self._session, find_workspace(history, self._session), reruns)
         )
 
 

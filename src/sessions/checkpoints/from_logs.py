@@ -73,7 +73,7 @@ class Watcher:
                 session.number, history.first_changed(session.number, since or 0) or 1
             )
             if any(event.kind in _WORTH_A_SNAPSHOT for event in news) and (
-                store := self._store_of(session)
+                store := self._store_of(history, session)
             ):
                 newest = history.event(session.number, session.steps)
                 self._take(store, session.id, newest.key if newest else "")
@@ -85,9 +85,9 @@ class Watcher:
         except (SessionsError, OSError) as error:
             self.trouble = str(error)
 
-    def _store_of(self, session: Session) -> Store | None:
+    def _store_of(self, history: History, session: Session) -> Store | None:
         """None if it works elsewhere, or has hooks."""
-        workspace = find_workspace(session)
+        workspace = find_workspace(history, session)
         if not workspace or (self._store and not contains(self._store.root, workspace.folder)):
             return None
         if is_excluded(workspace.folder, settings.load().exclude):

@@ -30,7 +30,7 @@ def build_packet(
     step = at or session.steps
     note = safe(note).strip()
     chain = Chain(history, session, step, note)
-    found = find_workspace(session, workspace)
+    found = find_workspace(history, session, workspace)
     quoter = owed.quoter(chain)
     sections = [
         owed.goal(chain, quoter),

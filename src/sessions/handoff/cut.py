@@ -48,7 +48,7 @@ def cut_conversation(
 ) -> NewSession:
     """Write a session that holds all before `step`, from the original log, which stays as it is."""
     before = cut_point(history, session, step)
-    folder = workspace_of(session, workspace).folder
+    folder = workspace_of(history, session, workspace).folder
     note = _note(history, session, step)
     cut = Cut(
         session,

@@ -56,7 +56,7 @@ def deliver(
             raise SessionsError(
                 f"{title_of(packet.target)} is not installed: there is no `{program}` on PATH."
             )
-        found = _workspace(packet.session, workspace, launch, warnings)
+        found = _workspace(history, packet.session, workspace, launch, warnings)
         folder = found.folder if found else packet.session.cwd
         checkpoint = _checkpoint(found, packet, warnings) if found else ""
         how = registry.agent(packet.target).launch
@@ -86,10 +86,10 @@ def still_running(session: Session) -> list[str]:
 
 
 def _workspace(
-    session: Session, chosen: str | None, launch: bool, warnings: list[str]
+    history: History, session: Session, chosen: str | None, launch: bool, warnings: list[str]
 ) -> Workspace | None:
     try:
-        return workspace_of(session, chosen)
+        return workspace_of(history, session, chosen)
     except WorkspaceError as error:
         if launch or chosen is not None or not os.path.isabs(session.cwd):
             raise

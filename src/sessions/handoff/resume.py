@@ -18,7 +18,10 @@ class ArchivedError(SessionsError):
 
 
 def resume(
-    session: Session, workspace: str | None = None, arguments: tuple[str, ...] = ()
+    history: History,
+    session: Session,
+    workspace: str | None = None,
+    arguments: tuple[str, ...] = (),
 ) -> Start:
     title = title_of(session.agent)
     advice = f"`sessions handoff {session.id} --to AGENT` carries on its work."
@@ -37,7 +40,7 @@ def resume(
         raise SessionsError(f"{title} would take this session's id for an option. {advice}")
     return Start(
         command(template, arguments, id=known_as, path=session.path),
-        workspace_of(session, workspace).folder,
+        workspace_of(history, session, workspace).folder,
     )
 
 

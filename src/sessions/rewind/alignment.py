@@ -159,7 +159,7 @@ def locate(
 ) -> tuple[Workspace, Store]:
     """The session's workspace and its store. Our own checkpoints vouch for a folder whose `.git` was deleted."""
     try:
-        workspace = workspace_of(session, chosen)
+        workspace = workspace_of(history, session, chosen)
     except WorkspaceError:
         if chosen is not None or "\0" in session.cwd or not os.path.isabs(session.cwd):
             raise

@@ -138,9 +138,12 @@ class Checks:
                 item.hashes = disk.hashes(newer[:20])
 
     def _is_elsewhere(self, folder: str) -> bool:
-        if "$" in folder or not paths.is_absolute(folder):
+        if "$" in folder or self._disk is None:
             return False
-        return self._disk is not None and self._disk.workspace.relative(folder) is None
+        workspace = self._disk.workspace
+        if workspace.origin:  # A pass in the main checkout says nothing of a worktree.
+            return workspace.relative(folder, workspace.origin) is None
+        return paths.is_absolute(folder) and workspace.relative(folder) is None
 
     def _ended(self, step: int) -> float | None:
         """A subagent's run bears its parent's step, and was over by the parent's next."""

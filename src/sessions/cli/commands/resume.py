@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     launch = in_terminal() and not (args.print or args.json)
     try:
-        start = resume(session, args.workspace, tuple(args.trailing))
+        start = resume(history, session, args.workspace, tuple(args.trailing))
     except ArchivedError as error:
         terminal.warn(str(error))
         if not terminal.confirm("Build it, from the ledger and the last turns?", args.yes):

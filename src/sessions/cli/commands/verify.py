@@ -49,12 +49,12 @@ def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     reruns = []
     if args.run and (commands := acceptance_commands(load_ledger(history, session))):
-        reruns = _run_with_consent(commands, workspace_of(session, args.workspace), args)
+        reruns = _run_with_consent(commands, workspace_of(history, session, args.workspace), args)
     elif args.run:
         terminal.warn(
             "There is no acceptance command to run. Add one with `sessions pin TEXT --check CMD`."
         )
-    report = verify(history, session, find_workspace(session, args.workspace), reruns)
+    report = verify(history, session, find_workspace(history, session, args.workspace), reruns)
     if args.json:
         terminal.print_json(report)
     else:
