@@ -90,7 +90,12 @@ def test_whether_a_run_may_write(line, writes):
 
 @pytest.mark.parametrize(
     ("module", "unwanted"),
-    [("bans", "msgspec"), ("violations", "sessions.language"), ("violations", "sessions.ledger")],
+    [
+        ("bans", "msgspec"),
+        ("writes", "msgspec"),
+        ("violations", "sessions.language"),
+        ("violations", "sessions.ledger"),
+    ],
 )
 def test_a_hook_can_afford_to_import_it(module, unwanted):
     code = f"import sys, sessions.effects.{module}; print({unwanted!r} in sys.modules)"

@@ -2,8 +2,6 @@
 
 import re
 
-from msgspec import Struct
-
 MAX_DEPTH = 12
 MAX_TOKENS = 4000  # A longer line is data, and only its start is read.
 MAX_WORDS = 500
@@ -42,14 +40,17 @@ _FUNCTION_HEAD = re.compile(
 _QUOTES = str.maketrans("", "", "'\"\\")
 
 
-class Command(Struct, gc=False):
-    words: list[str]  # As written, with their quotes.
-    ending: str = ""  # The operator after it.
-    outputs: tuple[tuple[str, str], ...] = ()  # Each redirection's operator and target.
-    stdin: str = ""  # A here-document or here-string.
-    group: "list[Command] | None" = None  # A subshell, in place of words.
-    function: str = ""  # The name that it defines, with `group` as the body.
-    substitutions: "tuple[list[Command], ...]" = ()
+class Command:
+    """A plain class, as are the others that hooks load: msgspec and dataclasses import slowly."""
+
+    def __init__(self, group: "list[Command] | None" = None, function: str = "") -> None:
+        self.words: list[str] = []  # As written, with their quotes.
+        self.ending = ""  # The operator after it.
+        self.outputs: tuple[tuple[str, str], ...] = ()  # Each redirection's operator and target.
+        self.stdin = ""  # A here-document or here-string.
+        self.group = group  # A subshell, in place of words.
+        self.function = function  # The name that it defines, with `group` as the body.
+        self.substitutions: tuple[list[Command], ...] = ()
 
     def __bool__(self) -> bool:
         return bool(self.words or self.group or self.outputs or self.stdin or self.function)
@@ -89,8 +90,8 @@ class _Parser:
         if head:
             self.at = head.end()
             body = self.commands(depth + 1, in_function=True)
-            return Command([], group=body, function=head["declared"] or head["name"]), False
-        command = Command([])
+            return Command(group=body, function=head["declared"] or head["name"]), False
+        command = Command()
         while self.tokens < MAX_TOKENS and (token := _TOKEN.match(self.line, self.at)):
             self.tokens += 1
             kind = token.lastgroup or ""
@@ -104,7 +105,7 @@ class _Parser:
             if kind == "bracket" and text == ")":
                 if in_brackets:
                     break
-                command = Command([])  # A pattern of a `case`.
+                command = Command()  # A pattern of a `case`.
             else:
                 self._extend(command, token, depth)
         return command, True

@@ -9,11 +9,13 @@ def _names(words: str) -> frozenset[str]:
 
 
 # They change the paths that they are given.
-REMOVERS = _names("rm rmdir unlink trash shred rimraf remove-item del rd")
-MOVERS = _names("mv move move-item")
-COPIERS = _names("cp copy copy-item ln rsync install")
-FILLERS = _names("tee sponge touch truncate set-content add-content out-file new-item")
+REMOVERS = _names("rm rmdir unlink trash shred rimraf remove-item ri del erase rd")
+MOVERS = _names("mv move move-item mi ren rename-item")
+COPIERS = _names("cp copy copy-item cpi ln rsync install")
+FILLERS = _names("""tee sponge touch truncate set-content add-content clear-content out-file
+    new-item""")
 CONVERTERS = _names("dos2unix unix2dos sd")
+COMPRESSORS = _names("gzip gunzip bzip2 bunzip2 xz unxz zstd unzstd")
 DOWNLOADERS = _names("curl wget dd")
 PATCHERS = _names("patch apply_patch applypatch")
 
@@ -33,11 +35,15 @@ FORMATTERS_WITH_VERB = _names("ruff biome go cargo golangci-lint dotnet dart mix
 
 # They print the files that they are given.
 PRINTERS = _names("cat head tail less more bat nl tac get-content")
-READERS = PRINTERS | _names(
-    """ls dir tree grep egrep fgrep rg ag wc echo printf pwd which type file stat du df diff cmp
+# No argument makes them write a file.
+STRICT_READERS = PRINTERS | _names(
+    """ls dir grep egrep fgrep wc echo printf pwd which type file stat du df diff cmp
     cut tr jq column comm paste od hexdump strings md5sum sha1sum sha256sum shasum test [ [[ true
     false sleep date ps whoami uname printenv basename dirname realpath readlink exit return"""
 )
+READERS = STRICT_READERS | _names(
+    "tree rg ag"
+)  # An option that is seldom used can make these write.
 # They change folders, permissions, processes or the shell, and leave the contents of files alone.
 ARRANGERS = _names("mkdir chmod chown kill source .")
 
@@ -46,8 +52,18 @@ GIT_READERS = _names(
     "status diff log show blame grep ls-files ls-tree rev-parse rev-list merge-base add fetch"
 )
 
+# Their changes in place are deliberate edits, and not a program's output.
+EDITORS = CONVERTERS | FINDERS | _names("sed gsed awk gawk yq perl ruby sponge")
+
 # For those who look at a line's words without reading it as a script.
 TAKERS = REMOVERS | MOVERS  # A folder that they are given goes, with all that it holds.
 WRITERS = (
-    TAKERS | COPIERS | FILLERS | CONVERTERS | DOWNLOADERS | FILTERS | _names("perl ruby chmod")
+    TAKERS
+    | COPIERS
+    | FILLERS
+    | CONVERTERS
+    | COMPRESSORS
+    | DOWNLOADERS
+    | FILTERS
+    | _names("perl ruby chmod")
 )

@@ -5,8 +5,6 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from msgspec import Struct, structs
-
 from sessions.effects import paths
 from sessions.effects.arguments import (
     MAX_VALUE_CHARS,
@@ -37,23 +35,36 @@ _PIPES = ("|", "|&")
 Indices = tuple[int, ...]  # Of runs, in the line's list of them.
 
 
-class Invocation(Struct, gc=False):
+class Invocation:
     """One program, with wrappers such as `sudo`, `uv run`, `python -m` and `bash -c` taken off."""
 
-    # Its name in lower case, without folder, version or `.exe`. Empty for a bare redirection.
-    program: str
-    arguments: list[str]
-    path: str = ""  # The program as written.
-    # Relative to where the line starts, or absolute. It holds "$" where the line does not tell.
-    folder: str = ""
-    layer: str = ""  # Such as "ssh build-1" or "container web". Empty on this machine.
-    stdin: str = ""
-    outputs: tuple[tuple[str, str], ...] = ()  # Each redirection's operator and target.
-    piped: bool = False  # Its output goes to the next run.
-    vouched: bool = False  # If the line exits 0, this ran and succeeded.
-    conditional: bool = False  # It may not have run, even if the line exits 0.
-    needs: Indices = ()  # Earlier runs that succeeded if this one ran.
-    written: Sequence[str] = ()  # Its words as typed, with their quotes and wrappers.
+    def __init__(
+        self,
+        program: str,
+        arguments: list[str],
+        *,
+        folder: str = "",
+        layer: str = "",
+        stdin: str = "",
+        outputs: tuple[tuple[str, str], ...] = (),
+        conditional: bool = False,
+        needs: Indices = (),
+        written: Sequence[str] = (),
+    ) -> None:
+        # Its name in lower case, without folder, version or `.exe`. Empty for a bare redirection.
+        self.program = program
+        self.arguments = arguments
+        self.path = ""  # The program as written.
+        # Relative to where the line starts, or absolute. It holds "$" where the line does not tell.
+        self.folder = folder
+        self.layer = layer  # Such as "ssh build-1" or "container web". Empty on this machine.
+        self.stdin = stdin
+        self.outputs = outputs  # Each redirection's operator and target.
+        self.piped = False  # Its output goes to the next run.
+        self.vouched = False  # If the line exits 0, this ran and succeeded.
+        self.conditional = conditional  # It may not have run, even if the line exits 0.
+        self.needs = needs  # Earlier runs that succeeded if this one ran.
+        self.written = written  # Its words as typed, with their quotes and wrappers.
 
     @property
     def text(self) -> str:
@@ -61,20 +72,25 @@ class Invocation(Struct, gc=False):
         return " ".join([self.program, *self.arguments])
 
 
-class _Scope(Struct, gc=False):
+class _Scope:
     """What a subshell gets a copy of."""
 
-    variables: dict[str, list[str]] = {}
-    functions: dict[str, list[Command]] = {}
-    parameters: list[str] | None = None  # Inside a function: its arguments.
-    folder: str = ""
-    previous_folder: str = ""
-    layer: str = ""
-    pipefail: bool = False
-    errexit: bool = False
+    def __init__(self, folder: str = "", layer: str = "") -> None:
+        self.variables: dict[str, list[str]] = {}
+        self.functions: dict[str, list[Command]] = {}
+        self.parameters: list[str] | None = None  # Inside a function: its arguments.
+        self.folder = folder
+        self.previous_folder = ""
+        self.layer = layer
+        self.pipefail = False
+        self.errexit = False
 
     def copy(self) -> "_Scope":
-        return structs.replace(self, variables=dict(self.variables), functions=dict(self.functions))
+        twin = _Scope()
+        vars(twin).update(vars(self))
+        twin.variables = dict(self.variables)
+        twin.functions = dict(self.functions)
+        return twin
 
     def set_parameters(self, values: list[str] | None) -> None:
         self.parameters = values

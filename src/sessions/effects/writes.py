@@ -118,7 +118,7 @@ def _fill(run: Invocation) -> Iterator[WrittenPath]:
         return
     if "-" in run.program:  # PowerShell takes one path, and then the content.
         paths = paths[:1]
-    appends = run.program in ("add-content", "truncate")
+    appends = run.program in ("add-content", "clear-content", "truncate", "sponge")
     appends = appends or has_flag(run.arguments, "a", "--append", "-Append")
     for path in paths:
         yield WrittenPath(path, "update" if appends else "add", certain=run.program != "touch")
@@ -133,6 +133,8 @@ def _copy(run: Invocation) -> Iterator[WrittenPath]:
     is_remote = ":" in destination[2:]
     if not destination or is_remote or "--dry-run" in run.arguments:
         return
+    if run.program == "rsync" and any(word.startswith("--delete") for word in run.arguments):
+        yield WrittenPath(destination, "delete", certain=False)
     is_folder = bool(folder) or len(paths) > 1 or destination.endswith(("/", "."))
     for source in paths:
         if run.program in kinds.MOVERS or run.program == "git":
@@ -150,6 +152,15 @@ def _convert(run: Invocation) -> Iterator[WrittenPath]:
     elif not has_flag(run.arguments, "p", "--preview"):
         paths = operands(run.arguments, ("-f",))[2:]  # After the pattern and its replacement.
         yield from map(WrittenPath, paths)
+
+
+def _compress(run: Invocation) -> Iterator[WrittenPath]:
+    """They replace the file that they are given, unless told to keep it."""
+    keeps = any(has_flag(run.arguments, letter) for letter in "cktl")
+    keeps = keeps or not {"--stdout", "--keep", "--test", "--list"}.isdisjoint(run.arguments)
+    if not keeps and ("zstd" not in run.program or "--rm" in run.arguments):
+        for path in operands(run.arguments, ("-o", "-S")):
+            yield WrittenPath(path, "update")
 
 
 def _sed(run: Invocation) -> Iterator[WrittenPath]:
@@ -299,6 +310,7 @@ _FINDING_TARGETS: dict[str, Callable[[Invocation], Iterator[WrittenPath]]] = {
     **dict.fromkeys(kinds.FILLERS, _fill),
     **dict.fromkeys(kinds.COPIERS | kinds.MOVERS, _copy),
     **dict.fromkeys(kinds.CONVERTERS, _convert),
+    **dict.fromkeys(kinds.COMPRESSORS, _compress),
     **dict.fromkeys(kinds.DOWNLOADERS, _download),
     **dict.fromkeys(kinds.PATCHERS, _patch),
     **dict.fromkeys(kinds.FINDERS, _find),

@@ -63,7 +63,7 @@ _OPEN_STATEMENT = re.compile(
 # It lays down a rule only as part of an order.
 _ADJUNCT = re.compile(r"(?:without|following|using|(?:ignor|leav|exclud)ing) ")
 _REVIEW = re.compile(
-    r"^\W*(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
+    r"^[^\w\n]*+(?:(?:high|medium|low|critical) severity|severity\W+\w+|\[?p[0-3]\]|potential issue|nitpick|suggested fix)",
     re.IGNORECASE | re.MULTILINE,
 )
 

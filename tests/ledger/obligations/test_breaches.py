@@ -94,7 +94,7 @@ def test_a_likely_breach_is_pointed_to_without_a_verdict(rule, step):
         ("Don't modify the tests.", edit("tests/test_new.py", action="add")),
         ("必须分别修改 a.py 和 b.py。", edit("a.py")),
         ("必须按类别删除 logs/ 目录。", shell("rm -r logs")),
-        ("一定要看看要不要修改 a.py。", edit("a.py")),
+        ("必须先判断要不要修改 a.py。", edit("a.py")),
         ("config.yaml 不要改。", edit("a.py")),
         ("Keep src/app.py short.", shell("mv src/app.py src/main.py")),
         ("Don't commit secrets.", shell("git commit -m x")),

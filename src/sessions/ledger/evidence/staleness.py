@@ -5,10 +5,10 @@ from collections.abc import Container
 
 from sessions.effects.arguments import UNKNOWN, has_flag
 from sessions.effects.file_kinds import is_code, language_of
+from sessions.effects.program_kinds import EDITORS
 from sessions.effects.step import Change, Effects
 from sessions.ledger.evidence.file_activity import Work
 
-_EDITORS = frozenset({"sed", "gsed", "perl", "find"})
 _MERGING = frozenset({"pull", "merge", "rebase", "cherry-pick"})
 _MERGED = re.compile(r"(?m)^(?:Auto-merging |CONFLICT \(.*\): Merge conflict in )(.+)$")
 # The list of files under git's word on a merge, or the end of that list where `tail` cut off the rest.
@@ -33,7 +33,7 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
     run = effects.runs[change.run]
     if language_of(change.path):
         return not change.path.startswith(UNKNOWN)
-    if run.program in _EDITORS and change.action == "update":
+    if run.program in EDITORS and change.action == "update":
         return not change.path.startswith(UNKNOWN) or change.path == UNKNOWN
     if change.action == "delete":
         return (
