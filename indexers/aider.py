@@ -135,7 +135,7 @@ def _noted(writer: EventWriter, text: str, proposed: dict[str, list[str]]) -> No
         sent, cached, received = (
             _count(note[name] or "0") for name in ("sent", "cached", "received")
         )
-        writer.recorder.spend(max(sent - cached, 0), cached, received)
+        writer.spend(whole_input=sent, cache_read=cached, output=received)
     writer.info.model = note["model"] or writer.info.model
     writer.info.version = note["version"] or writer.info.version
 

@@ -62,11 +62,14 @@ class Messages(DocumentReader):
         writer.time = seconds(message.get("ts"))
         content = message["content"]
         if metrics := message.get("metrics"):
-            cached = metrics.get("cacheReadTokens", 0)
-            writer.recorder.spend(
-                max(metrics.get("inputTokens", 0) - cached, 0), cached, metrics.get("outputTokens")
-            )
             writer.info.model = (message.get("modelInfo") or {}).get("id", writer.info.model)
+            writer.spend(
+                call_id=key,
+                whole_input=metrics.get("inputTokens"),
+                cache_read=metrics.get("cacheReadTokens"),
+                cache_write=metrics.get("cacheWriteTokens"),
+                output=metrics.get("outputTokens"),
+            )
         events: list[Event | None] = []
         for index, block in enumerate(
             content if isinstance(content, list) else [{"type": "text", "text": content}]

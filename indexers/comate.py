@@ -67,10 +67,11 @@ class Chat(DocumentReader):
             return
         writer.time = seconds(message.get("completedAt")) or writer.time
         for model in (message.get("modelUsage") or {}).get("models") or ():
-            cached = model.get("cacheReadTokens", 0)
             writer.info.model = model.get("modelId", "")
-            writer.recorder.spend(
-                max(model.get("promptTokens", 0) - cached, 0), cached, model.get("completionTokens")
+            writer.spend(
+                whole_input=model.get("promptTokens"),
+                cache_read=model.get("cacheReadTokens"),
+                output=model.get("completionTokens"),
             )
         fullness = message.get("tokenUsage") or {}
         writer.recorder.memory.context = fullness.get("contextUsed", 0)
@@ -92,7 +93,7 @@ class Chat(DocumentReader):
         if kind in _SPEECH:
             event = writer.say(_SPEECH[kind], key, text_of(element.get("content")))
         elif kind == "EXCEPTION":
-            event = writer.say(Kind.NOTICE, key, text_of(element.get("content")), name="error")
+            event = writer.failure(key, text_of(element.get("content")))
         elif kind == "TOOL":
             event = self._tool(writer, element)
         else:

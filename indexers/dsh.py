@@ -151,9 +151,13 @@ class HarnessLog(LineReader[LogState]):
         usage = data.get("usage")
         self.state.reply = seq
         writer.info.model = (message.get("source") or {}).get("model") or writer.info.model
-        if usage and not writer.inherited:
-            writer.recorder.spend(
-                usage.get("inputTokens"), usage.get("cacheReadTokens"), usage.get("outputTokens")
+        if usage:
+            writer.spend(
+                call_id=message.get("id"),
+                fresh=usage.get("inputTokens"),
+                cache_read=usage.get("cacheReadTokens"),
+                cache_write=usage.get("cacheWriteTokens"),
+                output=usage.get("outputTokens"),
             )
         kinds = {"text": Kind.REPLY, "reasoning": Kind.THINKING}
         key = message.get("id") or f"seq{seq}"
@@ -221,8 +225,8 @@ def _turn_end(writer: EventWriter, reason: Json, key: str) -> Event | None:
     if reason.get("kind") == "aborted":
         return writer.interrupt(key)
     if reason.get("kind") == "error":
-        return writer.put(
-            Kind.NOTICE, key, text_of((reason.get("error") or reason).get("message")), name="error"
+        return writer.failure(
+            key, text_of((reason.get("error") or reason).get("message")) or "Error"
         )
     return None
 

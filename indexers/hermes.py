@@ -21,7 +21,7 @@ from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo
 from sessions.indexers.families.chat import assistant_events
 from sessions.model.events import Event, Kind, Status
-from sessions.model.session import SessionInfo, Tokens
+from sessions.model.session import SessionInfo
 
 TOOLS = {
     "terminal": Tool(Kind.COMMAND, "command", folder="workdir"),
@@ -145,7 +145,9 @@ class Store(DatabaseReader[Reading]):
         fresh, written, cached, output = (
             sum(row.get(name, 0) for row in chain) for name in _TOKENS.split()
         )
-        info.tokens = Tokens(fresh + written, cached, output)
+        self.session(info.id).spend_in_all(
+            fresh=fresh, cache_write=written, cache_read=cached, output=output
+        )
 
     def _take(self, writer: EventWriter, row: Json, keys: list[str]) -> None:
         writer.time = seconds(row.get("timestamp"))

@@ -55,9 +55,11 @@ def _take(writer: EventWriter, message: Json, key: str) -> None:
     writer.time = seconds(extra.get("timestamp")) or writer.time
     if message["role"] == "assistant":
         usage = (extra.get("response") or {}).get("usage") or {}
-        cached = (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
-        writer.recorder.spend(
-            usage.get("prompt_tokens", 0) - cached, cached, usage.get("completion_tokens")
+        writer.spend(
+            whole_input=usage.get("prompt_tokens"),
+            cache_read=(usage.get("prompt_tokens_details") or {}).get("cached_tokens"),
+            cache_write=usage.get("cache_creation_input_tokens"),
+            output=usage.get("completion_tokens"),
         )
         assistant_events(writer, message | {"tool_calls": None}, key)
         for action in extra.get("actions") or ():

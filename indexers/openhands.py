@@ -15,7 +15,7 @@ from sessions.indexers.base.tools import Tool, text_of
 from sessions.indexers.families.editor_tool import EDITOR_TOOLS, begin_call
 from sessions.model.batch import Batch
 from sessions.model.events import Event, Kind, Status
-from sessions.model.session import SessionInfo, Tokens
+from sessions.model.session import SessionInfo
 
 TOOLS = EDITOR_TOOLS | {
     "terminal": Tool(Kind.COMMAND, "command"),
@@ -71,9 +71,12 @@ class EventFiles(Reader[FolderState]):
                 for name, each in metrics.items()
                 if ":" not in name
             ]
-            names = ("prompt_tokens", "cache_read_tokens", "completion_tokens")
-            total, cached, output = (sum(usage.get(name, 0) for usage in usages) for name in names)
-            info.tokens = Tokens(max(total - cached, 0), cached, output)
+            self.session(info.id).spend_in_all(
+                whole_input=sum(usage.get("prompt_tokens", 0) for usage in usages),
+                cache_read=sum(usage.get("cache_read_tokens", 0) for usage in usages),
+                cache_write=sum(usage.get("cache_write_tokens", 0) for usage in usages),
+                output=sum(usage.get("completion_tokens", 0) for usage in usages),
+            )
 
     def _take(self, writer: EventWriter, record: Json) -> None:
         key = str(record["id"])
@@ -96,7 +99,7 @@ class EventFiles(Reader[FolderState]):
                 kept = [each for keys in context.values() for each in keys]
                 writer.compaction(key, text_of(record.get("summary")), kept_keys=kept)
             case "ConversationErrorEvent":
-                writer.say(Kind.NOTICE, key, record.get("detail"), name="error")
+                writer.failure(key, record.get("detail"))
         if keys := [event.key for event in events if event]:
             context[key] = keys
 

@@ -45,7 +45,7 @@ def _step(writer: EventWriter, step: Json, key: str) -> None:
     response = step.get("llm_response") or {}
     writer.time = local_seconds(step.get("timestamp"))
     if usage := response.get("usage"):
-        writer.recorder.spend(usage.get("input_tokens"), 0, usage.get("output_tokens"))
+        writer.spend(fresh=usage.get("input_tokens"), output=usage.get("output_tokens"))
     writer.say(Kind.REPLY, key, response.get("content"))
     for call in step.get("tool_calls") or ():
         begin_call(writer, call["call_id"], call["name"], call["arguments"], key)
@@ -58,7 +58,7 @@ def _step(writer: EventWriter, step: Json, key: str) -> None:
             output,
             *((Status.OK, 0) if result["success"] else (Status.ERROR, None)),
         )
-    writer.say(Kind.NOTICE, f"{key}.error", step.get("error"), name="error")
+    writer.failure(f"{key}.error", step.get("error"))
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:

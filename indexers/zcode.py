@@ -14,9 +14,11 @@ from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.opencode.messages import Conversation, Events, Message, Reading
 from sessions.indexers.families.opencode.store import Store
 from sessions.model.events import Event, Kind, Status
-from sessions.model.session import Tokens
 
-_USAGE = "input_tokens cache_read_input_tokens output_tokens"
+_USAGE = (
+    "id model_id started_at input_tokens cache_read_input_tokens cache_creation_input_tokens"
+    " output_tokens"
+)
 
 
 class ZCodeConversation(Conversation):
@@ -107,16 +109,23 @@ class ZCodeStore(Store):
         conversation.exit_codes = {
             call["tool_call_id"]: call["exit_code"] for call in calls if len(call) == 2
         }
+        conversation.metered = bool(self._of_session("model_usage", "input_tokens", session["id"]))
         conversation.goals = self._goals(session["id"])
         return conversation
 
     def conclude(self, conversation: Conversation) -> None:
-        info = conversation.main.info
-        if calls := self._of_session("model_usage", _USAGE, info.id):
-            total, cached, output = (
-                sum(call.get(name, 0) for call in calls) for name in _USAGE.split()
+        recorder = conversation.main
+        for place, call in enumerate(self._of_session("model_usage", _USAGE, recorder.info.id), 1):
+            recorder.spend(
+                seconds(call.get("started_at")),
+                call_id=call.get("id") or place,
+                model=call.get("model_id"),
+                whole_input=call.get("input_tokens"),
+                cache_read=call.get("cache_read_input_tokens"),
+                cache_write=call.get("cache_creation_input_tokens"),
+                output=call.get("output_tokens"),
             )
-            info.tokens = Tokens(max(total - cached, 0), cached, output)
+        recorder.memory.context = 0
         if isinstance(conversation, ZCodeConversation):
             conversation.record_goals(until=math.inf)
 

@@ -11,7 +11,6 @@ from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import Tool, text_of
 from sessions.model.events import FileChange, Kind, Status
-from sessions.model.session import Tokens
 
 TOOLS = {
     "terminal": Tool(Kind.COMMAND, "command"),
@@ -37,16 +36,12 @@ class Threads(DatabaseReader[Progress]):
         self.start_over(session_id)
         writer = EventWriter(self.session(session_id), TOOLS)
         info = writer.info
-        usage = thread.get("cumulative_token_usage") or {}
         info.title = row.get("summary", "")
         info.cwd = row.get("folder_paths", "").partition("\n")[0]
         info.parent = row.get("parent_id", "")
         info.relation = "subagent" if row.get("parent_id") else ""
         info.model = (thread.get("model") or {}).get("model", "")
-        fresh = usage.get("input_tokens", 0) + usage.get("cache_creation_input_tokens", 0)
-        info.tokens = Tokens(
-            fresh, usage.get("cache_read_input_tokens", 0), usage.get("output_tokens", 0)
-        )
+        self.attempt(_count, writer, thread)
         for index, message in enumerate(messages):
             moment = (
                 row.get("created_at")
@@ -63,6 +58,29 @@ class Threads(DatabaseReader[Progress]):
                     message,
                     f"message{index}",
                 )
+
+
+def _count(writer: EventWriter, thread: Json) -> None:
+    """A thread has a running total, or else an entry for each request."""
+    total = thread.get("cumulative_token_usage") or {}
+    if any(total.values()):
+        writer.recorder.spend_in_all(**_counts(total))
+        return
+    requests = thread.get("request_token_usage") or {}
+    if isinstance(requests, list):  # The oldest threads have no ids for them.
+        requests = dict(enumerate(requests, 1))
+    for request, usage in requests.items():
+        writer.spend(call_id=request, **_counts(usage))
+    writer.recorder.memory.context = 0
+
+
+def _counts(usage: Json) -> Json:
+    return {
+        "fresh": usage.get("input_tokens"),
+        "cache_read": usage.get("cache_read_input_tokens"),
+        "cache_write": usage.get("cache_creation_input_tokens"),
+        "output": usage.get("output_tokens"),
+    }
 
 
 def _message(writer: EventWriter, message: Json, key: str) -> None:

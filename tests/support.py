@@ -4,17 +4,21 @@ import time
 
 from sessions.model.batch import Batch, Update
 from sessions.model.session import SessionInfo
+from sessions.model.usage import TOTAL, ModelCall
 from sessions.store import writer
 from sessions.store.history import History
 from sessions.store.sanitize import screen
 
 
-def stored(changes, session_id="s1", agent="codex", history=None, **info):
+def stored(changes, session_id="s1", agent="codex", history=None, tokens=None, **info):
     """Apply `changes` (events, amendments) to a session, and return the history and that session."""
     history = history or History()
-    [update] = screen(
-        Batch([Update(SessionInfo(id=session_id, **info), list(changes))], b"")
-    ).updates
+    update = Update(SessionInfo(id=session_id, **info), list(changes))
+    if tokens:
+        update.calls = [
+            ModelCall(key=TOTAL, input=tokens.input, cache_read=tokens.cached, output=tokens.output)
+        ]
+    [update] = screen(Batch([update], b"")).updates
     with history.database:
         writer.store(history, agent, None, update, time.time())
     return history, history.find(session_id)

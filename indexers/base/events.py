@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
+from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.patches import patch_changes
 from sessions.indexers.base.recorder import Recorder
 from sessions.indexers.base.records import loads
@@ -56,6 +57,15 @@ class EventWriter:
     def prompt(self, key: object, text: str | None) -> Event | None:
         """What the user role said. In a subagent's session that is its parent, and no person."""
         return self.say(Kind.TASK if self.info.relation == "subagent" else Kind.PROMPT, key, text)
+
+    def failure(self, key: object, text: str | None) -> Event | None:
+        """An error from the model's service, which may be a usage limit."""
+        notice = self.say(Kind.NOTICE, key, text)
+        return notice and name_failure(notice)
+
+    def spend(self, **usage: Any) -> None:
+        """Count the model call that this record tells of. Takes what `Recorder.spend` does."""
+        self.recorder.spend(self.time, inherited=self.inherited, **usage)
 
     def compaction(self, key: object, summary: str, **kept: Any) -> Event:
         summary = summary.strip()

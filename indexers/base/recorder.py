@@ -10,12 +10,15 @@ from msgspec import Struct
 from sessions.model.batch import Amend, Change, Retract, Undo, Update
 from sessions.model.events import Event
 from sessions.model.session import SessionInfo
+from sessions.model.usage import TOTAL, ModelCall, Quota
 
 MAX_OPEN_CALLS = 256
 MAX_RECENT_KEYS = 256
 
 _NO_INFO = SessionInfo(id="")
 _MAX_COUNT = 1 << 62
+_MAX_TOKENS = 1 << 40  # Beyond any real count, and small enough for millions to be summed.
+_UNIQUE_ID_CHARS = 20  # A shorter id may be a counter, which other sessions have too.
 
 ValueT = TypeVar("ValueT")
 
@@ -28,6 +31,8 @@ class Memory(Struct):
     context: int = 0
     occurrences: dict[str, int] = {}
     goal: str = ""  # The objective that is set and not yet met.
+    call_time: float | None = None  # Of the latest model call that had no id.
+    calls_then: int = 0  # How many such calls had that time.
 
 
 class Recorder:
@@ -37,6 +42,8 @@ class Recorder:
         self._anew = anew
         self._changes: list[Change] = []
         self._unsent: dict[str, Event] = {}
+        self._calls: list[ModelCall] = []
+        self._quotas: dict[int, Quota] = {}
 
     def key(self, time: float | None, *content: object) -> str:
         """A key for an event with no id of its own: a hash of its time and content, and which such event it is."""
@@ -95,22 +102,92 @@ class Recorder:
         self._unsent.pop(key, None)
         self.memory.open_calls.pop(key, None)
 
-    def spend(self, fresh: int | None = 0, cached: int | None = 0, output: int | None = 0) -> None:
-        """Count one model call. `fresh` is the input that was not read from the cache."""
-        tokens = self.info.tokens
-        tokens.input += fresh or 0
-        tokens.cached += cached or 0
-        tokens.output += output or 0
-        self.memory.context = (fresh or 0) + (cached or 0)
+    def spend(
+        self,
+        time: float | None,
+        *,
+        call_id: object = None,
+        model: object = None,
+        fresh: object = 0,
+        whole_input: object = None,
+        cache_read: object = 0,
+        cache_write: object = 0,
+        cache_write_1h: object = 0,
+        output: object = 0,
+        inherited: bool = False,
+    ) -> ModelCall:
+        """Count one model call, from the values in a log. The same `call_id` again is that call.
+
+        The input is either `fresh`, or `whole_input` where the log includes the cache in it.
+        The model is the session's unless it is given.
+        """
+        model = model or self.info.model
+        call = ModelCall(
+            key=str(call_id or ""),
+            time=time,
+            model=model if type(model) is str else "",
+            input=_tokens(fresh),
+            cache_read=_tokens(cache_read),
+            cache_write=_tokens(cache_write),
+            cache_write_1h=_tokens(cache_write_1h),
+            output=_tokens(output),
+            inherited=inherited,
+        )
+        if whole_input is not None:
+            call.input = max(_tokens(whole_input) - call.context, 0)
+        call.unique = len(call.key) >= _UNIQUE_ID_CHARS
+        context = call.context
+        if call.key != TOTAL:
+            self.memory.context = context
+        # An inherited call is of use only if it can be told from its original.
+        if (context or call.output) and (call.unique or not inherited):
+            call.key = call.key or self._call_key(call)
+            self._calls.append(call)
+        return call
+
+    def spend_in_all(self, **counts: Any) -> None:
+        """Set the session's total, for a log that has no usage by call. Takes what `spend` does."""
+        self._calls = [call for call in self._calls if call.key != TOTAL]
+        total = self.spend(None, call_id=TOTAL, **counts)
+        if not total.context and not total.output:  # It still replaces an earlier total.
+            self._calls.append(total)
+
+    def correct(self, call: ModelCall) -> None:
+        """Say more of a call that `spend` returned, such as which model answered it."""
+        if call.key:
+            self._calls.append(call)
+
+    def allowance(self, quota: Quota) -> None:
+        self._quotas[quota.window_minutes] = quota
 
     def drain(self) -> Update:
         _reset_odd_fields(self.info, _NO_INFO)
-        _reset_odd_fields(self.info.tokens, _NO_INFO.tokens)
-        update = Update(msgspec.structs.replace(self.info), self._changes, self._anew)
+        update = Update(
+            msgspec.structs.replace(self.info),
+            self._changes,
+            anew=self._anew,
+            calls=self._calls,
+            quotas=list(self._quotas.values()),
+        )
         self._changes = []
         self._unsent = {}
+        self._calls = []
+        self._quotas = {}
         self._anew = False
         return update
+
+    def _call_key(self, call: ModelCall) -> str:
+        memory = self.memory
+        memory.calls_then = memory.calls_then + 1 if call.time == memory.call_time else 1
+        memory.call_time = call.time
+        return f"{call.time}.{memory.calls_then}:{call.context}:{call.output}"
+
+
+def _tokens(count: object) -> int:
+    """A count of tokens from a log; 0 if it is none."""
+    if type(count) is int:
+        return count if 0 < count < _MAX_TOKENS else 0
+    return _tokens(int(count)) if type(count) is float else 0
 
 
 def _reset_odd_fields(value: Struct, defaults: Struct) -> None:

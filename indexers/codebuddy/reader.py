@@ -60,13 +60,14 @@ class Items(LineReader[ItemState]):
                 info.parent = folder.parent.name
                 info.relation = "subagent"
         if usage := provided.get("usage"):
-            cached = sum(
-                each.get("cached_tokens") or 0 for each in usage.get("inputTokensDetails") or ()
-            )
-            writer.recorder.spend(
-                max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens")
-            )
             info.model = provided.get("model") or info.model
+            details = usage.get("inputTokensDetails") or ()
+            writer.spend(
+                call_id=provided.get("messageId") or record.get("id"),
+                whole_input=usage.get("inputTokens"),
+                cache_read=sum(detail.get("cached_tokens") or 0 for detail in details),
+                output=usage.get("outputTokens"),
+            )
         events = self._events(writer, record, provided)
         if "id" in record:
             self.state.trail.add(record["id"], events)

@@ -11,7 +11,6 @@ from sessions.indexers.base.records import Json, read_text
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo
 from sessions.indexers.copilot.todos import Row, replay
 from sessions.model.events import Event, Kind, Status
-from sessions.model.session import Tokens
 
 TOOLS = {
     "bash": Tool(Kind.COMMAND, "command"),
@@ -33,6 +32,7 @@ _STILL_RUNNING = re.compile(
 _GUIDANCE = re.compile(r'\n\nTool "[^"]*" \w+\. Additional guidance from')
 _ANSWER = re.compile(r"\AUser (?:selected|responded): ")
 _NAME = re.compile(r"^(?:name|summary): +[\"']?([^|>\s].*?)[\"']?$", re.MULTILINE)
+_COUNTS = ("inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens")
 _BULKY = ("system.message", "model.", "hook.start", "assistant.turn_")
 
 
@@ -44,6 +44,8 @@ class LogState(State):
     shells: dict[str, str] = {}  # The key of the command that each background shell runs.
     trigger: str = ""
     metered: bool = False  # Whether this version logs the usage of each model call.
+    totals: dict[str, int] = {}  # If not, those of the last shutdown.
+    unmetered_output: int = 0  # And the output since.
 
 
 class EventLog(LineReader[LogState]):
@@ -93,8 +95,10 @@ class EventLog(LineReader[LogState]):
         writer.info.model = data.get("model") or writer.info.model
         writer.say(Kind.THINKING, numbered(key, 1), data.get("reasoningText"))
         writer.say(Kind.REPLY, key, data.get("content"))
-        if not self.state.metered:
-            writer.info.tokens.output += data.get("outputTokens") or 0
+        if data.get("outputTokens") and not self.state.metered:
+            # Until the session is shut down, an older version tells nothing else.
+            self.state.unmetered_output += data["outputTokens"]
+            self._count_in_all()
 
     def _call(self, writer: EventWriter, data: Json, key: str) -> None:
         name = data["toolName"]
@@ -195,20 +199,36 @@ class EventLog(LineReader[LogState]):
     def _usage(self, writer: EventWriter, data: Json, key: str) -> None:
         usage = data["usage"]
         self.state.metered = True
-        cached = usage.get("cacheReadTokens") or 0
-        writer.recorder.spend(
-            max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens")
+        if self.state.unmetered_output and not self.state.totals:  # It is this call's own.
+            self.state.unmetered_output = 0
+            self._count_in_all()
+        writer.spend(
+            call_id=key,
+            model=usage.get("model"),
+            whole_input=usage.get("inputTokens"),
+            cache_read=usage.get("cacheReadTokens"),
+            cache_write=usage.get("cacheWriteTokens"),
+            output=usage.get("outputTokens"),
         )
         writer.info.context_window = usage.get("maxPromptTokens") or writer.info.context_window
 
     def _shutdown(self, writer: EventWriter, data: Json, key: str) -> None:
         usages = [model["usage"] for model in (data.get("modelMetrics") or {}).values()]
         if usages and not self.state.metered:
-            total, cached, output = (
-                sum(usage.get(name, 0) for usage in usages)
-                for name in ("inputTokens", "cacheReadTokens", "outputTokens")
-            )
-            writer.info.tokens = Tokens(max(total - cached, 0), cached, output)
+            self.state.totals = {
+                name: sum(usage.get(name, 0) for usage in usages) for name in _COUNTS
+            }
+            self.state.unmetered_output = 0
+            self._count_in_all()
+
+    def _count_in_all(self) -> None:
+        totals = self.state.totals
+        self.session(self.source.key).spend_in_all(
+            whole_input=totals.get("inputTokens"),
+            cache_read=totals.get("cacheReadTokens"),
+            cache_write=totals.get("cacheWriteTokens"),
+            output=totals.get("outputTokens", 0) + self.state.unmetered_output,
+        )
 
     def _skill(self, writer: EventWriter, data: Json, key: str) -> None:
         writer.put(
@@ -263,9 +283,7 @@ class EventLog(LineReader[LogState]):
         "skill.invoked": _skill,
         "skill.invoked_ref": _skill,
         "abort": lambda _, writer, data, key: writer.interrupt(key),
-        "session.error": lambda _, writer, data, key: writer.say(
-            Kind.NOTICE, key, data.get("message"), name="error"
-        ),
+        "session.error": lambda _, writer, data, key: writer.failure(key, data.get("message")),
         "session.task_complete": lambda _, writer, data, key: writer.say(
             Kind.REPLY, key, data.get("summary")
         ),

@@ -96,7 +96,7 @@ def _bubble(writer: EventWriter, bubble: Json) -> None:
     key = bubble.get("bubbleId")
     writer.time = seconds(bubble.get("createdAt")) or writer.time
     if (tokens := bubble.get("tokenCount")) and tokens.get("inputTokens"):
-        writer.recorder.spend(tokens["inputTokens"], 0, tokens.get("outputTokens"))
+        writer.spend(call_id=key, fresh=tokens["inputTokens"], output=tokens.get("outputTokens"))
     if bubble["type"] == _PERSON:
         writer.prompt(key, bubble.get("text"))
         return

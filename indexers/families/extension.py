@@ -12,7 +12,6 @@ from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.base.tools import Tool, search_replace_diff, text_of, todo
 from sessions.model.events import Event, Kind, Status
-from sessions.model.session import Tokens
 
 CONVERSATION = "api_conversation_history.json"
 _REPLACE = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
@@ -93,8 +92,11 @@ class Task(DocumentReader):
         info.model = item.get("modelId", "")
         info.parent = item.get("parentTaskId", "")
         info.relation = "subagent" if item.get("parentTaskId") else ""
-        info.tokens = Tokens(
-            item.get("tokensIn", 0), item.get("cacheReads", 0), item.get("tokensOut", 0)
+        writer.recorder.spend_in_all(
+            fresh=item.get("tokensIn"),
+            cache_read=item.get("cacheReads"),
+            cache_write=item.get("cacheWrites"),
+            output=item.get("tokensOut"),
         )
         writer.time = seconds(int(info.id)) if info.id.isdecimal() else None
 

@@ -8,6 +8,7 @@ from typing import ClassVar
 from msgspec import Struct, field
 
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
+from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
@@ -142,9 +143,14 @@ class Entries:
         writer = self.writer
         usage = message.get("usage") or {}
         writer.info.model = message.get("model") or writer.info.model
-        if usage and not writer.inherited:
-            fresh = usage.get("input", 0) + usage.get("cacheWrite", 0)
-            writer.recorder.spend(fresh, usage.get("cacheRead"), usage.get("output"))
+        if usage:
+            writer.spend(
+                call_id=message.get("responseId"),
+                fresh=usage.get("input"),
+                cache_read=usage.get("cacheRead"),
+                cache_write=usage.get("cacheWrite"),
+                output=usage.get("output"),
+            )
         events: list[Event | None] = []
         for index, block in enumerate(message.get("content") or ()):
             if block["type"] == "toolCall":
@@ -163,10 +169,10 @@ class Entries:
                     call and call.status is Status.RUNNING
                 ):  # The calls of an unfinished reply are never run.
                     writer.finish(call, "", Status.REFUSED)
-            name = "interrupt" if stop == "aborted" else "error"
-            events.append(
-                writer.put(Kind.NOTICE, last, text_of(message.get("errorMessage")), name=name)
+            notice = writer.put(
+                Kind.NOTICE, last, text_of(message.get("errorMessage")), name="interrupt"
             )
+            events.append(notice if stop == "aborted" else name_failure(notice))
         return events
 
     def _result(self, message: Json) -> None:

@@ -121,6 +121,8 @@ class Chat(LineReader[ChatState]):
             events = self._user(
                 writer, key, spoken(message.get("displayContent") or content), spoken(content)
             )
+        elif message["type"] == "error":
+            events = [writer.failure(key, spoken(content))]
         elif message["type"] != "gemini":
             events = [writer.say(Kind.NOTICE, key, spoken(content), name=message["type"])]
         elif state.said and spoken(content) == ACKNOWLEDGEMENT:
@@ -154,9 +156,12 @@ class Chat(LineReader[ChatState]):
         counted = self.state.counted
         writer.info.model = message.get("model") or writer.info.model
         if (tokens := message.get("tokens")) and key not in counted:
-            cached = tokens.get("cached", 0)
-            output = tokens.get("output", 0) + tokens.get("thoughts", 0)
-            writer.recorder.spend(max(tokens["input"] - cached, 0), cached, output)
+            writer.spend(
+                call_id=key,
+                whole_input=tokens["input"],
+                cache_read=tokens.get("cached"),
+                output=tokens.get("output", 0) + tokens.get("thoughts", 0),
+            )
             remember(counted, key, writer.recorder.memory.context, _RECENT_REPLIES)
         writer.recorder.memory.context = counted.get(key, 0)
         thoughts = (

@@ -138,9 +138,15 @@ class LegacyReader(_Session):
             status.get("max_context_tokens") or self.out.info.context_window
         )
         if usage := status.get("token_usage"):
-            fresh = usage["input_other"] + usage.get("input_cache_creation", 0)
-            self.out.spend(fresh, usage.get("input_cache_read"), usage.get("output"))
-            self.state.context = self.out.memory.context
+            call = self.out.spend(
+                self.time,
+                call_id=status.get("message_id"),
+                fresh=usage["input_other"],
+                cache_read=usage.get("input_cache_read"),
+                cache_write=usage.get("input_cache_creation"),
+                output=usage.get("output"),
+            )
+            self.state.context = call.context
 
     def _compacted(self) -> None:
         """The summary opens the next context file, and the last two messages follow it."""

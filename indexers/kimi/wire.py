@@ -5,12 +5,16 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
+from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.tools import tagged, text_of, todo
 from sessions.indexers.kimi.stream import Stream
 from sessions.model.events import Compaction, Kind, Status, Todo
+from sessions.model.usage import ModelCall
 
 _REMEMBERED_PROMPTS = 500
 _RULE_FILE = re.compile(r"<!-- From: (.+?) -->\n(.*?)(?=\n<!-- From: |\n`{5,}|\Z)", re.DOTALL)
@@ -63,6 +67,7 @@ class Wire(State):
     shell: str = ""  # The key of the person's own command, whose output follows.
     skill: str = ""  # The key of the last call for a skill, whose body follows.
     rule_files: list[str] = []
+    call: ModelCall | None = None  # That of the step under way.
 
 
 class WireReader(Stream[Wire]):
@@ -80,7 +85,7 @@ class WireReader(Stream[Wire]):
             case "context.append_message":
                 self._message(record["message"])
             case "usage.record":
-                self._count(record["usage"])
+                self._count(record["usage"], record.get("model"))
             case "context.apply_compaction":
                 self._compacted(record)
             case "context.undo":
@@ -161,7 +166,9 @@ class WireReader(Stream[Wire]):
                     ended.text = ended.output.partition("## Approved Plan")[2].lstrip(":\n")
                     ended.output = ""
             case "step.end":
-                self.out.info.model = event.get("model") or self.out.info.model
+                self._step_ended(event.get("model"))
+            case "step.begin":
+                self.state.call = None
 
     def _aside(self, kind: str, record: Json) -> None:
         match kind:
@@ -185,6 +192,8 @@ class WireReader(Stream[Wire]):
             case "interaction.resolved":
                 for question, answer in (record["response"].get("answers") or {}).items():
                     self.note(Kind.ANSWER, text_of(answer), question)
+            case "turn.ended" if record.get("reason") == "failed":
+                self._turn_failed(record.get("error") or {})
             case "turn.cancel":
                 self.note(Kind.NOTICE, "", "interrupt")
             case _ if not kind.startswith((*_PASSED, "interaction.")):
@@ -298,8 +307,29 @@ class WireReader(Stream[Wire]):
             )
             state.goal = ""
 
-    def _count(self, usage: Json) -> None:
-        fresh = (usage.get("inputOther") or 0) + (usage.get("inputCacheCreation") or 0)
-        if not self.inherited:
-            self.state.continued = True
-            self.out.spend(fresh, usage.get("inputCacheRead"), usage.get("output"))
+    def _count(self, usage: Json, alias: object) -> None:
+        if self.inherited:
+            return
+        self.state.continued = True
+        self.state.call = self.out.spend(
+            self.time,
+            model=self.out.info.model or alias,
+            fresh=usage.get("inputOther"),
+            cache_read=usage.get("inputCacheRead"),
+            cache_write=usage.get("inputCacheCreation"),
+            output=usage.get("output"),
+        )
+
+    def _step_ended(self, model: object) -> None:
+        """Usage is logged under an alias from the config. The model's real name comes after it."""
+        call = self.state.call
+        self.state.call = None
+        if model and isinstance(model, str):
+            self.out.info.model = model
+            if call and call.model != model:
+                self.out.correct(replace(call, model=model))
+
+    def _turn_failed(self, error: Json) -> None:
+        name = text_of(error.get("name"))
+        notice = self.note(Kind.NOTICE, text_of(error.get("message")) or name or "The turn failed")
+        name_failure(notice, is_limit="Quota" in name or "RateLimit" in name)

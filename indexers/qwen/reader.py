@@ -117,12 +117,12 @@ def _assistant(
     info = writer.info
     info.model = record.get("model", info.model)
     info.context_window = record.get("contextWindowSize", info.context_window)
-    if (usage := record.get("usageMetadata")) and not writer.inherited:
-        cached = usage.get("cachedContentTokenCount") or 0
-        writer.recorder.spend(
-            max(usage.get("promptTokenCount", 0) - cached, 0),
-            cached,
-            usage.get("candidatesTokenCount"),
+    if usage := record.get("usageMetadata"):
+        writer.spend(
+            call_id=record.get("uuid"),
+            whole_input=usage.get("promptTokenCount"),
+            cache_read=usage.get("cachedContentTokenCount"),
+            output=usage.get("candidatesTokenCount"),
         )
     events = [
         writer.say(Kind.THINKING, numbered(key, 1), spoken(parts, thought=True)),

@@ -83,6 +83,9 @@ def _meta_of(log: str) -> str:
 
 
 class Folders(DocumentReader):
+    _input = 0
+    _output = 0
+
     def load(self) -> list[str]:
         return [self.source.path, *self.source.companions][::2]
 
@@ -115,8 +118,9 @@ class Folders(DocumentReader):
         if meta.get("title_source", "auto") != "auto":  # Else it is the start of the first message.
             info.title = meta["title"]
         stats = meta.get("stats") or {}
-        info.tokens.input += stats.get("session_prompt_tokens", 0)
-        info.tokens.output += stats.get("session_completion_tokens", 0)
+        self._input += stats.get("session_prompt_tokens", 0)
+        self._output += stats.get("session_completion_tokens", 0)
+        writer.recorder.spend_in_all(fresh=self._input, output=self._output)
 
     def _thread_of(self, folder: Folder) -> str:
         threads = find(os.path.dirname(os.path.dirname(folder.log)), Scan())

@@ -12,7 +12,6 @@ from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.base.tools import Tool, brief, tagged, text_of
 from sessions.model.events import Kind, Status
-from sessions.model.session import Tokens
 
 TOOLS = {
     "file_system.bash": Tool(Kind.COMMAND, "command"),
@@ -106,9 +105,10 @@ class Snapshot(DocumentReader):
             "subagent" if info.id.startswith("child-") else "fork" if info.parent else ""
         )
         usage = session.get("tokenUsage") or {}
-        cached = usage.get("cachedInputTokens", 0)
-        info.tokens = Tokens(
-            max(usage.get("inputTokens", 0) - cached, 0), cached, usage.get("outputTokens", 0)
+        writer.recorder.spend_in_all(
+            whole_input=usage.get("inputTokens"),
+            cache_read=usage.get("cachedInputTokens"),
+            output=usage.get("outputTokens"),
         )
         if meta:
             info.title = meta.get("title") or info.title

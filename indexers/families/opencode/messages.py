@@ -7,6 +7,7 @@ from msgspec import field
 
 from sessions.indexers.base.database import Progress
 from sessions.indexers.base.events import EventWriter, numbered
+from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
 from sessions.indexers.base.records import Json
@@ -46,6 +47,7 @@ class Conversation:
         self.reading = reading
         self.main = recorders(session["id"])
         self.undone: Container[str] = ()
+        self.metered = False  # The database has a table of model calls, which is read instead.
         info = self.main.info
         title = session.get("title", "")
         info.cwd = session.get("directory", "")
@@ -70,8 +72,8 @@ class Conversation:
             reading.unfinished = {
                 key: actor for key, actor in reading.unfinished.items() if actor != message.actor
             }
-            if not writer.inherited and (tokens := data.get("tokens")):
-                _spend(writer.recorder, tokens)
+            if data.get("tokens") and not writer.inherited:
+                self._count(writer, message)
         else:
             reading.unfinished[message.id] = message.actor
         events = (
@@ -83,6 +85,23 @@ class Conversation:
             event.undone = message.id in self.undone
         writer.recorder.memory.context = 0  # It is this message's alone, even if that has no event.
         reading.trail.add(message.id, () if message.actor else events)
+
+    def _count(self, writer: EventWriter, message: Message) -> None:
+        data = message.data
+        tokens = data["tokens"]
+        cache = tokens.get("cache") or {}
+        if self.metered:
+            read = (tokens.get("input", 0), cache.get("read", 0), cache.get("write", 0))
+            writer.recorder.memory.context = sum(read)
+            return
+        writer.spend(
+            call_id=message.id,
+            model=data.get("modelID") or (data.get("model") or {}).get("id"),
+            fresh=tokens.get("input"),
+            cache_read=cache.get("read"),
+            cache_write=cache.get("write"),
+            output=tokens.get("output", 0) + tokens.get("reasoning", 0),
+        )
 
     def recorder_of(self, message: Message) -> Recorder:
         return self.main
@@ -132,14 +151,8 @@ class Conversation:
         if error := data.get("error"):
             aborted = "abort" in str(error.get("name") or error.get("type")).lower()
             text = text_of((error.get("data") or error).get("message"))
-            events.append(
-                writer.put(
-                    Kind.NOTICE,
-                    f"{message.id}.error",
-                    text,
-                    name="interrupt" if aborted else "error",
-                )
-            )
+            notice = writer.put(Kind.NOTICE, f"{message.id}.error", text, name="interrupt")
+            events.append(notice if aborted else name_failure(notice))
         return events
 
     def call(self, writer: EventWriter, part: Json, message: Message) -> Event:
@@ -186,9 +199,3 @@ def _from_version_2(message_id: str, kind: str, data: Json) -> Message:
         parts = [{"type": "text", "text": data.get("text"), "synthetic": kind == "synthetic"}]
     data["role"] = "assistant" if kind in ("assistant", "compaction") else "user"
     return Message(message_id, data, list(parts))
-
-
-def _spend(recorder: Recorder, tokens: Json) -> None:
-    cache = tokens.get("cache") or {}
-    output = tokens.get("output", 0) + tokens.get("reasoning", 0)
-    recorder.spend(tokens.get("input", 0) + cache.get("write", 0), cache.get("read"), output)

@@ -10,7 +10,7 @@ from sessions.indexers.base.recorder import remember
 from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import Tool, brief, call_event, text_of
 from sessions.indexers.families.rollout import changes
-from sessions.indexers.families.rollout.results import Result, result_of, status_of
+from sessions.indexers.families.rollout.results import Result, mcp_result, result_of, status_of
 from sessions.indexers.families.rollout.script import calls_in
 from sessions.indexers.families.rollout.shape import Record
 from sessions.indexers.families.rollout.stream import Stream
@@ -107,6 +107,40 @@ def patch_ended(stream: Stream, item: Record) -> None:
         Status.REFUSED if item.status == "declined" else Status.ERROR if failed else Status.OK
     )
     event.ended = stream.time
+
+
+def mcp_ended(stream: Stream, item: Record) -> None:
+    """The item has the true arguments and result, also where a script computed or hid them."""
+    request = item.invocation or item
+    name = f"mcp__{request.server}__{request.tool}"
+    key = item.call_id or item.id or ""
+    out = stream.out
+    if key not in out.memory.open_calls:
+        scripted = [
+            call.key
+            for call in out.memory.open_calls.values()
+            if _SCRIPTED in call.key and _letters(call.name) == _letters(name)
+        ]
+        if scripted:
+            out.rekey(scripted[0], key)
+    output, failed = mcp_result(item)
+    status = Status.ERROR if failed else Status.OK
+    event = out.end(key)
+    if event is None and not key.startswith("exec-"):  # Its output came first.
+        out.amend(key, status=status)
+        return
+    if event is None:
+        event = out.put(stream.event(Kind.TOOL, key=key))
+        event.name = name
+    event.text = brief(request.arguments)
+    event.output = output
+    event.status = status
+    event.ended = stream.time
+
+
+def _letters(name: str) -> str:
+    """A script calls a tool by a name in which other signs have become underscores."""
+    return re.sub(r"[\W_]", "", name)
 
 
 def agent_started(stream: Stream, item: Record) -> None:

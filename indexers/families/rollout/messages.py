@@ -14,6 +14,7 @@ from sessions.model.events import Compaction, Kind, Status
 
 _REMEMBERED_PROMPTS = 200
 _OPENING_CHARS = 60
+_PHASES = {"commentary": "narration", "final_answer": "final"}
 _WRAPPED = re.compile(
     r"<(?:([a-z]+(?:[_ ][a-z]+)+|skill)\b[^>]*>.*</\1>|/?image\b[^>]*>)", re.DOTALL
 )
@@ -32,7 +33,7 @@ def seen(stream: Stream, record: Record, metadata: Any) -> None:
     )
     if record.role == "assistant":
         if not (metadata and metadata.get("compaction_output")):
-            replied(stream, text_of(parts), shown=False)
+            replied(stream, text_of(parts), record.phase, shown=False)
         return
     labels = (record.internal_chat_message_metadata_passthrough or {}).get(
         "content_item_kinds"
@@ -62,11 +63,14 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
         if state.plan and _APPROVAL.match(text):
             stream.out.amend(state.plan, status=Status.OK)
         state.plan = ""
+        state.failure = ""
 
 
-def replied(stream: Stream, text: str, shown: bool) -> None:
+def replied(stream: Stream, text: str, phase: str | None, shown: bool) -> None:
     plan = _PLAN.search(text) if "<proposed_plan>" in text else None
-    _once(stream, Kind.REPLY, (_PLAN.sub("", text) if plan else text).strip(), shown)
+    key = _once(stream, Kind.REPLY, (_PLAN.sub("", text) if plan else text).strip(), shown)
+    if key and phase in _PHASES:
+        stream.out.amend(key, name=_PHASES[phase])
     if plan and not shown:
         event = stream.note(Kind.PLAN, plan[1].strip())
         event.status = Status.RUNNING

@@ -7,7 +7,7 @@ from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import records_in
 from sessions.indexers.base.scan import Scan
 from sessions.indexers.base.tools import brief, text_of
-from sessions.indexers.families.rollout import calls, files, messages
+from sessions.indexers.families.rollout import calls, files, messages, responses
 from sessions.indexers.families.rollout.shape import Record
 from sessions.indexers.families.rollout.stream import Stream
 from sessions.model.batch import Batch
@@ -167,9 +167,11 @@ class RolloutReader(Stream):
         item = payload.item if payload.type == "item_completed" and payload.item else payload
         match item.type:
             case "token_count":
-                self._count_total(item.info or {})
+                responses.count_running_total(self, item)
             case "agent_message" | "AgentMessage":
-                messages.replied(self, text_of(item.message or item.content), shown=True)
+                messages.replied(
+                    self, text_of(item.message or item.content), item.phase, shown=True
+                )
             case "user_message" | "UserMessage":
                 messages.prompted(self, text_of(item.message or item.content), shown=True)
             case "exec_command_end" | "CommandExecution":
@@ -178,12 +180,15 @@ class RolloutReader(Stream):
                 self.state.has_turns = True
                 self.state.worked = False
                 self.state.twins = {}
+                self.state.failure = ""
+                self.state.retried = False
                 self.out.info.context_window = (
                     item.model_context_window or self.out.info.context_window
                 )
             case "task_complete" | "error":
-                if reason := text_of((item.error or {}).get("message") or item.message):
-                    self.note(Kind.NOTICE, reason, "error")
+                responses.failed(self, item)
+            case "stream_error":
+                responses.retried(self, item)
             case "turn_aborted":
                 self.note(Kind.NOTICE, "", "interrupt")
             case "thread_rolled_back":
@@ -192,27 +197,6 @@ class RolloutReader(Stream):
                 calls.goal_changed(self, item.goal)
             case other if other in _ITEMS:
                 _ITEMS[other](self, item)
-
-    def _count_total(self, info: dict[str, Any]) -> None:
-        """Old rollouts have only these events, which repeat."""
-        total = (info.get("total_token_usage") or {}).get("total_tokens")
-        if self.state.counted is not True and total not in (None, self.state.counted):
-            self.state.counted = total
-            _spend(self, info.get("last_token_usage") or {})
-
-
-def _spend(stream: Stream, usage: dict[str, Any]) -> None:
-    stream.state.context = usage.get("input_tokens") or 0
-    cached = usage.get("cached_input_tokens") or 0
-    if stream.inherited:
-        stream.out.memory.context = stream.state.context
-    else:
-        stream.out.spend(stream.state.context - cached, cached, usage.get("output_tokens"))
-
-
-def _count(stream: Stream, record: Record) -> None:
-    stream.state.counted = True
-    _spend(stream, record.usage)
 
 
 def _think(stream: Stream, record: Record) -> None:
@@ -229,6 +213,8 @@ def _settle(stream: Stream, record: Record) -> None:
 _ITEMS: dict[str, Callable[[Stream, Record], object]] = {
     "patch_apply_end": calls.patch_ended,
     "FileChange": calls.patch_ended,
+    "mcp_tool_call_end": calls.mcp_ended,
+    "McpToolCall": calls.mcp_ended,
     "collab_agent_spawn_end": calls.agent_started,
     "sub_agent_activity": calls.agent_started,
     "SubAgentActivity": calls.agent_started,
@@ -246,6 +232,6 @@ _RECORDS: dict[str, Callable[[Stream, Record], object]] = {
     "reasoning": _think,
     "agent_message": messages.mailed,
     "compacted": messages.compacted,
-    "token_usage_record": _count,
+    "token_usage_record": responses.count,
     "turn_context": _settle,
 }

@@ -3,7 +3,11 @@
 import re
 from typing import Any, NamedTuple
 
+import msgspec
+
 from sessions.indexers.base.records import loads
+from sessions.indexers.base.tools import text_of
+from sessions.indexers.families.rollout.shape import Record
 from sessions.model.events import Status
 
 _HEADER = re.compile(
@@ -48,6 +52,20 @@ def result_of(text: str, printed: bool = False) -> Result:
     ):
         return Result(text, Status.REFUSED if _REFUSAL.search(text[:1000]) else Status.ERROR)
     return _searched(text, text, _PRINTED_EXIT, _PRINTED_PROCESS) if printed else Result(text)
+
+
+def mcp_result(item: Record) -> tuple[str, bool]:
+    """What an MCP call answered, and whether it failed. Older rollouts wrap it in `Ok` or `Err`."""
+    result = item.result or {}
+    error = item.error or result.get("Err")
+    if error:
+        return text_of(error.get("message") if isinstance(error, dict) else error), True
+    result = result.get("Ok") or result
+    structured = result.get("structuredContent")
+    output = text_of(
+        [result.get("content"), structured and msgspec.json.encode(structured).decode()]
+    )
+    return output, item.status == "failed" or bool(result.get("isError"))
 
 
 def _searched(output: str, text: str, exits: re.Pattern[str], processes: re.Pattern[str]) -> Result:

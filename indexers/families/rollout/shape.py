@@ -5,6 +5,7 @@ from typing import Any
 from msgspec import Struct
 
 from sessions.indexers.base.reader import State
+from sessions.model.usage import Quota
 
 
 class Record(Struct, gc=False):
@@ -32,6 +33,8 @@ class Record(Struct, gc=False):
     model_context_window: int | None = None
     usage: Any = None
     info: Any = None
+    response_id: str | None = None
+    rate_limits: Any = None
     # Messages
     role: str | None = None
     content: Any = None
@@ -42,6 +45,9 @@ class Record(Struct, gc=False):
     replacement_history: Any = None
     goal: Any = None
     error: Any = None
+    codex_error_info: Any = None
+    additional_details: Any = None
+    phase: str | None = None
     num_turns: int = 0
     # Calls
     name: str | None = None
@@ -57,6 +63,11 @@ class Record(Struct, gc=False):
     success: bool | None = None
     changes: Any = None
     started_at_ms: int | None = None
+    # MCP calls
+    invocation: "Record | None" = None
+    server: str | None = None
+    tool: Any = None
+    result: Any = None
     # Subagents
     event_id: str | None = None
     agent_path: str | None = None
@@ -87,6 +98,9 @@ class Thread(State):
     counted: Any = (
         None  # The running total of tokens that was last counted; True once exact records appear.
     )
+    quotas: dict[str, Quota] = {}
+    failure: str = ""  # The error of this turn.
+    retried: bool = False  # A request of this turn had to be tried again.
     plan: str = ""
     goal: str = ""
     skills: list[str] = []  # Loaded in this turn.

@@ -5,13 +5,21 @@ from typing import Any
 from sessions.indexers.base.recorder import Recorder, remember, seconds
 from sessions.indexers.base.records import load_file
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.transcript import attachments, boundary, calls, files, messages
-from sessions.indexers.families.transcript.shape import Message, Row, Usage
+from sessions.indexers.families.transcript import (
+    attachments,
+    boundary,
+    calls,
+    files,
+    messages,
+    responses,
+)
+from sessions.indexers.families.transcript.shape import Message, Row
 from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Kind
 
 _LULL_ROWS = 8
 _INSTANT_SECONDS = 0.02
+_PHASES = {"tool_use": "narration", "end_turn": "final"}
 _CONVERSATION = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _PASSED = frozenset(
     [
@@ -73,6 +81,8 @@ class TranscriptReader(Stream):
                 messages.queued(self)
             case _ if row.subtype == "compact_boundary":
                 boundary.crossed(self)
+            case _ if row.subtype == "api_error":
+                responses.retried(self)
             case _ if row.subtype == "local_command" and text_of(row.content).startswith("<"):
                 messages.said(self, text_of(row.content))
         if (
@@ -183,38 +193,23 @@ class TranscriptReader(Stream):
                 self.out.amend(key, inherited=True)
         state.unanswered = []
         state.command = ""
-        if row.is_api_error_message or message.model == "<synthetic>":
-            self.note(
-                Kind.NOTICE,
-                text_of(message.content),
-                "error" if row.is_api_error_message else "notice",
-            )
+        if row.is_api_error_message:
+            responses.failed(self, text_of(message.content))
+            return
+        if message.model == "<synthetic>":
+            self.note(Kind.NOTICE, text_of(message.content), "notice")
             return
         if state.boundary:
             boundary.closed(self)
         self.out.info.model = message.model or self.out.info.model
         if message.usage:
-            self._count(message.id or row.uuid or "", message.usage)
+            responses.count(self, message.id or row.uuid or "", message.usage)
         for block in (
             message.content if isinstance(message.content, list) else [{"text": message.content}]
         ):
             if block.get("type") in ("tool_use", "server_tool_use"):
                 calls.call(self, block)
             elif text := (block.get("text") or "").strip():
-                self.note(Kind.REPLY, text)
+                self.note(Kind.REPLY, text, _PHASES.get(message.stop_reason or "", ""))
             elif text := block.get("thinking"):
                 self.note(Kind.THINKING, text)
-
-    def _count(self, message: str, usage: Usage) -> None:
-        """Every row of a message repeats its usage, and the output grows as it streams."""
-        counted = self.state.counted.get(message)
-        output = usage.output_tokens or 0
-        fresh = (usage.input_tokens or 0) + (usage.cache_creation_input_tokens or 0)
-        cached = usage.cache_read_input_tokens or 0
-        if self.inherited:
-            self.out.memory.context = fresh + cached
-        elif counted is None:
-            self.out.spend(fresh, cached, output)
-        else:
-            self.out.info.tokens.output += max(output - counted, 0)
-        remember(self.state.counted, message, max(output, counted or 0), 32)

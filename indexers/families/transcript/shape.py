@@ -8,11 +8,22 @@ from sessions.indexers.base.reader import State
 from sessions.model.events import Todo
 
 
+class CacheWrites(Struct, gc=False):
+    ephemeral_5m_input_tokens: int | None = None
+    ephemeral_1h_input_tokens: int | None = None
+
+
 class Usage(Struct, gc=False):
+    """That of a message, or of one of the requests that the service made for it."""
+
     input_tokens: int | None = None
     cache_creation_input_tokens: int | None = None
     cache_read_input_tokens: int | None = None
     output_tokens: int | None = None
+    cache_creation: CacheWrites | None = None
+    iterations: "list[Usage] | None" = None
+    type: str | None = None
+    model: str | None = None
 
 
 class Message(Struct, gc=False):
@@ -20,6 +31,7 @@ class Message(Struct, gc=False):
     id: str | None = None
     model: str | None = None
     usage: Usage | None = None
+    stop_reason: str | None = None
 
 
 class Outcome(Struct, gc=False, rename="camel"):
@@ -62,6 +74,9 @@ class Row(Struct, gc=False, rename="camel"):
     is_sidechain: bool | None = None
     is_compact_summary: bool | None = None
     is_api_error_message: bool | None = None
+    error: Any = None
+    quota_limits: Any = None
+    retry_attempt: Any = None
     tool_use_result: Outcome | str | list[Any] | None = None
     tool_denial_kind: str | None = None
     tool_call_ended: str | None = None
@@ -96,7 +111,7 @@ class Transcript(State):
     lull: list[str] = []  # The model's last row, and those after it.
     unanswered: list[str] = []  # The keys of the events among them.
     calls: dict[str, str] = {}  # The call that each recent row made.
-    counted: dict[str, int] = {}  # Output tokens, by recent message.
+    counted: dict[str, int] = {}  # Tokens in all, by recent message.
     queue: list[str] = []
     absorbed: dict[
         str, str

@@ -98,7 +98,7 @@ class _Reading:
         if self.stamp == self.last_stamp:
             return
         version = registry.agent(self.pending.agent).version
-        reread = version != self.version and self.size >= self.last_size
+        reread = version != self.version
         for batch in self._batches() if self._ahead is None else self._ahead:
             self.storing = True
             with self.database:
@@ -186,6 +186,8 @@ def _join(held: Batch, batch: Batch) -> None:
         if earlier := updates.get(update.info.id):
             earlier.info = update.info
             earlier.changes += update.changes
+            earlier.calls += update.calls
+            earlier.quotas += update.quotas
         else:
             held.updates.append(update)
     for description, problem in batch.problems.items():

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from sessions.model.events import Event
 from sessions.model.session import SessionInfo
+from sessions.model.usage import ModelCall, Quota
 
 
 class Amend(Struct):
@@ -34,6 +35,8 @@ class Update(Struct):
     info: SessionInfo
     changes: list[Change] = []
     anew: bool = False  # The changes retell the session from its start, and not from the cursor.
+    calls: list[ModelCall] = []  # Upserts: a known key keeps its time, and its larger counts.
+    quotas: list[Quota] = []
 
 
 class Problem(Struct):

@@ -12,7 +12,7 @@ class Kind(StrEnum):
     PROMPT = "prompt"  # Typed by the person, and nothing else. A slash command reads "/name args".
     ANSWER = "answer"  # The person's answer to the agent's question, which is in `name`.
     TASK = "task"  # What a subagent was told by its parent.
-    REPLY = "reply"
+    REPLY = "reply"  # Where the log tells, `name` is "final", or "narration" in mid-turn.
     THINKING = "thinking"
     COMMAND = "command"  # The shell line.
     EDIT = "edit"  # The paths, one per line; `changes` has the diffs.
@@ -28,7 +28,9 @@ class Kind(StrEnum):
     )
     CONTEXT = "context"  # Other injected text that is worth reading, labelled by `name`.
     COMPACTION = "compaction"  # The summary; `compaction` says what else stayed.
-    NOTICE = "notice"  # From the agent's program. `name` is "error", "interrupt", "resume", "clear" or its own.
+    # From the agent's program. `name` is "error", "limit" (a usage limit stopped the turn), "retry"
+    # (a request failed, and is being tried again), "interrupt", "resume", "clear" or its own.
+    NOTICE = "notice"
     HANDOFF = "handoff"  # Our own words, back in a log. `name` is the packet's id. Only the store sets this.
     REWIND = "rewind"  # A rewind or undo of ours, which no log holds. See `rewound`.
     QUESTION = "question"  # A call that asks the person: each question, with its choices under it.
@@ -112,6 +114,7 @@ class Event(Struct, omit_defaults=True, gc=False):
     )
     inherited: bool = False  # A fork's copy of its parent's event.
     log: str = ""  # The file that `line` counts in, only where it is not the session's.
+    resets: float | None = None  # When a limit is lifted, where the log tells.
 
     @property
     def failed(self) -> bool:

@@ -13,7 +13,7 @@ Relation = Literal["", "subagent", "fork", "handoff"]
 class Tokens(Struct, omit_defaults=True, gc=False):
     """Disjoint counts, each model call once. A fork does not count its parent's."""
 
-    input: int = 0
+    input: int = 0  # Cache writes included.
     cached: int = 0
     output: int = 0
 
@@ -38,7 +38,6 @@ class SessionInfo(Struct, omit_defaults=True, kw_only=True):
     resume_id: str = ""  # What the agent's resume command takes, where that is not the id.
     headless: bool = False  # Started by a script, not by a person.
     context_window: int = 0
-    tokens: Tokens = field(default_factory=Tokens)
 
 
 class Session(SessionInfo, kw_only=True):
@@ -54,6 +53,7 @@ class Session(SessionInfo, kw_only=True):
     compactions: int
     revision: int  # Grows whenever its events change.
     archived: bool  # Its log is gone; we hold the only copy.
+    tokens: Tokens = field(default_factory=Tokens)
 
     def no_such_step(self, step: int) -> SessionsError:
         return SessionsError(

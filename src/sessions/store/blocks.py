@@ -56,6 +56,10 @@ def key_digest(key: str) -> bytes:
     return hashlib.blake2b(key.encode(), digest_size=KEY_BYTES).digest()
 
 
+def digest_set(digests: bytes) -> set[bytes]:
+    return {digests[at : at + KEY_BYTES] for at in range(0, len(digests), KEY_BYTES)}
+
+
 def find_key(digests: bytes, key: str) -> int | None:
     """The step of `key`, given the digests of a whole session."""
     digest = key_digest(key)

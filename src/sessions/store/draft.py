@@ -84,10 +84,7 @@ class Draft:
             return self._steps.get(key)
         if len(self._steps) > _DIRECT_LOOKUPS:
             if self._known is None:
-                size = blocks.KEY_BYTES
-                self._known = {
-                    self._digests[at : at + size] for at in range(0, len(self._digests), size)
-                }
+                self._known = blocks.digest_set(self._digests)
             if blocks.key_digest(key) not in self._known:
                 return None
         return blocks.find_key(self._digests, key)

@@ -7,6 +7,7 @@ from sessions.model.events import Event
 from sessions.model.session import Session, Tokens
 from sessions.store import blocks
 from sessions.store.database import Database, open_history
+from sessions.store.family import walk
 
 _FIELDS = [name for name in Session.__struct_fields__ if name != "tokens"]
 _SELECT = "SELECT input_tokens, cached_tokens, output_tokens, " + ", ".join(
@@ -46,6 +47,37 @@ class History:
         return self.where(
             "number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id
         )
+
+    def subagents(self, session: Session) -> list[Session]:
+        """Those that it spawned itself, oldest first."""
+        return [
+            child
+            for child in self.children(session)
+            if child.relation == "subagent" and child.agent == session.agent
+        ]
+
+    def family(self, session: Session) -> list[Session]:
+        """The session, then its subagents at any depth, each after the one that spawned it."""
+        return [member for member, _ in walk(session, self.subagents)]
+
+    def parent(self, session: Session) -> Session | None:
+        """The session that spawned, forked or handed off to this one, if we hold it."""
+        if not session.parent:
+            return None
+        return self.find(session.parent, None if session.relation == "handoff" else session.agent)
+
+    def lineage(self, session: Session) -> list[Session]:
+        """The session, then those that it was spawned or forked from, nearest first."""
+
+        def above(member: Session) -> list[Session]:
+            parent = self.parent(member)
+            return [parent] if parent and member.relation != "handoff" else []
+
+        return [member for member, _ in walk(session, above)]
+
+    def agents(self) -> set[str]:
+        """The names of the agents that we hold sessions of."""
+        return {name for (name,) in self.database.rows("SELECT DISTINCT agent FROM sessions")}
 
     def where(self, condition: str, *parameters: Any) -> list[Session]:
         return [

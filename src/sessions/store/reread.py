@@ -4,29 +4,38 @@ from collections import defaultdict, deque
 
 from sessions.model.events import Event, Kind, Status
 
+_Record = tuple[str, int | None, float | None]
 
-def merge(held: list[Event], retold: list[Event], keep_missing: bool) -> list[Event]:
+
+def merge(held: list[Event], retold: list[Event], new_reader: bool = False) -> list[Event]:
     """The retold events, with each held one that they lack put back after its old neighbour.
 
-    A log that shrank takes nothing with it. Only a fixed indexer, reading an intact log, may drop events.
+    Nothing is dropped, since a log may have lost what we still hold. But a `new_reader` may
+    understand a record better, and then what it makes of that record replaces the old event.
     """
     places = {event.key: place for place, event in enumerate(retold)}
     held_keys = {event.key for event in held}
     # A log that its agent migrated may give the same event another key.
     rekeyed: defaultdict[tuple[Kind, str], deque[int]] = defaultdict(deque)
+    reinterpreted: defaultdict[_Record, deque[int]] = defaultdict(deque)
     for place, event in enumerate(retold):
         if event.key not in held_keys:
             rekeyed[event.kind, event.text].append(place)
+            if new_reader and event.time:
+                reinterpreted[_record_of(event)].append(place)
 
     missing: defaultdict[int, list[Event]] = defaultdict(list)
     neighbour = -1
     for event in held:
         if event.key in places:
             neighbour = places[event.key]
-            _keep_result(event, retold, neighbour, keep_missing)
-        elif twins := rekeyed.get((event.kind, event.text)):
+            if _lost_its_result(event, retold[neighbour]):
+                retold[neighbour] = event
+        elif event.kind is Kind.REWIND:
+            missing[neighbour].append(event)
+        elif twins := reinterpreted.get(_record_of(event)) or rekeyed.get((event.kind, event.text)):
             neighbour = twins.popleft()
-        elif keep_missing or event.kind is Kind.REWIND:
+        else:
             missing[neighbour].append(event)
 
     merged = missing[-1]
@@ -35,11 +44,10 @@ def merge(held: list[Event], retold: list[Event], keep_missing: bool) -> list[Ev
     return merged
 
 
-def _keep_result(held: Event, retold: list[Event], place: int, keep_missing: bool) -> None:
+def _record_of(event: Event) -> _Record:
+    return event.log, event.line, event.time
+
+
+def _lost_its_result(held: Event, retold: Event) -> bool:
     """The log may have been cut between a call and its result."""
-    if (
-        keep_missing
-        and retold[place].status is Status.RUNNING
-        and held.status is not Status.RUNNING
-    ):
-        retold[place] = held
+    return retold.status is Status.RUNNING and held.status is not Status.RUNNING

@@ -25,6 +25,8 @@ def screen(batch: Batch) -> Batch:
             _checked(update.info, problems),
             list(screen_changes(update.changes, problems)),
             update.anew,
+            calls=update.calls,
+            quotas=update.quotas,
         )
         for update in batch.updates
     ]

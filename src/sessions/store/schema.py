@@ -109,4 +109,38 @@ MIGRATIONS = (
         copy_of = '' OR NOT EXISTS (SELECT 1 FROM sessions AS original WHERE original.id = sessions.copy_of)
     );
     """,
+    """
+    -- One row for each model call; see usage.py. `key` is 0 for a sum of calls that are not known singly.
+    CREATE TABLE model_calls (
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        key INTEGER NOT NULL,
+        time REAL,
+        model TEXT NOT NULL,
+        input INTEGER NOT NULL,
+        cache_read INTEGER NOT NULL,
+        cache_write INTEGER NOT NULL,
+        cache_write_1h INTEGER NOT NULL,
+        output INTEGER NOT NULL,
+        is_unique INTEGER NOT NULL, -- A copy of it in another session has the same key.
+        inherited INTEGER NOT NULL,
+        PRIMARY KEY (session, key)
+    ) WITHOUT ROWID;
+    CREATE INDEX model_calls_by_key ON model_calls (key) WHERE is_unique;
+
+    -- The latest word on each of an account's allowances.
+    CREATE TABLE quotas (
+        agent TEXT NOT NULL,
+        window_minutes INTEGER NOT NULL,
+        used_percent REAL NOT NULL,
+        resets REAL,
+        time REAL NOT NULL,
+        PRIMARY KEY (agent, window_minutes)
+    ) WITHOUT ROWID;
+
+    -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
+    INSERT INTO model_calls
+    SELECT number, 0, NULL, coalesce(model, ''), input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0
+    FROM sessions WHERE input_tokens + cached_tokens + output_tokens > 0;
+    UPDATE sources SET version = 0, stamp = iif(stamp = 'gone', stamp, '');
+    """,
 )

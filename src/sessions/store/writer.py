@@ -8,15 +8,15 @@ from sessions.model.events import Event, Kind
 from sessions.model.session import Session, SessionInfo
 from sessions.model.text import one_line, printable
 from sessions.projects import project_of
-from sessions.store import blocks, own_words, reread
+from sessions.store import blocks, copies, own_words, reread, usage_writer
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
 from sessions.store.sanitize import screen_changes
 
 TITLE_CHARS = 120
-_COPIED = [name for name in SessionInfo.__struct_fields__ if name not in ("id", "tokens")]
-_DESCRIBED = [*_COPIED, "input_tokens", "cached_tokens", "output_tokens", "source", "project"]
+_COPIED = [name for name in SessionInfo.__struct_fields__ if name != "id"]
+_DESCRIBED = [*_COPIED, "source", "project"]
 _COLUMNS = ", ".join(f'"{name}"' for name in _DESCRIBED)
 _HOLES = ", ".join("?" * len(_DESCRIBED))
 _DATED_YEARS = 50 * 365 * 86_400
@@ -28,20 +28,27 @@ def store(
     source: int,
     update: Update,
     modified: float,
-    reading_again: bool = False,
+    new_reader: bool = False,
 ) -> None:
-    """Apply one update. `reread` says that a newer indexer is reading a log that lost nothing."""
+    """Apply one update. `new_reader` says that a newer indexer is reading the log again."""
     database = history.database
-    number, steps, outlived = _describe(database, agent, source, update.info)
+    number, steps = _describe(database, agent, source, update.info)
     update.changes = own_words.set_apart(database, update.changes)
     draft = Draft(history, number)
     if update.anew and steps:
-        _merge_reread(
-            history, number, draft, update.changes, keep_missing=outlived or not reading_again
-        )
+        intact = _merge_reread(history, number, draft, update.changes, new_reader=new_reader)
+        store_calls = usage_writer.replace_calls if intact else usage_writer.merge_calls
+        store_calls(database, number, update.calls)
     else:
         draft.apply(update.changes)
+        if update.calls:
+            usage_writer.add_calls(database, number, update.calls)
     _save(history, number, draft, modified)
+    usage_writer.save_quotas(database, agent, update.quotas)
+    for copy, amendments in copies.settle(history, number, update.calls).items():
+        draft = Draft(history, copy)
+        draft.apply(amendments)
+        _save(history, copy, draft, modified)
 
 
 def rename(history: History, session: Session, title: str) -> None:
@@ -71,56 +78,55 @@ def revise(database: Database, session: int, first_changed: int) -> int:
     return revision
 
 
-def _describe(
-    database: Database, agent: str, source: int, info: SessionInfo
-) -> tuple[int, int, bool]:
+def _describe(database: Database, agent: str, source: int, info: SessionInfo) -> tuple[int, int]:
+    """Store what is known of the session. Returns its number, and how many steps we hold."""
     info.title = one_line(info.title, TITLE_CHARS)
     rows = database.rows(
-        "SELECT number, steps, outlived, cwd, project, title FROM sessions WHERE id = ? AND agent = ?",
+        """SELECT number, steps, cwd, project, title, parent, relation FROM sessions
+        WHERE id = ? AND agent = ?""",
         info.id,
         agent,
     )
-    number, steps, outlived, cwd, project, title = (
-        rows[0] if rows else (None, 0, False, None, "", info.title)
-    )
-    if (
-        cwd != info.cwd
-    ):  # Else keep it: a worktree that is gone by now can no longer name its project.
-        project = project_of(info.cwd)
-    tokens = info.tokens
-    values = (
-        *[getattr(info, name) for name in _COPIED],
-        tokens.input,
-        tokens.cached,
-        tokens.output,
-        source,
-        project,
-    )
-    if number is None:
+    if not rows:
         database.execute(
-            f"INSERT INTO sessions (agent, id, {_COLUMNS}) VALUES (?, ?, {_HOLES})",
-            (agent, info.id, *values),
+            f"""INSERT INTO sessions (agent, id, input_tokens, cached_tokens, output_tokens, {_COLUMNS})
+            VALUES (?, ?, 0, 0, 0, {_HOLES})""",
+            (agent, info.id, *_copied(info), source, project_of(info.cwd)),
         )
-        return database.last_insert_rowid(), 0, False
+        return database.last_insert_rowid(), 0
+
+    [(number, steps, cwd, project, title, parent, relation)] = rows
+    # Otherwise keep it: a worktree that is gone by now can no longer name its project.
+    if cwd != info.cwd:
+        project = project_of(info.cwd)
+    if relation == "fork" and not info.parent:  # A copy, which its log does not say.
+        info.parent = parent
+        info.relation = relation
     database.execute(
         f"UPDATE sessions SET ({_COLUMNS}) = ({_HOLES}), archived = 0 WHERE number = ?",
-        (*values, number),
+        (*_copied(info), source, project, number),
     )
     if title != info.title:
         revise(database, number, steps + 1)
-    return number, steps, outlived
+    return number, steps
+
+
+def _copied(info: SessionInfo) -> list[object]:
+    return [getattr(info, name) for name in _COPIED]
 
 
 def _merge_reread(
-    history: History, number: int, draft: Draft, changes: Sequence[Change], keep_missing: bool
-) -> None:
+    history: History, number: int, draft: Draft, changes: Sequence[Change], new_reader: bool
+) -> bool:
+    """Whether the log still has all that we held."""
     retold = Draft()
     retold.apply(changes)
     held = list(history.events(number))
     for event in held:
         event.step = 0
-    merged = reread.merge(held, retold.tail, keep_missing)
-    if sum(event.kind is not Kind.REWIND for event in merged) > len(retold.tail):
+    merged = reread.merge(held, retold.tail, new_reader)
+    outlived = sum(event.kind is not Kind.REWIND for event in merged) > len(retold.tail)
+    if outlived:
         history.database.execute("UPDATE sessions SET outlived = 1 WHERE number = ?", (number,))
     if merged != held:
         pairs = enumerate(zip(held, merged, strict=False))
@@ -128,6 +134,7 @@ def _merge_reread(
             (index for index, (old, new) in pairs if old != new), min(len(held), len(merged))
         )
         draft.replace_from(same + 1, merged[same:])
+    return not outlived
 
 
 def _save(history: History, number: int, draft: Draft, modified: float) -> None:

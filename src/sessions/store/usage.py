@@ -1,0 +1,118 @@
+"""Tokens by model call, for reports, and the allowances that agents log.
+
+Each call counts once. It belongs to the session that made it, not to the forks, copies and
+subagents that repeat it. Only if we do not hold that session does one of the others stand in.
+"""
+
+import json
+import time
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from sessions.model.usage import Quota
+from sessions.store.history import History
+
+_COUNTED = """
+    FROM model_calls AS call JOIN sessions AS owner ON owner.number = call.session
+    WHERE (?1 IS NULL OR coalesce(call.time, owner.updated) >= ?1)
+    AND (?2 IS NULL OR coalesce(call.time, owner.updated) < ?2)
+    AND call.session IN (SELECT number FROM listed{among})
+    AND (NOT call.inherited OR (
+        NOT EXISTS (
+            SELECT 1 FROM model_calls AS twin WHERE twin.is_unique AND twin.key = call.key
+            AND (NOT twin.inherited OR twin.session < call.session)
+        )
+        -- A parent of which we hold only the total has this call in that.
+        AND NOT EXISTS (
+            SELECT 1 FROM sessions AS parent JOIN model_calls AS total
+            ON total.session = parent.number AND total.key = 0
+            WHERE parent.id = owner.parent AND parent.agent = owner.agent
+        )
+    ))
+"""
+_TIME = "coalesce(call.time, owner.updated)"
+_DAY = f"coalesce(date({_TIME}, 'unixepoch', 'localtime'), '')"
+_MODEL = "coalesce(nullif(call.model, ''), owner.model)"
+_CONTEXT = "iif(call.key, call.input + call.cache_read + call.cache_write + call.cache_write_1h, 0)"
+
+
+class Usage(NamedTuple):
+    """The tokens of one model call, or of several like ones. The five counts are disjoint."""
+
+    session: int  # Its number. A subagent's calls are its own.
+    agent: str
+    project: str
+    model: str  # Empty if the log does not name it.
+    day: str  # In local time, such as "2027-01-04".
+    time: float  # Of the first call. Where the log has none, when the session was last active.
+    calls: int  # 0 where only a session's total is known.
+    context: int  # The most that one of the calls read; 0 where only a total is known.
+    input: int
+    cache_read: int
+    cache_write: int  # Kept for five minutes, or for a time that the log does not give.
+    cache_write_1h: int
+    output: int
+
+
+def usage_by_call(
+    history: History,
+    *,
+    since: float | None = None,
+    until: float | None = None,
+    sessions: Collection[int] | None = None,
+) -> list[Usage]:
+    """Every call, oldest first."""
+    return _grouped(history, "call.key", since=since, until=until, sessions=sessions)
+
+
+def usage_by_day(
+    history: History,
+    *,
+    since: float | None = None,
+    until: float | None = None,
+    sessions: Collection[int] | None = None,
+    tiers: Sequence[int] = (),
+) -> list[Usage]:
+    """A sum for each session, model and day, oldest first.
+
+    Some models cost more above a size of context. Calls on either side of each size in `tiers`
+    are summed apart, so that every sum has one price.
+    """
+    groups = [_MODEL, _DAY, "call.key = 0", *(f"{_CONTEXT} > {size:d}" for size in tiers)]
+    return _grouped(history, ", ".join(groups), since=since, until=until, sessions=sessions)
+
+
+def quotas(history: History, agent: str) -> list[Quota]:
+    """The agent's allowances as last logged, shortest window first, less those reset since."""
+    rows = history.database.rows(
+        """SELECT window_minutes, used_percent, resets, time FROM quotas
+        WHERE agent = ? AND coalesce(resets, time + 60 * window_minutes) > ?
+        ORDER BY window_minutes""",
+        agent,
+        time.time(),
+    )
+    return [Quota(*row) for row in rows]
+
+
+def _grouped(
+    history: History,
+    groups: str,
+    *,
+    since: float | None,
+    until: float | None,
+    sessions: Collection[int] | None,
+) -> list[Usage]:
+    parameters: list[object] = [since, until]
+    among = ""
+    if sessions is not None:
+        among = " WHERE number IN (SELECT value FROM json_each(?3))"
+        parameters.append(json.dumps(list(sessions)))
+    rows = history.database.rows(
+        f"""SELECT call.session, owner.agent, owner.project, {_MODEL}, {_DAY}, min({_TIME}),
+        sum(call.key != 0), max({_CONTEXT}), sum(call.input), sum(call.cache_read),
+        sum(call.cache_write), sum(call.cache_write_1h), sum(call.output)
+        {_COUNTED.format(among=among)}
+        GROUP BY call.session, {groups} ORDER BY min({_TIME}), call.session""",
+        *parameters,
+    )
+    return [Usage(*row) for row in rows]
