@@ -1,6 +1,5 @@
 """Each model call is stored once, with its time and model, and outlives its log."""
 
-import json
 import sqlite3
 import time
 import uuid
