@@ -1,4 +1,4 @@
-"""The pid and lock files that an agent keeps while a session is open.
+"""What an agent shows of an open session: its pid and lock files, and the end of its log.
 
 A crash leaves these files behind, so they only say where to look: `sessions.running` checks
 the process. `sessions status` loads this module, so it imports no reader.
@@ -8,10 +8,12 @@ import os
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
-from sessions.indexers.base.records import load_file
+from sessions.indexers.base.records import load_file, loads
 from sessions.indexers.base.scan import Home, Scan
 
 State = Literal["asking", "limited", "idle", "working"]
+
+_TAIL_BYTES = 1 << 20
 
 
 class Sign(NamedTuple):
@@ -28,27 +30,61 @@ class Sign(NamedTuple):
     since: float = 0
 
 
+class Question(NamedTuple):
+    """Something that the agent has put to the person, in the log's own unmasked words."""
+
+    text: str
+    since: float
+    is_approval: bool = False
+
+
+class Quota(NamedTuple):
+    """One window of an account's usage limit."""
+
+    minutes: int  # The window's length; 0 if the log does not say.
+    used_percent: float
+    resets: float  # 0 if the log does not say.
+
+
+class Glance(NamedTuple):
+    """What the end of a log says about the present, and its steps do not."""
+
+    in_turn: bool | None = None  # None if the log does not mark its turns.
+    question: Question | None = None
+    # The last call has no result and is of a kind that needs approval. It may have got it.
+    may_await_approval: bool = False
+    limited_at: float = 0  # When the last turn ended on a usage limit, if it did.
+    quotas: tuple[Quota, ...] = ()
+
+
 class Presence:
     """How to tell which of an agent's sessions are open, and what they are doing."""
-
-    # The log of a call is the same whether it runs or awaits approval, and only hooks tell.
-    asks_silently = False
 
     def signs(self, home: Home) -> Iterator[Sign]:
         raise NotImplementedError
 
-    def question(self, log: str) -> "Question | None":
-        """What the end of a log shows the agent to be waiting for."""
-        return None
-
-    def turn_is_over(self, log: str) -> bool | None:
-        """Whether the log ends between turns. None if it does not mark them."""
-        return None
+    def glance(self, log: str) -> Glance:
+        """A record of an odd shape may raise."""
+        return Glance()
 
 
-class Question(NamedTuple):
-    call: str  # The key of the step that it is about.
-    since: float
+def last_records(log: str, *needles: bytes) -> Iterator[dict[str, Any]]:
+    """The records near the end of a log that hold one of `needles`, the last one first."""
+    with open(log, "rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(size - _TAIL_BYTES, 0))
+        lines = file.read().split(b"\n")
+    for line in reversed(lines):
+        if any(needle in line for needle in needles):
+            record = loads(line)
+            if isinstance(record, dict):
+                yield record
+
+
+def questions_in(arguments: Any) -> str:
+    """The text of a call that puts `questions` to the person."""
+    questions = arguments["questions"]
+    return " ".join(question.get("question") or question["title"] for question in questions)
 
 
 def json_files(folder: str, pattern: str) -> Iterator[tuple[str, dict[str, Any]]]:

@@ -1,19 +1,113 @@
-"""Codex holds a lock on an empty file for each open thread."""
+"""Codex holds a lock on an empty file for each open thread, and logs its turns and quotas."""
 
 import os
 from collections.abc import Iterator
+from typing import Any
 
-from sessions.indexers.base.presence import Presence, Sign
+from sessions.indexers.base.presence import (
+    Glance,
+    Presence,
+    Question,
+    Quota,
+    Sign,
+    last_records,
+    questions_in,
+    seconds,
+)
+from sessions.indexers.base.records import loads
 from sessions.indexers.base.scan import Home, Scan
 from sessions.indexers.codex import root
 
+Record = dict[str, Any]
+
+_TURN_ENDS = ("task_complete", "turn_aborted")
+_CALLS = ("function_call", "custom_tool_call")
+_ASYNC_ANSWER = b"<send_user_message_question_reply>"
+
 
 class CodexPresence(Presence):
-    asks_silently = True
-
     def signs(self, home: Home) -> Iterator[Sign]:
         for path in Scan().glob(root(home), "thread-writer-locks/[!.]*.lock"):
             yield Sign(os.path.basename(path).removesuffix(".lock"), path)
+
+    def glance(self, log: str) -> Glance:
+        quotas = _quotas(log)
+        marks = ("task_started", *_TURN_ENDS)
+        mark = _last(log, *marks)
+        if mark and mark["payload"]["type"] in _TURN_ENDS:
+            error = mark["payload"].get("error") or {}
+            if error.get("codex_error_info") == "usage_limit_exceeded":
+                return Glance(in_turn=False, limited_at=_time(mark), quotas=quotas)
+            return Glance(in_turn=False, question=_async_question(log), quotas=quotas)
+        call = _open_call(log)
+        return Glance(
+            in_turn=True if mark else None,
+            question=_blocking_question(call) or _async_question(log),
+            may_await_approval=call is not None and _needs_approval(log, call["payload"]),
+            quotas=quotas,
+        )
+
+
+def _last(log: str, *types: str) -> Record | None:
+    """The last record whose payload is of one of these types."""
+    records = last_records(log, *(f'"{name}"'.encode() for name in types))
+    return next((record for record in records if record["payload"].get("type") in types), None)
+
+
+def _open_call(log: str) -> Record | None:
+    outputs = (f"{call}_output" for call in _CALLS)
+    record = _last(log, "task_started", *_CALLS, *outputs)
+    return record if record and record["payload"]["type"] in _CALLS else None
+
+
+def _blocking_question(call: Record | None) -> Question | None:
+    if call is None or call["payload"].get("name") != "request_user_input":
+        return None
+    return Question(questions_in(loads(call["payload"]["arguments"])), _time(call))
+
+
+def _async_question(log: str) -> Question | None:
+    """A question that did not stop the turn. It is open until the person next writes."""
+    for record in last_records(log, b'"async"', b'"UserMessage"', _ASYNC_ANSWER):
+        item = record["payload"].get("item") or record["payload"]
+        if item.get("type") == "UserMessage" or item.get("role") == "user":
+            return None
+        if item.get("delivery") == "async" and item.get("questions"):
+            return Question(questions_in(item), _time(record))
+    return None
+
+
+def _needs_approval(log: str, call: Record) -> bool:
+    """Codex logs no request for approval, so this goes by the turn's policy and the call."""
+    contexts = last_records(log, b'"turn_context"')
+    context = next((each["payload"] for each in contexts if each["type"] == "turn_context"), {})
+    policy = context.get("approval_policy", "never")
+    if policy == "never" or context.get("approvals_reviewer", "user") != "user":
+        return False
+    text = f"{call.get('name')} {call.get('input') or call.get('arguments')}"
+    return policy == "untrusted" or "require_escalated" in text or "apply_patch" in text
+
+
+def _quotas(log: str) -> tuple[Quota, ...]:
+    """A response may come with no windows, so these are the last that were given."""
+    for record in last_records(log, b'"used_percent"'):
+        limits = record["payload"].get("rate_limits") or {}
+        windows = [limits[name] for name in ("primary", "secondary") if limits.get(name)]
+        if windows:
+            return tuple(_quota(window) for window in windows)
+    return ()
+
+
+def _quota(window: Record) -> Quota:
+    return Quota(
+        minutes=int(window.get("window_minutes") or 0),
+        used_percent=float(window["used_percent"]),
+        resets=float(window.get("resets_at") or 0),
+    )
+
+
+def _time(record: Record) -> float:
+    return seconds(record.get("timestamp"))
 
 
 PRESENCE = CodexPresence()

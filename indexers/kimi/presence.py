@@ -1,22 +1,70 @@
-"""Kimi Code keeps a lock file for each open session, which names its process."""
+"""Kimi Code names its process in two files, and logs its turns and its questions."""
 
 import os
 from collections.abc import Iterator
+from typing import Any
 
-from sessions.indexers.base.presence import Presence, Sign, json_files
+from sessions.indexers.base.presence import (
+    Glance,
+    Presence,
+    Question,
+    Quota,
+    Sign,
+    json_files,
+    last_records,
+    questions_in,
+    seconds,
+)
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
+
+_QUOTA_ERROR = "APIProviderQuotaExhaustedError"  # Its HTTP status varies.
 
 
 class KimiPresence(Presence):
     def signs(self, home: Home) -> Iterator[Sign]:
         for path, fields in json_files(root(home), "locks/sessions/*.lock"):
-            yield Sign(
-                session=os.path.basename(path).removesuffix(".lock"),
-                path=path,
-                pid=fields["pid"],
-                host=str(fields.get("hostname") or ""),
-            )
+            yield _sign(os.path.basename(path).removesuffix(".lock"), path, fields)
+        # Since 2.12 the lock is given up a few seconds after each turn, and this file stays.
+        for path, fields in json_files(root(home), "sessions/wd_*/*/presence/*.json"):
+            session_folder = os.path.dirname(os.path.dirname(path))
+            yield _sign(os.path.basename(session_folder), path, fields)
+
+    def glance(self, log: str) -> Glance:
+        answered = set()
+        question = None
+        for record in last_records(log, b'"turn.', b'"interaction.'):
+            match record.get("type"):
+                case "interaction.resolved":
+                    answered.add(record["id"])
+                case "interaction.request" if record["id"] not in answered:
+                    question = _question(record)
+                case "turn.ended":
+                    return _after_turn(record)
+                case "turn.prompt":
+                    return Glance(in_turn=True, question=question)
+        return Glance(question=question)
+
+
+def _sign(session: str, path: str, fields: dict[str, Any]) -> Sign:
+    return Sign(session, path, pid=fields["pid"], host=str(fields.get("hostname") or ""))
+
+
+def _question(record: dict[str, Any]) -> Question:
+    request = record.get("request") or {}
+    since = seconds(record.get("time"))
+    if record.get("kind") == "question":
+        return Question(questions_in(request) if "questions" in request else "", since)
+    display = request.get("display") or {}
+    subject = display.get("command") or request.get("action") or request.get("toolName", "")
+    return Question(subject, since, is_approval=True)
+
+
+def _after_turn(record: dict[str, Any]) -> Glance:
+    if (record.get("error") or {}).get("name") != _QUOTA_ERROR:
+        return Glance(in_turn=False)
+    spent = Quota(minutes=0, used_percent=100, resets=0)
+    return Glance(in_turn=False, limited_at=seconds(record.get("time")), quotas=(spent,))
 
 
 PRESENCE = KimiPresence()

@@ -1,0 +1,1 @@
+"""What each running session is doing, and whether it needs the person."""

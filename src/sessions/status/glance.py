@@ -1,0 +1,15 @@
+"""A look at the end of a session's log, for what its steps do not hold."""
+
+from sessions.indexers import registry
+from sessions.indexers.base.presence import Glance
+from sessions.model.session import Session
+
+
+def glance_at(session: Session) -> Glance:
+    presence = registry.presences().get(session.agent)
+    if presence is None or session.archived:
+        return Glance()
+    try:
+        return presence.glance(session.path)
+    except (OSError, LookupError, TypeError, ValueError, AttributeError):
+        return Glance()  # A record of an odd shape. The steps still tell most of it.
