@@ -38,11 +38,11 @@ def agent(name: str) -> Agent:
 @cache
 def presences() -> dict[str, Presence]:
     """By name, the agents that keep pid or lock files. No other agent is loaded."""
-    return {
-        name: part(name, "PRESENCE")
-        for name in names()
-        if os.path.exists(os.path.join(_FOLDER, name, "presence.py"))
-    }
+    return {name: part(name, "PRESENCE") for name in names() if has_presence(name)}
+
+
+def has_presence(name: str) -> bool:
+    return os.path.exists(os.path.join(_FOLDER, name, "presence.py"))
 
 
 def part(name: str, attribute: str) -> Any:

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from sessions.indexers.base import recorder
 from sessions.indexers.base.records import load_file, loads
 from sessions.indexers.base.scan import Home, Scan
 
@@ -112,5 +113,6 @@ def pid_files(root: str) -> Iterator[tuple[Sign, dict[str, Any]]]:
             yield sign, fields
 
 
-def seconds(milliseconds: object) -> float:
-    return milliseconds / 1000 if isinstance(milliseconds, int | float) else 0
+def seconds(moment: object) -> float:
+    """A logged time as epoch seconds, or 0."""
+    return recorder.seconds(moment) or 0

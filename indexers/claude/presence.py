@@ -1,10 +1,18 @@
 """Claude Code keeps a file for each of its processes, with the session and its state."""
 
 from collections.abc import Iterator
-
 from typing import Any
 
-from sessions.indexers.base.presence import Glance, Presence, Question, Quota, Sign, State, last_records, pid_files, questions_in, seconds
+from sessions.indexers.base.presence import (
+    Glance,
+    Presence,
+    Quota,
+    Sign,
+    State,
+    last_records,
+    pid_files,
+    seconds,
+)
 from sessions.indexers.base.scan import Home
 from sessions.indexers.claude import root
 
@@ -27,7 +35,7 @@ class ClaudePresence(Presence):
             if row.get("type") == "user":
                 break
             if row.get("type") == "assistant":
-                return _after_error(row) if row.get("isApiErrorMessage") else _after_message(row)
+                return _after_error(row) if row.get("isApiErrorMessage") else Glance()
         return Glance()
 
 
@@ -37,18 +45,7 @@ def _after_error(row: dict[str, Any]) -> Glance:
     limits = row.get("quotaLimits") or {}
     window = "_".join(limits.get("rateLimitType", "").split("_")[:2])
     quota = Quota(_WINDOW_MINUTES.get(window, 0), 100, limits.get("resetsAt") or 0)
-    return Glance(limited_at=_time(row), quotas=(quota,))
-
-
-def _after_message(row: dict[str, Any]) -> Glance:
-    for block in row["message"]["content"]:
-        if block.get("name") == "AskUserQuestion":
-            return Glance(question=Question(questions_in(block["input"]), _time(row)))
-    return Glance()
-
-
-def _time(row: dict[str, Any]) -> float:
-    return seconds(row.get("timestamp"))
+    return Glance(limited_at=seconds(row.get("timestamp")), quotas=(quota,))
 
 
 PRESENCE = ClaudePresence()

@@ -14,7 +14,6 @@ from sessions.indexers.base.presence import (
     questions_in,
     seconds,
 )
-from sessions.indexers.base.records import loads
 from sessions.indexers.base.scan import Home, Scan
 from sessions.indexers.codex import root
 
@@ -42,7 +41,7 @@ class CodexPresence(Presence):
         call = _open_call(log)
         return Glance(
             in_turn=True if mark else None,
-            question=_blocking_question(call) or _async_question(log),
+            question=_async_question(log),
             may_await_approval=call is not None and _needs_approval(log, call["payload"]),
             quotas=quotas,
         )
@@ -58,12 +57,6 @@ def _open_call(log: str) -> Record | None:
     outputs = (f"{call}_output" for call in _CALLS)
     record = _last(log, "task_started", *_CALLS, *outputs)
     return record if record and record["payload"]["type"] in _CALLS else None
-
-
-def _blocking_question(call: Record | None) -> Question | None:
-    if call is None or call["payload"].get("name") != "request_user_input":
-        return None
-    return Question(questions_in(loads(call["payload"]["arguments"])), _time(call))
 
 
 def _async_question(log: str) -> Question | None:

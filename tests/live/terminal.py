@@ -18,6 +18,7 @@ def wait_for(condition, explain=lambda: ""):
 class Terminal:
     def __init__(self, folder, *argv):
         self._sockets = tempfile.TemporaryDirectory()
+        self.socket = f"{self._sockets.name}/tmux"
         keep_screen = ("set-option", "-g", "remain-on-exit", "on", ";")
         self._tmux(
             *keep_screen, "new-session", "-d", "-x", "160", "-y", "60", "-c", str(folder), *argv
@@ -49,5 +50,5 @@ class Terminal:
         self._tmux("send-keys", key)
 
     def _tmux(self, *words):
-        argv = ["tmux", "-u", "-f", "/dev/null", "-S", f"{self._sockets.name}/tmux", *words]
+        argv = ["tmux", "-u", "-f", "/dev/null", "-S", self.socket, *words]
         return subprocess.run(argv, check=True, capture_output=True, text=True).stdout

@@ -15,6 +15,7 @@ from sessions.errors import SessionsError, explained
 COMMANDS = {
     "demo": "try the app on a sample history and a scratch repository",
     "index": "read what is new in the agents' logs",
+    "status": "show the running sessions, and which need you",
     "list": "list sessions, newest first",
     "search": "find sessions",
     "show": "print a session's timeline",

@@ -41,12 +41,12 @@ def session_line(
 def fitted(text: str, columns: int, pad: bool = False) -> str:
     """`text` as one line of at most so many columns, where a Chinese character takes two."""
     line = one_line(text, columns)
-    while _columns(line) > columns:
+    while cells_of(line) > columns:
         line = line[:-2] + "…"
-    return line + " " * (columns - _columns(line)) * pad
+    return line + " " * (columns - cells_of(line)) * pad
 
 
-def _columns(line: str) -> int:
+def cells_of(line: str) -> int:
     return len(line) + (
         0 if line.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in line)
     )

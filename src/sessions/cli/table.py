@@ -22,7 +22,9 @@ class Cell(NamedTuple):
     tone: str = "plain"  # A terminal style, or one of the views' tones.
 
 
-def table(columns: Sequence[Column], rows: Sequence[Sequence[Cell]], heads: bool = True) -> Iterator[str]:
+def table(
+    columns: Sequence[Column], rows: Sequence[Sequence[Cell]], heads: bool = True
+) -> Iterator[str]:
     """A column with nothing in it is left out."""
     used = [place for place in range(len(columns)) if any(row[place].text for row in rows)]
     if heads and rows:

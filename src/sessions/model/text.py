@@ -32,6 +32,13 @@ def age(moment: float) -> str:
     )
 
 
+def clock(moment: float) -> str:
+    """A local time, such as "17:30", with its day if that is not today."""
+    then = time.localtime(moment)
+    is_today = then[:3] == time.localtime()[:3]
+    return time.strftime("%H:%M" if is_today else "%a %d %b %H:%M", then)
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

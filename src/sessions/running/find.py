@@ -68,11 +68,10 @@ class Running:
             if key in self.signs:
                 continue
             sign = Sign(note.session, notes.path_of(*key), pid=note.pid, cwd=note.cwd)
-            checkable = note.pid and note.agent not in self._presences
-            if checkable and processes.is_alive(sign, note.agent):
+            if note.pid and processes.is_alive(sign, note.agent):
                 self.signs[key] = sign
                 continue
-            if checkable:
+            if note.pid:
                 self._ended.add(key)
             notes.erase_if_old(note)
 

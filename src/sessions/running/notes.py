@@ -11,7 +11,8 @@ import zlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sessions import folders
+from sessions import atomic, folders
+from sessions.indexers import registry
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "fish", "env", "cmd", "powershell", "pwsh", "sessions"}
 _KEPT_SECONDS = 7 * 86_400
@@ -23,23 +24,20 @@ class Note(NamedTuple):
     agent: str
     session: str
     state: NotedState
-    call: str  # The key of the step that it asks about, where the hook was told.
     cwd: str
-    pid: int  # The agent's process.
+    pid: int  # The agent's process; 0 if its own files name it.
     time: float
 
 
-def record(agent: str, session: str, state: NotedState, cwd: str, call: str = "") -> None:
+def record(agent: str, session: str, state: NotedState, cwd: str) -> None:
     """Called by a hook. No text of the session is kept here: `status` takes that from the log."""
-    earlier = read(agent, session)
-    # Finding the process loads psutil, so it is done between turns and not at every step.
-    pid = earlier.pid if earlier and state == "working" else _agent_pid()
-    note = Note(agent, session, state, call, cwd, pid, time.time())
-    path = path_of(agent, session)
-    draft = f"{path}.{os.getpid()}"
-    with open(draft, "w", encoding="utf-8") as file:
-        json.dump(note, file)
-    os.replace(draft, path)
+    pid = 0
+    if not registry.has_presence(agent):
+        earlier = read(agent, session)
+        # Finding the process loads psutil, so it is done between turns and not at every step.
+        pid = earlier.pid if earlier and state == "working" else _agent_pid()
+    note = Note(agent, session, state, cwd, pid, time.time())
+    atomic.write(path_of(agent, session), json.dumps(note).encode())
 
 
 def erase(agent: str, session: str) -> None:

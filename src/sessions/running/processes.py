@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     import psutil
 
 _CLOCK_SLACK_SECONDS = 5
+_START_SLACK_SECONDS = 1.5  # Linux gives the time of its boot in whole seconds.
 _START_TICKS_FIELD = 19  # In /proc/PID/stat, counted from the field after the program's name.
 
 
@@ -59,7 +60,7 @@ def runs_a_command(sign: Sign, program: str, since: float) -> bool | None:
         return None
     try:
         return any(
-            child.create_time() > since - _CLOCK_SLACK_SECONDS and program not in child.name()
+            child.create_time() > since - _START_SLACK_SECONDS and program not in child.name()
             for child in process.children(recursive=True)
         )
     except psutil.Error:

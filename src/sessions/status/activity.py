@@ -23,7 +23,7 @@ _STEPS_READ = 40
 _DETAIL_CHARS = 200
 _CALL_STARTS_SECONDS = 3  # A call that needs no approval has started by then.
 _LOGGED_LATE_SECONDS = 2  # A call may reach the log just after its hook has fired.
-_CALLS = (Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT, Kind.PLAN)
+_CALLS = (Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT, Kind.PLAN, Kind.QUESTION)
 _SPEECH = (Kind.PROMPT, Kind.ANSWER, Kind.REPLY)
 _VERBS = {Kind.COMMAND: "run", Kind.EDIT: "edit", Kind.TOOL: "use"}
 
@@ -65,6 +65,9 @@ class Observer:
     def _question(self) -> Question | None:
         if self._glance.question or self._glance.in_turn is False:
             return self._glance.question
+        call = _open_call(self._events)
+        if call and call.kind is Kind.QUESTION:
+            return Question(self._headline(call), call.time or 0)
         questions = (glance_at(subagent).question for subagent in self._subagents)
         return next(filter(None, questions), None)
 
@@ -97,6 +100,8 @@ class Observer:
             return ""
         if call.kind is Kind.PLAN:
             return "approve the plan?"
+        if call.kind is Kind.QUESTION:
+            return self._headline(call)
         return f"{_VERBS.get(call.kind, 'allow')} {self._headline(call)}?"
 
     def _limited(self) -> Activity | None:

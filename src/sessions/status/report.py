@@ -20,11 +20,12 @@ def catch_up(history: History, running: Running) -> None:
     config = settings.load()
     pending = survey(history.database, config, {agent for agent, _ in running.signs})
     ids = {session_id for _, session_id in running.signs}
-    sources = {history.source_of(agent, session_id) for agent, session_id in running.signs}
+    sessions = (history.find(session_id, agent) for agent, session_id in running.signs)
+    logs = {session.path for session in sessions if session}
     own = [
         source
         for source in pending
-        if source.number in sources or any(session_id in source.files[0] for session_id in ids)
+        if source.files[0] in logs or any(session_id in source.files[0] for session_id in ids)
     ]
     read_sources(history.database, config, own)
 
