@@ -72,8 +72,9 @@ def _async_question(log: str) -> Question | None:
 
 def _needs_approval(log: str, call: Record) -> bool:
     """Codex logs no request for approval, so this goes by the turn's policy and the call."""
-    contexts = last_records(log, b'"turn_context"')
-    context = next((each["payload"] for each in contexts if each["type"] == "turn_context"), {})
+    records = last_records(log, b'"turn_context"')
+    contexts = (record["payload"] for record in records if record["type"] == "turn_context")
+    context: Record = next(contexts, {})
     policy = context.get("approval_policy", "never")
     if policy == "never" or context.get("approvals_reviewer", "user") != "user":
         return False
