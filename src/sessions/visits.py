@@ -1,7 +1,6 @@
 """The work trees that a session worked in: its own, and any worktree, nested or other project."""
 
 import os
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sessions.effects import paths
@@ -29,7 +28,7 @@ class Visit:
 def visits_of(history: History, session: Session) -> list[Visit]:
     """The one that holds the session's result comes first. Its folder must be on this machine."""
     tour = _Tour(session.cwd)
-    for member in _with_subagents(history, session):
+    for member in history.family(session):
         for event in history.events(member.number):
             if event.kind in _CALLS and event.status is not Status.REFUSED:
                 tour.note(event, member.cwd or session.cwd, own=member is session)
@@ -124,14 +123,3 @@ class _Tour:
     def _is_plain_home_of(self, known: str, folder: str) -> bool:
         is_above_start = known != self._start.top and contains(known, self._start.top)
         return contains(known, folder) and not is_above_start
-
-
-def _with_subagents(history: History, session: Session) -> Iterator[Session]:
-    members = {session.number: session}
-    waiting = [session]
-    for member in waiting:
-        yield member
-        for child in history.children(member):
-            if child.relation == "subagent" and child.number not in members:
-                members[child.number] = child
-                waiting.append(child)

@@ -129,3 +129,25 @@ def test_our_folders_are_private():
     assert {
         stat.S_IMODE(folder.stat().st_mode) for folder in (folders.data("packets"), folders.cache())
     } == {0o700}
+
+
+def test_a_family_is_a_session_and_its_subagents_at_any_depth():
+    prompt = [Event("p", Kind.PROMPT, "hi")]
+    history, root = stored(prompt, "root")
+    stored(prompt, "child", parent="root", relation="subagent")
+    _, grandchild = stored(prompt, "grandchild", parent="child", relation="subagent")
+    stored(prompt, "fork", parent="root", relation="fork")
+    stored(prompt, "stranger", agent="kimi", parent="root", relation="subagent")
+
+    assert [member.id for member in history.family(root)] == ["root", "child", "grandchild"]
+    assert [member.id for member in history.lineage(grandchild)] == ["grandchild", "child", "root"]
+
+
+def test_sessions_that_name_each_other_as_parent_come_once():
+    stored([Event("p", Kind.PROMPT, "hi")], "one", parent="other", relation="subagent")
+    history, other = stored(
+        [Event("p", Kind.PROMPT, "hi")], "other", parent="one", relation="subagent"
+    )
+
+    assert [member.id for member in history.family(other)] == ["other", "one"]
+    assert [member.id for member in history.lineage(other)] == ["other", "one"]

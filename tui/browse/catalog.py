@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.model.ledger import Badges
 from sessions.model.session import Session
+from sessions.store.family import walk
 from sessions.store.history import History
 
 if TYPE_CHECKING:
@@ -123,28 +124,19 @@ class Catalog:
         rows: list[SessionRow] = []
         placed: set[int] = set()
 
+        def shown_below(session: Session) -> list[Session]:
+            shown = [
+                child
+                for child in children.get(session.id, ())
+                if child.relation != "subagent" or session.id in wish.unfolded
+            ]
+            return sorted(shown, key=lambda child: child.started)
+
         def place(top: Session) -> None:
-            stack = [(top, 0)]
-            while stack:
-                session, depth = stack.pop()
-                if session.number not in placed:
-                    placed.add(session.number)
-                    below = children.get(session.id, ())
-                    rows.append(
-                        SessionRow(
-                            session,
-                            min(depth, _MAX_DEPTH),
-                            sum(each.relation == "subagent" for each in below),
-                        )
-                    )
-                    shown = (
-                        each
-                        for each in below
-                        if each.relation != "subagent" or session.id in wish.unfolded
-                    )
-                    stack += [
-                        (each, depth + 1) for each in sorted(shown, key=lambda each: -each.started)
-                    ]
+            for session, depth in walk(top, shown_below, placed):
+                below = children.get(session.id, ())
+                subagents = sum(child.relation == "subagent" for child in below)
+                rows.append(SessionRow(session, min(depth, _MAX_DEPTH), subagents))
 
         for session in ordered:  # A family stands where its first member would.
             if session.relation != "subagent" and session.number not in placed:
@@ -164,8 +156,8 @@ class Catalog:
 
 
 def _ancestor(session: Session, by_id: dict[str, Session]) -> Session:
-    seen = {session.id}
-    while session.parent in by_id and session.parent not in seen:
-        seen.add(session.parent)
-        session = by_id[session.parent]
-    return session
+    def above(member: Session) -> list[Session]:
+        return [by_id[member.parent]] if member.parent in by_id else []
+
+    *_, (top, _) = walk(session, above)
+    return top

@@ -55,7 +55,7 @@ def audit_session(history: History, session: Session) -> Figures:
         false_green=_false(session, (claim for claim in ledger.claims if claim.step >= first)),
         recovery_latency=Latency.of(walk.recoveries),
         summary_conflicts=_false(session, (claim for each in boundaries for claim in each.claims)),
-        tokens=added_tokens([each.tokens for each in _with_subagents(history, session)]),
+        tokens=added_tokens([member.tokens for member in history.family(session)]),
         active_seconds=walk.active_seconds,
         elapsed_seconds=max(session.updated - session.started, 0),
     )
@@ -118,14 +118,3 @@ def _false(session: Session, claims: Iterable[Claim]) -> Share:
         else:
             share.add(Share(unknown=1) if claim.verdict == "unknown" else Share(of=1))
     return share
-
-
-def _with_subagents(history: History, session: Session) -> list[Session]:
-    family = {session.number: session}
-    waiting = [session]
-    while waiting:
-        for child in history.children(waiting.pop()):
-            if child.relation == "subagent" and child.number not in family:
-                family[child.number] = child
-                waiting.append(child)
-    return list(family.values())

@@ -176,9 +176,8 @@ def locate(
 
 def ancestors(history: History, session: Session) -> set[str]:
     """Hooks report a subagent's calls under its root's id, and a fork's inherited ones under its parent's."""
-    ids: set[str] = set()
-    current: Session | None = session
-    while current and current.relation in ("subagent", "fork") and current.parent not in ids:
-        ids.add(current.parent)
-        current = history.find(current.parent)
-    return ids
+    return {
+        member.parent
+        for member in history.lineage(session)
+        if member.relation in ("subagent", "fork")
+    }

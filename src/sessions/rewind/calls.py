@@ -142,7 +142,7 @@ def matches(target: str, path: str) -> bool:
 def steps_of(history: History, session: Session, workspace: Workspace) -> list[Call]:
     """In the order in which they began."""
     own = list(_calls(history, session, workspace, None))
-    steps = [*own, *_delegated(history, session, workspace, own, {session.number})]
+    steps = [*own, *_delegated(history, session, workspace, own)]
     if len(steps) == len(own):
         return own
     clock = 0.0
@@ -172,18 +172,16 @@ def _calls(
 
 
 def _delegated(
-    history: History, parent: Session, workspace: Workspace, calls: list[Call], seen: set[int]
+    history: History, session: Session, workspace: Workspace, own_calls: list[Call]
 ) -> Iterator[Call]:
-    for child in history.children(parent):
-        if child.relation != "subagent" or child.number in seen:
-            continue
-        seen.add(child.number)
+    calls_of = {session.id: own_calls}
+    for child in history.family(session)[1:]:
+        calls = calls_of[child.parent]
         earlier = [step for step in calls if (step.start or 0) <= child.started]
         spawner = next(
             (step for step in calls if step.event.child == child.id),
             earlier[-1] if earlier else None,
         )
         top = spawner.top if spawner else Event("", Kind.SUBAGENT)
-        own = list(_calls(history, child, workspace, top))
-        yield from own
-        yield from _delegated(history, child, workspace, own, seen)
+        calls_of[child.id] = list(_calls(history, child, workspace, top))
+        yield from calls_of[child.id]

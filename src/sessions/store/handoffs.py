@@ -2,6 +2,7 @@
 
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
+from sessions.store.family import walk
 from sessions.store.history import History
 from sessions.store.origins import Origin, origin_of
 
@@ -31,17 +32,13 @@ def handed_on(history: History) -> set[int]:
 
 def last_heir(history: History, session: Session) -> Session | None:
     """Where the work went from this session, however often it was handed on after that."""
-    line = [session]
-    while True:
-        known = {member.number for member in line}
-        heirs = [
-            child
-            for child in history.children(line[-1])
-            if child.relation == "handoff" and child.number not in known
-        ]
-        if not heirs:
-            return line[-1] if len(line) > 1 else None
-        line.append(max(heirs, key=lambda heir: heir.updated))
+
+    def latest_heir(member: Session) -> list[Session]:
+        heirs = [child for child in history.children(member) if child.relation == "handoff"]
+        return sorted(heirs, key=lambda heir: heir.updated)[-1:]
+
+    *_, (last, handoffs) = walk(session, latest_heir)
+    return last if handoffs else None
 
 
 def source_of(history: History, event: Event) -> Origin | None:

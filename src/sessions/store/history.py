@@ -79,6 +79,11 @@ class History:
         """The names of the agents that we hold sessions of."""
         return {name for (name,) in self.database.rows("SELECT DISTINCT agent FROM sessions")}
 
+    def fields(self, names: Iterable[str]) -> list[tuple[Any, ...]]:
+        """These fields of every session and subagent, which is quicker than whole sessions."""
+        columns = ", ".join(f'"{name}"' for name in names)
+        return self.database.rows(f"SELECT {columns} FROM listed")
+
     def where(self, condition: str, *parameters: Any) -> list[Session]:
         return [
             _session(row)
