@@ -30,6 +30,7 @@ COMMANDS = {
     "diff": "compare two checkpoints, or one with now",
     "rewind": "take files back to before a step, or to a checkpoint",
     "undo": "take back the last rewind",
+    "bisect": "find the step after which a command fails",
     "handoff": "hand a session's work to another agent",
     "resume": "carry on a session in its own agent",
     "hooks": "wire checkpoints and obligations into the agents",

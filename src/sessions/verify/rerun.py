@@ -1,26 +1,20 @@
 """Runs an acceptance command again. The caller shows it and gets the person's consent first."""
 
-import os
-import shutil
-import signal
-import subprocess
-import tempfile
-from contextlib import suppress
 from typing import NamedTuple
 
 from sessions.effects.check_tools import KINDS, kinds_of
 from sessions.effects.programs import read_runs
 from sessions.errors import SessionsError
+from sessions.execution import execute
 from sessions.ledger.evidence.check_verdicts import main_runs
 from sessions.ledger.evidence.detect import sight
-from sessions.masking import MASK, mask
+from sessions.masking import MASK
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import CheckKind, Ledger, Outcome
 from sessions.model.text import printable
 from sessions.workspace import Workspace
 
 TIMEOUT = 600
-_OUTPUT_BYTES = 64_000
 _WORST_FIRST: list[Outcome] = ["failed", "blocked", "unknown", "passed"]
 
 
@@ -46,7 +40,7 @@ def acceptance_commands(ledger: Ledger) -> list[str]:
 
 
 def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun:
-    code, output = _execute(command, workspace.folder, timeout)
+    code, output = execute(command, workspace.folder, timeout)
     status = Status.INTERRUPTED if code is None else Status.ERROR if code else Status.OK
     event = Event("", Kind.COMMAND, command, output=output, exit_code=code, status=status)
     seen = sight(
@@ -68,35 +62,3 @@ def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun
     if code is None:
         return Rerun(command, about, "blocked", "timed out", output)
     return Rerun(command, about, "failed" if code else "passed", f"exit {code}", output)
-
-
-def _execute(command: str, folder: str, timeout: float) -> tuple[int | None, str]:
-    """The exit code, or None if it ran out of time, and the end of the output."""
-    with tempfile.TemporaryFile() as sink:
-        process = subprocess.Popen(
-            command,
-            shell=True,
-            executable=shutil.which("bash") if os.name == "posix" else None,
-            cwd=folder,
-            stdin=subprocess.DEVNULL,
-            stdout=sink,
-            stderr=sink,
-            start_new_session=True,
-        )
-        try:
-            code = process.wait(timeout)
-        except subprocess.TimeoutExpired:
-            code = None
-        finally:
-            if process.poll() is None:
-                _stop(process)
-        sink.seek(max(sink.seek(0, os.SEEK_END) - _OUTPUT_BYTES, 0))
-        return code, mask(sink.read().decode(errors="replace"))
-
-
-def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(ProcessLookupError):
-        if hasattr(os, "killpg"):
-            os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
-    process.wait()

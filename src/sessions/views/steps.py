@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, TypeGuard
 
 from sessions.model import summary
 from sessions.model.events import Event, FileChange, Kind, Status
@@ -38,6 +38,7 @@ _IN_MARKDOWN = frozenset(
 _HEADLINE_CHARS = 400
 _FAILURE_LINES = 6
 _LONG_SECONDS = 10
+_LATEST_TIME = 2**32  # A damaged log may hold a time that the system cannot format.
 _EXPORTED_LINES = 60
 _EXPORTED_CHARS = 6000
 
@@ -185,7 +186,9 @@ def _failure(event: Event) -> list[str]:
 
 
 def _duration(event: Event) -> str:
-    if not event.time or not event.ended or event.ended - event.time < _LONG_SECONDS:
+    if not (_is_plausible(event.time) and _is_plausible(event.ended)):
+        return ""
+    if event.ended - event.time < _LONG_SECONDS:
         return ""
     minutes, seconds = divmod(round(event.ended - event.time), 60)
     hours, minutes = divmod(minutes, 60)
@@ -195,4 +198,8 @@ def _duration(event: Event) -> str:
 
 
 def _local_time(form: str, moment: float | None) -> str:
-    return time.strftime(form, time.localtime(moment)) if moment else ""
+    return time.strftime(form, time.localtime(moment)) if _is_plausible(moment) else ""
+
+
+def _is_plausible(moment: float | None) -> TypeGuard[float]:
+    return moment is not None and 0 < moment < _LATEST_TIME

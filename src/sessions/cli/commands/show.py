@@ -13,21 +13,13 @@ from collections.abc import Iterator
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.cli.listing import fitted
+from sessions.cli.painting import STYLES
 from sessions.cli.terminal import Style, paint
 from sessions.model.documents import event_document, session_document
 from sessions.model.session import Session
-from sessions.views.step_notes import Tone
 from sessions.views.steps import DIFF_TONES, Block, StepRow, step_rows
 from sessions.views.timeline_notes import ledger_notes
 
-_STYLES: dict[Tone, Style] = {
-    "good": "good",
-    "bad": "bad",
-    "accent": "accent",
-    "info": "info",
-    "muted": "dim",
-    "faint": "dim",
-}
 _INDENT = " " * 8
 
 
@@ -96,9 +88,9 @@ def _lines(row: StepRow, full: bool) -> Iterator[str]:
         room = terminal.width() - len(_INDENT) - len(row.remark) - len(row.clock) - 4
         head = fitted(row.headline, room)
     number = paint(f"{row.step:5}", "dim")
-    parts = [f"{number} {paint(row.sign, _STYLES[row.tone])} {paint(head, style)}"]
+    parts = [f"{number} {paint(row.sign, STYLES[row.tone])} {paint(head, style)}"]
     if row.remark:
-        parts.append(paint(row.remark, _STYLES[row.outcome_tone]))
+        parts.append(paint(row.remark, STYLES[row.outcome_tone]))
     if row.clock and not row.speech:
         parts.append(paint(row.clock, "dim"))
     yield "  ".join(parts)
@@ -107,7 +99,7 @@ def _lines(row: StepRow, full: bool) -> Iterator[str]:
         below += [line for block in row.details for line in _block(block)]
     else:
         below += [paint(line, "dim") for line in row.failure]
-    below += [paint(f"{note.sign} {note.text}", _STYLES[note.tone]) for note in row.notes]
+    below += [paint(f"{note.sign} {note.text}", STYLES[note.tone]) for note in row.notes]
     yield from (_INDENT + line for line in below)
 
 
@@ -122,6 +114,6 @@ def _block(block: Block) -> Iterator[str]:
         yield paint(block.title, "bold")
     for line in block.text.splitlines():
         if block.form == "diff" and line[:1] in DIFF_TONES:
-            yield paint(line, _STYLES[DIFF_TONES[line[0]]])
+            yield paint(line, STYLES[DIFF_TONES[line[0]]])
         else:
             yield paint(line, "dim" if block.form == "output" else "")
