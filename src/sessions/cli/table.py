@@ -1,20 +1,23 @@
 """Rows of cells as aligned columns that fit the terminal."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from sessions.cli import terminal
 from sessions.cli.listing import cells_of, fitted
 from sessions.cli.terminal import Style, paint
 
 _GAP = "  "
-_TONE_STYLES: dict[str, Style] = {"muted": "dim", "faint": "dim", "plain": ""}
+_TONE_STYLES = {"muted": "dim", "faint": "dim", "plain": ""}
+_COMFORTABLE = 2  # An extra column stays if the others can have this many times their least.
 
 
 class Column(NamedTuple):
     head: str
     right: bool = False
     least: int = 0  # It may be cut down to this width. 0 means that it is never cut.
+    keeps_end: bool = False  # It is cut at its start, as suits a path.
+    is_extra: bool = False  # It is left out where room is short, the last one first.
 
 
 class Cell(NamedTuple):
@@ -22,24 +25,35 @@ class Cell(NamedTuple):
     tone: str = "plain"  # A terminal style, or one of the views' tones.
 
 
-def table(
-    columns: Sequence[Column], rows: Sequence[Sequence[Cell]], heads: bool = True
-) -> Iterator[str]:
+Rows = Sequence[Sequence[Cell]]
+
+
+def table(columns: Sequence[Column], rows: Rows, heads: bool = True) -> Iterator[str]:
     """A column with nothing in it is left out."""
     used = [place for place in range(len(columns)) if any(row[place].text for row in rows)]
     if heads and rows:
         rows = [[Cell(column.head, "dim") for column in columns], *rows]
-    widths = {place: max(cells_of(row[place].text) for row in rows) for place in used}
-    _shrink(widths, columns, terminal.width() - len(_GAP) * (len(used) - 1))
+    room = terminal.width() + len(_GAP)
+    widths = {place: min(max(cells_of(row[place].text) for row in rows), room) for place in used}
+    _drop_extras(widths, columns, room)
+    _shrink(widths, columns, room - len(_GAP) * len(widths))
     for row in rows:
-        cells = (_aligned(row[place], columns[place], widths[place]) for place in used)
+        cells = (_aligned(row[place], columns[place], width) for place, width in widths.items())
         yield _GAP.join(cells).rstrip()
 
 
+def _drop_extras(widths: dict[int, int], columns: Sequence[Column], room: int) -> None:
+    def wanted(place: int) -> int:
+        comfortable = columns[place].least * _COMFORTABLE or widths[place]
+        return min(widths[place], comfortable) + len(_GAP)
+
+    for place in reversed(list(widths)):
+        if columns[place].is_extra and sum(map(wanted, widths)) > room:
+            del widths[place]
+
+
 def _shrink(widths: dict[int, int], columns: Sequence[Column], room: int) -> None:
-    """Take from the widest column that can give, until the row fits."""
-    for place in widths:
-        widths[place] = min(widths[place], room)
+    """Take from the column that has the most to spare, until the row fits."""
     while sum(widths.values()) > room:
         spare = [place for place, width in widths.items() if 0 < columns[place].least < width]
         if not spare:
@@ -48,8 +62,10 @@ def _shrink(widths: dict[int, int], columns: Sequence[Column], room: int) -> Non
 
 
 def _aligned(cell: Cell, column: Column, width: int) -> str:
-    text = cell.text if cells_of(cell.text) <= width else fitted(cell.text, width)
+    text = cell.text
+    if cells_of(text) > width:
+        text = fitted(text[::-1], width)[::-1] if column.keeps_end else fitted(text, width)
     padding = " " * (width - cells_of(text))
-    style = _TONE_STYLES.get(cell.tone, cell.tone)
-    painted = paint(text, style) if text else ""  # type: ignore[arg-type]
+    style = cast(Style, _TONE_STYLES.get(cell.tone, cell.tone))
+    painted = paint(text, style) if text else ""
     return padding + painted if column.right else painted + padding

@@ -1,0 +1,1 @@
+"""Tokens and list-price estimates, by day, project, model, agent or session."""
