@@ -56,6 +56,15 @@ def is_temporary(path: str) -> bool:
     )
 
 
+def remote_address(url: str) -> str:
+    """The same text for a repository's ssh and https URLs."""
+    place = url.lower().rpartition("://")[2]
+    host, slash, path = place.partition("/")
+    name, _, owner = host.rpartition("@")[2].partition(":")
+    parts = (name, "" if owner.isdecimal() else owner, path if slash else "")
+    return "/".join(filter(None, parts)).rstrip("/").removesuffix(".git")
+
+
 def contains(folder: str, path: str) -> bool:
     folder, path = (os.path.normcase(os.path.normpath(each)) for each in (folder, path))
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)

@@ -17,6 +17,9 @@ class CheckPattern(NamedTuple):
     about: Literal["tests", "build", "lint", "types"] = "tests"
 
 
+PricedCount = Literal["input", "cache_read", "cache_write", "cache_write_1h", "output"]
+
+
 class Settings(NamedTuple):
     homes: Sequence[
         str
@@ -27,6 +30,9 @@ class Settings(NamedTuple):
     checkpoint_megabytes: int = 2048
     theme: Literal["ink", "paper"] = "ink"
     keys: Mapping[str, str] = {}
+    bell: bool = True  # The app rings when a session starts to need the person.
+    # Dollars per million tokens, by a model's name or a pattern for it.
+    prices: Mapping[str, Mapping[PricedCount, float]] = {}
 
 
 def load() -> Settings:
@@ -58,6 +64,8 @@ def _validated(text: str) -> dict[str, Any]:
         raise ValueError("; ".join(faults)) from error
     if min(settings.checkpoint_days, settings.checkpoint_megabytes) < 1:
         raise ValueError("checkpoint_days and checkpoint_megabytes must be at least 1")
+    if any(not rate >= 0 for rates in settings.prices.values() for rate in rates.values()):
+        raise ValueError("prices: a price must be 0 or more")
     return settings._asdict() | {"checks": [tuple(check) for check in settings.checks]}
 
 

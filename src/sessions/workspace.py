@@ -13,7 +13,15 @@ from sessions import git, renames
 from sessions.errors import SessionsError
 from sessions.model.events import Kind
 from sessions.model.session import Session, SessionInfo
-from sessions.projects import contains, is_local, is_work_tree, project_of, top_of, under
+from sessions.projects import (
+    contains,
+    is_local,
+    is_work_tree,
+    project_of,
+    remote_address,
+    top_of,
+    under,
+)
 from sessions.repository import Repository
 from sessions.store.history import History
 from sessions.visits import visits_of
@@ -22,7 +30,6 @@ _ADVICE = "On the command line, --workspace FOLDER says where the project is."
 _EDITS_COMPARED = 20
 _CLOCK_SLACK = 0.05
 _WINDOWS_PATH = re.compile(r"[A-Za-z]:[\\/]|\\\\")
-_URL_START = re.compile(r"^(?:[a-z+]+://)?(?:[^/@]*@)?")
 
 
 class WorkspaceError(SessionsError):
@@ -175,9 +182,4 @@ def _same_repository(session: SessionInfo, repository: Repository) -> bool:
         return True
     if session.commit and repository.resolve(session.commit):
         return True
-    return _address(session.remote) in map(_address, repository.remotes())
-
-
-def _address(url: str) -> str:
-    """The same text for a repository's ssh and https URLs."""
-    return _URL_START.sub("", url.lower()).replace(":", "/").rstrip("/").removesuffix(".git")
+    return remote_address(session.remote) in map(remote_address, repository.remotes())

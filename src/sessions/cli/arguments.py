@@ -27,6 +27,32 @@ def add_workspace(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_since(parser: argparse.ArgumentParser, meaning: str) -> None:
+    parser.add_argument(
+        "--since",
+        type=period_start,
+        metavar="WHEN",
+        help=f"{meaning} WHEN: today, yesterday, a date, or an age such as 12h, 3d, 2w or 1m",
+    )
+
+
+def period_start(text: str) -> float:
+    return _period(text)[0]
+
+
+def period_end(text: str) -> float:
+    return _period(text)[1]
+
+
+def _period(text: str) -> tuple[float, float]:
+    from sessions.model.periods import period
+
+    found = period(text.lower())
+    if found is None:
+        raise argparse.ArgumentTypeError(f"{text!r} is no time. Try today, 3d, 2w or 2026-12-01")
+    return found
+
+
 def positive(text: str) -> int:
     if not text.isdecimal() or not int(text):
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")

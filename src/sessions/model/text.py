@@ -45,7 +45,9 @@ def counted(number: int, noun: str) -> str:
 
 def rounded(number: int) -> str:
     """A large number in brief, such as "142k"."""
-    if number >= 1_000_000:
+    if number >= 1_000_000_000:
+        return f"{number / 1_000_000_000:.1f}B"
+    if number >= 999_500:
         return f"{number / 1_000_000:.1f}M"
     return f"{round(number / 1000)}k" if number >= 1000 else str(number)
 

@@ -1,9 +1,8 @@
 """What `agent:`, `since:` and the other filters select, and the values that they offer."""
 
 import os
-import re
-import time
 
+from sessions.model import periods
 from sessions.model.text import folder_name
 from sessions.search import layout
 from sessions.search.matching import Matcher
@@ -27,8 +26,6 @@ FINDINGS = {
     "failing-check": "failing",
 }
 _COLUMN_FINDINGS = {"compaction": "compactions > 0", "archived": "archived"}
-_UNITS = {"h": 3600, "d": 86_400, "w": 604_800, "m": 2_592_000, "y": 31_536_000}
-_PERIODS = ("today", "yesterday", "1d", "1w", "1m", "1y")
 _CONDITIONS = {
     "agent": "agent = lower(?1) OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))",
     "project": "instr(lower(project), lower(?1))",
@@ -92,7 +89,7 @@ class Selector:
         return self._where(named, value) or self._where(_CONDITIONS["project"], value)
 
     def _dated(self, name: str, value: str) -> set[int]:
-        period = _period(value.lower())
+        period = periods.period(value.lower())
         if period is None:
             self.notes.append(
                 f"{name}: takes an age such as 3d or 2w, today, yesterday, or a date such as 2026-05-31."
@@ -183,26 +180,7 @@ def _values(history: Database, name: str) -> list[str]:
     fixed = {
         "in": [*PLACES],
         "has": [*FINDINGS, *_COLUMN_FINDINGS],
-        "since": [*_PERIODS],
-        "until": [*_PERIODS],
+        "since": [*periods.EXAMPLES],
+        "until": [*periods.EXAMPLES],
     }
     return fixed.get(name, [])
-
-
-def _period(value: str) -> tuple[float, float] | None:
-    """The start and end of a named day, or twice the moment of an age."""
-    if age := re.fullmatch(r"([0-9]{1,6})([hdwmy])[a-z]*", value):
-        moment = time.time() - int(age[1]) * _UNITS[age[2]]
-        return moment, moment
-
-    from datetime import date, timedelta
-
-    try:
-        day = (
-            date.today() - timedelta(_PERIODS.index(value))
-            if value in _PERIODS
-            else date.fromisoformat(value)
-        )
-        return time.mktime(day.timetuple()), time.mktime((day + timedelta(1)).timetuple())
-    except (ValueError, OverflowError):
-        return None
