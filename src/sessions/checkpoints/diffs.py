@@ -1,6 +1,5 @@
 """Diffs of saved content. The store holds secrets such as .env, so they are masked unless asked otherwise."""
 
-import re
 from typing import Literal, NamedTuple
 
 from sessions.checkpoints import objects, snapshot
@@ -8,10 +7,8 @@ from sessions.checkpoints.model import LINK, Checkpoint, Unknown, Version
 from sessions.checkpoints.objects import Known
 from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
-from sessions.masking import MASK, mask
+from sessions.masking import env_files, mask
 
-_ENV_FILE = re.compile(r"(^|/)\.env[^/]*$|\.env$")
-_ASSIGNMENT = re.compile(r"(?m)^([^=\n]*=).+$")
 _SNIFFED_BYTES = 8000
 
 
@@ -66,5 +63,5 @@ def _remarks(old: Version | None, new: Version | None) -> list[str]:
 
 
 def _masked(path: str, content: bytes) -> bytes:
-    text = mask(content.decode(errors="replace"))
-    return (_ASSIGNMENT.sub(rf"\1{MASK}", text) if _ENV_FILE.search(path) else text).encode()
+    text = content.decode(errors="replace")
+    return (env_files.mask_values(text) if env_files.is_env_file(path) else mask(text)).encode()
