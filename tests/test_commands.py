@@ -82,9 +82,10 @@ print(sorted(sys.modules.keys() & {{"textual", "rich", "pydantic", "git", "filel
         "tool_name": "Bash",
         "cwd": str(demo / "shop"),
     }
-    done = subprocess.run(
-        [sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True
-    )
+    for _ in range(2):  # The first hook of a session also looks for the agent's process.
+        done = subprocess.run(
+            [sys.executable, "-c", probe], input=json.dumps(step), capture_output=True, text=True
+        )
     assert done.stdout.splitlines()[-1] == "[]"
 
 

@@ -5,7 +5,7 @@ A hook loads this before every command that an agent runs, so it imports little.
 
 import json
 import re
-from collections.abc import Callable, Mapping, MutableMapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
 from sessions.indexers.base.scan import Home
@@ -22,7 +22,7 @@ Moment = Literal[
     "end",
 ]
 Payload = Mapping[str, Any]
-Config = MutableMapping[str, Any]
+Config = Mapping[str, Any]
 
 MOMENTS: Mapping[str, Moment] = {
     "SessionStart": "start",
@@ -67,6 +67,31 @@ class Answer(NamedTuple):
     status: int = 0
 
 
+class Command(NamedTuple):
+    line: str  # A shell line, or else the program that takes `arguments`.
+    arguments: tuple[str, ...] = ()
+
+
+class Wired(NamedTuple):
+    """A hook in an agent's config."""
+
+    event: str
+    command: Command
+    matcher: str
+    path: tuple[str | int, ...]  # The keys that lead to the largest part that holds no other hook.
+
+
+def objects_in(items: Any) -> list[tuple[int, Config]]:
+    """The objects in a list, with their places. Anything else there is no hook of ours."""
+    if not isinstance(items, list):
+        return []
+    return [(place, item) for place, item in enumerate(items) if isinstance(item, dict)]
+
+
+def command_in(handler: Config) -> Command:
+    return Command(str(handler.get("command", "")), tuple(map(str, handler.get("args") or ())))
+
+
 def moments_without(*events: str) -> Mapping[str, Moment]:
     return {event: moment for event, moment in MOMENTS.items() if event not in events}
 
@@ -75,18 +100,13 @@ class Hooks:
     # The start after a compaction does the work of PreCompact.
     events = moments_without("PreCompact", "PermissionRequest", "Notification")
     changing_tools: tuple[str, ...] = (
-        "Bash",
-        "PowerShell",
-        "Monitor",
-        "Edit",
-        "MultiEdit",
-        "Write",
-        "NotebookEdit",
+        *("Bash", "PowerShell", "Monitor"),
+        *("Edit", "MultiEdit", "Write", "NotebookEdit"),
     )
-    filtered: tuple[Moment, ...] = (
-        "before",
-        "after",
-    )  # When only those tools need to run the hook.
+    reading_tools: tuple[str, ...] = ("Read",)  # A rule may forbid reading a file.
+    filtered: tuple[Moment, ...] = ("before", "after")  # When only those tools need the hook.
+    windows_shell: Literal["none", "bash", "cmd", "powershell"] = "none"
+    blocks_on_failure = False  # It takes a hook that cannot start for a refusal.
     advice = ""  # What the user must still do after the install.
     limit = 9_800  # The most bytes of context that arrive whole.
 
@@ -94,47 +114,39 @@ class Hooks:
         """The user's JSON or TOML file that lists hooks."""
         raise NotImplementedError
 
-    def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
-        """Append our hooks. Agents may know a hook by its place, so others must not move."""
-        for event, moment in self.events.items():
-            group: dict[str, Any] = (
-                {"matcher": "|".join(self.changing_tools)} if moment in self.filtered else {}
-            )
-            group["hooks"] = [self.entry(command_for(moment))]
-            config.setdefault("hooks", {}).setdefault(event, []).append(group)
+    def matcher(self, event: str) -> str:
+        """The tools for which the hook of `event` runs. Empty for all."""
+        moment = self.events.get(event)
+        if moment not in self.filtered:
+            return ""
+        reading = self.reading_tools if moment == "before" else ()
+        return "|".join([*self.changing_tools, *reading])
 
-    def entry(self, command: str) -> dict[str, Any]:
-        return {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
+    def list_for(self, event: str) -> tuple[str, ...]:
+        """The keys in the config that lead to the list that holds this event's entries."""
+        return ("hooks", event)
 
-    def wired(self, config: Config) -> list[tuple[str, str]]:
-        """The event and command of every hook in the file, whoever's it is."""
-        events = (
-            (event, groups)
-            for event, groups in config.get("hooks", {}).items()
-            if isinstance(groups, list)
-        )
-        hooks = (
-            (event, hook)
-            for event, groups in events
-            for group in groups
-            for hook in group.get("hooks", ())
-        )
-        return [(event, hook.get("command", "")) for event, hook in hooks]
+    def entry(self, event: str, command: Command) -> dict[str, Any]:
+        """Our item for that list."""
+        return self.matching(event) | {"hooks": [self.handler(command)]}
 
-    def unwire(self, config: Config, is_ours: Callable[[str], bool]) -> None:
-        """Remove our hooks, and whatever held nothing else."""
-        for event in {event for event, command in self.wired(config) if is_ours(command)}:
-            groups = config["hooks"][event]
-            for group in [each for each in groups if each.get("hooks")]:
-                group["hooks"] = [
-                    hook for hook in group["hooks"] if not is_ours(hook.get("command", ""))
-                ]
-                if not group["hooks"]:
-                    groups.remove(group)
-            if not groups:
-                del config["hooks"][event]
-            if not config["hooks"]:
-                del config["hooks"]
+    def matching(self, event: str) -> dict[str, Any]:
+        matcher = self.matcher(event)
+        return {"matcher": matcher} if matcher else {}
+
+    def handler(self, command: Command) -> dict[str, Any]:
+        arguments = {"args": list(command.arguments)} if command.arguments else {}
+        return {"type": "command", "command": command.line, **arguments, "timeout": TIMEOUT_SECONDS}
+
+    def wired(self, config: Config) -> Iterator[Wired]:
+        """Every hook in the file, whoever's it is."""
+        for event, groups in (config.get("hooks") or {}).items():
+            for number, group in objects_in(groups):
+                for place, handler in objects_in(group.get("hooks")):
+                    path: tuple[str | int, ...] = ("hooks", event, number)
+                    if len(group["hooks"]) > 1:
+                        path = (*path, "hooks", place)
+                    yield Wired(event, command_in(handler), str(group.get("matcher", "")), path)
 
     def read_event(self, payload: Payload) -> HookEvent | None:
         moment = self.events.get(payload.get("hook_event_name", ""))

@@ -10,3 +10,4 @@ class Mcp(NamedTuple):
     file: Callable[[Home], str]  # JSON or TOML, by its name.
     table: str = "mcpServers"
     fields: Mapping[str, str] = {}  # What an entry needs beside `command` and `args`.
+    forwarding: str = ""  # The key that lists variables to pass on, where none is by default.

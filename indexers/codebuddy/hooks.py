@@ -9,6 +9,7 @@ from sessions.indexers.codebuddy import root
 
 class CodeBuddyHooks(Hooks):
     events = moments_without("PreCompact", "PermissionRequest")
+    windows_shell = "bash"
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")

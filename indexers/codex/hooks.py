@@ -18,6 +18,8 @@ class CodexHooks(Hooks):
         "Stop": "stop",
     }
     changing_tools = ("Bash", "apply_patch")
+    reading_tools = ()
+    windows_shell = "powershell"
     advice = (
         'Codex skips new hooks until you trust them: start `codex` and answer "Hooks need review".'
     )

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Any
 
 from sessions.indexers.base.hooks import (
     TIMEOUT_SECONDS,
@@ -10,52 +11,36 @@ from sessions.indexers.base.hooks import (
     Config,
     HookEvent,
     Hooks,
-    Moment,
+    Command,
+    Wired,
+    command_in,
+    objects_in,
     Payload,
     moments_without,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.copilot import root
 
-_HARMLESS = (
-    "; exit 0"  # Copilot denies a call whose hook fails, as ours would once we are uninstalled.
-)
-
 
 class CopilotHooks(Hooks):
     events = moments_without("PermissionRequest")
     changing_tools = ("Bash", "Edit", "Write")
+    filtered = ("before",)
+    windows_shell = "powershell"
+    blocks_on_failure = True
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
-        for event, moment in self.events.items():
-            hook = {
-                "type": "command",
-                "command": command_for(moment) + _HARMLESS,
-                "timeoutSec": TIMEOUT_SECONDS,
-            }
-            matcher = {"matcher": "|".join(self.changing_tools)} if moment == "before" else {}
-            config.setdefault("hooks", {}).setdefault(event, []).append(hook | matcher)
+    def entry(self, event: str, command: Command) -> dict[str, Any]:
+        handler = {"type": "command", "command": command.line, "timeoutSec": TIMEOUT_SECONDS}
+        return handler | self.matching(event)
 
-    def wired(self, config: Config) -> list[tuple[str, str]]:
-        events = (
-            (event, hooks)
-            for event, hooks in config.get("hooks", {}).items()
-            if isinstance(hooks, list)
-        )
-        return [(event, _command(hook)) for event, hooks in events for hook in hooks]
-
-    def unwire(self, config: Config, is_ours: Callable[[str], bool]) -> None:
-        for event in {event for event, command in self.wired(config) if is_ours(command)}:
-            config["hooks"][event] = [
-                hook for hook in config["hooks"][event] if not is_ours(_command(hook))
-            ]
-            if not config["hooks"][event]:
-                del config["hooks"][event]
-            if not config["hooks"]:
-                del config["hooks"]
+    def wired(self, config: Config) -> Iterator[Wired]:
+        for event, handlers in (config.get("hooks") or {}).items():
+            for place, handler in objects_in(handlers):
+                matcher = str(handler.get("matcher", ""))
+                yield Wired(event, command_in(handler), matcher, ("hooks", event, place))
 
     def read_event(self, payload: Payload) -> HookEvent | None:
         if "notification_type" in payload:  # It has no event name, and another spelling.
@@ -76,10 +61,6 @@ class CopilotHooks(Hooks):
 
     def inject(self, text: str, payload: Payload) -> Answer:
         return Answer(json.dumps({"additionalContext": text}))
-
-
-def _command(hook: Payload) -> str:
-    return str(hook.get("command", "")).removesuffix(_HARMLESS)
 
 
 HOOKS = CopilotHooks()

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, HookEvent, Hooks, Moment, Payload
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Command, HookEvent, Hooks, Moment, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.gemini import root
 
@@ -21,13 +21,16 @@ class GeminiHooks(Hooks):
         "SessionEnd": "end",
     }
     changing_tools = ("run_shell_command", "replace", "write_file")
+    reading_tools = ("read_file",)
+    windows_shell = "powershell"
+    blocks_on_failure = True
     filtered = ("before",)
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def entry(self, command: str) -> dict[str, Any]:
-        return super().entry(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
+    def handler(self, command: Command) -> dict[str, Any]:
+        return super().handler(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
 
     def read_event(self, payload: Payload) -> HookEvent | None:
         return super().read_event(

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Callable
+from collections.abc import Iterator
+from typing import Any
 
 from sessions.indexers.base.hooks import (
     REFUSED,
@@ -11,7 +12,10 @@ from sessions.indexers.base.hooks import (
     Config,
     HookEvent,
     Hooks,
-    Moment,
+    Command,
+    Wired,
+    command_in,
+    objects_in,
     Payload,
     moments_without,
 )
@@ -27,36 +31,26 @@ _HELD = "This call was held back once, so that you read the following first. Rep
 class KimiHooks(Hooks):
     events = moments_without("SessionEnd", "PermissionRequest", "Notification")
     changing_tools = ("Bash", "Edit", "Write")
+    windows_shell = "cmd"
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "config.toml")
 
-    def wire(self, config: Config, command_for: Callable[[Moment], str]) -> None:
-        rules = [
-            {"event": event, "command": command_for(moment), "timeout": TIMEOUT_SECONDS}
-            | (
-                {"matcher": "|".join(self.changing_tools)}
-                if event in ("PreToolUse", "PostToolUseFailure")
-                else {}
-            )
-            for event, moment in self.events.items()
-        ]
-        if config.get("hooks"):
-            config["hooks"].extend(rules)
-        else:
-            config["hooks"] = rules
+    def matcher(self, event: str) -> str:
+        # Any tool's result can carry what is owed after a compaction.
+        return "" if event == "PostToolUse" else super().matcher(event)
 
-    def wired(self, config: Config) -> list[tuple[str, str]]:
-        return [
-            (rule.get("event", ""), rule.get("command", "")) for rule in config.get("hooks", ())
-        ]
+    def list_for(self, event: str) -> tuple[str, ...]:
+        return ("hooks",)
 
-    def unwire(self, config: Config, is_ours: Callable[[str], bool]) -> None:
-        for place, (_, command) in reversed(list(enumerate(self.wired(config)))):
-            if is_ours(command):
-                del config["hooks"][place]
-                if not config["hooks"]:
-                    del config["hooks"]
+    def entry(self, event: str, command: Command) -> dict[str, Any]:
+        rule = {"event": event, "command": command.line, "timeout": TIMEOUT_SECONDS}
+        return rule | self.matching(event)
+
+    def wired(self, config: Config) -> Iterator[Wired]:
+        for place, rule in objects_in(config.get("hooks")):
+            event = str(rule.get("event", ""))
+            yield Wired(event, command_in(rule), str(rule.get("matcher", "")), ("hooks", place))
 
     def can_inject(self, event: HookEvent, payload: Payload) -> bool:
         if event.moment == "after":

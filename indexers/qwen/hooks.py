@@ -1,8 +1,9 @@
 """Qwen's hooks: Claude Code's events, with Gemini's tools."""
 
 import os
+from typing import Any
 
-from sessions.indexers.base.hooks import HookEvent, Hooks, Payload, moments_without
+from sessions.indexers.base.hooks import Command, HookEvent, Hooks, Payload, moments_without
 from sessions.indexers.base.scan import Home
 from sessions.indexers.qwen import root
 
@@ -10,10 +11,17 @@ from sessions.indexers.qwen import root
 class QwenHooks(Hooks):
     events = moments_without("Notification")
     changing_tools = ("run_shell_command", "edit", "write_file", "notebook_edit")
+    reading_tools = ("read_file",)
+    windows_shell = "powershell"
     filtered = ("before",)
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
+
+    def handler(self, command: Command) -> dict[str, Any]:
+        # Its default on Windows, cmd.exe, is handed a quoted path in a form that it cannot read.
+        shell = {"shell": "powershell"} if command.line.startswith("& ") else {}
+        return super().handler(command) | shell
 
     def read_event(self, payload: Payload) -> HookEvent | None:
         # Its `tool_use_id` is made up for the hook. The log has the other one.

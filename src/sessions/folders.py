@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from pathlib import Path
 
 APP = "sessions"
+# Those that move our folders, on one system or another.
+VARIABLES = ("XDG_DATA_HOME", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "LOCALAPPDATA")
 _XDG_DEFAULTS = {"data": "~/.local/share", "cache": "~/.cache", "config": "~/.config"}
 
 

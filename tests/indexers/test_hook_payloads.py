@@ -52,15 +52,3 @@ def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
     assert (event.root or event.session) == "top"
 
 
-def test_copilots_own_hooks_outlive_ours():
-    hooks = registry.part("copilot", "HOOKS")
-    theirs = {"hooks": {"PreToolUse": [{"type": "command", "bash": "./audit"}]}}
-    config = copy.deepcopy(theirs)
-
-    hooks.wire(config, lambda moment: "ours")
-    assert {event for event, command in hooks.wired(config) if command == "ours"} == set(
-        hooks.events
-    )
-    hooks.unwire(config, "ours".__eq__)
-
-    assert config == theirs

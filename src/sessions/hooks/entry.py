@@ -9,11 +9,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
+from sessions import settings
 from sessions.hooks import checkpoint, context, presence, traces
 from sessions.hooks.invocation import GATE_FLAG, Hook
 from sessions.hooks.time_limit import time_limit
 from sessions.indexers import registry
 from sessions.indexers.base.hooks import Answer, Hooks
+from sessions.program import shield_children
 
 ResultT = TypeVar("ResultT")
 
@@ -43,7 +45,8 @@ RESPONDERS: tuple[Callable[[Hook], Answer | None], ...] = (_end_turn, _give_cont
 def run_hook(words: list[str]) -> int:
     """`words` are the agent's name and any flags. The payload is on standard input."""
     agent = words[0] if words else ""
-    with time_limit(agent):
+    shield_children()
+    with time_limit(agent), settings.lenient():
         answer = _harmless(agent, partial(_answer, agent, GATE_FLAG in words)) or Answer()
         for stream, text in ((sys.stdout, answer.stdout), (sys.stderr, answer.stderr)):
             stream.buffer.write(text.encode(errors="replace"))

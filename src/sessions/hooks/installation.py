@@ -1,77 +1,20 @@
-"""Puts our hooks into the agents' configs, takes them out, and tells whether they fire."""
+"""Puts our hooks into the agents' configs, and takes them out."""
 
 import os
-import re
-import shlex
 import shutil
-import subprocess
-import sys
-from collections.abc import Callable, Sequence
-from typing import Literal, NamedTuple
+from collections.abc import Sequence
+from functools import partial
 
-from msgspec import Struct
-
-from sessions import config_edit
-from sessions.errors import SessionsError, explained
+from sessions.config_edit.document import Document, changed
+from sessions.config_edit.plan import Plan, plan_for
+from sessions.errors import SessionsError
 from sessions.hooks import traces
+from sessions.hooks.command_line import OurCommand, command_for, recognise
 from sessions.hooks.invocation import GATE_FLAG
 from sessions.indexers import registry
-from sessions.indexers.base.hooks import Config, Hooks, Moment
+from sessions.indexers.base.hooks import Hooks, Wired
 from sessions.indexers.base.scan import own_home
-from sessions.model.text import age
-from sessions.store.history import History
-
-_OURS = re.compile(rf"""\bsessions(?:\.exe)?['"]? hook \w+(?: {GATE_FLAG})?$""", re.IGNORECASE)
-_GRACE_SECONDS = 60
-
-State = Literal["off", "waiting", "firing", "silent", "broken"]
-_STATES: dict[State, tuple[str, Literal["", "good", "accent", "bad"]]] = {
-    "off": ("not installed", ""),
-    "waiting": ("installed, not fired yet", "accent"),
-    "firing": ("firing", "good"),
-    "silent": ("installed, but not firing", "bad"),
-    "broken": ("broken", "bad"),
-}
-
-
-class ConfigChange(NamedTuple):
-    agent: str
-    edit: config_edit.Edit
-    removes: bool = False
-
-    def apply(self) -> None:
-        created = traces.Flag("created", self.agent)
-        if not self.removes and not os.path.lexists(self.edit.path):
-            created.set()
-        self.edit.apply()
-        if not self.removes:
-            traces.Flag("installed", self.agent).set()
-        elif created.take() and self.edit.after.strip() in ("", "{}"):
-            os.unlink(self.edit.path)
-
-
-class HookStatus(Struct):
-    agent: str
-    state: State
-    config: str
-    gate: bool = False
-    last_fired: float | None = None
-    remark: str = ""
-
-    @property
-    def tone(self) -> Literal["", "good", "accent", "bad"]:
-        return _STATES[self.state][1]
-
-    @property
-    def summary(self) -> str:
-        facts = [_STATES[self.state][0], *["with the gate"] * self.gate]
-        if self.last_fired and self.state != "off":
-            facts.append(
-                "last just now"
-                if age(self.last_fired) == "now"
-                else f"last {age(self.last_fired)} ago"
-            )
-        return ", ".join(facts)
+from sessions.program import own_program
 
 
 def hookable() -> list[str]:
@@ -79,105 +22,107 @@ def hookable() -> list[str]:
     return [name for name in registry.names() if registry.part(name, "HOOKS") and _is_present(name)]
 
 
-def plan_install(agents: Sequence[str], gate: bool) -> list[ConfigChange]:
+def protocol_of(agent: str) -> Hooks:
+    protocol: Hooks | None = registry.part(agent, "HOOKS")
+    if protocol is None:
+        raise SessionsError(
+            f"We have no hooks for {agent}. `sessions watch` takes checkpoints for it."
+        )
+    return protocol
+
+
+def plan_install(agents: Sequence[str], gate: bool | None = None) -> Plan:
+    """Without a word on the gate, each agent keeps it as it is."""
     if not agents:
         raise SessionsError(
             "No agent that has hooks was found. `sessions watch` takes checkpoints for any agent."
         )
-    program = config_edit.own_program()
-    return [_plan_install(name, program, gate) for name in agents if not unreadable(name)]
-
-
-def plan_uninstall(agents: Sequence[str]) -> list[ConfigChange]:
-    return [
-        ConfigChange(
-            name, _plan(name, lambda hooks, config: hooks.unwire(config, _is_ours)), removes=True
-        )
-        for name in agents
-        if not unreadable(name)
-    ]
-
-
-def unreadable(agent: str) -> str:
-    """Why its config cannot be read, if so. Plans leave such an agent out, so that it costs only itself."""
-    _hooks(agent)
-    try:
-        _our_commands(agent)
-    except (SessionsError, OSError) as error:
-        return explained(error)
-    return ""
-
-
-def status(history: History, agent: str) -> HookStatus:
-    hooks = _hooks(agent)
-    report = HookStatus(
-        agent, "off", hooks.config(own_home()), last_fired=traces.Flag("fired", agent).time()
+    configs = _configs(agents)
+    program = own_program()
+    return plan_for(
+        agents, lambda agent: changed(configs[agent], partial(_wire, agent, program, gate))
     )
-    if fault := unreadable(agent):
-        report.state = "broken"
-        report.remark = fault
-        return report
-    commands = _our_commands(agent)
-    if not commands:
-        return report
-    report.gate = any(command.endswith(GATE_FLAG) for command in commands)
-    program = shlex.split(commands[0], posix=sys.platform != "win32")[0].strip('"')
-    installed = traces.Flag("installed", agent).time() or 0
-    since = max(installed, (report.last_fired or 0) + _GRACE_SECONDS)
-    if not os.path.exists(program):
-        report.state = "broken"
-        report.remark = f"{program} is gone. Run `sessions hooks install` again."
-    elif history.where("agent = ? AND started > ? AND relation = '' LIMIT 1", agent, since):
-        report.state = "silent"
-        report.remark = f"A session has run without them. {hooks.advice}".strip()
-    elif (report.last_fired or 0) > installed:
-        report.state = "firing"
-    else:
-        report.state = "waiting"
-        report.remark = hooks.advice or "They begin with the agent's next session."
-    return report
 
 
-def _plan_install(agent: str, program: list[str], gate: bool) -> ConfigChange:
-    def command_for(moment: Moment) -> str:
-        words = [*program, "hook", agent, *([GATE_FLAG] if gate and moment == "stop" else [])]
-        return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
-
-    def rewire(hooks: Hooks, config: Config) -> None:
-        wanted = sorted((event, command_for(moment)) for event, moment in hooks.events.items())
-        if sorted(each for each in hooks.wired(config) if _is_ours(each[1])) != wanted:
-            hooks.unwire(config, _is_ours)
-            hooks.wire(config, command_for)
-
-    return ConfigChange(agent, _plan(agent, rewire))
+def plan_uninstall(agents: Sequence[str]) -> Plan:
+    configs = _configs(agents)
+    return plan_for(agents, lambda agent: changed(configs[agent], partial(_unwire, agent)))
 
 
-def _our_commands(agent: str) -> list[str]:
-    found: list[tuple[str, str]] = []
-    _plan(agent, lambda hooks, config: found.extend(hooks.wired(config)))
-    return [command for _, command in found if _is_ours(command)]
+def install(plan: Plan) -> None:
+    for agent in plan.apply():
+        traces.Flag("installed", agent).set()
 
 
-def _plan(agent: str, change: Callable[[Hooks, Config], None]) -> config_edit.Edit:
-    hooks = _hooks(agent)
-    return config_edit.plan_edit(hooks.config(own_home()), lambda config: change(hooks, config))
+def uninstall(plan: Plan) -> None:
+    for agent in plan.apply():
+        traces.Flag("created", agent).take()
 
 
-def _hooks(agent: str) -> Hooks:
-    hooks: Hooks | None = registry.part(agent, "HOOKS")
-    if hooks is None:
-        raise SessionsError(
-            f"We have no hooks for {agent}. `sessions watch` takes checkpoints for it."
-        )
-    return hooks
+def summary(agent: str, document: Document) -> str:
+    """What an install does, as the words before the file's name."""
+    found = our_hooks(agent, document)
+    gate = ", with the gate," if any(ours.gated for _, ours in found) else ""
+    return f"{len(found)} hooks that run `sessions hook {agent}`{gate} in"
 
 
-def _is_ours(command: str) -> bool:
-    return bool(_OURS.search(command))
+def our_hooks(agent: str, document: Document) -> list[tuple[Wired, OurCommand]]:
+    """In the order of the file."""
+    found = []
+    for wired in protocol_of(agent).wired(document.value):
+        ours = recognise(wired.command, agent)
+        if ours:
+            found.append((wired, ours))
+    return found
+
+
+def _wire(agent: str, program: list[str], gate: bool | None, document: Document) -> None:
+    protocol = protocol_of(agent)
+    if gate is None:
+        gate = any(ours.gated for _, ours in our_hooks(agent, document))
+    for event, moment in protocol.events.items():
+        flags = [GATE_FLAG] if gate and moment == "stop" else []
+        command = command_for([*program, "hook", agent, *flags], protocol)
+        entry = protocol.entry(event, command)
+        present = [wired for wired, _ in our_hooks(agent, document) if wired.event == event]
+        for extra in reversed(present[1:]):
+            document.remove(extra.path)
+        if not present:
+            document.append(protocol.list_for(event), entry)
+        elif (present[0].command, present[0].matcher) != (command, protocol.matcher(event)):
+            _renew(document, protocol, present[0], entry)
+    _remove(agent, document, keep=list(protocol.events))
+
+
+def _renew(document: Document, protocol: Hooks, old: Wired, entry: dict[str, object]) -> None:
+    """In its place if it can be, since Codex knows the hooks after it by their numbers."""
+    place = protocol.list_for(old.event)
+    if old.path[:-1] == place:
+        document.update(old.path, entry)
+        if old.matcher and "matcher" not in entry:
+            document.remove((*old.path, "matcher"))
+    else:  # It shares its group, and so its matcher, with another tool's hook.
+        document.append(place, entry)
+        document.remove(old.path)
+
+
+def _unwire(agent: str, document: Document) -> None:
+    # The first release noted in this flag that it had made the file.
+    document.origins.missing |= traces.Flag("created", agent).is_set()
+    _remove(agent, document, keep=[])
+
+
+def _remove(agent: str, document: Document, keep: list[str]) -> None:
+    """One at a time, since each removal moves the rest."""
+    while gone := [wired for wired, _ in our_hooks(agent, document) if wired.event not in keep]:
+        document.remove(gone[-1].path)
+
+
+def _configs(agents: Sequence[str]) -> dict[str, str]:
+    return {agent: protocol_of(agent).config(own_home()) for agent in agents}
 
 
 def _is_present(agent: str) -> bool:
+    folder = os.path.dirname(protocol_of(agent).config(own_home()))
     programs = registry.agent(agent).resume[:1]
-    return os.path.isdir(os.path.dirname(_hooks(agent).config(own_home()))) or any(
-        map(shutil.which, programs)
-    )
+    return os.path.isdir(folder) or any(map(shutil.which, programs))

@@ -1,5 +1,6 @@
-"""Wire into the agents: a checkpoint around every step that can change files, the open obligations given back
-after each compaction, and every session kept in our history.
+"""Wire into the agents: a checkpoint around every step that can change files, a guard that stops a
+step that breaks your rules, the open obligations given back after each compaction, and every
+session kept in our history.
 
 examples:
   sessions hooks install
@@ -10,11 +11,13 @@ examples:
 
 import argparse
 
-from sessions.cli import arguments, terminal
+from sessions import settings
+from sessions.cli import arguments, config_changes, terminal
 from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
+from sessions.config_edit.plan import Plan
 from sessions.hooks import installation
-from sessions.hooks.installation import ConfigChange
+from sessions.hooks.status import HookStatus, status
 from sessions.ingest.workers import read_all
 from sessions.store.history import History
 
@@ -30,50 +33,41 @@ def configure(parser: argparse.ArgumentParser) -> None:
         help="only this agent (default: all that are here)",
     )
     parser.add_argument(
-        "--gate", action="store_true", help="send a stale or contradicted claim back to the agent"
+        "--gate",
+        action=argparse.BooleanOptionalAction,
+        help="send a turn with an alarm back to the agent (default: as it is now, else off)",
     )
+    config_changes.add_diff(parser)
     arguments.add_yes(parser)
     arguments.add_json(parser)
 
 
 def run(args: argparse.Namespace) -> int:
-    agents = args.agent or installation.hookable()
+    agents = list(dict.fromkeys(args.agent or installation.hookable()))
+    plan = Plan({}, {})
     if args.action == "install":
-        _change(installation.plan_install(agents, args.gate), args.yes, quiet=args.json)
+        plan = installation.plan_install(agents, args.gate)
+        config_changes.show(plan, args, installation.summary)
+        if plan.due and terminal.confirm("Make these changes?", args.yes):
+            installation.install(plan)
     elif args.action == "uninstall":
-        _change(installation.plan_uninstall(agents), yes=True, quiet=args.json)
+        plan = installation.plan_uninstall(agents)
+        config_changes.show(plan, args, lambda *_: "takes our hooks out of")
+        installation.uninstall(plan)
     history = History()
     if args.action != "uninstall":
-        with Bar() as bar:
+        with settings.lenient(), Bar() as bar:
             read_all(history.database, bar)
-    reports = [installation.status(history, agent) for agent in agents]
+    reports = [status(history, agent) for agent in agents]
     if args.json:
         terminal.print_json(reports)
     else:
         print("\n".join(map(status_line, reports)) or "No agent that has hooks was found.")
-    passed_over = (
-        [] if args.action == "status" else list(filter(None, map(installation.unreadable, agents)))
-    )
-    for fault in passed_over:
-        terminal.warn(fault)
-    return int(bool(passed_over))
+    if settings.fault():
+        terminal.warn(f"{settings.fault()} Hooks go by the rest of that file.")
+    return config_changes.report_faults(plan)
 
 
-def status_line(report: installation.HookStatus) -> str:
-    remark = f"\n{'':10}{paint(report.remark)}" if report.remark else ""
-    return f"{report.agent:10}{paint(report.summary, report.tone)}{remark}"
-
-
-def _change(changes: list[ConfigChange], yes: bool, quiet: bool) -> None:
-    due = [change for change in changes if change.edit.changes]
-    for change in () if quiet else due:
-        print(paint(change.edit.path, "bold"))
-        print(
-            "\n".join(
-                paint(line, "good" if line[:1] == "+" else "bad")
-                for line in change.edit.diff().splitlines()
-            )
-        )
-    if due and terminal.confirm("Make these changes?", yes):
-        for change in due:
-            change.apply()
+def status_line(report: HookStatus) -> str:
+    remarks = "".join(f"\n{'':10}{paint(remark)}" for remark in report.remarks)
+    return f"{report.agent:10}{paint(report.summary, report.tone)}{remarks}"

@@ -11,8 +11,9 @@ examples:
 import argparse
 import os
 
-from sessions.cli import arguments, terminal
+from sessions.cli import arguments, config_changes, terminal
 from sessions.errors import SessionsError
+from sessions.program import shield_children
 from sessions.projects import project_of
 
 
@@ -26,6 +27,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--agent", action="append", default=[], metavar="NAME", help="only this agent; repeatable"
     )
+    config_changes.add_diff(parser)
     arguments.add_yes(parser)
     arguments.add_json(parser)
 
@@ -35,6 +37,7 @@ def run(args: argparse.Namespace) -> int:
         return _register(args)
     from sessions.mcp.server import server
 
+    shield_children()
     server(None if args.all_projects else project_of(os.getcwd())).run("stdio")
     return 0
 
@@ -42,31 +45,30 @@ def run(args: argparse.Namespace) -> int:
 def _register(args: argparse.Namespace) -> int:
     from sessions.mcp.install import plan_install, plan_uninstall
 
-    edits = (
-        plan_install(args.agent, args.all_projects)
-        if args.action == "install"
-        else plan_uninstall(args.agent)
-    )
-    if not edits:
+    if args.action == "install":
+        plan = plan_install(args.agent, args.all_projects)
+        summary = "adds our MCP server to"
+    else:
+        plan = plan_uninstall(args.agent)
+        summary = "takes our MCP server out of"
+    if not (plan.documents or plan.faults):
         raise SessionsError(
-            "Found no agent to set up. In any MCP client, add a stdio server that runs `sessions mcp`."
+            "Found no agent to set up. "
+            "In any MCP client, add a stdio server that runs `sessions mcp`."
         )
-    due = [edit for edit in edits.values() if edit.changes]
-    if not args.json:
-        for agent, edit in edits.items():
-            print(terminal.paint(f"{agent}: {edit.path}", "bold"))
-            print(terminal.paint(edit.diff() if edit.changes else "Nothing to change."))
-    if due and not terminal.confirm("Make these changes?", args.yes):
+    config_changes.show(plan, args, lambda *_: summary)
+    if plan.due and not terminal.confirm("Make these changes?", args.yes):
         return 1
-    for edit in due:
-        edit.apply()
+    done = plan.apply()
     if args.json:
         terminal.print_json(
             [
-                {"agent": name, "path": edit.path, "changed": edit.changes}
-                for name, edit in edits.items()
+                {"agent": agent, "path": document.path, "changed": agent in done}
+                for agent, document in plan.documents.items()
             ]
         )
-    elif due:
+    elif done:
         print("Done. It takes effect when each agent next starts.")
-    return 0
+    elif not plan.faults:
+        print("Nothing to change.")
+    return config_changes.report_faults(plan)

@@ -1,0 +1,41 @@
+"""Changes to the configs of several agents. A file that cannot be changed costs only its own agent."""
+
+from collections.abc import Callable, Iterable
+from typing import NamedTuple
+
+from sessions.config_edit.document import Document
+from sessions.errors import SessionsError, explained
+
+
+class Plan(NamedTuple):
+    documents: dict[str, Document]  # By agent.
+    faults: dict[str, str]  # By agent: why its file is left alone.
+
+    @property
+    def due(self) -> dict[str, Document]:
+        """Those that would change."""
+        return {
+            agent: document for agent, document in self.documents.items() if document.edit().changes
+        }
+
+    def apply(self) -> list[str]:
+        """Returns the agents whose files were changed. The others are added to `faults`."""
+        done = []
+        for agent, document in self.due.items():
+            try:
+                document.apply()
+            except (SessionsError, OSError) as error:
+                self.faults[agent] = explained(error)
+            else:
+                done.append(agent)
+        return done
+
+
+def plan_for(agents: Iterable[str], change: Callable[[str], Document]) -> Plan:
+    plan = Plan({}, {})
+    for agent in agents:
+        try:
+            plan.documents[agent] = change(agent)
+        except (SessionsError, OSError) as error:
+            plan.faults[agent] = explained(error)
+    return plan

@@ -1,0 +1,48 @@
+"""How an agent starts us, whatever Python settings its project has."""
+
+import os
+import sys
+
+from sessions.errors import SessionsError
+
+_THROWAWAY = (
+    "/uv/archive-v",
+    "/uv/environments-v",
+    "/uv/builds-v",
+    "/pipx/.cache/",
+    "/.cache/pipx/",
+    "/caches/pipx/",
+)
+
+
+def own_program() -> list[str]:
+    """The absolute command that starts us, for a config file that outlives this run.
+
+    With -E and -P, no package of the project's can stand in for ours or for a library.
+    """
+    if any(sign in sys.prefix.replace("\\", "/").lower() for sign in _THROWAWAY):
+        raise SessionsError(
+            f"This copy runs from a throwaway environment ({sys.prefix}), which agents would soon "
+            "not find. Install it with `uv tool install` or `pipx install` first."
+        )
+    shielded = [sys.executable, "-E", "-P", "-m", "sessions"]
+    if _starts(shielded):
+        return shielded
+    # This copy is found through PYTHONPATH, or through a launcher that sets its own path.
+    launcher = os.path.abspath(sys.argv[0])
+    if os.path.basename(launcher).lower() in ("sessions", "sessions.exe"):
+        return [launcher]
+    return [sys.executable, "-P", "-m", "sessions"]
+
+
+def shield_children() -> None:
+    """Our background processes must ignore the same variables as this one."""
+    if sys.flags.ignore_environment:
+        for name in [name for name in os.environ if name.startswith("PYTHON")]:
+            del os.environ[name]
+
+
+def _starts(command: list[str]) -> bool:
+    import subprocess
+
+    return subprocess.run([*command, "--version"], capture_output=True).returncode == 0
