@@ -3,10 +3,10 @@
 import contextlib
 import marshal
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sessions import __version__, folders
+from sessions import __version__, atomic, folders
 from sessions.errors import SessionsError
 
 
@@ -21,11 +21,11 @@ PricedCount = Literal["input", "cache_read", "cache_write", "cache_write_1h", "o
 
 
 class Settings(NamedTuple):
-    homes: Sequence[
-        str
-    ] = ()  # More home folders to read: WSL, a container's, a copy from another machine.
+    # More home folders to read: WSL, a container's, a copy from another machine.
+    homes: Sequence[str] = ()
     exclude: Sequence[str] = ()  # Project folders whose sessions are never stored.
     checks: Sequence[CheckPattern] = ()
+    guard: bool = True
     checkpoint_days: int = 30
     checkpoint_megabytes: int = 2048
     theme: Literal["ink", "paper"] = "ink"
@@ -35,18 +35,71 @@ class Settings(NamedTuple):
     prices: Mapping[str, Mapping[PricedCount, float]] = {}
 
 
+class _Reading(NamedTuple):
+    """What one text of the file says."""
+
+    source: tuple[str, bytes] | None = None  # Our version, and the file's content.
+    values: dict[str, Any] = {}
+    fault: str = ""
+
+
+_lenient = False
+
+
 def load() -> Settings:
-    """Importing pydantic takes longer than a whole search, so each text of the file is validated only once."""
-    path = folders.config_name()
-    if not os.path.exists(path):
-        return Settings()
     try:
-        with open(path, encoding="utf-8-sig") as file:
-            text = file.read()
-        values = _remembered(text) or _remember(text, _validated(text))
-    except (OSError, ValueError) as error:
-        raise SessionsError(f"{path}: {error}") from error
-    return Settings(**values)._replace(checks=[CheckPattern(*check) for check in values["checks"]])
+        _, values, mistake = _read()
+    except OSError as error:
+        mistake = error.strerror or str(error)
+        values = _remembered().values
+    if mistake and not _lenient:
+        raise SessionsError(f"{folders.config_name()}: {mistake}")
+    checks = [CheckPattern(*check) for check in values.get("checks", ())]
+    return Settings(**values)._replace(checks=checks)
+
+
+def fault() -> str:
+    """What is wrong with the file, if anything."""
+    try:
+        load()
+    except SessionsError as error:
+        return str(error)
+    return ""
+
+
+@contextlib.contextmanager
+def lenient() -> Iterator[None]:
+    """For hooks, which nobody watches: `load` makes the best of a file that has a mistake."""
+    global _lenient
+    _lenient = True
+    try:
+        yield
+    finally:
+        _lenient = False
+
+
+def _read() -> _Reading:
+    """Importing pydantic takes longer than a whole search, so each text is validated only once."""
+    try:
+        with open(folders.config_name(), "rb") as file:
+            content = file.read()
+    except FileNotFoundError:
+        return _Reading()
+    source = (__version__, content)
+    earlier = _remembered()
+    if earlier.source == source:
+        return earlier
+    try:
+        reading = _Reading(source, _validated(content.decode("utf-8-sig")))
+    except ValueError as error:
+        from sessions.settings_salvage import salvaged
+
+        mistake = "it is not UTF-8. Save it as UTF-8." if isinstance(error, UnicodeError) else error
+        text = content.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
+        reading = _Reading(source, salvaged(text, earlier.values), str(mistake))
+    with contextlib.suppress(OSError):
+        atomic.write(_memory(), marshal.dumps(tuple(reading)))
+    return reading
 
 
 def _validated(text: str) -> dict[str, Any]:
@@ -55,7 +108,8 @@ def _validated(text: str) -> dict[str, Any]:
     from pydantic import TypeAdapter, ValidationError
 
     given = tomllib.loads(text)
-    if unknown := sorted(given.keys() - Settings._fields):
+    unknown = sorted(given.keys() - Settings._fields)
+    if unknown:
         raise ValueError(f"{unknown[0]}: no such setting. There are {', '.join(Settings._fields)}.")
     try:
         settings = TypeAdapter(Settings).validate_python(given)
@@ -69,18 +123,11 @@ def _validated(text: str) -> dict[str, Any]:
     return settings._asdict() | {"checks": [tuple(check) for check in settings.checks]}
 
 
-def _remembered(text: str) -> dict[str, Any] | None:
-    path = os.path.join(folders.private("cache"), "settings")
-    with contextlib.suppress(OSError, ValueError, EOFError, TypeError), open(path, "rb") as file:
-        source, values = marshal.load(file)
-        if source == (__version__, text):
-            return dict(values)
-    return None
+def _remembered() -> _Reading:
+    with contextlib.suppress(OSError, ValueError, EOFError, TypeError), open(_memory(), "rb") as file:
+        return _Reading(*marshal.load(file))
+    return _Reading()
 
 
-def _remember(text: str, values: dict[str, Any]) -> dict[str, Any]:
-    with contextlib.suppress(OSError):
-        draft = folders.cache() / f"settings.{os.getpid()}"
-        draft.write_bytes(marshal.dumps(((__version__, text), values)))
-        draft.replace(draft.with_suffix(""))
-    return values
+def _memory() -> str:
+    return os.path.join(folders.private("cache"), "settings")

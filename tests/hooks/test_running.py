@@ -14,20 +14,6 @@ BOUNDARY = [
 ]
 
 
-@pytest.fixture
-def hook(cli, monkeypatch):
-    def fire(event, *flags, agent="claude", **fields):
-        payload = (
-            event
-            if isinstance(event, bytes)
-            else json.dumps({"hook_event_name": event, "session_id": "s1"} | fields).encode()
-        )
-        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(payload)))
-        return cli("hook", agent, *flags)
-
-    return fire
-
-
 def command(number, line, output):
     yield row(
         number,

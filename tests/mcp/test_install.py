@@ -44,3 +44,29 @@ def test_a_throwaway_environment_is_refused(cli, home, monkeypatch):
     monkeypatch.setattr(sys, "prefix", str(home / ".cache/uv/archive-v0/abc"))
     assert "throwaway" in cli("mcp", "install", "--agent", "kimi", "--yes").err
     assert not (home / ".kimi-code").exists()
+
+
+def test_codex_passes_on_the_variables_that_say_where_things_are(cli, home, monkeypatch):
+    config = home / ".codex/config.toml"
+    config.parent.mkdir()
+    config.write_text('[mcp_servers.sessions]\ncommand = "/old/sessions"\nargs = ["mcp"]\n')
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(home / "conf"))
+    assert "without XDG_CONFIG_HOME" in cli("doctor").out
+
+    cli("mcp", "install", "--agent", "codex", "--yes")
+
+    forwarded = tomllib.loads(config.read_text())["mcp_servers"]["sessions"]["env_vars"]
+    assert {"XDG_DATA_HOME", "XDG_CONFIG_HOME", "CODEX_HOME", "CLAUDE_CONFIG_DIR"} <= set(forwarded)
+    assert "without XDG_CONFIG_HOME" not in cli("doctor").out
+
+
+def test_another_server_of_our_name_stays_and_costs_only_its_agent(cli, home):
+    theirs = json.dumps({"mcpServers": {"sessions": {"command": "tmux-sessions", "args": ["mcp"]}}})
+    (home / ".claude.json").write_text(theirs)
+
+    assert cli("mcp", "install", *AGENTS, "--yes").status == 1
+    assert (home / ".kimi-code/mcp.json").exists()
+    cli("mcp", "uninstall", *AGENTS, "--yes")
+
+    assert (home / ".claude.json").read_text() == theirs
+    assert not (home / ".kimi-code/mcp.json").exists()

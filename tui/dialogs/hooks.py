@@ -8,15 +8,18 @@ from rich.text import Text
 from textual.binding import BindingType
 
 from sessions.hooks import installation
-from sessions.hooks.installation import ConfigChange, HookStatus
+from sessions.config_edit.plan import Plan
+from sessions.hooks.status import HookStatus, status
+from sessions.model.text import from_home
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog, Writer
 from sessions.tui.widgets.text import diff_lines, hanging, plain, wrapped
 
 _ABOUT = (
-    "Hooks take a checkpoint around every step that can change files, give the open obligations back after each "
-    "compaction, and keep every session. The gate also sends a false claim of success back to the agent, once."
+    "Hooks take a checkpoint around every step that can change files, stop a step that breaks one "
+    "of your rules, give the open obligations back after each compaction, and keep every session. "
+    "The gate also sends a false claim of success back to the agent, once."
 )
 
 
@@ -31,21 +34,20 @@ class HooksDialog(Dialog):
     def on_mount(self) -> None:
         self.load(_look, self._show)
 
-    def action_install(self, gate: bool = False) -> None:
-        self._change(partial(installation.plan_install, gate=gate))
+    def action_install(self, gate: bool | None = None) -> None:
+        self._change(partial(installation.plan_install, gate=gate), installation.install)
 
     def action_gate(self) -> None:
         self.action_install(gate=True)
 
     def action_uninstall(self) -> None:
-        self._change(installation.plan_uninstall)
+        self._change(installation.plan_uninstall, installation.uninstall)
 
-    def _change(self, plan: Callable[[list[str]], list[ConfigChange]]) -> None:
+    def _change(self, make: Callable[[list[str]], Plan], apply: Callable[[Plan], None]) -> None:
         def change(history: History) -> Writer:
-            for each in plan(installation.hookable()):
-                if each.edit.changes:
-                    each.apply()
-            return _look(history)
+            plan = make(installation.hookable())
+            apply(plan)
+            return _look(history, plan.faults)
 
         if self._shown:
             jobs.run(self, "change", change, self._show)
@@ -55,21 +57,29 @@ class HooksDialog(Dialog):
         self.page.show(lines)
 
 
-def _look(history: History) -> Writer:
-    reports = [installation.status(history, agent) for agent in installation.hookable()]
-    off = [report.agent for report in reports if report.state == "off"]
-    return partial(_lines, reports, installation.plan_install(off, gate=False) if off else [])
-
-
-def _lines(reports: list[HookStatus], changes: list[ConfigChange], width: int) -> list[Text]:
-    lines = [*wrapped(_ABOUT, width, "muted"), Text()]
+def _look(history: History, faults: dict[str, str] | None = None) -> Writer:
+    """`faults` are those of the change that was just made."""
+    reports = [status(history, agent) for agent in installation.hookable()]
     for report in reports:
-        text = ". ".join(filter(None, (report.summary, report.remark)))
+        report.remark = (faults or {}).get(report.agent, report.remark)
+    wanting = [report.agent for report in reports if report.state == "off" or report.outdated]
+    due = installation.plan_install(wanting).due if wanting else {}
+    changes = {
+        agent: f"{installation.summary(agent, document)} {from_home(document.path)}"
+        for agent, document in due.items()
+    }
+    return partial(_lines, reports, changes)
+
+
+def _lines(reports: list[HookStatus], changes: dict[str, str], width: int) -> list[Text]:
+    lines = [*wrapped(_ABOUT, width, "muted"), Text()]
+    if not reports:
+        return [*lines, plain("No agent that has hooks was found.")]
+    for report in reports:
+        text = ". ".join([report.summary, " ".join(report.remarks)]).removesuffix(". ")
         lines += hanging(plain(f"{report.agent:10}", "info"), text, width, report.tone)
-    for change in changes:
-        lines += [
-            Text(),
-            plain(f"Installing changes {change.edit.path}", "heading"),
-            *diff_lines(change.edit.diff()),
-        ]
-    return lines if reports else [*lines, plain("No agent that has hooks was found.")]
+    if changes:
+        lines += [Text(), plain("Installing changes only this", "heading")]
+    for agent, change in changes.items():
+        lines += hanging(plain(f"{agent:10}", "info"), change, width)
+    return lines

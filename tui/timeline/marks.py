@@ -4,7 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from sessions.errors import SessionsError
-from sessions.hooks import installation
+from sessions.hooks.status import status
 from sessions.model.session import Session
 from sessions.rewind import marks
 from sessions.rewind.alignment import Alignment
@@ -18,7 +18,7 @@ def traces_of(history: History, session: Session) -> Traces:
     checkpoints: set[int] = set()
     hooked = False
     with suppress(SessionsError):  # This agent may have no hooks.
-        hooked = installation.status(history, session.agent).state in ("firing", "waiting")
+        hooked = status(history, session.agent).state in ("firing", "waiting")
     with suppress(SessionsError):  # The folder may be on another machine.
         trail = Alignment(history, session)
         for step, checkpoint, _ in marks.marks(trail):

@@ -30,32 +30,34 @@ def parse(text: str) -> Any:
 
 def put(text: str, path: Path, value: Any, newline: str) -> str:
     """Set a key, or add a table at the end of the file."""
-    document = tomlkit.parse(text)
+    whole_lines = _terminated(text, newline)
+    document = tomlkit.parse(whole_lines)
     holder = _holder(document, path)
     if isinstance(holder, list):
         holder.append(value)
     else:
         holder[path[-1]] = value
-    statements = list(_statements(_terminated(text, newline)))
+    statements = list(_statements(whole_lines))
     if isinstance(value, dict):
         lines = [statement.text for statement in statements]
         lines += _table(path, value, newline, first=not text)
     else:
         lines = _with_key(statements, path, _assignment(path[-1], value) + newline)
-    return _checked(_ending_like(text, "".join(lines)), tomlkit.dumps(document))
+    return _ending_like(text, _checked("".join(lines), tomlkit.dumps(document)))
 
 
 def remove(text: str, path: Path) -> str:
     """Take out the lines of a key or table, and one blank line above each header."""
-    document = tomlkit.parse(text)
+    whole_lines = _terminated(text, "\n")
+    document = tomlkit.parse(whole_lines)
     del _holder(document, path)[path[-1]]
     lines: list[str] = []
-    for statement in _statements(_terminated(text, "\n")):
+    for statement in _statements(whole_lines):
         if statement.path[: len(path)] != path:
             lines.append(statement.text)
         elif statement.is_header and lines and not lines[-1].strip():
             lines.pop()
-    return _checked(_ending_like(text, "".join(lines)), tomlkit.dumps(document))
+    return _ending_like(text, _checked("".join(lines), tomlkit.dumps(document)))
 
 
 def _holder(document: Any, path: Path) -> Any:

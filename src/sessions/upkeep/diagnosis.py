@@ -11,9 +11,11 @@ from msgspec import Struct
 
 from sessions import folders, settings
 from sessions.hooks import installation, traces
+from sessions.hooks.status import HookStatus, status
 from sessions.indexers import registry
 from sessions.ingest.discover import Environment, known_projects, look
 from sessions.ingest.stamps import GONE
+from sessions.mcp.install import stale_entries
 from sessions.store.compression import DamagedError, unsqueezed
 from sessions.store.database import Database
 from sessions.store.history import History
@@ -43,7 +45,7 @@ class Diagnosis(Struct):
     files: dict[str, str]  # Our folders and the config, by purpose.
     bytes: dict[str, int]
     faults: list[str]
-    hooks: list[installation.HookStatus]
+    hooks: list[HookStatus]
     hook_errors: list[str]  # The latest.
 
 
@@ -57,8 +59,8 @@ def diagnose(history: Database) -> Diagnosis:
             name: str(path) for name, path in (places | {"config": folders.config_file()}).items()
         },
         bytes={name: _size(path) for name, path in places.items()},
-        faults=_own_faults(history, config),
-        hooks=[installation.status(History(history), name) for name in installation.hookable()],
+        faults=_own_faults(history, config) + stale_entries(),
+        hooks=[status(History(history), name) for name in installation.hookable()],
         hook_errors=[
             f"{time.ctime(error.time)}, {error.agent}: {error.message}"
             for error in traces.errors()[-5:]

@@ -55,16 +55,17 @@ def run(args: argparse.Namespace) -> int:
         config_changes.show(plan, args, lambda *_: "takes our hooks out of")
         installation.uninstall(plan)
     history = History()
-    if args.action != "uninstall":
-        with settings.lenient(), Bar() as bar:
+    mistake = settings.fault()
+    if args.action != "uninstall" and not mistake:
+        with Bar() as bar:
             read_all(history.database, bar)
     reports = [status(history, agent) for agent in agents]
     if args.json:
         terminal.print_json(reports)
     else:
         print("\n".join(map(status_line, reports)) or "No agent that has hooks was found.")
-    if settings.fault():
-        terminal.warn(f"{settings.fault()} Hooks go by the rest of that file.")
+    if mistake:
+        terminal.warn(f"{mistake}\nHooks carry on meanwhile, and still heed `exclude` and `guard`.")
     return config_changes.report_faults(plan)
 
 
