@@ -8,15 +8,15 @@ from typing import Any
 from sessions.indexers.base.hooks import (
     TIMEOUT_SECONDS,
     Answer,
+    Command,
     Config,
     HookEvent,
     Hooks,
-    Command,
+    Payload,
     Wired,
     command_in,
-    objects_in,
-    Payload,
     moments_without,
+    objects_in,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.copilot import root

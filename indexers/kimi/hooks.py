@@ -9,15 +9,15 @@ from sessions.indexers.base.hooks import (
     REFUSED,
     TIMEOUT_SECONDS,
     Answer,
+    Command,
     Config,
     HookEvent,
     Hooks,
-    Command,
+    Payload,
     Wired,
     command_in,
-    objects_in,
-    Payload,
     moments_without,
+    objects_in,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root

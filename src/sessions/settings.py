@@ -124,7 +124,10 @@ def _validated(text: str) -> dict[str, Any]:
 
 
 def _remembered() -> _Reading:
-    with contextlib.suppress(OSError, ValueError, EOFError, TypeError), open(_memory(), "rb") as file:
+    with (
+        contextlib.suppress(OSError, ValueError, EOFError, TypeError),
+        open(_memory(), "rb") as file,
+    ):
         return _Reading(*marshal.load(file))
     return _Reading()
 

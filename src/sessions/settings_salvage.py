@@ -5,7 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-_OPENING = re.compile(r"""^[ \t]*(?P<table>\[+)?["']?(?P<name>[A-Za-z_]{2,})["']?[ \t]*[=:\[\]]""", re.M)
+_OPENING = re.compile(
+    r"""^[ \t]*(?P<table>\[+)?["']?(?P<name>[A-Za-z_]{2,})["']?[ \t]*[=:\[\]]""", re.M
+)
 _COMMENT_LINE = re.compile(r"^[ \t]*#.*", re.MULTILINE)
 _PATH = re.compile(
     r""""([^"\n]+)"|'([^'\n]+)'               # in quotes

@@ -49,7 +49,7 @@ def test_the_projects_own_modules_stand_in_for_none_of_ours(home, cli, shadow):
         ("codebuddy", """'C:/Users/Ann O'"'"'Neil/python.exe' -E"""),
         ("codex", "& 'C:/Users/Ann O''Neil/python.exe' -E"),
         ("gemini", "& 'C:/Users/Ann O''Neil/python.exe' -E"),
-        ("kimi", '''"C:/Users/Ann O'Neil/python.exe" -E'''),
+        ("kimi", """"C:/Users/Ann O'Neil/python.exe" -E"""),
     ],
 )
 def test_on_windows_a_path_is_quoted_for_the_agents_own_shell(monkeypatch, agent, start):

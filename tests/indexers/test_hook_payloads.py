@@ -1,7 +1,5 @@
 """The hooks of agents that differ from Claude Code's protocol. tests/live runs them for real."""
 
-import copy
-
 import pytest
 
 from sessions.indexers import registry
@@ -50,5 +48,3 @@ def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
         "make",
     )
     assert (event.root or event.session) == "top"
-
-

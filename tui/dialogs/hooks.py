@@ -7,14 +7,14 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
-from sessions.hooks import installation
 from sessions.config_edit.plan import Plan
+from sessions.hooks import installation
 from sessions.hooks.status import HookStatus, status
 from sessions.model.text import from_home
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog, Writer
-from sessions.tui.widgets.text import diff_lines, hanging, plain, wrapped
+from sessions.tui.widgets.text import hanging, plain, wrapped
 
 _ABOUT = (
     "Hooks take a checkpoint around every step that can change files, stop a step that breaks one "

@@ -18,7 +18,7 @@ def take(hook: Hook) -> None:
         return
 
     from sessions.checkpoints.from_hooks import at_start, at_step
-    from sessions.checkpoints.store import RefusedError
+    from sessions.checkpoints.store import RefusedError, Store
 
     if starting:
         at_start(hook.folder, hook.top_session)
@@ -34,6 +34,8 @@ def take(hook: Hook) -> None:
                 command=event.command,
                 deadline=time.monotonic() + _SNAPSHOT_SECONDS,
             )
+            if checkpoint is None:
+                Store.holding(hook.folder).check_root()
         except RefusedError as refusal:
             unsaved.set(str(refusal))
         except Exception as error:

@@ -49,7 +49,9 @@ def stale_entries() -> list[str]:
             continue
         if mcp.forwarding and isinstance(entry, dict):
             given = [*entry.get(mcp.forwarding, ()), *entry.get("env", ())]
-            lost = [wanted for wanted in _variables() if wanted in os.environ and wanted not in given]
+            lost = [
+                wanted for wanted in _variables() if wanted in os.environ and wanted not in given
+            ]
             if lost:
                 warnings.append(
                     f"{name} starts our MCP server without {', '.join(lost)}, so it may read "
