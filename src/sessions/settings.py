@@ -39,7 +39,7 @@ class _Reading(NamedTuple):
     """What one text of the file says."""
 
     source: tuple[str, bytes] | None = None  # Our version, and the file's content.
-    values: dict[str, Any] = {}
+    values: Mapping[str, Any] = {}
     fault: str = ""
 
 

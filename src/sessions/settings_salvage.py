@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 _OPENING = re.compile(
@@ -18,7 +18,7 @@ _PATH = re.compile(
 _NAMES = ("exclude", "homes", "guard")
 
 
-def salvaged(text: str, earlier: dict[str, Any]) -> dict[str, Any]:
+def salvaged(text: str, earlier: Mapping[str, Any]) -> dict[str, Any]:
     """The `earlier` settings, plus every folder that `text` seems to exclude.
 
     A project must not be stored because of a missing comma, nor a guard stay on against a wish.

@@ -8,6 +8,7 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -61,7 +62,7 @@ def remove(text: str, path: Path) -> str:
 
 
 def _holder(document: Any, path: Path) -> Any:
-    for key, following in zip(path, path[1:], strict=False):
+    for key, following in pairwise(path):
         if isinstance(key, str) and key not in document:
             document[key] = tomlkit.aot() if isinstance(following, int) else {}
         document = document[key]
