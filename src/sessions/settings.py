@@ -98,7 +98,7 @@ def _read() -> _Reading:
         text = content.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
         reading = _Reading(source, salvaged(text, earlier.values), str(mistake))
     with contextlib.suppress(OSError):
-        atomic.write(_memory(), marshal.dumps(tuple(reading)))
+        atomic.write(_memory(), marshal.dumps((source, dict(reading.values), reading.fault)))
     return reading
 
 
