@@ -39,14 +39,6 @@ class Question(NamedTuple):
     is_approval: bool = False
 
 
-class Quota(NamedTuple):
-    """One window of an account's usage limit."""
-
-    minutes: int  # The window's length; 0 if the log does not say.
-    used_percent: float
-    resets: float  # 0 if the log does not say.
-
-
 class Glance(NamedTuple):
     """What the end of a log says about the present, and its steps do not."""
 
@@ -54,8 +46,6 @@ class Glance(NamedTuple):
     question: Question | None = None
     # The last call has no result and is of a kind that needs approval. It may have got it.
     may_await_approval: bool = False
-    limited_at: float = 0  # When the last turn ended on a usage limit, if it did.
-    quotas: tuple[Quota, ...] = ()
 
 
 class Presence:

@@ -1,4 +1,4 @@
-"""Codex holds a lock on an empty file for each open thread, and logs its turns and quotas."""
+"""Codex holds a lock on an empty file for each open thread, and logs its turns."""
 
 import os
 from collections.abc import Iterator
@@ -8,7 +8,6 @@ from sessions.indexers.base.presence import (
     Glance,
     Presence,
     Question,
-    Quota,
     Sign,
     last_records,
     questions_in,
@@ -30,20 +29,14 @@ class CodexPresence(Presence):
             yield Sign(os.path.basename(path).removesuffix(".lock"), path)
 
     def glance(self, log: str) -> Glance:
-        quotas = _quotas(log)
-        marks = ("task_started", *_TURN_ENDS)
-        mark = _last(log, *marks)
+        mark = _last(log, "task_started", *_TURN_ENDS)
         if mark and mark["payload"]["type"] in _TURN_ENDS:
-            error = mark["payload"].get("error") or {}
-            if error.get("codex_error_info") == "usage_limit_exceeded":
-                return Glance(in_turn=False, limited_at=_time(mark), quotas=quotas)
-            return Glance(in_turn=False, question=_async_question(log), quotas=quotas)
+            return Glance(in_turn=False, question=_async_question(log))
         call = _open_call(log)
         return Glance(
             in_turn=True if mark else None,
             question=_async_question(log),
             may_await_approval=call is not None and _needs_approval(log, call["payload"]),
-            quotas=quotas,
         )
 
 
@@ -80,24 +73,6 @@ def _needs_approval(log: str, call: Record) -> bool:
         return False
     text = f"{call.get('name')} {call.get('input') or call.get('arguments')}"
     return policy == "untrusted" or "require_escalated" in text or "apply_patch" in text
-
-
-def _quotas(log: str) -> tuple[Quota, ...]:
-    """A response may come with no windows, so these are the last that were given."""
-    for record in last_records(log, b'"used_percent"'):
-        limits = record["payload"].get("rate_limits") or {}
-        windows = [limits[name] for name in ("primary", "secondary") if limits.get(name)]
-        if windows:
-            return tuple(_quota(window) for window in windows)
-    return ()
-
-
-def _quota(window: Record) -> Quota:
-    return Quota(
-        minutes=int(window.get("window_minutes") or 0),
-        used_percent=float(window["used_percent"]),
-        resets=float(window.get("resets_at") or 0),
-    )
 
 
 def _time(record: Record) -> float:

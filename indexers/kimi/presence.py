@@ -8,7 +8,6 @@ from sessions.indexers.base.presence import (
     Glance,
     Presence,
     Question,
-    Quota,
     Sign,
     json_files,
     last_records,
@@ -17,8 +16,6 @@ from sessions.indexers.base.presence import (
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
-
-_QUOTA_ERROR = "APIProviderQuotaExhaustedError"  # Its HTTP status varies.
 
 
 class KimiPresence(Presence):
@@ -40,7 +37,7 @@ class KimiPresence(Presence):
                 case "interaction.request" if record["id"] not in answered:
                     question = _question(record)
                 case "turn.ended":
-                    return _after_turn(record)
+                    return Glance(in_turn=False)
                 case "turn.prompt":
                     return Glance(in_turn=True, question=question)
         return Glance(question=question)
@@ -58,13 +55,6 @@ def _question(record: dict[str, Any]) -> Question:
     display = request.get("display") or {}
     subject = display.get("command") or request.get("action") or request.get("toolName", "")
     return Question(subject, since, is_approval=True)
-
-
-def _after_turn(record: dict[str, Any]) -> Glance:
-    if (record.get("error") or {}).get("name") != _QUOTA_ERROR:
-        return Glance(in_turn=False)
-    spent = Quota(minutes=0, used_percent=100, resets=0)
-    return Glance(in_turn=False, limited_at=seconds(record.get("time")), quotas=(spent,))
 
 
 PRESENCE = KimiPresence()

@@ -5,7 +5,7 @@ from functools import partial
 from rich.text import Text
 
 from sessions.audit.figures import Figures
-from sessions.audit.totals import audit, audit_session
+from sessions.audit.totals import audit, audit_session, chosen_sessions
 from sessions.model.session import Session
 from sessions.model.text import counted, folder_name
 from sessions.store.history import History
@@ -18,9 +18,8 @@ class AuditDialog(TextDialog):
     def __init__(self, session: Session, whole_project: bool = False) -> None:
         def figures(history: History) -> Writer:
             if whole_project:
-                return partial(
-                    _by_agent, audit(history, history.sessions(project=session.project), "agent")
-                )
+                sessions = chosen_sessions(history, session.project)
+                return partial(_by_agent, audit(history, sessions, "agent"))
             return partial(_with_steps, audit_session(history, session))
 
         super().__init__(

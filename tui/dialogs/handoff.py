@@ -15,6 +15,7 @@ from sessions.handoff.delivery import Delivery, deliver, still_running
 from sessions.handoff.packet import Packet, edited
 from sessions.handoff.targets import Target, targets
 from sessions.model.session import Session
+from sessions.status.quotas import Allowance, allowances
 from sessions.store.history import History
 from sessions.styles.themes import PALETTES
 from sessions.tui import jobs, keys
@@ -39,6 +40,7 @@ class HandoffDialog(Dialog):
         self._editor = TextArea()
         self._editor.display = self._native = self._edited = self._launching = False
         self._targets: list[Target] = []
+        self._allowances: dict[str, Allowance] = {}
         self._packet: Packet | None = None
 
     def body(self) -> Iterable[Widget]:
@@ -58,10 +60,7 @@ class HandoffDialog(Dialog):
                 self._show,
             )
 
-        labels = {
-            each.title + " (not installed)" * (not each.installed): partial(choose, each)
-            for each in self._targets
-        }
+        labels = {self._label(target): partial(choose, target) for target in self._targets}
         if self._settled_packet():
             self.app.push_screen(
                 Choose("Hand off to" + " (your edits will be lost)" * self._edited, labels)
@@ -114,16 +113,28 @@ class HandoffDialog(Dialog):
             self.action_edit()
         return self._packet
 
+    def _label(self, target: Target) -> str:
+        if not target.installed and not self.app.demo:
+            return f"{target.title} (not installed)"
+        allowance = self._allowances.get(target.name)
+        return f"{target.title} ({allowance.text})" if allowance else target.title
+
     def _allow_launch(self) -> None:
         self._launching = False
 
     def _first_packet(self, history: History) -> Packet:
         self._targets = targets()
-        agent = self._session.agent
-        used = {name for (name,) in history.database.rows("SELECT DISTINCT agent FROM sessions")}
+        self._allowances = allowances(history)
+        spent = {name for name, allowance in self._allowances.items() if allowance.is_spent}
+        used = history.agents()
         likeliest = min(
             self._targets,
-            key=lambda each: (not each.installed, each.name == agent, each.name not in used),
+            key=lambda target: (
+                not target.installed,
+                target.name in spent,
+                target.name == self._session.agent,
+                target.name not in used,
+            ),
         )
         return build_packet(history, self._session, likeliest.name, at=self._at)
 
@@ -152,6 +163,9 @@ class HandoffDialog(Dialog):
             Text.assemble("to ", (target.title, "key")),
             plain(f"{len(self._packet.text.encode()) / 1024:.1f} KiB", "muted"),
         ]
+        allowance = self._allowances.get(target.name)
+        if allowance:
+            about.append(plain(allowance.text, "bad" if allowance.is_spent else "good"))
         about.append(plain("as a session of its own" if self._native else "", "info"))
         about.append(plain("" if target.installed or self.app.demo else "not installed", "bad"))
         about.append(plain("editing: esc finishes" if self._editor.display else "", "accent"))

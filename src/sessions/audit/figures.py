@@ -1,10 +1,11 @@
 """The audit's figures. These fields are its JSON; docs/evidence.md defines each."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from statistics import median
 
 from msgspec import Struct, field
 
+from sessions.costs.model import Cost, summed
 from sessions.model.session import Tokens
 
 
@@ -23,9 +24,9 @@ class Share(Struct):
     steps: list[Trace] = []
 
     def add(self, other: "Share") -> None:
-        self.count = self.count + other.count
-        self.of = self.of + other.of
-        self.unknown = self.unknown + other.unknown
+        self.count += other.count
+        self.of += other.of
+        self.unknown += other.unknown
         self.steps += other.steps
 
 
@@ -45,16 +46,18 @@ class Latency(Struct):
 
     @classmethod
     def of(cls, boundaries: list[Recovery]) -> "Latency":
-        ended = [each for each in boundaries if each.productive_at]
+        ended = [boundary for boundary in boundaries if boundary.productive_at]
         if not ended:
             return cls(boundaries=boundaries)
         return cls(
-            median(each.calls for each in ended), median(each.seconds for each in ended), boundaries
+            median_calls=median(boundary.calls for boundary in ended),
+            median_seconds=median(boundary.seconds for boundary in ended),
+            boundaries=boundaries,
         )
 
 
 class Figures(Struct, kw_only=True):
-    name: str  # A session's id, a project's folder or an agent.
+    name: str  # A session's id, a project's folder, an agent or a model.
     title: str = ""
     sessions: int = 0
     compactions: int = 0
@@ -65,8 +68,26 @@ class Figures(Struct, kw_only=True):
     recovery_latency: Latency = field(default_factory=Latency)
     summary_conflicts: Share = field(default_factory=Share)
     tokens: Tokens = field(default_factory=Tokens)
+    dollars: float | None = None  # At list prices. None if none of its models has a price.
+    unpriced: list[str] = []  # The models whose tokens `dollars` leaves out.
     active_seconds: float = 0
     elapsed_seconds: float = 0
+
+    @property
+    def cost(self) -> Cost:
+        tokens = self.tokens
+        return Cost(
+            input=tokens.input,
+            cache_read=tokens.cached,
+            output=tokens.output,
+            dollars=self.dollars,
+            unpriced=self.unpriced,
+        )
+
+    def charge(self, cost: Cost) -> None:
+        self.tokens = Tokens(cost.input + cost.cache_write, cost.cache_read, cost.output)
+        self.dollars = cost.dollars
+        self.unpriced = cost.unpriced
 
 
 SHARES = (
@@ -78,7 +99,7 @@ SHARES = (
 )
 
 
-def total(name: str, parts: Iterable[Figures]) -> Figures:
+def total(name: str, parts: Sequence[Figures]) -> Figures:
     """Counts are pooled, so a long session weighs more than a short one."""
     whole = Figures(name=name)
     boundaries = []
@@ -88,14 +109,8 @@ def total(name: str, parts: Iterable[Figures]) -> Figures:
         for share in SHARES:
             getattr(whole, share).add(getattr(part, share))
         boundaries += part.recovery_latency.boundaries
-        whole.tokens = added_tokens([whole.tokens, part.tokens])
         whole.active_seconds += part.active_seconds
         whole.elapsed_seconds += part.elapsed_seconds
+    whole.charge(summed(name, (part.cost for part in parts)))
     whole.recovery_latency = Latency.of(boundaries)
     return whole
-
-
-def added_tokens(parts: list[Tokens]) -> Tokens:
-    return Tokens(
-        sum(p.input for p in parts), sum(p.cached for p in parts), sum(p.output for p in parts)
-    )

@@ -1,18 +1,32 @@
 """A session's figures from its ledger and its steps, and their totals."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
-from sessions.audit.figures import Figures, Latency, Share, Trace, added_tokens, total
+from sessions.audit.figures import Figures, Latency, Share, Trace, total
 from sessions.audit.step_figures import Walk
+from sessions.costs.report import UNKNOWN_MODEL, session_cost
 from sessions.ledger.load import load_ledger
 from sessions.model.ledger import ALARMS, Claim, CompactionResult, Obligation
 from sessions.model.session import Session
 from sessions.model.text import one_line
+from sessions.project_groups import ProjectGroups
 from sessions.store.history import History
+from sessions.store.usage import usage_by_day
 
-Grouping = Literal["session", "project", "agent"]
+Grouping = Literal["session", "project", "agent", "model"]
+GROUPINGS: tuple[Grouping, ...] = ("session", "project", "agent", "model")
+
+
+def chosen_sessions(
+    history: History, project: str | None = None, since: float | None = None
+) -> list[Session]:
+    """Those of a project with its worktrees and clones, and active since a moment. Newest first."""
+    sessions = history.sessions()
+    if project is not None:
+        sessions = ProjectGroups(sessions).within(project, sessions)
+    return [session for session in sessions if since is None or session.updated >= since]
 
 
 def audit(
@@ -22,91 +36,105 @@ def audit(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Figures]:
     """In the order in which `sessions` first names each group."""
+    projects = ProjectGroups(history.sessions())
+    keys: dict[Grouping, Callable[[Session], str]] = {
+        "session": lambda session: str(session.number),
+        "project": lambda session: projects.of(session.project),
+        "agent": lambda session: session.agent,
+        "model": lambda session: _main_model(history, session),
+    }
     groups: defaultdict[str, list[Figures]] = defaultdict(list)
     for done, session in enumerate(sessions, 1):
-        key = (
-            session.project
-            if by == "project"
-            else session.agent
-            if by == "agent"
-            else str(session.number)
-        )
-        groups[key].append(audit_session(history, session))
+        groups[keys[by](session)].append(audit_session(history, session))
         progress(done, len(sessions))
     return [parts[0] if by == "session" else total(name, parts) for name, parts in groups.items()]
 
 
 def audit_session(history: History, session: Session) -> Figures:
     ledger = load_ledger(history, session)
-    walk = Walk(session, {each.step for each in ledger.evidence})
+    walk = Walk(session, {run.step for run in ledger.evidence})
     for event in history.events(session.number):
         walk.take(event)
     first = walk.first_own or session.steps + 1
-    boundaries = [each for each in ledger.compactions if each.step >= first]
-    owed = {each.id: each for each in ledger.obligations}
-    return Figures(
+    compactions = [compaction for compaction in ledger.compactions if compaction.step >= first]
+    own_claims = (claim for claim in ledger.claims if claim.step >= first)
+    summary_claims = (claim for compaction in compactions for claim in compaction.claims)
+    figures = Figures(
         name=session.id,
         title=session.title,
         sessions=1,
-        compactions=len(boundaries),
-        constraints_retained=_retained(session, boundaries, owed),
-        open_items_lost=_lost(session, boundaries, owed),
+        compactions=len(compactions),
+        constraints_retained=_retained(session, compactions, ledger.obligations),
+        open_items_lost=_lost(session, compactions, ledger.obligations),
         work_repeated=walk.repeated,
-        false_green=_false(session, (claim for claim in ledger.claims if claim.step >= first)),
+        false_green=_false(session, own_claims),
         recovery_latency=Latency.of(walk.recoveries),
-        summary_conflicts=_false(session, (claim for each in boundaries for claim in each.claims)),
-        tokens=added_tokens([member.tokens for member in history.family(session)]),
+        summary_conflicts=_false(session, summary_claims),
         active_seconds=walk.active_seconds,
         elapsed_seconds=max(session.updated - session.started, 0),
     )
+    figures.charge(session_cost(history, session))
+    return figures
+
+
+def _main_model(history: History, session: Session) -> str:
+    """The model that made most of the session's own calls."""
+    calls: Counter[str] = Counter()
+    for usage in usage_by_day(history, sessions=[session.number]):
+        calls[usage.model] += usage.calls
+    commonest = calls.most_common(1)[0][0] if calls else session.model
+    return commonest or UNKNOWN_MODEL
 
 
 def _retained(
-    session: Session, boundaries: list[CompactionResult], owed: dict[str, Obligation]
+    session: Session, compactions: list[CompactionResult], obligations: list[Obligation]
 ) -> Share:
     share = Share()
-    typed = {each.id for each in owed.values() if each.kind in ("constraint", "acceptance")}
-    for boundary in boundaries:
-        kept = typed & {*boundary.kept, *boundary.restored}
-        dropped = [each for each in boundary.dropped if each in typed and each not in kept]
+    typed = {
+        obligation.id: obligation
+        for obligation in obligations
+        if obligation.kind in ("constraint", "acceptance")
+    }
+    for compaction in compactions:
+        kept = typed.keys() & {*compaction.kept, *compaction.restored}
+        others = typed.keys() - kept
         traces = [
-            Trace(session.id, boundary.step, f"dropped: {one_line(owed[each].text)}")
-            for each in dropped
+            Trace(session.id, compaction.step, f"dropped: {one_line(typed[dropped].text)}")
+            for dropped in compaction.dropped
+            if dropped in others
         ]
-        share.add(
-            Share(
-                len(kept),
-                len(kept) + len(dropped),
-                len((typed - kept) & {*boundary.unknown}),
-                traces,
-            )
-        )
+        unknown = len(others & set(compaction.unknown))
+        share.add(Share(count=len(kept), of=len(kept) + len(traces), unknown=unknown, steps=traces))
     return share
 
 
 def _lost(
-    session: Session, boundaries: list[CompactionResult], owed: dict[str, Obligation]
+    session: Session, compactions: list[CompactionResult], obligations: list[Obligation]
 ) -> Share:
     """Each item counts once, however many compactions it met."""
     share = Share()
-    for item in (each for each in owed.values() if each.kind in ("todo", "goal")):
-        met = [
-            each
-            for each in boundaries
-            if item.id in (*each.kept, *each.dropped, *each.unknown, *each.restored)
-        ]
-        risked = [
-            each
-            for each in met
-            if item.id not in (*each.kept, *each.restored) and item.status != "met"
-        ]
-        if dropped := next((each for each in risked if item.id in each.dropped), None):
-            share.add(
-                Share(1, 1, 0, [Trace(session.id, dropped.step, f"lost: {one_line(item.text)}")])
-            )
-        elif met:
-            share.add(Share(unknown=1) if risked else Share(of=1))
+    for item in obligations:
+        if item.kind in ("todo", "goal"):
+            share.add(_fate(session, item, compactions))
     return share
+
+
+def _fate(session: Session, item: Obligation, compactions: list[CompactionResult]) -> Share:
+    was_open = False
+    is_unknown = False
+    for compaction in compactions:
+        is_safe = item.id in compaction.kept or item.id in compaction.restored
+        is_dropped = item.id in compaction.dropped
+        if not (is_safe or is_dropped or item.id in compaction.unknown):
+            continue
+        was_open = True
+        if is_safe or item.status == "met":
+            continue
+        if is_dropped:
+            trace = Trace(session.id, compaction.step, f"lost: {one_line(item.text)}")
+            return Share(count=1, of=1, steps=[trace])
+        is_unknown = True
+    return Share(unknown=1) if is_unknown else Share(of=int(was_open))
 
 
 def _false(session: Session, claims: Iterable[Claim]) -> Share:
@@ -114,7 +142,7 @@ def _false(session: Session, claims: Iterable[Claim]) -> Share:
     for claim in claims:
         if claim.verdict in ALARMS:
             text = f"{claim.verdict}: {one_line(claim.text, 80)} ({claim.reason})"
-            share.add(Share(1, 1, 0, [Trace(session.id, claim.step, text)]))
+            share.add(Share(count=1, of=1, steps=[Trace(session.id, claim.step, text)]))
         else:
             share.add(Share(unknown=1) if claim.verdict == "unknown" else Share(of=1))
     return share

@@ -1,12 +1,13 @@
 """Whether the process behind a pid or lock file is alive.
 
-psutil is loaded only when there is a file to check, since most commands find none.
+Loading psutil takes a fifth of the time that `status` has, so the usual check on Linux reads /proc.
 """
 
 import contextlib
 import os
 import sys
-from typing import TYPE_CHECKING
+import time
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.indexers.base.presence import Sign
 
@@ -18,27 +19,41 @@ _START_SLACK_SECONDS = 1.5  # Linux gives the time of its boot in whole seconds.
 _START_TICKS_FIELD = 19  # In /proc/PID/stat, counted from the field after the program's name.
 
 
+class _Start(NamedTuple):
+    """When a live process began."""
+
+    time: float
+    ticks: str = ""  # As Linux counts it.
+
+
 def is_alive(sign: Sign, program: str) -> bool:
     """Whether the process that left `sign` still runs. `program` is the agent's name."""
-    import psutil
-
     try:
         if not sign.pid:
             return _is_locked(sign.path)
-        process = psutil.Process(sign.pid)
-        return process.status() != psutil.STATUS_ZOMBIE and _wrote(process, sign, program)
-    except (psutil.Error, OSError, OverflowError):
+        start = _start_of(sign.pid)
+        if start is None:
+            return False
+        # The system gives the pid of a dead process to a new one.
+        if start.ticks and sign.start_ticks.isdecimal():
+            return start.ticks == sign.start_ticks
+        if start.time <= os.path.getmtime(sign.path) + _CLOCK_SLACK_SECONDS:
+            return True
+    except OSError:
         return False
+    # After the clock was set, as when WSL wakes, every process seems younger than it is.
+    return _is_named(sign, program)
 
 
 def is_foreign(sign: Sign) -> bool:
     """Whether it was left on another machine or in a container, where pids are not ours."""
     if not sign.host:
         return False
+    if sys.platform == "win32":
+        import socket
 
-    import socket
-
-    return sign.host != socket.gethostname()
+        return sign.host != socket.gethostname()
+    return sign.host != os.uname().nodename
 
 
 def process_of(sign: Sign) -> "psutil.Process | None":
@@ -67,16 +82,32 @@ def runs_a_command(sign: Sign, program: str, since: float) -> bool | None:
         return None
 
 
-def _wrote(process: "psutil.Process", sign: Sign, program: str) -> bool:
-    """The system gives the pid of a dead process to a new one."""
-    if sys.platform == "linux" and sign.start_ticks.isdecimal():
-        with open(f"/proc/{sign.pid}/stat", "rb") as stat:
-            fields = stat.read().rpartition(b")")[2].split()
-        return int(fields[_START_TICKS_FIELD]) == int(sign.start_ticks)
-    if process.create_time() <= os.path.getmtime(sign.path) + _CLOCK_SLACK_SECONDS:
-        return True
-    # After the clock was set, as when WSL wakes, every process seems younger than it is.
-    return any(os.path.basename(word).startswith(program) for word in process.cmdline()[:2])
+def _start_of(pid: int) -> _Start | None:
+    """None if there is no such process, or it has exited and awaits its parent."""
+    if sys.platform == "linux":
+        with open(f"/proc/{pid}/stat", "rb") as stat:
+            fields = stat.read().rpartition(b")")[2].decode().split()
+        ticks = fields[_START_TICKS_FIELD]
+        booted = time.time() - time.clock_gettime(time.CLOCK_BOOTTIME)
+        began = booted + int(ticks) / os.sysconf("SC_CLK_TCK")
+        return None if fields[0] == "Z" else _Start(began, ticks)
+
+    import psutil
+
+    with contextlib.suppress(psutil.Error, OverflowError):
+        process = psutil.Process(pid)
+        return None if process.status() == psutil.STATUS_ZOMBIE else _Start(process.create_time())
+    return None
+
+
+def _is_named(sign: Sign, program: str) -> bool:
+    import psutil
+
+    process = process_of(sign)
+    with contextlib.suppress(psutil.Error):
+        words = process.cmdline()[:2] if process else []
+        return any(os.path.basename(word).startswith(program) for word in words)
+    return False
 
 
 def _is_locked(path: str) -> bool:

@@ -8,15 +8,17 @@ import time
 from functools import cached_property
 
 from sessions.indexers.base.presence import Question, Sign
+from sessions.ledger.load import load_ledger
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import Finding
 from sessions.model.session import Session
 from sessions.model.summary import headline
 from sessions.model.text import one_line
+from sessions.progress.ending import Ending, ending_of
 from sessions.running import notes, processes
-from sessions.status import quotas
 from sessions.status.glance import glance_at
 from sessions.status.model import Activity
+from sessions.status.quotas import limit_in_words
 from sessions.store.history import History
 
 _STEPS_READ = 40
@@ -105,23 +107,15 @@ class Observer:
         return f"{_VERBS.get(call.kind, 'allow')} {self._headline(call)}?"
 
     def _limited(self) -> Activity | None:
-        if self._sign.state == "working":
+        if self._sign.state == "working" or self._glance.in_turn or self._ending.how != "limit":
             return None
-        glance = self._glance
-        last = self._events[-1] if self._events else None
-        if not glance.limited_at:
-            if last and last.kind is Kind.NOTICE and last.name == "limit" and not glance.in_turn:
-                return Activity("limited", self._headline(last), self._session.updated)
+        limit = self._history.event(self._session.number, self._ending.step)
+        if limit is None:
             return None
-        spent = [quota for quota in glance.quotas if quota.used_percent >= 100]
-        fullest = sorted(glance.quotas, key=lambda quota: quota.used_percent)[-1:]
-        quota = max(spent or fullest, key=lambda quota: quota.resets, default=None)
-        if quota is None:
-            return Activity("limited", "usage limit reached", glance.limited_at)
-        if quota.resets and quota.resets < time.time():
-            return Activity("idle", "stopped by a limit that has now reset", quota.resets)
-        detail = quotas.in_words([quota._replace(used_percent=100)])
-        return Activity("limited", detail, glance.limited_at, until=quota.resets or None)
+        if limit.resets and limit.resets < time.time():
+            return Activity("idle", "stopped by a limit that has now reset", limit.resets)
+        since = limit.time or self._session.updated
+        return Activity("limited", limit_in_words(limit), since, until=limit.resets)
 
     def _working(self) -> Activity | None:
         if not self._is_in_turn():
@@ -133,15 +127,11 @@ class Observer:
             return self._sign.state == "working"
         if self._glance.in_turn is not None:
             return self._glance.in_turn
-        last = self._events[-1] if self._events else None
-        if last is None or (last.kind is Kind.NOTICE and last.name in ("interrupt", "error")):
+        if self._ending.how in ("interrupted", "error", "empty"):
             return False
         if self._note:
             return self._note.state != "idle"
-
-        from sessions.progress.ending import ending_of
-
-        return ending_of(self._history, self._session).how == "unfinished"
+        return self._ending.how == "unfinished"
 
     def _task(self) -> str:
         """The call that is running, else the todo in progress, else the last step."""
@@ -160,23 +150,26 @@ class Observer:
         return (prompt and prompt.time) or self._sign.since or self._session.started
 
     def _idle(self) -> Activity:
-        from sessions.ledger.load import load_ledger
-
         since = self._sign.since or self._session.updated
-        last = self._events[-1] if self._events else None
-        if last and last.kind is Kind.NOTICE and last.name == "error":
-            return Activity("idle", f"stopped: {one_line(last.text)}", since, level="warning")
-        ledger = load_ledger(self._history, self._session)
-        finding = _foremost(ledger.findings, self._turn_step)
-        if finding and finding.level != "note":
+        ending = self._ending
+        if ending.how == "error":
+            detail = one_line(f"stopped: {ending.text}", _DETAIL_CHARS)
+            return Activity("idle", detail, since, level="warning")
+        findings = load_ledger(self._history, self._session).findings
+        finding = _foremost(findings, self._turn_step)
+        if finding:
             return Activity("idle", finding.text, since, level=finding.level)
-        if last and (last.name == "interrupt" or last.status is Status.REFUSED):
+        if ending.how == "interrupted" or ending.in_flight:
             return Activity("idle", "interrupted", since)
-        if any(finding.kind == "unchecked" for finding in ledger.findings):
+        if any(finding.kind == "unchecked" for finding in findings):
             return Activity("idle", "done, unchecked", since)
-        if last and last.kind is Kind.REPLY and _closing_question(last.text):
-            return Activity("idle", _closing_question(last.text), since)
+        if ending.how == "asking":
+            return Activity("idle", one_line(ending.text, _DETAIL_CHARS), since)
         return Activity("idle", "done", since)
+
+    @cached_property
+    def _ending(self) -> Ending:
+        return ending_of(self._history, self._session)
 
     @cached_property
     def _turn_step(self) -> int:
@@ -197,8 +190,6 @@ class Observer:
         return max((event.ended or event.time or 0 for event in self._events), default=0)
 
     def _headline(self, event: Event) -> str:
-        if event.kind is Kind.NOTICE:
-            return one_line(event.text, _DETAIL_CHARS)
         return headline(event, _DETAIL_CHARS, self._session.cwd)
 
 
@@ -236,8 +227,3 @@ def _foremost(findings: list[Finding], turn_step: int) -> Finding | None:
     fresh = [finding for finding in warnings + alarms if finding.step >= turn_step]
     candidates = fresh or alarms
     return candidates[-1] if candidates else None
-
-
-def _closing_question(reply: str) -> str:
-    line = reply.rstrip().rpartition("\n")[2].strip("*_ ")
-    return one_line(line.rpartition(". ")[2], _DETAIL_CHARS) if line.endswith(("?", "？")) else ""

@@ -1,61 +1,46 @@
 """How much of each agent's usage limit is left, where its logs say."""
 
 import time
+from typing import NamedTuple
 
-from sessions.indexers import registry
-from sessions.indexers.base.presence import Quota
+from sessions.model.events import Event
 from sessions.model.text import clock
-from sessions.status.glance import glance_at
+from sessions.model.usage import Quota
+from sessions.progress.ending import ending_of
+from sessions.store import usage
 from sessions.store.history import History
 
-_SESSIONS_TRIED = 5
 _UNDATED_SECONDS = 5 * 3600  # How long a limit with no time of reset is taken to hold.
-_WINDOWS = {300: "5-hour", 1440: "daily", 10_080: "weekly"}
+_WINDOWS = {1440: "daily", 10_080: "weekly"}
 
 
-def quotas_by_agent(history: History) -> dict[str, list[Quota]]:
-    """The windows that have not been reset since they were logged. An unknown quota is left out."""
-    sessions = history.sessions()
+class Allowance(NamedTuple):
+    text: str  # Such as "12% of the 5-hour limit left".
+    is_spent: bool
+
+
+def allowances(history: History) -> dict[str, Allowance]:
+    """By agent. One whose logs do not tell is left out."""
+    newest = {session.agent: session for session in reversed(history.sessions())}
     found = {}
-    for agent in registry.presences():
-        newest = [session for session in sessions if session.agent == agent][:_SESSIONS_TRIED]
-        for session in newest:
-            glance = glance_at(session)
-            current = [quota for quota in glance.quotas if is_current(quota, session.updated)]
-            if current:
-                found[agent] = current
-            # An agent that logs only its refusals is no longer limited once a later turn ran.
-            if glance.quotas or _was_answered(history, session.number):
-                break
+    for agent, session in newest.items():
+        ending = ending_of(history, session)
+        limit = history.event(session.number, ending.step) if ending.how == "limit" else None
+        windows = usage.quotas(history, agent)
+        if limit and time.time() < (limit.resets or session.updated + _UNDATED_SECONDS):
+            found[agent] = Allowance(limit_in_words(limit), is_spent=True)
+        elif windows:
+            is_spent = any(window.used_percent >= 100 for window in windows)
+            found[agent] = Allowance(", ".join(map(_left, windows)), is_spent)
     return found
 
 
-def is_current(quota: Quota, logged: float) -> bool:
-    return time.time() < (quota.resets or logged + _UNDATED_SECONDS)
+def limit_in_words(limit: Event) -> str:
+    if limit.resets:
+        return f"usage limit until {clock(limit.resets)}"
+    return "usage limit reached; no time of reset is given"
 
 
-def is_spent(quotas: list[Quota]) -> bool:
-    return any(quota.used_percent >= 100 for quota in quotas)
-
-
-def window_name(quota: Quota) -> str:
-    """Such as "5-hour limit"."""
-    if not quota.minutes:
-        return "usage limit"
-    return _WINDOWS.get(quota.minutes, f"{quota.minutes / 60:g}-hour") + " limit"
-
-
-def in_words(quotas: list[Quota]) -> str:
-    """Such as "12% of the 5-hour limit left, 60% of the weekly limit left"."""
-    spent = [quota for quota in quotas if quota.used_percent >= 100]
-    if spent:
-        longest = max(spent, key=lambda quota: quota.resets)
-        until = f" until {clock(longest.resets)}" if longest.resets else ""
-        return f"{window_name(longest)} reached{until}"
-    return ", ".join(
-        f"{100 - quota.used_percent:.0f}% of the {window_name(quota)} left" for quota in quotas
-    )
-
-
-def _was_answered(history: History, number: int) -> bool:
-    return any(history.outline(number).contexts)
+def _left(window: Quota) -> str:
+    name = _WINDOWS.get(window.window_minutes, f"{window.window_minutes / 60:g}-hour")
+    return f"{max(100 - window.used_percent, 0):.0f}% of the {name} limit left"

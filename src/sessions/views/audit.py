@@ -1,7 +1,8 @@
 """The figures in words, for the command and the app alike."""
 
-from sessions.audit.figures import Figures, Latency, Share, Trace
+from sessions.audit.figures import Figures, Latency, Recovery, Share, Trace
 from sessions.model.text import counted, rounded
+from sessions.views.usage import dollars
 
 NOTHING = "-"
 LABELS = {
@@ -12,13 +13,14 @@ LABELS = {
     "recovery": "recovery latency",
     "conflicts": "summary conflicts",
     "tokens": "tokens",
+    "cost": "cost at list prices",
     "time": "active time",
 }
 
 
 def cells(figures: Figures) -> list[str]:
     """One for each of `LABELS`."""
-    tokens = figures.tokens.input + figures.tokens.cached + figures.tokens.output
+    tokens = figures.cost.tokens
     return [
         _share(figures.constraints_retained),
         _share(figures.open_items_lost),
@@ -27,30 +29,32 @@ def cells(figures: Figures) -> list[str]:
         _latency(figures.recovery_latency),
         _share(figures.summary_conflicts),
         rounded(tokens) if tokens else NOTHING,
+        dollars(figures.cost) or NOTHING,
         duration(figures.active_seconds) if figures.active_seconds else NOTHING,
     ]
 
 
 def traces(figures: Figures) -> list[list[Trace]]:
     """The steps behind each of `cells`."""
-    recoveries = [
-        Trace(
-            each.session,
-            each.step,
-            f"{each.after}: at work again at step {each.productive_at}, "
-            f"after {counted(each.calls, 'call')} and {duration(each.seconds)}"
-            if each.productive_at
-            else f"{each.after}: no edit or check followed",
-        )
-        for each in figures.recovery_latency.boundaries
+    return [
+        figures.constraints_retained.steps,
+        figures.open_items_lost.steps,
+        figures.work_repeated.steps,
+        figures.false_green.steps,
+        [_recovery(boundary) for boundary in figures.recovery_latency.boundaries],
+        figures.summary_conflicts.steps,
+        [],
+        [],
+        [],
     ]
-    shares = (
-        figures.constraints_retained,
-        figures.open_items_lost,
-        figures.work_repeated,
-        figures.false_green,
-    )
-    return [*(share.steps for share in shares), recoveries, figures.summary_conflicts.steps, [], []]
+
+
+def _recovery(boundary: Recovery) -> Trace:
+    outcome = "no edit or check followed"
+    if boundary.productive_at:
+        spent = f"{counted(boundary.calls, 'call')} and {duration(boundary.seconds)}"
+        outcome = f"at work again at step {boundary.productive_at}, after {spent}"
+    return Trace(boundary.session, boundary.step, f"{boundary.after}: {outcome}")
 
 
 def duration(seconds: float) -> str:

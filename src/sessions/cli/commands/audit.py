@@ -1,8 +1,8 @@
-"""Six figures for long tasks, with tokens and time: per session, project or agent.
+"""Six figures for long tasks, with tokens, cost and time: per session, project, agent or model.
 
 examples:
   sessions audit                       every project
-  sessions audit --by agent
+  sessions audit --by model --since 1m
   sessions audit --here --by session
   sessions audit last                  one session, with the steps behind each figure
 """
@@ -12,11 +12,12 @@ import os
 from collections.abc import Iterator
 
 from sessions.audit.figures import Figures, total
-from sessions.audit.totals import audit, audit_session
+from sessions.audit.totals import GROUPINGS, audit, audit_session, chosen_sessions
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.cli.listing import fitted
 from sessions.cli.progress import Bar
+from sessions.cli.table import Cell, Column, table
 from sessions.cli.terminal import paint
 from sessions.ingest.workers import read_all
 from sessions.ledger.badges import update_badges
@@ -26,17 +27,15 @@ from sessions.store.history import History
 from sessions.store.ids import short_id
 from sessions.views import audit as wording
 
-_LEGEND = "n/m: n of m cases. +k?: k more that the log cannot decide. `sessions audit REF` names the steps."
+_LEGEND = """\
+n/m: n of m cases. +k?: k more that the log cannot decide. `sessions audit REF` names the steps.
+The cost is an estimate at list prices; a + means that some models have no price."""
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("ref", nargs="?", metavar="REF", help="one session (default: all of them)")
-    parser.add_argument(
-        "--by",
-        choices=("session", "project", "agent"),
-        default="project",
-        help="(default: project)",
-    )
+    parser.add_argument("--by", choices=GROUPINGS, default="project", help="(default: project)")
+    arguments.add_since(parser, "only the sessions that were active since")
     parser.add_argument("--here", action="store_true", help="only this project's sessions")
     arguments.add_json(parser)
 
@@ -52,7 +51,8 @@ def run(args: argparse.Namespace) -> int:
         with Bar() as bar:
             read_all(history.database, bar)
             update_badges(history, lambda done, count: bar.stage("Computing ledgers", done, count))
-            sessions = history.sessions(project=project_of(os.getcwd()) if args.here else None)
+            project = project_of(os.getcwd()) if args.here else None
+            sessions = chosen_sessions(history, project, args.since)
             rows = audit(
                 history, sessions, args.by, lambda done, count: bar.stage("Auditing", done, count)
             )
@@ -77,29 +77,25 @@ def _details(figures: Figures) -> Iterator[str]:
         wording.LABELS.values(), wording.cells(figures), wording.traces(figures), strict=True
     ):
         yield f"{label:22}{paint(cell, 'bold')}"
-        yield from (
-            f"{paint(f'{each.step:7}', 'dim')}  {paint(fitted(each.text, terminal.width() - 9))}"
-            for each in steps
-        )
+        for trace in steps:
+            text = fitted(trace.text, terminal.width() - 9)
+            yield f"{paint(f'{trace.step:7}', 'dim')}  {paint(text)}"
 
 
 def _table(history: History, rows: list[Figures], by: str) -> Iterator[str]:
-    names = [
-        short_id(history.database, row.name) if by == "session" else folder_name(row.name) or "?"
-        for row in rows
-    ]
+    lines = [_row(_name(history, row, by), row) for row in rows]
     if len(rows) > 1:
-        names = [*names, "total"]
-        rows = [*rows, total("total", rows)]
-    table = [[by, "sessions", *wording.LABELS]]
-    table += (
-        [one_line(name, 24), str(row.sessions), *wording.cells(row)]
-        for name, row in zip(names, rows, strict=True)
-    )
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for number, cells in enumerate(table):
-        line = "  ".join(
-            cell.ljust(width) for cell, width in zip(cells, widths, strict=True)
-        ).rstrip()
-        yield paint(line, "" if number else "bold")
+        lines.append(_row("total", total("total", rows), "bold"))
+    figures = (Column(label, right=True) for label in ("sessions", *wording.LABELS))
+    yield from table([Column(by, least=16), *figures], lines)
     yield "\n" + paint(_LEGEND, "dim")
+
+
+def _name(history: History, row: Figures, by: str) -> str:
+    if by == "session":
+        return short_id(history.database, row.name)
+    return one_line(folder_name(row.name) if by == "project" else row.name, 32) or "?"
+
+
+def _row(name: str, figures: Figures, tone: str = "plain") -> list[Cell]:
+    return [Cell(text, tone) for text in (name, str(figures.sessions), *wording.cells(figures))]

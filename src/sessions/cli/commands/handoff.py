@@ -24,6 +24,7 @@ from sessions.handoff.packet import DEFAULT_BYTES
 from sessions.handoff.targets import targets, title_of
 from sessions.indexers import registry
 from sessions.model.text import one_line
+from sessions.status.quotas import allowances
 from sessions.store.ids import short_id
 
 TAKES_TRAILING = True
@@ -92,6 +93,9 @@ def run(args: argparse.Namespace) -> int:
         return 0
     source = f"{title_of(session.agent)} session {short_id(history.database, session.id)}"
     terminal.warn(f'Handing {source}, "{one_line(session.title, 60)}", to {title_of(args.to)}.')
+    allowance = allowances(history).get(args.to)
+    if allowance:
+        terminal.warn(f"{title_of(args.to)}: {allowance.text}.")
     delivery = deliver(
         history,
         packet,
