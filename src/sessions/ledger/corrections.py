@@ -5,12 +5,14 @@ import time
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
+from sessions.ledger import corrections_stamp
 from sessions.model.ledger import Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import printable
 from sessions.store.history import History
 
 PIN = "pin"  # The `source` of a pinned obligation.
+EVERYWHERE = "*"  # In place of a project's folder, for a pin that holds in all.
 ID_CHARS = 8
 
 
@@ -65,12 +67,13 @@ class AllCorrections:
         )
 
     def of(self, number: int, project: str) -> Corrections:
+        scopes = (project, EVERYWHERE)
         return Corrections(
-            [Pin(*row[2:]) for row in self._pins if row[0] == number or row[1] == project],
+            [Pin(*row[2:]) for row in self._pins if row[0] == number or row[1] in scopes],
             [
                 Dismissal(*row[2:])
                 for row in self._dismissals
-                if row[0] == number or row[1] == project
+                if row[0] == number or row[1] in scopes
             ],
         )
 
@@ -112,7 +115,15 @@ def pin(
             (pin_id, session, project, text, check, files, count, time.time()),
         )
         history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
+    corrections_stamp.renew()
     return pin_id
+
+
+def unpin(history: History, pin_id: str) -> None:
+    """Remove a pin for good. A dismissal only sets it aside."""
+    with history.database:
+        history.database.execute("DELETE FROM pins WHERE id = ?", (pin_id,))
+        history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
 
 
 def dismiss(history: History, scope: Session | str, obligation: Obligation) -> None:
@@ -132,6 +143,7 @@ def reinstate(history: History, scope: Session | str, obligation: Obligation) ->
             "DELETE FROM dismissals WHERE (session = ?1 AND obligation = ?3) OR (project = ?2 AND text = ?4)",
             (session, project, obligation.id, obligation.text),
         )
+    corrections_stamp.renew()
 
 
 def project_pin(history: History, pin_id: str) -> tuple[str, Obligation] | None:

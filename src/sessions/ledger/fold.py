@@ -18,6 +18,7 @@ from sessions.model.ledger import Ledger
 from sessions.store import blocks
 from sessions.store.history import History
 from sessions.store.origins import origin_of
+from sessions.store.stops import Permits
 
 LoadLedger = Callable[[int, int | None], Ledger]  # Another session's, by its number, as of a step.
 
@@ -52,6 +53,7 @@ class Folder:
         )
         self._book = self.fold.book
         self._proof = self.fold.proof
+        self._permits = Permits(history, inputs.own.number)
         self._merger = SubagentMerger(history, inputs.subagents, self.fold.merge)
         self._events: Iterator[Event] = history.events(inputs.own.number, self.fold.step + 1)
         for pin in () if fold else inputs.corrections.pins:
@@ -70,13 +72,17 @@ class Folder:
             fold.step = event.step
             fold.line = event.line
 
-    def finish(self, last: int) -> Ledger:
-        """The ledger as of step `last`. The fold is spent afterwards."""
+    def catch_up(self, last: int) -> None:
+        """Take step `last`, and what subagents did before the next. The fold goes no further."""
         self.advance(last)
-        book = self._book
-        proof = self._proof
         if self._merger.is_due(following := next(self._events, None)):
             self._take_delegated(following)
+
+    def finish(self, last: int) -> Ledger:
+        """The ledger as of step `last`. The fold is spent afterwards."""
+        self.catch_up(last)
+        book = self._book
+        proof = self._proof
         if book.unjudged:
             compactions.judge_boundary(
                 book, self._history, self._own.number, self._end_of_boundary()
@@ -123,7 +129,8 @@ class Folder:
         book = self._book
         root = self._proof.root
         if book.banning and not event.by_user:
-            breaches.check_step(book, event, effects, self._proof, actor)
+            permitted = self._permits.rules_for(event)
+            breaches.check_step(book, event, effects, self._proof, actor, permitted)
         if effects.changes:
             book.note_files(effects.changes)
             book.turn.activity = "implementing"

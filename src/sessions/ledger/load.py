@@ -25,6 +25,25 @@ def load_ledger(history: History, session: Session, at: int | None = None) -> Le
     return mended(history, lambda: _load(history, session.number, at, frozenset()))
 
 
+def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
+    """The fold in the middle of a turn, before anything is settled. The guard reads it."""
+    from sessions.ledger.fold import Folder
+
+    number = inputs.own.number
+
+    def work() -> "Fold":
+        if steps >= _SHORT_SESSION:
+            _load(history, number, None, frozenset())  # It saves states to go on from.
+        cache = Cache(history)
+        fold = _resume(history, cache, inputs, cache.stamps(number), steps)
+        heirs = frozenset({number})
+        run = Folder(history, inputs, fold, lambda origin, at: _load(history, origin, at, heirs))
+        run.catch_up(steps)
+        return run.fold
+
+    return mended(history, work)
+
+
 def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) -> Ledger:
     census = LedgerInputs(history, number)
     if number not in census.members or number in heirs:

@@ -137,6 +137,29 @@ MIGRATIONS = (
         PRIMARY KEY (agent, window_minutes)
     ) WITHOUT ROWID;
 
+    -- What the guard did; see stops.py.
+    CREATE TABLE stops (
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        call TEXT NOT NULL,
+        rule TEXT NOT NULL,
+        outcome TEXT NOT NULL,
+        created REAL NOT NULL
+    );
+    CREATE INDEX stops_by_session ON stops (session);
+
+    -- The suggested rules that the person has accepted or rejected; see rule_choices.py.
+    CREATE TABLE rule_choices (
+        project TEXT NOT NULL,
+        meaning TEXT NOT NULL, -- A hash, so that a forgotten session leaves no words here.
+        pin TEXT NOT NULL,     -- Empty for a rejection.
+        PRIMARY KEY (project, meaning)
+    ) WITHOUT ROWID;
+    CREATE TABLE pin_origins (
+        pin TEXT NOT NULL,
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        PRIMARY KEY (pin, session)
+    ) WITHOUT ROWID;
+
     -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
     INSERT INTO model_calls
     SELECT number, 0, NULL, coalesce(model, ''), input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0

@@ -1,5 +1,7 @@
 """Records the steps that did what a rule forbids."""
 
+from collections.abc import Collection
+
 from sessions.effects.bans import Ban, is_freeze
 from sessions.effects.step import Effects, effects_of
 from sessions.effects.violations import KnownPaths, violations
@@ -13,26 +15,37 @@ _NOT_REWINDABLE = ("run", "risk", "read")
 
 
 def check_step(
-    book: ObligationState, event: Event, effects: Effects, proof: EvidenceState, actor: str = ""
+    book: ObligationState,
+    event: Event,
+    effects: Effects,
+    proof: EvidenceState,
+    actor: str = "",
+    permitted: Collection[str] = (),
 ) -> None:
+    """`permitted` are the ids of the rules that the person let this very step break."""
     if event.kind is Kind.READ:
         effects = effects_of(event, proof.root)
     known = KnownPaths(created=book.created, existing=book.familiar, requested=book.turn.named)
     for entry in _rules_at_stake(book, effects):
-        earlier = 0 < entry.shown_at < book.turn.step
-        bans = [ban for ban in entry.bans if not (ban.fleeting and earlier)]
-        found = violations(bans, effects, known)
-        sure = [
-            violation
-            for violation in found
-            if violation.sure and not _is_loose(book, entry, violation.ban, earlier)
-        ]
-        if sure and (event.time or entry.since) >= entry.since:
+        if entry.id in permitted:
+            continue
+        found = violations(binding_bans(book, entry), effects, known)
+        if found and found[0].sure and (event.time or entry.since) >= entry.since:
             if len(entry.breaches) < MAX_NOTED:
-                entry.breaches[event.key] = (event.step, one_line(f"{actor}{sure[0].text}", 120))
+                entry.breaches[event.key] = (event.step, one_line(f"{actor}{found[0].text}", 120))
                 _judge(book, entry)
         elif found and len(entry.suspects) < MAX_NOTED and event.step not in entry.suspects:
             entry.suspects.append(event.step)
+
+
+def binding_bans(book: ObligationState, entry: TrackedObligation) -> list[Ban]:
+    """A rule's bans as they hold in this turn. The guard goes by these too."""
+    earlier = 0 < entry.shown_at < book.turn.step
+    return [
+        ban._replace(sure=False) if _is_loose(book, entry, ban, earlier) else ban
+        for ban in entry.bans
+        if not (ban.fleeting and earlier)
+    ]
 
 
 def note_rewind(book: ObligationState, event: Event) -> None:
