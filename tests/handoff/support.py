@@ -30,6 +30,10 @@ def edit(path, action="update", diff="@@\n-a = 1\n+a = 2\n"):
     return Event("", Kind.EDIT, path, changes=[FileChange(path, action, diff)])
 
 
+def limit():
+    return Event("", Kind.NOTICE, "You've hit your limit.", name="limit")
+
+
 def compaction(summary):
     return Event("", Kind.COMPACTION, summary, compaction=Compaction())
 

@@ -145,7 +145,7 @@ def test_a_chain_keeps_rules_notes_and_the_truth_without_nesting(cli, shop):
         DOCS_TODO,
         "Never push to main.",
         "# Handoff from",
-        "All tests pass.",
+        '"All tests pass." is stale',
         "SAVE10",
     )
     assert {words: packet.count(words) for words in once} == dict.fromkeys(once, 1)
@@ -157,7 +157,7 @@ def test_an_unfinished_request_survives_a_session_in_which_nothing_happened(cli,
 
     packet = cli("handoff", native(cli, "s1", "claude")["id"], "--print").out
 
-    assert "- Also rename the basket to cart. (not finished)" in packet
+    assert "- Also rename the basket to cart. (step 10 of s1; not finished)" in packet
 
 
 def test_an_agent_without_a_native_form_is_refused(cli, shop):

@@ -9,6 +9,7 @@ from sessions.errors import SessionsError
 from sessions.handoff.build import build_packet
 from sessions.handoff.document import PacketDocument
 from sessions.handoff.packet import edited
+from sessions.handoff.passages import by_paragraph, by_sentence
 from sessions.handoff.quoting import Quoter
 from sessions.handoff.restoring import restoring_packet
 from sessions.ledger.load import load_ledger
@@ -123,7 +124,10 @@ def test_spare_room_goes_first_to_words_that_resemble_rules():
 
 
 def test_a_remark_on_a_rule_keeps_what_it_refers_to():
-    pieces = Quoter([DATA_RULE], []).pieces(f"{DATA_RULE} It is our one copy. {DATA_RULE} Go on.")
+    text = f"{DATA_RULE} It is our one copy. {DATA_RULE} Go on."
+
+    pieces = Quoter([DATA_RULE], []).prompt(text, 0)
+
     assert [bool(piece.worth) for piece in pieces] == [True, True, False, True]
 
 
@@ -131,14 +135,16 @@ def test_a_lifted_rule_is_only_history():
     packet = packet_of([*story(), prompt(LIFTING)])
 
     assert packet.text.count(SIGNATURE_RULE) == 1
-    assert f"{SIGNATURE_RULE} (no longer in force)" in section(packet, "history")
+    assert f"{SIGNATURE_RULE} [no longer in force]" in section(packet, "conversation")
 
 
-@given(st.text(alphabet="ab 。.!\n`1不"))
+@given(st.text(alphabet="ab 。.!\n`1不#*:-"))
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture], database=None, deadline=None)
 def test_a_quotation_is_word_for_word(text):
-    pieces = Quoter([], []).pieces(text * 30)
-    assert "".join(piece.text for piece in pieces) == (text * 30).strip()
+    whole = (text * 30).strip()
+
+    for cut in (by_sentence, by_paragraph):
+        assert "".join(passage.text for passage in cut(whole)) == whole
 
 
 def test_output_and_prompts_cannot_pose_as_the_packets_structure():

@@ -1,5 +1,6 @@
 """Chooses what fits into a number of bytes, most worth first."""
 
+from collections import defaultdict
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -9,13 +10,19 @@ from sessions.handoff.content import PacketItem, Piece, Section
 from sessions.model import marker
 
 _GAP_BYTES = len(markdown.GAP.encode())
+_SCRAP_BYTES = 200  # What is left of a budget when filling it further would only add scraps.
 
 
 class Choice(NamedTuple):
     sections: list[Section]
-    left_out: dict[
-        str, int
-    ]  # By section name: how many entries are missing, or given only in part.
+    left_out: dict[str, int]  # By section name: how many items are missing, or given in part.
+
+
+class _Offer(NamedTuple):
+    worth: float
+    place: int  # Of the piece in its item.
+    item: PacketItem
+    section: Section
 
 
 def size(text: str) -> int:
@@ -24,64 +31,61 @@ def size(text: str) -> int:
 
 
 def choose(sections: list[Section], room: int) -> Choice:
-    offers = [
-        (piece, place, entry, section)
-        for section in sections
-        for entry in section.entries
-        for place, piece in enumerate(entry.pieces)
-        if piece.worth
-    ]
-    taken: dict[int, set[int]] = {}
+    taken: dict[int, set[int]] = defaultdict(set)  # The places of the pieces, by their item's id.
     opened: set[str] = set()
-    for piece, place, entry, section in sorted(offers, key=lambda offer: -offer[0].worth):
-        if len(piece.text) > room + 2 * _GAP_BYTES:
+    for _, place, item, section in _offers(sections):
+        if len(item.pieces[place].text) > room + 2 * _GAP_BYTES:
             continue
-        places = taken.get(id(entry), set())
-        cost = size(markdown.quoted(piece.text)) + _GAP_BYTES * _more_gaps(entry, places, place)
-        if not places:
-            cost += size(markdown.item(entry, ""))
+        places = taken[id(item)]
+        is_scrap = room < _SCRAP_BYTES and item.speaker and not places and len(item.pieces) > 1
+        cost = _cost(item, places, place)
         if section.name not in opened:
             cost += size(markdown.heading(section))
-        if cost <= room:
+        if cost <= room and not is_scrap:
             room -= cost
-            taken[id(entry)] = places
             places.add(place)
             opened.add(section.name)
 
-    def kept(section: Section) -> Section:
-        return replace(
-            section,
-            entries=[_part(each, taken[id(each)]) for each in section.entries if id(each) in taken],
-        )
+    kept = []
+    left_out = {}
+    for section in sections:
+        items = [_part(item, taken[id(item)]) for item in section.entries if taken[id(item)]]
+        if items:
+            kept.append(replace(section, entries=items))
+        missing = sum(len(taken[id(item)]) < _offered(item) for item in section.entries)
+        if missing:
+            left_out[section.name] = missing
+    return Choice(kept, left_out)
 
-    missing = {
-        section.name: sum(
-            len(taken.get(id(entry), ())) < _offered(entry) for entry in section.entries
-        )
+
+def _offers(sections: list[Section]) -> list[_Offer]:
+    offers = [
+        _Offer(piece.worth, place, item, section)
         for section in sections
-    }
-    return Choice(
-        [kept(section) for section in sections if section.name in opened],
-        {name: count for name, count in missing.items() if count},
-    )
-
-
-def _offered(entry: PacketItem) -> int:
-    return sum(bool(piece.worth) for piece in entry.pieces)
-
-
-def _more_gaps(entry: PacketItem, places: set[int], place: int) -> int:
-    """Taking a piece splits the gap that it lies in, shortens it or closes it."""
-    open_sides = sum(
-        0 <= side < len(entry.pieces) and side not in places for side in (place - 1, place + 1)
-    )
-    return open_sides - bool(places)
-
-
-def _part(entry: PacketItem, places: set[int]) -> PacketItem:
-    pieces = [
-        piece if place in places else Piece(markdown.GAP, 0)
-        for place, piece in enumerate(entry.pieces)
-        if place in places or place == 0 or place - 1 in places
+        for item in section.entries
+        for place, piece in enumerate(item.pieces)
+        if piece.worth
     ]
-    return replace(entry, pieces=pieces)
+    return sorted(offers, key=lambda offer: -offer.worth)
+
+
+def _offered(item: PacketItem) -> int:
+    return sum(bool(piece.worth) for piece in item.pieces)
+
+
+def _cost(item: PacketItem, places: set[int], place: int) -> int:
+    """Taking a piece splits the gap that it lies in, shortens it or closes it."""
+    sides = (side for side in (place - 1, place + 1) if 0 <= side < len(item.pieces))
+    new_gaps = sum(side not in places for side in sides) - bool(places)
+    cost = size(markdown.quoted(item, item.pieces[place].text)) + _GAP_BYTES * new_gaps
+    return cost if places else cost + size(markdown.item(item, ""))
+
+
+def _part(item: PacketItem, places: set[int]) -> PacketItem:
+    pieces = []
+    for place, piece in enumerate(item.pieces):
+        if place in places:
+            pieces.append(piece)
+        elif place == 0 or place - 1 in places:
+            pieces.append(Piece(markdown.GAP, 0))
+    return replace(item, pieces=pieces)

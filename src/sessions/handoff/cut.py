@@ -8,7 +8,7 @@ from sessions.handoff.chain import Chain
 from sessions.handoff.content import Section, Worth, entry, fading
 from sessions.handoff.native import NewSession, adopt, native_of
 from sessions.handoff.packet import Packet, fitted
-from sessions.handoff.sections import proof
+from sessions.handoff.sections import steps
 from sessions.indexers.base.native import Cut, Turn
 from sessions.indexers.base.scan import own_home
 from sessions.model import marker
@@ -64,14 +64,14 @@ def cut_conversation(
 def _note(history: History, session: Session, step: int) -> Packet:
     chain = Chain(history, session, session.steps)
     leg = chain.last
-    later = [each for each in leg.steps(*proof.ATTEMPTS) if each >= step]
+    later = [each for each in leg.steps(*steps.ATTEMPTS) if each >= step]
     broken = [each for each in leg.ledger.obligations if (each.broken_at or 0) >= step > each.step]
     faults = [
-        entry(rule.text, worth, f"broken at step {rule.broken_at}")
+        entry(rule.text, worth, remark=f"broken at step {rule.broken_at}")
         for rule, worth in fading(broken, Worth.RULE, 1)
     ]
     sections = [
-        Section("rewound", "Tried and rewound", proof.attempts(leg, leg.at(later[:_STEPS_SHOWN]))),
+        Section("rewound", "Tried and rewound", steps.attempts(leg, leg.at(later[:_STEPS_SHOWN]))),
         Section("rules", "Rules that it broke", faults, "They still bind you."),
     ]
     return fitted(

@@ -17,6 +17,7 @@ class Source(BaseModel):
 
 class Item(BaseModel):
     text: str
+    speaker: str  # Who said it, for a quotation from the conversation.
     remark: str
     data: str  # Output of a tool.
     step: int | None
@@ -48,6 +49,7 @@ def document(packet: Packet) -> PacketDocument:
             items=[
                 Item(
                     text=safe(each.text),
+                    speaker=each.speaker,
                     remark=safe(each.remark),
                     data=safe(each.data),
                     step=each.step,

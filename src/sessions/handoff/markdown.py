@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sessions.handoff.content import PacketItem, Section
+from sessions.handoff.content import PacketItem, Section, remarks
 from sessions.model.text import one_line, ticks
 
 GAP = "[…] "
@@ -16,28 +16,36 @@ def code(text: str, limit: int = 160) -> str:
     return f"{fence}{padding}{line}{padding}{fence}"
 
 
-def quoted(text: str) -> str:
-    """Every line after the first is a quotation, so a heading or a fence in it stays inside its entry."""
-    return text.replace("\n", "\n  > ")
+def quoted(entry: PacketItem, text: str) -> str:
+    """Every later line is a quotation, so a heading or a fence in it stays inside its item."""
+    return text.replace("\n", "\n> " if entry.speaker else "\n  > ")
 
 
 def heading(section: Section) -> str:
-    return f"\n## {section.title}\n" + (f"{section.lead}\n" if section.lead else "")
+    lead = f"{section.lead}\n" if section.lead else ""
+    return f"\n## {section.title}\n{lead}"
 
 
 def item(entry: PacketItem, text: str) -> str:
-    place = (
-        f"step {entry.step}{f' of {entry.session}' if entry.session else ''}" if entry.step else ""
-    )
-    remark = "; ".join(filter(None, (place, entry.remark)))
-    return f"- {quoted(text)}{f' ({remark})' if remark else ''}\n{_fenced(entry.data)}"
+    remark = remarks(place(entry.step, entry.session), entry.remark)
+    aside = f" ({remark})" if remark else ""
+    if entry.speaker:
+        return f"\n{entry.speaker}{aside}:\n> {quoted(entry, text)}\n{_fenced(entry.data)}"
+    return f"- {quoted(entry, text)}{aside}\n{_fenced(entry.data)}"
+
+
+def place(step: int | None, session: str) -> str:
+    if not step:
+        return ""
+    return f"step {step} of {session}" if session else f"step {step}"
 
 
 def document(sections: Iterable[Section]) -> str:
-    return "".join(
-        heading(each) + "".join(item(entry, entry.text) for entry in each.entries)
-        for each in sections
-    )
+    parts = []
+    for section in sections:
+        parts.append(heading(section))
+        parts += [item(entry, entry.text) for entry in section.entries]
+    return "".join(parts)
 
 
 def _fenced(data: str) -> str:

@@ -1,44 +1,51 @@
-"""Quotes the person sentence by sentence, so that a tight budget keeps what most resembles a rule."""
+"""Quotes the person sentence by sentence, so that a tight budget keeps what resembles a rule."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from sessions.handoff.content import Piece, Worth
+from sessions.handoff.content import Piece, Worth, recency
+from sessions.handoff.passages import Passage, by_sentence
 from sessions.language.rules import rule_score
+from sessions.language.similarity import is_prohibition
+
+LIFTED = "[no longer in force]"
 
 _HEAD_CHARS = 24_000
 _TAIL_CHARS = 8_000
-_LONGEST_PIECE = 400
 _TYPED_CHARS = 600  # A longer prompt is more and more likely to be pasted.
+_SHORT_CHARS = 40  # Saying such a prompt again costs less than pointing to it.
+_OPENING_CHARS = 240
+_PASTED_IN_ORDER = 3_000  # The error that the person pasted may be the task itself.
+_PASTED_IN_PASSING = 160  # An address or a path, rather than a log.
 _DISTINCT_CHARS = 12
 _NEARLY_A_RULE = 0.3
 
-_SENTENCE = re.compile(
-    rf"\s*.{{1,{_LONGEST_PIECE}}}?(?:[.!?](?=\s)(?<!\d\.)(?<!e\.g\.)(?<!i\.e\.)|[。！？；]|$)\s*",
-    re.M,
-)
-_STRETCH = re.compile(rf"\s*(?:.{{1,{_LONGEST_PIECE}}}(?:\s+|$)|.{{1,{_LONGEST_PIECE}}})")
 # A wider net than the ledger casts: here a false alarm costs only a few bytes.
-_BINDING = re.compile(
-    r"\b(?:never|always|must|mustn.?t|do not|don.?t|dont|should not|shouldn.?t|avoid|only|make sure|ensure|be sure"
-    r"|without|no need|from now|remember|forbidden|not allowed|unless|at (?:most|least)|stick to|refrain|prefer"
-    r"|nunca|siempre|sempre|jamais|toujours|niemals|immer|никогда|всегда|нельзя|только)\b"
-    r"|不要|不能|不得|不准|不许|不用|不需要|不可|无需|别|勿|禁止|必须|务必|一定|只|仅|始终|确保|保证|避免|记得|以后|优先"
-    r"|ないで|必ず|하지 ?마|반드시",
-    re.I,
+_INSISTING = re.compile(
+    r"""\b(?:always|must|only|make\ sure|ensure|be\ sure|without|no\ need|from\ now|remember
+    |unless|at\ (?:most|least)|max(?:imum)?|stick\ to|prefer|nunca|siempre|sempre|jamais|toujours|niemals|immer
+    |никогда|всегда|нельзя|только)\b
+    |不用|不需要|无需|必须|务必|一定|只|仅|始终|确保|保证|记得|以后|优先|ないで|必ず|하지\ ?마|반드시""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _GUIDING = re.compile(
-    r"\b(?:should|shall|needs? to|ha(?:ve|s) to|keep|leave|stop|skip|ignore|instead|rather|until|before|after"
-    r"|when(?:ever)?|every|each|all|any|no|not|use|follow|want|require[ds]?|please|let.?s|just|same|can.?t|cannot|won.?t|wait|ask)\b"
-    r"|不|要|应|需|请|用|保持|保留|每|都|先|注意|尽量|按|遵",
-    re.I,
-)
-_MACHINE = re.compile(
-    r"^\s*(?:[{}\[\]<$|+@/\"]|at \S+[.(]|File \"|\d{2,4}[-:/]\d\d)|[{};(,]\s*$| {3,}\S.* {3,}|\t\S.*\t"
+    r"""\b(?:should|shall|needs?\ to|ha(?:ve|s)\ to|keep|leave|stop|skip|ignore|instead|rather
+    |until|before|after|when(?:ever)?|every|each|all|any|no|not|use|follow|want|require[ds]?
+    |please|let.?s|just|same|can.?t|cannot|won.?t|wait|ask)\b
+    |不|要|应|需|请|用|保持|保留|每|都|先|注意|尽量|按|遵""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _POINTS_BACK = re.compile(r"\s*(?:(?:this|that|it) (?:is|was|applies|means)\b|[这這那]是)", re.I)
-_PROSE = re.compile(r"[^\W\d_]|[ ,.'，。、]")
+
+
+class _Part(NamedTuple):
+    text: str
+    is_prose: bool
+    is_given: bool  # The packet holds it elsewhere.
+    offset: int  # How many bytes of its own sort, prose or pasted, come before it.
+    follows_rule: bool
 
 
 def gist(text: str) -> str:
@@ -47,71 +54,135 @@ def gist(text: str) -> str:
 
 
 class Quoter:
-    """Says nothing twice: what one quotation gave is left out of the later ones."""
+    """Says nothing long twice: what one quotation gave is left out of the later ones."""
 
-    def __init__(self, standing: Sequence[str], ended: Sequence[str]) -> None:
-        """`standing` rules have a section of their own. No part of an `ended` one may pass for an order."""
-        self._rules = {gist(part) for rule in standing for part in (rule, *_sentences(rule))} - {""}
+    def __init__(
+        self, standing: Sequence[str], ended: Sequence[str], lifted: Sequence[str] = ()
+    ) -> None:
+        """`standing` rules have a section of their own. No `ended` one may pass for an order.
+
+        Those that the person `lifted` are marked as such wherever they are quoted.
+        """
+        self._rules = {gist(rule) for rule in standing}
+        self._rules |= {gist(part.text) for rule in standing for part in by_sentence(rule)}
+        self._rules.discard("")
         self._ended = _any_of(ended)
+        self._lifted = _any_of(lifted)
         self._said: set[str] = set()
 
-    def pieces(self, text: str, bonus: float = 0) -> list[Piece]:
-        """Empty when all of `text` has been said."""
-        text = text.strip()
-        if gist(text) in self._said:
-            return []
-        pasted = min(len(text) / _TYPED_CHARS, 12)
+    def order(self, text: str, with_pasted: bool = True) -> list[Piece]:
+        """A task that is still owed. Its start is vital. Empty when all of it has been said."""
         pieces = []
-        fenced = False
-        parts = [*self._parts(text), ("", True)]
-        for (sentence, ended), (following, _) in pairwise(parts):
-            fenced ^= sentence.count("```") % 2 == 1
-            if ended or self._is_given(sentence, following):
-                pieces.append(Piece(sentence, 0))
+        for place, stretch in enumerate(self._ended.split(text.strip())):
+            if place % 2:
+                pieces.append(Piece(stretch, 0))
                 continue
-            worth = Worth.SPARE if fenced else max(_likelihood(sentence) - pasted, Worth.SPARE)
-            pieces.append(Piece(sentence, min(worth + bonus, Worth.BEARINGS)))
-        self._said.update(gist(part) for part in (text, *(piece.text for piece in pieces)))
-        return pieces if any(piece.worth for piece in pieces) else []
+            for part in self._parts(stretch, repeat=False):
+                is_log = not part.is_prose and (part.offset or len(part.text) > _PASTED_IN_PASSING)
+                worth = 0 if is_log and not with_pasted else _worth_in_order(part)
+                pieces.append(Piece(part.text, worth))
+        offered = [piece for piece in pieces if piece.worth]
+        if not offered:
+            return []
+        offered[0].worth = Worth.VITAL
+        self._note_as_said(offered)
+        return pieces
 
-    def _is_given(self, sentence: str, following: str) -> bool:
-        """A rule is repeated only where the next sentence would make no sense without it."""
-        core = gist(sentence)
-        if core in self._rules:
-            return not _POINTS_BACK.match(following) or gist(following) in self._rules
-        return len(core) >= _DISTINCT_CHARS and core in self._said
+    def prompt(self, text: str, distance: int, with_ended: bool = True) -> list[Piece]:
+        """A prompt that lies `distance` bytes back. Empty when all of it has been said."""
+        text = text.strip()
+        parts = list(self._parts(text, repeat=len(text) <= _SHORT_CHARS))
+        prose = sum(len(part.text) for part in parts if part.is_prose)
+        pasted = min(prose / _TYPED_CHARS, 12)
+        pieces = []
+        for part in parts:
+            worth = _worth_in_passing(part, distance, pasted)
+            if worth and self._ended.search(part.text):
+                worth = max(worth, Worth.LIKELY_RULE) if with_ended else 0
+            pieces.append(Piece(self._marked(part.text), worth))
+        offered = [piece for piece in pieces if piece.worth]
+        self._note_as_said(offered)
+        return pieces if offered else []
 
-    def _parts(self, text: str) -> Iterator[tuple[str, bool]]:
+    def _marked(self, sentence: str) -> str:
+        if not self._lifted.search(sentence):
+            return sentence
+        words = sentence.rstrip()
+        return f"{words} {LIFTED}{sentence[len(words) :]}"
+
+    def _note_as_said(self, pieces: list[Piece]) -> None:
+        self._said.update(gist(piece.text) for piece in pieces)
+
+    def _parts(self, text: str, repeat: bool) -> Iterator[_Part]:
         if len(text) > _HEAD_CHARS + _TAIL_CHARS:
-            yield from self._parts(text[:_HEAD_CHARS])
-            yield "", True
-            text = text[-_TAIL_CHARS:]
-        for place, part in enumerate(self._ended.split(text)):
-            yield from (
-                [(part, True)]
-                if place % 2
-                else ((sentence, False) for sentence in _sentences(part))
-            )
+            text = f"{text[:_HEAD_CHARS]}\n[…]\n{text[-_TAIL_CHARS:]}"
+        offsets = {True: 0, False: 0}
+        follows_rule = False
+        passages = [*by_sentence(text), Passage("", False)]
+        for place, (passage, following) in enumerate(pairwise(passages)):
+            core = gist(passage.text)
+            if core in self._rules:
+                is_opening = place == 0 and not is_prohibition(passage.text)
+                is_given = not self._leans_on_rule(following.text, is_opening)
+            else:
+                is_given = not repeat and len(core) >= _DISTINCT_CHARS and core in self._said
+            offset = offsets[passage.is_prose]
+            yield _Part(passage.text, passage.is_prose, is_given, offset, follows_rule)
+            follows_rule = core in self._rules
+            if not is_given:
+                offsets[passage.is_prose] += len(passage.text.encode())
+
+    def _leans_on_rule(self, sentence: str, follows_opening: bool) -> bool:
+        """A rule is repeated only where the next sentence may make no sense without it."""
+        if not sentence or gist(sentence) in self._rules:
+            return False
+        return follows_opening or bool(_POINTS_BACK.match(sentence))
 
 
 def _any_of(texts: Sequence[str]) -> re.Pattern[str]:
     longest_first = sorted(filter(None, texts), key=len, reverse=True)
-    return re.compile(f"({'|'.join(map(re.escape, longest_first)) or '(?!)'})\\s*")
+    choices = "|".join(map(re.escape, longest_first)) or "(?!)"
+    return re.compile(rf"({choices})\s*")
 
 
-def _sentences(text: str) -> Iterator[str]:
-    """Parts that add up to `text`, none of them long."""
-    at = 0
-    while match := _SENTENCE.match(text, at) or _STRETCH.match(text, at):
-        yield match[0]
-        at = match.end()
+def _worth_in_order(part: _Part) -> float:
+    if part.is_given or not gist(part.text):
+        return 0
+    if not part.is_prose:
+        return recency(1_000 + 3 * part.offset) if part.offset < _PASTED_IN_ORDER else 0
+    if part.offset < _OPENING_CHARS:
+        return Worth.LATEST
+    return max(recency(part.offset), _worth_as_rule(part.text, part.follows_rule))
 
 
-def _likelihood(sentence: str) -> float:
-    """How much a sentence is worth for the chance that it holds a rule. Of two alike, the shorter wins."""
+def _worth_in_passing(part: _Part, distance: int, pasted: float) -> float:
+    if part.is_given:
+        return 0
+    if part.is_prose:
+        # What the person typed counts for more than the agent's words of the same age.
+        return max(
+            recency(distance / 2 + 2 * part.offset),
+            _worth_as_rule(part.text, part.follows_rule) - pasted,
+        )
+    if part.offset:
+        return 0
+    if len(part.text) <= _PASTED_IN_PASSING:
+        return recency(distance / 2)
+    return recency(2 * distance + 2_000) if distance < 4_000 else 0
+
+
+def _worth_as_rule(sentence: str, is_beside_rule: bool) -> float:
+    """By the chance that a sentence holds a rule. Of two alike, the shorter wins."""
     words = sentence.strip()
-    if _MACHINE.search(sentence) or len(_PROSE.findall(words)) < 0.6 * len(words):
-        return Worth.DETAIL if _BINDING.search(words) else Worth.SPARE
-    binding = _BINDING.search(words) or rule_score(words) >= _NEARLY_A_RULE
-    worth = Worth.LIKELY_RULE - (0 if binding else 8 if _GUIDING.search(words) else 13)
-    return worth - 10 * words.endswith(("?", "？")) - len(words.encode()) / 50
+    worth: float
+    if is_prohibition(words) or _INSISTING.search(words) or rule_score(words) >= _NEARLY_A_RULE:
+        worth = Worth.LIKELY_RULE
+    elif _GUIDING.search(words):
+        worth = Worth.LIKELY_RULE - 12
+    else:
+        worth = Worth.USEFUL + 3
+    if is_beside_rule:  # Rules come in groups, and a detector misses some of them.
+        worth = max(worth, Worth.LIKELY_RULE - 2)
+    if words.endswith(("?", "？")):
+        worth -= 10
+    return worth - len(words.encode()) / 50

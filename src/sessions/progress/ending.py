@@ -18,7 +18,6 @@ _STEPS_READ = 60
 _CLOSING_CHARS = 800
 _CLOSING_SENTENCES = 3
 _STOPS: dict[str, How] = {"limit": "limit", "error": "error", "interrupt": "interrupted"}
-_QUESTION_TOOL = re.compile(r"ask_?user|ask_?\w*question|request_user_input", re.IGNORECASE)
 _ANNOUNCING = re.compile(
     r"""(?:^|[,;—]\ |\b(?:now|first|next|then|so)\ )
     (?:let\ me(?!\ know)|let's|i['’]ll|i\ will|i['’]m\ (?:now\ )?\w+ing)\b
@@ -32,6 +31,7 @@ class Ending(Struct):
     how: How
     step: int = 0
     text: str = ""  # The message of the limit or error, or the question that is open.
+    resets: float | None = None  # When the limit is lifted, where the log tells.
     in_flight: list[Event] = []  # The last calls, where they have no result or were cut short.
 
     @property
@@ -50,12 +50,13 @@ def ending_of(history: History, session: Session, at: int | None = None) -> Endi
         return Ending("empty")
     event = events[-1]
     if event.kind is Kind.NOTICE:
-        return Ending(_STOPS[event.name], event.step, event.text, _in_flight(events))
+        how = _STOPS[event.name]
+        return Ending(how, event.step, event.text, event.resets, _in_flight(events))
     if event.kind is Kind.REPLY:
         return _after_reply(event)
     if event.status is Status.RUNNING and event.kind is Kind.PLAN:
         return Ending("asking", event.step, "Do you approve this plan?")
-    if event.status is Status.RUNNING and _QUESTION_TOOL.search(event.name):
+    if event.status is Status.RUNNING and event.kind is Kind.QUESTION:
         return Ending("asking", event.step, event.text)
     return Ending("unfinished", event.step, in_flight=_in_flight(events))
 

@@ -1,63 +1,81 @@
-"""How to verify, what to do next, and where to find more. All of it follows from the ledger."""
+"""How to verify, what to do next, and where to find more."""
 
+from sessions import settings
+from sessions.effects.check_tools import kinds_of
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import Section, Worth, entry, fading
 from sessions.handoff.markdown import code
-from sessions.handoff.sections import owed, proof
+from sessions.handoff.sections import evidence, owed
+from sessions.model.ledger import Evidence
 
 _COMMAND_CHARS = 300  # A command is only of use whole.
 
 
 def verify(chain: Chain) -> Section:
-    required = [each.check for each in owed.standing(chain) if each.check]
-    known: dict[str, str] = {}
-    for check in proof.checks(chain):
-        if check.decisive and not check.run.where and check.run.outcome != "blocked":
-            known |= dict.fromkeys(set(check.run.about) - known.keys(), check.run.command)
-    commands = (
-        each
-        for each in dict.fromkeys([*required, *known.values()])
-        if len(each) <= _COMMAND_CHARS and "\n" not in each
-    )
-    entries = [
-        entry(f"Run {code(each, _COMMAND_CHARS)}", worth)
-        for each, worth in fading(commands, Worth.BEARINGS, 12)
+    lines = [
+        f"Run {code(rule.check, _COMMAND_CHARS)}" for rule in owed.standing(chain) if rule.check
     ]
-    entries.append(
-        entry(f"`sessions verify {chain.last.ref}` judges the work by the disk.", Worth.USEFUL)
-    )
+    patterns = [(check.pattern, check.about) for check in settings.load().checks]
+    runs = [check.run for check in evidence.checks(chain)]
+    covered: set[str] = set()
+    for run in sorted(runs, key=lambda run: run.subset):
+        # A check that ran inside `git commit` or a deploy is no command to offer.
+        if _can_be_repeated(run) and kinds_of(run.command, patterns) and set(run.about) - covered:
+            covered.update(run.about)
+            folder = f" in {code(run.folder)}" if run.where else ""
+            lines.append(f"Run {code(run.command, _COMMAND_CHARS)}{folder}")
+    ranked = fading(dict.fromkeys(lines), Worth.USEFUL + 14, 12)
+    entries = [entry(line, worth) for line, worth in ranked]
+    if entries:
+        text = f"`sessions verify {chain.last.ref}` judges the work by the disk."
+        entries.append(entry(text, Worth.USEFUL))
     return Section("verify", "How to verify", entries)
 
 
 def next_steps(chain: Chain) -> Section:
-    ledger = chain.ledger
-    deciding = [each for each in proof.checks(chain) if each.decisive]
-    todos = chain.owed("todo")
-    unfinished = bool(ledger.request or todos or (ledger.goal and ledger.goal.in_force))
-    steps = {
-        "Tell the person about the broken rules, and repair what can be repaired.": any(
-            each.status == "broken" for each in ledger.obligations
-        ),
-        "Find out why the failed check fails.": any(
-            each.run.outcome == "failed" for each in deciding
-        ),
-        "Finish the request in flight.": bool(ledger.request),
-        "Work through the open todos.": bool(todos),
-        "See whether the goal lacks anything; do not start it again.": unfinished
-        and not ledger.request
-        and not todos,
-        "Run the checks again before you say that anything passes.": unfinished
-        or any(each.stale for each in deciding),
-        "Nothing is known to be open: ask the person what comes next.": not unfinished,
-    }
-    return Section(
-        "next",
-        "What to do next",
-        [entry(" ".join(text for text, due in steps.items() if due), Worth.BEARINGS)],
-    )
+    advice = []
+    if any(rule.status == "broken" for rule in chain.ledger.obligations):
+        advice.append("Tell the person about the broken rules, and repair what can be repaired.")
+    if chain.last.note:
+        advice.append("Do as the person's note says.")
+    advice.append(_first_move(chain))
+    if any(check.stale or check.run.outcome == "failed" for check in evidence.checks(chain)):
+        advice.append("Run the checks again before you say that anything passes.")
+    text = " ".join(filter(None, advice))
+    return Section("next", "What to do next", [entry(text, Worth.BEARINGS + 5)] if text else [])
 
 
 def look_up(chain: Chain) -> Section:
     ref = chain.last.ref
-    text = f"`sessions show {ref} --steps N` prints a step; `sessions ledger {ref}`; `sessions search WORDS`"
-    return Section("lookup", "How to look up more", [entry(text, Worth.BEARINGS)])
+    text = (
+        f"`sessions show {ref} --steps N` prints a step; "
+        f"`sessions ledger {ref}`; `sessions search WORDS`"
+    )
+    return Section("lookup", "How to look up more", [entry(text, Worth.USEFUL + 12)])
+
+
+def _first_move(chain: Chain) -> str:
+    ending = chain.ending
+    if ending.how == "interrupted":
+        return (
+            "The person may have stopped the agent for a reason: "
+            "say how you would go on before you repeat its last step."
+        )
+    if ending.is_mid_turn:
+        return "Carry on from where the last exchange breaks off, without redoing what is done."
+    if ending.how == "asking":
+        if chain.last.note:
+            return "It may answer the open question."
+        return "Get the person's answer to the open question before you act on it."
+    if chain.owed("todo"):
+        return "Work through the open todos, unless the last reply shows that they are done."
+    if chain.last.note:
+        return ""
+    return (
+        "Finish what the last reply leaves undone, if anything. Then ask the person what is next."
+    )
+
+
+def _can_be_repeated(run: Evidence) -> bool:
+    is_local = not run.where or run.where == run.folder
+    return is_local and run.outcome != "blocked" and len(run.command) <= _COMMAND_CHARS

@@ -4,6 +4,8 @@ import os
 from itertools import islice
 
 from sessions import git
+from sessions.effects import paths
+from sessions.effects.file_kinds import is_scratch
 from sessions.handoff.chain import Chain, Leg
 from sessions.handoff.content import PacketItem, Section, Worth, entry, fading
 from sessions.handoff.markdown import code
@@ -19,106 +21,114 @@ _MEMORY_FILES = ("MEMORY.md", "checkpoint.md")
 _DONE = {"add": "added", "update": "edited", "delete": "deleted"}
 _CLOCK_SLACK_SECONDS = 60
 _FILES_CHECKED = 1000
-_FILE_WORTH = (Worth.BEARINGS - 2, 5)
+_FILES_LISTED = 25
+_ROOT_WORTH = Worth.BEARINGS + 8
 
 
 def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
-    last = chain.last
-    touches: dict[str, Touch] = {}  # Newest first.
-    for leg in chain.legs:
-        for touch in sorted(leg.ledger.files, key=lambda each: -each.step):
-            touches.setdefault(relative(touch.path, leg.session.cwd), touch)
-    older = len(touches) - _FILES_CHECKED
-    touches = dict(islice(touches.items(), _FILES_CHECKED))
+    touches = _touches(chain)
     if workspace:
-        entries = _on_disk(last, workspace, touches)
+        head, *files = _on_disk(chain.last, workspace, touches)
     else:
-        branch = f", on branch {code(last.session.branch)}" if last.session.branch else ""
-        where = code(last.session.cwd, 400) if last.session.cwd else "an unknown folder"
-        entries = [
-            entry(
-                f"The session ran in {where}{branch}. It is not here, so no file was checked.",
-                Worth.BEARINGS + 8,
-            )
-        ]
-        entries += [
-            entry(f"{code(path)}: {_DONE[touch.action]}", worth)
-            for (path, touch), worth in fading(touches.items(), *_FILE_WORTH)
-        ]
-    if older > 0:
-        entries.append(
-            entry(f"Touched earlier, and not listed: {counted(older, 'file')}.", Worth.USEFUL)
-        )
+        head, *files = _as_logged(chain.last, touches)
+    files.sort(key=lambda item: -item.pieces[0].worth)
+    entries = [head, *files[:_FILES_LISTED]]
+    unlisted = len(files[_FILES_LISTED:]) + max(len(touches) - _FILES_CHECKED, 0)
+    if unlisted:
+        entries.append(entry(f"Not listed: {counted(unlisted, 'more file')}.", Worth.USEFUL))
     return Section("artifacts", "Workspace", entries)
 
 
 def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> Section:
-    """Rule and memory files that the earlier agents had, and that `target` will not load by itself."""
+    """Rule and memory files that the earlier agents had, and `target` will not load by itself."""
     loaded = rule_files(target)
-    paths: dict[str, str] = {}
+    found: dict[str, None] = {}
     for leg in chain.legs:
-        session = leg.session
-        logged = [event.path for event in leg.events(Kind.INSTRUCTIONS) if event.path]
-        logged += [
-            touch.path for touch in leg.ledger.files if folder_name(touch.path) in _MEMORY_FILES
-        ]
-        likely = [
-            os.path.join(os.path.dirname(session.path), "memory", name) for name in _MEMORY_FILES
-        ]
-        if workspace:
-            names = (*rule_files(session.agent), *_MEMORY_FILES)
-            likely += [
-                os.path.join(folder, name)
-                for folder in (workspace.root, workspace.folder)
-                for name in names
-            ]
-        for path in (*logged, *filter(os.path.isfile, likely)):
+        if leg.session.agent == target:
+            continue
+        for path in _rule_files_of(leg, workspace):
             local = workspace.locate(path) if workspace else None
-            in_project = (
-                local is not None or relative(path, session.cwd) != path or not os.path.isabs(path)
-            )
-            if session.agent != target and not (in_project and folder_name(path) in loaded):
-                paths[local or path] = "" if os.path.isfile(local or path) else "not on this disk"
-    entries = [
-        entry(code(path, 400), worth - 25 * bool(paths[path]), paths[path])
-        for path, worth in fading(paths, Worth.BEARINGS + 3, 2)
+            is_inside = relative(path, leg.session.cwd) != path or not os.path.isabs(path)
+            if not ((local or is_inside) and folder_name(path) in loaded):
+                found[local or path] = None
+    entries = []
+    for path, worth in fading(found, Worth.BEARINGS + 3, 2):
+        if os.path.isfile(path):
+            entries.append(entry(code(path, 400), worth))
+        else:
+            entries.append(entry(code(path, 400), worth - 25, remark="not on this disk"))
+    lead = "The last agent had these. Read them."
+    return Section("rule files", "Rule and memory files", entries, lead)
+
+
+def _rule_files_of(leg: Leg, workspace: Workspace | None) -> list[str]:
+    """Those that its log shows, and those that lie where its agent looks."""
+    logged = [event.path for event in leg.events(Kind.INSTRUCTIONS) if event.path]
+    logged += [touch.path for touch in leg.ledger.files if folder_name(touch.path) in _MEMORY_FILES]
+    memory = os.path.join(os.path.dirname(leg.session.path), "memory")
+    likely = [os.path.join(memory, name) for name in _MEMORY_FILES]
+    if workspace:
+        names = (*rule_files(leg.session.agent), *_MEMORY_FILES)
+        for folder in (workspace.root, workspace.folder):
+            likely += [os.path.join(folder, name) for name in names]
+    return [*logged, *filter(os.path.isfile, likely)]
+
+
+def _touches(chain: Chain) -> dict[str, Touch]:
+    """By path, newest first. Scratch files come last."""
+    touches: dict[str, Touch] = {}
+    for leg in chain.legs:
+        for touch in sorted(leg.own(leg.ledger.files), key=lambda touch: -touch.step):
+            touches.setdefault(relative(touch.path, leg.session.cwd), touch)
+    return dict(sorted(touches.items(), key=lambda pair: _is_aside(pair[0])))
+
+
+def _is_aside(path: str) -> bool:
+    return is_scratch(path) or paths.is_absolute(path)
+
+
+def _ranked(touches: dict[str, Touch]) -> list[tuple[tuple[str, Touch], float]]:
+    return list(fading(islice(touches.items(), _FILES_CHECKED), Worth.BEARINGS, 4))
+
+
+def _as_logged(last: Leg, touches: dict[str, Touch]) -> list[PacketItem]:
+    session = last.session
+    where = code(session.cwd, 400) if session.cwd else "an unknown folder"
+    branch = f", on branch {code(session.branch)}" if session.branch else ""
+    text = f"The session ran in {where}{branch}. It is not here, so no file was checked."
+    files = [
+        entry(f"{code(path)}: {_DONE[touch.action]}", worth)
+        for (path, touch), worth in _ranked(touches)
     ]
-    return Section(
-        "rule files", "Rule and memory files", entries, "The last agent had these. Read them."
-    )
+    return [entry(text, _ROOT_WORTH), *files]
 
 
 def _on_disk(last: Leg, workspace: Workspace, touches: dict[str, Touch]) -> list[PacketItem]:
-    repository = workspace.repository if git.installed() else None
-    changes = {each.path: each.state for each in repository.uncommitted()} if repository else {}
-    inside = {path: workspace.relative(path) for path in touches}
-    ignored = repository.ignored(filter(None, inside.values())) if repository else set()
-    state = (
-        f"{_head(repository, last.session.commit)}; {counted(len(changes), 'uncommitted change')}"
-        if repository
-        else ""
-    )
-    entries = [entry(f"Root {code(workspace.root, 400)}{state}", Worth.BEARINGS + 8)]
+    ranked = _ranked(touches)
+    names = {path: workspace.relative(path) for (path, _), _ in ranked}
+    root = f"Root {code(workspace.root, 400)}"
+    changes: dict[str, str] = {}
+    ignored: set[str] = set()
+    repository = workspace.repository
+    if repository and git.installed():
+        changes = {change.path: change.state for change in repository.uncommitted()}
+        ignored = repository.ignored(filter(None, names.values()))
+        root += f"{_head(repository, last.session.commit)}; "
+        root += counted(len(changes), "uncommitted change")
     if last.step < last.session.steps:
-        entries.append(
-            entry(
-                f"The disk is shown as it is now, which is later than step {last.step}.", Worth.RULE
-            )
-        )
-    for (logged, touch), worth in fading(touches.items(), *_FILE_WORTH):
-        name = inside[logged]
-        path = workspace.locate(logged) or os.path.join(
-            workspace.folder, os.path.expanduser(logged)
-        )
-        surprise = _surprise(touch, path, last.session.updated)
+        root += f". The disk is shown as it is now, which is later than step {last.step}."
+    entries = [entry(root, _ROOT_WORTH)]
+    for (logged, touch), worth in ranked:
+        name = names[logged]
+        outside = os.path.join(workspace.folder, os.path.expanduser(logged))
+        surprise = _surprise(touch, workspace.locate(logged) or outside, last.session.updated)
         found = surprise or ("gone" if touch.action == "delete" else "on disk")
         in_git = "ignored by git" if name in ignored else changes.pop(name or "", "")
         text = f"{code(name or logged)}: {_DONE[touch.action]}; {found}"
-        entries.append(entry(text, worth + 10 * bool(surprise), in_git))
-    others = fading(changes.items(), Worth.USEFUL + 10, 4)
-    return entries + [
-        entry(f"{code(path)}: {change}, uncommitted", worth) for (path, change), worth in others
-    ]
+        entries.append(entry(text, worth + 10 if surprise else worth, remark=in_git))
+    for (path, change), worth in fading(changes.items(), Worth.USEFUL + 10, 4):
+        entries.append(entry(f"{code(path)}: {change}, uncommitted", worth))
+    return entries
 
 
 def _head(repository: Repository, began_at: str) -> str:
@@ -127,7 +137,9 @@ def _head(repository: Repository, began_at: str) -> str:
     text += f", HEAD {head.commit[:10]}" if head.commit else ", with no commit"
     if began_at and not head.commit.startswith(began_at):
         text += f" (the session began at {code(began_at[:10])})"
-    return text + (f", in the middle of a {head.operation}" if head.operation else "")
+    if head.operation:
+        text += f", in the middle of a {head.operation}"
+    return text
 
 
 def _surprise(touch: Touch, path: str, last_active: float) -> str:
@@ -138,6 +150,6 @@ def _surprise(touch: Touch, path: str, last_active: float) -> str:
         return "" if touch.action == "delete" else "MISSING now"
     if touch.action == "delete":
         return "but it is on disk now"
-    return (
-        "changed again after the session" if modified > last_active + _CLOCK_SLACK_SECONDS else ""
-    )
+    if modified > last_active + _CLOCK_SLACK_SECONDS:
+        return "changed again after the session"
+    return ""

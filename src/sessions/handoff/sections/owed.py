@@ -1,38 +1,44 @@
-"""What is owed: the goal, the request, rules, todos and skills, in the words of their sources."""
+"""What binds the next agent: the person's rules, the open todos, and the skills in force."""
 
 import re
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading
+from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading, remarks
 from sessions.handoff.markdown import code
+from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
+from sessions.language.sentences import sentences
 from sessions.language.similarity import is_prohibition
-from sessions.model.events import Kind, Status
+from sessions.ledger.corrections import PIN
+from sessions.model.events import Kind
 from sessions.model.ledger import Obligation
 from sessions.model.text import folder_name, one_line
 
-_ORDER_BONUS = 8
-_OPENING_CHARS = 240
+_TYPED = ("constraint", "acceptance")
+_CONTEXT_CHARS = 400
+_SKILL_CHARS = 8000
+
+
+def open_goal(chain: Chain) -> Obligation | None:
+    goal = chain.ledger.goal
+    return goal if goal and goal.in_force else None
 
 
 def standing(chain: Chain) -> list[Obligation]:
-    """The person's rules that bind now. A criterion that is met binds while its goal is open: it can reopen."""
-    goal = chain.ledger.goal
-    since = goal.step if goal and goal.in_force else chain.last.step + 1
-    typed = (each for each in chain.ledger.obligations if each.kind in ("constraint", "acceptance"))
+    """The person's rules that bind now. A criterion that is met may reopen while its goal is open."""
+    goal = open_goal(chain)
     return [
-        each for each in typed if each.in_force or (each.status == "met" and each.step >= since)
+        rule
+        for rule in chain.ledger.obligations
+        if rule.kind in _TYPED
+        and (rule.in_force or (goal and rule.status == "met" and rule.step >= goal.step))
     ]
 
 
 def ended(chain: Chain) -> list[Obligation]:
     """Rules that were lifted, met or struck, and not given again."""
-    binding = [each.text for each in standing(chain)]
-    return [
-        each
-        for each in chain.ever("constraint", "acceptance")
-        if not any(each.text in text for text in binding)
-    ]
+    binding = [rule.text for rule in standing(chain)]
+    return [rule for rule in chain.ever(*_TYPED) if not any(rule.text in text for text in binding)]
 
 
 def open_todos(chain: Chain) -> list[Obligation]:
@@ -41,122 +47,134 @@ def open_todos(chain: Chain) -> list[Obligation]:
 
 
 def quoter(chain: Chain) -> Quoter:
-    return Quoter([each.text for each in standing(chain)], [each.text for each in ended(chain)])
-
-
-def goal(chain: Chain, words: Quoter) -> Section:
-    entries = []
-    if (current := chain.ledger.goal) and current.in_force:
-        step, label = chain.place(current)
-        answered = not (chain.ledger.request or chain.owed("todo", "acceptance"))
-        remark = "the agent has answered, and nothing of it is known to be open" * answered
-        entries.append(PacketItem(_order(current.text, words), remark, step=step, session=label))
-    return Section("goal", "Goal", [each for each in entries if each.pieces])
-
-
-def request(chain: Chain, words: Quoter) -> Section:
-    ledger = chain.ledger
-    entries = (
-        [entry(f"Phase: {one_line(ledger.phase, 160)}", Worth.BEARINGS)] if ledger.phase else []
+    over = ended(chain)
+    return Quoter(
+        standing=[rule.text for rule in standing(chain)],
+        ended=[rule.text for rule in over],
+        lifted=[rule.text for rule in over if _was_lifted(rule)],
     )
-    if pieces := _order(ledger.request, words):
-        entries.append(PacketItem(pieces, "not finished"))
-    if chain.last.note:
-        entries.append(entry(chain.last.note, Worth.VITAL, "the person's note on this handoff"))
-    if ledger.goal and ledger.goal.in_force:
-        plans = [each for each in chain.last.events(Kind.PLAN) if each.step >= ledger.goal.step]
-        for plan in [each for each in plans if each.status is Status.OK][-1:]:
-            lines = fading(plan.text.strip().splitlines(keepends=True), Worth.USEFUL - 5, 0.2)
-            entries.append(
-                PacketItem(
-                    [Piece(*line) for line in lines], "the plan that was approved", step=plan.step
-                )
-            )
-    return Section("request", "Phase and request in flight", entries)
 
 
 def rules(chain: Chain) -> Section:
-    """Rules that the person gave in one breath stay together, since one may lean on the other."""
-    prompts = {(event.step, leg.label): event.text for leg in chain.legs for event in leg.words}
     entries: list[PacketItem] = []
     binding = standing(chain)
     for rule in binding:
-        if any(
-            rule.text in other.text != rule.text and rule.status == other.status
-            for other in binding
-        ):
+        if any(_is_part_of(rule, other) for other in binding):
             continue
-        new = _quote(
-            chain, rule, Worth.RULE + 1 / (1 + len(rule.text))
-        )  # If not all fit, short ones save the most.
-        last = entries[-1] if entries else None
-        if last and (last.step, last.session, last.remark) == (new.step, new.session, new.remark):
-            pair = rf"{re.escape(last.pieces[-1].text)}(\W{{0,8}}){re.escape(rule.text)}"
-            if joint := re.search(pair, prompts.get((new.step or 0, new.session), "")):
-                last.pieces[-1].text += joint[1]
-                last.pieces += new.pieces
-                continue
-        entries.append(new)
-    return Section(
-        "rules",
-        "Constraints and acceptance criteria",
-        entries,
-        "The person's own words. They bind you.",
-    )
+        # If not all of them fit, the short ones save the most.
+        item = _quote(chain, rule, Worth.RULE + 1 / (1 + len(rule.text)))
+        if not (entries and _join(entries[-1], item, chain, rule)):
+            entries.append(item)
+    lead = "The person's own words. They bind you."
+    return Section("rules", "Constraints and acceptance criteria", entries, lead)
 
 
 def todos(chain: Chain) -> Section:
-    entries = [
-        _quote(chain, todo, worth)
-        for todo, worth in fading(open_todos(chain), Worth.BEARINGS + 5, 1)
-    ]
-    return Section("todos", "Open todos", entries)
+    ranked = fading(open_todos(chain), Worth.BEARINGS + 5, 1)
+    return Section("todos", "Open todos", [_quote(chain, todo, worth) for todo, worth in ranked])
 
 
 def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
-    """Skills with their rules, then the rules of files. `loaded` names the files that the reader loads by itself."""
+    """Skills by their paths, and what they and the rule files forbid.
+
+    `loaded` names the files that the reader loads by itself.
+    """
     entries = []
-    remaining = [rule for rule in chain.owed("rule") if folder_name(rule.source) not in loaded]
+    contexts = _Contexts(chain)
     for skill in chain.owed("skill"):
-        where = (
-            f": read {code(skill.source, 400)}"
-            if skill.source and skill.source != skill.text
-            else ""
-        )
-        entries.append(entry(f"Skill {skill.text}{where}", Worth.BEARINGS + 5))
-        own = [rule for rule in remaining if rule.source in (skill.source, skill.text)]
-        # The skill can be read again, so under a tight budget most of its rules yield to the person's words.
-        weightiest = sorted(
-            own, key=lambda rule: (rule.status != "broken", not is_prohibition(rule.text))
-        )
-        worths = {
-            rule.id: max(worth, Worth.DETAIL + 10)
-            for rule, worth in fading(weightiest, Worth.BEARINGS + 2, 6)
-        }
-        entries += [entry(rule.text, worths[rule.id], _state(rule)) for rule in own]
-        remaining = [rule for rule in remaining if rule not in own]
-    for rule, worth in fading(remaining, Worth.USEFUL - 5, 0.5):
-        remark = "; ".join(filter(None, (one_line(folder_name(rule.source), 60), _state(rule))))
-        entries.append(entry(rule.text, Worth.RULE if rule.status == "broken" else worth, remark))
+        entries += _skill(skill, contexts)
+    unread = [
+        rule
+        for rule in chain.owed("rule")
+        if rule.source != "plan" and folder_name(rule.source) not in loaded
+    ]
+    in_skills = {skill.source for skill in chain.owed("skill")}
+    weighty = [rule for rule in unread if rule.status == "broken" or is_prohibition(rule.text)]
+    weighty.sort(key=lambda rule: rule.source not in in_skills)
+    quoted = set()
+    for rule, worth in fading(weighty, Worth.USEFUL + 4, 2):
+        text, heading = contexts.around(rule)
+        if text not in quoted:
+            quoted.add(text)
+            source = one_line(folder_name(rule.source), 60)
+            remark = remarks(f"{source}, under “{heading}”" if heading else source, _state(rule))
+            worth = Worth.RULE if rule.status == "broken" else worth
+            entries.append(entry(text, worth, remark=remark))
     return Section("skills", "Skills and file rules in force", entries)
 
 
-def _order(text: str, words: Quoter) -> list[Piece]:
-    """The start of an order is vital. The rest competes with the person's other words, at an advantage."""
-    pieces = words.pieces(text, _ORDER_BONUS)
-    taken = 0
-    for piece in pieces:
-        if piece.worth and (not taken or taken + len(piece.text) <= _OPENING_CHARS):
-            piece.worth = Worth.BEARINGS if taken else Worth.VITAL
-        taken += len(piece.text) if piece.worth else 0
-    return pieces
+class _Contexts:
+    """Finds the line and the heading that a file's rule stands in. Alone, it could mean anything."""
+
+    def __init__(self, chain: Chain) -> None:
+        self._chain = chain
+        self._bodies: dict[tuple[int, str], str] = {}
+        self._headings: dict[str, dict[str, str]] = {}
+
+    def around(self, rule: Obligation) -> tuple[str, str]:
+        body = self.body(rule)
+        start = body.find(rule.text)
+        if start < 0:
+            return rule.text, ""
+        before = body[:start].rpartition("\n")[2]
+        after = body[start + len(rule.text) :].partition("\n")[0]
+        line = f"{before}{rule.text}{after}".strip().lstrip("-*• ")
+        if body not in self._headings:
+            self._headings[body] = {part.text: part.heading for part in sentences(body)}
+        headings = (heading for text, heading in self._headings[body].items() if rule.text in text)
+        heading = one_line(next(headings, ""), 80)
+        return (line if len(line) <= _CONTEXT_CHARS else rule.text), heading
+
+    def body(self, rule: Obligation) -> str:
+        """The text of the skill or file, as the log shows it."""
+        step, label = place = self._chain.place(rule)
+        if place not in self._bodies:
+            leg = next(leg for leg in self._chain.legs if leg.label == label)
+            self._bodies[place] = "".join(
+                event.text if event.kind in (Kind.SKILL, Kind.INSTRUCTIONS) else event.output
+                for event in leg.at([step])
+            )
+        return self._bodies[place]
+
+
+def _skill(skill: Obligation, contexts: _Contexts) -> list[PacketItem]:
+    """A skill by its path. Where the log gives none, by its text."""
+    if skill.source not in ("", skill.text, f"skill {skill.text}"):
+        return [entry(f"Skill {skill.text}: read {code(skill.source, 400)}", Worth.BEARINGS + 5)]
+    body = by_paragraph(contexts.body(skill).strip()[:_SKILL_CHARS])
+    pieces = [Piece(part.text, worth) for part, worth in fading(body, Worth.USEFUL + 14, 4)]
+    named = entry(f"Skill {skill.text}", Worth.BEARINGS + 5)
+    return [named, PacketItem(pieces=pieces, speaker="Its text")] if pieces else [named]
+
+
+def _was_lifted(rule: Obligation) -> bool:
+    """A rule that merely lapsed with its task may still be the person's wish."""
+    return rule.status == "dismissed" or rule.reason.startswith(("lifted", "replaced"))
+
+
+def _is_part_of(rule: Obligation, other: Obligation) -> bool:
+    return rule.text != other.text and rule.text in other.text and rule.status == other.status
+
+
+def _join(last: PacketItem, item: PacketItem, chain: Chain, rule: Obligation) -> bool:
+    """Rules that the person gave in one breath stay together, since one may lean on the other."""
+    if (last.step, last.session, last.remark) != (item.step, item.session, item.remark):
+        return False
+    prompt = chain.prompt_of(rule)
+    pair = rf"{re.escape(last.pieces[-1].text)}(\W{{0,8}}){re.escape(rule.text)}"
+    joint = re.search(pair, prompt.text) if prompt else None
+    if not joint:
+        return False
+    last.pieces[-1].text += joint[1]
+    last.pieces += item.pieces
+    return True
 
 
 def _quote(chain: Chain, obligation: Obligation, worth: float) -> PacketItem:
+    if obligation.source == PIN:
+        return entry(obligation.text, worth, remark=remarks("pinned", _state(obligation)))
     step, label = chain.place(obligation)
-    pinned = obligation.source == "pin"
-    remark = "; ".join(filter(None, ("pinned" * pinned, _state(obligation))))
-    return entry(obligation.text, worth, remark, step=None if pinned else step, session=label)
+    return entry(obligation.text, worth, remark=_state(obligation), step=step, session=label)
 
 
 def _state(obligation: Obligation) -> str:

@@ -1,0 +1,147 @@
+"""The true state of the checks, and the claims that it does not bear out."""
+
+import re
+from typing import NamedTuple
+
+from sessions.effects.file_kinds import is_code
+from sessions.handoff.chain import Chain, Leg
+from sessions.handoff.content import PacketItem, Section, Worth, entry, fading, remarks
+from sessions.handoff.markdown import code
+from sessions.handoff.sections.steps import last_lines
+from sessions.model.events import Event
+from sessions.model.ledger import ALARMS, Claim, ClaimKind, Evidence
+from sessions.model.text import one_line
+from sessions.progress.checks import final_checks
+
+_FAILURES_SHOWN = 8
+_LINE_CHARS = 140
+# Our own count, not the tool's words: it needs no fence.
+_TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")
+_OF_CHECKS = ("tests", "build", "lint", "types")
+_SUBJECTS: dict[ClaimKind, str] = {
+    "tests": "about the tests",
+    "build": "about the build",
+    "lint": "about the linter",
+    "types": "about the types",
+    "done": "to be done",
+    "file": "about a file",
+    "count": "about a count",
+}
+
+
+class FinalCheck(NamedTuple):
+    run: Evidence
+    leg: Leg
+    stale: str  # Why its outcome may no longer hold.
+
+    @property
+    def holds(self) -> bool:
+        return self.run.outcome == "passed" and not self.stale and not self.run.subset
+
+
+def checks(chain: Chain) -> list[FinalCheck]:
+    """Newest first, without the runs that a later one has superseded."""
+    runs: dict[int, FinalCheck] = {}
+    changed_later = False
+    for leg in chain.legs:
+        for run in reversed(leg.own(leg.ledger.evidence)):
+            stale = "files changed since" if changed_later else ""
+            if run.stale_at:
+                stale = f"code changed at step {run.stale_at}"
+            runs[id(run)] = FinalCheck(run, leg, stale)
+        changed_later = changed_later or _changed_code(leg)
+    oldest_first = [check.run for check in reversed(runs.values())]
+    return [runs[id(run)] for run in final_checks(oldest_first)]
+
+
+def evidence(chain: Chain) -> Section:
+    final = checks(chain)
+    failing = [check for check in final if check.run.outcome == "failed"]
+    others = [check for check in final if check.run.outcome != "failed"]
+    others.sort(key=lambda check: (check.run.subset, "tests" not in check.run.about))
+    entries = [_run(check, worth) for check, worth in fading(failing, Worth.FAILURE, 10)]
+    entries += [_run(check, worth) for check, worth in fading(others, Worth.BEARINGS + 3, 8)]
+    ran = [run.command for leg in chain.legs for run in leg.ledger.evidence]
+    required = (rule.check for rule in chain.owed("acceptance", "constraint") if rule.check)
+    for command in dict.fromkeys(required):
+        if not any(command in line for line in ran):
+            entries.append(entry(f"Required, and never run: {code(command)}", Worth.RULE))
+    if not final and any(map(_changed_code, chain.legs)):
+        entries.append(entry("Code was changed, and the log shows no check.", Worth.BEARINGS))
+    return Section("evidence", "Evidence", entries)
+
+
+def claims(chain: Chain) -> Section:
+    """The last claim of each kind, if it is false and no later run has made it true."""
+    proved = {kind for check in checks(chain) if check.holds for kind in check.run.about}
+    latest: dict[tuple[str, str], tuple[Claim, Leg]] = {}
+    for leg in chain.legs:
+        for claim in reversed(leg.own(leg.ledger.claims)):
+            latest.setdefault((claim.about, claim.subject), (claim, leg))
+    doubted: dict[str, tuple[Claim, Leg]] = {}
+    for claim, leg in latest.values():
+        if _is_false(claim, leg) and claim.about not in proved:
+            doubted.setdefault(claim.text, (claim, leg))
+    entries = [
+        entry(_judged(claim), worth, step=claim.step, session=leg.label)
+        for (claim, leg), worth in fading(doubted.values(), Worth.FAILURE - 2, 10)
+    ]
+    return Section("claims", "Claims not to be trusted", entries)
+
+
+def verdict_on(reply: Event, leg: Leg) -> str:
+    """What must be said beside a reply that holds a false claim."""
+    made = (claim for claim in leg.ledger.claims if claim.step == reply.step)
+    verdicts = [
+        f"BY THE LOG, its claim {_SUBJECTS[claim.about]} is {_verdict(claim)}"
+        for claim in made
+        if _is_false(claim, leg)
+    ]
+    return remarks(*list(dict.fromkeys(verdicts))[:2])
+
+
+def _is_false(claim: Claim, leg: Leg) -> bool:
+    if claim.verdict not in ALARMS:
+        return False
+    if claim.about in _OF_CHECKS:
+        return True
+    findings = leg.ledger.findings
+    return any(found.step == claim.step and found.kind == "false-claim" for found in findings)
+
+
+def _judged(claim: Claim) -> str:
+    return f'"{one_line(claim.text, _LINE_CHARS)}" is {_verdict(claim)}'
+
+
+def _verdict(claim: Claim) -> str:
+    reason = f": {one_line(claim.reason, _LINE_CHARS)}" if claim.reason else ""
+    return f"{claim.verdict}{reason}"
+
+
+def _changed_code(leg: Leg) -> bool:
+    return any(is_code(touch.path) for touch in leg.own(leg.ledger.files))
+
+
+def _run(check: FinalCheck, worth: float) -> PacketItem:
+    run = check.run
+    shown = (run.summary, *run.failures[:_FAILURES_SHOWN])
+    output = [one_line(line, _LINE_CHARS) for line in shown if line]
+    if len(run.failures) > _FAILURES_SHOWN:
+        output.append(f"and {len(run.failures) - _FAILURES_SHOWN} more")
+    outcome: str = "FAILED" if run.outcome == "failed" else run.outcome
+    if len(output) == 1 and _TALLY.fullmatch(output[0]):
+        outcome += f" [{output.pop()}]"
+    if run.outcome == "failed" and not output:
+        output = [last_lines(event.output, 5) for event in check.leg.at([run.step])]
+    return entry(
+        f"{code(run.command, _LINE_CHARS)}: {outcome}",
+        worth,
+        remark=remarks(
+            f"stale: {check.stale}" if check.stale else "",
+            "only a part of the suite" if run.subset else "",
+            f"in {code(run.where, 80)}" if run.where else "",
+        ),
+        data="\n".join(output),
+        step=run.step,
+        session=check.leg.label,
+    )

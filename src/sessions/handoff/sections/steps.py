@@ -1,0 +1,119 @@
+"""What the agent did, a step to a line."""
+
+from itertools import groupby
+
+from sessions.effects.step import effects_of
+from sessions.handoff.chain import Leg
+from sessions.handoff.content import PacketItem, Worth, entry, fading, remarks
+from sessions.handoff.markdown import code
+from sessions.handoff.turns import Turn
+from sessions.model import summary
+from sessions.model.events import Event, Kind, Status
+from sessions.model.text import one_line
+from sessions.progress.ending import CALLS
+
+ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
+
+_CALLS_TOLD = 40
+_OUTPUTS_SHOWN = 3
+_PATHS_NAMED = 6
+_LINE_CHARS = 160
+_SHORT_OUTPUT_CHARS = 400
+_REPORT_CHARS = 700
+
+
+def deed(event: Event, leg: Leg) -> str:
+    if event.kind is Kind.COMMAND:
+        return code(event.text.removeprefix(f"cd {leg.session.cwd} && "), 200)
+    if event.kind is Kind.SUBAGENT:
+        return f"Subagent {code(event.text, 160)}"
+    return f"{event.kind.capitalize()} {code(summary.headline(event, 160, leg.session.cwd))}"
+
+
+def attempts(leg: Leg, events: list[Event], remark: str = "") -> list[PacketItem]:
+    """The steps among `events` that were tries at the work."""
+    tried = (event for event in events if event.kind in ATTEMPTS)
+    return [
+        entry(
+            deed(event, leg),
+            worth,
+            remark=remarks(summary.outcome(event), remark),
+            step=event.step,
+            session=leg.label,
+        )
+        for event, worth in fading(tried, Worth.BEARINGS + 2, 5)
+    ]
+
+
+def last_calls(turn: Turn) -> list[Event]:
+    steps = [step for step in turn.leg.steps(*CALLS) if turn.first <= step <= turn.last]
+    return [call for call in turn.leg.at(steps[-_CALLS_TOLD:]) if not call.undone]
+
+
+def told(turn: Turn, is_open: bool) -> list[PacketItem]:
+    """The last calls of a turn, newest first. A row of edits or of reads takes one line."""
+    entries: list[PacketItem] = []
+    rows = _rows(last_calls(turn), [event.step for event in turn.spoken])
+    # Once a turn has its closing reply, that says more than its steps.
+    most = Worth.BEARINGS + 2 if is_open else Worth.USEFUL
+    for calls, worth in fading(reversed(rows), most, 3):
+        call = calls[-1]
+        item = entry(
+            _row_text(calls, turn.leg),
+            worth - 10 if _only_looks(call, turn.leg) and entries else worth,
+            remark=_trouble(call),
+            step=call.step,
+            session=turn.leg.label,
+        )
+        if call.kind is Kind.SUBAGENT:
+            item.data = one_line(call.output, _REPORT_CHARS)
+        elif is_open and len(entries) < _OUTPUTS_SHOWN and _has_news(call, turn.leg):
+            item.data = last_lines(call.output, 3)
+        entries.append(item)
+    return entries
+
+
+def last_lines(output: str, count: int) -> str:
+    lines = [line for line in output[-4000:].splitlines() if line.strip()]
+    shown = [one_line(line, _LINE_CHARS) for line in lines[-count:]]
+    return "\n".join(["[…]", *shown] if len(lines) > count else shown)
+
+
+def _rows(calls: list[Event], spoken_at: list[int]) -> list[list[Event]]:
+    def row_of(call: Event) -> object:
+        if call.kind in (Kind.EDIT, Kind.READ) and call.status is Status.OK:
+            return call.kind, sum(step < call.step for step in spoken_at)
+        return call.step
+
+    return [list(row) for _, row in groupby(calls, row_of)]
+
+
+def _row_text(calls: list[Event], leg: Leg) -> str:
+    first = calls[0]
+    if first.kind is Kind.COMMAND:
+        return f"{'The person ran' if first.by_user else 'Ran'} {deed(first, leg)}"
+    if first.kind not in (Kind.EDIT, Kind.READ):
+        return deed(first, leg)
+    logged = (path for call in calls for path in call.text.splitlines())
+    paths = list(dict.fromkeys(summary.relative(path, leg.session.cwd) for path in logged))
+    named = ", ".join(code(path) for path in paths[:_PATHS_NAMED])
+    more = f" and {len(paths) - _PATHS_NAMED} more" if len(paths) > _PATHS_NAMED else ""
+    verb = "Edited" if first.kind is Kind.EDIT else "Read"
+    if first.status is not Status.OK:
+        verb = f"Tried to {first.kind}"
+    return f"{verb} {named}{more}"
+
+
+def _only_looks(call: Event, leg: Leg) -> bool:
+    return call.kind in (Kind.READ, Kind.TOOL) or effects_of(call, leg.session.cwd).idle
+
+
+def _has_news(call: Event, leg: Leg) -> bool:
+    """The end of a file or of a search says nothing. A failure has a section of its own."""
+    if call.kind is not Kind.COMMAND or call.failed:
+        return False
+    return not _only_looks(call, leg) or len(call.output) < _SHORT_OUTPUT_CHARS
+
+
+def _trouble(call: Event) -> str:
+    return summary.outcome(call) if call.status is not Status.OK or call.exit_code else ""

@@ -1,0 +1,113 @@
+"""The task in the person's own words: the goal, the request in flight, and what led to them."""
+
+from sessions.handoff.chain import Chain
+from sessions.handoff.content import PacketItem, Section, Worth, entry
+from sessions.handoff.quoting import Quoter, gist
+from sessions.handoff.sections import owed
+from sessions.handoff.sections.conversation import reply_pieces
+from sessions.handoff.turns import RECENT_TURNS, Turn
+from sessions.model.events import Event, Kind, Status
+from sessions.model.ledger import Obligation
+from sessions.model.text import one_line
+
+_PLAN_DISTANCE = 2_500
+_BACKGROUND_DISTANCE = 4_000
+_SELF_CONTAINED_CHARS = 160  # A shorter goal is likely to lean on the task before it.
+_TELLING_CHARS = 30
+
+
+def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
+    current = owed.open_goal(chain)
+    entries = []
+    if current:
+        step, label = chain.place(current)
+        is_recent = any(turn.prompt is chain.prompt_of(current) for turn in turns[:RECENT_TURNS])
+        pieces = quoter.order(_whole_words(chain, current), with_pasted=is_recent)
+        remark = "the agent has answered it" if chain.ending.how == "answered" else ""
+        if pieces:
+            entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
+        if current.proposal:
+            speaker = "That accepts this proposal, in the agent's words"
+            entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=speaker))
+    return Section("goal", "Goal", entries)
+
+
+def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
+    entries = []
+    current = owed.open_goal(chain)
+    prompt = _in_flight(chain, turns)
+    if prompt and not (current and chain.prompt_of(current) is prompt):
+        pieces = quoter.order(prompt.text)
+        if pieces:
+            label = next(turn.leg.label for turn in turns if turn.prompt is prompt)
+            item = PacketItem(pieces=pieces, remark="not finished", step=prompt.step, session=label)
+            entries.append(item)
+    if chain.last.note:
+        remark = "the person's note on this handoff"
+        entries.append(entry(chain.last.note, Worth.VITAL, remark=remark))
+    if current:
+        entries += _approved_plan(chain, current)
+    if entries and chain.ledger.phase and chain.ending.is_mid_turn:
+        entries.append(entry(f"Phase: {one_line(chain.ledger.phase, 160)}", Worth.USEFUL))
+    return Section("request", "Request in flight", entries)
+
+
+def background(chain: Chain, quoter: Quoter) -> Section:
+    """The task that came before, where the goal would say too little without it."""
+    current = owed.open_goal(chain)
+    entries = []
+    if not current or current.proposal or len(_whole_words(chain, current)) < _SELF_CONTAINED_CHARS:
+        earlier = [
+            task
+            for task in chain.ever("goal")
+            if task.status != "dismissed" and not task.proposal and task is not current
+        ]
+        telling = [task for task in earlier if len(task.text.encode()) >= _TELLING_CHARS]
+        for task in (telling or earlier)[-1:]:
+            step, label = chain.place(task)
+            pieces = quoter.prompt(_whole_words(chain, task), _BACKGROUND_DISTANCE)
+            if pieces:
+                entries.append(
+                    PacketItem(pieces=pieces, speaker="Person", step=step, session=label)
+                )
+    title = "The task that led to this" if current else "The last task"
+    return Section("background", title, entries, "For context. It is not an order.")
+
+
+def _whole_words(chain: Chain, task: Obligation) -> str:
+    """The ledger keeps only the gist of a long prompt."""
+    prompt = chain.prompt_of(task)
+    if prompt and gist(task.text)[:40] in gist(prompt.text):
+        return prompt.text
+    return task.text
+
+
+def _in_flight(chain: Chain, turns: list[Turn]) -> Event | None:
+    """The last prompt, if its turn has not ended."""
+    if not chain.ending.is_mid_turn:
+        return None
+    for turn in turns:
+        if turn.prompt and not turn.prompt.undone:
+            is_open = turn.leg is chain.active or turn.leg.ledger.request
+            return turn.prompt if is_open else None
+    return None
+
+
+def _approved_plan(chain: Chain, current: Obligation) -> list[PacketItem]:
+    goal_step, goal_label = chain.place(current)
+    for leg in chain.legs:
+        since = goal_step if leg.label == goal_label else 0
+        plans = [plan for plan in leg.events(Kind.PLAN) if plan.step >= since]
+        approved = [plan for plan in plans if plan.status is Status.OK]
+        if approved and gist(approved[-1].text) != gist(current.proposal):
+            item = PacketItem(
+                pieces=reply_pieces(approved[-1].text, _PLAN_DISTANCE),
+                speaker="The agent's plan, which the person approved",
+                remark="parts of it may be done",
+                step=approved[-1].step,
+                session=leg.label,
+            )
+            return [item]
+        if leg.label == goal_label:
+            break
+    return []

@@ -1,0 +1,201 @@
+"""The packet carries the work: why it stopped, what was said, and what was done."""
+
+import pytest
+
+from sessions.handoff.build import build_packet
+from sessions.handoff.restoring import restoring_packet
+from sessions.model.events import Event, Kind, Status
+from tests.handoff.support import (
+    FAILURE,
+    compaction,
+    edit,
+    limit,
+    prompt,
+    ran,
+    reply,
+    section,
+    session_of,
+)
+
+PROPOSAL = "I tried Decimal, but the encoder rejects it. I would round cents() down. Shall I?"
+ORDERS = ("goal", "request", "rules", "todos", "next")
+REQUEST_URL = "https://github.com/acme/shop/pull/7"
+
+
+def packet_of(*events, **options):
+    return build_packet(*session_of(list(events)), "codex", **options)
+
+
+def orders(packet):
+    return "\n".join(section(packet, name) for name in ORDERS)
+
+
+def finished_turns(count):
+    for number in range(count):
+        yield prompt(f"Explain the report on warehouse {number}.")
+        yield reply(f"Opening the report on warehouse {number}:")
+        yield ran(f"cat reports/{number}.txt", "stock")
+        yield reply(f"Warehouse {number} is full. " + "The shelves hold many parcels. " * 12)
+
+
+def test_a_yes_comes_with_its_proposal_and_the_limit():
+    packet = packet_of(
+        *finished_turns(30),
+        prompt("Why are the totals a cent off?"),
+        reply(PROPOSAL),
+        prompt("yes do that"),
+        limit(),
+        budget=2500,
+    )
+
+    assert "hit a usage limit" in section(packet, "stop")
+    assert all(words in packet.text for words in ("a cent off", PROPOSAL, "yes do that"))
+    assert "Carry on" in section(packet, "next")
+
+
+@pytest.mark.parametrize(
+    ("last", "stop", "advice"),
+    [
+        (Event("", Kind.NOTICE, "API Error: 500", name="error"), "API Error: 500", "Carry on"),
+        (Event("", Kind.NOTICE, name="interrupt"), "interrupted", "for a reason"),
+        (reply("Two ways work. Shall I keep the cache?"), "keep the cache?", "answer"),
+        (Event("", Kind.QUESTION, "Which port?", status=Status.RUNNING), "Which port?", "answer"),
+        (reply("Now let me read the router:"), "middle of a turn", "Carry on"),
+        (reply("The port is 8080 now."), "had answered", "ask the person"),
+    ],
+)
+def test_it_says_why_the_work_stopped(last, stop, advice):
+    packet = packet_of(prompt("Change the server's port."), edit("server.py"), last)
+
+    assert stop in section(packet, "stop")
+    assert advice in section(packet, "next")
+
+
+def test_the_step_in_flight_is_named():
+    running = Event("", Kind.COMMAND, "alembic upgrade head", status=Status.RUNNING)
+
+    packet = packet_of(prompt("Migrate the database."), running)
+
+    assert "`alembic upgrade head` has no result" in section(packet, "stop")
+
+
+def test_a_command_to_the_agents_program_does_not_reopen_the_turn():
+    packet = packet_of(prompt("Name the port."), reply("It is 8080."), prompt("/usage"))
+
+    assert "had answered" in section(packet, "stop")
+    assert "/usage" not in packet.text
+
+
+def test_the_last_turns_keep_their_narration_and_earlier_ones_their_closing_reply():
+    packet = packet_of(*finished_turns(6), prompt("Empty warehouse 5."), reply("Starting on it:"))
+
+    assert "Opening the report on warehouse 5" in section(packet, "conversation")
+    assert "Warehouse 1 is full" in section(packet, "history")
+    assert "Opening the report on warehouse 1" not in packet.text
+    assert "its own account, and is not verified" in packet.text
+
+
+def test_a_small_packet_keeps_the_newest_turns_and_no_reply_without_its_prompt():
+    text = packet_of(*finished_turns(40), budget=4000).text
+
+    answered = [number for number in range(40) if f"Warehouse {number} is full" in text]
+    assert answered == list(range(answered[0], 40))
+    assert 3 <= len(answered) < 10
+    assert all(f"Explain the report on warehouse {number}." in text for number in answered)
+
+
+def test_a_dead_end_outlasts_other_words_of_its_age():
+    dead_end = reply("I tried a bigger pool, and it did not help. Now for the index:")
+    events = [prompt("Speed up the search."), dead_end, edit("db.py"), reply("Added an index.")]
+
+    packet = packet_of(*events, *finished_turns(40), budget=12_000)
+
+    assert "a bigger pool" in section(packet, "history")
+    assert "Warehouse 0 is full" not in packet.text
+
+
+def test_a_false_claim_has_our_verdict_beside_it():
+    packet = packet_of(prompt("Fix the cart."), ran("pytest", FAILURE, 1), reply("All tests pass."))
+
+    assert "All tests pass. (BY THE LOG, its claim about the tests is contradicted" in section(
+        packet, "conversation"
+    )
+
+
+def test_a_pasted_log_is_kept_only_while_it_is_the_task():
+    log = "\n".join(f"2031-01-02 10:00:{second:02} ERROR worker {second}" for second in range(30))
+    asked = [prompt(f"Fix the crash in the worker.\n{log}"), edit("worker.py")]
+    history, session = session_of([*asked, reply("Fixed it."), *finished_turns(20)])
+
+    assert "ERROR worker 3" in build_packet(history, session, at=2).text
+    later = build_packet(history, session, budget=100_000).text
+    assert "Fix the crash in the worker." in later
+    assert "ERROR worker" not in later
+
+
+def test_commits_and_requests_are_progress_and_not_damage():
+    packet = packet_of(
+        prompt("Create the PR."),
+        ran("git commit -am 'Round down'", "5 passed in 1s\n[fix 1a2b3c4] Round down"),
+        ran("git push origin fix"),
+        ran("gh pr create --fill", REQUEST_URL),
+    )
+
+    told = section(packet, "commits")
+    assert f"{REQUEST_URL}: opened" in told
+    assert "1a2b3c4 on `fix`: Round down" in told
+    assert "git push origin fix" in told
+    assert not section(packet, "damage")
+    assert "git commit" not in section(packet, "verify")
+
+
+def test_a_forced_push_is_damage():
+    packet = packet_of(prompt("Tidy the history."), ran("git push --force origin main"))
+
+    assert "--force origin main" in section(packet, "damage")
+
+
+def test_the_last_failure_is_told_until_it_is_put_right():
+    failed = ran("terraform plan", "Error: no such bucket", 1)
+    history, session = session_of([prompt("Plan it."), failed, ran("terraform plan -out p")])
+
+    assert "no such bucket" in section(build_packet(history, session, at=2), "failure")
+    assert not section(build_packet(history, session), "failure")
+
+
+def test_a_superseded_check_is_dropped():
+    packet = packet_of(
+        prompt("Fix the cart."),
+        ran("pytest tests/test_cart.py", FAILURE, 1),
+        edit("cart.py"),
+        ran("pytest", "2 passed in 1s"),
+    )
+
+    assert section(packet, "evidence").startswith("`pytest`: passed")
+    assert "test_save10" not in packet.text
+
+
+def test_a_rule_from_a_file_comes_with_its_line_and_heading():
+    text = "# Forms\n\nFill in the tax form with test data. Do not submit.\n"
+    instructions = Event("", Kind.INSTRUCTIONS, text, path="/nowhere/shop/CLAUDE.md")
+
+    told = section(packet_of(instructions, prompt("Fix the cart.")), "skills")
+
+    assert "Fill in the tax form with test data. Do not submit. (CLAUDE.md, under “Forms”)" in told
+
+
+def test_restoration_has_the_turn_in_hand_and_no_finished_one():
+    history, session = session_of(
+        [
+            *finished_turns(2),
+            prompt("Add a retry to the payment client."),
+            reply("The client has no timeout, so I will add one first:"),
+            edit("client.py"),
+            compaction("Nothing."),
+        ]
+    )
+
+    text = restoring_packet(history, session, 9000).text
+
+    assert "has no timeout" in text
+    assert "arehouse" not in text
