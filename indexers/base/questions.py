@@ -12,6 +12,7 @@ _TOOLS = frozenset(
         "ask_user_question",
         "question",
         "request_user_input",
+        "request_user_input_async",
     }
 )
 
@@ -28,7 +29,7 @@ def question_text(tool: str, arguments: Any) -> str:
 
 
 def _question(fields: dict[str, Any]) -> str:
-    question = fields.get("question") or fields.get("prompt")
+    question = fields.get("question") or fields.get("prompt") or fields.get("title")
     if not isinstance(question, str):
         return ""
     choices = fields.get("options") or fields.get("choices") or fields.get("follow_up")

@@ -4,6 +4,7 @@ import codecs
 import hashlib
 import io
 import json
+import os
 import re
 from collections.abc import Callable, Iterator
 from functools import cache
@@ -20,6 +21,9 @@ _SEAL_BYTES = 1024
 _NEWLINE = ord("\n")
 _MAX_BAD_FIELDS = 8
 _MAX_SEAMS = 64
+_SEAM = b'}{"'  # Where two records meet on one line.
+_FILLER = " \t\r\n\0\ufeff"
+_LENIENT = json.JSONDecoder(strict=False)
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
 _FAULT_PATH = re.compile(r"\.([^.\[]+)|\[(\d+)\]")
 
@@ -65,16 +69,16 @@ class Log:
                 if not whole and len(raw) == MAX_LINE_BYTES:
                     self._pass_long_line(raw, file)
                     continue
-                if not whole and _parse(raw) is None:
+                if not whole and not _is_complete(raw):
                     return  # The agent is still writing this line.
                 self._advance(raw, whole)
-                if skip and raw.startswith(skip):
+                if skip and raw.startswith(skip) and _SEAM not in raw:
                     continue
                 try:
                     record = decode(raw)
                 except (ValueError, RecursionError):
-                    record = None if raw.isspace() else _salvage(raw, shape, self._report)
-                if record is not None:
+                    yield from _salvage(raw, shape, self._report)
+                else:
                     yield record
 
     def seal(self) -> None:
@@ -164,6 +168,24 @@ def read_text(path: str) -> str:
         return ""
 
 
+def read_ends(path: str, size: int) -> str:
+    """A text file, but of a long one only `size` bytes from each end. Empty if it cannot be read."""
+    try:
+        with open(path, "rb") as file:
+            start = file.read(size)
+            left_out = max(os.fstat(file.fileno()).st_size - 2 * size, 0)
+            file.seek(left_out, io.SEEK_CUR)
+            end = file.read(size)
+    except OSError:
+        return ""
+    if left_out:
+        # Whole lines only: half of a secret would pass the mask.
+        gap = f"\n[about {left_out:,} bytes are left out]\n".encode()
+        start = start.rpartition(b"\n")[0] + gap
+        end = end.partition(b"\n")[2]
+    return (start + end).decode(errors="replace")
+
+
 @cache
 def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
     return msgspec.json.Decoder(shape)
@@ -195,17 +217,44 @@ def _parse_text(text: str) -> Any:
         return None
 
 
-def _salvage(raw: bytes, shape: Any, report: Report) -> Any:
+def _is_complete(raw: bytes) -> bool:
+    """Whether a line with no newline yet ends where a record does."""
+    values, rest = _whole_values(_as_text(raw))
+    return bool(values) and not rest
+
+
+def _whole_values(text: str) -> tuple[list[Any], str]:
+    """The values that a line begins with, and the rest. There are several if a newline was lost."""
+    values = []
+    text = text.lstrip(_FILLER)
+    while text:
+        try:
+            value, end = _LENIENT.raw_decode(text)
+        except (ValueError, RecursionError):
+            break
+        rest = text[end:].lstrip(_FILLER)
+        if rest and not (isinstance(value, dict) and rest.startswith("{")):
+            break  # It is a piece from inside a torn record.
+        values.append(value)
+        text = rest
+    return values, text
+
+
+def _salvage(raw: bytes, shape: Any, report: Report) -> Iterator[Any]:
     """What can be had from a line that the fast decoder refused."""
-    text = _as_text(raw)
-    if not text.strip():
-        return None
-    record = _parse_text(text)
-    if record is None:
+    values, rest = _whole_values(_as_text(raw))
+    if rest or b"\0" in raw[:1]:  # A crash leaves zeros where records were to be written.
         report("a record that is torn, not JSON or nested too deeply")
-        record = _record_after_tear(text)
-        if record is None:
-            return None
+    if last := _record_after_tear(rest):
+        values.append(last)
+    for value in values:
+        record = converted(value, shape, report)
+        if record is not None:
+            yield record
+
+
+def converted(record: Any, shape: Any, report: Report) -> Any:
+    """A record as `shape`, without the fields that do not fit it."""
     if not isinstance(record, dict):
         report("a line that is not a JSON object")
         return None

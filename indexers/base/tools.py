@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from sessions.indexers.base.questions import question_text
-from sessions.model.events import Event, FileChange, Kind, Status, Todo, TodoStatus
+from sessions.model.events import IMAGE, Event, FileChange, Kind, Status, Todo, TodoStatus
 
 _MAX_ARGUMENT_CHARS = 2000
 _MAX_DIFFED_LINES = 400
@@ -16,6 +16,16 @@ _SEARCH_REPLACE = re.compile(
     r"^[<-]{5,9} SEARCH\n(?::start_line:.*?^-{7}\n)?(.*?)^={5,9}\n(.*?)^[>+]{5,9} REPLACE",
     re.DOTALL | re.MULTILINE,
 )
+# The end of the name of a tool that runs a shell line on this machine, an MCP server's too.
+_SHELL_TOOL = re.compile(
+    r"""
+    (?!.*(?:ssh|remote)) (?:.*(?:__|\.))?
+    (?: bash | shell | powershell | pwsh | terminal | monitor
+      | (?:run|exec|execute)_?(?:shell|terminal)?_?(?:command|cmd) )
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
+_PICTURES = ("image", "image_url", "input_image", "local_image", "localImage")
 _TODO_STATUSES: dict[str, TodoStatus] = {
     "in_progress": "in_progress",
     "in-progress": "in_progress",
@@ -47,7 +57,7 @@ def call_event(
 ) -> Event:
     """A running call. A tool that is not in the table, or that lacks its main argument, is of kind `tool`."""
     event = Event(key, Kind.TOOL, line=line, time=time, name=name, status=Status.RUNNING)
-    tool = tools.get(name)
+    tool = tools.get(name) or _unlisted_shell(name, arguments)
     subject = arguments.get(tool.text) if tool and isinstance(arguments, dict) else None
     if tool and tool.kind is Kind.TODOS and isinstance(subject, list):
         event.kind = Kind.TODOS
@@ -94,6 +104,20 @@ def text_of(content: Any) -> str:
     return text_of(content.get("text")) if isinstance(content, dict) else ""
 
 
+def words_of(content: Any) -> str:
+    """The text of a person's message. One that is only a picture still begins a turn."""
+    text = text_of(content)
+    return IMAGE if not text.strip() and has_picture(content) else text
+
+
+def has_picture(content: Any) -> bool:
+    if isinstance(content, list):
+        return any(map(has_picture, content))
+    return isinstance(content, dict) and (
+        content.get("type") in _PICTURES or "inlineData" in content
+    )
+
+
 def tagged(text: str, tag: str) -> str:
     """What stands between the first `<tag>` and the last `</tag>`, as agents wrap what they inject."""
     inside = text.partition(f"<{tag}>")[2]
@@ -119,6 +143,12 @@ def search_replace_diff(blocks: str) -> str:
 def hunks(patch: str) -> str:
     """A unified diff without its file headers."""
     return patch if patch.startswith("@@") else patch[patch.find("\n@@") + 1 :]
+
+
+def _unlisted_shell(name: str, arguments: Any) -> Tool | None:
+    if isinstance(arguments, dict) and "command" in arguments and _SHELL_TOOL.fullmatch(name):
+        return Tool(Kind.COMMAND, "command")
+    return None
 
 
 def _change(tool: Tool, path: str, arguments: dict[str, Any]) -> FileChange:

@@ -7,7 +7,7 @@ from pathlib import Path
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
-from sessions.indexers.base.tools import text_of
+from sessions.indexers.base.tools import text_of, words_of
 from sessions.indexers.kimi.stream import Stream
 from sessions.model.events import Compaction, Kind
 
@@ -68,7 +68,7 @@ class ContextReader(_Session):
                 Kind.COMPACTION, text.partition("</system>")[2].strip()
             ).compaction = Compaction()
         elif record["role"] == "user" and not text.startswith("<system"):
-            self.prompt(text)
+            self.prompt(words_of(record.get("content")))
 
 
 class LegacyReader(_Session):
@@ -80,7 +80,7 @@ class LegacyReader(_Session):
         self.time = seconds(record.get("timestamp"))
         match kind := record["message"]["type"]:
             case "TurnBegin" | "SteerInput":
-                self._typed(text_of(payload["user_input"]).strip(), steering=kind == "SteerInput")
+                self._typed(words_of(payload["user_input"]).strip(), steering=kind == "SteerInput")
             case "StepBegin":
                 state.stepping = True
             case "ContentPart" if state.stepping:

@@ -32,6 +32,11 @@ _SUCCESS = re.compile(r"(?:<system>)?Command executed successfully\.(?:</system>
 _GIT_CONTEXT = re.compile(r"<git-context>.*?</git-context>\s*", re.DOTALL)
 
 
+def _is_servers_error(call: Event) -> bool:
+    """An MCP server may speak of a timeout or a denial of its own. The call still ran, and failed."""
+    return call.name.startswith("mcp__") and not re.search(r"\b(?:user|hook)\b", call.output[:300])
+
+
 class Stream(LineReader[StateT]):
     time: float | None = None
     inherited = False
@@ -51,7 +56,16 @@ class Stream(LineReader[StateT]):
     def note(self, kind: Kind, text: str, name: str = "", path: str = "") -> Event:
         key = self.out.key(self.time, kind.value, text[:200])
         return self.out.put(
-            Event(key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited)
+            Event(
+                key,
+                kind,
+                text,
+                line=self.line,
+                time=self.time,
+                name=name,
+                path=path,
+                inherited=self.inherited,
+            )
         )
 
     def prompt(self, text: str) -> Event:
@@ -82,7 +96,8 @@ class Stream(LineReader[StateT]):
         event.output = text
         event.ended = self.time
         event.status = Status.ERROR if failed else Status.OK
-        if event.kind is Kind.COMMAND:
+        is_own_shell = event.kind is Kind.COMMAND and not event.name.startswith("mcp__")
+        if is_own_shell:
             self._ended(event)
         elif event.kind is Kind.SUBAGENT and (
             agent := re.search(r"^agent_id: (\S+)", text, re.MULTILINE)
@@ -91,17 +106,14 @@ class Stream(LineReader[StateT]):
             event.output = text.split("[summary]\n")[-1]
         elif event.kind in (Kind.TODOS, Kind.EDIT, Kind.SKILL) and not failed:
             event.output = ""
-        if event.failed and event.exit_code is None:
+        if event.failed and event.exit_code is None and not _is_servers_error(event):
             stopped = re.search(
                 r"interrupt|cancel|abort|timeout|timed out", text[-300:], re.IGNORECASE
             )
-            refused = (
-                re.search(r"reject|denied|blocked", text[:300], re.IGNORECASE)
-                or event.kind is Kind.COMMAND
-            )
-            event.status = (
-                Status.INTERRUPTED if stopped else Status.REFUSED if refused else Status.ERROR
-            )
+            if stopped:
+                event.status = Status.INTERRUPTED
+            elif is_own_shell or re.search(r"reject|denied|blocked", text[:300], re.IGNORECASE):
+                event.status = Status.REFUSED
         return event
 
     def chat_message(self, message: dict[str, Any]) -> None:

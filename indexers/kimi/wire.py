@@ -11,7 +11,7 @@ from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
-from sessions.indexers.base.tools import tagged, text_of, todo
+from sessions.indexers.base.tools import tagged, text_of, todo, words_of
 from sessions.indexers.kimi.stream import Stream
 from sessions.model.events import Compaction, Kind, Status, Todo
 from sessions.model.usage import ModelCall
@@ -21,37 +21,21 @@ _RULE_FILE = re.compile(r"<!-- From: (.+?) -->\n(.*?)(?=\n<!-- From: |\n`{5,}|\Z
 _SKILL_TAG = re.compile(
     r"\A.*?<(?:kimi-)?skill-loaded[^>]*>\s*|\s*</(?:kimi-)?skill-loaded>.*\Z", re.DOTALL
 )
-_PASSED = (
-    *(
-        "metadata",
-        "agent.",
-        "turn.",
-        "prompt.",
-        "llm.",
-        "token_counting.",
-        "tools.",
-        "tool_select.",
-        "permission.",
-    ),
-    *(
-        "file_history.",
-        "full_compaction.",
-        "subagent.",
-        "task.",
-        "goal.",
-        "plan_mode.",
-        "context.undone",
-        "forked",
-    ),
-    *(
-        "changeNotifier.",
-        "environment.",
-        "runtime.",
-        "plugin.",
-        "staleGuard.",
-        "interruptionReminder.",
-        "mcp.",
-    ),
+_PASSED = tuple(
+    """
+    metadata agent. turn. prompt. llm. token_counting. tools. tool_select. permission. file_history.
+    full_compaction. subagent. task. goal. plan_mode. context.undone forked changeNotifier.
+    environment. runtime. plugin. staleGuard. interruptionReminder. mcp. interaction. plan.revision
+    cron. swarm_mode. tower_mode. auto_review.
+    """.split()  # noqa: SIM905
+)
+_ROUTINE_ORIGINS = (
+    "injection",
+    "system_trigger",
+    "task",
+    "background_task",
+    "retry",
+    "compaction_summary",
 )
 
 
@@ -196,7 +180,7 @@ class WireReader(Stream[Wire]):
                 self._turn_failed(record.get("error") or {})
             case "turn.cancel":
                 self.note(Kind.NOTICE, "", "interrupt")
-            case _ if not kind.startswith((*_PASSED, "interaction.")):
+            case _ if not kind.startswith(_PASSED):
                 self.report(f"a record of the unknown type {kind[:40]!r}")
 
     def _message(self, message: Json) -> None:
@@ -223,7 +207,8 @@ class WireReader(Stream[Wire]):
                 self._survives([self.prompt(text).key])
             case "shell_command", "input":
                 command = self.note(Kind.COMMAND, tagged(text, "bash-input"))
-                command.by_user, self.state.shell = True, self.out.begin(command).key
+                command.by_user = True
+                self.state.shell = self.out.begin(command).key
             case "shell_command", _:
                 output = f"{tagged(text, 'bash-stdout')}\n{tagged(text, 'bash-stderr')}".strip()
                 self.result(self.state.shell, output, bool(origin.get("isError")))
@@ -233,6 +218,8 @@ class WireReader(Stream[Wire]):
                 self.note(Kind.CONTEXT, text, "hook")
             case "plugin_command" | "cron_job", _:
                 self.note(Kind.CONTEXT, text, origin["kind"])
+            case kind, _ if kind not in _ROUTINE_ORIGINS and text:
+                self.note(Kind.CONTEXT, text, kind)
 
     def _typed(self, content: Any, origin: Json) -> None:
         parts: dict[str, list[Any]] = {}
@@ -240,7 +227,7 @@ class WireReader(Stream[Wire]):
             parts.setdefault((part.get("meta") or {}).get("source", ""), []).append(part)
         skills = parts.pop("skill activation", [])
         hooked = parts.pop("user prompt submit hook", [])
-        text = text_of(list(parts.values())).strip()
+        text = words_of(list(parts.values())).strip()
         if text.startswith("<system>Previous context has been compacted"):  # A migrated summary.
             self.note(
                 Kind.COMPACTION, text.partition("</system>")[2].strip()

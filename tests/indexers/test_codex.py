@@ -241,3 +241,118 @@ def test_an_unknown_record_is_counted(rollout):
 )
 def test_only_literal_arguments_are_read_from_a_script(source, calls):
     assert calls_in(source) == calls
+
+
+def both_forms(text):
+    return [message("user", text), shown("user_message", message=text)]
+
+
+def test_only_the_answer_to_a_question_in_mid_turn_is_the_persons(rollout):
+    replies = json.dumps([{"question": "May I drop the table?", "answer": "Never."}])
+    tag = "send_user_message_question_reply"
+    rollout([meta(), *both_forms(f"<{tag}>\n{replies}\n</{tag}>")])
+
+    assert told(THREAD, "name") == [("answer", "Never.", "May I drop the table?")]
+
+
+def test_a_prompt_may_be_a_pasted_file_or_a_picture(rollout, home):
+    pasted = home / ".codex/attachments/7/pasted-text.txt"
+    pasted.parent.mkdir(parents=True)
+    pasted.write_text("Keep the old API.")
+    (home / "private.txt").write_text("private")
+
+    def mentioning(path, request):
+        return f"# Files mentioned by the user:\n\n## Paste: {path}\n\n## My request:\n{request}"
+
+    rollout(
+        [
+            meta(),
+            *both_forms(mentioning(pasted, "")),
+            *both_forms(mentioning(pasted, "Do this.")),
+            *both_forms(mentioning(home / "private.txt", "Read it.")),
+            seen("message", role="user", content=[{"type": "input_image", "image_url": "data:"}]),
+            shown("user_message", message="", images=["data:"]),
+        ]
+    )
+
+    assert [text for _, text in told()] == [
+        "Keep the old API.",
+        "Do this.\n\nKeep the old API.",
+        "Read it.",
+        "[image]",
+    ]
+
+
+def test_an_mcp_call_has_its_true_arguments_and_ending(rollout):
+    item = {"type": "McpToolCall", "id": "exec-1", "server": "my-db", "tool": "find"}
+    item |= {"arguments": {"q": "cats"}, "status": "failed", "error": {"message": "No index"}}
+    older = {"invocation": {"server": "db", "tool": "drop"}, "result": {"Err": "Down"}}
+    call, output = direct("c2", "mcp__db__drop", "Down")
+    rollout(
+        [
+            meta(),
+            script("c1", "await tools.mcp__my_db__find({q: word})"),
+            shown("item_completed", item=item),
+            printed("c1"),
+            call,
+            shown("mcp_tool_call_end", call_id="c2", **older),
+            output,
+        ]
+    )
+
+    assert told(THREAD, "status", "output") == [
+        ("tool", "q=cats", "error", "No index"),
+        ("tool", "", "error", "Down"),
+    ]
+
+
+def test_a_limit_is_one_step_that_ends_with_the_spent_allowance(rollout):
+    limits = {
+        "primary": {"used_percent": 100, "window_minutes": 300, "resets_at": 1_900_000_000},
+        "secondary": {"used_percent": 40, "window_minutes": 10080, "resets_at": 1_900_500_000},
+    }
+    error = {"message": "No more.", "codex_error_info": "usage_limit_exceeded"}
+    rollout(
+        [
+            meta(),
+            shown("token_count", rate_limits=limits),
+            shown("error", **error),
+            shown("task_complete", error=error),
+        ]
+    )
+
+    assert told(THREAD, "name", "resets") == [("notice", "No more.", "limit", 1_900_000_000)]
+
+
+@pytest.mark.parametrize("marks", [{}, {"forked_from_id": THREAD}])
+def test_a_replay_without_the_parents_header_adds_nothing(rollout, marks):
+    def turn(turn_id, text, total):
+        usage = {"total_token_usage": {"total_tokens": total}}
+        usage["last_token_usage"] = {"input_tokens": 100}
+        yield shown("task_started", turn_id=turn_id)
+        yield message("assistant", text)
+        yield shown("token_count", info=usage)
+
+    source = {"subagent": {"thread_spawn": {"parent_thread_id": THREAD}}}
+    header = meta(LATER, source=source, history_mode=None, **marks)
+    rollout([header, *turn(THREAD, "All tests pass.", 100), *turn(FORK, "Found it.", 200)], LATER)
+
+    assert told(LATER) == [("reply", "Found it.")]
+    assert indexed().find(LATER).tokens.input == 100
+
+
+def test_the_earliest_rollouts_are_one_document(home):
+    items = [
+        {"role": "user", "type": "message", "content": [{"text": "List them."}]},
+        {
+            "type": "function_call",
+            "call_id": "c",
+            "name": "shell",
+            "arguments": '{"command":["ls"]}',
+        },
+        {"type": "function_call_output", "call_id": "c", "output": '{"output":"a.py"}'},
+    ]
+    document = {"session": {"id": THREAD, "timestamp": "2025-04-20T10:00:00Z"}, "items": items}
+    write_lines(home / f".codex/sessions/rollout-2025-04-20-{THREAD}.json", [document])
+
+    assert told(THREAD, "output") == [("prompt", "List them.", ""), ("command", "ls", "a.py")]

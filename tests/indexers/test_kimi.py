@@ -1,6 +1,7 @@
 import hashlib
 import json
 
+from sessions.store.usage import usage_by_call
 from tests.indexers.support import events_of, indexed, write_lines
 
 
@@ -103,3 +104,35 @@ def test_a_migrated_copy_hides_behind_its_original_until_it_is_carried_on(home):
         home, [said("Hi."), said("More."), {"type": "usage.record", "usage": {"output": 1}}], **copy
     )
     assert len(indexed().sessions()) == 2
+
+
+def test_a_failed_turn_is_a_step(home):
+    errors = [
+        {"name": "APIProviderQuotaExhaustedError", "message": "Top up."},
+        {"name": "APIConnectionError", "message": "No route."},
+    ]
+
+    events = write(home, [{"type": "turn.ended", "reason": "failed", "error": e} for e in errors])
+
+    assert [(event.name, event.text) for event in events] == [
+        ("limit", "Top up."),
+        ("error", "No route."),
+    ]
+
+
+def test_a_call_is_stored_under_the_models_real_name(home):
+    usage = {"inputOther": 5, "inputCacheRead": 70, "inputCacheCreation": 20, "output": 1}
+    counted = {"type": "usage.record", "model": "alias", "usage": usage}
+    write(home, [said("Go."), counted])
+    write(home, [said("Go."), counted, loop("step.end", model="real")])
+
+    [call] = usage_by_call(indexed())
+
+    assert (call.model, call.input, call.cache_read, call.cache_write) == ("real", 5, 70, 20)
+
+
+def test_a_picture_alone_is_a_prompt(home):
+    picture = said("")
+    picture["message"]["content"] = [{"type": "image_url", "imageUrl": {"url": "blobref:1"}}]
+
+    assert [(event.kind, event.text) for event in write(home, [picture])] == [("prompt", "[image]")]

@@ -103,9 +103,9 @@ def patch_ended(stream: Stream, item: Record) -> None:
     failed = item.success is False or item.status == "failed"
     if failed:  # The reason comes with the call's output.
         stream.out.begin(event)
-    event.status = (
-        Status.REFUSED if item.status == "declined" else Status.ERROR if failed else Status.OK
-    )
+    event.status = Status.ERROR if failed else Status.OK
+    if item.status == "declined":
+        event.status = Status.REFUSED
     event.ended = stream.time
 
 
@@ -123,6 +123,7 @@ def mcp_ended(stream: Stream, item: Record) -> None:
         ]
         if scripted:
             out.rekey(scripted[0], key)
+            remember(stream.state.mcp_calls, scripted[0], key, 32)
     output, failed = mcp_result(item)
     status = Status.ERROR if failed else Status.OK
     event = out.end(key)
@@ -132,7 +133,8 @@ def mcp_ended(stream: Stream, item: Record) -> None:
     if event is None:
         event = out.put(stream.event(Kind.TOOL, key=key))
         event.name = name
-    event.text = brief(request.arguments)
+    if event.kind is Kind.TOOL:
+        event.text = brief(request.arguments)
     event.output = output
     event.status = status
     event.ended = stream.time
@@ -206,7 +208,8 @@ def _script_output(stream: Stream, targets: list[str], parts: list[str], ending:
     commands = [
         target
         for target in targets
-        if target not in open_calls or open_calls[target].kind is Kind.COMMAND
+        if target not in stream.state.mcp_calls
+        and (target not in open_calls or open_calls[target].kind is Kind.COMMAND)
     ]
     if len(parts) == len(targets) and ending != "failed":
         shares = dict(zip(targets, parts, strict=True))

@@ -6,11 +6,12 @@ from typing import Any
 
 from sessions.indexers.base.recorder import fingerprint
 from sessions.indexers.base.records import loads
-from sessions.indexers.base.tools import tagged, text_of
+from sessions.indexers.base.tools import has_picture, tagged, text_of
+from sessions.indexers.families.rollout import files
 from sessions.indexers.families.rollout.shape import Record, Twin
 from sessions.indexers.families.rollout.stream import Stream
 from sessions.model import marker
-from sessions.model.events import Compaction, Kind, Status
+from sessions.model.events import IMAGE, Compaction, Kind, Status
 
 _REMEMBERED_PROMPTS = 200
 _OPENING_CHARS = 60
@@ -20,6 +21,8 @@ _WRAPPED = re.compile(
 )
 _RULES = re.compile(r"# (\S+\.md) instructions(?: for (.+))?\n")
 _REQUEST = re.compile(r"^## My request(?: for Codex)?:\s*", re.MULTILINE)
+_MENTIONED = re.compile(r"^## .*: (\S.*)$", re.MULTILINE)
+_ANSWERS = "<send_user_message_question_reply>"
 _PLAN = re.compile(r"<proposed_plan>(.*?)</proposed_plan>", re.DOTALL)
 _APPROVAL = re.compile(r"(?:please )?implement (?:the|this) plan", re.IGNORECASE)
 
@@ -31,6 +34,9 @@ def seen(stream: Stream, record: Record, metadata: Any) -> None:
         if isinstance(record.content, list)
         else [record.content]
     )
+    if record.content is None:
+        stream.report("a message with no content")
+        return
     if record.role == "assistant":
         if not (metadata and metadata.get("compaction_output")):
             replied(stream, text_of(parts), record.phase, shown=False)
@@ -44,15 +50,24 @@ def seen(stream: Stream, record: Record, metadata: Any) -> None:
         if record.role != "user":
             if label.startswith("hooks.") or marker.OPENING in part:
                 stream.note(Kind.CONTEXT, part, "hook")
-        elif label == "user.text" or not (_injected(stream, part.strip()) or label != "unknown"):
+        elif (
+            label == "user.text"
+            or part.lstrip().startswith(_ANSWERS)
+            or not (_injected(stream, part.strip()) or label != "unknown")
+        ):
             typed.append(part)
-    prompted(stream, text_of(typed), shown=False)
+    text = text_of(typed)
+    if not text.strip() and record.role == "user" and has_picture(record.content):
+        text = IMAGE
+    prompted(stream, text, shown=False)
 
 
 def prompted(stream: Stream, text: str, shown: bool) -> None:
     state = stream.state
+    if text.lstrip().startswith(_ANSWERS) and _answered(stream, text, shown):
+        return
     if text.lstrip().startswith("# ") and (request := _REQUEST.search(text)):
-        text = text[request.end() :]
+        text = _request(stream, text[: request.start()], text[request.end() :])
     tasked = stream.out.info.relation == "subagent" and not stream.inherited
     if text.startswith("<codex_delegation>"):  # Another thread wrote it.
         text = tagged(text, "input") or text
@@ -64,6 +79,31 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
             stream.out.amend(state.plan, status=Status.OK)
         state.plan = ""
         state.failure = ""
+
+
+def _request(stream: Stream, preface: str, typed: str) -> str:
+    """An app lists files before the request. A long paste is one of them, and may be all of it."""
+    paths = _MENTIONED.findall(preface)
+    pasted = [files.attachment(stream.source.path, path.strip()) for path in paths]
+    return "\n\n".join(filter(None, [typed.strip(), *pasted])) or preface.strip()
+
+
+def _answered(stream: Stream, text: str, shown: bool) -> bool:
+    """Record answers to questions that were asked in mid-turn. The questions are not the person's."""
+    replies = loads(tagged(text, _ANSWERS.strip("<>")))
+    if isinstance(replies, dict):
+        replies = [replies]
+    if not isinstance(replies, list):
+        return False
+    twin = stream.state.twins.pop(Kind.ANSWER, None)
+    opening = fingerprint(text.strip())
+    if twin and twin.shown != shown and twin.opening == opening:
+        return True
+    stream.state.twins[Kind.ANSWER] = Twin("", opening, shown)
+    for reply in replies:
+        if answer := text_of(reply.get("answer")).strip():
+            stream.note(Kind.ANSWER, answer, text_of(reply.get("question")))
+    return True
 
 
 def replied(stream: Stream, text: str, phase: str | None, shown: bool) -> None:
@@ -102,7 +142,8 @@ def compacted(stream: Stream, record: Record) -> None:
     ):
         stream.out.retract(reply.key)
     details = Compaction(tokens_before=state.context or None, readable=bool(summary))
-    details.trigger = "" if not state.has_turns else "auto" if state.worked else "manual"
+    if state.has_turns:
+        details.trigger = "auto" if state.worked else "manual"
     if history is None:
         details.kept_keys = [key for _, key in state.prompts]
     else:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import records_in
+from sessions.indexers.base.records import converted, load_file, records_in
 from sessions.indexers.base.scan import Scan
-from sessions.indexers.base.tools import brief, text_of
+from sessions.indexers.base.tools import brief, text_of, words_of
 from sessions.indexers.families.rollout import calls, files, messages, responses
 from sessions.indexers.families.rollout.shape import Record
 from sessions.indexers.families.rollout.stream import Stream
@@ -15,28 +15,35 @@ from sessions.model.events import Kind
 
 _REPLAY_SECONDS = 10
 _MAX_BASES = 64
+_DATE_CHARS = 13  # Of a version 7 UUID.
 _PASSED = frozenset(
-    [
-        *(
-            "",
-            "world_state",
-            "additional_tools",
-            "configuration_update",
-            "inter_agent_communication_metadata",
-        ),
-        *(
-            "tool_search_call",
-            "tool_search_output",
-            "ghost_snapshot",
-            "compaction",
-            "compaction_summary",
-        ),
-    ]
+    {
+        "",
+        "additional_tools",
+        "compaction",
+        "compaction_summary",
+        "configuration_update",
+        "context_compaction",
+        "dynamic_tools_updated",
+        "ghost_snapshot",
+        "id_allocation",
+        "inter_agent_communication",
+        "inter_agent_communication_metadata",
+        "realtime_item",
+        "security_risk_score",
+        "tool_search_call",
+        "tool_search_output",
+        "world_state",
+    }
 )
 
 
 class RolloutReader(Stream):
     def batches(self) -> Iterator[Batch]:
+        if self.source.path.endswith(".json"):
+            self._read_document()
+            yield self.flush()
+            return
         paths = [path for path in (self.source.path, *self.source.companions) if files.ids(path)[1]]
         if not all(self.log(path, files.ids(path)[1]).continues() for path in paths):
             self.restart()
@@ -65,6 +72,8 @@ class RolloutReader(Stream):
         self.record = record
         if state.replaying and self._is_own(record, payload):
             state.replaying = False
+        elif payload.type == "task_started" and self._is_parents(payload.turn_id or ""):
+            state.replaying = True
         if record.type == "session_meta":
             self._meta(payload)
         elif self.inherited and self.out.info.relation == "subagent":
@@ -74,7 +83,7 @@ class RolloutReader(Stream):
                 messages.seen(self, payload, None)
         elif record.type == "event_msg":
             self._shown(payload)
-        elif payload.type == "message":
+        elif payload.type == "message" or (payload.role and not payload.type):
             messages.seen(self, payload, record.metadata)
         elif handle := _RECORDS.get(
             kind := payload.type if record.type == "response_item" else record.type
@@ -82,6 +91,19 @@ class RolloutReader(Stream):
             handle(self, payload)
         elif kind not in _PASSED:
             self.report(f"a record of the unknown type {kind[:40]!r}")
+
+    def _read_document(self) -> None:
+        """The earliest versions rewrote one JSON document at every turn."""
+        self.restart()
+        document = load_file(self.source.path)
+        if not isinstance(document, dict) or not isinstance(document.get("items"), list):
+            self.report("a document that is torn or not a rollout")
+            return
+        self._open(converted(document.get("session") or {}, Record, self.report) or Record())
+        self.out = self.session(self.state.id)
+        for item in document["items"]:
+            if record := converted(item, Record, self.report):
+                self.attempt(self.take, record)
 
     def _open(self, first: Record) -> None:
         meta = first.payload or first
@@ -92,7 +114,9 @@ class RolloutReader(Stream):
         state.created = seconds(first.timestamp) or 0
         state.paginated = meta.history_mode == "paginated"
         state.own_ordinal = meta.subagent_history_start_ordinal or 0
-        state.replaying = bool(state.own_ordinal)
+        # A fork that does not point to its parent's history begins with a copy of it.
+        copies = meta.forked_from_id and not meta.history_base and not state.paginated
+        state.replaying = bool(state.own_ordinal or copies)
         info = self.session(state.id).info
         git = meta.git if isinstance(meta.git, dict) else {}
         info.cwd = meta.cwd or ""
@@ -134,10 +158,17 @@ class RolloutReader(Stream):
         if self.state.own_ordinal:
             return record.ordinal >= self.state.own_ordinal
         turn = payload.turn_id or ""
-        dated = payload.type == "task_started" and turn[14:15] == "7"
+        dated = payload.type == "task_started" and _is_dated(turn)
         return (dated and turn >= self.state.id) or (
             self.time or 0
         ) > self.state.created + _REPLAY_SECONDS
+
+    def _is_parents(self, turn: str) -> bool:
+        """Whether a turn began before the thread did, so that it is a copy with no other mark."""
+        thread = self.state.id
+        if self.in_base or self.state.own_ordinal or not self.out.info.parent:
+            return False
+        return _is_dated(turn) and _is_dated(thread) and turn[:_DATE_CHARS] < thread[:_DATE_CHARS]
 
     def _read_bases(self, path: str) -> Iterator[Batch]:
         chain: list[tuple[str, int]] = []
@@ -173,7 +204,10 @@ class RolloutReader(Stream):
                     self, text_of(item.message or item.content), item.phase, shown=True
                 )
             case "user_message" | "UserMessage":
-                messages.prompted(self, text_of(item.message or item.content), shown=True)
+                content = [item.message or item.content]
+                if item.images or item.local_images:
+                    content.append({"type": "image"})
+                messages.prompted(self, words_of(content), shown=True)
             case "exec_command_end" | "CommandExecution":
                 calls.command_ended(self, item, payload.started_at_ms)
             case "task_started":
@@ -197,6 +231,10 @@ class RolloutReader(Stream):
                 calls.goal_changed(self, item.goal)
             case other if other in _ITEMS:
                 _ITEMS[other](self, item)
+
+
+def _is_dated(uuid: str) -> bool:
+    return uuid[14:15] == "7"
 
 
 def _think(stream: Stream, record: Record) -> None:

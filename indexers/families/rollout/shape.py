@@ -39,6 +39,8 @@ class Record(Struct, gc=False):
     role: str | None = None
     content: Any = None
     message: Any = None
+    images: Any = None
+    local_images: Any = None
     summary: Any = None
     author: str | None = None
     internal_chat_message_metadata_passthrough: Any = None
@@ -107,6 +109,7 @@ class Thread(State):
     scripts: dict[
         str, list[str]
     ] = {}  # For each script and poll in flight, the keys that its results go to.
+    mcp_calls: dict[str, str] = {}  # Of those keys, the ones that an MCP item has answered.
     cells: dict[str, str] = {}  # The call that began each script still running.
     processes: dict[str, str] = {}  # The key of the command that each running process belongs to.
     agents: dict[

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.transcript import boundary, messages
+from sessions.indexers.base.tools import text_of, words_of
+from sessions.indexers.families.transcript import boundary, hook_runs, messages
 from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Kind, Status
 
@@ -15,17 +15,18 @@ def attached(stream: Stream, attachment: dict[str, Any]) -> None:
             origin = attachment.get("origin") or (
                 None if by_person else {"kind": attachment["commandMode"]}
             )
-            messages.absorbed(stream, text_of(attachment["prompt"]), origin)
+            messages.absorbed(stream, words_of(attachment["prompt"]), origin)
         case "instructions":
             for file in attachment["files"]:
                 _instructed(stream, file)
         case "nested_memory":
             _instructed(stream, attachment["content"])
         case "hook_additional_context":
-            stream.note(Kind.CONTEXT, text_of(attachment["content"]), "hook")
+            _hook_said(stream, text_of(attachment["content"]))
         case "hook_success" if attachment.get("hookEvent") in ("SessionStart", "UserPromptSubmit"):
-            if text := text_of(attachment.get("content")):
-                stream.note(Kind.CONTEXT, text, "hook")
+            _hook_said(stream, text_of(attachment.get("content")))
+        case "hook_success" | "hook_non_blocking_error" | "hook_blocking_error" | "hook_cancelled":
+            hook_runs.attached(stream, attachment)
         case "goal_status" | "goal_state":
             _goal(
                 stream,
@@ -40,6 +41,11 @@ def attached(stream: Stream, attachment: dict[str, Any]) -> None:
                 boundary.restated(stream, item.get("subject") or item.get("content"))
         case "plan_file_reference":
             boundary.restated(stream, text_of(attachment.get("planContent")))
+
+
+def _hook_said(stream: Stream, text: str) -> None:
+    if text:
+        stream.note(Kind.CONTEXT, text, "hook")
 
 
 def _instructed(stream: Stream, file: dict[str, Any]) -> None:

@@ -13,6 +13,7 @@ from sessions.model.events import Event, FileChange, Kind, Status
 TOOLS = {
     "Bash": Tool(Kind.COMMAND, "command"),
     "PowerShell": Tool(Kind.COMMAND, "command"),
+    "Monitor": Tool(Kind.COMMAND, "command"),
     "Read": Tool(Kind.READ, "file_path"),
     "Write": Tool(Kind.EDIT, "file_path", "content"),
     "Edit": Tool(Kind.EDIT, "file_path", "new_string", "old_string"),
@@ -39,8 +40,11 @@ _REMINDER = re.compile(r"\s*<system-reminder>.*?</system-reminder>", re.DOTALL)
 _TASK_FILE = re.compile(r"tasks[\\/](\w+)\.output\b")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
 _RERUN = re.compile(r"\s*\[rerun: (\w+)\]\s*\Z")
+_BEFORE_PREVIEW = re.compile(r"(?:(?:Error: )?Exit code -?\d+\s*)?")
+_SAVED_TO = re.compile(r"saved to: (.+)")
 _NO_OUTCOME = Outcome()
 _MAX_TASKS = 200
+_MONITORED_CHARS = 64 << 10
 
 
 def call(stream: Stream, block: dict[str, Any]) -> None:
@@ -54,8 +58,7 @@ def call(stream: Stream, block: dict[str, Any]) -> None:
         arguments = {"command": earlier}
     event = call_event(TOOLS, key, name, arguments, stream.line, stream.time)
     event.inherited = stream.inherited
-    if row.cwd and row.cwd != stream.out.info.cwd:
-        event.cwd = row.cwd
+    event.cwd = stream.other_folder
     if name in _DEFERRED:
         remember(stream.state.arguments, key, arguments)
         stream.state.task_call = stream.state.task_call if name in _POLLS else key
@@ -74,6 +77,8 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
         else _NO_OUTCOME
     )
     event.output = text
+    if event.kind is Kind.COMMAND:
+        _read_saved_output(stream, event, outcome)
     event.ended = stream.time
     event.status = Status.OK
     arguments = stream.state.arguments.pop(event.key, None)
@@ -94,8 +99,7 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
         event.text = text_of(outcome.plan) or event.text
         event.output = ""
     elif event.name == "AskUserQuestion":
-        for question, answer in (outcome.answers or {}).items():
-            stream.note(Kind.ANSWER, text_of(answer), question)
+        _answered(stream, event, outcome)
     elif event.name in _POLLS and arguments:
         _polled(stream, arguments.get("task_id") or arguments.get("bash_id"), text)
     elif arguments:
@@ -109,6 +113,10 @@ def notified(stream: Stream, text: str) -> None:
     status = {"completed": Status.OK, "failed": Status.ERROR}.get(
         tagged(head, "status"), Status.INTERRUPTED
     )
+    printed = tagged(head, "event")
+    if printed and (monitor := stream.out.end(key)):
+        monitor.output = text_of([monitor.output[-_MONITORED_CHARS:], printed])
+        stream.out.begin(monitor)
     if tagged(head, "status") and (event := stream.out.end(key)):
         event.status = status
         event.ended = stream.time
@@ -146,8 +154,8 @@ def _failed(stream: Stream, event: Event) -> None:
 
 
 def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
-    if event.output.startswith("<persisted-output>") and isinstance(outcome.stdout, str):
-        event.output = outcome.stdout
+    if event.name.startswith("mcp__"):  # Its server does not tell how the command ended.
+        return
     event.output = event.output.removeprefix("(Bash completed with no output)")
     for file in (outcome.bash_edit_diff or {}).get("files", ()):
         event.changes.append(
@@ -157,9 +165,11 @@ def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
                 _diff(file.get("hunks")),
             )
         )
-    backgrounded = outcome.background_task_id or outcome.kind == "backgrounded"
+    backgrounded = (
+        outcome.background_task_id or outcome.kind == "backgrounded" or event.name == "Monitor"
+    )
     if backgrounded or event.output.startswith("Command running in background"):
-        _goes_on(stream, event, outcome.background_task_id)
+        _goes_on(stream, event, outcome.background_task_id or outcome.task_id)
     elif outcome.interrupted or outcome.kind == "cancelled":
         event.status = Status.INTERRUPTED
     else:
@@ -173,6 +183,36 @@ def _edit(event: Event, outcome: Outcome) -> None:
     change.diff = _diff(outcome.structured_patch) or change.diff
     if outcome.type == "update":
         change.action = "update"
+    if outcome.staged:  # It is held for a review, and the file is as it was.
+        event.status = Status.REFUSED
+
+
+def _answered(stream: Stream, call: Event, outcome: Outcome) -> None:
+    if outcome.afk_timeout_ms is not None:  # Nobody was there, and the dialog closed by itself.
+        return
+    answers = outcome.answers or {}
+    annotations = outcome.annotations or {}
+    for question in answers | annotations:
+        notes = (annotations.get(question) or {}).get("notes")
+        answer = text_of(answers.get(question)).removeprefix("(notes only)")
+        if text := text_of([answer, notes if notes != answer else ""]):
+            stream.note(Kind.ANSWER, text, question)
+    if response := text_of(outcome.response):
+        stream.note(Kind.ANSWER, response, call.text.partition("\n")[0])
+
+
+def _read_saved_output(stream: Stream, command: Event, outcome: Outcome) -> None:
+    """Of a long output the log has only the start, but a test runner sums up at the end."""
+    before, marker, preview = command.output.partition("<persisted-output>")
+    if not marker or not _BEFORE_PREVIEW.fullmatch(before):
+        return
+    named = _SAVED_TO.search(preview)
+    path = text_of(outcome.persisted_output_path) or (named[1].strip() if named else "")
+    start = text_of(outcome.stdout)
+    if saved := files.saved_output(stream.source.path, path):
+        command.output = before + saved
+    elif start:
+        command.output = before + start
 
 
 def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:

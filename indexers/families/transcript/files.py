@@ -4,11 +4,12 @@ import os
 from collections.abc import Iterator
 from functools import lru_cache
 
-from sessions.indexers.base.records import records_in
+from sessions.indexers.base.records import read_ends, records_in
 from sessions.indexers.base.scan import Scan, Source
 
 # The program's own helpers, which replay the conversation to summarise it or to guess the next prompt.
 _REPLAYS = ("agent-acompact-", "agent-aprompt_suggestion-")
+_SAVED_BYTES = 64 << 10
 
 
 def find(projects: str, scan: Scan) -> Iterator[Source]:
@@ -39,6 +40,23 @@ def spawner(path: str) -> str:
 def child_id(parent: str, agent: str) -> str:
     """A subagent's own id is too short to be unique."""
     return f"{parent}:{agent}"
+
+
+def saved_output(transcript: str, logged_path: str) -> str:
+    """The start and the end of an output that was too long for the log. Empty if its file is gone.
+
+    Only files in a `tool-results` folder among the transcripts are read, whatever a log names.
+    The folders may have been moved or copied since, so the logged path gives only the names.
+    """
+    names = logged_path.replace("\\", "/").split("/")[-4:]
+    if len(names) < 4 or names[2] != "tool-results" or ".." in names:
+        return ""
+    session_folder = transcript.rpartition(f"{os.sep}subagents{os.sep}")[0] or transcript
+    project = os.path.dirname(session_folder)
+    for path in (os.path.join(project, *names[1:]), os.path.join(os.path.dirname(project), *names)):
+        if os.path.isfile(path):
+            return read_ends(path, _SAVED_BYTES)
+    return ""
 
 
 def resumed_by(path: str) -> str:

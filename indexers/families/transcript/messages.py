@@ -4,11 +4,12 @@ import re
 from typing import Any
 
 from sessions.indexers.base.recorder import fingerprint, remember
-from sessions.indexers.base.tools import tagged, text_of
+from sessions.indexers.base.records import loads
+from sessions.indexers.base.tools import tagged, words_of
 from sessions.indexers.families.transcript import boundary, calls
 from sessions.indexers.families.transcript.shape import Prompt
 from sessions.indexers.families.transcript.stream import Stream
-from sessions.model.events import Kind, Status
+from sessions.model.events import IMAGE, Kind, Status
 
 _REMEMBERED_PROMPTS = 100
 _ASIDES = re.compile(
@@ -16,29 +17,47 @@ _ASIDES = re.compile(
     r'|</?pasted_content id="\w*">|If you need specific details from before exiting plan mode \(.*',
     re.DOTALL,
 )
+_PREAMBLE_CHARS = 800
+_NOTIFICATION = re.compile(r"^<task-notification>", re.MULTILINE)
+_RELAYED = re.compile(
+    r"^<(?:(?:teammate|agent|cross-session)-message\b|channel source=)", re.MULTILINE
+)
+_TASK_FIELDS = {"tool_use_id", "task_type"}
 _SKILL_FOLDER = re.compile(r"Base directory for this skill: (.+)\n*")
 _NOT_SAID = ("<local-command-", "Caveat: The messages below", "<bash-notification>")
 
 
-def said(stream: Stream, text: str) -> None:
+def said(stream: Stream, text: str, pictured: bool = False) -> None:
     row = stream.row
     text = text.strip()
     if row.is_compact_summary:
         boundary.summarised(stream, text)
     elif row.is_meta:
         _injected(stream, text)
-    elif not _from_program(stream, text) and (text := _ASIDES.sub("", text).strip()):
-        if _origin(row.origin) == "human":
-            _prompt(stream, text)
-        else:
+    elif not _from_program(stream, text, row.origin):
+        text = _ASIDES.sub("", text).strip()
+        if _origin(row.origin) == "human" and (text or pictured):
+            _prompt(stream, text or IMAGE)
+        elif text:
             stream.note(Kind.CONTEXT, text, _origin(row.origin))
+
+
+def said_beside_results(stream: Stream, text: str) -> None:
+    """What the person typed as they allowed a call. The program puts notes of its own there too."""
+    text = _ASIDES.sub("", text).strip()
+    if not text or text == "Tool loaded." or _from_program(stream, text, stream.row.origin):
+        return
+    if stream.row.is_meta or stream.out.info.relation == "subagent":
+        stream.note(Kind.CONTEXT, text, "injected")
+    else:
+        stream.note(Kind.ANSWER, text, "Allow this call?")
 
 
 def queued(stream: Stream) -> None:
     """Some versions log a prompt that was typed in mid-turn only as it leaves the queue."""
     row = stream.row
     queue = stream.state.queue
-    text = text_of(row.content)
+    text = words_of(row.content)
     if row.operation == "enqueue":
         queue[:] = [*queue[-15:], text]
     elif row.operation == "popAll":
@@ -53,14 +72,14 @@ def absorbed(stream: Stream, text: str, origin: Any = None) -> None:
     """A prompt that joined a running turn. It may be logged twice, in either order."""
     recent = stream.state.absorbed
     text = text.strip()
-    if _from_program(stream, text) or not text:
+    if _from_program(stream, text, origin) or not text:
         return
     kind = Kind.PROMPT if _origin(origin) == "human" else Kind.CONTEXT
     if key := recent.pop(opening := fingerprint(text[:200]), ""):
         if stream.row.type == "attachment":
             stream.out.amend(key, line=stream.line, kind=kind)
-    else:
-        remember(recent, opening, stream.note(kind, _ASIDES.sub("", text).strip()).key, 8)
+    elif words := _ASIDES.sub("", text).strip():
+        remember(recent, opening, stream.note(kind, words).key, 8)
 
 
 def _origin(origin: Any) -> str:
@@ -89,19 +108,25 @@ def _prompt(stream: Stream, text: str) -> None:
 def _mark_turn(stream: Stream, key: str) -> None:
     state = stream.state
     row = stream.row
-    # In old logs a prompt with no parent follows a /clear, and replaces nothing.
-    after = [*state.lull, row.parent_uuid] if row.parent_uuid else [""] if row.prompt_source else []
+    after = []
+    if row.parent_uuid:
+        after = [*state.lull, row.parent_uuid]
+    elif (
+        row.prompt_source
+    ):  # In old logs one with no parent follows a /clear, and replaces nothing.
+        after = [""]
     state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], Prompt(key, after)]
     state.lull = []
 
 
-def _from_program(stream: Stream, text: str) -> bool:
+def _from_program(stream: Stream, text: str, origin: Any) -> bool:
     """Whether the text is the program's account of something. If so, that thing is recorded."""
     state = stream.state
+    typed = _is_marked_as_typed(stream, origin)
     if text.startswith(("<command-name>", "<command-message>")):
         state.command = tagged(text, "command-name").lstrip("/")
         stream.note(Kind.PROMPT, f"/{state.command} {tagged(text, 'command-args')}".strip())
-    elif text.startswith("<task-notification>"):
+    elif _is_enveloped(text, _NOTIFICATION, typed):
         for notification in text.split("<task-notification>")[1:]:
             calls.notified(stream, notification)
     elif text.startswith("<bash-input>"):
@@ -113,7 +138,9 @@ def _from_program(stream: Stream, text: str) -> bool:
         stream.out.amend(state.shell, output=output, ended=stream.time)
     elif text.startswith("[Request interrupted by user"):
         stream.note(Kind.NOTICE, "", "interrupt")
-    elif text.startswith("<teammate-message"):
+    elif not typed and _is_task_record(text):
+        pass  # The call that began the task has all that it says.
+    elif _is_enveloped(text, _RELAYED, typed):
         stream.note(
             Kind.TASK if stream.out.info.relation == "subagent" else Kind.CONTEXT, text, "teammate"
         )
@@ -122,6 +149,25 @@ def _from_program(stream: Stream, text: str) -> bool:
     else:
         return False
     return True
+
+
+def _is_marked_as_typed(stream: Stream, origin: Any) -> bool:
+    """Only recent versions say so. Without the mark, a row may still be the person's."""
+    return stream.row.prompt_source == "typed" or (bool(origin) and _origin(origin) == "human")
+
+
+def _is_enveloped(text: str, envelope: re.Pattern[str], typed: bool) -> bool:
+    """The program may put a preamble before the envelope. A person may be quoting one."""
+    found = envelope.search(text) if "<" in text else None
+    return found is not None and (
+        not found.start() or (not typed and found.start() < _PREAMBLE_CHARS)
+    )
+
+
+def _is_task_record(text: str) -> bool:
+    """Some versions send their own record of a background task through the queue of prompts."""
+    record = loads(text) if text.startswith("{") else None
+    return isinstance(record, dict) and "task_id" in record and bool(record.keys() & _TASK_FIELDS)
 
 
 def _injected(stream: Stream, text: str) -> None:

@@ -4,15 +4,18 @@ from typing import Any
 
 from sessions.indexers.base.recorder import Recorder, remember, seconds
 from sessions.indexers.base.records import load_file
-from sessions.indexers.base.tools import text_of
+from sessions.indexers.base.scan import Source
+from sessions.indexers.base.tools import has_picture, text_of
 from sessions.indexers.families.transcript import (
     attachments,
     boundary,
     calls,
     files,
+    hook_runs,
     messages,
     responses,
 )
+from sessions.indexers.families.transcript.repeats import Repeats
 from sessions.indexers.families.transcript.shape import Message, Row
 from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Kind
@@ -22,39 +25,28 @@ _INSTANT_SECONDS = 0.02
 _PHASES = {"tool_use": "narration", "end_turn": "final"}
 _CONVERSATION = frozenset({"user", "assistant", "attachment", "system", "queue-operation"})
 _PASSED = frozenset(
-    [
-        *(
-            "progress",
-            "file-history-snapshot",
-            "file-history-delta",
-            "call-started",
-            "last-prompt",
-            "tools-used",
-        ),
-        *(
-            "cost-state",
-            "mode",
-            "permission-mode",
-            "agent-name",
-            "agent-color",
-            "agent-setting",
-            "atis-latch",
-        ),
-        *(
-            "pr-link",
-            "bridge-session",
-            "tag",
-            "worktree-state",
-            "active-leaf",
-            "runtime-config",
-            "workspace-directories",
-        ),
-    ]
+    """
+    progress file-history-snapshot file-history-delta call-started last-prompt tools-used cost-state
+    mode permission-mode agent-name agent-color agent-setting atis-latch pr-link bridge-session tag
+    worktree-state relocated active-leaf runtime-config workspace-directories content-replacement
+    session-owner isolation-latch derived-from memory-mode ended-by-model
+    """.split()  # noqa: SIM905
 )
+_PASSED_PREFIXES = ("api-request", "data-flow-")
+_SILENT_BLOCKS = ("text", "thinking", "redacted_thinking", "fallback", None)
 
 
 class TranscriptReader(Stream):
     skip = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+
+    def __init__(self, source: Source, cursor: bytes | None) -> None:
+        super().__init__(source, cursor)
+        position = self.state.positions.get("")
+        self._repeats = Repeats(source.path, position.offset if position else 0, self.state.latest)
+
+    def restart(self) -> None:
+        super().restart()
+        self._repeats = Repeats(self.source.path, 0, 0)
 
     def take(self, row: Row) -> None:
         if row.type not in _CONVERSATION:
@@ -66,15 +58,17 @@ class TranscriptReader(Stream):
             return
         self.row = row
         self.time = seconds(row.timestamp)
+        if self._repeats.includes(row, self.time):
+            return
+        state.latest = max(state.latest, self.time or 0)
         self.notes = 0
         self.out = self._recorder(row)
         self._describe_row(row)
-        message = row.message or Message()
         match row.type:
             case "assistant":
-                self._assistant(row, message)
+                self._assistant(row, self._message(row))
             case "user":
-                self._user(message.content)
+                self._user(self._message(row).content)
             case "attachment":
                 attachments.attached(self, row.attachment)
             case "queue-operation":
@@ -83,8 +77,12 @@ class TranscriptReader(Stream):
                 boundary.crossed(self)
             case _ if row.subtype == "api_error":
                 responses.retried(self)
+            case _ if row.subtype == "stop_hook_summary":
+                hook_runs.summarised(self)
             case _ if row.subtype == "local_command" and text_of(row.content).startswith("<"):
                 messages.said(self, text_of(row.content))
+            case _ if not row.subtype:
+                hook_runs.reported(self, text_of(row.content))
         if (
             row.uuid
             and not row.is_sidechain
@@ -136,7 +134,7 @@ class TranscriptReader(Stream):
             info.cwd = info.cwd or row.cwd
             info.version = row.version or info.version
             info.branch = row.git_branch or info.branch
-            info.headless = row.entrypoint == "sdk-cli"
+            info.headless = (row.entrypoint or "").startswith("sdk-")
         if row.uuid in self.state.summaries and not row.is_api_error_message:
             self._entitle(self.state.summaries.pop(row.uuid))
         origin = (
@@ -168,7 +166,7 @@ class TranscriptReader(Stream):
             self._entitle(row.ai_title)
         elif row.type == "summary":
             remember(self.state.summaries, row.leaf_uuid or "", text_of(row.summary), 32)
-        elif row.type not in _PASSED and not row.type.startswith("api-request"):
+        elif row.type not in _PASSED and not row.type.startswith(_PASSED_PREFIXES):
             self.report(f"a record of the unknown type {row.type[:40]!r}")
         elif row.uuid and self.state.lull:
             self.state.lull = [*self.state.lull[:_LULL_ROWS], row.uuid]
@@ -177,14 +175,30 @@ class TranscriptReader(Stream):
         if title and not self.state.named and not files.is_subagent(self.source.path):
             self.session(files.stem(self.source.path)).info.title = title
 
-    def _user(self, content: Any) -> None:
-        if isinstance(content, list) and (
-            results := [each for each in content if each.get("type") == "tool_result"]
-        ):
-            for block in results:
-                calls.result(self, block)
-        else:
-            messages.said(self, text_of(content))
+    def _message(self, row: Row) -> Message:
+        """The row's message, with its content as a list of blocks."""
+        message = row.message
+        if message is None:
+            message = Message(row.content)
+        content = message.content
+        if isinstance(content, str):
+            message.content = [{"text": content}]
+        elif isinstance(content, dict):
+            message.content = [content]
+        elif not isinstance(content, list):
+            self.report("a message with no content")
+            message.content = []
+        return message
+
+    def _user(self, blocks: list[Any]) -> None:
+        results = [block for block in blocks if block.get("type") == "tool_result"]
+        for block in results:
+            calls.result(self, block)
+        if not results:
+            messages.said(self, text_of(blocks), pictured=has_picture(blocks))
+        elif len(results) < len(blocks):
+            others = [block for block in blocks if block not in results]
+            messages.said_beside_results(self, text_of(others))
 
     def _assistant(self, row: Row, message: Message) -> None:
         state = self.state
@@ -204,12 +218,14 @@ class TranscriptReader(Stream):
         self.out.info.model = message.model or self.out.info.model
         if message.usage:
             responses.count(self, message.id or row.uuid or "", message.usage)
-        for block in (
-            message.content if isinstance(message.content, list) else [{"text": message.content}]
-        ):
-            if block.get("type") in ("tool_use", "server_tool_use"):
+        for block in message.content:
+            if block.get("type") in ("tool_use", "server_tool_use", "mcp_tool_use"):
                 calls.call(self, block)
             elif text := (block.get("text") or "").strip():
                 self.note(Kind.REPLY, text, _PHASES.get(message.stop_reason or "", ""))
             elif text := block.get("thinking"):
                 self.note(Kind.THINKING, text)
+            elif "tool_use_id" in block:  # The service ran the tool itself.
+                calls.result(self, block)
+            elif block.get("type") not in _SILENT_BLOCKS:
+                self.report(f"a block of the unknown type {str(block['type'])[:40]!r}")

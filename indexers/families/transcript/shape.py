@@ -27,7 +27,7 @@ class Usage(Struct, gc=False):
 
 
 class Message(Struct, gc=False):
-    content: Any = ""
+    content: Any = None
     id: str | None = None
     model: str | None = None
     usage: Usage | None = None
@@ -52,6 +52,12 @@ class Outcome(Struct, gc=False, rename="camel"):
     task: Any = None
     plan: Any = None
     answers: Any = None
+    response: Any = None
+    annotations: Any = None
+    afk_timeout_ms: Any = None
+    persisted_output_path: Any = None
+    task_id: Any = None
+    staged: Any = None
 
 
 class Row(Struct, gc=False, rename="camel"):
@@ -81,6 +87,9 @@ class Row(Struct, gc=False, rename="camel"):
     tool_denial_kind: str | None = None
     tool_call_ended: str | None = None
     sourceToolUseID: str | None = None  # noqa: N815
+    toolUseID: Any = None  # noqa: N815
+    hook_infos: Any = None
+    hook_errors: Any = None
     compact_metadata: Any = None
     forked_from: Any = None
     request_session_id: str | None = None
@@ -128,3 +137,5 @@ class Transcript(State):
         str, str
     ] = {}  # The session of each recent subagent row, where they share this file.
     goal: str = ""
+    hook_runs: dict[str, bool] = {}  # The recent ones that have a row of their own.
+    latest: float = 0  # The time of the newest row.

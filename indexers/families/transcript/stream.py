@@ -15,12 +15,24 @@ class Stream(LineReader[Transcript]):
     inherited = False
     notes = 0  # How many events this row has made.
 
+    @property
+    def other_folder(self) -> str:
+        """Where the row in hand was written, if that is not the session's folder."""
+        return "" if self.row.cwd == self.out.info.cwd else self.row.cwd or ""
+
     def note(self, kind: Kind, text: str, name: str = "", path: str = "") -> Event:
         uuid = self.row.uuid or self.out.key(self.time, kind.value, text[:200])
         key = f"{uuid}.{self.notes}" if self.notes else uuid
         self.notes += 1
         event = Event(
-            key, kind, text, 0, self.line, self.time, name, path, inherited=self.inherited
+            key,
+            kind,
+            text,
+            line=self.line,
+            time=self.time,
+            name=name,
+            path=path,
+            inherited=self.inherited,
         )
         if self.row.type != "assistant":
             self.state.unanswered = [*self.state.unanswered[-63:], key]

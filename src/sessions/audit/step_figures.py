@@ -35,7 +35,7 @@ class Walk:
             self._pass_time(event)
             if after := self._boundary(event):
                 self._begin(event, after)
-        if event.kind in _CALLS and event.status is not Status.REFUSED and not event.by_user:
+        if event.kind in _CALLS and event.status is not Status.REFUSED and event.by_agent:
             self._take_call(event)
 
     def _boundary(self, event: Event) -> str:

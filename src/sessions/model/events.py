@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+IMAGE = "[image]"  # The text of a prompt that held pictures and no words.
+
 
 class Kind(StrEnum):
     """What an event is, and so what its `text` holds. The order is stored: add new kinds at the end."""
@@ -115,6 +117,12 @@ class Event(Struct, omit_defaults=True, gc=False):
     inherited: bool = False  # A fork's copy of its parent's event.
     log: str = ""  # The file that `line` counts in, only where it is not the session's.
     resets: float | None = None  # When a limit is lifted, where the log tells.
+    by_hook: bool = False  # A command that one of the agent's hooks ran; `name` says on what.
+
+    @property
+    def by_agent(self) -> bool:
+        """Whether a call is the model's own doing."""
+        return not self.by_user and not self.by_hook
 
     @property
     def failed(self) -> bool:
