@@ -149,10 +149,67 @@ def test_each_check_of_a_line_has_its_own_outcome(event, expected):
     assert [each.outcome for each in proof_of(event).evidence] == expected
 
 
-def test_failing_tests_are_named():
-    assert only(run("pytest", FAILED, 1)).failures == [
-        "FAILED tests/test_cart.py::test_sum - assert 1 == 2"
-    ]
+NODE_REPORT = """▶ cart
+  ✖ sums prices (1.5ms)
+  ✔ is empty (0.1ms)
+✖ cart (3.1ms)
+ℹ pass 1
+ℹ fail 1
+
+✖ failing tests:
+
+test at cart.test.js:2:26
+✖ sums prices (1.5ms)
+  AssertionError: 2 !== 3
+"""
+PYTEST_REPORT = """____ TestCart.test_sum ____
+E   TypeError: the rate is undefined
+FAILED a.py::TestCart::test_sum - TypeError: the r...
+FAILED b.py::test_tax - assert 0
+2 failed in 0.1s
+"""
+GO_REPORT = """--- FAIL: TestSum (0.00s)
+    --- FAIL: TestSum/empty (0.00s)
+        cart_test.go:9: got 2
+FAIL\tshop\t0.1s
+"""
+CARGO_REPORT = """test tests::sums ... FAILED
+---- tests::sums stdout ----
+thread 'tests::sums' panicked at src/lib.rs:1:44:
+no tax
+test result: FAILED. 0 passed; 1 failed;
+"""
+
+
+@pytest.mark.parametrize(
+    ("line", "output", "failures"),
+    [
+        ("node --test", NODE_REPORT, ["sums prices - AssertionError: 2 !== 3"]),
+        (
+            "node --test",
+            NODE_REPORT.replace("\n", "\r\n"),
+            ["sums prices - AssertionError: 2 !== 3"],
+        ),
+        (
+            "pytest",
+            PYTEST_REPORT,
+            [
+                "a.py::TestCart::test_sum - TypeError: the rate is undefined",
+                "b.py::test_tax - assert 0",
+            ],
+        ),
+        ("go test ./...", GO_REPORT, ["TestSum/empty - cart_test.go:9: got 2"]),
+        ("cargo test", CARGO_REPORT, ["tests::sums - no tax"]),
+        (
+            "turbo test",
+            "web:test:   ● sums\nweb:test:\nweb:test:     no tax\nweb:test: Tests: 1 failed, 1 total",
+            ["sums - no tax"],
+        ),
+        ("go test ./...", "a.go:3:1: undefined: x", ["a.go:3:1: undefined: x"]),
+    ],
+)
+def test_each_failing_test_is_named_once_with_its_error(line, output, failures):
+    assert only(run(line, output, 1)).failures == failures
 
 
 def test_subsets():

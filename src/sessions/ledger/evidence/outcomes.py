@@ -9,6 +9,7 @@ from sessions.effects.arguments import has_flag
 from sessions.effects.check_tools import Check
 from sessions.effects.programs import Invocation
 from sessions.ledger.evidence.output_patterns import OutputMatch, counts
+from sessions.ledger.evidence.signs.sign import Meaning
 from sessions.model.events import Event, Status
 from sessions.model.ledger import CheckKind, Outcome
 
@@ -59,49 +60,49 @@ def results_of(
 
 def from_output(hits: Sequence[OutputMatch]) -> CheckResult | None:
     """What the output alone says, if it says anything."""
-    lines = [hit.line for hit in hits if hit.meaning == "tally"]
+    tallies = _lines(hits, "tally")
     # XCTest tallies each suite and then all of them; other runners tally each part once.
-    tallies = [
-        counts(line)
-        for line in (lines[-1:] if lines and lines[-1].startswith("Executed") else lines)
-    ]
-    passed = sum(good for good, _ in tallies)
-    failed = sum(bad for _, bad in tallies)
-    summary = ", ".join(
-        f"{number} {word}" for number, word in ((passed, "passed"), (failed, "failed")) if number
-    )
-    failures = [hit.line for hit in hits if hit.meaning == "failed"]
-    obstacle = next((hit.line for hit in hits if hit.meaning == "blocked"), "")
-    if (
-        obstacle
-        and not passed
-        and (failures or failed or not any(hit.meaning == "passed" for hit in hits))
-    ):
-        return CheckResult("blocked", obstacle)
-    if failed or failures:
-        names = [line for line in dict.fromkeys(failures) if line != "FAIL"][:MAX_FAILURES]
-        kind = (
-            "tests"
-            if failed
-            else next((hit.about for hit in hits if hit.meaning == "failed" and hit.about), None)
-        )
-        return CheckResult(
-            "failed", summary if failed else (names or failures)[0], names, passed, kind
-        )
+    if tallies and tallies[-1].startswith("Executed"):
+        tallies = tallies[-1:]
+    passed = sum(counts(line)[0] for line in tallies)
+    failed = sum(counts(line)[1] for line in tallies)
+    good = _lines(hits, "passed")
+    fails = bool(failed or _lines(hits, "failed"))
+    obstacles = _lines(hits, "blocked")
+    if obstacles and not passed and (fails or not good):
+        return CheckResult("blocked", obstacles[0])
+    if fails:
+        return _failure(hits, passed, failed)
     if any(hit.meaning == "empty" and hit.about is None for hit in hits):
         return CheckResult("unknown", "still pending")
-    good = [hit.line for hit in hits if hit.meaning == "passed"]
-    if lines and all(
-        map(_NO_FAILURES.fullmatch, lines)
-    ):  # `tail` cut off the line that counts the passes.
-        good.append("0 failed")
+    if tallies and all(map(_NO_FAILURES.fullmatch, tallies)):
+        good.append("0 failed")  # `tail` cut off the line that counts the passes.
     if passed or good:
-        return CheckResult("passed", summary or good[-1], (), passed)
-    return (
-        CheckResult("unknown", NO_TESTS)
-        if tallies or any(hit.meaning == "empty" for hit in hits)
-        else None
-    )
+        return CheckResult("passed", f"{passed} passed" if passed else good[-1], passed=passed)
+    if tallies or _lines(hits, "empty"):
+        return CheckResult("unknown", NO_TESTS)
+    return None
+
+
+def _lines(hits: Sequence[OutputMatch], meaning: Meaning) -> list[str]:
+    return [hit.line for hit in hits if hit.meaning == meaning]
+
+
+def _failure(hits: Sequence[OutputMatch], passed: int, failed: int) -> CheckResult:
+    bad = [hit for hit in hits if hit.meaning == "failed"]
+    failures = _lines(hits, "named")
+    if failures:  # Compilers' and linters' errors may stand beside the tests'.
+        failures += [hit.line for hit in bad if hit.about not in (None, "tests")]
+    else:
+        failures = [hit.line for hit in bad if hit.line != "FAIL"]
+    failures = list(dict.fromkeys(failures))[:MAX_FAILURES]
+    kind: CheckKind | None = "tests"
+    if failed:
+        summary = f"{passed} passed, {failed} failed" if passed else f"{failed} failed"
+    else:
+        summary = next((hit.line for hit in bad if hit.line != "FAIL"), "FAIL")
+        kind = next((hit.about for hit in bad if hit.about), None)
+    return CheckResult("failed", summary, failures, passed=passed, failed_in=kind)
 
 
 class _Line:

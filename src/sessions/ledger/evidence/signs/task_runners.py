@@ -1,0 +1,77 @@
+"""What a task runner, a git hook or CI says of the task that it ran."""
+
+from sessions.ledger.evidence.signs.sign import Sign
+
+SIGNS = {
+    "make-failed": Sign(
+        "failed",
+        None,
+        "*** ",
+        r"g?make(?:\[\d+\])?: \*\*\* .*Error \d+$",
+        matches=["make: *** [Makefile:3: test] Error 1"],
+        misses=["make: *** No targets.  Stop."],
+    ),
+    "pnpm-failed": Sign(
+        "failed",
+        None,
+        "ELIFECYCLE",
+        matches=["ELIFECYCLE Test failed."],
+        misses=["lifecycle scripts ran"],
+    ),
+    "script-failed": Sign(
+        "failed",
+        None,
+        "rror",
+        r"error: (?:script .*|\S+) exited with code [1-9]"
+        r"|error: Recipe .* failed|error Command failed",
+        matches=[
+            'error: script "test" exited with code 1',
+            "error: Recipe `test` failed on line 2",
+        ],
+        misses=["error: no such user"],
+    ),
+    "npm-failed": Sign(
+        "failed",
+        None,
+        "npm ",
+        r"npm (?:ERR!|error) (?:Lifecycle script|command failed|Test failed|code [1-9])",
+        matches=["npm error Lifecycle script `test` failed"],
+        misses=["npm warn deprecated"],
+    ),
+    "mise-turbo-failed": Sign(
+        "failed",
+        None,
+        "ERROR",
+        r"(?:\S+ )*ERROR +(?:task failed|run failed)",
+        matches=["ERROR  run failed: command exited (1)"],
+        misses=["ERROR login failed"],
+    ),
+    "husky-failed": Sign(
+        "failed",
+        None,
+        "husky - ",
+        r"husky - .*(?:failed|exited)",
+        matches=["husky - pre-commit script failed (code 1)"],
+        misses=["husky - Git hooks installed"],
+    ),
+    "act-failed": Sign(
+        "failed",
+        None,
+        "Job failed",
+        r"\W*Job failed",
+        matches=["🏁  Job failed"],
+        misses=["if Job failed, retry"],
+    ),
+    "act-passed": Sign(
+        "passed", None, "Job succeeded", matches=["🏁  Job succeeded"], misses=["Job started"]
+    ),
+    "gh-check-failed": Sign(
+        "failed", None, "\tfail\t", matches=["test\tfail\t1m2s"], misses=["test fail 1m2s"]
+    ),
+    "gh-check-passed": Sign(
+        "passed", None, "\tpass\t", matches=["test\tpass\t1m2s"], misses=["test pass 1m2s"]
+    ),
+    "gh-check-pending": Sign(
+        "empty", None, "\tpending\t", matches=["test\tpending\t0"], misses=["2 pending"]
+    ),
+}
