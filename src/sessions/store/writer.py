@@ -7,6 +7,7 @@ from sessions.model.batch import Change, Update
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session, SessionInfo
 from sessions.model.text import one_line, printable
+from sessions.model.titles import says_nothing, title_from
 from sessions.projects import project_of
 from sessions.store import blocks, copies, own_words, reread, usage_writer
 from sessions.store.database import Database
@@ -14,7 +15,6 @@ from sessions.store.draft import Draft
 from sessions.store.history import History
 from sessions.store.sanitize import screen_changes
 
-TITLE_CHARS = 120
 _COPIED = [name for name in SessionInfo.__struct_fields__ if name != "id"]
 _DESCRIBED = [*_COPIED, "source", "project"]
 _COLUMNS = ", ".join(f'"{name}"' for name in _DESCRIBED)
@@ -39,6 +39,8 @@ def store(
         intact = _merge_reread(history, number, draft, update.changes, new_reader=new_reader)
         store_calls = usage_writer.replace_calls if intact else usage_writer.merge_calls
         store_calls(database, number, update.calls)
+        if intact and new_reader:
+            _retitle(database, number, update.changes)
     else:
         draft.apply(update.changes)
         if update.calls:
@@ -80,7 +82,7 @@ def revise(database: Database, session: int, first_changed: int) -> int:
 
 def _describe(database: Database, agent: str, source: int, info: SessionInfo) -> tuple[int, int]:
     """Store what is known of the session. Returns its number, and how many steps we hold."""
-    info.title = one_line(info.title, TITLE_CHARS)
+    info.title = title_from(info.title)
     rows = database.rows(
         """SELECT number, steps, cwd, project, title, parent, relation FROM sessions
         WHERE id = ? AND agent = ?""",
@@ -164,14 +166,15 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
     times = [
         event.time for event in own if event.time and abs(event.time - modified) < _DATED_YEARS
     ] or [modified]
+    opening = history.database.value("SELECT opening FROM sessions WHERE number = ?", number)
     history.database.execute(
-        """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = iif(opening = '', ?4, opening),
+        """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = ?4,
         started = min(coalesce(started, ?5), ?5), updated = max(coalesce(updated, ?6), ?6) WHERE number = ?7""",
         (
             len(marks),
             blocks.count(marks, Kind.PROMPT),
             blocks.count(marks, Kind.COMPACTION),
-            _opening(own),
+            _opening(own, opening),
             min(times),
             max(times),
             number,
@@ -179,16 +182,27 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
     )
 
 
-def _opening(events: list[Event]) -> str:
+def _opening(events: list[Event], earlier: str = "") -> str:
+    """The first prompt that says something, as a title; else the first of all."""
+    opening = earlier
     for event in events:
-        bare_command = event.text.startswith("/") and " " not in event.text.strip()
-        if (
-            event.kind in (Kind.PROMPT, Kind.TASK, Kind.GOAL)
-            and event.text.strip()
-            and not bare_command
-        ):
-            return one_line(event.text, TITLE_CHARS)
-    return ""
+        if not says_nothing(opening):
+            break
+        is_bare_command = event.text.startswith("/") and " " not in event.text.strip()
+        if event.kind in (Kind.PROMPT, Kind.TASK, Kind.GOAL) and not is_bare_command:
+            title = title_from(event.text)
+            if not opening or not says_nothing(title):
+                opening = title
+    return opening
+
+
+def _retitle(database: Database, number: int, changes: list[Change]) -> None:
+    """An earlier release may have made a poorer title from the same prompts."""
+    events = [change for change in changes if isinstance(change, Event) and not change.inherited]
+    database.execute(
+        "UPDATE sessions SET opening = ?1 WHERE number = ?2 AND origin = '' AND ?1 != ''",
+        (_opening(events), number),
+    )
 
 
 def _link(database: Database, number: int, packet: str) -> None:
