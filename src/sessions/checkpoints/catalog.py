@@ -46,6 +46,15 @@ def checkpoints(store: Store) -> list[Checkpoint]:
     return _read(store.path(_CHECKPOINTS))
 
 
+def stamp(store: Store) -> str:
+    """It changes whenever the list of checkpoints does."""
+    try:
+        found = os.stat(store.path(_CHECKPOINTS))
+    except FileNotFoundError:
+        return ""
+    return f"{found.st_size} {found.st_mtime_ns}"
+
+
 def gaps(store: Store) -> list[Checkpoint]:
     return _read(store.path(_GAPS))
 

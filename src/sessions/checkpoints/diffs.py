@@ -46,7 +46,7 @@ def hunks(store: Store, path: str, old: Known, new: Known, *, masked: bool = Tru
     if b"\0" in before[:_SNIFFED_BYTES] + after[:_SNIFFED_BYTES] and before != after:
         return "\n".join([*remarks, f"(binary, {len(before):,} -> {len(after):,} bytes)"])
     # Whole files are masked, not the diff: a hunk may hold a key's body without the line that gives it away.
-    shown = [_masked(path, side) for side in (before, after)] if masked else [before, after]
+    shown = [masked_content(path, side) for side in (before, after)] if masked else [before, after]
     if shown[0] == shown[1]:
         return "\n".join([*remarks, *(["(only masked text differs)"] if before != after else [])])
     with objects.scratch_files(store, *shown) as paths:
@@ -62,6 +62,6 @@ def _remarks(old: Version | None, new: Version | None) -> list[str]:
     return ["(symbolic link)"] if any(side and side.mode == LINK for side in (old, new)) else []
 
 
-def _masked(path: str, content: bytes) -> bytes:
+def masked_content(path: str, content: bytes) -> bytes:
     text = content.decode(errors="replace")
     return (env_files.mask_values(text) if env_files.is_env_file(path) else mask(text)).encode()

@@ -32,6 +32,7 @@ COMMANDS = {
     "rewind": "take files back to before a step, or to a checkpoint",
     "undo": "take back the last rewind",
     "bisect": "find the step after which a command fails",
+    "blame": "say which step and prompt wrote each line",
     "handoff": "hand a session's work to another agent",
     "resume": "carry on a session in its own agent",
     "hooks": "wire checkpoints and obligations into the agents",

@@ -1,8 +1,10 @@
 """The tools. Their docstrings are what the agent reads."""
 
+import os
 from collections.abc import Iterable, Iterator
 
 from sessions import seal
+from sessions.blame.lines import blame as blame_lines
 from sessions.errors import SessionsError
 from sessions.handoff.build import build_packet
 from sessions.handoff.packet import DEFAULT_BYTES
@@ -15,6 +17,7 @@ from sessions.model.text import age, one_line, printable
 from sessions.search.engine import Searcher
 from sessions.search.refresh import refresh
 from sessions.store.history import History
+from sessions.views import blame as blame_view
 from sessions.views.step_notes import of_boundary
 from sessions.views.steps import StepRow, step_rows
 from sessions.views.timeline_notes import ledger_notes
@@ -78,6 +81,17 @@ class Tools:
         """All that is needed to carry on a session's work, built from its log and the disk. `budget` is in bytes."""
         history, found = self._open(session)
         return build_packet(history, found, budget=min(budget, MAX_BYTES)).text
+
+    def blame(self, target: str) -> str:
+        """Why code exists: the session, step and prompt that wrote each line, and whether a check passed after it.
+
+        `target` is FILE, FILE:LINE, FILE:FIRST-LAST or a commit. Give `timeline` a session and step to see more.
+        """
+        history = History()
+        refresh(history.database)
+        found = blame_lines(history, target, os.getcwd(), self._project)
+        lines = blame_view.summary(found, blame_view.Labels(history))
+        return _answer([*(line.text for line in lines if line.text), *found.remarks])
 
     def _open(self, ref: str) -> tuple[History, Session]:
         history = History()

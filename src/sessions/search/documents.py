@@ -34,6 +34,9 @@ def talk(event: Event) -> tuple[int, str]:
         return OTHER, event.name if event.kind == "skill" else ""
     if event.kind == "tool":
         return role, f"{event.name} {event.text[: _cut(event)]}"
+    if event.kind == "edit":
+        new_names = [change.moved_to for change in event.changes if change.moved_to]
+        return role, "\n".join([event.text[: _cut(event)], *new_names])
     return role, event.text[: _cut(event)]
 
 

@@ -114,7 +114,7 @@ class Selector:
         return {session for session, counts in badges.items() if getattr(counts, FINDINGS[finding])}
 
     def _touching(self, path: str) -> set[int]:
-        from sessions.search.touching import changes_file
+        from sessions.search.touching import changed_by_checkpoints, changes_file
 
         if not tokens(path):
             return set()
@@ -122,7 +122,7 @@ class Selector:
         # A log may hold a relative path, so look for the last part and compare afterwards.
         matcher = Matcher(self._index, [layout.TALK], frozenset({layout.EDIT, layout.COMMAND}))
         name = Term(tail.rpartition("/")[2] if tokens(tail.rpartition("/")[2]) else tail)
-        sessions: set[int] = set()
+        sessions = changed_by_checkpoints(self._history, tail)
         for form in matcher.exactly(name).forms:
             for document in sorted(form.documents, key=lambda each: -layout.role_of(each)):
                 session = document >> layout.SESSION_SHIFT

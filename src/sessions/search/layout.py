@@ -9,7 +9,7 @@ its tool output and diffs. A document's row id says all that ranking needs, so a
 from sessions.store.database import LARGE_PAGE_BYTES, Database, open_derived
 
 FILE = "index.db"
-VERSION = 1  # Raise it when the schema or the way text is split changes.
+VERSION = 2  # Raise it when the schema or the way text is split changes.
 
 TALK = "talk"
 NOISE = "noise"

@@ -2,8 +2,10 @@
 
 from sessions.effects.step import effects_of
 from sessions.model.events import Event, Kind
+from sessions.rewind.change_index import current_index
 from sessions.search import layout
 from sessions.store.database import Database
+from sessions.store.history import History
 
 
 def changes_file(history: Database, index: Database, document: int, wanted: str) -> bool:
@@ -21,7 +23,14 @@ def changes_file(history: Database, index: Database, document: int, wanted: str)
             for change in effects_of(Event("", Kind.COMMAND, text, exit_code=0), root).changes
         ]
     wholes = (path if path.startswith("/") else f"{root}/{path}" for path in paths)
-    return any(
-        f"/{wanted.lower().lstrip('/')}/" in f"/{path}/".lower().replace("\\", "/")
-        for path in wholes
-    )
+    return any(_has_part(path, wanted) for path in wholes)
+
+
+def changed_by_checkpoints(history: Database, wanted: str) -> set[int]:
+    """The sessions whose checkpoints show such a change, whether or not a step names the file."""
+    changed = current_index(History(history)).paths_by_session()
+    return {session for session, path in changed if _has_part(path, wanted)}
+
+
+def _has_part(path: str, wanted: str) -> bool:
+    return f"/{wanted.lower().lstrip('/')}/" in f"/{path}/".lower().replace("\\", "/")

@@ -137,6 +137,10 @@ class History:
         )
         return blocks.outline(b"".join(row[0] for row in rows), b"".join(row[1] for row in rows))
 
+    def latest_revision(self) -> int:
+        """It grows with every write to any session."""
+        return int(self.database.value("SELECT max(revision) FROM revisions") or 0)
+
     def first_changed(self, session: int, since: int) -> int | None:
         """The earliest step that was added or amended after revision `since`."""
         sql = "SELECT min(first_changed) FROM revisions WHERE session = ? AND revision > ?"

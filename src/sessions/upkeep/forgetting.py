@@ -11,6 +11,7 @@ from sessions.model.batch import Amend
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.projects import is_excluded
+from sessions.rewind import change_index
 from sessions.search import indexing, layout
 from sessions.store import own_words, writer
 from sessions.store.database import Database
@@ -84,6 +85,7 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
             )
             for source in {row[3] for row in family}:
                 _purge_cursor(database, source, ids)
+        change_index.discard()
         database.compact()
     return ids
 

@@ -1,0 +1,1 @@
+"""Which session, step and prompt wrote each line of a file."""

@@ -1,0 +1,37 @@
+"""The files that each call really changed, as the checkpoints around it show."""
+
+from dataclasses import dataclass, replace
+
+from sessions.checkpoints.objects import Known
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.attribution import moves_in
+from sessions.rewind.calls import Call
+
+
+@dataclass(frozen=True)
+class ChangedFile:
+    call: Call
+    path: str
+    old: Known
+    new: Known
+    time: float  # When the change was over.
+    certain: bool  # Nothing else can have made it.
+
+
+def changed_files(alignment: Alignment) -> list[ChangedFile]:
+    """Oldest first. It takes no snapshot, so a call that has no later checkpoint is left out."""
+    count = len(alignment.checkpoints)
+    spans = [span for span in alignment.spans if span.step and span.last < count]
+    calls = {span.call: span.step for span in spans if span.step}
+    found: dict[tuple[str, str], ChangedFile] = {}
+    for move in moves_in(alignment, spans):
+        if move.doubt:
+            continue
+        certain = len(move.calls) == 1 and (move.grade == "exact" or not move.unnamed)
+        for key in move.calls:
+            change = ChangedFile(calls[key], move.path, move.before, move.after, move.time, certain)
+            earlier = found.get((key, move.path))
+            if earlier:
+                change = replace(change, old=earlier.old, certain=certain and earlier.certain)
+            found[key, move.path] = change
+    return [change for change in found.values() if change.old != change.new]

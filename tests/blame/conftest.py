@@ -1,0 +1,3 @@
+from tests.checkpoints.conftest import project
+
+__all__ = ["project"]
