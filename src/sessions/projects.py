@@ -72,8 +72,13 @@ def contains(folder: str, path: str) -> bool:
 
 def is_excluded(folder: str, excluded: Sequence[str]) -> bool:
     """Whether `folder`, or the project that it is a worktree of, lies in one of the folders `excluded`."""
-    barred = [os.path.realpath(os.path.expanduser(each)) for each in excluded if folder]
-    return any(contains(each, folder) or contains(each, project_of(folder)) for each in barred)
+    if not excluded or not folder:
+        return False
+
+    from sessions.exclusion import excluded_folder
+
+    real = os.path.realpath(folder) if is_local(folder) else folder
+    return any(excluded_folder(place, excluded) for place in {folder, real, project_of(folder)})
 
 
 def under(root: str, path: str) -> str | None:

@@ -10,6 +10,7 @@ from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.ingest.stamps import circumstances, projects_stamp, stamp_of
 from sessions.projects import is_local
 from sessions.settings import Settings
+from sessions.store import tombstones
 from sessions.store.database import Database
 
 _SETTLED_NANOSECONDS = 2_000_000_000
@@ -66,6 +67,7 @@ def _reconsider_excluded(database: Database, settings: Settings) -> None:
     before = database.value("SELECT value FROM meta WHERE name = 'excluded'") or ""
     if set(before.splitlines()) - set(settings.exclude):
         database.execute("DELETE FROM cursors; UPDATE sources SET stamp = ''")
+        tombstones.clear(database, tombstones.EXCLUDED)
     database.execute(
         "INSERT OR REPLACE INTO meta VALUES ('excluded', ?)", ("\n".join(settings.exclude),)
     )

@@ -18,7 +18,7 @@ from sessions.ingest.stamps import stamp_of
 from sessions.model.batch import Batch, Update
 from sessions.projects import is_excluded
 from sessions.settings import Settings
-from sessions.store import writer
+from sessions.store import tombstones, writer
 from sessions.store.history import History
 from sessions.store.sanitize import screen
 
@@ -173,11 +173,21 @@ class _Reading:
 
     def _wanted(self, update: Update) -> bool:
         info = update.info
-        if is_excluded(info.cwd, self.settings.exclude):
+        ids = [info.id, info.parent] if info.relation == "subagent" else [info.id]
+        if any(tombstones.has(self.database, self.pending.agent, name) for name in ids):
             return False
-        spawner = info.parent if info.relation == "subagent" else info.id
-        sql = "SELECT 1 FROM tombstones WHERE agent = ? AND id IN (?, ?)"
-        return not self.database.value(sql, self.pending.agent, info.id, spawner)
+        return not self.settings.exclude or not self._is_excluded(update, ids)
+
+    def _is_excluded(self, update: Update, ids: list[str]) -> bool:
+        """`ids` has a subagent's parent too, to which it reports what it read."""
+        from sessions.ingest.excluded_work import enters_excluded
+
+        if is_excluded(update.info.cwd, self.settings.exclude):
+            return True
+        if enters_excluded(update.changes, update.info.cwd, self.settings.exclude):
+            for name in ids:
+                tombstones.add(self.database, tombstones.EXCLUDED, name)
+        return any(tombstones.has(self.database, tombstones.EXCLUDED, name) for name in ids)
 
 
 def _join(held: Batch, batch: Batch) -> None:

@@ -2,6 +2,7 @@
 
 A secret is known by its own shape, or by the name or the place that it is given, unless it is
 clearly code or a placeholder. `forms` finds the candidates and `values` judges them.
+When more is masked, raise `store.schema.MASKING`, so that what is stored is masked again.
 """
 
 import re
@@ -14,9 +15,8 @@ import re2
 from sessions.masking.forms import FORMS, Form, Span
 from sessions.masking.values import MASK
 
-__all__ = ["MASK", "VERSION", "mask", "mask_all", "may_hold_secret"]
+__all__ = ["MASK", "mask", "mask_all", "may_hold_secret"]
 
-VERSION = 2  # Raise it when more is masked: what is stored is then masked again.
 
 _COLOUR = r"\x1b\[[0-9;]*[mK]"
 _SHORTEST_CHARS = 8  # Of a name with its value.

@@ -9,7 +9,7 @@ import zstandard
 
 from sessions import folders
 from sessions.errors import SessionsError
-from sessions.store.schema import MIGRATIONS
+from sessions.store.schema import MASKING, MIGRATIONS
 
 BUSY_MILLISECONDS = 60_000
 LARGE_PAGE_BYTES = 16 << 10  # Quicker for a file that is mostly large values.
@@ -56,11 +56,19 @@ def open_history() -> Database:
         database = Database(path)
         if database.pragma("user_version") != len(MIGRATIONS):
             _migrate(database, path)
+        if not is_masking_current(database):
+            from sessions.store.remask import mask_again
+
+            mask_again(database)
     except (apsw.CorruptError, apsw.NotADBError) as error:
         raise SessionsError(
             f"{path} is damaged ({error}). Restore it from a backup, or move it aside to start again from the logs."
         ) from error
     return database
+
+
+def is_masking_current(history: Database) -> bool:
+    return bool(history.value("SELECT value >= ? FROM meta WHERE name = 'masking'", MASKING))
 
 
 def open_derived(
@@ -112,4 +120,6 @@ def _migrate(database: Database, path: str) -> None:
             )
         for migration in MIGRATIONS[version:]:
             database.execute(migration).fetchall()
+        if version == 0:
+            database.execute("INSERT INTO meta VALUES ('masking', ?)", (MASKING,))
         database.pragma("user_version", len(MIGRATIONS))

@@ -7,10 +7,10 @@ from sessions import seal
 from sessions.model import marker
 from sessions.model.batch import Amend, Change
 from sessions.model.events import Event, Kind
+from sessions.store import tombstones
 from sessions.store.database import Database
 
 FORGOTTEN = "(The packet of a forgotten session.)"
-_PACKET_TOMBSTONE = "packet"  # In place of an agent's name.
 _CARRIERS = {Kind.PROMPT, Kind.CONTEXT, Kind.NOTICE, Kind.TASK, Kind.INSTRUCTIONS}
 # The first release put no seal on its notes, but began each kind with the same words.
 _UNSEALED = {
@@ -28,20 +28,20 @@ def set_apart(database: Database, changes: list[Change]) -> list[Change]:
     return parted
 
 
+def reconsider(database: Database, event: Event) -> None:
+    """Mend a stored event. The first release took any marked text for ours."""
+    if event.kind is not Kind.HANDOFF or event.name in (*_UNSEALED, marker.QUOTED_TURN):
+        return
+    if event.text == FORGOTTEN:
+        tombstones.add(database, tombstones.PACKET, event.name)
+    elif event.by_user and not is_issued(database, event.name):
+        event.kind = Kind.PROMPT
+        event.name = ""
+        event.by_user = False
+
+
 def is_issued(database: Database, packet_id: str) -> bool:
     return bool(database.value("SELECT 1 FROM packets WHERE id = ?", packet_id))
-
-
-def bury(database: Database, packet_id: str) -> None:
-    """Keep a forgotten packet's text out, should the log that received it be read again."""
-    database.execute(
-        "INSERT OR IGNORE INTO tombstones VALUES (?, ?)", (_PACKET_TOMBSTONE, packet_id)
-    )
-
-
-def _is_buried(database: Database, packet_id: str) -> bool:
-    sql = "SELECT 1 FROM tombstones WHERE agent = ? AND id = ?"
-    return bool(database.value(sql, _PACKET_TOMBSTONE, packet_id))
 
 
 def _has_marker(change: Change) -> bool:
@@ -97,7 +97,7 @@ def _recognise(database: Database, carrier: Event, marked: re.Match[str]) -> Eve
     body = marked["body"]
     if kind := seal.kind_of(name):
         name = kind
-    elif _is_buried(database, name):
+    elif tombstones.has(database, tombstones.PACKET, name):
         body = FORGOTTEN
     elif not is_issued(database, name) and not _is_unsealed_note(name, body):
         return None

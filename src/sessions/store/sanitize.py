@@ -30,7 +30,7 @@ def screen(batch: Batch) -> Batch:
         )
         for update in batch.updates
     ]
-    return Batch(updates, _masked(batch.cursor), problems, batch.restarted)
+    return Batch(updates, mask_packed(batch.cursor), problems, batch.restarted)
 
 
 def screen_changes(changes: list[Change], problems: dict[str, Problem]) -> Iterator[Change]:
@@ -55,7 +55,7 @@ def _content(amend: Amend) -> dict[str, Any]:
 def _screen_event(event: Event, problems: dict[str, Problem]) -> Event:
     packed = pack(event)
     try:
-        event = _EVENT.decode(_masked(packed))
+        event = _EVENT.decode(mask_packed(packed))
     except msgspec.ValidationError:
         event = _checked(event, problems)
     if len(packed) > MAX_TEXT_CHARS:
@@ -63,13 +63,13 @@ def _screen_event(event: Event, problems: dict[str, Problem]) -> Event:
     return event
 
 
-def _masked(packed: bytes) -> bytes:
+def mask_packed(packed: bytes) -> bytes:
     return msgpack.encode(mask_all(msgpack.decode(packed))) if may_hold_secret(packed) else packed
 
 
 def _checked(value: T, problems: dict[str, Problem]) -> T:
     """A masked copy. A field into which a log's odd value has leaked goes back to its default."""
-    fields = msgpack.decode(_masked(pack(value)))
+    fields = msgpack.decode(mask_packed(pack(value)))
     required = {name: str(fields[name]) for name in ("id", "key", "kind") if name in fields}
     while True:
         try:

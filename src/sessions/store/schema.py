@@ -1,5 +1,8 @@
 """The format of history.db. A released migration never changes; a new format is a new entry."""
 
+# The version of the masking. A history that was masked by an earlier one is masked again.
+MASKING = 2
+
 MIGRATIONS = (
     """
     CREATE TABLE meta (name TEXT PRIMARY KEY, value) WITHOUT ROWID;

@@ -4,18 +4,22 @@ import contextlib
 import os
 import shutil
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import apsw
 from msgspec import Struct
 
-from sessions import folders, settings
+from sessions import exclusion, folders, settings
 from sessions.hooks import installation, traces
 from sessions.hooks.status import HookStatus, status
 from sessions.indexers import registry
 from sessions.ingest.discover import Environment, known_projects, look
 from sessions.ingest.stamps import GONE
 from sessions.mcp.install import stale_entries
+from sessions.model.text import counted
+from sessions.projects import is_excluded
+from sessions.store import tombstones
 from sessions.store.compression import DamagedError, unsqueezed
 from sessions.store.database import Database
 from sessions.store.history import History
@@ -112,6 +116,7 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
         for home in config.homes
         if not _is_folder(home)
     ]
+    faults += _exclusion_faults(history, config.exclude)
     if not shutil.which("git"):
         faults.append("git is not on PATH. Checkpoints and rewinds need it; everything else works.")
     try:
@@ -127,6 +132,27 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
         f"Our copy of session {name} is damaged. Restore {history.filename} from a backup, or `sessions forget` it."
         for name in _damaged_sessions(history)
     ]
+
+
+def _exclusion_faults(history: Database, entries: Sequence[str]) -> list[str]:
+    projects = known_projects(history)
+    faults = [
+        f"The entry {entry} of `exclude` matches no folder."
+        for entry in entries
+        if not exclusion.has_match(entry, projects)
+    ]
+    stopped = set(tombstones.names(history, tombstones.EXCLUDED))
+    held = [
+        name
+        for name, cwd in (History(history).fields(["id", "cwd"]) if entries else [])
+        if name in stopped or is_excluded(cwd, entries)
+    ]
+    if held:
+        faults.append(
+            f"We still hold {counted(len(held), 'session')} that `exclude` covers."
+            " `sessions forget --excluded` removes what was stored."
+        )
+    return faults
 
 
 def _damaged_sessions(history: Database) -> list[str]:

@@ -1,10 +1,14 @@
 """Removes sessions from every file of ours, down to the bytes. The agents' own logs are not ours to touch."""
 
 import json
+import shutil
+from contextlib import suppress
 
-from sessions import settings
+from sessions import folders, settings
 from sessions.handoff.saved import forget_packets
+from sessions.hooks import traces
 from sessions.indexers.base.reader import without_sessions
+from sessions.ingest.excluded_work import enters_excluded
 from sessions.ingest.workers import turn
 from sessions.ledger.cache import Cache
 from sessions.model.batch import Amend
@@ -12,10 +16,14 @@ from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.projects import is_excluded
 from sessions.rewind import change_index
+from sessions.running import notes
 from sessions.search import indexing, layout
-from sessions.store import own_words, writer
+from sessions.store import own_words, tombstones, writer
+from sessions.store.compression import DamagedError
 from sessions.store.database import Database
+from sessions.store.family import walk
 from sessions.store.history import History
+from sessions.upkeep.dismissals import forget_dismissals
 
 _FAMILY = """
     WITH RECURSIVE family (number, id) AS (
@@ -29,13 +37,20 @@ _FAMILY = """
 
 
 def excluded_sessions(history: History) -> list[Session]:
-    """Those that were stored before their project was excluded."""
-    excluded = settings.load().exclude
-    return (
-        [each for each in history.sessions(subagents=True) if is_excluded(each.cwd, excluded)]
-        if excluded
-        else []
-    )
+    """Those that were stored before their project was excluded, or before they entered one."""
+    entries = settings.load().exclude
+    if not entries:
+        return []
+    stopped = tombstones.names(history.database, tombstones.EXCLUDED)
+
+    def is_covered(session: Session) -> bool:
+        if session.id in stopped or is_excluded(session.cwd, entries):
+            return True
+        with suppress(DamagedError):
+            return enters_excluded(history.events(session.number), session.cwd, entries)
+        return False
+
+    return list(filter(is_covered, history.sessions(subagents=True)))
 
 
 def relatives(history: History, ids: list[str]) -> list[Session]:
@@ -55,31 +70,25 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         family = database.rows(_FAMILY, str([session.number for session in sessions]))
         numbers = [row[0] for row in family]
         ids = [row[2] for row in family]
+        forgotten = [session for session in map(history.session, numbers) if session]
+        heirs = [heir for heir in _heirs(history, forgotten) if heir.number not in numbers]
+        with suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
+            forget_dismissals(history, forgotten)
         _purge_index(layout.open_index(database), numbers)
-        parents = [parent.number for *_, name in family if (parent := history.find(name))]
-        heirs = [heir for heir in relatives(history, ids) if heir.relation == "handoff"]
         for heir in heirs:
-            packets = history.events_at(
-                heir.number, history.outline(heir.number).steps(Kind.HANDOFF)
-            )
-            writer.add_event(
-                history,
-                heir,
-                *(Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in packets),
-            )
-            database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
-        Cache(history).forget([*numbers, *parents, *(heir.number for heir in heirs)])
-        for session in filter(None, map(history.session, numbers)):
-            for (packet_id,) in database.rows(
-                "SELECT id FROM packets WHERE session = ?", session.number
-            ):
-                own_words.bury(database, packet_id)
+            _blank_packets(history, heir)
+        # A ledger repeats what its session inherited, and what its subagents did.
+        related = [*heirs, *relatives(history, ids)]
+        related += [above for session in forgotten for above in history.lineage(session)]
+        Cache(history).forget([*numbers, *(session.number for session in related)])
+        for session in forgotten:
+            _bury_packets(database, session)
             forget_packets(history, session)
+            traces.forget(session.agent, session.id)
+            notes.erase(session.agent, session.id)
         with database:
-            if for_good:
-                database.executemany(
-                    "INSERT OR IGNORE INTO tombstones VALUES (?, ?)", [row[1:3] for row in family]
-                )
+            for _, agent, name, *_ in family:
+                tombstones.add(database, agent if for_good else tombstones.EXCLUDED, name)
             database.executemany(
                 "DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers]
             )
@@ -88,6 +97,32 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         change_index.discard()
         database.compact()
     return ids
+
+
+def _heirs(history: History, sessions: list[Session]) -> list[Session]:
+    """Those that the work was handed to, and on from there."""
+
+    def handed_to(member: Session) -> list[Session]:
+        return history.where("parent = ? AND relation = 'handoff'", member.id)
+
+    return [heir for session in sessions for heir, depth in walk(session, handed_to) if depth]
+
+
+def _blank_packets(history: History, heir: Session) -> None:
+    """Its packets repeat what it inherited: both those that it received and those made from it."""
+    steps = history.outline(heir.number).steps(Kind.HANDOFF)
+    packets = history.events_at(heir.number, steps)
+    blanks = [Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in packets]
+    writer.add_event(history, heir, *blanks)
+    history.database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
+    _bury_packets(history.database, heir)
+    shutil.rmtree(folders.data("packets", str(heir.number)))
+
+
+def _bury_packets(database: Database, session: Session) -> None:
+    """Their text must not return when a log that received one is read again."""
+    for (packet_id,) in database.rows("SELECT id FROM packets WHERE session = ?", session.number):
+        tombstones.add(database, tombstones.PACKET, packet_id)
 
 
 def _purge_index(index: Database, numbers: list[int]) -> None:

@@ -15,6 +15,7 @@ from sessions.checkpoints.store import Store, stored_roots
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
 from sessions.model.text import counted
+from sessions.store import tombstones
 from sessions.store.history import History
 from sessions.upkeep import forgetting
 
@@ -33,39 +34,55 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    if args.excluded:
-        history = History()
-        sessions = forgetting.excluded_sessions(history)
-        question = f"Forget {counted(len(sessions), 'session')}?"
-    else:
-        history, session = open_session(args.ref)
-        sessions = [session]
-        only_copy = " Its log is gone, so ours is the only copy." * session.archived
-        question = f"Forget “{session.title}” ({session.agent}) for good?{only_copy}"
-    ids = (
-        forgetting.forget(history, sessions, not args.excluded)
-        if sessions and terminal.confirm(question, args.yes)
-        else []
-    )
+    history, ids = _forget(args)
     held = sum(
         checkpoint.session in ids
         for store in map(Store, stored_roots())
         for checkpoint in catalog.checkpoints(store)
     )
-    offer = f"Remove its {counted(held, 'checkpoint')} too? They hold the files as they were."
-    removing = held and (args.checkpoints or (not args.yes and terminal.confirm(offer, yes=False)))
-    removed = retention.forget_sessions(ids) if removing else 0
+    removed = 0
+    if args.checkpoints or (held and not args.yes and _wants_checkpoints_removed(held)):
+        removed = retention.forget_sessions(ids)
+    kept = held - removed
     for relative in forgetting.relatives(history, ids):
         terminal.warn(
             f"{relative.id} is a {relative.relation} of it, and may repeat some of it. It was kept."
         )
     if args.json:
         terminal.print_json(
-            {"forgotten": ids, "checkpoints_removed": removed, "checkpoints_kept": held - removed}
+            {"forgotten": ids, "checkpoints_removed": removed, "checkpoints_kept": kept}
         )
-    else:
-        kept = f" {counted(held - removed, 'checkpoint')} will stay until they expire." * (
-            held > removed
-        )
-        print(f"Forgot {counted(len(ids), 'session')}.{kept}")
+        return 0
+    print(f"Forgot {counted(len(ids), 'session')}.")
+    if kept:
+        print(f"{counted(kept, 'checkpoint')} will stay until they expire.")
+    if kept and not removed and not args.excluded:
+        print(f"`sessions forget {ids[0]} --checkpoints` removes them.")
     return 0
+
+
+def _forget(args: argparse.Namespace) -> tuple[History, list[str]]:
+    """Ask, and forget. A session that was forgotten earlier may still have checkpoints."""
+    history = History()
+    if args.excluded:
+        sessions = forgetting.excluded_sessions(history)
+        question = f"Forget {counted(len(sessions), 'session')}?"
+    elif args.checkpoints and tombstones.is_forgotten(history.database, args.ref):
+        return history, [args.ref]
+    else:
+        history, session = open_session(args.ref)
+        sessions = [session]
+        question = f"Forget “{session.title}” ({session.agent}) for good?"
+        if session.archived:
+            question += " Its log is gone, so ours is the only copy."
+    if not sessions or not terminal.confirm(question, args.yes):
+        return history, []
+    return history, forgetting.forget(history, sessions, for_good=not args.excluded)
+
+
+def _wants_checkpoints_removed(count: int) -> bool:
+    offer = (
+        f"Remove its {counted(count, 'checkpoint')} too? They hold the files as they were,"
+        " and its rewinds cannot be undone without them."
+    )
+    return terminal.confirm(offer, yes=False)

@@ -1,0 +1,105 @@
+"""Masks again what an earlier release stored, and leaves none of the old bytes in our files.
+
+It can be killed at any point: the next process to open the history goes on from there.
+"""
+
+from contextlib import suppress
+from pathlib import Path
+
+import apsw
+import msgspec
+from filelock import FileLock
+from msgspec import msgpack
+
+from sessions import atomic, folders
+from sessions.masking import mask, mask_all, may_hold_secret
+from sessions.model.events import Event, Kind
+from sessions.store import blocks, own_words
+from sessions.store.compression import DamagedError, unsqueezed
+from sessions.store.database import Database, discard_derived, is_masking_current
+from sessions.store.history import History
+from sessions.store.sanitize import mask_packed
+from sessions.store.schema import MASKING
+from sessions.store.writer import revise
+
+_TEXT_COLUMNS = {
+    "sessions": ("title", "opening", "renamed", "remote"),
+    "packets": ("note",),
+    "pins": ("text", "command"),
+    "dismissals": ("text",),
+    "sources": ("failure",),
+    "problems": ("description",),
+}
+_PROGRESS = f"masking {MASKING} has reached"  # In `meta`: the last session that is done.
+
+
+def mask_again(database: Database) -> None:
+    with FileLock(folders.cache() / "masking.lock"):
+        if is_masking_current(database):
+            return
+        database.pragma("secure_delete", True)
+        _mask_sessions(History(database))
+        _mask_tables(database)
+        for path in [*folders.data().glob("packets/*/*.md"), *folders.data().glob("hooks/*.log")]:
+            _mask_file(path)
+        # Compacting needs room, and Windows keeps a cache that is open. The next run tries again.
+        with suppress(apsw.FullError, PermissionError):
+            for path in folders.cache().glob("*.db"):
+                discard_derived(path.name)
+            database.compact()
+            database.execute("INSERT OR REPLACE INTO meta VALUES ('masking', ?)", (MASKING,))
+
+
+def _mask_sessions(history: History) -> None:
+    database = history.database
+    done = database.value("SELECT value FROM meta WHERE name = ?", _PROGRESS) or 0
+    for (number,) in database.rows("SELECT number FROM sessions WHERE number > ? ORDER BY 1", done):
+        with database:
+            for (first,) in database.rows("SELECT first FROM blocks WHERE session = ?", number):
+                # `doctor` reports a damaged block. It must not keep the rest from opening.
+                with suppress(DamagedError):
+                    _mask_block(history, number, first)
+            database.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_PROGRESS, number))
+
+
+def _mask_block(history: History, number: int, first: int) -> None:
+    database = history.database
+    [(marks, packed)] = database.rows(
+        "SELECT marks, events FROM blocks WHERE session = ? AND first = ?", number, first
+    )
+    plain = unsqueezed(packed)
+    if not may_hold_secret(plain) and not blocks.count(marks, Kind.HANDOFF):
+        return
+    events = msgspec.convert(mask_all(msgpack.decode(plain)), list[Event])
+    for event in events:
+        own_words.reconsider(database, event)
+    if events == msgpack.decode(plain, type=list[Event]):
+        return
+    revision = revise(database, number, first)
+    database.executemany(
+        """INSERT OR REPLACE INTO blocks (session, revision, first, keys, marks, contexts, events)
+        VALUES (?, ?, ?, ?, ?, ?, ?)""",
+        [(number, revision, *block) for block in blocks.pack(first, events)],
+    )
+    prompts = blocks.count(history.column(number, "marks"), Kind.PROMPT)
+    database.execute("UPDATE sessions SET prompts = ? WHERE number = ?", (prompts, number))
+
+
+def _mask_tables(database: Database) -> None:
+    database.create_scalar_function("mask", mask_all, 1)
+    database.create_scalar_function("mask_packed", mask_packed, 1)
+    with database:
+        for table, columns in _TEXT_COLUMNS.items():
+            for column in columns:
+                database.execute(
+                    f"UPDATE OR REPLACE {table} SET {column} = mask({column})"
+                    f" WHERE {column} != mask({column})"
+                )
+        database.execute("UPDATE cursors SET cursor = mask_packed(cursor)")
+
+
+def _mask_file(path: Path) -> None:
+    text = path.read_bytes().decode(errors="replace")
+    masked = mask(text)
+    if masked != text:
+        atomic.write(str(path), masked.encode())
