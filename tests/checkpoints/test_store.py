@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from sessions.checkpoints import background, catalog, files, from_hooks, objects, retention
+from sessions import folders
+from sessions.checkpoints import background, catalog, files, from_hooks, journal, objects, retention
 from sessions.checkpoints.from_logs import Watcher
 from sessions.checkpoints.store import FORMAT
 from sessions.git import OutOfTimeError
@@ -81,19 +82,43 @@ def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs
     assert project.read("churn") == "replaced by the rewind"
 
 
-def test_forgetting_a_session_removes_its_content_and_keeps_its_rewind_undoable(project):
+def test_forgetting_a_session_removes_its_content_and_its_rewinds(project):
     agent = Agent(project)
     other = Agent(project, "s2")
     agent.edit({"a": "a passing secret"})
     agent.rewind(agent.edit({"a": "1", "b": "1"}), "b")
     other.edit({"c": "1"})
 
-    assert retention.forget_sessions(["s1"]) == 5
+    assert retention.forget_sessions(["s1"]) == 6
 
-    assert {each.session for each in catalog.checkpoints(project.store)} == {"", "s2"}
+    assert {each.session for each in catalog.checkpoints(project.store)} == {"s2"}
     with pytest.raises(objects.DamagedError):
         objects.read(project.store, objects.blob_id(b"a passing secret"))
-    assert actions(project.undo()) == {"b": "restore"}
+    assert journal.records(project.store) == []
+
+
+def test_forgetting_the_last_snapshot_leaves_none_of_its_files(project):
+    Agent(project, "s2").edit({"c": "1"})
+    Agent(project).edit({"a": "a passing secret"})
+
+    retention.forget_sessions(["s1"])
+
+    with pytest.raises(objects.DamagedError):
+        objects.read(project.store, objects.blob_id(b"a passing secret"))
+    assert Agent(project, "s2").edit({"c": "2"})
+
+
+def test_an_excluded_folder_in_the_workspace_is_not_saved(project):
+    folders.config_file().parent.mkdir(parents=True, exist_ok=True)
+    folders.config_file().write_text('exclude = ["clients/*"]')
+    agent = Agent(project)
+    agent.edit({"a": "1", "clients/acme/plan.txt": "confidential"})
+
+    state = objects.state(project.store, catalog.checkpoints(project.store)[-1].commit)
+
+    assert dict(state.manifest.unknown) == {"clients/acme/": "excluded in the config"}
+    with pytest.raises(objects.DamagedError):
+        objects.read(project.store, objects.blob_id(b"confidential"))
 
 
 def test_a_first_step_in_a_small_project_gets_its_checkpoint(project, monkeypatch):

@@ -120,3 +120,30 @@ def test_text_from_a_log_stays_text(home, cli):
     assert not re.search(r"<script|<img|href=\"[^#]", page)
     assert "&lt;script&gt;" in page
     assert "\n````text\n[bold]" in cli("export", "s1").out
+
+
+def dismiss_for_the_project(cli):
+    obligations = cli("ledger", "s1", "--json").json["obligations"]
+    [rule] = [found for found in obligations if found["kind"] == "constraint"]
+    assert cli("dismiss", rule["id"], "--session", "s1", "--project").status == 0
+
+
+def test_forget_leaves_no_byte_in_dismissals(home, cli):
+    put(home, with_open_call("zanzibar"))
+    dismiss_for_the_project(cli)
+
+    cli("forget", "s1", "--yes")
+
+    assert b"zanzibar" not in our_bytes()
+
+
+def test_forget_keeps_a_dismissal_that_another_session_needs(home, cli):
+    put(home, with_open_call("zanzibar"))
+    put(home, with_open_call("zanzibar"), "s2")
+    cli("index")
+    dismiss_for_the_project(cli)
+
+    cli("forget", "s1", "--yes")
+
+    obligations = cli("ledger", "s2", "--json").json["obligations"]
+    assert "dismissed" in [found["status"] for found in obligations]

@@ -15,6 +15,7 @@ IGNORED = "ignored"
 TOO_LARGE = "too large"
 OVER_TOTAL = "over the total limit"
 UNREADABLE = "unreadable"
+EXCLUDED = "excluded in the config"
 SPECIAL = "not a regular file"
 UNSTORABLE = "a name that git refuses"
 

@@ -67,7 +67,7 @@ def prune_all() -> None:
 def forget_sessions(session_ids: Iterable[str]) -> int:
     """Remove these sessions' checkpoints from every store, and return how many there were.
 
-    A rewind stays undoable, because its safety checkpoint holds the person's own files. It loses the session's name.
+    Their rewinds go too, since those hold the same files. An interrupted one stays, to be finished or undone.
     """
     ids = set(session_ids) - {""}
     removed = 0
@@ -77,15 +77,22 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
         with files.locked(store.path("upkeep.lock"), None), store.locked():
             for record in journal.records(store):
                 if record.session in ids:
-                    record.session = record.agent = ""
-                    journal.save(store, record)
+                    _forget_rewind(store, record)
+            needed = {record.safety for record in journal.records(store)}
             listed = catalog.with_gaps(store)
-            kept = [each for each in listed if each.session not in ids or each.kind == "safety"]
+            kept = [each for each in listed if each.session not in ids or each.id in needed]
             removed += sum(not each.gap for each in listed) - sum(not each.gap for each in kept)
-            _collect(
-                store, [each._replace(session="") if each.session in ids else each for each in kept]
-            )
+            store.forget_index()  # It names the files of the last snapshot, so git would keep them.
+            _collect(store, kept)
     return removed
+
+
+def _forget_rewind(store: Store, record: journal.RewindRecord) -> None:
+    interrupted = [other for other in journal.records(store) if other.status == "started"]
+    if any(record.id in (other.id, other.undoes) for other in interrupted):
+        return
+    shutil.rmtree(journal.side_folder(store, record.id), ignore_errors=True)
+    journal.delete(store, record)
 
 
 def size_of(store: Store) -> int:

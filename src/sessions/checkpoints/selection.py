@@ -5,11 +5,13 @@ import stat
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from sessions import settings
 from sessions.checkpoints import files, model
 from sessions.checkpoints.git_status import GitStatus, ignored_among
 from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import Manifest, folders_above
 from sessions.checkpoints.store import Store
+from sessions.projects import is_excluded
 
 FILE_BYTES = 10 << 20
 IGNORED_FILE_BYTES = 1 << 20
@@ -34,6 +36,8 @@ class Selection:
     def __init__(self, store: Store, previous: Manifest) -> None:
         self._store = store
         self._previous = previous
+        self._exclude = settings.load().exclude
+        self._is_excluded: dict[str, bool] = {}
         self._real_folders: dict[str, bool] = {}
         self._usual = {
             0o644,
@@ -166,6 +170,10 @@ class Selection:
         return found
 
     def _consider(self, path: str, limit: int) -> None:
+        if excluded := self._excluded(path):
+            self.unknown[excluded] = model.EXCLUDED
+            self.drop.add(path)
+            return None
         try:
             info = os.lstat(self._full(path)) if self._reachable(path) else None
         except (FileNotFoundError, NotADirectoryError):
@@ -184,6 +192,17 @@ class Selection:
             self.skip(path, reason)
         else:
             self.save[path] = info
+        return None
+
+    def _excluded(self, path: str) -> str | None:
+        """The folder above `path` that the config excludes. Not even the names in it are saved."""
+        if not self._exclude:
+            return None
+        for folder in folders_above(path):
+            if folder not in self._is_excluded:
+                self._is_excluded[folder] = is_excluded(self._full(folder), self._exclude)
+            if self._is_excluded[folder]:
+                return folder
         return None
 
     def _fault(self, path: str, info: os.stat_result, limit: int) -> str:

@@ -59,10 +59,10 @@ def discover(database: Database, settings: Settings, agents: Collection[str] | N
                 "circumstances": circumstances(settings, variables),
             }
             database.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", meta.items())
-            _reconsider_excluded(database, settings)
+            reconsider_excluded(database, settings)
 
 
-def _reconsider_excluded(database: Database, settings: Settings) -> None:
+def reconsider_excluded(database: Database, settings: Settings) -> None:
     """A project that is no longer excluded may lie in any source, behind its cursor."""
     before = database.value("SELECT value FROM meta WHERE name = 'excluded'") or ""
     if set(before.splitlines()) - set(settings.exclude):

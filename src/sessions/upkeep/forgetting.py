@@ -8,6 +8,7 @@ from sessions import folders, settings
 from sessions.handoff.saved import forget_packets
 from sessions.hooks import traces
 from sessions.indexers.base.reader import without_sessions
+from sessions.ingest.discover import reconsider_excluded
 from sessions.ingest.excluded_work import enters_excluded
 from sessions.ingest.workers import turn
 from sessions.ledger.cache import Cache
@@ -38,7 +39,10 @@ _FAMILY = """
 
 def excluded_sessions(history: History) -> list[Session]:
     """Those that were stored before their project was excluded, or before they entered one."""
-    entries = settings.load().exclude
+    config = settings.load()
+    entries = config.exclude
+    with history.database:
+        reconsider_excluded(history.database, config)  # So that they return if an entry is removed.
     if not entries:
         return []
     stopped = tombstones.names(history.database, tombstones.EXCLUDED)
