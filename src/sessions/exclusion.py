@@ -20,7 +20,9 @@ def excluded_folder(path: str, entries: Sequence[str]) -> str | None:
     """The outermost folder that an entry names, and that is `path` or holds it."""
     if not path or not entries:
         return None
-    patterns = [pattern for entry in entries for pattern in _patterns(entry, os.path.expanduser("~"))]
+    patterns = [
+        pattern for entry in entries for pattern in _patterns(entry, os.path.expanduser("~"))
+    ]
     parts = _parts(path)
     for length in range(1, len(parts) + 1):
         if any(_matches(pattern, parts[:length]) for pattern in patterns):
@@ -49,7 +51,9 @@ def _existing_folders(entry: str) -> list[str]:
     path = _expanded(entry)
     if not os.path.isabs(path):
         return []
-    return [found for found in [path, *glob.glob(path, include_hidden=True)] if os.path.isdir(found)]
+    return [
+        found for found in [path, *glob.glob(path, include_hidden=True)] if os.path.isdir(found)
+    ]
 
 
 def with_home(path: str) -> str:

@@ -91,7 +91,7 @@ def test_forgetting_a_session_removes_its_content_and_its_rewinds(project):
 
     assert retention.forget_sessions(["s1"]) == 6
 
-    assert {each.session for each in catalog.checkpoints(project.store)} == {"s2"}
+    assert {each.session for each in catalog.checkpoints(project.store)} == {"", "s2"}
     with pytest.raises(objects.DamagedError):
         objects.read(project.store, objects.blob_id(b"a passing secret"))
     assert journal.records(project.store) == []

@@ -31,7 +31,14 @@ def clients(home):
 
 @pytest.mark.parametrize(
     "entry",
-    ["$HOME/clients/acme", "${WORK}/acme/", "~/clients/*", "~/cl*/ac?e", "~/**/acme", "clients/acme"],
+    [
+        "$HOME/clients/acme",
+        "${WORK}/acme/",
+        "~/clients/*",
+        "~/cl*/ac?e",
+        "~/**/acme",
+        "clients/acme",
+    ],
 )
 def test_an_entry_takes_globs_and_variables(home, clients, cli, monkeypatch, entry):
     monkeypatch.setenv("WORK", str(clients))

@@ -31,7 +31,9 @@ class Form(NamedTuple):
 
 
 _QUOTE = r"""(?:\\*["'`]|&quot;)"""
-_LINE_BREAK = r"(?:\r?\n|\\n)(?: *[0-9]+(?:→|\t|[:|])| *>|[+-])?[ \t]*"  # Also numbered, or in a diff.
+_LINE_BREAK = (
+    r"(?:\r?\n|\\n)(?: *[0-9]+(?:→|\t|[:|])| *>|[+-])?[ \t]*"  # Also numbered, or in a diff.
+)
 _NAME_END = r"[sS]?[0-9]*(?:[_.-][A-Za-z0-9]+|[A-Z][a-z]+){0,2}"
 _PASSWORD_NAME = rf"((?:{PASSWORD_WORDS})[0-9]?|{CHINESE_WORDS})"
 _SURE_NAME = rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS})|{CHINESE_WORDS})"

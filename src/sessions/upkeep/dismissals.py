@@ -27,7 +27,9 @@ def forget_dismissals(history: History, forgotten: list[Session]) -> None:
             database.execute("UPDATE dismissals SET text = '' WHERE rowid = ?", (row,))
             continue
         staying = [kept for kept in history.sessions(project=project) if kept.number not in numbers]
-        is_pinned = database.value("SELECT 1 FROM pins WHERE id = ? AND session IS NULL", obligation)
+        is_pinned = database.value(
+            "SELECT 1 FROM pins WHERE id = ? AND session IS NULL", obligation
+        )
         if not is_pinned and not any(_squeezed(text) in _words(history, kept) for kept in staying):
             database.execute("DELETE FROM dismissals WHERE rowid = ?", (row,))
 
