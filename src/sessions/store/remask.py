@@ -86,8 +86,7 @@ def _mask_block(history: History, number: int, first: int) -> None:
 
 
 def _mask_tables(database: Database) -> None:
-    database.create_scalar_function("mask", mask_all, 1)
-    database.create_scalar_function("mask_packed", mask_packed, 1)
+    database.create_scalar_function("mask", lambda *values: mask_all(values[0]), 1)
     with database:
         for table, columns in _TEXT_COLUMNS.items():
             for column in columns:
@@ -95,7 +94,10 @@ def _mask_tables(database: Database) -> None:
                     f"UPDATE OR REPLACE {table} SET {column} = mask({column})"
                     f" WHERE {column} != mask({column})"
                 )
-        database.execute("UPDATE cursors SET cursor = mask_packed(cursor)")
+        for (source,) in database.rows("SELECT source FROM cursors"):
+            cursor = database.value("SELECT cursor FROM cursors WHERE source = ?", source)
+            sql = "UPDATE cursors SET cursor = ? WHERE source = ?"
+            database.execute(sql, (mask_packed(cursor), source))
 
 
 def _mask_file(path: Path) -> None:
