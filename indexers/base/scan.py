@@ -11,7 +11,7 @@ from typing import NamedTuple
 class Source(NamedTuple):
     """What is read with one cursor: a log, the files of one thread, or a database of many sessions."""
 
-    key: str  # Unchanged when the log is moved or compressed. Of two sources with one key, the newer is read.
+    key: str  # Unchanged when the log is moved or compressed. Several files may have one key.
     path: str
     companions: tuple[
         str, ...

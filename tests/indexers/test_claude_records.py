@@ -41,7 +41,7 @@ def test_a_task_record_in_the_queue_is_no_prompt(log, read):
         log.add("queue-operation", operation="enqueue", content=text)
         log.add("queue-operation", operation="remove")
 
-    assert read("kind", "text") == [("prompt", "Use port 81.")]
+    assert read("kind", "text") == [("context", record), ("prompt", "Use port 81.")]
 
 
 def test_a_picture_alone_is_a_prompt(log, read):

@@ -27,9 +27,10 @@ def places(folder: str, home: Home, variable: str) -> list[str]:
 class Store(DatabaseReader[Reading]):
     state_type = DatabaseState[Reading]
     progress_type = Reading
-    _upgraded: Container[
-        str
-    ] = ()  # The sessions in version 2's tables. It leaves a stale copy in the old ones.
+    # The sessions in version 2's table. It leaves a stale copy in the old one.
+    _upgraded: Container[str] = ()
+    # Those, and any in the old table whose messages are all in version 2's.
+    _typed: Container[str] = ()
 
     def marks(self) -> dict[str, str]:
         count = "(SELECT count(*) FROM {} WHERE session_id = each.id)".format
@@ -37,6 +38,8 @@ class Store(DatabaseReader[Reading]):
             "session": f"{count('message')} || ' ' || {count('part')}",
             "session_v2": count("session_message"),
         }
+        if self.database.columns("session_message"):
+            counts["session"] += f" || ' ' || {count('session_message')}"
         found = {
             table: self.database.rows(
                 f"SELECT CAST(id AS TEXT), time_updated + 0, {sql} FROM {table} AS each"
@@ -44,7 +47,9 @@ class Store(DatabaseReader[Reading]):
             for table, sql in counts.items()
             if self.database.columns(table)
         }
-        self._upgraded = {row[0] for row in found.get("session_v2", ())}
+        upgraded = {row[0] for row in found.get("session_v2", ())}
+        self._upgraded = upgraded
+        self._typed = upgraded | self._with_only_typed_messages()
         sessions = {row[0]: row for rows in found.values() for row in rows if row[0]}
         return {
             row[0]: f"{row[1]} {row[2]}"
@@ -52,7 +57,7 @@ class Store(DatabaseReader[Reading]):
         }
 
     def fine_mark(self, session_id: str) -> str:
-        tables = ("session_message",) if session_id in self._upgraded else ("message", "part")
+        tables = ("session_message",) if session_id in self._typed else ("message", "part")
         sql = "SELECT total(time_updated % 1000000007) FROM {} WHERE session_id = ?"
         return str([self.database.rows(sql.format(table), session_id) for table in tables])
 
@@ -93,12 +98,22 @@ class Store(DatabaseReader[Reading]):
     def order(self, table: str) -> str:
         return "time_created, id" if table == "message" else "id"
 
-    def _outline(self, session_id: str) -> list[str]:
-        table, order = (
-            ("session_message", "seq")
-            if session_id in self._upgraded
-            else ("message", self.order("message"))
+    def _with_only_typed_messages(self) -> set[str]:
+        if not self.database.columns("session_message") or not self.database.columns("session"):
+            return set()
+        rows = self.database.rows(
+            """SELECT CAST(id AS TEXT) FROM session
+            WHERE NOT EXISTS (SELECT 1 FROM message WHERE session_id = session.id)
+            AND EXISTS (SELECT 1 FROM session_message WHERE session_id = session.id)"""
         )
+        return {session_id for (session_id,) in rows}
+
+    def _outline(self, session_id: str) -> list[str]:
+        table = "message"
+        order = self.order(table)
+        if session_id in self._typed:
+            table = "session_message"
+            order = "seq" if "seq" in self.database.columns(table) else "time_created, id"
         sql = f"SELECT CAST(id AS TEXT) FROM {table} WHERE session_id = ? AND id NOT NULL ORDER BY {order}"
         return [message_id for (message_id,) in self.database.rows(sql, session_id)]
 
@@ -118,11 +133,13 @@ class Store(DatabaseReader[Reading]):
     def _messages(self, session_id: str, ids: Sequence[str]) -> Iterator[Message]:
         database = self.database
         among = json.dumps(ids)
-        upgraded = session_id in self._upgraded
+        upgraded = session_id in self._typed
         table = "session_message" if upgraded else "message"
-        label = (
-            "type" if upgraded else "agent_id" if "agent_id" in database.columns(table) else "''"
-        )
+        label = "''"
+        if upgraded:
+            label = "type"
+        elif "agent_id" in database.columns(table):
+            label = "agent_id"
         # Messages come before their parts: one that is complete by now has all of them.
         rows = database.rows(
             f"SELECT id, {label}, CAST(data AS BLOB) FROM {table} WHERE id {AMONG}", among

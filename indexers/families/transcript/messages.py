@@ -139,7 +139,7 @@ def _from_program(stream: Stream, text: str, origin: Any) -> bool:
     elif text.startswith("[Request interrupted by user"):
         stream.note(Kind.NOTICE, "", "interrupt")
     elif not typed and _is_task_record(text):
-        pass  # The call that began the task has all that it says.
+        stream.note(Kind.CONTEXT, text, "task")
     elif _is_enveloped(text, _RELAYED, typed):
         stream.note(
             Kind.TASK if stream.out.info.relation == "subagent" else Kind.CONTEXT, text, "teammate"

@@ -3,11 +3,12 @@
 import os
 import time
 from collections.abc import Collection
+from itertools import chain, count
 from typing import NamedTuple
 
 from sessions.indexers import registry
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.ingest.stamps import circumstances, projects_stamp, stamp_of
+from sessions.ingest.stamps import RIVAL, circumstances, projects_stamp
 from sessions.projects import is_local
 from sessions.settings import Settings
 from sessions.store import tombstones
@@ -20,7 +21,7 @@ class Discovery(NamedTuple):
     """Where one agent's logs were looked for, and what came of it."""
 
     roots: list[str]
-    sources: dict[str, Source]
+    sources: dict[str, list[Source]]  # By key, those in the own home first.
     scan: Scan
     version: int = 0
     failure: str = ""
@@ -91,12 +92,53 @@ def look(name: str, settings: Settings, environment: Environment, projects: list
         )
         for root in finding.roots:
             for source in agent.find(root, finding.scan):
-                rival = finding.sources.get(source.key)
-                if rival is None or stamp_of([source.path])[2] > stamp_of([rival.path])[2]:
-                    finding.sources[source.key] = source
+                rivals = finding.sources.setdefault(source.key, [])
+                if not any(_is_one_file(source, rival) for rival in rivals):
+                    rivals.append(source)
     except Exception as error:  # A failing indexer costs only its own agent's sessions.
         return finding._replace(failure=f"{type(error).__name__}: {error}")
     return finding._replace(version=agent.version)
+
+
+def _is_one_file(source: Source, other: Source) -> bool:
+    """Two roots may lead to one folder, as through a link."""
+    return os.path.realpath(source.path) == os.path.realpath(other.path)
+
+
+def _keyed(database: Database, agent: str, finding: Discovery) -> dict[str, Source]:
+    """Each source by the key that it is stored under. A file keeps its key, and so its cursor."""
+    rows = database.rows(
+        "SELECT key, files FROM sources WHERE agent = ? AND instr(key, ?)", agent, RIVAL
+    )
+    contested = {key.partition(RIVAL)[0] for key, _ in rows}
+    keyed = {}
+    for logged_key, sources in finding.sources.items():
+        key = _storable(logged_key)
+        if len(sources) == 1 and key not in contested:
+            keyed[key] = sources[0]
+        else:
+            keyed |= _rivals_keyed(database, agent, key, sources)
+    return keyed
+
+
+def _rivals_keyed(
+    database: Database, agent: str, key: str, sources: list[Source]
+) -> dict[str, Source]:
+    """A file that is new takes the first key whose file is gone, since it may have been moved."""
+    rows = database.rows(
+        "SELECT key, files FROM sources WHERE agent = ?1 AND key BETWEEN ?2 AND ?2 || ?3 || '~'",
+        agent,
+        key,
+        RIVAL,
+    )
+    known = {os.fsdecode(files).partition("\0")[0]: stored for stored, files in rows}
+    keyed = {known[source.path]: source for source in sources if source.path in known}
+    candidates = chain([key], (f"{key}{RIVAL}{number}" for number in count(2)))
+    free = (candidate for candidate in candidates if candidate not in keyed)
+    for source in sources:
+        if source.path not in known:
+            keyed[next(free)] = source
+    return keyed
 
 
 def _record(database: Database, name: str, finding: Discovery) -> None:
@@ -115,13 +157,8 @@ def _record(database: Database, name: str, finding: Discovery) -> None:
         """INSERT INTO sources (agent, key, files, version) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
         SET files = excluded.files, stamp = '' WHERE files != excluded.files""",
         [
-            (
-                name,
-                _storable(key),
-                os.fsencode("\0".join((source.path, *source.companions))),
-                finding.version,
-            )
-            for key, source in finding.sources.items()
+            (name, key, os.fsencode("\0".join((source.path, *source.companions))), finding.version)
+            for key, source in _keyed(database, name, finding).items()
         ],
     )
     if finding.failure:  # No folder has this time, so the next survey looks again.

@@ -1,10 +1,11 @@
 """Which logs have something new. When none has, this costs one `stat` each and loads no indexer."""
 
 import os
+from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sessions.ingest.stamps import GONE, circumstances, projects_stamp, stamp_of
+from sessions.ingest.stamps import GONE, RIVAL, circumstances, projects_stamp, stamp_of
 from sessions.settings import Settings
 from sessions.store.database import Database
 
@@ -28,12 +29,17 @@ def survey(
     if stale is None or stale:
         from sessions.ingest.discover import discover
 
-        discover(
-            database,
-            settings,
-            stale if agents is None else agents if stale is None else stale & set(agents),
-        )
+        if stale is None or agents is None:
+            discover(database, settings, agents if stale is None else stale)
+        else:
+            discover(database, settings, stale & set(agents))
 
+    pending = _changed(database, agents)
+    return sorted(pending, key=lambda source: -source.modified)
+
+
+def _changed(database: Database, agents: Collection[str] | None) -> list[Pending]:
+    """The sources with a new stamp. Those that are gone are noted as such."""
     pending = []
     gone = []
     for number, agent, key, joined, stamp, size in database.rows(
@@ -50,19 +56,34 @@ def survey(
             files = os.fsdecode(joined).split("\0")
             pending.append(
                 Pending(
-                    number,
-                    agent,
-                    key,
-                    files,
-                    size_now - size if size_now >= size else size_now,
-                    modified,
+                    number=number,
+                    agent=agent,
+                    key=key.partition(RIVAL)[0],
+                    files=files,
+                    unread_bytes=size_now - size if size_now >= size else size_now,
+                    modified=modified,
                 )
             )
-    if gone:
-        with database:
-            database.executemany(f"UPDATE sources SET stamp = '{GONE}' WHERE number = ?", gone)
-            database.executemany("UPDATE sessions SET archived = 1 WHERE source = ?", gone)
-    return sorted(pending, key=lambda source: -source.modified)
+    if gone and _note_gone(database, gone):
+        return _changed(database, agents)
+    return pending
+
+
+def _note_gone(database: Database, numbers: list[tuple[int]]) -> bool:
+    """Whether another file of the same name now has to be read again, to stand in for one."""
+    with database:
+        database.executemany(f"UPDATE sources SET stamp = '{GONE}' WHERE number = ?", numbers)
+        database.executemany("UPDATE sessions SET archived = 1 WHERE source = ?", numbers)
+        lost = {number for (number,) in numbers}
+        groups: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        for number, agent, key in database.rows("SELECT number, agent, key FROM sources"):
+            groups[agent, key.partition(RIVAL)[0]].add(number)
+        rivals = [(number,) for group in groups.values() if group & lost for number in group - lost]
+        database.executemany("DELETE FROM cursors WHERE source = ?", rivals)
+        database.executemany(
+            f"UPDATE sources SET stamp = '' WHERE number = ? AND stamp != '{GONE}'", rivals
+        )
+    return bool(rivals)
 
 
 def _stale_agents(database: Database, settings: Settings) -> set[str] | None:

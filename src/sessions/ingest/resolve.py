@@ -31,7 +31,7 @@ def resolve(
             if (len(ref) > 12 and ref in source.key) or path in source.files
         ]
         read_sources(history.database, config, named)
-        if session := history.find(ref) or _by_path(history, ref):
+        if session := _exactly(history, ref) or _by_path(history, ref):
             return freshen(history, session)
     read_sources(history.database, config, pending, progress)
     if ref is None and (caller := _caller(history)):
@@ -116,24 +116,44 @@ def _last(history: History, sole: bool) -> Session:
     return newest[0]
 
 
+def _exactly(history: History, ref: str) -> Session | None:
+    """The session with this id. Where two agents use one id, AGENT:ID tells which."""
+    matches = history.where("id = ?", ref)
+    if len(matches) > 1:
+        raise AmbiguousError(
+            f"{len(matches)} agents have a session {ref!r}. Put the agent before it, as in "
+            f"{matches[0].agent}:{ref}.",
+            matches,
+        )
+    return matches[0] if matches else None
+
+
 def _named(history: History, ref: str) -> Session:
-    if session := history.find(ref) or _by_path(history, ref):
+    if session := _exactly(history, ref) or _by_path(history, ref):
         return session
-    matches = (
-        history.where("substr(id, 1, length(?1)) = ?1 ORDER BY updated DESC", ref) if ref else []
-    )
+    matches = []
+    if ref:
+        matches = history.where("substr(id, 1, length(?1)) = ?1 ORDER BY updated DESC", ref)
+    agent, _, start = ref.partition(":")
+    if start and not matches:
+        matches = history.where("substr(id, 1, length(?1)) = ?1 AND agent = ?2", start, agent)
     if not matches:
         raise SessionsError(
             f"No session matches {ref!r}. `sessions list` shows them; `sessions doctor` says where we look."
         )
     # A subagent's id may begin with its parent's.
     root = min(matches, key=lambda session: len(session.id))
-    if all(
-        session is root or (session.id.startswith(root.id) and session.relation == "subagent")
-        for session in matches
-    ):
+    if all(session is root or _extends(session, root) for session in matches):
         return root
+    _exactly(history, root.id)  # If two agents share the id, its error says what to type.
     raise AmbiguousError(f"{len(matches)} sessions begin with {ref!r}.", matches)
+
+
+def _extends(session: Session, root: Session) -> bool:
+    """Whether its id is the other's and more: a subagent's, or that of a namesake."""
+    if session.id.startswith(f"{root.id}~"):
+        return True
+    return session.id.startswith(root.id) and session.relation == "subagent"
 
 
 def _by_path(history: History, ref: str) -> Session | None:

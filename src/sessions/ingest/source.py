@@ -13,6 +13,7 @@ from sessions.errors import SessionsError
 from sessions.indexers import registry
 from sessions.indexers.base.reader import without_sessions
 from sessions.indexers.base.scan import Source
+from sessions.ingest import rivals
 from sessions.ingest.pending import Pending
 from sessions.ingest.stamps import stamp_of
 from sessions.model.batch import Batch, Update
@@ -52,12 +53,14 @@ def _complete(reading: "_Reading") -> None:
         except OvertakenError:
             reading = _Reading(reading.history, reading.settings, reading.pending)
             continue
+        except rivals.WholeLogNeededError:
+            reading = _Reading(reading.history, reading.settings, reading.pending, from_start=True)
+            continue
         except Exception as error:
             if reading.storing:
                 raise
-            if _may_pass(
-                error
-            ):  # Its agent may delete the log before it changes again, so the next run retries.
+            # Its agent may delete the log before it changes again, so the next run retries.
+            if _may_pass(error):
                 reading.stamp = ""
                 reading.size = reading.last_size
             known = isinstance(error, SessionsError | OSError | apsw.Error)
@@ -73,7 +76,10 @@ def _may_pass(error: Exception) -> bool:
 
 
 class _Reading:
-    def __init__(self, history: History, settings: Settings, pending: Pending) -> None:
+    def __init__(
+        self, history: History, settings: Settings, pending: Pending, from_start: bool = False
+    ) -> None:
+        self.from_start = from_start
         self.history = history
         self.database = history.database
         self.pending = pending
@@ -109,7 +115,7 @@ class _Reading:
     def _batches(self) -> Iterator[Batch]:
         agent = registry.agent(self.pending.agent)
         (path, *companions) = self.pending.files
-        cursor = self.cursor if agent.version == self.version else None
+        cursor = self.cursor if agent.version == self.version and not self.from_start else None
         return self._whole_rereads(
             map(screen, agent.read(Source(self.pending.key, path, tuple(companions)), cursor))
         )
@@ -143,8 +149,16 @@ class _Reading:
         source = self.pending.number
         if database.value("SELECT cursor FROM cursors WHERE source = ?", source) != self.cursor:
             raise OvertakenError
-        wanted = [update for update in batch.updates if self._wanted(update)]
-        for update in wanted:
+        claimant = rivals.Claimant(self.pending.agent, source, self.size, self.from_start)
+        unwanted = set()
+        for update in batch.updates:
+            logged_id = update.info.id
+            admitted = rivals.admit(self.history, claimant, update)
+            if not self._wanted(update):
+                unwanted.add(logged_id)
+                continue
+            if not admitted:
+                continue
             update.info.path = (
                 update.info.path or self.pending.files[0].encode(errors="replace").decode()
             )
@@ -162,12 +176,8 @@ class _Reading:
         database.execute(
             "UPDATE sessions SET archived = 0 WHERE source = ? AND archived", (source,)
         )
-        if (
-            wanted or not batch.updates
-        ):  # A cursor holds open calls, so none is kept for an unwanted session.
-            unwanted = {update.info.id for update in batch.updates} - {
-                update.info.id for update in wanted
-            }
+        # A cursor holds open calls, so none is kept for an unwanted session.
+        if not unwanted or len(unwanted) < len(batch.updates):
             self.cursor = without_sessions(batch.cursor, unwanted) if unwanted else batch.cursor
             database.execute("INSERT OR REPLACE INTO cursors VALUES (?, ?)", (source, self.cursor))
 

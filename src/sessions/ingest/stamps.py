@@ -8,6 +8,8 @@ from sessions.settings import Settings
 from sessions.store.database import Database
 
 GONE = "gone"
+# Of several files with one key, the later ones are stored under the key, this, and a number.
+RIVAL = "\n"
 
 
 def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:

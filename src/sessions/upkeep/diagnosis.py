@@ -98,7 +98,7 @@ def _report(
         agent=name,
         experimental=not finding.failure and registry.agent(name).tested == "source",
         looked_in=finding.roots,
-        logs=len(finding.sources),
+        logs=sum(map(len, finding.sources.values())),
         sessions=sessions - subagents,
         subagents=subagents,
         archived=archived,
