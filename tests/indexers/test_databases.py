@@ -246,3 +246,20 @@ def test_a_cursor_chat_in_both_stores_is_read_from_the_one_with_results(disk):
         event.exit_code for event in events_of(history, session.id) if event.kind == "command"
     ] == [1, 0]
     assert history.database.value("SELECT count(*) FROM sources") == 1
+
+
+def test_an_old_session_with_its_messages_in_the_newer_table_is_read(home):
+    path = home / OpenCode.path
+    path.parent.mkdir(parents=True)
+    store = apsw.Connection(str(path))
+    store.execute(
+        """CREATE TABLE session (id, directory, time_updated);
+        CREATE TABLE message (id, session_id, time_created, time_updated, data);
+        CREATE TABLE part (id, message_id, session_id, time_updated, data);
+        CREATE TABLE session_message (id, session_id, type, time_created, time_updated, data);
+        INSERT INTO session VALUES ('s1', '/shop', 1);
+        INSERT INTO session_message VALUES ('m1', 's1', 'user', 1, 1, '{"text": "Count the stock."}')"""
+    )
+    store.close()
+
+    assert [event.text for event in events_of(indexed(), "s1")] == ["Count the stock."]

@@ -13,6 +13,7 @@ from sessions.ingest.resolve import AmbiguousError, resolve
 from sessions.model.batch import Amend, Retract, Undo
 from sessions.model.events import Event, Kind
 from sessions.store import blocks
+from sessions.store.database import Database
 from sessions.store.history import History
 from sessions.store.ids import short_id
 from tests.support import stored
@@ -151,3 +152,31 @@ def test_sessions_that_name_each_other_as_parent_come_once():
 
     assert [member.id for member in history.family(other)] == ["other", "one"]
     assert [member.id for member in history.lineage(other)] == ["other", "one"]
+
+
+def test_an_empty_history_file_is_damage_and_is_left_alone(cli):
+    history, _ = stored([Event("p", Kind.PROMPT, "hi")])
+    history.database.close()
+    path = folders.data() / "history.db"
+    path.write_bytes(b"")
+
+    outcome = cli("list")
+
+    assert outcome.status != 0
+    assert "is damaged (it is empty)" in outcome.err
+    assert path.stat().st_size == 0
+    path.unlink()
+    assert cli("list").status == 0
+
+
+def test_a_first_run_that_is_killed_leaves_no_damage(monkeypatch):
+    def killed(*_):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "use_wal", killed)
+        with pytest.raises(KeyboardInterrupt):
+            History()
+
+    assert (folders.data() / "history.db").stat().st_size == 0
+    assert History().sessions() == []

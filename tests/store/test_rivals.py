@@ -4,7 +4,6 @@ import shutil
 
 import pytest
 
-from sessions import folders
 from sessions.model.events import Event, Kind
 from tests.indexers.support import events_of, indexed, write_lines
 from tests.indexers.transcripts import Transcript
@@ -20,8 +19,8 @@ def prompts(history, session_id="s1"):
 @pytest.fixture
 def backup(home):
     """Copies the agent's folder to a second home."""
-    folders.config().mkdir(parents=True, exist_ok=True)
-    (folders.config() / "config.toml").write_text('homes = ["~/backup"]\n')
+    (home / ".config/sessions").mkdir(parents=True)
+    (home / ".config/sessions/config.toml").write_text('homes = ["~/backup"]\n')
     return lambda: shutil.copytree(home / ".claude", home / "backup/.claude", dirs_exist_ok=True)
 
 
@@ -97,7 +96,8 @@ def test_a_backup_stands_in_for_a_log_that_is_deleted(home, backup):
     assert session.path == str(home / "backup" / path.relative_to(home))
 
 
-def test_two_conversations_under_one_name_are_both_kept_and_followed(home, backup, cli):
+@pytest.mark.parametrize("forgotten", [0, 1])
+def test_two_conversations_under_one_name_are_kept_apart(home, backup, cli, forgotten):
     logs = [Transcript("s1", f"/{name}").turn(f"Fix the {name}") for name in ("ship", "tram")]
     for log in logs:
         log.save(home)
@@ -114,10 +114,11 @@ def test_two_conversations_under_one_name_are_both_kept_and_followed(home, backu
         ["Fix the ship", "Go on"],
         ["Fix the tram", "Go on"],
     ]
-    assert cli("forget", second.id, "--yes").status == 0
+    ids = [first.id, second.id]
+    assert cli("forget", ids.pop(forgotten), "--yes").status == 0
     for log in logs:
         log.turn("More").save(home)
-    assert [session.id for session in indexed().sessions()] == ["s1"]
+    assert [session.id for session in indexed().sessions()] == ids
 
 
 def test_one_id_in_two_agents_is_named_with_its_agent(cli):

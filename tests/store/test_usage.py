@@ -1,14 +1,14 @@
 """Each model call is stored once, with its time and model, and outlives its log."""
 
-import sqlite3
 import time
 import uuid
 from datetime import UTC, datetime
 
 import pytest
 
-from sessions import folders
+from sessions.store.database import Database
 from sessions.store.history import History
+from sessions.store.schema import MIGRATIONS
 from sessions.store.usage import quotas, usage_by_call, usage_by_day
 from tests.indexers.support import events_of, indexed, write_lines
 from tests.indexers.transcripts import START, Transcript
@@ -154,13 +154,13 @@ def test_calls_outlive_a_log_that_shrinks_or_goes(home):
 
 def back_to_format_1():
     """Leaves the history as the first release would have written it."""
-    History().database.close()
-    database = sqlite3.connect(folders.data() / "history.db")
-    database.executescript(
-        "DROP TABLE model_calls; DROP TABLE quotas; UPDATE sources SET version = 1;"
-        "PRAGMA user_version = 1"
-    )
-    database.close()
+    tables = "SELECT name FROM sqlite_schema WHERE type = 'table'"
+    released = Database(":memory:")
+    released.execute(MIGRATIONS[0])
+    database = History().database
+    for (table,) in set(database.rows(tables)) - set(released.rows(tables)):
+        database.execute(f"DROP TABLE {table}")
+    database.execute("UPDATE sources SET version = 1; PRAGMA user_version = 1")
 
 
 def test_an_upgrade_reads_logs_again_and_keeps_the_totals_of_the_rest(home):

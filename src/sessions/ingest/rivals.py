@@ -60,6 +60,8 @@ def admit(history: History, claimant: Claimant, update: Update) -> bool:
         if _is_same_conversation(history, held, update.info.cwd, events):
             _rename(update, held.id)
             return _tells_more(history, held, claimant, events)
+    if all(held.id != update.info.id for held in namesakes):
+        return True  # The session that had the plain id was forgotten, and this may be it.
     opener = next(event for event in events if event.kind in _OPENERS)
     digest = hashlib.blake2b(f"{opener.key} {update.info.cwd}".encode(), digest_size=3).hexdigest()
     _rename(update, f"{update.info.id}~{digest}")

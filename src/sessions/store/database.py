@@ -9,6 +9,7 @@ import zstandard
 
 from sessions import folders
 from sessions.errors import SessionsError
+from sessions.store.damage import damaged, refusing_emptied
 from sessions.store.schema import MASKING, MIGRATIONS
 
 BUSY_MILLISECONDS = 60_000
@@ -53,17 +54,16 @@ class Database(apsw.Connection):
 def open_history() -> Database:
     path = os.path.join(folders.private("data"), "history.db")
     try:
-        database = Database(path)
-        if database.pragma("user_version") != len(MIGRATIONS):
-            _migrate(database, path)
+        with refusing_emptied(path):
+            database = Database(path)
+            if database.pragma("user_version") != len(MIGRATIONS):
+                _migrate(database, path)
         if not is_masking_current(database):
             from sessions.store.remask import mask_again
 
             mask_again(database)
     except (apsw.CorruptError, apsw.NotADBError) as error:
-        raise SessionsError(
-            f"{path} is damaged ({error}). Restore it from a backup, or move it aside to start again from the logs."
-        ) from error
+        raise damaged(path, error) from error
     return database
 
 
