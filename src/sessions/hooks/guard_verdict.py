@@ -1,0 +1,161 @@
+"""The guard's slow part: reads the log, asks the ledger, and remembers what it stopped."""
+
+import json
+import os
+from typing import NamedTuple
+
+from sessions import settings
+from sessions.exclusion import is_excluded
+from sessions.hooks.guard import ASKED
+from sessions.hooks.invocation import Hook
+from sessions.hooks.prepared_bans import PreparedBans, current_stamp
+from sessions.indexers.base.hooks import Answer
+from sessions.ingest.resolve import live_session
+from sessions.language.consent import GO_AHEAD, is_go_ahead
+from sessions.masking import mask
+from sessions.model import marker
+from sessions.model.events import Event, Kind
+from sessions.model.session import Session
+from sessions.rules.go_ahead import Stop, is_let_through
+from sessions.rules.in_force import RulesInForce, rules_in_force
+from sessions.rules.verdict import Breach, breaches, reason
+from sessions.store import stops
+from sessions.store.history import History
+
+_PROMPTS = "prompts"  # The flag that holds the prompts which the log does not show yet.
+_STOPS = "stops"
+_KEPT_STOPS = 200
+_PROMPT_START_CHARS = 24
+_UNSTORED = "(not stored)"
+
+
+class Announced(NamedTuple):
+    """A prompt that a hook was told of."""
+
+    text: str
+    after: int  # How many prompts the log showed before it.
+
+
+class Situation(NamedTuple):
+    history: History
+    session: Session | None
+    words: list[Event]  # All the person's prompts and answers.
+    in_force: RulesInForce
+    prepared: PreparedBans
+
+
+def take_prompt(hook: Hook) -> None:
+    PreparedBans.discard(hook)
+    text = hook.event.prompt
+    # A packet, or a notice of the agent's program. Only the log's reader can tell whose words it has.
+    if marker.OPENING in text or text.lstrip().startswith("<"):
+        return
+    if is_excluded(hook.folder, settings.load().exclude):
+        text = GO_AHEAD if is_go_ahead(text) else _UNSTORED
+    prepare(hook, mask(text))
+
+
+def prepare(hook: Hook, prompt: str = "") -> Situation:
+    """Bring the prepared bans up to date. `prompt` is one that has just come."""
+    stamp = current_stamp()
+    log = hook.event.log
+    if hook.event.root:  # A subagent may name a log of its own.
+        earlier = PreparedBans.load(hook)
+        log = earlier.log if earlier else ""
+    log_bytes = os.path.getsize(log) if os.path.exists(log) else 0
+    history = History()
+    session = live_session(history, hook.agent, hook.top_session, log)
+    words = _logged_words(history, session)
+    unlogged = _unlogged_prompts(hook, session, words, prompt)
+    words += [Event("", Kind.PROMPT, text) for text in unlogged]
+    latest = unlogged[-1] if unlogged else ""
+    in_force = rules_in_force(history, session, hook.agent, hook.folder, latest)
+    prepared = PreparedBans(
+        bans=[ban for rule in in_force.rules for ban in rule.bans],
+        root=in_force.root,
+        requested=list(in_force.known.requested),
+        stamp=stamp,
+        log=log,
+        log_bytes=log_bytes,
+        prompt=latest[:_PROMPT_START_CHARS],
+    )
+    prepared.save(hook)
+    return Situation(history, session, words, in_force, prepared)
+
+
+def judge(hook: Hook) -> Answer | None:
+    now = prepare(hook)
+    found = breaches(now.in_force, hook.planned_step())
+    earlier = _stops(hook)
+    allowed = [stop for stop in earlier if is_let_through(stop, now.words)]
+    standing = [breach for breach in found if not any(stop.covers(breach) for stop in allowed)]
+    asking = hook.protocol.can_ask and not any(breach.rule.pinned for breach in standing)
+    call = hook.event.call or hook.event.read_call
+    if not standing:
+        _record(now, call, found, "allowed")
+        return None
+    new = [
+        Stop(breach.rule.id, breach.violation.path, call, after=len(now.words))
+        for breach in standing
+    ]
+    _save_stops(hook, earlier + new)
+    _record(now, call, standing, "stopped")
+    if asking:
+        asked = hook.flag(ASKED)
+        asked.set(f"{asked.text()}{call}\n")
+    return hook.protocol.stop_call(reason(standing, asking), asking)
+
+
+def take_approval(hook: Hook) -> None:
+    """A call that was put before the person has run, so they allowed it."""
+    call = hook.event.call
+    asked = hook.flag(ASKED)
+    asked.set("".join(f"{other}\n" for other in asked.text().split() if other != call))
+    earlier = _stops(hook)
+    _save_stops(hook, [stop._replace(approved=stop.approved or stop.call == call) for stop in earlier])
+    history = History()
+    session = history.find(hook.top_session, hook.agent)
+    if session:
+        rules = [stop.rule for stop in earlier if stop.call == call]
+        stops.record(history, session.number, call, rules, "allowed")
+
+
+def _record(now: Situation, call: str, found: list[Breach], outcome: stops.Outcome) -> None:
+    if now.session and found:
+        rules = [breach.rule.id for breach in found]
+        stops.record(now.history, now.session.number, call, rules, outcome)
+
+
+def _logged_words(history: History, session: Session | None) -> list[Event]:
+    if session is None:
+        return []
+    outline = history.outline(session.number)
+    steps = [*outline.steps(Kind.PROMPT), *outline.steps(Kind.ANSWER)]
+    return list(history.events_at(session.number, steps))
+
+
+def _unlogged_prompts(
+    hook: Hook, session: Session | None, words: list[Event], new: str
+) -> list[str]:
+    """Logs lag behind hooks, and an excluded session never reaches the history."""
+    flag = hook.flag(_PROMPTS)
+    logged = [event for event in words if event.kind is Kind.PROMPT]
+    saved = [Announced(*fields) for fields in json.loads(flag.text() or "[]")]
+    waiting = [prompt for prompt in saved if prompt.after >= len(logged)]
+    if new and session:
+        ends_the_log = logged and logged[-1].step == session.steps
+        is_logged = ends_the_log and logged[-1].text.split() == new.split()
+        waiting = [] if is_logged else [Announced(new, len(logged))]
+    elif new:
+        waiting.append(Announced(new, 0))
+    if waiting != saved:
+        flag.set(json.dumps(waiting))
+    return [prompt.text for prompt in waiting]
+
+
+def _stops(hook: Hook) -> list[Stop]:
+    return [Stop(*fields) for fields in json.loads(hook.flag(_STOPS).text() or "[]")]
+
+
+def _save_stops(hook: Hook, kept: list[Stop]) -> None:
+    hook.flag(_STOPS).set(json.dumps(kept[-_KEPT_STOPS:]))

@@ -1,0 +1,39 @@
+"""Which stopped steps the person has since let through."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sessions.effects.paths import is_within
+from sessions.language.consent import is_go_ahead, is_question
+from sessions.model.events import Event, Kind
+from sessions.rules.verdict import Breach
+
+
+class Stop(NamedTuple):
+    """One thing that a stopped call would have done against one rule."""
+
+    rule: str
+    path: str  # Empty where the rule is about a command.
+    call: str
+    after: int  # How many prompts and answers had come before it.
+    approved: bool = False  # In the agent's own dialog.
+
+    def covers(self, breach: Breach) -> bool:
+        """The model may word the step anew, so a go-ahead is for the deed and not for the line."""
+        same_place = not self.path or is_within(breach.violation.path, self.path)
+        return self.rule == breach.rule.id and same_place
+
+
+def is_let_through(stop: Stop, words: Sequence[Event]) -> bool:
+    """`words` are all the person's prompts and answers. A go-ahead lasts until the next prompt."""
+    granted = stop.approved
+    for event in words[stop.after :]:
+        if granted:
+            # To say yes twice is not to take it back.
+            if event.kind is Kind.PROMPT and not is_go_ahead(event.text):
+                return False
+        elif is_go_ahead(event.text):
+            granted = True
+        elif not is_question(event.text):
+            return False
+    return granted
