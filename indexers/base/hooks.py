@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, Literal, NamedTuple
 
+from sessions.indexers.base.questions import QUESTION_TOOLS
 from sessions.indexers.base.scan import Home
 from sessions.model.calls import nickname
 
@@ -39,6 +40,9 @@ MOMENTS: Mapping[str, Moment] = {
 TIMEOUT_SECONDS = 20
 REFUSED = 2  # The exit status with which a hook says no. The reason goes to standard error.
 _PROMPTING = ("permission_prompt", "ToolPermission")  # The notifications that wait for the person.
+_PATH_ARGUMENTS = ("file_path", "path", "notebook_path", "absolute_path")
+_FOLDER_ARGUMENTS = ("workdir", "cwd", "dir_path", "directory")
+_PATCH_ARGUMENTS = ("command", "input", "patch")
 _PATCHED = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$", re.MULTILINE)
 
 
@@ -53,8 +57,12 @@ class HookEvent(NamedTuple):
     call: str = ""  # Only for a call that can change files.
     paths: tuple[str, ...] = ()  # The files that an edit names.
     command: str = ""
+    folder: str = ""  # Where the command runs, if the call says.
+    read: str = ""  # The file that a reading tool is given.
+    answered: bool = False  # The call is a question to the person.
     compacted: bool = False  # A compaction has just ended, whether or not the log shows it yet.
     resumed: bool = False
+    forked: bool = False
     reply: str = ""  # The turn's last message.
     sent_back: bool = False  # A hook has refused this turn's end already.
     paused: bool = False  # The turn has stopped with background work still running.
@@ -92,6 +100,10 @@ def command_in(handler: Config) -> Command:
     return Command(str(handler.get("command", "")), tuple(map(str, handler.get("args") or ())))
 
 
+def permission(reason: str, asking: bool) -> dict[str, str]:
+    return {"permissionDecision": "ask" if asking else "deny", "permissionDecisionReason": reason}
+
+
 def moments_without(*events: str) -> Mapping[str, Moment]:
     return {event: moment for event, moment in MOMENTS.items() if event not in events}
 
@@ -107,6 +119,10 @@ class Hooks:
     filtered: tuple[Moment, ...] = ("before", "after")  # When only those tools need the hook.
     windows_shell: Literal["none", "bash", "cmd", "powershell"] = "none"
     blocks_on_failure = False  # It takes a hook that cannot start for a refusal.
+    can_ask = True  # It can put a call before the person, and refuses it where nobody is there.
+    # Whether the person's words can reach its log with no hook run: an answer, or a prompt under
+    # the first release's hooks. Then `is_speech` tells the lines that hold them.
+    watch_log = False
     advice = ""  # What the user must still do after the install.
     limit = 9_800  # The most bytes of context that arrive whole.
 
@@ -152,35 +168,40 @@ class Hooks:
         moment = self.events.get(payload.get("hook_event_name", ""))
         if moment is None or payload.get("notification_type") not in (None, *_PROMPTING):
             return None
-        changing = payload.get("tool_name") in self.changing_tools
-        arguments = (
-            payload["tool_input"]
-            if changing and isinstance(payload.get("tool_input"), dict)
-            else {}
-        )
         session = self.session(payload)
-        paths = _named_paths(payload.get("tool_name"), arguments)
-        command = "" if paths else str(arguments.get("command", ""))
-        call = (
-            payload.get("tool_use_id")
-            or payload.get("tool_call_id")
-            or nickname(command or "\n".join(paths))
-        )
-        return HookEvent(
+        event = HookEvent(
             moment,
             session,
             cwd=payload.get("cwd") or "",
             log=payload.get("transcript_path") or "",
             root=payload["session_id"] if session != payload["session_id"] else "",
-            call=call if changing else "",
-            paths=paths,
-            command=command,
             compacted=payload.get("source") == "compact",
             resumed=payload.get("source") == "resume",
+            forked=payload.get("source") == "fork",
             reply=payload.get("last_assistant_message") or payload.get("response_text") or "",
             sent_back=bool(payload.get("stop_hook_active")),
             paused=bool(payload.get("background_tasks") or payload.get("session_crons")),
             prompt=_prompt(payload.get("prompt")) if moment == "prompt" else "",
+        )
+        return self._with_call(event, payload)
+
+    def _with_call(self, event: HookEvent, payload: Payload) -> HookEvent:
+        tool = payload.get("tool_name")
+        given = payload.get("tool_input")
+        arguments = given if isinstance(given, dict) else {}
+        if tool in self.reading_tools:
+            return event._replace(read="".join(_strings(arguments, _PATH_ARGUMENTS)[:1]))
+        if tool not in self.changing_tools:
+            return event._replace(answered=tool in QUESTION_TOOLS)
+        patched = _PATCHED.findall(patch_in(given))
+        paths = tuple(path.strip() for path in patched) or _strings(arguments, _PATH_ARGUMENTS)
+        command = "" if paths else str(arguments.get("command", ""))
+        call = payload.get("tool_use_id") or payload.get("tool_call_id")
+        return event._replace(
+            call=call or nickname(command or "\n".join(paths)),
+            paths=paths,
+            command=command,
+            folder="".join(_strings(arguments, _FOLDER_ARGUMENTS)[:1]),
         )
 
     def session(self, payload: Payload) -> str:
@@ -198,6 +219,23 @@ class Hooks:
         output = {"hookEventName": payload["hook_event_name"], "additionalContext": text}
         return Answer(json.dumps({"hookSpecificOutput": output}))
 
+    def has_new_words(self, lines: bytes, known_prompt: str) -> bool:
+        """Whether the person speaks in these lines of the log, other than in a prompt that begins so."""
+        known = [
+            json.dumps(known_prompt, ensure_ascii=escaped)[1:-1].encode(errors="replace")
+            for escaped in (True, False)
+        ]
+        spoken = (line for line in lines.split(b"\n") if self.is_speech(line))
+        return any(not (known_prompt and any(start in line for start in known)) for line in spoken)
+
+    def is_speech(self, line: bytes) -> bool:
+        return False
+
+    def stop_call(self, reason: str, asking: bool) -> Answer:
+        """Refuse a call, or put it before the person."""
+        output = {"hookEventName": "PreToolUse", **permission(reason, asking)}
+        return Answer(json.dumps({"hookSpecificOutput": output}))
+
     def send_back(self, reason: str) -> Answer:
         """Refuse the end of a turn."""
         return Answer(json.dumps({"decision": "block", "reason": reason}))
@@ -209,8 +247,11 @@ def _prompt(prompt: Any) -> str:
     return str(prompt or "")
 
 
-def _named_paths(tool: str | None, arguments: Payload) -> tuple[str, ...]:
-    if tool == "apply_patch":
-        return tuple(path.strip() for path in _PATCHED.findall(str(arguments.get("command"))))
-    named = (arguments.get(name) for name in ("file_path", "path", "notebook_path"))
-    return tuple(path for path in named if isinstance(path, str))
+def patch_in(arguments: Any) -> str:
+    """The `*** Begin Patch` text that a call takes, if it takes one."""
+    texts = _strings(arguments, _PATCH_ARGUMENTS) if isinstance(arguments, dict) else [str(arguments)]
+    return next((text for text in texts if text.lstrip().startswith("*** Begin Patch")), "")
+
+
+def _strings(arguments: Payload, names: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(arguments[name] for name in names if isinstance(arguments.get(name), str))

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-_TOOLS = frozenset(
+QUESTION_TOOLS = frozenset(
     {
         "AskQuestion",
         "AskUserQuestion",
@@ -19,7 +19,7 @@ _TOOLS = frozenset(
 
 def question_text(tool: str, arguments: Any) -> str:
     """Each question with its choices listed under it. Empty for any other call."""
-    if tool not in _TOOLS or not isinstance(arguments, dict):
+    if tool not in QUESTION_TOOLS or not isinstance(arguments, dict):
         return ""
     asked = arguments.get("questions")
     if not isinstance(asked, list):

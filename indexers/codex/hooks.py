@@ -20,6 +20,8 @@ class CodexHooks(Hooks):
     changing_tools = ("Bash", "apply_patch")
     reading_tools = ()
     windows_shell = "powershell"
+    can_ask = False  # It shows an error, and runs the call.
+    watch_log = True
     advice = (
         'Codex skips new hooks until you trust them: start `codex` and answer "Hooks need review".'
     )
@@ -29,6 +31,9 @@ class CodexHooks(Hooks):
 
     def session(self, payload: Payload) -> str:
         return str(payload.get("agent_id") or payload["session_id"])
+
+    def is_speech(self, line: bytes) -> bool:
+        return any(sign in line for sign in (b'"user_message"', b'"UserMessage"', b'\\"answers\\"'))
 
 
 HOOKS = CodexHooks()

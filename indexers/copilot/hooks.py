@@ -17,6 +17,7 @@ from sessions.indexers.base.hooks import (
     command_in,
     moments_without,
     objects_in,
+    permission,
 )
 from sessions.indexers.base.scan import Home
 from sessions.indexers.copilot import root
@@ -58,6 +59,9 @@ class CopilotHooks(Hooks):
             "prompt",
             "after",
         )  # It announces a resumed session only after its prompt.
+
+    def stop_call(self, reason: str, asking: bool) -> Answer:
+        return Answer(json.dumps(permission(reason, asking)))
 
     def inject(self, text: str, payload: Payload) -> Answer:
         return Answer(json.dumps({"additionalContext": text}))

@@ -1,10 +1,11 @@
 """Gemini's hooks. None runs after a compaction, so what is owed goes with the next tool result or prompt."""
 
+import json
 import os
 from collections.abc import Mapping
 from typing import Any
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Command, HookEvent, Hooks, Moment, Payload
+from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, Command, HookEvent, Hooks, Moment, Payload
 from sessions.indexers.base.scan import Home
 from sessions.indexers.gemini import root
 
@@ -23,6 +24,7 @@ class GeminiHooks(Hooks):
     changing_tools = ("run_shell_command", "replace", "write_file")
     reading_tools = ("read_file",)
     windows_shell = "powershell"
+    can_ask = False  # Without a terminal it would wait for ever.
     blocks_on_failure = True
     filtered = ("before",)
 
@@ -36,6 +38,9 @@ class GeminiHooks(Hooks):
         return super().read_event(
             {**payload, "last_assistant_message": payload.get("prompt_response")}
         )
+
+    def stop_call(self, reason: str, asking: bool) -> Answer:
+        return Answer(json.dumps({"decision": "deny", "reason": reason}))
 
     def can_inject(self, event: HookEvent, payload: Payload) -> bool:
         # Context from the start is put ahead of the prompt, and a later resume drops that whole message.

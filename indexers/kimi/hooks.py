@@ -32,6 +32,7 @@ class KimiHooks(Hooks):
     events = moments_without("SessionEnd", "PermissionRequest", "Notification")
     changing_tools = ("Bash", "Edit", "Write")
     windows_shell = "cmd"
+    can_ask = False  # It runs the call.
 
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "config.toml")

@@ -4,6 +4,9 @@ import sys
 
 import pytest
 
+from sessions.hooks import checkpoint, entry, traces
+from tests.hooks.agent import FakeClaude
+
 
 @pytest.fixture
 def hook(cli, monkeypatch):
@@ -17,3 +20,23 @@ def hook(cli, monkeypatch):
         return cli("hook", agent, *flags)
 
     return fire
+
+
+@pytest.fixture
+def shop(home, monkeypatch):
+    """A project, in which hooks take no checkpoints."""
+    folder = home / "shop"
+    for name in (".git", "data", "src"):
+        (folder / name).mkdir(parents=True)
+    (folder / "data/orders.csv").write_text("1\n")
+    (folder / "src/cart.py").write_text("def total(prices, code=None):\n    return sum(prices)\n")
+    monkeypatch.chdir(folder)
+    observers = tuple(observer for observer in entry.OBSERVERS if observer is not checkpoint.take)
+    monkeypatch.setattr(entry, "OBSERVERS", observers)
+    yield folder
+    assert traces.errors() == []
+
+
+@pytest.fixture
+def agent(hook, shop):
+    return FakeClaude(hook, shop)

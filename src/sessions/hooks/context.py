@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from sessions.hooks import traces
+from sessions.hooks import pins, traces
 from sessions.hooks.invocation import Hook
 
 
@@ -20,4 +20,4 @@ def after_compaction(hook: Hook) -> str:
 
 
 # Each is called at every moment. It gives "" unless it has a text and `hook.can_inject`.
-SOURCES: tuple[Callable[[Hook], str], ...] = (after_compaction,)
+SOURCES: tuple[Callable[[Hook], str], ...] = (pins.at_start, after_compaction)

@@ -10,7 +10,7 @@ from functools import partial
 from typing import TypeVar
 
 from sessions import settings
-from sessions.hooks import checkpoint, context, presence, traces
+from sessions.hooks import checkpoint, context, guard, presence, traces
 from sessions.hooks.invocation import GATE_FLAG, Hook
 from sessions.hooks.time_limit import time_limit
 from sessions.indexers import registry
@@ -37,9 +37,9 @@ def _give_context(hook: Hook) -> Answer | None:
 
 
 # These all run, at every moment, and say nothing to the agent.
-OBSERVERS: tuple[Callable[[Hook], None], ...] = (checkpoint.take, presence.note)
+OBSERVERS: tuple[Callable[[Hook], None], ...] = (checkpoint.take, presence.note, guard.follow)
 # These run in order, until one has an answer.
-RESPONDERS: tuple[Callable[[Hook], Answer | None], ...] = (_end_turn, _give_context)
+RESPONDERS: tuple[Callable[[Hook], Answer | None], ...] = (guard.check, _end_turn, _give_context)
 
 
 def run_hook(words: list[str]) -> int:

@@ -5,7 +5,7 @@ import os
 from typing import NamedTuple
 
 from sessions import settings
-from sessions.exclusion import is_excluded
+from sessions.projects import is_excluded
 from sessions.hooks.guard import ASKED
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans, current_stamp
@@ -14,9 +14,10 @@ from sessions.ingest.resolve import live_session
 from sessions.language.consent import GO_AHEAD, is_go_ahead
 from sessions.masking import mask
 from sessions.model import marker
+from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
-from sessions.rules.go_ahead import Stop, is_let_through
+from sessions.rules.go_ahead import Stop, fingerprint, is_let_through
 from sessions.rules.in_force import RulesInForce, rules_in_force
 from sessions.rules.verdict import Breach, breaches, reason
 from sessions.store import stops
@@ -26,6 +27,7 @@ _PROMPTS = "prompts"  # The flag that holds the prompts which the log does not s
 _STOPS = "stops"
 _KEPT_STOPS = 200
 _PROMPT_START_CHARS = 24
+_UNLOGGED = "unlogged"  # The key of such a prompt.
 _UNSTORED = "(not stored)"
 
 
@@ -67,7 +69,8 @@ def prepare(hook: Hook, prompt: str = "") -> Situation:
     session = live_session(history, hook.agent, hook.top_session, log)
     words = _logged_words(history, session)
     unlogged = _unlogged_prompts(hook, session, words, prompt)
-    words += [Event("", Kind.PROMPT, text) for text in unlogged]
+    for step, text in enumerate(unlogged, session.steps + 1 if session else 1):
+        words.append(Event(_UNLOGGED, Kind.PROMPT, text, step))
     latest = unlogged[-1] if unlogged else ""
     in_force = rules_in_force(history, session, hook.agent, hook.folder, latest)
     prepared = PreparedBans(
@@ -89,20 +92,18 @@ def judge(hook: Hook) -> Answer | None:
     earlier = _stops(hook)
     allowed = [stop for stop in earlier if is_let_through(stop, now.words)]
     standing = [breach for breach in found if not any(stop.covers(breach) for stop in allowed)]
-    asking = hook.protocol.can_ask and not any(breach.rule.pinned for breach in standing)
-    call = hook.event.call or hook.event.read_call
+    call = hook.event.call or nickname(hook.event.read)
     if not standing:
         _record(now, call, found, "allowed")
         return None
-    new = [
-        Stop(breach.rule.id, breach.violation.path, call, after=len(now.words))
-        for breach in standing
-    ]
-    _save_stops(hook, earlier + new)
-    _record(now, call, standing, "stopped")
+    _save_stops(hook, earlier + [_stop(now, breach, call) for breach in standing])
+    asking = hook.protocol.can_ask and not any(breach.rule.pinned for breach in standing)
     if asking:
         asked = hook.flag(ASKED)
         asked.set(f"{asked.text()}{call}\n")
+        _record(now, call, found, "asked")
+    else:
+        _record(now, call, standing, "denied")
     return hook.protocol.stop_call(reason(standing, asking), asking)
 
 
@@ -111,13 +112,16 @@ def take_approval(hook: Hook) -> None:
     call = hook.event.call
     asked = hook.flag(ASKED)
     asked.set("".join(f"{other}\n" for other in asked.text().split() if other != call))
-    earlier = _stops(hook)
-    _save_stops(hook, [stop._replace(approved=stop.approved or stop.call == call) for stop in earlier])
-    history = History()
-    session = history.find(hook.top_session, hook.agent)
-    if session:
-        rules = [stop.rule for stop in earlier if stop.call == call]
-        stops.record(history, session.number, call, rules, "allowed")
+    known = _stops(hook)
+    _save_stops(hook, [stop._replace(approved=stop.approved or stop.call == call) for stop in known])
+
+
+def _stop(now: Situation, breach: Breach, call: str) -> Stop:
+    stop = Stop(breach.rule.id, breach.violation.path, call, after=0, unlogged="")
+    if now.words and now.words[-1].key == _UNLOGGED:
+        prompt = now.words[-1]
+        return stop._replace(after=prompt.step - 1, unlogged=fingerprint(prompt))
+    return stop._replace(after=now.session.steps if now.session else 0)
 
 
 def _record(now: Situation, call: str, found: list[Breach], outcome: stops.Outcome) -> None:

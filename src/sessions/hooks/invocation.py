@@ -1,9 +1,13 @@
 """One run of a hook."""
 
 import os
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from sessions.hooks.traces import Flag
 from sessions.indexers.base.hooks import HookEvent, Hooks, Payload
+
+if TYPE_CHECKING:
+    from sessions.model.events import Event
 
 GATE_FLAG = "--gate"
 
@@ -29,3 +33,13 @@ class Hook(NamedTuple):
     def can_inject(self) -> bool:
         """Whether a text given now would reach the model."""
         return self.protocol.can_inject(self.event, self.payload)
+
+    def flag(self, name: str) -> Flag:
+        """One that the session's subagents share."""
+        return Flag(name, self.agent, self.top_session)
+
+    def planned_step(self) -> "Event":
+        """The call that is about to run, as the log would have it."""
+        from sessions.indexers.base.planned_call import planned_call
+
+        return planned_call(self.event, self.payload.get("tool_input"), self.folder)

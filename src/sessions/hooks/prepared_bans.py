@@ -43,7 +43,7 @@ class PreparedBans(NamedTuple):
         """False once a pin has come, or the log shows words of the person that no hook announced."""
         if self.stamp != current_stamp():
             return False
-        if not (self.log and hook.protocol.speech):
+        if not (self.log and hook.protocol.watch_log):
             return True
         try:
             with open(self.log, "rb") as log:

@@ -1,8 +1,10 @@
-"""Some agents tell a hook what a call does, but not its id."""
+"""What hooks and the readers of logs must agree on about a call."""
 
 import zlib
 
+STOPPED = "The sessions guard stopped this step:"  # How the guard's reason begins.
+
 
 def nickname(subject: str) -> str:
-    """What such a call is known by instead. `subject` is its command line, or the path that it edits."""
+    """What a call is known by where hooks are not told its id. `subject` is its line or its paths."""
     return f"~{zlib.crc32(subject.encode(errors='replace')):08x}"

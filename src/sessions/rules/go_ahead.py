@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from sessions.effects.paths import is_within
 from sessions.language.consent import is_go_ahead, is_question
+from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind
 from sessions.rules.verdict import Breach
 
@@ -15,7 +16,8 @@ class Stop(NamedTuple):
     rule: str
     path: str  # Empty where the rule is about a command.
     call: str
-    after: int  # How many prompts and answers had come before it.
+    after: int  # The last step that the log showed then.
+    unlogged: str  # The fingerprint of the prompt that it served, if the log lacked that.
     approved: bool = False  # In the agent's own dialog.
 
     def covers(self, breach: Breach) -> bool:
@@ -24,10 +26,17 @@ class Stop(NamedTuple):
         return self.rule == breach.rule.id and same_place
 
 
+def fingerprint(prompt: Event) -> str:
+    return nickname("".join(prompt.text.split())[:80])
+
+
 def is_let_through(stop: Stop, words: Sequence[Event]) -> bool:
     """`words` are all the person's prompts and answers. A go-ahead lasts until the next prompt."""
+    since = [event for event in words if event.step > stop.after]
+    if since and fingerprint(since[0]) == stop.unlogged:
+        del since[0]
     granted = stop.approved
-    for event in words[stop.after :]:
+    for event in since:
         if granted:
             # To say yes twice is not to take it back.
             if event.kind is Kind.PROMPT and not is_go_ahead(event.text):

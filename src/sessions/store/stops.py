@@ -9,7 +9,8 @@ from sessions.model.calls import nickname
 from sessions.model.events import Event
 from sessions.store.history import History
 
-Outcome = Literal["stopped", "allowed"]
+# A call that was asked about and then ran had the person's leave, as had one that was allowed.
+Outcome = Literal["denied", "asked", "allowed"]
 
 
 def record(
@@ -23,7 +24,7 @@ def record(
 
 def times_enforced(history: History) -> Counter[str]:
     """By the rule's id."""
-    rows = history.database.rows("SELECT rule FROM stops WHERE outcome = 'stopped'")
+    rows = history.database.rows("SELECT rule FROM stops WHERE outcome != 'allowed'")
     return Counter(rule for (rule,) in rows)
 
 
@@ -31,7 +32,7 @@ class Permits:
     """The calls of a session and its subagents that the person let through."""
 
     def __init__(self, history: History, session: int) -> None:
-        sql = "SELECT call, rule FROM stops WHERE session = ? AND outcome = 'allowed'"
+        sql = "SELECT call, rule FROM stops WHERE session = ? AND outcome != 'denied'"
         self._rows = history.database.rows(sql, session)
 
     def rules_for(self, event: Event) -> set[str]:

@@ -1,7 +1,11 @@
-"""Add an obligation to a session, or to every session of this project. `sessions dismiss` takes it away.
+"""Add an obligation to a session, to every session of this project, or everywhere.
+
+With hooks, a step that surely breaks a pin is denied, and each new session is told the pins of
+its project. `sessions rules` lists and removes them.
 
 examples:
   sessions pin "Never edit migrations/" --project
+  sessions pin "Never force-push" --everywhere
   sessions pin "The suite passes" --check "pytest -q"
   sessions pin "19 test files" --files "tests/test_*.py" --count 19 --session 01a2d7
 """
@@ -11,7 +15,7 @@ import os
 
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
-from sessions.ledger.corrections import pin
+from sessions.ledger.corrections import EVERYWHERE, pin
 from sessions.model.session import Session
 from sessions.projects import project_of
 from sessions.store.history import History
@@ -36,6 +40,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
     scope.add_argument(
         "--project", action="store_true", help="every session of the project in this folder"
     )
+    scope.add_argument("--everywhere", action="store_true", help="every session of every project")
     arguments.add_json(parser)
 
 
@@ -52,14 +57,18 @@ def parse(
 
 def run(args: argparse.Namespace) -> int:
     scope: Session | str
-    history, scope = (
-        (History(), project_of(os.getcwd())) if args.project else open_session(args.session)
-    )
+    if args.project or args.everywhere:
+        history = History()
+        scope = EVERYWHERE if args.everywhere else project_of(os.getcwd())
+    else:
+        history, scope = open_session(args.session)
     text = args.text if args.text is not None else _described(args)
     pin_id = pin(history, scope, text, check=args.check, files=args.files, count=args.count)
     where = {"project": scope} if isinstance(scope, str) else {"session": scope.id}
     if args.json:
         terminal.print_json({"id": pin_id, "text": text, **where})
+    elif args.everywhere:
+        print(terminal.paint(f"Pinned {pin_id} everywhere: {text}"))
     else:
         [(kind, name)] = where.items()
         print(terminal.paint(f"Pinned {pin_id} to {kind} {name}: {text}"))
