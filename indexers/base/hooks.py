@@ -249,7 +249,9 @@ def _prompt(prompt: Any) -> str:
 
 def patch_in(arguments: Any) -> str:
     """The `*** Begin Patch` text that a call takes, if it takes one."""
-    texts = _strings(arguments, _PATCH_ARGUMENTS) if isinstance(arguments, dict) else [str(arguments)]
+    texts = (
+        _strings(arguments, _PATCH_ARGUMENTS) if isinstance(arguments, dict) else [str(arguments)]
+    )
     return next((text for text in texts if text.lstrip().startswith("*** Begin Patch")), "")
 
 

@@ -5,7 +5,15 @@ import os
 from collections.abc import Mapping
 from typing import Any
 
-from sessions.indexers.base.hooks import TIMEOUT_SECONDS, Answer, Command, HookEvent, Hooks, Moment, Payload
+from sessions.indexers.base.hooks import (
+    TIMEOUT_SECONDS,
+    Answer,
+    Command,
+    HookEvent,
+    Hooks,
+    Moment,
+    Payload,
+)
 from sessions.indexers.base.scan import Home
 from sessions.indexers.gemini import root
 

@@ -194,7 +194,9 @@ def test_a_rule_that_came_with_a_handoff_is_guarded(agent, cli, hook, shop):
         ("codebuddy", "PreToolUse", "Bash", "ask"),
     ],
 )
-def test_an_agent_that_cannot_ask_is_denied_and_told_to_ask(hook, shop, name, event, tool, decision):
+def test_an_agent_that_cannot_ask_is_denied_and_told_to_ask(
+    hook, shop, name, event, tool, decision
+):
     hook("BeforeAgent" if name == "gemini" else "UserPromptSubmit", agent=name, prompt=REQUEST)
 
     done = hook(event, agent=name, tool_name=tool, tool_input={"command": DELETION})

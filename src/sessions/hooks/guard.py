@@ -3,14 +3,9 @@
 Only a call that seems to break one is judged by the ledger, in `guard_verdict`.
 """
 
-import json
-import os
 import time
-from typing import NamedTuple
 
-from sessions import __version__, settings
-from sessions.effects.bans import Ban
-from sessions.hooks import traces
+from sessions import settings
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans
 from sessions.hooks.time_limit import LIMIT_SECONDS

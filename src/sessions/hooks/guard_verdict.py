@@ -5,7 +5,6 @@ import os
 from typing import NamedTuple
 
 from sessions import settings
-from sessions.projects import is_excluded
 from sessions.hooks.guard import ASKED
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans, current_stamp
@@ -17,6 +16,7 @@ from sessions.model import marker
 from sessions.model.calls import nickname
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
+from sessions.projects import is_excluded
 from sessions.rules.go_ahead import Stop, fingerprint, is_let_through
 from sessions.rules.in_force import RulesInForce, rules_in_force
 from sessions.rules.verdict import Breach, breaches, reason
@@ -113,7 +113,9 @@ def take_approval(hook: Hook) -> None:
     asked = hook.flag(ASKED)
     asked.set("".join(f"{other}\n" for other in asked.text().split() if other != call))
     known = _stops(hook)
-    _save_stops(hook, [stop._replace(approved=stop.approved or stop.call == call) for stop in known])
+    _save_stops(
+        hook, [stop._replace(approved=stop.approved or stop.call == call) for stop in known]
+    )
 
 
 def _stop(now: Situation, breach: Breach, call: str) -> Stop:

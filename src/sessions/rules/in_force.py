@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from sessions.effects.bans import Ban
 from sessions.effects.violations import KnownPaths
+from sessions.ledger.cache import Stamps
 from sessions.ledger.corrections import PIN, AllCorrections, Corrections
 from sessions.ledger.fold import Fold
 from sessions.ledger.inputs import Inputs, LedgerInputs, Member
 from sessions.ledger.load import fold_so_far
-from sessions.ledger.cache import Stamps
 from sessions.ledger.obligations.breaches import binding_bans
 from sessions.ledger.obligations.goals import take_prompt
 from sessions.ledger.obligations.state import TrackedObligation

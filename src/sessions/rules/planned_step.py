@@ -47,7 +47,9 @@ class PlannedStep:
 def _view(event: Event, root: str, known: KnownPaths) -> tuple[Effects, KnownPaths]:
     effects = effects_of(event, root, planned=True)
     changes = [exact for change in effects.changes for exact in _expanded(change, root)]
-    on_disk = {change.path for change in changes if os.path.lexists(os.path.join(root, change.path))}
+    on_disk = {
+        change.path for change in changes if os.path.lexists(os.path.join(root, change.path))
+    }
     return effects._replace(changes=changes), known._replace(existing={*known.existing, *on_disk})
 
 

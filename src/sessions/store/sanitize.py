@@ -9,10 +9,12 @@ from msgspec import msgpack
 from sessions.indexers.base.records import pack
 from sessions.masking import mask_all, may_hold_secret
 from sessions.model.batch import Amend, Batch, Change, Problem, Update
-from sessions.model.events import Event, Kind
+from sessions.model.calls import STOPPED
+from sessions.model.events import Event, Kind, Status
 from sessions.model.session import SessionInfo
 
 MAX_TEXT_CHARS = 1 << 20
+_REASON_CHARS = 300
 _EVENT = msgpack.Decoder(Event)
 
 T = TypeVar("T", Event, SessionInfo)
@@ -40,6 +42,7 @@ def screen_changes(changes: list[Change], problems: dict[str, Problem]) -> Itera
         elif isinstance(change, Amend):
             amended = _checked(Event(change.key, Kind.TOOL, **_content(change)), problems)
             event = _clipped(amended)
+            _mark_if_stopped(event)
             yield Amend(
                 change.key,
                 change.fields | {name: getattr(event, name) for name in _content(change)},
@@ -60,7 +63,14 @@ def _screen_event(event: Event, problems: dict[str, Problem]) -> Event:
         event = _checked(event, problems)
     if len(packed) > MAX_TEXT_CHARS:
         event = _clipped(event)
+    _mark_if_stopped(event)
     return event
+
+
+def _mark_if_stopped(event: Event) -> None:
+    """Some agents log a call that our guard stopped as one that failed."""
+    if event.failed and not event.exit_code and STOPPED in event.output[:_REASON_CHARS]:
+        event.status = Status.REFUSED
 
 
 def mask_packed(packed: bytes) -> bytes:

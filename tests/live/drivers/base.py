@@ -5,6 +5,7 @@ import subprocess
 from contextlib import contextmanager
 from dataclasses import replace
 
+from sessions import folders
 from tests.live.limits import Refusal
 from tests.live.model import Call, Model, Reply
 from tests.live.steps import Delegate, Overflow, Say, Use
@@ -47,7 +48,11 @@ class Driver:
         """Why the agent calls the model: main, subagent, compact or title."""
         raise NotImplementedError
 
-    def install_hooks(self, *options):
+    def install_hooks(self, *options, guard=False):
+        """Without the guard unless it is asked for, since the story's model breaks its rules."""
+        if not guard:
+            folders.config_file().parent.mkdir(parents=True, exist_ok=True)
+            folders.config_file().write_text("guard = false\n")
         self.run("sessions", "hooks", "install", "--agent", self.name, "--yes", *options)
 
     def open(self, terminal):

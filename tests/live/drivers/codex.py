@@ -72,9 +72,9 @@ class Codex(Driver):
             self._greet(server)
             self.session = server.call("thread/fork", threadId=self.session)["thread"]["id"]
 
-    def install_hooks(self, *options):
+    def install_hooks(self, *options, guard=False):
         """Also stores what Codex stores when the person has reviewed them."""
-        super().install_hooks(*options)
+        super().install_hooks(*options, guard=guard)
         with self.rpc("codex", "app-server") as server:
             self._greet(server)
             [listing] = server.call("hooks/list", cwds=[str(self.project)])["data"]
