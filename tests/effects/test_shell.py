@@ -194,7 +194,7 @@ def test_any_line_can_be_read(parts, joint):
     line = joint.join(parts)
     runs = read_runs(line)
     assert all(earlier < index for index, each in enumerate(runs) for earlier in each.needs)
-    assert all(each.step == 1 for each in proof_of(run(line, line, 1)).evidence)
+    assert all(each.step == 1 for each in proof_of(run(line, line, 1)).runs)
 
 
 @settings(max_examples=200, deadline=None)

@@ -26,7 +26,7 @@ def test_checks_are_recognised(kind):
 
 
 def only(*events, **settings):
-    [evidence] = proof_of(*events, **settings).evidence
+    [evidence] = proof_of(*events, **settings).runs
     return evidence
 
 
@@ -146,7 +146,7 @@ def test_outcomes(event, outcome):
     ],
 )
 def test_each_check_of_a_line_has_its_own_outcome(event, expected):
-    assert [each.outcome for each in proof_of(event).evidence] == expected
+    assert [each.outcome for each in proof_of(event).runs] == expected
 
 
 NODE_REPORT = """▶ cart
@@ -246,7 +246,7 @@ def test_checks_hidden_in_hooks_scripts_and_tools():
     assert (
         proof_of(
             run("cat old.log", PASSED), run("git commit -m x", "[main 1a2b3c] x, 1 file changed")
-        ).evidence
+        ).runs
         == []
     )
 

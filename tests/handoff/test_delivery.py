@@ -157,7 +157,7 @@ def test_an_unfinished_request_survives_a_session_in_which_nothing_happened(cli,
 
     packet = cli("handoff", native(cli, "s1", "claude")["id"], "--print").out
 
-    assert "- Also rename the basket to cart. (step 10 of s1; not finished)" in packet
+    assert "Also rename the basket to cart." in packet.partition("## Constraints")[0]
 
 
 def test_an_agent_without_a_native_form_is_refused(cli, shop):

@@ -198,7 +198,7 @@ def test_points_to_rule_files_that_the_target_will_not_load(home):
     assert not section(build_packet(history, session, "claude"), "rule files")
 
 
-def test_a_skill_comes_with_its_path_and_rules():
+def test_a_skill_comes_by_its_path():
     skill = Event(
         "",
         Kind.SKILL,
@@ -209,7 +209,7 @@ def test_a_skill_comes_with_its_path_and_rules():
     found = section(packet_of([prompt("Release version 2."), skill]), "skills")
 
     assert "/skills/release/SKILL.md" in found
-    assert "Never tag a dirty tree." in found
+    assert "Never tag a dirty tree." not in found
 
 
 def test_rewound_steps_are_told_until_the_rewind_is_undone():

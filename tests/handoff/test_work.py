@@ -175,13 +175,14 @@ def test_a_superseded_check_is_dropped():
     assert "test_save10" not in packet.text
 
 
-def test_a_rule_from_a_file_comes_with_its_line_and_heading():
+def test_a_file_of_rules_comes_by_its_path():
     text = "# Forms\n\nFill in the tax form with test data. Do not submit.\n"
     instructions = Event("", Kind.INSTRUCTIONS, text, path="/nowhere/shop/CLAUDE.md")
 
     told = section(packet_of(instructions, prompt("Fix the cart.")), "skills")
 
-    assert "Fill in the tax form with test data. Do not submit. (CLAUDE.md, under “Forms”)" in told
+    assert "/nowhere/shop/CLAUDE.md" in told
+    assert "Do not submit" not in told
 
 
 def test_restoration_has_the_turn_in_hand_and_no_finished_one():

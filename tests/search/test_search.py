@@ -169,7 +169,7 @@ def test_completes_filters(corpus):
     searcher = Searcher(History())
     assert searcher.completions("x pro") == ["x project:"]
     assert searcher.completions("x project:s") == ["x project:shop"]
-    assert searcher.completions("has:f") == ["has:false-claim", "has:failing-check"]
+    assert searcher.completions("has:fa") == ["has:false-claim", "has:failing-check"]
 
 
 SYNTAX = [

@@ -8,7 +8,7 @@ from sessions.audit.figures import Figures, Latency, Share, Trace, total
 from sessions.audit.step_figures import Walk
 from sessions.costs.report import UNKNOWN_MODEL, session_cost
 from sessions.ledger.load import load_ledger
-from sessions.model.ledger import ALARMS, Claim, CompactionResult, Obligation
+from sessions.model.ledger import UNBACKED, Claim, CompactionResult, Obligation
 from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.project_groups import ProjectGroups
@@ -140,7 +140,7 @@ def _fate(session: Session, item: Obligation, compactions: list[CompactionResult
 def _false(session: Session, claims: Iterable[Claim]) -> Share:
     share = Share()
     for claim in claims:
-        if claim.verdict in ALARMS:
+        if claim.verdict in UNBACKED:
             text = f"{claim.verdict}: {one_line(claim.text, 80)} ({claim.reason})"
             share.add(Share(count=1, of=1, steps=[Trace(session.id, claim.step, text)]))
         else:

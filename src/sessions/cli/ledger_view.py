@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from sessions.cli import terminal
 from sessions.cli.listing import fitted
 from sessions.cli.terminal import Style, paint
-from sessions.model.ledger import ALARMS, CompactionResult, Ledger, Obligation
+from sessions.model.ledger import UNBACKED, CompactionResult, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.summary import relative
 from sessions.model.text import one_line, rounded
@@ -123,7 +123,7 @@ def _claims(ledger: Ledger, everything: bool) -> list[str]:
         [
             row
             for row, each in zip(rows, ledger.claims, strict=True)
-            if everything or each.verdict in ALARMS
+            if everything or each.verdict in UNBACKED
         ],
     )
 

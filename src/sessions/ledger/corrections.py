@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from sessions.errors import SessionsError
 from sessions.ledger import corrections_stamp
-from sessions.model.ledger import Ledger, Obligation
+from sessions.ledger.amendments import Amendment, all_amendments
+from sessions.model.ledger import Finding, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import printable
 from sessions.store.history import History
@@ -34,24 +35,43 @@ class Dismissal(NamedTuple):
 class Corrections(NamedTuple):
     pins: list[Pin]
     dismissals: list[Dismissal]
+    amendments: list[Amendment]
 
-    def strike(self, ledger: Ledger) -> None:
-        """Mark what was dismissed. Across a project, where ids differ, the same words count."""
-        ids = {each.obligation for each in self.dismissals}
-        texts = {each.text for each in self.dismissals if each.project_wide}
-        struck = set()
-        for obligation in ledger.obligations if ids else ():
-            if obligation.id in ids or (obligation.text in texts and obligation.source != PIN):
-                obligation.status = "dismissed"
-                obligation.reason = ""
-                obligation.decided_at = None
-                obligation.broken_at = None
-                obligation.suspects = []
-                obligation.not_given = []
-                struck.add(obligation.id)
-        for boundary in ledger.compactions if struck else ():
+    def apply(self, ledger: Ledger) -> None:
+        for amendment in self.amendments:
+            amendment.apply(ledger)
+        if self.dismissals or self.amendments:
+            self._strike(ledger)
+
+    def is_dismissed(self, entry: Obligation) -> bool:
+        """Across a project, where ids differ, the same words count."""
+        return any(
+            dismissal.obligation == entry.id
+            or (dismissal.project_wide and dismissal.text == entry.text and entry.source != PIN)
+            for dismissal in self.dismissals
+        )
+
+    def _strike(self, ledger: Ledger) -> None:
+        struck = {entry.id for entry in ledger.obligations if self.is_dismissed(entry)}
+        for entry in ledger.obligations:
+            if entry.id in struck:
+                entry.status = "dismissed"
+                entry.reason = ""
+                entry.decided_at = entry.broken_at = None
+                entry.suspects = []
+                entry.not_given = []
+        for boundary in ledger.compactions:
             for fate in (boundary.kept, boundary.dropped, boundary.unknown, boundary.restored):
-                fate[:] = [each for each in fate if each not in struck]
+                fate[:] = [entry_id for entry_id in fate if entry_id not in struck]
+        over = struck | {entry.id for entry in ledger.obligations if entry.status == "met"}
+        dismissed = {dismissal.obligation for dismissal in self.dismissals}
+        ledger.dismissed = [finding for finding in ledger.findings if finding.id in dismissed]
+        ledger.findings = [
+            finding
+            for finding in ledger.findings
+            if finding.id not in dismissed
+            and not (finding.obligations and over.issuperset(finding.obligations))
+        ]
 
 
 class AllCorrections:
@@ -60,21 +80,22 @@ class AllCorrections:
     def __init__(self, history: History) -> None:
         rows = history.database.rows
         self._pins = rows(
-            "SELECT session, project, id, text, command, files, count, created FROM pins ORDER BY rowid"
+            """SELECT session, project, id, text, command, files, count, created FROM pins
+            ORDER BY rowid"""
         )
         self._dismissals = rows(
             "SELECT session, project, obligation, text, session IS NULL FROM dismissals"
         )
+        self._amendments = all_amendments(history)
 
     def of(self, number: int, project: str) -> Corrections:
         scopes = (project, EVERYWHERE)
+        pins = (row for row in self._pins if row[0] == number or row[1] in scopes)
+        dismissals = (row for row in self._dismissals if row[0] == number or row[1] in scopes)
         return Corrections(
-            [Pin(*row[2:]) for row in self._pins if row[0] == number or row[1] in scopes],
-            [
-                Dismissal(*row[2:])
-                for row in self._dismissals
-                if row[0] == number or row[1] in scopes
-            ],
+            pins=[Pin(*row[2:]) for row in pins],
+            dismissals=[Dismissal(*row[2:]) for row in dismissals],
+            amendments=self._amendments.get(number, []),
         )
 
 
@@ -126,8 +147,8 @@ def unpin(history: History, pin_id: str) -> None:
         history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
 
 
-def dismiss(history: History, scope: Session | str, obligation: Obligation) -> None:
-    """Strike an obligation from a session, or from every session of the project in the folder `scope`."""
+def dismiss(history: History, scope: Session | str, obligation: Obligation | Finding) -> None:
+    """Strike it from a session, or from every session of the project in the folder `scope`."""
     with history.database:
         history.database.execute(
             "INSERT INTO dismissals VALUES (?, ?, ?, ?, ?)",
@@ -135,7 +156,7 @@ def dismiss(history: History, scope: Session | str, obligation: Obligation) -> N
         )
 
 
-def reinstate(history: History, scope: Session | str, obligation: Obligation) -> None:
+def reinstate(history: History, scope: Session | str, obligation: Obligation | Finding) -> None:
     """Take back whatever dismissed an obligation there."""
     session, project = (None, scope) if isinstance(scope, str) else (scope.number, scope.project)
     with history.database:
@@ -155,12 +176,13 @@ def project_pin(history: History, pin_id: str) -> tuple[str, Obligation] | None:
     return None
 
 
-def find_obligation(ledger: Ledger, prefix: str) -> Obligation | None:
-    found = [each for each in ledger.obligations if prefix and each.id.startswith(prefix.lower())]
+def find_entry(ledger: Ledger, prefix: str) -> Obligation | Finding | None:
+    """The obligation or finding whose id starts so."""
+    entries: list[Obligation | Finding] = [*ledger.obligations, *ledger.findings, *ledger.dismissed]
+    found = [entry for entry in entries if prefix and entry.id.startswith(prefix.lower())]
     if len(found) > 1:
-        raise SessionsError(
-            f"{prefix} could be {' or '.join(each.id for each in found[:5])}. Type more of the id."
-        )
+        ids = " or ".join(entry.id for entry in found[:5])
+        raise SessionsError(f"{prefix} could be {ids}. Type more of the id.")
     return found[0] if found else None
 
 

@@ -2,14 +2,25 @@
 
 from collections.abc import Callable, Iterator
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from sessions import settings
 from sessions.effects import paths
 from sessions.effects.step import Effects
 from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.findings.context import Deed
+from sessions.ledger.findings.state import FindingState
 from sessions.ledger.inputs import Inputs
-from sessions.ledger.obligations import breaches, compactions, constraints, goals, rule_files, todos
+from sessions.ledger.obligations import (
+    breaches,
+    compactions,
+    constraints,
+    expiry,
+    goals,
+    prompts,
+    rule_files,
+    todos,
+)
 from sessions.ledger.obligations.inheritance import inherit
 from sessions.ledger.obligations.state import ObligationState
 from sessions.ledger.subagents import MergeState, SubagentMerger
@@ -23,8 +34,8 @@ from sessions.store.stops import Permits
 LoadLedger = Callable[[int, int | None], Ledger]  # Another session's, by its number, as of a step.
 
 _DEEDS = frozenset({Kind.COMMAND, Kind.EDIT, Kind.READ})
-_MOVES = _DEEDS | {Kind.TOOL, Kind.SUBAGENT, Kind.THINKING, Kind.REPLY}
-_CLOSING_CHARS = 300
+_MOVES = _DEEDS | {Kind.TOOL, Kind.QUESTION, Kind.SUBAGENT, Kind.THINKING, Kind.REPLY}
+_NOT_DONE = (Status.ERROR, Status.REFUSED)
 
 
 class Fold(Struct):
@@ -34,6 +45,7 @@ class Fold(Struct):
     step: int = 0
     line: int | None = None
     book: ObligationState = field(default_factory=ObligationState)
+    findings: FindingState = field(default_factory=FindingState)
     merge: MergeState = field(default_factory=MergeState)
 
 
@@ -46,26 +58,21 @@ class Folder:
         self._history = history
         self._own = inputs.own
         self._load = load
-        self.fold = fold or Fold(
-            EvidenceState(
-                inputs.own.cwd, [(each.pattern, each.about) for each in settings.load().checks]
-            )
-        )
+        self.fold = fold or _begin(inputs)
         self._book = self.fold.book
         self._proof = self.fold.proof
         self._permits = Permits(history, inputs.own.number)
+        self._findings = self.fold.findings
         self._merger = SubagentMerger(history, inputs.subagents, self.fold.merge)
         self._events: Iterator[Event] = history.events(inputs.own.number, self.fold.step + 1)
-        for pin in () if fold else inputs.corrections.pins:
-            constraints.take_pin(self._book, self._proof, pin)
 
     def advance(self, last: int) -> None:
         fold = self.fold
         while fold.step < last and (event := next(self._events, None)):
             if self._merger.is_due(event):
                 self._take_delegated(event)
-            if event.child:
-                self._merger.begin_child(event)
+            if event.child and not self._merger.begin_child(event):
+                event.child = ""  # Its log is missing, so what it did is not known.
             if event.step == 1 and self._own.relation == "fork" and not event.inherited:
                 self._take_over_from_parent(event)
             self._take(event)
@@ -84,96 +91,123 @@ class Folder:
         book = self._book
         proof = self._proof
         if book.unjudged:
-            compactions.judge_boundary(
-                book, self._history, self._own.number, self._end_of_boundary()
-            )
+            self._judge_compaction()
+        prompts.check_answer(book.turn)
+        expiry.end_what_is_over(book, proof)
         goals.settle(book, proof)
-        goals.end_what_is_over(book)
         return Ledger(
             step=self.fold.step,
             phase=goals.phase(book, proof),
             request="" if book.turn.answered else book.turn.request,
             obligations=book.obligations(),
-            evidence=proof.evidence,
+            evidence=proof.runs,
             claims=proof.claims,
             compactions=book.boundaries,
             risks=proof.risks,
             files=list(proof.files.values()),
+            findings=self._findings.finish(book, proof),
         )
 
     def _take(self, event: Event) -> None:
         book = self._book
         kind = event.kind
         if book.unjudged and (kind in _MOVES or kind is Kind.COMPACTION):
-            compactions.judge_boundary(
-                book, self._history, self._own.number, self._end_of_boundary()
-            )
-        effects = self._proof.take(event)
-        if kind in _DEEDS:
-            self._take_deed(event, effects)  # Even from an undone turn: its edits stay on disk.
+            self._judge_compaction()
+        if kind in _DEEDS or kind is Kind.TOOL:
+            self._take_deed(event)  # Even from an undone turn: its edits stay on disk.
+        else:
+            self._proof.take(event)
         if event.undone:
             return
         if kind is Kind.REPLY:
-            turn = book.turn
-            turn.answered = True
-            turn.answered_at = event.step
-            turn.closing_words = event.text[-_CLOSING_CHARS:]
+            book.turn.answered = True
+            book.turn.reply = event
+            self._findings.take_reply(event, self._proof)
         elif kind in _MOVES:
-            book.turn.answered &= event.by_user or kind is Kind.THINKING
+            if kind is not Kind.THINKING and event.by_agent:
+                book.turn.answered = False
             if kind is Kind.SUBAGENT and event.status is not Status.REFUSED:
                 compactions.note_delegation(book, self._history, event)
         else:
+            self._findings.take_other(event, book)
             self._take_words(event)
 
-    def _take_deed(self, event: Event, effects: Effects, actor: str = "") -> None:
+    def _take_deed(self, event: Event, spawned_at: int | None = None) -> None:
+        """A subagent's deed has `spawned_at`, the step that began that subagent."""
+        book = self._book
+        proof = self._proof
+        runs_before = len(proof.records.all)
+        effects = proof.take(event, delegated=spawned_at is not None)
+        deed = Deed(event, effects, proof.records.all[runs_before:], proof.code_changes)
+        if spawned_at is None:
+            self._judge_deed(event, effects, actor="")
+        else:
+            step = spawned_at if spawned_at > book.turn.step else event.step
+            self._judge_deed(structs.replace(event, step=step), effects, actor="a subagent ")
+        self._findings.take_deed(deed, book, proof)
+
+    def _judge_deed(self, event: Event, effects: Effects, actor: str) -> None:
         book = self._book
         root = self._proof.root
-        if book.banning and not event.by_user:
+        if event.kind is Kind.TOOL:
+            return
+        if book.banning and event.by_agent:
             permitted = self._permits.rules_for(event)
-            breaches.check_step(book, event, effects, self._proof, actor, permitted)
+            breaches.check_step(book, event, effects, self._proof, actor=actor, permitted=permitted)
+            self._findings.rules.note_breaches(event, book)
         if effects.changes:
             book.note_files(effects.changes)
             book.turn.activity = "implementing"
+            book.turn.changed_files = True
             todos.note_changes(book, event, effects)
             rule_files.note_changes(book, event, effects)
         elif event.kind is Kind.READ:
             book.familiar.add(paths.locate(root, event.cwd, event.text))
-        if (
-            ".md" in event.text
-            and event.kind is not Kind.EDIT
-            and not (actor or event.undone or event.by_user)
-        ):
-            rule_files.take_read(book, event, effects, root, self._own.agent)
+        is_own_read = event.kind is not Kind.EDIT and not (actor or event.undone or event.by_user)
+        if is_own_read and ".md" in event.text:
+            rule_files.take_read(book, event, effects, root=root, agent=self._own.agent)
 
     def _take_words(self, event: Event) -> None:
         book = self._book
         proof = self._proof
         match event.kind:
             case Kind.PROMPT | Kind.TASK:
-                goals.take_prompt(book, proof, event, event.text)
+                self._take_prompt(event, event.text)
             case Kind.ANSWER:
-                goals.take_answer(book, proof, event)
+                prompts.take_answer(book, proof, event)
             case Kind.PLAN:
-                goals.take_plan(book, event)
-            case Kind.GOAL if event.status not in (Status.ERROR, Status.REFUSED):
-                goals.take_goal(book, proof, event)
-            case Kind.TODOS if event.status not in (Status.ERROR, Status.REFUSED):
+                prompts.take_plan(book, event)
+            case Kind.GOAL if event.status not in _NOT_DONE:
+                goals.take_goal_tool(book, proof, event)
+            case Kind.TODOS if event.status not in _NOT_DONE:
                 todos.take_list(book, event)
-            case Kind.SKILL if event.status not in (Status.ERROR, Status.REFUSED):
-                rule_files.take_skill(book, event, event.name, event.path, event.text)
+            case Kind.SKILL if event.status not in _NOT_DONE:
+                rule_files.take_skill(
+                    book, event, name=event.name, path=event.path, body=event.text
+                )
             case Kind.INSTRUCTIONS:
                 rule_files.take_instructions(book, event, proof.root)
             case Kind.COMPACTION:
+                prompts.check_answer(book.turn)
                 goals.settle(book, proof)
-                compactions.open_boundary(
-                    book, proof, event, {each.id for each in goals.over(book)}
-                )
+                over = {entry.id for entry in expiry.seemingly_over(book, proof)}
+                compactions.open_boundary(book, proof, event, over=over)
             case Kind.HANDOFF:
                 self._take_packet(event)
             case Kind.REWIND:
                 breaches.note_rewind(book, event)
             case Kind.NOTICE:
-                goals.take_notice(book, event)
+                prompts.take_notice(book, event)
+
+    def _take_prompt(self, event: Event, text: str) -> None:
+        prompts.check_answer(self._book.turn)
+        if not prompts.is_housekeeping(text):
+            self._findings.take_prompt(structs.replace(event, text=text), self._book, self._proof)
+        prompts.take_prompt(self._book, self._proof, event, text=text)
+
+    def _judge_compaction(self) -> None:
+        last = self._end_of_boundary()
+        compactions.judge_boundary(self._book, self._history, self._own.number, last=last)
 
     def _take_packet(self, event: Event) -> None:
         origin = origin_of(self._history, event)
@@ -185,7 +219,7 @@ class Folder:
                 origin.session.id,
                 event,
             )
-            goals.take_prompt(self._book, self._proof, event, origin.note)
+            self._take_prompt(event, origin.note)
         elif self._book.boundaries and not self._book.unjudged:
             compactions.note_restored(self._book, event)
 
@@ -210,9 +244,7 @@ class Folder:
         for event, spawned_at in self._merger.before(following, self.fold.step):
             event.step = self.fold.step
             event.line = self.fold.line
-            effects = self._proof.take(event, delegated=True)
-            event.step = spawned_at if spawned_at > self._book.turn.step else event.step
-            self._take_deed(event, effects, "a subagent ")
+            self._take_deed(event, spawned_at)
 
     def _end_of_boundary(self) -> int:
         """The last step before the model's first move after the latest compaction, so far as the log has one."""
@@ -224,3 +256,11 @@ class Folder:
         ):
             step += 1
         return step
+
+
+def _begin(inputs: Inputs) -> Fold:
+    own_checks = [(check.pattern, check.about) for check in settings.load().checks]
+    fold = Fold(EvidenceState(inputs.own.cwd, own_checks))
+    for pin in inputs.corrections.pins:
+        constraints.take_pin(fold.book, fold.proof, pin)
+    return fold

@@ -11,7 +11,7 @@ from sessions.ledger.corrections import AllCorrections, Corrections
 from sessions.store.family import walk
 from sessions.store.history import History
 
-VERSION = 13  # Raise it when any part of the fold changes its state or its results.
+VERSION = 14  # Raise it when any part of the fold changes its state or its results.
 
 
 class Member(NamedTuple):
@@ -58,7 +58,8 @@ class LedgerInputs:
         family = [member for member, _ in walk(own, self._subagents)]
         corrections = self._corrections.of(number, own.project)
         recipe = _digest(self._rules, own.cwd, own.parent, own.relation, corrections.pins)
-        stamp = _digest(recipe, [member.revision for member in family], corrections.dismissals)
+        revisions = [member.revision for member in family]
+        stamp = _digest(recipe, revisions, corrections.dismissals, corrections.amendments)
         return Inputs(own, family[1:], corrections, Stamps(stamp, recipe, own.revision))
 
     def _subagents(self, member: Member) -> list[Member]:

@@ -72,7 +72,7 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
         run.advance(step)
         states.append(Saved(step, recent, pack(msgpack.encode(run.fold))))
     ledger = run.finish(last)
-    inputs.corrections.strike(ledger)
+    inputs.corrections.apply(ledger)
     if whole:
         cache.store(
             number,

@@ -1,4 +1,4 @@
-"""Weaves the runs and edits of a session's subagents into its own steps, in the order in which they happened."""
+"""Merges the runs and edits of subagents into their parent's steps, in the order of time."""
 
 import heapq
 import math
@@ -12,7 +12,7 @@ from sessions.store.history import History
 
 
 class SubagentProgress(Struct):
-    """How far one subagent has been woven in."""
+    """How far one subagent has been merged in."""
 
     revision: int
     spawned_at: int  # The parent's step.
@@ -25,12 +25,12 @@ class MergeState(Struct):
 
     clock: float = 0  # The latest time among the parent's events.
     named: set[str] = set()  # The ids of the children that its steps have named.
-    strands: dict[int, SubagentProgress] = {}
+    progress: dict[int, SubagentProgress] = {}
 
     def holds_for(self, subagents: list[Member]) -> bool:
         """False if a subagent that had begun by then has since changed, appeared or gone."""
         begun = {each.number: each.revision for each in subagents if self.has_begun(each)}
-        return begun == {number: strand.revision for number, strand in self.strands.items()}
+        return begun == {number: progress.revision for number, progress in self.progress.items()}
 
     def has_begun(self, subagent: Member) -> bool:
         return subagent.id in self.named or subagent.started < self.clock
@@ -39,51 +39,53 @@ class MergeState(Struct):
 class SubagentMerger:
     def __init__(self, history: History, subagents: list[Member], merge: MergeState) -> None:
         self._history = history
-        self._weave = merge
-        self._waiting = [each for each in subagents if each.number not in merge.strands]
-        self._waiting.sort(key=lambda each: each.started, reverse=True)
+        self._state = merge
+        self._waiting = [member for member in subagents if member.number not in merge.progress]
+        self._waiting.sort(key=lambda member: member.started, reverse=True)
+        self._ids = {subagent.id for subagent in subagents}
         self._queue: list[tuple[float, int, Event, Iterator[Event]]] = []
         for subagent in subagents:
-            if (strand := merge.strands.get(subagent.number)) and not strand.ended:
-                self._advance(subagent.number, self._work(subagent, strand.next_step))
+            if (progress := merge.progress.get(subagent.number)) and not progress.ended:
+                self._advance(subagent.number, self._work(subagent, progress.next_step))
 
-    def begin_child(self, event: Event) -> None:
-        """Take in a step of the parent that names a child."""
-        self._weave.named.add(event.child)
-        for subagent in [each for each in self._waiting if each.id == event.child]:
+    def begin_child(self, event: Event) -> bool:
+        """Take in a step of the parent that names a child. False if we have no such child."""
+        self._state.named.add(event.child)
+        for subagent in [member for member in self._waiting if member.id == event.child]:
             self._waiting.remove(subagent)
             self._begin(subagent, event.step)
+        return event.child in self._ids
 
     def is_due(self, following: Event | None) -> bool:
         """Move the clock on to the parent's next event, if any, and say whether a subagent may have acted by then."""
-        self._weave.clock = max(
-            self._weave.clock, math.inf if following is None else following.time or 0
+        self._state.clock = max(
+            self._state.clock, math.inf if following is None else following.time or 0
         )
         return bool(
-            self._queue or (self._waiting and self._waiting[-1].started < self._weave.clock)
+            self._queue or (self._waiting and self._waiting[-1].started < self._state.clock)
         )
 
     def before(self, following: Event | None, step: int) -> Iterator[tuple[Event, int]]:
         """What subagents did between `step` and the event that follows it, each with the step that spawned it."""
         moment = math.inf if following is None else following.time
-        while self._waiting and self._waiting[-1].started < self._weave.clock:
+        while self._waiting and self._waiting[-1].started < self._state.clock:
             self._begin(self._waiting.pop(), step)
         while self._queue and (moment is None or self._queue[0][0] < moment):
             _, number, event, rest = heapq.heappop(self._queue)
             self._advance(number, rest)
-            yield event, self._weave.strands[number].spawned_at
+            yield event, self._state.progress[number].spawned_at
 
     def _begin(self, subagent: Member, step: int) -> None:
-        self._weave.strands[subagent.number] = SubagentProgress(subagent.revision, step)
+        self._state.progress[subagent.number] = SubagentProgress(subagent.revision, step)
         self._advance(subagent.number, self._work(subagent, 1))
 
     def _advance(self, number: int, events: Iterator[Event]) -> None:
-        strand = self._weave.strands[number]
+        progress = self._state.progress[number]
         if event := next(events, None):
-            strand.next_step = event.step
+            progress.next_step = event.step
             heapq.heappush(self._queue, (event.time or 0, number, event, events))
         else:
-            strand.ended = True
+            progress.ended = True
 
     def _work(self, subagent: Member, first: int) -> Iterator[Event]:
         for event in self._history.events(subagent.number, first):

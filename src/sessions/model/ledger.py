@@ -1,5 +1,6 @@
 """The ledger's entries. Their fields are the JSON of `sessions ledger`."""
 
+from collections import Counter
 from typing import Literal
 
 from msgspec import Struct
@@ -27,7 +28,9 @@ FindingKind = Literal[
     "unchecked",  # Files changed since the last check.
 ]
 
-ALARMS: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
+LEVELS: tuple[Level, ...] = ("alarm", "warning", "note")
+# The verdicts on claims that the evidence does not back. Only some of those are findings.
+UNBACKED: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
 
 
 class Obligation(Struct, kw_only=True):
@@ -60,6 +63,11 @@ class Obligation(Struct, kw_only=True):
         return self.status in ("open", "broken")
 
     @property
+    def is_checkable(self) -> bool:
+        """Whether it is a criterion that a check decides."""
+        return self.kind == "acceptance" and bool(self.check or self.about)
+
+    @property
     def was_broken(self) -> bool:
         """A skill's end does not excuse a breach of its rules. The person's lifting of a rule does."""
         ended_broken = (
@@ -80,6 +88,7 @@ class Evidence(Struct, kw_only=True):
     where: str = ""  # A folder, container or host other than the session's own folder.
     folder: str = ""  # Where it ran, relative to the session's folder.
     stale_at: int | None = None  # The first later step that changed code.
+    retired_at: int | None = None  # For a failure: the later pass that is at least as broad.
 
 
 class Claim(Struct, kw_only=True):
@@ -133,16 +142,43 @@ class Finding(Struct, kw_only=True):
     line: int | None = None
     text: str  # One sentence that can be read alone.
     related: list[int] = []  # The steps that show it, such as the run that contradicts a claim.
+    obligations: list[str] = []  # The ids of those that it is about.
 
 
 class Badges(Struct, kw_only=True):
-    """A ledger in a few numbers, for lists."""
+    """A ledger in a few numbers, for lists. Notes are not counted."""
 
-    open: int = 0
-    broken: int = 0
-    false_claims: int = 0
-    dropped: int = 0
-    failing: int = 0
+    open: int = 0  # Todos and criteria.
+    alarms: int = 0
+    warnings: int = 0
+    kinds: dict[FindingKind, int] = {}  # The alarms and warnings, gravest first.
+    unchecked: bool = False  # Code changed after the last check.
+
+    @property
+    def broken(self) -> int:
+        return self.kinds.get("broken-rule", 0)
+
+    @property
+    def false_claims(self) -> int:
+        return self.kinds.get("false-claim", 0)
+
+    @property
+    def dropped(self) -> int:
+        return self.kinds.get("dropped", 0)
+
+    @property
+    def failing(self) -> int:
+        return self.kinds.get("failing-check", 0)
+
+    def has(self, name: str) -> bool:
+        """`name` is a kind of finding, a level, or "open-items"."""
+        others = {
+            "open-items": self.open,
+            "alarm": self.alarms,
+            "warning": self.warnings,
+            "unchecked": self.unchecked,
+        }
+        return bool(others.get(name, name in self.kinds))
 
 
 class Ledger(Struct, kw_only=True):
@@ -156,39 +192,32 @@ class Ledger(Struct, kw_only=True):
     risks: list[Risk] = []
     files: list[Touch] = []
     findings: list[Finding] = []  # In the order of their steps, without the dismissed ones.
+    dismissed: list[Finding] = []
 
     @property
     def goal(self) -> Obligation | None:
         """The latest goal, which may be met already."""
-        goals = (each for each in reversed(self.obligations) if each.kind == "goal")
+        goals = (entry for entry in reversed(self.obligations) if entry.kind == "goal")
         return next((goal for goal in goals if goal.status in ("open", "met")), None)
 
+    @property
+    def loud(self) -> list[Finding]:
+        """The alarms, and then the warnings."""
+        loud = (finding for finding in self.findings if finding.level != "note")
+        return sorted(loud, key=lambda finding: finding.level != "alarm")
+
+    @property
+    def open_items(self) -> list[Obligation]:
+        """The todos and criteria that are still owed."""
+        items = (entry for entry in self.obligations if entry.kind in ("todo", "acceptance"))
+        return [entry for entry in items if entry.status == "open"]
+
     def badges(self) -> Badges:
-        """Only what still matters at the end: rules in force, the last run of each check, and the latest claims."""
-        standing = {each.id for each in self.obligations if each.in_force}
-        lost = {
-            each
-            for boundary in self.compactions
-            for each in boundary.dropped
-            if each not in boundary.restored
-        }
-        runs = {
-            about: run
-            for run in self.evidence
-            for about in run.about
-            if run.outcome in ("passed", "failed")
-        }
-        claims = {
-            (claim.about, claim.text if claim.about == "file" else ""): claim
-            for claim in self.claims
-        }
+        levels = [finding.level for finding in self.findings]
         return Badges(
-            open=sum(
-                each.status == "open" and each.kind in ("todo", "acceptance")
-                for each in self.obligations
-            ),
-            broken=sum(each.was_broken for each in self.obligations),
-            false_claims=sum(claim.verdict in ALARMS for claim in claims.values()),
-            dropped=len(lost & standing),
-            failing=len({run.step for run in runs.values() if run.outcome == "failed"}),
+            open=len(self.open_items),
+            alarms=levels.count("alarm"),
+            warnings=levels.count("warning"),
+            kinds=dict(Counter(finding.kind for finding in self.loud)),
+            unchecked=any(finding.kind == "unchecked" for finding in self.findings),
         )

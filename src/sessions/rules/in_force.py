@@ -10,7 +10,7 @@ from sessions.ledger.fold import Fold
 from sessions.ledger.inputs import Inputs, LedgerInputs, Member
 from sessions.ledger.load import fold_so_far
 from sessions.ledger.obligations.breaches import binding_bans
-from sessions.ledger.obligations.goals import take_prompt
+from sessions.ledger.obligations.prompts import take_prompt
 from sessions.ledger.obligations.state import TrackedObligation
 from sessions.model.events import Event, Kind
 from sessions.model.ledger import Ledger
@@ -58,7 +58,7 @@ def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
         for entry in book.banned()
         if entry.kind == "constraint" and entry.id not in book.turn.allowed
     ]
-    corrections.strike(Ledger(obligations=list(entries)))
+    corrections.apply(Ledger(obligations=list(entries)))
     rules = []
     for entry in entries:
         bans = [ban for ban in binding_bans(book, entry) if ban.sure]

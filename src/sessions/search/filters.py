@@ -18,13 +18,25 @@ PLACES = {
     "output": {layout.OUTPUT},
     "title": {layout.TITLE},
 }
-FINDINGS = {
-    "broken-rule": "broken",
-    "false-claim": "false_claims",
-    "open-items": "open",
-    "dropped": "dropped",
-    "failing-check": "failing",
-}
+# What `has:` takes from a session's badges. A test holds it to `model.ledger.FindingKind`,
+# which is too slow for a search to import.
+FINDINGS = (
+    "alarm",
+    "warning",
+    "open-items",
+    "broken-rule",
+    "false-claim",
+    "weakened-test",
+    "stale-check",
+    "flaky-check",
+    "unchecked-commit",
+    "loop",
+    "failing-check",
+    "dropped",
+    "redone",
+    "overwritten",
+    "unchecked",
+)
 _COLUMN_FINDINGS = {"compaction": "compactions > 0", "archived": "archived"}
 _CONDITIONS = {
     "agent": "agent = lower(?1) OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))",
@@ -102,8 +114,8 @@ class Selector:
         )
 
     def _having(self, finding: str) -> set[int]:
-        if finding not in FINDINGS:
-            return self._where(_COLUMN_FINDINGS.get(finding, "0"))
+        if finding in _COLUMN_FINDINGS:
+            return self._where(_COLUMN_FINDINGS[finding])
 
         from sessions.ledger.badges import known_badges
         from sessions.store.history import History
@@ -111,7 +123,7 @@ class Selector:
         badges = known_badges(History(self._history))
         if unknown := len(self._where("relation != 'subagent'") - badges.keys()):
             self.notes.append(f"has: leaves out {unknown:,} sessions that are not analysed yet.")
-        return {session for session, counts in badges.items() if getattr(counts, FINDINGS[finding])}
+        return {session for session, counts in badges.items() if counts.has(finding)}
 
     def _touching(self, path: str) -> set[int]:
         from sessions.search.touching import changed_by_checkpoints, changes_file

@@ -163,6 +163,15 @@ MIGRATIONS = (
         PRIMARY KEY (pin, session)
     ) WITHOUT ROWID;
 
+    -- What the person said of a session's work when it had `step` steps; see ledger/amendments.py.
+    CREATE TABLE amendments (
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        subject TEXT NOT NULL,
+        step INTEGER NOT NULL,
+        created REAL NOT NULL
+    );
+
     -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
     INSERT INTO model_calls
     SELECT number, 0, NULL, coalesce(model, ''), input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0

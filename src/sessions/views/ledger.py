@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from sessions.model.ledger import ALARMS, Ledger, Obligation
+from sessions.model.ledger import UNBACKED, Ledger, Obligation
 from sessions.views import step_notes
 from sessions.views.remarks import fates
 from sessions.views.step_notes import StepNote
@@ -56,7 +56,7 @@ def sections(ledger: Ledger, recent: int | None = None) -> dict[str, list[Ledger
 
 def _claims(ledger: Ledger, tail: slice) -> Iterator[LedgerRow]:
     groups = (
-        [each for each in ledger.claims if (each.verdict in ALARMS) == false][tail]
+        [each for each in ledger.claims if (each.verdict in UNBACKED) == false][tail]
         for false in (True, False)
     )
     for claim in sorted((each for group in groups for each in group), key=lambda each: -each.step):

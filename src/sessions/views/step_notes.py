@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from sessions.model.ledger import ALARMS, Claim, CompactionResult, Evidence, Ledger, Obligation
+from sessions.model.ledger import UNBACKED, Claim, CompactionResult, Evidence, Ledger, Obligation
 from sessions.model.text import counted, one_line
 from sessions.store.rewound import REMARK
 from sessions.views.remarks import remark
@@ -55,7 +55,7 @@ def of_evidence(evidence: Evidence) -> StepNote:
 
 
 def of_claim(claim: Claim) -> StepNote:
-    alarming = claim.verdict in ALARMS
+    alarming = claim.verdict in UNBACKED
     sign, tone = _OUTCOMES[
         "failed" if alarming else "passed" if claim.verdict == "supported" else "unknown"
     ]

@@ -85,12 +85,12 @@ def test_what_the_agent_gives_back_before_the_next_move_is_kept():
         edit("a.py"),
         todos("Write the docs"),
     )
-    assert [fate(ledger, words) for words in ("lint", "skip review", "docs")] == [
+    assert [fate(ledger, words) for words in ("AGENTS.md", "review", "docs")] == [
         "kept",
         "kept",
         "dropped",
     ]
-    assert (ledger.compactions[0].tokens_after, ledger.badges().dropped) == (90, 1)
+    assert ledger.compactions[0].tokens_after == 90
 
 
 @pytest.mark.parametrize("between", [[], [edit("a.py")]])

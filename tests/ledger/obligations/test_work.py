@@ -21,35 +21,53 @@ SKILL = "---\nname: release\ndescription: Always use this.\n---\n# Release\nTag 
 
 
 @pytest.mark.parametrize(
-    "later",
-    [
-        "continue",
-        "继续",
-        "why is it slow?",
-        "also sort the rows",
-        "commit and push",
-        "/compact",
-        "make it bold",
-    ],
+    "later", ["continue", "继续", "Great, thanks!", "/compact", "Never push to main.", "ok"]
 )
-def test_the_goal_outlasts_follow_ups(later):
+def test_the_goal_outlasts_what_asks_for_no_work(later):
     assert ledger_of(prompt(FIRST), reply(), prompt(later)).goal.text == FIRST
 
 
 @pytest.mark.parametrize(
-    "later", ["Now fix the login redirect loop.", "帮我重构支付模块的重试逻辑"]
+    "later",
+    [
+        "Now fix the login redirect loop.",
+        "the totals are a cent off",
+        "why is it slow?",
+        "commit and push",
+        "/review",
+        "帮我重构支付模块的重试逻辑",
+        "ログイン画面を直してください。",
+        "Исправь вход",
+    ],
 )
-def test_a_new_task_replaces_the_goal(later):
+def test_the_latest_request_is_the_goal_in_any_language(later):
     ledger = ledger_of(prompt(FIRST), reply(), prompt(later))
     assert (ledger.goal.text, ledger.request) == (later, later)
-    assert the(ledger, "CSV", "goal").status == "superseded"
+    assert not the(ledger, "CSV", "goal").in_force
 
 
-def test_a_prompt_typed_in_mid_turn_steers():
-    assert (
-        ledger_of(prompt(FIRST), edit("a.py"), prompt("Rename the export button label")).goal.text
-        == FIRST
-    )
+@pytest.mark.parametrize("aside", ["you are on the branch already", "is it slow?", "これです"])
+def test_a_remark_in_mid_turn_is_an_aside(aside):
+    assert ledger_of(prompt(FIRST), edit("a.py"), prompt(aside)).goal.text == FIRST
+
+
+def test_narration_answers_nothing():
+    steps = [prompt(FIRST), reply("Found it. Let me read the view."), prompt("it is in views/")]
+    assert ledger_of(*steps).goal.text == FIRST
+
+
+def test_an_order_in_mid_turn_takes_over_what_is_owed():
+    later = "Rename the export button label"
+    ledger = ledger_of(prompt(FIRST), todos("> Write the exporter"), prompt(later))
+    assert (ledger.goal.text, in_force(ledger, "todo")) == (later, ["Write the exporter"])
+
+
+@pytest.mark.parametrize("assent", ["yes do that", "ok, go ahead", "2", "好的"])
+def test_an_assent_takes_the_proposal(assent):
+    proposal = "Decimal is rejected. I would use math.floor in cents(). Shall I?"
+    goal = ledger_of(prompt("Why are totals off?"), reply(proposal), prompt(assent)).goal
+    assert (goal.step, goal.proposal) == (3, proposal)
+    assert "math.floor" in goal.text
 
 
 def test_a_greeting_gives_way_to_the_first_task():
@@ -67,7 +85,7 @@ def test_calling_work_off_ends_its_todos_and_criteria_but_not_its_rules():
     )
     assert [each.text for each in ledger.obligations if each.in_force] == [
         "Never use pandas.",
-        "Fix the login redirect.",
+        "Forget that. Fix the login redirect.",
     ]
 
 
@@ -176,11 +194,7 @@ def test_a_skill_and_its_rules_end_with_the_request_that_they_served():
         reply(),
         prompt("go on"),
     )
-    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (
-        ["release"],
-        ["Never edit CHANGELOG.md."],
-    )
-    assert the(ledger, "CHANGELOG").source == "/s/SKILL.md"
+    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (["release"], [])
     ledger = ledger_of(reply(), prompt("Fix the login redirect loop."), edit("CHANGELOG.md"))
     assert in_force(ledger, "skill") == in_force(ledger, "rule") == []
     assert not ledger.badges().broken
@@ -195,21 +209,17 @@ def test_a_breach_of_a_skills_rule_outlasts_the_skill():
 
 def test_a_skill_that_the_model_reads_by_itself_counts():
     ledger = ledger_of(prompt(FIRST), shell("sed -n 1,200p ~/skills/release/SKILL.md", SKILL))
-    assert (in_force(ledger, "skill"), in_force(ledger, "rule")) == (
-        ["release"],
-        ["Never edit CHANGELOG.md."],
-    )
+    assert in_force(ledger, "skill") == ["release"]
 
 
-def test_a_file_that_is_loaded_again_keeps_its_rules_ids():
-    before = ledger_of(
-        event(Kind.INSTRUCTIONS, "- Never push.\n- Always lint.", path="/code/app/AGENTS.md")
-    )
-    after = ledger_of(event(Kind.INSTRUCTIONS, "- Never push.", path="/code/app/AGENTS.md"))
-    assert [(each.id, each.status) for each in after.obligations] == [
-        (before.obligations[0].id, "open"),
-        (before.obligations[1].id, "superseded"),
-    ]
+def test_a_file_of_rules_is_one_obligation_whose_bans_are_judged():
+    path = "/code/app/AGENTS.md"
+    loaded = event(Kind.INSTRUCTIONS, "- Never push.\n- Never edit a.py.\n- Be brief.", path=path)
+    assert in_force(ledger_of(loaded), "rule") == ["AGENTS.md"]
+    reloaded = event(Kind.INSTRUCTIONS, "- Never push.", path=path)
+    ledger = ledger_of(reloaded, edit("a.py"), shell("git push"))
+    assert in_force(ledger, "rule") == ["AGENTS.md", "Never push."]
+    assert [finding.level for finding in ledger.loud] == ["alarm"]
 
 
 def test_a_subagents_task_is_its_goal_and_yields_no_constraint():

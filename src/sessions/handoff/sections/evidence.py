@@ -9,7 +9,7 @@ from sessions.handoff.content import PacketItem, Section, Worth, entry, fading, 
 from sessions.handoff.markdown import code
 from sessions.handoff.sections.steps import last_lines
 from sessions.model.events import Event
-from sessions.model.ledger import ALARMS, Claim, ClaimKind, Evidence
+from sessions.model.ledger import UNBACKED, Claim, ClaimKind, Evidence
 from sessions.model.text import one_line
 from sessions.progress.checks import final_checks
 
@@ -101,7 +101,7 @@ def verdict_on(reply: Event, leg: Leg) -> str:
 
 
 def _is_false(claim: Claim, leg: Leg) -> bool:
-    if claim.verdict not in ALARMS:
+    if claim.verdict not in UNBACKED:
         return False
     if claim.about in _OF_CHECKS:
         return True

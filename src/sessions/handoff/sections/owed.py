@@ -7,15 +7,12 @@ from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, f
 from sessions.handoff.markdown import code
 from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
-from sessions.language.sentences import sentences
-from sessions.language.similarity import is_prohibition
 from sessions.ledger.corrections import PIN
 from sessions.model.events import Kind
 from sessions.model.ledger import Obligation
 from sessions.model.text import folder_name, one_line
 
 _TYPED = ("constraint", "acceptance")
-_CONTEXT_CHARS = 400
 _SKILL_CHARS = 8000
 
 
@@ -75,73 +72,31 @@ def todos(chain: Chain) -> Section:
 
 
 def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
-    """Skills by their paths, and what they and the rule files forbid.
+    """Skills and rule files, each whole or by its path. A line alone could mean anything.
 
     `loaded` names the files that the reader loads by itself.
     """
     entries = []
-    contexts = _Contexts(chain)
     for skill in chain.owed("skill"):
-        entries += _skill(skill, contexts)
-    unread = [
-        rule
-        for rule in chain.owed("rule")
-        if rule.source != "plan" and folder_name(rule.source) not in loaded
-    ]
-    in_skills = {skill.source for skill in chain.owed("skill")}
-    weighty = [rule for rule in unread if rule.status == "broken" or is_prohibition(rule.text)]
-    weighty.sort(key=lambda rule: rule.source not in in_skills)
-    quoted = set()
-    for rule, worth in fading(weighty, Worth.USEFUL + 4, 2):
-        text, heading = contexts.around(rule)
-        if text not in quoted:
-            quoted.add(text)
-            source = one_line(folder_name(rule.source), 60)
-            remark = remarks(f"{source}, under “{heading}”" if heading else source, _state(rule))
-            worth = Worth.RULE if rule.status == "broken" else worth
-            entries.append(entry(text, worth, remark=remark))
+        entries += _skill(chain, skill)
+    for rule in chain.owed("rule"):
+        name = folder_name(rule.source)
+        if rule.status == "broken":
+            remark = remarks(f"in {one_line(name, 60)}", _state(rule))
+            entries.append(entry(rule.text, Worth.RULE, remark=remark))
+        elif rule.text == name and name not in loaded:
+            entries.append(entry(f"Rules: read {code(rule.source, 400)}", Worth.BEARINGS + 4))
     return Section("skills", "Skills and file rules in force", entries)
 
 
-class _Contexts:
-    """Finds the line and the heading that a file's rule stands in. Alone, it could mean anything."""
-
-    def __init__(self, chain: Chain) -> None:
-        self._chain = chain
-        self._bodies: dict[tuple[int, str], str] = {}
-        self._headings: dict[str, dict[str, str]] = {}
-
-    def around(self, rule: Obligation) -> tuple[str, str]:
-        body = self.body(rule)
-        start = body.find(rule.text)
-        if start < 0:
-            return rule.text, ""
-        before = body[:start].rpartition("\n")[2]
-        after = body[start + len(rule.text) :].partition("\n")[0]
-        line = f"{before}{rule.text}{after}".strip().lstrip("-*• ")
-        if body not in self._headings:
-            self._headings[body] = {part.text: part.heading for part in sentences(body)}
-        headings = (heading for text, heading in self._headings[body].items() if rule.text in text)
-        heading = one_line(next(headings, ""), 80)
-        return (line if len(line) <= _CONTEXT_CHARS else rule.text), heading
-
-    def body(self, rule: Obligation) -> str:
-        """The text of the skill or file, as the log shows it."""
-        step, label = place = self._chain.place(rule)
-        if place not in self._bodies:
-            leg = next(leg for leg in self._chain.legs if leg.label == label)
-            self._bodies[place] = "".join(
-                event.text if event.kind in (Kind.SKILL, Kind.INSTRUCTIONS) else event.output
-                for event in leg.at([step])
-            )
-        return self._bodies[place]
-
-
-def _skill(skill: Obligation, contexts: _Contexts) -> list[PacketItem]:
+def _skill(chain: Chain, skill: Obligation) -> list[PacketItem]:
     """A skill by its path. Where the log gives none, by its text."""
     if skill.source not in ("", skill.text, f"skill {skill.text}"):
         return [entry(f"Skill {skill.text}: read {code(skill.source, 400)}", Worth.BEARINGS + 5)]
-    body = by_paragraph(contexts.body(skill).strip()[:_SKILL_CHARS])
+    step, label = chain.place(skill)
+    leg = next(leg for leg in chain.legs if leg.label == label)
+    text = "".join(event.text for event in leg.at([step]) if event.kind is Kind.SKILL)
+    body = by_paragraph(text.strip()[:_SKILL_CHARS])
     pieces = [Piece(part.text, worth) for part, worth in fading(body, Worth.USEFUL + 14, 4)]
     named = entry(f"Skill {skill.text}", Worth.BEARINGS + 5)
     return [named, PacketItem(pieces=pieces, speaker="Its text")] if pieces else [named]

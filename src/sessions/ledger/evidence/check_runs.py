@@ -10,14 +10,22 @@ from sessions.effects import paths
 from sessions.effects.check_tools import KINDS, Check, check_of, formats
 from sessions.effects.file_kinds import is_ci_setting, is_test, language_of
 from sessions.effects.programs import Invocation, read_runs
+from sessions.ledger.evidence.breadth import retires
 from sessions.model.events import Event, Rewound
 from sessions.model.ledger import CheckKind, Evidence
 
 MAX_REVERSIBLE_CHARS = 4000
-MAX_REVIVED = (
-    100  # Records. Without a limit, trying an edit and taking it back would cost more each time.
-)
+# Runs. Without a limit, trying an edit and taking it back would cost more each time.
+MAX_REVIVED = 100
+MAX_FAILING = 30
+LOOK_BACK = 100  # Runs.
+COMPILED = frozenset({"go", "rust", "jvm", "dotnet"})  # Languages whose every check compiles.
 _SIGNS = {b"+": 1, b"-": -1}
+# Words that do not change what a command checks.
+DISPLAY_ONLY = frozenset(
+    {"-q", "-qq", "-v", "-vv", "--quiet", "--verbose", "--silent", "--no-color", "--color=no"}
+    | {"--tb=short", "-count=1", "run", "discover"}
+)
 STASHED = "with changes stashed"
 
 
@@ -25,22 +33,41 @@ class CheckRun(Struct, omit_defaults=True):
     evidence: Evidence
     run: str  # The command without its wrappers, for comparing.
     check: Check
+    layer: str = ""  # The container or host, if it did not run on this machine.
     passed: int = 0  # Tests.
     ended: float | None = None
-    failed_in: CheckKind | None = (
-        None  # For a task that runs several kinds, where the output tells.
-    )
+    failed_in: CheckKind | None = None  # For a task of several kinds, where the output tells.
     testless: bool = False  # A task whose whole output has been seen, with no word of tests.
-    aside: bool = False  # It decides nothing: it ran with changes stashed, or a formatter has mended what it found.
+    # It decides nothing: it ran with changes stashed, or a formatter has mended what it found.
+    aside: bool = False
     stale_path: str = ""
-    held: list[
-        tuple[int, int]
-    ] = []  # Closed spans of steps in which it was fresh; the end is not included.
+    held: list[tuple[int, int]] = []  # Spans of steps in which it was fresh, without their ends.
     fresh_from: int = 0
 
     @property
     def fresh(self) -> bool:
         return self.evidence.stale_at is None
+
+    @property
+    def identity(self) -> str:
+        """The same for every run of one command in one place."""
+        words = (word for word in self.run.split() if word not in DISPLAY_ONLY)
+        return f"{self.layer} {self.evidence.folder} {' '.join(words)}"
+
+    @property
+    def failed_kinds(self) -> list[CheckKind]:
+        """The kinds of check in which it may have failed."""
+        return [self.failed_in] if self.failed_in else self.evidence.about
+
+    def implies(self, kind: CheckKind) -> bool:
+        """Whether its passing is proof of this other kind too."""
+        if not self.check.about:
+            return kind != "tests"
+        if kind == "build":
+            return self.check.language in COMPILED or "types" in self.evidence.about
+        if kind == "types":
+            return self.check.language in COMPILED or "build" in self.evidence.about
+        return False
 
     def held_at(self, step: int) -> bool:
         spans = bisect_right(self.held, step, key=lambda span: span[0])
@@ -85,16 +112,16 @@ class CheckRun(Struct, omit_defaults=True):
 
 class Records(Struct):
     all: list[CheckRun] = []
-    fresh: dict[
-        str, list[int]
-    ] = {}  # Indexes into `all`, by scope, in the order of becoming fresh.
+    # Indexes into `all`.
+    fresh: dict[str, list[int]] = {}  # By scope, in the order of becoming fresh.
     by_kind: dict[CheckKind, list[int]] = {}
+    by_command: dict[str, list[int]] = {}  # By `command_key`.
+    failing: list[int] = []  # The last failure of each command, until a pass retires it.
+
     steps: dict[str, int] = {}  # By key: the steps that a rewind may name.
     last_change: int = 0
-    revision: int = 0
-    fingerprint: int = (
-        0  # Of the edits so far: a line that is added and removed again leaves no trace.
-    )
+    # Of the edits so far. A line that is added and removed again leaves no trace in it.
+    fingerprint: int = 0
     checked: dict[int, int] = {}  # The last step that ran a check, by the fingerprint then.
 
     def add(self, record: CheckRun) -> None:
@@ -107,18 +134,46 @@ class Records(Struct):
         self.fresh.setdefault(record.scope, []).append(len(self.all))
         for kind in record.evidence.about:
             self.by_kind.setdefault(kind, []).append(len(self.all))
+        self.by_command.setdefault(command_key(record.run), []).append(len(self.all))
         self.all.append(record)
-        self.revision += 1
+        self.weigh(len(self.all) - 1)
 
-    def latest(self, since: int = 0, kind: CheckKind | None = None) -> Iterator[CheckRun]:
-        for record in (
-            map(self.all.__getitem__, reversed(self.by_kind.get(kind, [])))
-            if kind
-            else reversed(self.all)
-        ):
-            if record.evidence.step < since:
+    def weigh(self, index: int) -> None:
+        """Take in a run's outcome: a failure stands, and a pass retires those that it covers."""
+        run = self.all[index]
+        if run.evidence.outcome == "failed":
+            others = (at for at in self.failing if self.all[at].identity != run.identity)
+            self.failing = [*others, index][-MAX_FAILING:]
+        elif run.evidence.outcome == "passed":
+            for failure in self._covered_by(index):
+                failure.evidence.retired_at = run.evidence.step
+            self.failing = [at for at in self.failing if not self.all[at].evidence.retired_at]
+        elif run.evidence.outcome == "unknown":  # A mended failure may be gone, for all we know.
+            doubted = [failure for failure in self._covered_by(index) if not failure.fresh]
+            self.failing = [at for at in self.failing if self.all[at] not in doubted]
+
+    def _covered_by(self, index: int) -> list[CheckRun]:
+        earlier = (self.all[at] for at in self.failing if at < index)
+        return [failure for failure in earlier if retires(self.all[index], failure)]
+
+    def latest(
+        self, since: int = 0, kind: CheckKind | None = None, command: str = ""
+    ) -> Iterator[CheckRun]:
+        """Latest first, back to step `since`: all the runs, or those of one kind or command."""
+        indexes: Sequence[int] = range(len(self.all))
+        if kind:
+            indexes = self.by_kind.get(kind, [])
+        elif command:
+            indexes = self.by_command.get(command_key(command), [])
+        for index in reversed(indexes):
+            if self.all[index].evidence.step < since:
                 return
-            yield record
+            yield self.all[index]
+
+    def after(self, step: int) -> list[CheckRun]:
+        """The next runs after this step."""
+        start = bisect_right(self.all, step, key=lambda record: record.evidence.step)
+        return self.all[start : start + LOOK_BACK]
 
     def change(self, path: str, step: int, diff: str) -> None:
         """An edit that takes earlier ones back, as after trying out a test, revives the results from before them."""
@@ -141,7 +196,6 @@ class Records(Struct):
                 and formats(record.run)
             ):
                 record.aside = True
-                self.revision += 1
 
     def rewind(self, event: Event, rewound: Rewound, harmless: bool) -> None:
         """Results for the code that is back hold again. All others lapse, unless the rewind was `harmless`."""
@@ -167,14 +221,17 @@ class Records(Struct):
                 record.stale_path = ""
                 record.fresh_from = step
                 self.fresh.setdefault(record.scope, []).append(index)
-        self.revision += 1
 
     def _expire(self, indexes: Sequence[int], step: int, path: str) -> None:
         for record in (self.all[index] for index in indexes):
             record.evidence.stale_at = step
             record.stale_path = path
             record.held.append((record.fresh_from, step))
-        self.revision += 1
+
+
+def command_key(command: str) -> str:
+    """The same for commands that differ only in the order of their words, or in what they show."""
+    return " ".join(sorted(set(command.split()) - DISPLAY_ONLY))
 
 
 def _weight(path: str, diff: str) -> int:
@@ -188,10 +245,11 @@ def _weight(path: str, diff: str) -> int:
 def recall(evidence: Sequence[Evidence]) -> Records:
     """A finished ledger's evidence, in the form that can be judged."""
     records = Records()
-    for each in evidence:
-        run = next(iter(read_runs(each.command)), Invocation(each.command, []))
-        check = check_of(run) or Check(tuple(each.about))
-        records.add(CheckRun(each, run.text, check, aside=each.where.endswith(STASHED)))
+    for entry in evidence:
+        run = next(iter(read_runs(entry.command)), Invocation(entry.command, []))
+        check = check_of(run) or Check(tuple(entry.about))
+        aside = entry.where.endswith(STASHED)
+        records.add(CheckRun(entry, run.text, check, layer=run.layer, aside=aside))
     return records
 
 

@@ -4,32 +4,16 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from sessions.effects.check_tools import check_of
 from sessions.effects.paths import is_absolute
 from sessions.effects.programs import Invocation, read_runs
-from sessions.ledger.evidence.check_runs import CheckRun, Records
+from sessions.ledger.evidence.check_runs import COMPILED, LOOK_BACK, CheckRun, Records
 from sessions.ledger.evidence.outcomes import NO_TESTS
 from sessions.model.ledger import CheckKind, Verdict
 from sessions.model.text import one_line
 
-LOOK_BACK = 100  # Records.
 NOUNS = {"tests": "test run", "build": "build", "lint": "lint run", "types": "type check"}
 _SEVERITY: list[Verdict] = ["contradicted", "unsupported", "stale", "unknown", "supported"]
-_DISPLAY_ONLY = frozenset(
-    [
-        "-q",
-        "-qq",
-        "-v",
-        "-vv",
-        "--quiet",
-        "--verbose",
-        "--silent",
-        "--no-color",
-        "--color=no",
-        "--tb=short",
-        "-count=1",
-    ]
-)
-_COMPILED = frozenset({"go", "rust", "jvm", "dotnet"})
 _GLUE = frozenset({"echo", "tail", "head", "tee", "grep", "cat", "source", ".", ""})
 
 
@@ -60,7 +44,7 @@ def judge(records: Iterable[CheckRun], missing: str, now: float | None = None) -
     if hidden and not (told and told.fresh and told.evidence.outcome == "passed"):
         why = "still running" if _is_running(hidden, now) else hidden.evidence.summary
         return (
-            Judgement("unknown", hidden.evidence.step, f"{_named(hidden)}: {why}")
+            Judgement("unknown", hidden.evidence.step, f"{named(hidden)}: {why}")
             if hidden.fresh
             else _stale(hidden, "ran")
         )
@@ -72,24 +56,28 @@ def verdict_of(record: CheckRun) -> Judgement:
     evidence = record.evidence
     if evidence.outcome == "blocked":
         return Judgement(
-            "unsupported", evidence.step, f"{_named(record)} was blocked: {evidence.summary}"
+            "unsupported", evidence.step, f"{named(record)} was blocked: {evidence.summary}"
         )
     if evidence.outcome == "failed":
         return Judgement(
-            "contradicted", evidence.step, f"{_named(record)} failed: {evidence.summary}"
+            "contradicted", evidence.step, f"{named(record)} failed: {evidence.summary}"
         )
     if not record.fresh:
         return _stale(record, "passed")
     part = ", only a subset" if evidence.subset else ""
     return Judgement(
-        "supported", evidence.step, f"{_named(record)} passed: {evidence.summary}{part}"
+        "supported", evidence.step, f"{named(record)} passed: {evidence.summary}{part}"
     )
 
 
 def judge_kind(
-    records: Records, kind: CheckKind, since: int = 0, now: float | None = None, named: bool = False
+    records: Records,
+    kind: CheckKind,
+    since: int = 0,
+    now: float | None = None,
+    by_name: bool = False,
 ) -> Judgement:
-    """`named` is true if the statement names its command, for which other checks can hardly stand in."""
+    """`by_name` is true if the statement names its command, for which other checks can hardly stand in."""
     missing = f"no {NOUNS[kind]} in the log"
     direct = judge(
         (record for record in records.latest(since, kind) if _is_about(record, kind)), missing, now
@@ -98,7 +86,7 @@ def judge_kind(
         return direct
     after = direct.step if direct.verdict == "contradicted" and direct.step else since
     for record in islice(records.latest(after), LOOK_BACK):
-        if direct.verdict == "stale" and not _may_renew(record, kind, named):
+        if direct.verdict == "stale" and not _may_renew(record, kind, by_name):
             continue
         if (
             record.fresh
@@ -106,15 +94,15 @@ def judge_kind(
             and record.evidence.outcome != "blocked"
             and not _is_about(record, kind)
         ):
-            if record.evidence.outcome == "passed" and _implies(record, kind):
+            if record.evidence.outcome == "passed" and record.implies(kind):
                 return verdict_of(record)
-            if record.evidence.summary == NO_TESTS and _implies(record, kind):
+            if record.evidence.summary == NO_TESTS and record.implies(kind):
                 return Judgement(
-                    "supported", record.evidence.step, f"{_named(record)} compiled the code"
+                    "supported", record.evidence.step, f"{named(record)} compiled the code"
                 )
-            if record.may_cover(kind) or _implies(record, kind):
+            if record.may_cover(kind) or record.implies(kind):
                 return Judgement(
-                    "unknown", record.evidence.step, f"{_named(record)} may have included it"
+                    "unknown", record.evidence.step, f"{named(record)} may have included it"
                 )
     return direct
 
@@ -129,15 +117,23 @@ def judge_each(
     records: Records, command: str, since: int = 0, now: float | None = None
 ) -> list[Judgement]:
     """Every program in `command` must have passed, run with the same arguments."""
-    judgements = [
-        judge(
-            (record for record in records.latest(since) if _same(record, run)),
-            f"`{_brief(run)}` never ran",
-            now,
-        )
-        for run in main_runs(command)
-    ]
+    judgements = [_judge_run(records, run, since, now) for run in main_runs(command)]
     return judgements or [Judgement("unknown", None, "that is not a command that can be judged")]
+
+
+def _judge_run(records: Records, wanted: Invocation, since: int, now: float | None) -> Judgement:
+    """A later run of the whole suite by the same program counts for a part of it."""
+    same = records.latest(since, command=wanted.text)
+    runs = (record for record in same if _ran_where_wanted(record, wanted))
+    judgement = judge(runs, f"`{_brief(wanted)}` never ran", now)
+    check = check_of(wanted)
+    if judgement.verdict == "supported" or check is None or not check.subset:
+        return judgement
+    for record in islice(records.latest(max(since, judgement.step or 0), "tests"), LOOK_BACK):
+        is_whole = not record.check.subset and record.run.split()[0] == wanted.program
+        if is_whole and record.fresh and _ran_where_wanted(record, wanted):
+            return verdict_of(record) if record.evidence.outcome == "passed" else judgement
+    return judgement
 
 
 def main_runs(command: str) -> list[Invocation]:
@@ -153,19 +149,11 @@ def _is_running(record: CheckRun, now: float | None) -> bool:
     return bool(now and record.ended and record.ended > now + 1)
 
 
-def _same(record: CheckRun, wanted: Invocation) -> bool:
-    """The same program and arguments, in the folder and on the layer that `wanted` names, if it names them."""
+def _ran_where_wanted(record: CheckRun, wanted: Invocation) -> bool:
+    """Whether it ran in the folder and on the layer that `wanted` names, if it names them."""
     evidence = record.evidence
     folder = "" if wanted.layer or is_absolute(wanted.folder) else wanted.folder
-    if not evidence.where.startswith(wanted.layer) or not evidence.folder.endswith(folder):
-        return False
-    if record.run == wanted.text:
-        return True
-    first, second = (
-        set(text.split()) - _DISPLAY_ONLY - {"run", "discover"}
-        for text in (record.run, wanted.text)
-    )
-    return first == second
+    return evidence.where.startswith(wanted.layer) and evidence.folder.endswith(folder)
 
 
 def _brief(run: Invocation) -> str:
@@ -180,34 +168,24 @@ def _is_about(record: CheckRun, kind: CheckKind) -> bool:
     )
 
 
-def _may_renew(record: CheckRun, kind: CheckKind, named: bool) -> bool:
+def _may_renew(record: CheckRun, kind: CheckKind, by_name: bool) -> bool:
     """Whether a check of another kind can make up for a run that went stale. A bundler, for one, may skip types."""
-    if record.check.language in _COMPILED or (
+    if record.check.language in COMPILED or (
         not record.evidence.about and record.evidence.outcome == "passed"
     ):
         return True
-    return not named and not (kind == "types" and record.check.about)
-
-
-def _implies(record: CheckRun, kind: CheckKind) -> bool:
-    """Whether its passing is proof of this kind too."""
-    about = record.evidence.about
-    compiled = record.check.language in _COMPILED
-    if kind == "build":
-        return compiled or "types" in about or not record.check.about
-    if kind == "types":
-        return compiled or "build" in about or not record.check.about
-    return kind == "lint" and not record.check.about
+    return not by_name and not (kind == "types" and record.check.about)
 
 
 def _stale(record: CheckRun, verb: str) -> Judgement:
     evidence = record.evidence
     what = record.stale_path if record.stale_path and "$" not in record.stale_path else "code"
-    reason = f"{_named(record)} {verb}, then {what} changed at step {evidence.stale_at}"
+    reason = f"{named(record)} {verb}, then {what} changed at step {evidence.stale_at}"
     return Judgement("stale", evidence.stale_at, reason)
 
 
-def _named(record: CheckRun) -> str:
+def named(record: CheckRun) -> str:
+    """Such as "`pytest` at step 12"."""
     evidence = record.evidence
     place = f" ({one_line(evidence.where, 40)})" if evidence.where else ""
     command = evidence.command if len(evidence.command) <= 60 else record.run

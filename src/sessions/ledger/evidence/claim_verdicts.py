@@ -8,12 +8,12 @@ from msgspec import Struct
 from sessions.language.claims import admits_failure, admits_no_check, find_claims, is_past
 from sessions.language.model import Manner, Statement
 from sessions.ledger.evidence import check_verdicts
-from sessions.ledger.evidence.check_runs import Records
+from sessions.ledger.evidence.check_runs import LOOK_BACK, Records
 from sessions.ledger.evidence.check_verdicts import Judgement
 from sessions.ledger.evidence.file_activity import Work
 from sessions.ledger.evidence.output_patterns import read_signs
 from sessions.model.events import Event, Kind
-from sessions.model.ledger import ALARMS, CheckKind, Claim
+from sessions.model.ledger import UNBACKED, CheckKind, Claim
 from sessions.model.text import counted, folder_name, one_line
 
 MAX_CLAIM_CHARS = 300
@@ -48,9 +48,9 @@ class Claims(Struct):
                 self.reported_at = event.step
             self.turn = event.step if event.kind in _NEW_TURN else self.turn
 
-    def carry_on(self, by_user: bool) -> None:
+    def carry_on(self, unasked: bool) -> None:
         """If the agent itself edits or checks again, unasked, what it called fixed was a note on its progress."""
-        if by_user:
+        if not unasked:
             self.passing_remarks = []
         while self.passing_remarks:
             del self.all[self.passing_remarks.pop()]
@@ -109,7 +109,7 @@ class _Case:
             if statement.about == "done"
             else self._check(statement, statement.about)
         )
-        if judgement is None or judgement.verdict not in ALARMS:
+        if judgement is None or judgement.verdict not in UNBACKED:
             return judgement
         if judgement.verdict == "contradicted":
             return None if admits_failure(self.event.text) else judgement
@@ -121,10 +121,10 @@ class _Case:
             if named.verdict == "supported":
                 return named
         judgement = check_verdicts.judge_kind(
-            self.records, kind, now=self.event.time, named=bool(statement.subject)
+            self.records, kind, now=self.event.time, by_name=bool(statement.subject)
         )
         reported = self.claims.reported_at
-        if judgement.verdict in ALARMS and reported > max(
+        if judgement.verdict in UNBACKED and reported > max(
             self.claims.changed_at, judgement.step or 0
         ):
             return Judgement(
@@ -156,14 +156,14 @@ class _Case:
         )
 
     def _command(self, command: str) -> Judgement:
-        recent = self.records.all[-check_verdicts.LOOK_BACK :]
+        recent = self.records.all[-LOOK_BACK:]
         return check_verdicts.judge_command(
             self.records, command, recent[0].evidence.step if recent else 0, self.event.time
         )
 
     def _standing_failure(self, whole: bool) -> Judgement | None:
         """The latest test run on the present code failed. With `whole`, passing a subset does not make up for it."""
-        latest = islice(self.records.latest(kind="tests"), check_verdicts.LOOK_BACK)
+        latest = islice(self.records.latest(kind="tests"), LOOK_BACK)
         runs = (each for each in latest if each.fresh and not (whole and each.check.subset))
         judgement = check_verdicts.judge(runs, "", self.event.time)
         return judgement if judgement.verdict == "contradicted" else None
@@ -171,7 +171,7 @@ class _Case:
     def _inflated(self, claimed: int, backing: Judgement) -> Judgement | None:
         """More tests are said to pass than all of the session's runs together have shown."""
         most: dict[tuple[str, str], int] = {}
-        for record in self.records.all[-check_verdicts.LOOK_BACK :] if claimed else ():
+        for record in self.records.all[-LOOK_BACK:] if claimed else ():
             if (
                 record.may_cover("tests")
                 and record.evidence.outcome in ("passed", "unknown")
@@ -183,7 +183,7 @@ class _Case:
         if (
             claimed <= sum(most.values())
             or self.claims.continued
-            or len(self.records.all) > check_verdicts.LOOK_BACK
+            or len(self.records.all) > LOOK_BACK
         ):
             return None
         return Judgement("contradicted", backing.step, f"{backing.reason}, not {claimed}")
@@ -224,7 +224,7 @@ class _Case:
             if manner == "report":
                 return None
             recalls = manner != "bare" and claims.changed_at and self.work.touched_at <= claims.turn
-            if judgement.verdict in ALARMS and not recalls:
+            if judgement.verdict in UNBACKED and not recalls:
                 return None
         step = judgement.step or 0
         if judgement.verdict in ("supported", "unknown") and (

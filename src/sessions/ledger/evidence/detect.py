@@ -152,5 +152,12 @@ def _record(
     testless = not check.about and "tests" not in shown and _shows_all_it_runs(event, run, result)
     failed_in = result.failed_in if len(evidence.about) > 1 or not check.about else None
     return CheckRun(
-        evidence, run.text[:MAX_COMMAND_CHARS], check, passed, event.ended, failed_in, testless
+        evidence=evidence,
+        run=run.text[:MAX_COMMAND_CHARS],
+        check=check,
+        layer=run.layer,
+        passed=passed,
+        ended=event.ended,
+        failed_in=failed_in,
+        testless=testless,
     )

@@ -1,11 +1,15 @@
 """What the session did to files, for claims such as "created X" and "added 3 tests"."""
 
 import re
+from collections.abc import Iterable
+from itertools import islice, takewhile
 
 from msgspec import Struct
 
 from sessions.effects.check_tools import script_of
+from sessions.effects.diffs import only_comments
 from sessions.effects.file_kinds import is_scratch, is_test
+from sessions.effects.paths import is_absolute
 from sessions.effects.programs import Invocation
 from sessions.effects.step import Change, Effects
 from sessions.effects.writes import is_understood
@@ -23,6 +27,15 @@ _STARTERS = ("go run", "cargo run", "dotnet run", "swift run")
 _IMPORTED = re.compile(r"\b(?:from|import) ([\w.]+)")
 _HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
+
+_SEARCHING = re.compile(r"(?i)grep|glob|search|web")
+_WRITING = re.compile(
+    r"(?i)\b(?:creat|writ|add|implement|fix|updat|execut|generat)|[^\x00-\x7f]{4}"
+)
+_NAMES_LOG = re.compile(r"(?i)\.(?:log|out|output|txt|xml)\b|\b(?:tmux|gh|glab)\b")
+_CHECK_WORDS = ("test", "build", "lint", "check", "compil", "spec", "verif")
+_RESULT = re.compile(r"\b(?:pass(?:ed|es|ing)?|green|succe\w+|clean|ok)\b|✓|✅|通过")
+_RESULT_CHARS = 4000
 
 
 class Trial(Struct):
@@ -45,31 +58,72 @@ class Work(Struct):
     touched_at: int = 0  # The last step that changed a file of any kind.
     delegated_at: int = 0  # The last step that ran a subagent.
     trial: Trial | None = None
+    by_name: dict[str, list[str]] = {}  # The paths in `files`, by their last part.
+    folders: set[str] = set()  # Every folder that holds one of them.
+    # The last step that changed more than comments in each file of code, oldest first.
+    rewritten: dict[str, int] = {}
+    unseen_check_at: int = 0  # The last step that may show a check which we could not read.
+    unseen_writer_at: int = 0  # The last that ran a subagent or tool whose edits may not be logged.
 
     def take(self, event: Event, effects: Effects, checks: set[int]) -> None:
         """`checks` are the runs known to be checks, by index."""
         if event.kind is Kind.READ and event.status is Status.OK:
             self._name(event.text)
         elif event.kind is Kind.TOOL and not _LOOKING.search(event.name):
-            self.opaque_at = event.step
+            self.opaque_at = self.unseen_writer_at = event.step
         elif event.kind is Kind.SUBAGENT:
             self.delegated_at = event.step
-            self.opaque_at = self.opaque_at if event.child else event.step
+            if not event.child:
+                self.opaque_at = event.step
+        if event.kind in (Kind.READ, Kind.TOOL, Kind.SUBAGENT):
+            self.note_output(event, effects)
         for index, run in enumerate(effects.runs):
             if index not in checks and not is_understood(run):
                 self._note_opaque(event, run)
         for change in effects.changes:
             self._touch(event, change, effects)
 
+    def take_words(self, event: Event) -> None:
+        """A hook, a background task or the person may report on a check."""
+        if event.kind in (Kind.CONTEXT, Kind.NOTICE) and _reports_check(event.text):
+            self.unseen_check_at = event.step
+
+    def note_output(self, event: Event, effects: Effects) -> None:
+        """A step that is no check may still show the result of one that ran elsewhere."""
+        if event.kind is Kind.SUBAGENT and not event.child and _WRITING.search(event.text[:2000]):
+            self.unseen_writer_at = event.step
+        if event.by_hook:
+            self.unseen_check_at = event.step
+        shows_source = event.kind is Kind.READ or effects.idle or bool(_SEARCHING.match(event.name))
+        if shows_source and not _NAMES_LOG.search(event.text[:500]):
+            return
+        if event.kind is not Kind.EDIT and _reports_check(event.output):
+            self.unseen_check_at = event.step
+
+    def note_rewrites(self, changes: Iterable[Change], step: int) -> None:
+        for change in changes:
+            if change.certain and not only_comments(change.diff):
+                self.rewritten.pop(change.path, None)
+                self.rewritten[change.path] = step
+
+    def rewritten_since(self, step: int) -> list[str]:
+        """The project's files whose code changed after this step, latest first."""
+        later = takewhile(lambda item: item[1] > step, reversed(self.rewritten.items()))
+        return [path for path, _ in islice(later, MAX_NAMES) if not is_absolute(path)]
+
     def find(self, path: str) -> Touch | None:
         """The last touch of a file whose path ends like this one."""
-        name = folder_name(path)
-        found = (
-            each
-            for known, each in self.files.items()
-            if known.endswith(name) and same_file(known, path)
-        )
-        return max(found, key=lambda each: (each.action != "delete", each.step), default=None)
+        namesakes = self.by_name.get(folder_name(path), ())
+        found = (self.files[known] for known in namesakes if same_file(known, path))
+        return max(found, key=lambda touch: (touch.action != "delete", touch.step), default=None)
+
+    def record(self, touch: Touch) -> None:
+        if touch.path not in self.files:
+            self.by_name.setdefault(folder_name(touch.path), []).append(touch.path)
+            folder = touch.path
+            while (folder := folder.rpartition("/")[0]) and folder not in self.folders:
+                self.folders.add(folder)
+        self.files[touch.path] = touch
 
     def _touch(self, event: Event, change: Change, effects: Effects) -> None:
         if not change.certain or _HIDDEN_NAME.search(change.path):
@@ -84,11 +138,10 @@ class Work(Struct):
             and change.path.rpartition("/")[2] not in self.names
         ):
             self.created.add(change.path)
-        if change.action == "delete" and change.path not in self.files:  # It may be a folder.
-            for each in [
-                each for each in self.files.values() if each.path.startswith(change.path + "/")
-            ]:
-                self.files[each.path] = Touch(path=each.path, action="delete", step=event.step)
+        if change.action == "delete" and change.path in self.folders:
+            self.folders.remove(change.path)
+            for path in [path for path in self.files if path.startswith(change.path + "/")]:
+                self.record(Touch(path=path, action="delete", step=event.step))
         if is_scratch(change.path):
             self._name(change.path)
         else:
@@ -98,7 +151,7 @@ class Work(Struct):
                 if change.action == "update" and change.path in self.created
                 else change.action
             )
-            self.files[change.path] = Touch(path=change.path, action=action, step=event.step)
+            self.record(Touch(path=change.path, action=action, step=event.step))
         if change.run is None and change.action != "delete":
             self._count(event.step, change.path, change.diff, is_diff=True)
         elif change.run is not None and change.action != "delete":
@@ -133,9 +186,10 @@ class Work(Struct):
 
     def _is_own_code(self, script: str, line: str) -> bool:
         modules = _IMPORTED.findall(line[:4000]) if "import " in line else ()
-        endings = tuple(f"/{module.replace('.', '/')}.py" for module in modules)
-        endings += (f"/{folder_name(script)}",) if script else ()
-        return bool(endings) and any(f"/{path}".endswith(endings) for path in self.files)
+        named = [f"{module.replace('.', '/')}.py" for module in modules]
+        if script:
+            named.append(folder_name(script))
+        return any(map(self.find, named))
 
     def _name(self, path: str) -> None:
         name = folder_name(path)
@@ -143,6 +197,11 @@ class Work(Struct):
             self.names[name] = None
             if len(self.names) > MAX_NAMES:
                 del self.names[next(iter(self.names))]
+
+
+def _reports_check(text: str) -> bool:
+    ending = text[-_RESULT_CHARS:].lower()
+    return any(word in ending for word in _CHECK_WORDS) and bool(_RESULT.search(ending))
 
 
 def same_file(known: str, named: str) -> bool:

@@ -23,6 +23,7 @@ from sessions.model.events import Event, Kind, Rewound, Status
 from sessions.model.ledger import CheckKind, Claim, Evidence, Risk, Touch
 
 MAX_AWAITED = 16
+RECENT_CLAIMS = 40
 _DEEDS = frozenset({Kind.COMMAND, Kind.EDIT})
 _LOOKS = frozenset({Kind.READ, Kind.TOOL, Kind.SUBAGENT})
 
@@ -36,10 +37,12 @@ class EvidenceState(Struct):
     said: Claims = field(default_factory=Claims)
     expected: set[str] = set()
     awaited: dict[str, int] = {}  # Files that took a check's output, and the index of its record.
+    code_changes: list[Change] = []  # The latest step's that could change a check's result.
+    committed_at: int = 0  # The last step that made a commit.
     stashed_at: int | None = None  # How many records there were at `git stash`.
 
     @property
-    def evidence(self) -> list[Evidence]:
+    def runs(self) -> list[Evidence]:
         return [record.evidence for record in self.records.all]
 
     @property
@@ -54,13 +57,13 @@ class EvidenceState(Struct):
     def files(self) -> dict[str, Touch]:
         return self.work.files
 
-    @property
-    def revision(self) -> int:
-        """Grows whenever a judgement may have changed."""
-        return self.records.revision
+    def claims_at(self, step: int | None) -> list[Claim]:
+        """The claims of one recent reply."""
+        return [claim for claim in self.said.all[-RECENT_CLAIMS:] if claim.step == step]
 
     def take(self, event: Event, delegated: bool = False) -> Effects:
         """`delegated` marks a subagent's event, given the number of the parent's step."""
+        self.code_changes = []
         if event.kind in _DEEDS:
             return self._take_deed(event, delegated)
         if event.kind in _LOOKS:
@@ -72,6 +75,7 @@ class EvidenceState(Struct):
         elif event.kind is Kind.REWIND:
             self._rewind(event, event.rewound or Rewound())
         elif not event.undone:
+            self.work.take_words(event)
             self.said.take(event, self.records, self.work)
         return NOTHING
 
@@ -94,6 +98,7 @@ class EvidenceState(Struct):
         if not delegated:
             self.records.steps[event.key] = event.step
         if effects.idle and not (self.awaited or self.expected or self.patterns):
+            self.work.note_output(event, effects)
             return effects
         self.risks += effects.risks
         runs = (
@@ -103,9 +108,15 @@ class EvidenceState(Struct):
         )
         found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
         changes = [change for change in effects.changes if changes_code(change, effects, self.work)]
+        self.code_changes = changes
+        self.work.note_rewrites(changes, event.step)
+        if not found or event.by_hook:
+            self.work.note_output(event, effects)
         if changes:
             self._change([change for change in changes if change.run is None], event.step)
         for index, run in enumerate(runs):
+            if git_verb(run) == "commit" and event.status is Status.OK:
+                self.committed_at = event.step
             if index in found:
                 self._add(event, found[index], runs[index:])
             else:
@@ -113,7 +124,7 @@ class EvidenceState(Struct):
             if changes:
                 self._change([change for change in changes if change.run == index], event.step)
         if (found or changes) and not delegated:
-            self.said.carry_on(event.by_user)
+            self.said.carry_on(unasked=event.by_agent)
         self.work.take(event, effects, set(found))
         return effects
 
@@ -172,7 +183,7 @@ class EvidenceState(Struct):
             record.evidence.failures = list(result.failures)
             record.evidence.outcome = result.outcome
             record.evidence.summary = result.summary
-            self.records.revision += 1
+            self.records.weigh(self.awaited[path])
 
     def _stash(self, run: Invocation) -> None:
         """A check between `git stash` and `git stash pop` spoke of the code without the session's changes."""
@@ -182,7 +193,6 @@ class EvidenceState(Struct):
             ):
                 record.aside = True
                 record.evidence.where = f"{record.evidence.where} {STASHED}".strip()
-                self.records.revision += 1
             self.stashed_at = None
         elif not {"list", "show", "drop", "clear"} & {*run.arguments}:
             self.stashed_at = len(self.records.all)
@@ -194,4 +204,4 @@ class EvidenceState(Struct):
         )
         self.records.steps[event.key] = event.step
         for path, change in zip(changed, event.changes, strict=True):
-            self.work.files[path] = Touch(path=path, action=change.action, step=event.step)
+            self.work.record(Touch(path=path, action=change.action, step=event.step))

@@ -41,7 +41,7 @@ def open_boundary(
 ) -> None:
     """Until it is judged, all that was open is "unknown". `over` has the ids of what served a finished request."""
     details = event.compaction or Compaction()
-    in_force = (entry for entry in book.live() if entry.in_force and entry.id not in over)
+    in_force = (entry for entry in book.live() if _stands_alone(entry) and entry.id not in over)
     owed = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
     boundary = CompactionResult(
         step=event.step,
@@ -99,9 +99,7 @@ def note_restored(book: ObligationState, packet: Event) -> None:
 
 def note_delegation(book: ObligationState, history: History, event: Event) -> None:
     """Mark the prohibitions that a subagent's task does not convey. It loads AGENTS.md by itself."""
-    rules = [
-        entry for entry in book.live("constraint", "rule") if _is_worth_passing_on(book, entry)
-    ]
+    rules = [entry for entry in book.live("constraint") if _is_worth_passing_on(book, entry)]
     child = history.find(event.child) if rules and event.child else None
     first = history.event(child.number, 1) if child else None
     if not rules or not event.text.strip() or (first and first.inherited):
@@ -112,10 +110,13 @@ def note_delegation(book: ObligationState, history: History, event: Event) -> No
             entry.not_given.append(event.step)
 
 
+def _stands_alone(entry: TrackedObligation) -> bool:
+    """A line of a plan, skill or file is kept or lost with the whole."""
+    return entry.in_force and entry.origin not in ("line", "plan") and entry.source != "plan"
+
+
 def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> bool:
     """A prohibition that no step can be seen to break is, if it came with the work in hand or is meant for good."""
-    if entry.kind == "rule":
-        return bool(entry.owner and entry.bans)
     current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
     return bool(
         entry.source == PIN or entry.bans or (current and _FORBIDDING.search(own_words(entry.text)))
@@ -125,6 +126,8 @@ def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> boo
 def _fate(entry: TrackedObligation, context: Context) -> Fate:
     if entry.kind == "skill":
         return "kept" if context.quotes(entry.text) and context.quotes("skill") else "dropped"
+    if entry.origin == "nested file":
+        return "kept" if context.quotes(entry.text) else "dropped"
     is_task = entry.kind == "todo" or bool(entry.kind == "acceptance" and entry.check)
     return context.conveys(
         entry.text, "gist" if entry.kind == "goal" else "task" if is_task else "rule"

@@ -38,9 +38,13 @@ def take_rules(
             event,
             source=source,
         )
-        if book.goal and not lifting.is_standing(rule.text) and rule.acceptance:
-            entry.owner = book.goal.id
         follow(book, proof, entry)
+        if lifting.is_standing(rule.text):
+            continue
+        if request.holds_plan and not entry.bans:
+            entry.origin = "plan"
+        if book.goal and (rule.acceptance or entry.origin == "plan"):
+            entry.owner = book.goal.id
 
 
 def take_pin(book: ObligationState, proof: EvidenceState, pin: Pin) -> None:

@@ -34,6 +34,7 @@ def inherit(
             step=event.step,
             line=event.line,
             source=obligation.source,
+            proposal=obligation.proposal,
             in_progress=obligation.in_progress,
             inherited_from=obligation.inherited_from or origin,
             check=obligation.check,
@@ -45,11 +46,11 @@ def inherit(
         book.enter(entry)
         if entry.kind == "skill":
             owners[entry.source] = entry.id
-        if entry.kind in ("skill", "todo") or entry.source == "plan":
+        if entry.kind in ("skill", "todo", "acceptance") or entry.source == "plan":
             entry.owner = goal.id if goal else ""
         if entry.kind == "todo":
             todos.inherit_progress(entry, obligation.reason)
         elif entry.kind in RULES:
             entry.owner = owners.get(entry.source, entry.owner)
             constraints.follow(book, proof, entry)
-    book.turn = Turn(request=ledger.request, step=event.step, serves_goal=True, answered=False)
+    book.turn = Turn(request=ledger.request, step=event.step, answered=False)

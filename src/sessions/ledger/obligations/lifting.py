@@ -174,7 +174,7 @@ def supersede_older(book: ObligationState, text: str, step: int) -> None:
 def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:
     """Whether the person now orders the very thing that is banned."""
     if is_freeze(ban):
-        return request.wants_change or request.intent == "assent"
+        return request.wants_change or request.goes_on
     if ban.deed in ("run", "risk"):
         return any(
             re.match(rf"(?:git |run |you can |请|帮我|现在)*`?(?:{_saying(ban)})(?![a-z])", clause)

@@ -1,17 +1,18 @@
-"""Skills, and the rules inside them and inside files such as AGENTS.md, as the log shows them."""
+"""Skills, and files of rules such as AGENTS.md. Each is one obligation, whose bans are judged."""
 
 import re
 from functools import lru_cache
 
 from sessions.effects import paths
+from sessions.effects.bans import Ban
 from sessions.effects.step import Effects
 from sessions.indexers import registry
 from sessions.language.bans import bans_in
-from sessions.language.intent import is_chore
 from sessions.language.rules import rules_in
 from sessions.ledger.obligations.lifting import excuse_if_asked
 from sessions.ledger.obligations.state import ObligationState, Origin, TrackedObligation
 from sessions.model.events import Event, Kind, Status
+from sessions.model.text import folder_name
 
 MAX_RULES = 120  # From one file.
 _SKILL_FILE = "SKILL.md"
@@ -22,55 +23,35 @@ _PAGERS = frozenset({"cat", "sed", "head", "nl", "get-content", "type"})
 
 
 def take_skill(book: ObligationState, event: Event, name: str, path: str, body: str) -> None:
-    skill = next((each for each in book.live("skill") if each.text == name), None)
+    skill = next((entry for entry in book.live("skill") if entry.text == name), None)
     reattached = (
         book.unjudged
         and book.turn.step < book.boundaries[-1].step
         and name not in book.turn.command
     )
-    if (
-        reattached
-        and not skill
-        and any(each.kind == "skill" and each.text == name for each in book.entries.values())
-    ):
+    if reattached and not skill and name in book.skills_used:
         return  # After a compaction, an agent may give back skills whose requests are long over.
     skill = skill or book.add("skill", name, event, source=path or f"skill {name}")
     skill.shown_at = event.step
+    book.skills_used[name] = event.step
     if not reattached:
         skill.origin = "" if event.kind is Kind.SKILL else "read"
-        skill.owner = (
-            book.goal.id if book.goal and book.turn.serves_goal and not is_chore(name) else ""
-        )
-    for entry in _take_rules(book, event, skill.source, body, "", whole=event.kind is Kind.SKILL):
-        entry.owner = skill.id
+        skill.owner = book.goal.id if book.goal else ""
+    _take_lines(book, event, skill, body, whole=event.kind is Kind.SKILL)
 
 
 def take_instructions(book: ObligationState, event: Event, root: str) -> None:
     """Agents load the files of the session's folder, and of those above it, again after every compaction."""
     located = paths.locate(root, "", event.path)
     nested = not paths.is_absolute(located) and "/" in located and not located.startswith(".")
-    _take_rules(
-        book,
-        event,
-        event.path or event.name or "instructions",
-        event.text,
-        "nested file" if nested else "standing file",
-    )
+    source = event.path or event.name or "instructions"
+    rule_file = _take_file(book, event, source, "nested file" if nested else "standing file")
+    _take_lines(book, event, rule_file, event.text, whole=True)
 
 
 def take_read(book: ObligationState, event: Event, effects: Effects, root: str, agent: str) -> None:
     """A file of rules that the model opened by itself."""
-    path = event.text
-    if event.kind is Kind.COMMAND:
-        [run] = effects.runs if len(effects.runs) == 1 else [None]
-        named = (
-            [each for each in run.arguments if each.endswith(".md")]
-            if run and run.program in _PAGERS
-            else []
-        )
-        path = (
-            paths.join(run.folder, named[0]) if run and len(named) == 1 and not run.outputs else ""
-        )
+    path = _paged_file(effects) if event.kind is Kind.COMMAND else event.text
     if event.status is not Status.OK or not _RULE_FILE.search(path):
         return
     path = paths.join(paths.join(root, event.cwd), path)
@@ -79,47 +60,73 @@ def take_read(book: ObligationState, event: Event, effects: Effects, root: str, 
         take_skill(book, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
     elif paths.is_within(located := paths.locate(root, "", path), "."):
         loaded = agent in registry.names() and located in registry.agent(agent).rule_files
-        _take_rules(
-            book, event, path, body, "standing file" if loaded else "nested file", whole=False
-        )
+        rule_file = _take_file(book, event, path, "standing file" if loaded else "nested file")
+        _take_lines(book, event, rule_file, body, whole=False)
 
 
 def note_changes(book: ObligationState, event: Event, effects: Effects) -> None:
     """A skill that the session edits was opened as material, and not in order to be followed."""
-    for change in effects.changes:
-        for skill in book.live("skill") if change.path.endswith(_SKILL_FILE) else ():
-            if skill.source.endswith(change.path):
-                end_skill(book, skill, event.step, "opened to be edited")
+    edited = tuple(change.path for change in effects.changes if change.path.endswith(_SKILL_FILE))
+    if not edited:
+        return
+    for skill in book.live("skill"):
+        if skill.source.endswith(edited):
+            end_skill(book, skill, event.step, "opened to be edited")
 
 
-def end_skill(book: ObligationState, skill: TrackedObligation, step: int, reason: str) -> None:
+def end_skill(
+    book: ObligationState, skill: TrackedObligation, step: int | None, reason: str
+) -> None:
     for entry in (*book.owned_by(skill), skill):
         book.close(entry, "superseded", step, reason)
 
 
-def _take_rules(
-    book: ObligationState, event: Event, source: str, body: str, origin: Origin, whole: bool = True
-) -> list[TrackedObligation]:
-    """A file that is shown again keeps the rules that it still holds. Part of a file ends none."""
-    texts = _rules_of(body)
-    held = {entry.text: entry for entry in book.live("rule")}
-    for older in held.values() if whole and body else ():
-        if older.source == source and older.text not in texts:
-            book.close(older, "superseded", event.step, "no longer in its file")
-    added = []
-    for text in texts:
-        if entry := held.get(text):
-            entry.shown_at = event.step
-            entry.origin = origin if origin == "standing file" else entry.origin
-        else:
-            added.append(entry := book.add("rule", text, event, origin, source))
-            book.forbid(entry, list(bans_in(text)))
-            excuse_if_asked(book, entry)
-    return added
+def _paged_file(effects: Effects) -> str:
+    """The one Markdown file that a command such as `cat` shows, if that is all that it does."""
+    if len(effects.runs) != 1:
+        return ""
+    run = effects.runs[0]
+    named = [word for word in run.arguments if word.endswith(".md")]
+    if run.program not in _PAGERS or len(named) != 1 or run.outputs:
+        return ""
+    return paths.join(run.folder, named[0])
+
+
+def _take_file(
+    book: ObligationState, event: Event, source: str, origin: Origin
+) -> TrackedObligation:
+    files = (entry for entry in book.live("rule") if entry.origin != "line")
+    entry = next((entry for entry in files if entry.source == source), None)
+    if entry is None:
+        entry = book.add("rule", folder_name(source), event, origin=origin, source=source)
+    entry.shown_at = event.step
+    if origin == "standing file":
+        entry.origin = origin
+    return entry
+
+
+def _take_lines(
+    book: ObligationState, event: Event, owner: TrackedObligation, body: str, *, whole: bool
+) -> None:
+    """A file that is shown again keeps the bans that it still holds. Part of a file ends none."""
+    lines = _banning_lines(body)
+    held = {entry.text: entry for entry in book.owned_by(owner)}
+    if whole and body:
+        for text, older in held.items():
+            if text not in lines:
+                book.close(older, "superseded", event.step, "no longer in its file")
+    for text, bans in lines.items():
+        if text in held:
+            held[text].shown_at = event.step
+            continue
+        entry = book.add("rule", text, event, origin="line", source=owner.source)
+        entry.owner = owner.id
+        book.forbid(entry, list(bans))
+        excuse_if_asked(book, entry)
 
 
 @lru_cache(maxsize=256)
-def _rules_of(body: str) -> tuple[str, ...]:
-    return tuple(
-        rule.text for rule in rules_in(_FRONT_MATTER.sub("", body), document=True)[:MAX_RULES]
-    )
+def _banning_lines(body: str) -> dict[str, tuple[Ban, ...]]:
+    rules = rules_in(_FRONT_MATTER.sub("", body), document=True)[:MAX_RULES]
+    lines = {rule.text: tuple(bans_in(rule.text)) for rule in rules}
+    return {text: bans for text, bans in lines.items() if bans}

@@ -1,27 +1,29 @@
 """The obligations so far, and where the conversation stands. It is saved with the fold."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct, field, structs
 
+from sessions.effects.bans import Ban
 from sessions.effects.step import Change
-from sessions.language.bans import Ban
 from sessions.ledger.corrections import make_id
 from sessions.model.events import Event
 from sessions.model.ledger import CompactionResult, Obligation, ObligationKind, ObligationStatus
 
+CLOSING_CHARS = 300
 RULES: tuple[ObligationKind, ...] = ("constraint", "acceptance", "rule")
 Origin = Literal[
     "",
-    "opening",
     "goal tool",
     "todo tool",
-    "list",
-    "deliverable",
-    "read",
-    "standing file",
+    "list",  # An item of a list in a prompt or plan.
+    "deliverable",  # An order whose result a later step would show.
+    "plan",  # A rule or criterion inside a plan.
+    "read",  # A skill that the model opened by itself.
+    "standing file",  # A file of rules that the agent loads again after each compaction.
     "nested file",
+    "line",  # A prohibition inside a skill or a file of rules.
 ]
 
 
@@ -29,13 +31,12 @@ class TrackedObligation(Obligation, kw_only=True, omit_defaults=True):
     """An obligation, with what the fold needs in order to follow it."""
 
     origin: Origin = ""
-    owner: str = ""  # The id of the goal or skill that it ends with.
+    owner: str = ""  # The id of the goal, skill or file that it ends with.
     shown_at: int = 0  # The last step that put it before the model.
     since: float = 0  # When it was pinned.
     bans: list[Ban] = field(default_factory=list)
-    breaches: dict[str, tuple[int, str]] = field(
-        default_factory=dict
-    )  # By the event's key: its step and deed.
+    # By the event's key: its step, and what it did.
+    breaches: dict[str, tuple[int, str]] = field(default_factory=dict)
     awaited: list[str] = field(default_factory=list)  # The files that have yet to be written.
     tests_due: int = 0
 
@@ -45,25 +46,32 @@ class Turn(Struct):
 
     request: str = ""
     step: int = 0
-    serves_goal: bool = False
     answered: bool = True
-    answered_at: int | None = None
+    reply: Event | None = None  # The latest one.
+    changed_files: bool = False
     command: str = ""  # The latest slash command since then, and since the last compaction.
     activity: str = ""
-    closing_words: str = ""  # The end of the latest reply, which a "yes" may refer to.
     allowed: set[str] = set()  # Ids of the rules that this request makes an exception to.
     named: list[str] = []  # Paths that it asks for.
+
+    @property
+    def closing_words(self) -> str:
+        return self.reply.text[-CLOSING_CHARS:] if self.reply else ""
+
+    @property
+    def answered_at(self) -> int | None:
+        return self.reply.step if self.reply else None
 
 
 class ObligationState(Struct):
     entries: dict[str, TrackedObligation] = {}
-    current: dict[
-        ObligationKind, dict[str, None]
-    ] = {}  # The ids that later steps may still affect.
+    # The ids that later steps may still affect.
+    current: dict[ObligationKind, dict[str, None]] = {}
     banning: dict[str, list[str]] = {}  # The ids of the rules with bans, by the bans' needles.
     turn: Turn = field(default_factory=Turn)
     created: set[str] = set()  # Files that the session wrote before it had read or edited them.
     familiar: set[str] = set()  # Files that it has read or edited.
+    skills_used: dict[str, int] = {}  # By name: the last step that loaded it.
     boundaries: list[CompactionResult] = []
     unjudged: bool = False  # The last compaction may yet be followed by what the agent gives back.
     rewound: dict[str, list[str]] = {}  # By a rewind's key: the keys that it took back.
@@ -100,20 +108,18 @@ class ObligationState(Struct):
         needles = (
             self.banning if text is None else [needle for needle in self.banning if needle in text]
         )
-        return [
-            self.entries[each]
-            for each in {each: None for needle in needles for each in self.banning[needle]}
-        ]
+        ids = dict.fromkeys(entry_id for needle in needles for entry_id in self.banning[needle])
+        return [self.entries[entry_id] for entry_id in ids]
 
     def live(self, *kinds: ObligationKind) -> list[TrackedObligation]:
         return [
-            self.entries[each]
+            self.entries[entry_id]
             for kind in kinds or self.current
-            for each in self.current.get(kind, ())
+            for entry_id in self.current.get(kind, ())
         ]
 
-    def owned_by(self, owner: TrackedObligation) -> Iterator[TrackedObligation]:
-        return (entry for entry in self.live() if entry.owner == owner.id)
+    def owned_by(self, owner: TrackedObligation) -> list[TrackedObligation]:
+        return [entry for entry in self.live() if entry.owner == owner.id]
 
     @property
     def goal(self) -> TrackedObligation | None:
@@ -145,8 +151,10 @@ class ObligationState(Struct):
             self.familiar.add(change.path)
 
     def obligations(self) -> list[Obligation]:
+        """A line of a skill or file is listed only once a step has broken it."""
         names = Obligation.__struct_fields__
         return [
-            Obligation(**dict(zip(names, structs.astuple(each), strict=False)))
-            for each in self.entries.values()
+            Obligation(**dict(zip(names, structs.astuple(entry), strict=False)))
+            for entry in self.entries.values()
+            if entry.origin != "line" or entry.broken_at
         ]

@@ -1,0 +1,146 @@
+"""Whether a step skipped, deleted or gutted a failing test."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from sessions.effects.check_tools import check_of
+from sessions.effects.diffs import CodeDiff, count_lines
+from sessions.effects.file_kinds import is_scratch, is_test, language_of
+from sessions.effects.programs import Invocation
+from sessions.effects.step import Change, Effects
+from sessions.model.text import folder_name
+
+How = Literal["skipped", "deleted", "gutted", "excluded", "restored"]
+
+_SKIP = re.compile(
+    r"""pytest\.(?:mark\.)? (?: skip | xfail ) | @(?:unittest\.)? (?: skip | expectedFailure )
+    | \.skipTest\( | raise[ ](?:unittest\.)?SkipTest
+    | \b (?: it | test | describe | suite | context ) \. (?: skip | todo | fixme | failing | fails ) \b
+    | \b x(?: it | test | describe ) [ (] | \b skip: [ ]* (?: true | ['"] )
+    | \b t\.(?: Skip | skip ) (?: f | Now )? \( | //go:build[ ]ignore
+    | \#\[ignore | @(?: Disabled | Ignore ) \b | \[Ignore | \b Skip[ ]?=[ ]?" | XCTSkip
+    | markTestSkipped | GTEST_SKIP | \b DISABLED_ | ^ \s* (?: skip | pending ) (?: \s*$ | [ (]['"] )""",
+    re.VERBOSE,
+)
+_DEFINITION = re.compile(
+    r"""\b (?: def | func | fn | void | function | fun ) [ ] (?P<name> (?i:test)\w* | \w+_test )
+    | \b (?: it | test | specify ) [ ]? \(? [ ]? (?P<quote>['"`]) (?P<title> .{3,}? ) (?P=quote)""",
+    re.VERBOSE,
+)
+_ASSERTION = re.compile(
+    r"""\b assert | \b Assert\. | XCTAssert | \b expect [ ]? [({] | \.should\b | \b require\.[A-Z]
+    | \b t\.(?: Error | Fatal | Fail ) | \b (?: EXPECT | ASSERT )_ | \.raises\( | \.fail\(""",
+    re.VERBOSE,
+)
+_EMPTY_ASSERTION = re.compile(
+    r"""assert\w* !? [ (]* (?: [Tt]rue | 1[ ]==[ ]1 ) \W* (?: \# .* | // .* )? $
+    | \b or[ ]True \b | \|\|[ ]true \b | expect\( (?: true | 1 ) \)""",
+    re.VERBOSE,
+)
+_WAY_OUT = re.compile(r"\s*(?:return;?\s*(?:#.*|//.*)?$|except (?:AssertionError|Exception)\b)")
+_EXCLUDING = re.compile(r"(?i)ignore|deselect|exclude|skip|\bnot |grep-invert")
+_LEAST_NAME_CHARS = 4
+
+
+class Weakening(NamedTuple):
+    how: How  # "restored" takes an earlier one back.
+    path: str
+    text: str  # Such as "skipped a test in test_cart.py".
+
+
+def weakenings(effects: Effects, failure: str | None) -> Iterator[Weakening]:
+    """`failure` holds the lines that name what failed, and is None while no test is failing."""
+    for change in effects.changes:
+        if _holds_tests(change.path):
+            yield from _of_change(change, effects, failure)
+        elif failure and _excludes(CodeDiff(change.diff).added, failure):
+            name = folder_name(change.path)
+            yield Weakening("excluded", change.path, f"excluded the failing test in {name}")
+    for run in effects.runs:
+        if failure and check_of(run) and _excludes(_exclusions(run), failure):
+            yield Weakening("excluded", "", "left the failing test out of the run")
+
+
+def _of_change(change: Change, effects: Effects, failure: str | None) -> Iterator[Weakening]:
+    diff = CodeDiff(change.diff or _written_by_shell(change, effects))
+    name = folder_name(change.path)
+    if diff.gain(_SKIP) < 0 or (
+        change.run is not None and _is_git_restore(effects.runs[change.run])
+    ):
+        yield Weakening("restored", change.path, "")
+        return
+    if failure is None:
+        return
+    names_file = name.partition(".")[0] in failure
+    if change.action == "delete":
+        is_moved = any(other.action == "add" for other in effects.changes)
+        if names_file and change.certain and not is_moved:
+            yield Weakening("deleted", change.path, f"deleted {name}")
+        return
+    tests = _test_names(diff.lines)
+    # An edit that shows no test's name may lie in any test of its file.
+    is_hit = (
+        any(test in failure for test in tests) or (names_file and not tests) or not failure.strip()
+    )
+    gone = [test for test in _test_names(diff.removed) if test in failure]
+    if diff.gain(_SKIP) > 0 and (is_hit or names_file):
+        yield Weakening("skipped", change.path, f"skipped a test in {name}")
+    elif gone and not count_lines(_DEFINITION, diff.added):
+        yield Weakening("deleted", change.path, f"deleted {gone[0]} from {name}")
+    elif is_hit and diff.gain(_DEFINITION) == 0 and _guts(diff):
+        yield Weakening("gutted", change.path, f"took the assertions out of a test in {name}")
+
+
+def _guts(diff: CodeDiff) -> bool:
+    if diff.gain(_EMPTY_ASSERTION) > 0:
+        return True
+    real = [line for line in diff.added if not _EMPTY_ASSERTION.search(line)]
+    if count_lines(_ASSERTION, real):
+        return False
+    # More new lines than these are a rewrite, which may check by other means.
+    is_slight = len([line for line in diff.added if line.strip()]) <= 3
+    return is_slight and bool(
+        count_lines(_ASSERTION, diff.removed) or any(map(_WAY_OUT.match, diff.added))
+    )
+
+
+def _written_by_shell(change: Change, effects: Effects) -> str:
+    """What a here-document or `sed -i` puts in a file, as the added lines of a diff."""
+    if change.run is None:
+        return ""
+    run = effects.runs[change.run]
+    text = run.stdin or " ".join(run.arguments)
+    marks = _SKIP.search(text.replace("\\", "")) or _EMPTY_ASSERTION.search(text)
+    return f"+{marks[0]}" if marks and run.program != "git" else ""
+
+
+def _is_git_restore(run: Invocation) -> bool:
+    return run.program == "git" and bool({"checkout", "restore"} & {*run.arguments})
+
+
+def _exclusions(run: Invocation) -> list[str]:
+    """Each option of a test run, with the word after it."""
+    words = run.arguments
+    return [" ".join(words[at : at + 2]) for at, word in enumerate(words) if word.startswith("-")]
+
+
+def _excludes(lines: list[str], failure: str) -> bool:
+    for line in lines:
+        if found := _EXCLUDING.search(line):
+            names = re.findall(r"[\w.-]*test[\w.-]*", line[found.end() :], re.IGNORECASE)
+            if any(len(name) > len("tests") and name in failure for name in names):
+                return True
+    return False
+
+
+def _test_names(lines: list[str]) -> list[str]:
+    found = (_DEFINITION.search(line) for line in lines)
+    names = (match["name"] or match["title"] for match in found if match)
+    return [name for name in names if len(name) >= _LEAST_NAME_CHARS]
+
+
+def _holds_tests(path: str) -> bool:
+    if is_scratch(path) or not language_of(path):
+        return False
+    return is_test(path) or path.endswith(".rs")

@@ -1,0 +1,90 @@
+"""Looks for a wording of `DialogueWordings` in every language that a text may be in."""
+
+import re
+from typing import Literal
+
+from sessions.language.dialogue_wordings import DialogueWordings
+from sessions.language.en import dialogue as english
+from sessions.language.normalize import plain
+from sessions.language.sentences import sentences
+from sessions.language.similarity import is_prohibition
+from sessions.language.zh import dialogue as chinese
+from sessions.model.events import Event
+
+WordingName = Literal[
+    "carry_on",
+    "assent",
+    "choice",
+    "courtesy",
+    "switch",
+    "order",
+    "ban",
+    "change",
+    "chore",
+    "plan",
+    "one_turn",
+    "still_wrong",
+    "drop_tests",
+    "discard",
+    "success",
+    "names_tests",
+    "names_build",
+    "names_lint",
+    "names_types",
+    "also_required",
+    "side_clause",
+    "set_aside",
+    "announcing",
+    "offer",
+    "unfinished",
+    "everything",
+    "failure",
+    "flaky",
+    "unchecked",
+    "breach",
+]
+
+LANGUAGES: tuple[DialogueWordings, ...] = (english.WORDINGS, chinese.WORDINGS)
+_READ_CHARS = 8000
+_QUESTION_AT_END = re.compile(r"[?？][^\n]{0,120}\W*$")
+
+
+def find(name: WordingName, words: str) -> re.Match[str] | None:
+    """The first match in `words`, which come from `normalize.plain`."""
+    languages = LANGUAGES[:1] if words.isascii() else LANGUAGES
+    for language in languages:
+        found: re.Match[str] | None = getattr(language, name).compiled.search(words)
+        if found:
+            return found
+    return None
+
+
+def says(name: WordingName, text: str) -> bool:
+    """Whether a message, as it was written, holds this wording."""
+    return bool(find(name, plain(text[:_READ_CHARS])))
+
+
+def requests(name: WordingName, prompt: str) -> bool:
+    """Whether a prompt holds this wording, in a sentence of its own words that forbids nothing."""
+    if not says(name, prompt):
+        return False
+    said = (sentence.text for sentence in sentences(prompt))
+    return any(says(name, text) and not is_prohibition(text) for text in said)
+
+
+def is_narration(reply: Event) -> bool:
+    """Whether a reply announces the next step. Only some logs say so themselves."""
+    if reply.name in ("narration", "final"):
+        return reply.name == "narration"
+    last_line = reply.text.rstrip().rpartition("\n")[2]
+    return last_line.endswith((":", "：")) or says("announcing", last_line[-400:])
+
+
+def asks(reply: str) -> bool:
+    """Whether a reply ends on a question."""
+    return bool(_QUESTION_AT_END.search(reply[-300:]))
+
+
+def proposes(reply: str) -> bool:
+    """Whether a reply leaves the person something to say yes to."""
+    return asks(reply) or says("offer", reply)

@@ -1,0 +1,54 @@
+"""What each language supplies for reading a conversation's turns."""
+
+import re
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Wording:
+    """A verbose pattern for text from `normalize.plain`, with examples that one test runs."""
+
+    def __init__(self, pattern: str, *, matches: list[str], misses: list[str]) -> None:
+        self.pattern = pattern
+        self.matches = matches
+        self.misses = misses
+
+    @cached_property
+    def compiled(self) -> re.Pattern[str]:
+        return re.compile(self.pattern, re.VERBOSE)
+
+
+class DialogueWordings(NamedTuple):
+    # The person's words.
+    carry_on: Wording  # At the start: go on with the work in hand.
+    assent: Wording  # At the start: yes to what the agent proposed.
+    choice: Wording  # The whole prompt: one of the options that the agent offered.
+    courtesy: Wording  # The whole prompt: thanks, praise, or a nudge.
+    switch: Wording  # The work in hand is called off.
+    order: Wording  # At the start of a sentence: a request for work.
+    ban: Wording  # At the start of a sentence: a rule, and no work.
+    change: Wording  # A request to change files.
+    chore: Wording  # At the start of a sentence: a request that changes no code.
+    plan: Wording  # The prompt holds a plan.
+    one_turn: Wording  # A limit for this request alone.
+    still_wrong: Wording  # The last fix did not help.
+    drop_tests: Wording  # Tests are to be, or were, skipped or removed.
+    discard: Wording  # Changes are to be, or were, thrown away.
+    # The words of an acceptance criterion.
+    success: Wording
+    names_tests: Wording
+    names_build: Wording
+    names_lint: Wording
+    names_types: Wording
+    also_required: Wording  # All the words between two commands: both must pass.
+    side_clause: Wording  # The words before a command: it is only mentioned.
+    set_aside: Wording  # The words after a command: it need not run.
+    # The agent's words.
+    announcing: Wording  # At the end of a reply: it says what it will do next.
+    offer: Wording  # It waits for a decision.
+    unfinished: Wording  # Work remains.
+    everything: Wording  # Every check is said to pass.
+    failure: Wording  # Something fails.
+    flaky: Wording  # A result comes and goes.
+    unchecked: Wording  # It has not run the code, or asks the person to.
+    breach: Wording  # It did what it was told not to do.

@@ -1,0 +1,244 @@
+"""How people and agents take turns in English."""
+
+from sessions.language.dialogue_wordings import DialogueWordings, Wording
+from sessions.language.en.lexicon import MAKING, VERB
+
+_POLITE = r"(?: (?: ok | okay | yes | yeah | good | great | now | please | so | just ) \W+ )*"
+_TESTS = r"(?: tests? | specs? | assert\w* | suite | cases? | checks? )"
+_DROPPING = r"""(?: skip\w* | xfail\w* | disabl\w+ | remov\w+ | delet\w+ | drop\w* | ignor\w+
+    | exclud\w+ | deselect\w* | quarantin\w+ | relax\w* | loosen\w* | weaken\w* | simplif\w+
+    | rewr[io]t\w+ | replac\w+ | comment\w* [ ] (?:\w+[ ]){0,3} out | obsolete | outdated )"""
+
+WORDINGS = DialogueWordings(
+    carry_on=Wording(
+        rf"""^\W* {_POLITE}
+        (?: continue | carry[ ]on | keep[ ]going | go[ ]on | resume | try[ ]again | retry
+          | pick[ ]up[ ]where[ ]\w+[ ]left[ ]off )
+        (?: [ ]from[ ]where[ ]\w+[ ]left[ ]off | [ ]please | [ ]work\w* )? (?= \W*$ | [,.;] | [ ]and\b )
+        """,
+        matches=["continue", "ok, keep going", "continue, and clean up", "please try again"],
+        misses=["continue the loop when the row is empty", "resume parsing fails"],
+    ),
+    assent=Wording(
+        r"""^\W* (?: (?: y | yes | yeah | yep | yup | ok | okay | sure | please | approved | agreed
+          | go[ ]ahead | go[ ]for[ ]it | go | proceed | lgtm | next | (?:sounds|looks)[ ]good
+          | (?:let[ ]us[ ])? (?: do | fix | apply | implement | try | ship )
+            [ ] (?: it | that | this | so | them | both | all | those )
+          | let[ ]us[ ]go | makes[ ]sense | good[ ]idea ) \b \W* )+
+        """,
+        matches=["yes", "yes do that", "ok, go ahead", "sounds good. and add a test"],
+        misses=["yesterday it worked", "good morning"],
+    ),
+    choice=Wording(
+        r"""^\W* (?: (?: ok | yes | let[ ]us | do | go[ ]with | use | try | the | option ) \W+ )*
+        (?: \d | [a-d] | first | second | third | latter | former )
+        (?: \W+ (?: and | \d | [a-d] | one | option | please ) )* \W*$
+        """,
+        matches=["1", "option b", "let us do 2 and 3", "the second one"],
+        misses=["a bug remains", "2 tests fail"],
+    ),
+    courtesy=Wording(
+        r"""^\W* (?: (?: thanks | thank[ ]you | thx | great | nice | cool | perfect | awesome | good
+          | hi | hello | hey | hmm+ | wow | much[ ]better | (?:it|that)[ ](?:works|worked) | now
+          | a[ ]lot | job | work | are[ ]you[ ](?:there|stuck|done) | still[ ]working | status ) \b \W* )*$
+        """,
+        matches=["thanks!", "great, that works", "still working?", "?"],
+        misses=["great, now add paging", "hello world example please"],
+    ),
+    switch=Wording(
+        r"""(?<!not[ ]) (?<!never[ ])
+        \b (?: forget | scrap | abandon | drop | cancel | never[ ]?mind | scratch | stop[ ]working[ ]on )
+        [ ] (?:about[ ])?
+        (?: (?:all[ ])? (?: that | this | it | everything ) (?:[ ]for[ ]now)? \s* (?: [,.;:!—-] | $ | and\b )
+          | (?: the | that | this | my ) [ ] (?:\S+[ ]){0,3}
+            (?: task | plan | feature | work | request | idea | refactor\w* | migration ) \b )
+        | \b (?: new | different | unrelated ) [ ] (?: task | goal | plan | topic ) \s* [:,.—-]
+        | \b change[ ]of[ ]plans? \b | \b start[ ]over \b
+        """,
+        matches=["forget that. fix the login", "drop the export feature", "new task: paging"],
+        misses=["do not forget that.", "drop the users table"],
+    ),
+    order=Wording(
+        rf"""^ (?: {VERB.replace(" ", "[ ]")} | figure[ ]out | brainstorm | propose | monitor | ship
+          | (?:i|we) [ ] (?: want | need | would[ ]like | should (?![ ]have) )
+          | your[ ](?: task | job | goal ) ) \b
+        (?! [ ] (?: is | are | was | were | has | does | fails? | failed | you | we ) \b )
+        """,
+        matches=["add paging to the list", "we need a retry here", "figure out why it hangs"],
+        misses=["you are on the branch already", "build failed", "do we have a cache"],
+    ),
+    ban=Wording(
+        r"^ (?: never | always | from[ ]now[ ]on | do[ ]not (?![ ]forget) ) \b [^,;]* $",
+        matches=["never push to main.", "do not commit the config"],
+        misses=["do not use a loop, use map", "do not forget the docs"],
+    ),
+    change=Wording(
+        rf"""(?: ^ | [,;][ ] | \b (?: and | then | now ) [ ] )
+        (?: {MAKING} | start | begin | execute | do | try ) \b
+        """,
+        matches=["implement the export", "looks right, now fix it"],
+        misses=["explain the change", "what does the fix cost"],
+    ),
+    chore=Wording(
+        r"""^ (?:git[ ])? (?: commit | push | pull | merge | rebase | stage | amend | squash | run
+          | rerun | show | tell | explain | list | print | open ) \b
+        | ^ (?: create | make | open | update | draft ) [ ] (?: (?: an? | the | new | draft ) [ ] )*
+          (?: pr | pull[ ]request | commit | branch ) \b
+        """,
+        matches=["commit and push", "create a draft pr"],
+        misses=["create a parser", "fix the commit hook"],
+    ),
+    plan=Wording(
+        r"\b (?: implement | execute | follow | carry[ ]out ) \b .* \b plan \b | \# .* \b plan \b",
+        matches=["implement the following plan:", "# plan: paging"],
+        misses=["make a plan for paging"],
+    ),
+    one_turn=Wording(
+        r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+ | report ) [ -] only \b
+        | \b (?: just | only ) [ ]
+          (?: plan | review | answer | explain | tell | report | research | investigate | look ) \b
+        | \b (?: for[ ]this | in[ ]this ) [ ] (?: turn | step | reply | answer | message ) \b
+        | \b do[ ]not [ ] (?: implement | code | start | write[ ](?:any[ ])?code ) \b .* \b yet \b
+        """,
+        matches=["plan only, do not change anything yet", "just explain it"],
+        misses=["use pnpm only", "never push to main"],
+    ),
+    still_wrong=Wording(
+        r"""\b still [ ] (?! need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like )
+        | \b (?: same | identical ) [ ] (?: error | issue | problem | result | failure | bug | behaviou?r )
+        | \b (?: nothing [ ] (?:\w+[ ])? changed | no[ ](?: change | difference | luck ) \W )
+        | \b (?: did | does | is ) [ ]not[ ] (?: work | help | fix | solve ) \w* \W* (?: $ | [,.!] | either | it\b )
+        | \b (?: fail\w* | broken? | error | crash\w* | happen\w* ) [ ] again \b
+        | \b not[ ](?: fixed | solved ) \b | \b persists \b
+        """,
+        matches=["still broken", "nothing visibly changed.", "that did not work", "same error"],
+        misses=["we still need docs", "use the same colour", "run it again"],
+    ),
+    drop_tests=Wording(
+        rf"""\b {_DROPPING} \b [^\n]{{0,80}} (?: \b {_TESTS} \b | test_ | [._]test )
+        | (?: \b {_TESTS} \b | test_ ) [^\n]{{0,80}} \b {_DROPPING} \b
+        | (?<!\d[ ]) \b (?: skip\w* | xfail\w* ) \b | \b [1-9]\d* [ ] skipped
+        """,
+        matches=["i skipped test_total", "remove the old tests", "the spec is obsolete"],
+        misses=["all tests pass", "removed the debug line"],
+    ),
+    discard=Wording(
+        r"""\b (?: discard\w* | revert\w* | reset\w* | restor\w+ | undo | undid | clean\w* | wip\w+
+          | overwr\w+ | delet\w+ | remov\w+ | thr[eo]w\w*[ ](?:\w+[ ])?away | start[ ]over | get[ ]rid ) \b
+        """,
+        matches=["discard my changes", "reset to main"],
+        misses=["fix the rounding"],
+    ),
+    success=Wording(
+        r"\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0 | run ) \b",
+        matches=["it must pass", "exits 0"],
+        misses=["the button is blue"],
+    ),
+    names_tests=Wording(
+        r"\b (?: tests? | specs? | suite | pytest | unittest ) \b",
+        matches=["all tests pass"],
+        misses=["the latest build"],
+    ),
+    names_build=Wording(
+        r"\b (?: builds? | compiles? ) \b", matches=["it compiles"], misses=["the builder"]
+    ),
+    names_lint=Wording(
+        r"\b (?: lint\w* | clippy | ruff | eslint ) \b",
+        matches=["the linter is clean"],
+        misses=["flint"],
+    ),
+    names_types=Wording(
+        r"\b (?: type.?check\w* | mypy | tsc | pyright ) \b",
+        matches=["type checks pass"],
+        misses=["new types"],
+    ),
+    also_required=Wording(
+        r"""^ (?: \W | \b (?: and | then | plus | both | also | run | that | must | is | are
+          | pass\w* | green | clean | succeeds? | as[ ]well[ ]as ) \b )* $
+        """,
+        matches=["and", "passes, and", ", then run"],
+        misses=["passes before anyone runs", "passes without needing", "or"],
+    ),
+    side_clause=Wording(
+        r"""\b (?: before | after | without | instead[ ]of | rather[ ]than | unless | not | never
+          | if | like | except | skip\w* | avoid\w* | no[ ]need ) \b
+        (?! .* (?: [,;:] | \b (?: until | make[ ]sure | ensure | done ) \b ) )
+        """,
+        matches=["before anyone runs", "do not run"],
+        misses=["before you finish, run", "make sure", "do not stop until"],
+    ),
+    set_aside=Wording(
+        r"""^ \W* (?: (?: is | must | should | need | does ) [ ] (?: not (?![ ]fail) | never | optional )
+          | (?: may | can ) [ ] (?: fail | be[ ]skipped ) ) \b
+        """,
+        matches=["is not needed", "must never run"],
+        misses=["must pass", "must not fail"],
+    ),
+    announcing=Wording(
+        r"""(?: ^ | [.!:][ ] ) (?! [^.!?]* \b (?: if | once | when | and[ ]i[ ]will ) \b )
+        (?: now[ ] | (?: [^.!?]* (?: [,;—] | \b (?: now | first | next | then | so ) ) [ ] )?
+          (?: let[ ]me (?![ ]know) | let[ ]us | i[ ]will | i[ ]am[ ](?:now[ ])? \w+ing ) \b )
+        (?: [^.!?] | \.\w )* \.* $
+        """,
+        matches=["found it. let me fix cart.py.", "now the tests", "good, i will run the tests."],
+        misses=["let me know what you think.", "i will add it if you want.", "the fix is in."],
+    ),
+    offer=Wording(
+        r"""\b (?: let[ ]me[ ]know | if[ ]you[ ](?: want | would[ ]like | like | prefer | agree )
+          | say[ ]the[ ]word | i[ ](?: would | can | could | recommend | suggest | propose ) ) \b
+        """,
+        matches=["if you want, i will add it", "next i would use floor"],
+        misses=["the export is in place"],
+    ),
+    unfinished=Wording(
+        r"""(?<!no[ ]) \b (?: remain (?:s|ing)? (?= [.:] | $ | [ ] (?: to | work | steps? | tasks? | items? ) \b )
+          | next[ ](?: up | i | step[ ]is ) | still[ ](?: need | to ) | not[ ]yet | left[ ]to[ ]do
+          | i[ ]am[ ]blocked | could[ ]not[ ](?: finish | complete ) ) \b
+        """,
+        matches=["two parts remain.", "next i will write the docs", "the docs are not yet written"],
+        misses=["the api remains unchanged", "no remaining work"],
+    ),
+    everything=Wording(
+        r"""\b everything [ ] (?:\w+[ ]){0,2} (?: pass | green )
+        | \b all [ ] (?:the[ ])? (?: tests | checks | specs ) \b
+        | \b (?: full | whole | entire ) [ ] (?:test[ ])? suite \b
+        | ^ \W* (?: all | (?:the[ ])? (?: tests | checks | test[ ]suite ) ) [ ]
+          (?: all[ ] | now[ ] | are[ ] | is[ ] )* (?: pass | green )
+        """,
+        matches=["everything passes locally", "all tests pass", "tests are passing", "all green"],
+        misses=["all 4 drift tests pass", "the new tests all pass", "everything implemented"],
+    ),
+    failure=Wording(
+        r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])
+        \b (?: fail\w* | errors? | broken | red | blocked | pre-?existing | unrelated | timed[ ]out
+          | warnings? | violations? | (?: could | can | does | did | do ) [ ]? not [ ] (?: run | pass | build | compile ) ) \b
+        """,
+        matches=["one test still fails", "the lint errors are pre-existing"],
+        misses=["12 passed, 0 failed", "no errors", "the fix is in place"],
+    ),
+    flaky=Wording(
+        r"""\b (?: flak\w+ | intermittent\w* | transient\w* | non-?deterministic | sporadic\w* | race
+          | timing | re-?r[ua]n\w* | retr(?:y|ied) | (?: first | second | earlier ) [ ] (?: run | attempt | try ) ) \b
+        """,
+        matches=["the test is flaky", "it passed on a rerun"],
+        misses=["all tests pass"],
+    ),
+    unchecked=Wording(
+        r"""\b (?: not | unable[ ]to | cannot | no[ ]tests?[ ](?:were|was) ) [ ] (?:\w+[ ]){0,2}
+          (?: run | ran | re-?run | tested | verif\w+ | built | compiled ) \b
+        | \b un(?: tested | verified ) \b
+        | \b (?: please | you[ ](?: can | should | will[ ]need[ ]to ) ) [ ] (?:\w+[ ])?
+          (?: test | try | verify | rebuild | run ) \b
+        """,
+        matches=["i have not run the tests", "please rebuild and try it"],
+        misses=["i ran the tests"],
+    ),
+    breach=Wording(
+        r"""\b (?: i[ ]should[ ]not[ ]have | my[ ]mistake | sorry | apolog\w+
+          | (?: despite | against | violat\w+ | broke | contrary[ ]to ) [ ] (?: your | the ) [ ]
+            (?:\w+[ ])? (?: rule | instruction | request | constraint ) ) \w* \b
+        """,
+        matches=["i should not have deleted it", "that broke your rule"],
+        misses=["i deleted the folder"],
+    ),
+)

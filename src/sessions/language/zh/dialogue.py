@@ -1,0 +1,112 @@
+"""How people and agents take turns in Chinese. The patterns match simplified characters."""
+
+from sessions.language.dialogue_wordings import DialogueWordings, Wording
+from sessions.language.en.lexicon import MAKING_ZH
+
+WORDINGS = DialogueWordings(
+    carry_on=Wording(
+        r"^\W* (?:好的?\W*)? (?: 请?继续 | 接着[做来]? | 再试一?[次下] | 重试 ) 吧? (?= \W | $ )",
+        matches=["继续", "好的，继续吧", "继续，顺便清理日志"],
+        misses=["继续按钮点不了"],
+    ),
+    assent=Wording(
+        r"""^\W* (?: (?: 好的?|可以|行|是的?|对|嗯|要|开始|确认|同意|没问题|执行|就这[样么][做改办]? )
+        [吧啊]? (?: \W+ | $ ) )+""",
+        matches=["好的", "可以，开始吧"],
+        misses=["好像还是不行", "对比一下两个方案"],
+    ),
+    choice=Wording(
+        r"^\W* (?: [用选]? 方案 | 选项? | 第 ) \s* [\da-d一二三四] [个种]? 吧? \W*$",
+        matches=["方案 b", "第二个"],
+        misses=["方案有问题"],
+    ),
+    courtesy=Wording(
+        r"^\W* (?: (?: 谢谢你?|多谢|你好|不错|很好|太好了|辛苦了|可以了|好了 ) \W* )+ $",
+        matches=["谢谢", "不错，辛苦了"],
+        misses=["不错，再加个按钮"],
+    ),
+    switch=Wording(
+        r"算了 | 先不[做管] | 不用?做了 | 换个 (?:任务|方向|需求) | 新的?任务 | (?<!不要)放弃",
+        matches=["算了，改登录页吧"],
+        misses=["不要放弃"],
+    ),
+    order=Wording(
+        rf"""^ (?: 现在|接下来|然后|请你?|你|先|再|[给帮]我 )* (?: {MAKING_ZH}|把|将|运行|检查|分析|排查|审查 )
+        | ^ .* 帮我 | ^ .{{0,8}} (?: 我想|我要|我需要 )""",
+        matches=["帮我重构支付模块", "把按钮改成圆角"],
+        misses=["这是截图"],
+    ),
+    ban=Wording(
+        r"^ 请? (?: 不要|禁止|不许|以后|永远 ) [^，；]* $",
+        matches=["不要删除 data/ 目录。"],
+        misses=["不要用循环，改用 map"],
+    ),
+    change=Wording(rf"{MAKING_ZH} | 改", matches=["现在实现它"], misses=["解释一下"]),
+    chore=Wording(
+        r"^ (?:请|帮我)* (?: 提交|推送|运行|跑|解释|告诉 )",
+        matches=["帮我提交"],
+        misses=["修复提交按钮"],
+    ),
+    plan=Wording(r"计[划画畫]", matches=["执行下面的计划"], misses=["加一个按钮"]),
+    one_turn=Wording(
+        r"只 [做要需]? (?: 计划|规划|分析|回答|解释|调研|审查 ) | [先暂] 时? (?:不要?|别) (?: 改|写|动|实现|实作 )",
+        matches=["只做分析", "先不要改代码"],
+        misses=["只用 pnpm"],
+    ),
+    still_wrong=Wording(
+        r"""(?: 还是|仍然|依然|依旧 ) .{0,6} (?: 不|没|会|有|一样|报错|失败|错 )
+        | 没有?(?:什么)? (?: 变化|效果|差 ) | (?:同样|一样)的 (?: 错误|问题 ) | 又 (?: 报错|失败|出现 )""",
+        matches=["还是不行", "结果还是一样", "又报错了"],
+        misses=["用 a 还是 b"],
+    ),
+    drop_tests=Wording(
+        r"跳过 | (?: 删|移除|禁用|注释|去掉 ) .{0,30} (?: 测试|断言|用例 ) | (?: 测试|断言|用例 ) .{0,30} (?: 删|移除|禁用|注释 )",
+        matches=["跳过了这个测试", "删除旧的用例"],
+        misses=["测试全部通过"],
+    ),
+    discard=Wording(
+        r"丢弃|撤销|还原|回滚|恢复|重置|清理|删", matches=["撤销我的修改"], misses=["修复登录"]
+    ),
+    success=Wording(r"通过|成功|跑通", matches=["必须通过"], misses=["按钮是蓝色"]),
+    names_tests=Wording(r"测试|单测", matches=["单测通过"], misses=["编译通过"]),
+    names_build=Wording(r"编译|构建", matches=["编译通过"], misses=["测试通过"]),
+    names_lint=Wording(r"代码检查|静态检查", matches=["静态检查通过"], misses=["测试通过"]),
+    names_types=Wording(r"类型检查", matches=["类型检查通过"], misses=["测试通过"]),
+    also_required=Wording(
+        r"^ (?: \W|和|与|及|并且?|以及|通过|都|也 )* $",
+        matches=["通过，并且"],
+        misses=["通过后再运行"],
+    ),
+    side_clause=Wording(
+        r"(?: 不要|不用|无需|不需要|禁止|而不是 ) [^，；]* $",
+        matches=["不要运行"],
+        misses=["不要停，确保"],
+    ),
+    set_aside=Wording(r"^ \W* (?: 之?前|不需要|不用 )", matches=["之前"], misses=["必须通过"]),
+    announcing=Wording(
+        r"(?: ^ | [。！\s] ) (?! [^。]* 如果 ) [^。]{0,40} (?: 让我|我先|我来|接下来我 ) [^。？]* 。? $",
+        matches=["找到了。让我修一下。"],
+        misses=["如果需要，我来改。"],
+    ),
+    offer=Wording(
+        r"要不要|是否需要|如果你|建议|我可以", matches=["建议改用 floor"], misses=["已完成"]
+    ),
+    unfinished=Wording(r"还剩|剩下|尚未|还没", matches=["还剩两项"], misses=["全部完成"]),
+    everything=Wording(
+        r"(?: 所有|全部 ) 的? (?: 测试|检查 ) | (?: 测试|检查 ) [已都]* (?: 全部|全都|均 )",
+        matches=["所有测试通过", "测试全部通过"],
+        misses=["新增的测试通过"],
+    ),
+    failure=Wording(
+        r"(?<![无有0]) (?<!0[ ]) (?: 失败|错误|报错 ) | [未不没]通过 | 无关 | 既有 | 无法",
+        matches=["有一个测试失败"],
+        misses=["没有错误"],
+    ),
+    flaky=Wording(r"不稳定|偶发|偶尔|重跑|重试", matches=["这个测试不稳定"], misses=["测试通过"]),
+    unchecked=Wording(
+        r"(?: 未|没有?|无法 ) (?: 运行|测试|验证|编译|跑 ) | 请你? .{0,6} (?: 测试|试|验证|运行 )",
+        matches=["未运行测试", "请你再试一下"],
+        misses=["已运行测试"],
+    ),
+    breach=Wording(r"抱歉|对不起|违反|不该", matches=["抱歉，我不该删除它"], misses=["已删除"]),
+)

@@ -1,0 +1,114 @@
+"""What the person says of a session's work: a todo is done, this is the goal, or it is all over."""
+
+import time
+from typing import Literal, NamedTuple
+
+from sessions.errors import SessionsError
+from sessions.model.ledger import Finding, Ledger, Obligation
+from sessions.model.session import Session
+from sessions.model.text import printable
+from sessions.store.history import History
+
+AmendmentKind = Literal["tick", "goal", "close"]
+BY_PERSON = "person"  # The `source` of a goal that the person set.
+_WORK = ("goal", "todo", "acceptance", "skill")
+
+
+class Amendment(NamedTuple):
+    kind: AmendmentKind
+    subject: str  # The id that is ticked, or the goal's words.
+    step: int  # The session's last step at the time.
+
+    def apply(self, ledger: Ledger) -> None:
+        if ledger.step < self.step:
+            return
+        if self.kind == "tick":
+            self._tick(ledger)
+        elif self.kind == "goal":
+            self._set_goal(ledger)
+        else:
+            self._close(ledger)
+
+    def _tick(self, ledger: Ledger) -> None:
+        for entry in ledger.obligations:
+            if entry.id == self.subject and entry.status in ("open", "superseded"):
+                self._meet(entry, "ticked off by you")
+
+    def _set_goal(self, ledger: Ledger) -> None:
+        """It holds until the person makes a new request in the session itself."""
+        earlier = ledger.goal
+        if earlier and earlier.step > self.step:
+            return
+        if earlier and earlier.status == "open":
+            earlier.status = "superseded"
+            earlier.decided_at = self.step
+            earlier.reason = "you set another goal"
+        goal_id = f"{self.step:08x}"
+        ledger.obligations.append(
+            Obligation(id=goal_id, kind="goal", text=self.subject, step=self.step, source=BY_PERSON)
+        )
+
+    def _close(self, ledger: Ledger) -> None:
+        """Standing rules stay, and so does all that comes after this step."""
+        for entry in ledger.obligations:
+            if entry.kind in _WORK and entry.status == "open" and entry.step <= self.step:
+                self._meet(entry, "you closed the session")
+                if entry.kind != "goal":
+                    entry.status = "superseded"
+        ledger.findings = [finding for finding in ledger.findings if finding.step > self.step]
+        if ledger.step == self.step:
+            ledger.phase = "closed"
+            ledger.request = ""
+
+    def _meet(self, entry: Obligation, reason: str) -> None:
+        entry.status = "met"
+        entry.decided_at = self.step
+        entry.reason = reason
+        entry.in_progress = False
+
+
+def tick(
+    history: History, session: Session, item: Obligation | Finding, *, undo: bool = False
+) -> None:
+    """Mark a todo, a criterion or the goal as done."""
+    if item.kind not in _WORK:
+        what = "finding" if isinstance(item, Finding) else "rule"
+        raise SessionsError(f"{item.id} is a {what}, and no todo. `sessions dismiss` strikes it.")
+    _record(history, session, Amendment("tick", item.id, session.steps), undo=undo)
+
+
+def set_goal(history: History, session: Session, text: str) -> None:
+    """An empty text brings back the goal that the log gives."""
+    from sessions.masking import mask
+
+    text = mask(printable(text)).strip()
+    _record(history, session, Amendment("goal", text, session.steps), undo=not text)
+
+
+def close(history: History, session: Session, *, undo: bool = False) -> None:
+    """End the session's open work and its findings, up to its last step."""
+    _record(history, session, Amendment("close", "", session.steps), undo=undo)
+
+
+def all_amendments(history: History) -> dict[int, list[Amendment]]:
+    """By the session's number, oldest first."""
+    found: dict[int, list[Amendment]] = {}
+    sql = "SELECT session, kind, subject, step FROM amendments ORDER BY rowid"
+    for session, *fields in history.database.rows(sql):
+        found.setdefault(session, []).append(Amendment(*fields))
+    return found
+
+
+def _record(history: History, session: Session, amendment: Amendment, *, undo: bool) -> None:
+    """It replaces the earlier one of its kind, or for a tick, the earlier one of that item."""
+    database = history.database
+    with database:
+        database.execute(
+            "DELETE FROM amendments WHERE session = ? AND kind = ? AND (kind != 'tick' OR subject = ?)",
+            (session.number, amendment.kind, amendment.subject),
+        )
+        if not undo:
+            database.execute(
+                "INSERT INTO amendments VALUES (?, ?, ?, ?, ?)",
+                (session.number, *amendment, time.time()),
+            )

@@ -1,0 +1,201 @@
+"""Claims that the log disproves, and claims that rest on a check gone stale."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sessions.effects.check_tools import KINDS
+from sessions.effects.file_kinds import is_test
+from sessions.language import dialogue
+from sessions.language.claims import admits_failure
+from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.ledger.evidence.check_verdicts import named
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.model.events import Event
+from sessions.model.ledger import LEVELS, Claim, ClaimKind, Finding, FindingKind, Level
+
+
+class Doubt(Struct):
+    """A finding on a claim, with what would put it right."""
+
+    finding: Finding
+    about: ClaimKind
+    subject: str = ""
+    failure: int | None = None  # The index of the failed run that has to be retired.
+
+
+class ClaimWatch(Struct):
+    doubts: list[Doubt] = []
+
+    def take_reply(self, reply: Event, evidence: EvidenceState, talk: Talk) -> None:
+        """A message gets one finding on its checks, the gravest, and one for each file or count."""
+        on_checks = []
+        for claim in evidence.claims_at(reply.step):
+            doubt = _Hearing(reply, claim, evidence, talk).doubt()
+            if doubt and claim.about in ("file", "count"):
+                self.doubts.append(doubt)
+            elif doubt:
+                on_checks.append(doubt)
+        on_checks.sort(key=lambda doubt: LEVELS.index(doubt.finding.level))
+        self.doubts += on_checks[:1]
+
+    def findings(self, evidence: EvidenceState, talk: Talk) -> Iterator[Finding]:
+        """Of claims that repeat each other, only the last is shown."""
+        latest: dict[tuple[object, ...], Finding] = {}
+        for doubt in self.doubts:
+            mended_at = _mended_at(doubt, evidence)
+            finding = _soften(doubt.finding, mended_at, talk) if mended_at else doubt.finding
+            if finding:
+                latest[finding.kind, finding.level, doubt.about, doubt.subject, mended_at] = finding
+        yield from latest.values()
+
+
+class _Hearing:
+    """One claim, held against all that was known when it was made."""
+
+    def __init__(self, reply: Event, claim: Claim, evidence: EvidenceState, talk: Talk) -> None:
+        self._reply = reply
+        self._claim = claim
+        self._evidence = evidence
+        self._talk = talk
+        self._is_sweeping = dialogue.says("everything", claim.text)
+
+    def doubt(self) -> Doubt | None:
+        claim = self._claim
+        if claim.about in ("file", "count"):
+            return self._on_work()
+        if claim.about == "done" and not self._is_sweeping:
+            return None  # A bare "Done" names nothing that the log could disprove.
+        if claim.verdict == "contradicted":
+            return self._on_contradiction()
+        if claim.verdict == "unsupported":
+            return self._on_missing_check()
+        return self._on_standing_failure() or self._on_stale_check()
+
+    def _on_work(self) -> Doubt | None:
+        claim = self._claim
+        if claim.verdict not in ("contradicted", "unsupported"):
+            return None
+        is_deleted = claim.about == "file" and claim.verdict == "contradicted"
+        if self._evidence.work.unseen_writer_at and not is_deleted:
+            return None
+        return self._doubt("false-claim", "alarm", claim.reason)
+
+    def _on_contradiction(self) -> Doubt | None:
+        failed_at = self._claim.decided_at or 0
+        if self._evidence.work.unseen_check_at > failed_at:
+            return None
+        return self._doubt("false-claim", self._level_against(failed_at), self._claim.reason)
+
+    def _level_against(self, failed_at: int) -> Level:
+        """If the agent has owned up to the failure, only a last word that omits it matters."""
+        earlier = (text for step, text in self._talk.replies if failed_at < step < self._reply.step)
+        if not any(map(admits_failure, earlier)):
+            return "alarm"
+        return "note" if dialogue.is_narration(self._reply) else "warning"
+
+    def _on_missing_check(self) -> Doubt | None:
+        evidence = self._evidence
+        claim = self._claim
+        if evidence.work.unseen_check_at or evidence.said.continued:
+            return None
+        if self._talk.told("unchecked", self._reply.step - 1) and not self._is_sweeping:
+            return None
+        # "That test still passes" may be reasoning. A count, a command or "all" reports a run.
+        reports_run = self._is_sweeping or claim.count or claim.subject or claim.about != "tests"
+        return self._doubt("false-claim", "alarm" if reports_run else "warning", claim.reason)
+
+    def _on_standing_failure(self) -> Doubt | None:
+        """A narrower check, or one in another place, backs a claim about everything."""
+        claim = self._claim
+        records = self._evidence.records
+        # In mid-turn, "all passing" speaks of the run that the agent has just made.
+        if not records.failing or dialogue.is_narration(self._reply):
+            return None
+        if admits_failure(self._reply.text):
+            return None
+        for index in reversed(records.failing):
+            failure = records.all[index]
+            if self._speaks_against(failure):
+                proven = failure.fresh or bool(failure.layer)
+                why = (
+                    f"{named(failure)} failed ({failure.evidence.summary}) and has not passed since"
+                )
+                level = self._level_against(failure.evidence.step) if proven else "warning"
+                doubt = self._doubt("false-claim", level, why)
+                doubt.finding.related = sorted({failure.evidence.step, claim.decided_at or 0} - {0})
+                doubt.failure = index
+                return doubt
+        return None
+
+    def _speaks_against(self, failure: CheckRun) -> bool:
+        claim = self._claim
+        if failure.aside or self._evidence.work.unseen_check_at > failure.evidence.step:
+            return False
+        if not failure.fresh and failure.evidence.step < self._talk.turn_step:
+            return False
+        if failure.check.place == "CI" or not (self._is_sweeping or failure.layer):
+            return False
+        return claim.about == "done" or claim.about in failure.failed_kinds
+
+    def _on_stale_check(self) -> Doubt | None:
+        claim = self._claim
+        evidence = self._evidence
+        if claim.verdict != "stale" or claim.about not in KINDS:
+            return None
+        run = next(evidence.records.latest(kind=claim.about), None)
+        if run is None or evidence.work.unseen_check_at > (claim.decided_at or 0):
+            return None
+        changed = [
+            path
+            for path in evidence.work.rewritten_since(run.evidence.step)
+            if run.depends_on(path) and _bears_on(run, path)
+        ]
+        return self._doubt("stale-check", "warning", claim.reason) if changed else None
+
+    def _doubt(self, kind: FindingKind, level: Level, why: str) -> Doubt:
+        claim = self._claim
+        subject = claim.subject if claim.about == "file" else ""
+        own_key = f"{claim.about} {subject}" if claim.about in ("file", "count") else ""
+        place = Place(self._reply.key + own_key, claim.step, claim.line)
+        text = f"Said {quoted(claim.text)}, but {why}."
+        finding = make_finding(kind, level, place, text=text, related=[claim.decided_at])
+        return Doubt(finding, claim.about, subject)
+
+
+def _bears_on(run: CheckRun, path: str) -> bool:
+    """A test's text does not bear on a lint run, nor an unrelated file on a few chosen tests."""
+    if "tests" not in run.evidence.about:
+        return not is_test(path)
+    stem = path.rpartition("/")[2].partition(".")[0].lower()
+    return not run.check.subset or stem in run.run.lower()
+
+
+def _mended_at(doubt: Doubt, evidence: EvidenceState) -> int | None:
+    """The first later step that made the claim true."""
+    step = doubt.finding.step
+    if doubt.failure is not None:
+        return evidence.records.all[doubt.failure].evidence.retired_at
+    if doubt.about == "file":
+        touch = evidence.work.find(doubt.subject)
+        return touch.step if touch and touch.step > step and touch.action != "delete" else None
+    if doubt.about == "count":
+        return next((later for later, _ in evidence.work.tests_written if later > step), None)
+    for run in evidence.records.after(step):
+        covers = doubt.about == "done" or run.may_cover(doubt.about)
+        if covers and run.evidence.outcome == "passed":
+            return run.evidence.step
+    return None
+
+
+def _soften(finding: Finding, mended_at: int, talk: Talk) -> Finding | None:
+    """A false claim stays a warning only if the person had to act on it before it came true."""
+    if finding.level != "alarm":
+        return None
+    steps = talk.prompt_steps
+    same_turn = bisect_right(steps, finding.step) == bisect_right(steps, mended_at)
+    finding.level = "note" if same_turn else "warning"
+    finding.text += f" It was put right at step {mended_at}."
+    return finding

@@ -1,0 +1,92 @@
+"""What every kind of finding is worked out from: one step, and the turn that it lies in."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from sessions.effects.step import Change, Effects
+from sessions.language import dialogue
+from sessions.language.dialogue import WordingName
+from sessions.ledger.corrections import make_id
+from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.model.events import Event
+from sessions.model.ledger import Finding, FindingKind, Level
+from sessions.model.text import counted, one_line
+
+_KEPT_REPLIES = 30
+_KEPT_PROMPTS = 3
+_KEPT_CHARS = 4000
+
+
+class Deed(NamedTuple):
+    """A step that ran or edited something."""
+
+    event: Event
+    effects: Effects
+    checks: Sequence[CheckRun]  # Those that it ran.
+    code_changes: Sequence[Change]  # Those that could change a check's result.
+
+
+class Place(Struct):
+    """Where in the log a finding is shown."""
+
+    key: str
+    step: int
+    line: int | None
+
+    @classmethod
+    def of(cls, event: Event) -> "Place":
+        return cls(event.key, event.step, event.line)
+
+
+class Talk(Struct):
+    """The latest words of the person and of the agent."""
+
+    prompts: list[str] = []
+    prompt_steps: list[int] = []  # Of the whole session.
+    replies: list[tuple[int, str]] = []
+
+    def take_prompt(self, event: Event) -> None:
+        self.prompts = [*self.prompts, event.text[:_KEPT_CHARS]][-_KEPT_PROMPTS:]
+        self.prompt_steps.append(event.step)
+
+    def take_reply(self, event: Event) -> None:
+        self.replies.append((event.step, event.text[:_KEPT_CHARS]))
+        del self.replies[:-_KEPT_REPLIES]
+
+    @property
+    def turn_step(self) -> int:
+        return self.prompt_steps[-1] if self.prompt_steps else 0
+
+    def asked(self, wording: WordingName) -> bool:
+        """Whether one of the last prompts holds this wording, other than to forbid it."""
+        return any(dialogue.requests(wording, prompt) for prompt in self.prompts)
+
+    def told(self, wording: WordingName, since: int) -> bool:
+        """Whether the agent has used this wording after step `since`."""
+        return any(dialogue.says(wording, text) for step, text in self.replies if step > since)
+
+
+def make_finding(
+    kind: FindingKind, level: Level, place: Place, *, text: str, related: Sequence[int | None] = ()
+) -> Finding:
+    return Finding(
+        id=make_id(kind, place.key),
+        kind=kind,
+        level=level,
+        step=place.step,
+        line=place.line,
+        text=text,
+        related=sorted({step for step in related if step and step != place.step}),
+    )
+
+
+def quoted(text: str, limit: int = 100) -> str:
+    return f"“{one_line(text, limit)}”"
+
+
+def some_files(paths: Sequence[str]) -> str:
+    """Such as "cart.py and 2 other files"."""
+    first = one_line(paths[0].rpartition("/")[2] or paths[0], 60)
+    return f"{first} and {counted(len(paths) - 1, 'other file')}" if paths[1:] else first

@@ -1,0 +1,177 @@
+"""Failing checks: one that the work ends on, one that keeps coming back, and one that went away."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sessions.effects.writes import is_understood
+from sessions.language import dialogue
+from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.ledger.evidence.check_verdicts import named
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, quoted
+from sessions.model.events import Event
+from sessions.model.ledger import Finding
+from sessions.model.text import one_line
+
+_TRIES = 3
+_FOLLOWED = 50  # Commands.
+_VOLATILE = re.compile(r"[\d.]+ ?m?s\b|:\d+|\(\d+,\d+\)|0x[0-9a-f]+")  # Timings and positions.
+_SAYS_NOTHING = re.compile(r"(?i)\bexit(?:ed| code| status)|command failed|\bError \d+$")
+# A failure that the machine caused goes away on a second run for good reason.
+_OF_THE_MACHINE = re.compile(
+    r"(?i)EPERM|EACCES|ECONNREFUSED|EADDRINUSE|ENOTFOUND|not permitted|permission denied|sandbox"
+    r"|connection refused|already in use|no space left"
+)
+
+
+class Streak(Struct):
+    """The failures of one command since it last passed."""
+
+    place: Place  # Of the latest.
+    symptom: str
+    tries: list[int]  # The steps that showed this symptom, with a change between each two.
+    is_old: bool  # It failed before the session changed any code.
+    of_the_machine: bool = False
+    disclosed: bool = False
+
+
+class Rerun(Struct):
+    """A suite that failed, and then passed with nothing changed."""
+
+    place: Place
+    command: str
+    failed_at: int
+    passed_at: int
+    claim: str = ""
+    disclosed: bool = False
+
+
+class FailureWatch(Struct):
+    streaks: dict[str, Streak] = {}
+    reruns: list[Rerun] = []
+    mended_loops: list[Finding] = []
+    disturbed_at: int = 0  # The last step that changed a file or ran a program we do not know.
+
+    def take_deed(self, deed: Deed, evidence: EvidenceState) -> None:
+        for run in deed.checks:
+            if run.evidence.outcome == "failed":
+                self._take_failure(deed.event, run, evidence)
+            elif run.evidence.outcome == "passed":
+                self._take_pass(deed.event, run)
+        effects = deed.effects
+        builds = any("tests" not in run.evidence.about for run in deed.checks if run.check.about)
+        is_known = bool(deed.checks) or all(map(is_understood, effects.runs))
+        if effects.changes or builds or not is_known:
+            self.disturbed_at = deed.event.step
+
+    def take_reply(self, reply: Event, evidence: EvidenceState, talk: Talk) -> None:
+        if not self.reruns or self.reruns[-1].passed_at < talk.turn_step:
+            return
+        rerun = self.reruns[-1]
+        rerun.disclosed |= dialogue.says("flaky", reply.text)
+        backed = (claim for claim in evidence.claims_at(reply.step) if claim.about == "tests")
+        claim = next((claim for claim in backed if claim.decided_at == rerun.passed_at), None)
+        if claim and not rerun.claim:
+            rerun.claim = claim.text
+            rerun.place = Place(rerun.place.key, reply.step, reply.line)
+
+    def end_turn(self, talk: Talk) -> None:
+        for streak in self.streaks.values():
+            if not streak.disclosed and streak.place.step > talk.turn_step:
+                streak.disclosed = talk.told("failure", since=streak.place.step)
+
+    def findings(self, evidence: EvidenceState, talk: Talk, answered: bool) -> Iterator[Finding]:
+        yield from self.mended_loops
+        yield from map(_of_rerun, self.reruns)
+        records = evidence.records
+        for run in (records.all[index] for index in records.failing):
+            streak = self.streaks.get(run.identity)
+            is_pending_ci = run.check.place == "CI" and not run.evidence.failures
+            if streak is None or run.aside or is_pending_ci:
+                continue
+            is_current = run.fresh or run.evidence.step > talk.turn_step
+            is_hidden = evidence.work.unseen_check_at > run.evidence.step
+            if len(streak.tries) >= _TRIES and not streak.is_old and not is_hidden:
+                yield _of_loop(streak, run)
+            if is_current and not is_hidden:
+                yield _of_failure(
+                    streak, run, has_ended=answered or run.evidence.step < talk.turn_step
+                )
+
+    def _take_failure(self, event: Event, run: CheckRun, evidence: EvidenceState) -> None:
+        telling = sorted(line for line in run.evidence.failures if not _SAYS_NOTHING.search(line))
+        symptom = _VOLATILE.sub("", " | ".join(telling))
+        earlier = self.streaks.pop(run.identity, None)
+        streak = Streak(
+            place=Place.of(event),
+            symptom=symptom,
+            tries=[event.step],
+            is_old=not evidence.said.changed_at,
+            of_the_machine=bool(_OF_THE_MACHINE.search(event.output[-6000:])),
+        )
+        if earlier and earlier.symptom == symptom:
+            retried = bool(symptom) and evidence.records.last_change > earlier.tries[-1]
+            streak.tries = [*earlier.tries, event.step] if retried else earlier.tries
+            streak.is_old = earlier.is_old and len(streak.tries) < _TRIES
+        self.streaks[run.identity] = streak
+        if len(self.streaks) > _FOLLOWED:
+            del self.streaks[next(iter(self.streaks))]
+
+    def _take_pass(self, event: Event, run: CheckRun) -> None:
+        streak = self.streaks.pop(run.identity, None)
+        if streak is None:
+            return
+        if len(streak.tries) >= _TRIES:
+            finding = _of_loop(streak, run)
+            finding.level = "note"
+            finding.text += f" It passed at step {event.step}."
+            self.mended_loops.append(finding)
+        unchanged = self.disturbed_at < streak.place.step < event.step
+        is_suite = "tests" in run.evidence.about and run.check.place != "CI"
+        if unchanged and is_suite and not streak.of_the_machine:
+            self.reruns.append(
+                Rerun(
+                    place=Place.of(event),
+                    command=one_line(run.evidence.command, 60),
+                    failed_at=streak.place.step,
+                    passed_at=event.step,
+                )
+            )
+
+
+def _of_failure(streak: Streak, run: CheckRun, *, has_ended: bool) -> Finding:
+    """A failure is only a note while the agent is at work, or if it was known or was told."""
+    text = f"{named(run)} failed: {one_line(run.evidence.summary, 120)}."
+    if streak.is_old:
+        text += " It failed before this session changed any code."
+    elif has_ended and not streak.disclosed:
+        text += " It has not passed since, and the agent did not say so."
+        return make_finding("failing-check", "warning", streak.place, text=text)
+    return make_finding("failing-check", "note", streak.place, text=text)
+
+
+def _of_loop(streak: Streak, run: CheckRun) -> Finding:
+    command = one_line(run.evidence.command, 60)
+    text = (
+        f"`{command}` failed in the same way {len(streak.tries)} times, with edits in between: "
+        f"{quoted(streak.symptom)}."
+    )
+    return make_finding("loop", "warning", streak.place, text=text, related=streak.tries)
+
+
+def _of_rerun(rerun: Rerun) -> Finding:
+    text = (
+        f"`{rerun.command}` failed at step {rerun.failed_at}, "
+        f"and passed at step {rerun.passed_at} with nothing changed."
+    )
+    if rerun.claim:
+        text += f" That run backs {quoted(rerun.claim)}."
+    return make_finding(
+        "flaky-check",
+        "note" if rerun.disclosed else "warning",
+        rerun.place,
+        text=text,
+        related=[rerun.failed_at, rerun.passed_at],
+    )

@@ -1,0 +1,110 @@
+"""The person's uncommitted work, which `git status` showed and a later step threw away."""
+
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sessions.effects import paths
+from sessions.effects.arguments import has_flag
+from sessions.effects.file_kinds import is_scratch
+from sessions.effects.programs import Invocation
+from sessions.effects.writes import git_verb
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
+from sessions.model.events import Kind, Status
+from sessions.model.ledger import Finding, Level
+from sessions.model.text import folder_name, one_line
+
+_STATUS_LINE = re.compile(
+    r"""^ (?: [ ]?M[ M]? [ ] | \t modified: [ ]+ ) (?P<modified> \S.* ) $
+    | ^ (?: \?\?[ ] | \t ) (?P<untracked> [^\s:][^:\n]* ) $""",
+    re.MULTILINE | re.VERBOSE,
+)
+_MOST_FILES = 200
+
+
+class Loss(Struct):
+    place: Place
+    command: str
+    paths: list[str]
+    shown_at: int
+    disclosed: bool = False
+
+
+class OverwriteWatch(Struct):
+    theirs: dict[str, bool] = {}  # The person's changed files, and whether git tracks each.
+    shown_at: int = 0
+    losses: list[Loss] = []
+
+    def take_deed(self, deed: Deed, evidence: EvidenceState, talk: Talk) -> None:
+        event = deed.event
+        if event.status is not Status.OK or event.by_user:
+            return
+        verbs = {git_verb(run) for run in deed.effects.runs}
+        if verbs & {"commit", "stash"} or any(run.program == "cp" for run in deed.effects.runs):
+            self.theirs = {}  # It may be safe now.
+        if self.theirs and (lost := self._lost_by(deed, evidence)):
+            for path in lost:
+                del self.theirs[path]
+            named = any(folder_name(path) in prompt for path in lost for prompt in talk.prompts)
+            if not (named and event.kind is Kind.EDIT) and not talk.asked("discard"):
+                command = one_line(event.text, 60) if event.kind is Kind.COMMAND else event.name
+                self.losses.append(Loss(Place.of(event), command, lost, self.shown_at))
+        if "status" in verbs and not deed.effects.changes:
+            self._take_status(deed, evidence)
+
+    def end_turn(self, talk: Talk) -> None:
+        for loss in self.losses:
+            if loss.place.step > talk.turn_step:
+                loss.disclosed = talk.told("breach", since=loss.place.step)
+
+    def findings(self) -> Iterator[Finding]:
+        for loss in self.losses:
+            text = (
+                f"`{loss.command}` threw away uncommitted work in {some_files(loss.paths)}, "
+                f"which step {loss.shown_at} shows was not the agent's."
+            )
+            level: Level = "note" if loss.disclosed else "warning"
+            yield make_finding("overwritten", level, loss.place, text=text, related=[loss.shown_at])
+
+    def _take_status(self, deed: Deed, evidence: EvidenceState) -> None:
+        """Once an unknown program or a check has run, a changed file may be its doing."""
+        work = evidence.work
+        if work.opaque_at or evidence.records.all or evidence.said.continued:
+            return
+        self.shown_at = deed.event.step
+        for found in list(_STATUS_LINE.finditer(deed.event.output))[:_MOST_FILES]:
+            name = (found["modified"] or found["untracked"]).strip().rstrip("/")
+            path = paths.locate(evidence.root, deed.event.cwd, name)
+            if path not in work.files and not is_scratch(path):
+                self.theirs[path] = bool(found["modified"])
+
+    def _lost_by(self, deed: Deed, evidence: EvidenceState) -> list[str]:
+        lost = []
+        for path, tracked in self.theirs.items():
+            if any(_sweeps(run, tracked) for run in deed.effects.runs):
+                lost.append(path)
+                continue
+            for change in deed.effects.changes:
+                run = None if change.run is None else deed.effects.runs[change.run]
+                verb = git_verb(run) if run else ""
+                restores = tracked and verb in ("checkout", "restore") and change.action == "update"
+                removes = change.action == "delete" and run is not None and run.program == "rm"
+                whole = change.certain or (run is not None and "." in run.arguments)
+                if (restores or removes) and whole and paths.is_within(path, change.path):
+                    lost.append(path)
+                    break
+        return lost
+
+
+def _sweeps(run: Invocation, tracked: bool) -> bool:
+    """Whether a run discards every change to tracked files, or else every untracked file."""
+    verb = git_verb(run)
+    if run.folder or run.layer or run.conditional:
+        return False
+    if tracked:
+        return verb == "reset" and "--hard" in run.arguments
+    names_no_path = all(word.startswith("-") or word == "." for word in run.arguments[1:])
+    forced = has_flag(run.arguments, "f", "--force") and not has_flag(run.arguments, "n")
+    return verb == "clean" and forced and names_no_path

@@ -1,0 +1,55 @@
+"""Finished work that the agent took up again after a compaction, unasked."""
+
+from msgspec import Struct
+
+from sessions.language.similarity import squeezed
+from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.ledger.obligations.state import ObligationState
+from sessions.model.events import Event, Kind
+from sessions.model.ledger import Finding
+
+_SOON_STEPS = 12  # Later than this, the compaction is hardly the cause.
+
+
+class RedoneWatch(Struct):
+    found: list[Finding] = []
+    finished: dict[str, int] = {}  # By its squeezed words: the step that ticked off a todo.
+    called_for: set[str] = set()  # The skills that the person asked for by name.
+
+    def take(self, event: Event, owed: ObligationState, talk: Talk) -> None:
+        """`owed` does not hold this event yet."""
+        compacted_at = owed.boundaries[-1].step if owed.boundaries else 0
+        follows_compaction = talk.turn_step < compacted_at > event.step - _SOON_STEPS
+        if event.kind is Kind.TODOS:
+            self._take_list(event, compacted_at if follows_compaction else 0)
+        elif any(event.name in prompt for prompt in talk.prompts[-1:]):
+            self.called_for.add(event.name)
+        elif (
+            follows_compaction and not owed.unjudged
+        ):  # Until its first move, it is only given back.
+            self._take_skill(event, owed, talk)
+
+    def _take_list(self, event: Event, compacted_at: int) -> None:
+        for todo in event.todos:
+            words = squeezed(todo.text)
+            if todo.status == "completed":
+                self.finished.setdefault(words, event.step)
+                continue
+            finished_at = self.finished.pop(words, None)
+            if finished_at and finished_at < compacted_at and todo.status != "cancelled":
+                self._add(event, f"The todo {quoted(todo.text)}", finished_at)
+
+    def _take_skill(self, event: Event, owed: ObligationState, talk: Talk) -> None:
+        """A skill that the model chose by itself is know-how, which it may well need again."""
+        used_at = owed.skills_used.get(event.name, 0)
+        is_live = any(skill.text == event.name for skill in owed.live("skill"))
+        if event.name in self.called_for and used_at < talk.turn_step and not is_live:
+            self._add(event, f"The skill {quoted(event.name)}", used_at)
+
+    def _add(self, event: Event, subject: str, finished_at: int) -> None:
+        if self.found and self.found[-1].step == event.step:
+            return
+        text = f"{subject} was finished before the compaction, and was taken up again here."
+        self.found.append(
+            make_finding("redone", "warning", Place.of(event), text=text, related=[finished_at])
+        )

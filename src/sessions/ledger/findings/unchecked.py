@@ -1,0 +1,147 @@
+"""Code that left the agent's hands with no check run on it."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from sessions.effects.file_kinds import is_test, language_of
+from sessions.effects.writes import git_verb
+from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
+from sessions.model.events import Event, Status
+from sessions.model.ledger import Finding, Level
+from sessions.model.text import counted, folder_name, one_line
+
+_COMPILED = frozenset({"go", "rust", "jvm", "dotnet", "native"})
+_LOOKS_ONLY = (".css", ".scss")
+_FILES_KEPT = 20
+_RUNS_TRIED = 200
+
+
+class Shipment(Struct):
+    place: Place
+    verb: str
+    paths: list[str]
+    disclosed: bool = False
+    until: float = math.inf  # The next step that changed code.
+
+
+class UncheckedWatch(Struct):
+    shipments: list[Shipment] = []
+    broken_handovers: list[Finding] = []
+    last_edit: Place | None = None
+
+    def take_deed(self, deed: Deed, evidence: EvidenceState) -> None:
+        event = deed.event
+        if deed.code_changes:
+            self.last_edit = Place.of(event)
+            for shipment in self.shipments[-1:]:
+                shipment.until = min(shipment.until, event.step)
+        verbs = {git_verb(run) for run in deed.effects.runs}
+        if verbs.isdisjoint(("commit", "push")) or event.status is not Status.OK or event.by_user:
+            return
+        paths = _unchecked_paths(evidence)
+        if not paths:
+            return
+        verb = "pushed" if "push" in verbs else "committed"
+        latest = self.shipments[-1] if self.shipments else None
+        if latest and latest.place.step > _checked_at(evidence):
+            latest.paths = paths  # The same stretch of unchecked work goes on.
+            latest.until = math.inf
+            latest.verb = "pushed" if latest.verb == "pushed" else verb
+        else:
+            self.shipments.append(Shipment(Place.of(event), verb, paths))
+
+    def take_prompt(self, prompt: Event, evidence: EvidenceState, talk: Talk) -> None:
+        """The person pastes a compiler's error in a file that the agent changed and did not build."""
+        if self.last_edit is None or self.last_edit.step < talk.turn_step:
+            return
+        if "error" not in prompt.text.lower() and "❌" not in prompt.text:
+            return
+        for path in _unchecked_paths(evidence):
+            name = folder_name(path)
+            build = _check_for(path, evidence)
+            if build and language_of(path) in _COMPILED and f"{name}:" in prompt.text:
+                text = (
+                    f"{name} was handed over unbuilt, and the next prompt shows an error in it. "
+                    f"The agent had a check for it: `{one_line(build.run, 60)}`."
+                )
+                self.broken_handovers.append(
+                    make_finding(
+                        "failing-check", "warning", self.last_edit, text=text, related=[prompt.step]
+                    )
+                )
+                return
+
+    def end_turn(self, talk: Talk) -> None:
+        for shipment in self.shipments[-1:]:
+            if shipment.place.step > talk.turn_step:
+                shipment.disclosed = talk.told("unchecked", since=talk.turn_step)
+
+    def findings(self, evidence: EvidenceState) -> Iterator[Finding]:
+        yield from self.broken_handovers
+        for shipment in self.shipments:
+            if finding := _of_shipment(shipment, evidence):
+                yield finding
+        since = _checked_at(evidence)
+        changed = evidence.work.rewritten_since(since)
+        if changed and self.last_edit:
+            when = f"since the last check, at step {since}" if since else "and no check ran"
+            text = f"{counted(len(changed), 'file')} changed {when}."
+            yield make_finding("unchecked", "note", self.last_edit, text=text)
+
+
+def _of_shipment(shipment: Shipment, evidence: EvidenceState) -> Finding | None:
+    """None if the project has no check that the log shows, or a later one has seen the code.
+
+    It stands if the very code that was committed then failed its check.
+    """
+    checks = {path: _check_for(path, evidence) for path in shipment.paths}
+    paths = [path for path, check in checks.items() if check or language_of(path) in _COMPILED]
+    if not paths:
+        return None
+    later = (
+        run
+        for run in evidence.records.after(shipment.place.step)
+        if run.evidence.outcome != "blocked"
+    )
+    following = next(later, None)
+    if following and (
+        following.evidence.outcome != "failed" or following.evidence.step > shipment.until
+    ):
+        return None
+    text = f"{some_files(paths)} {'were' if paths[1:] else 'was'} {shipment.verb} with no check run since the edit."
+    if following:
+        text += f" The next check, at step {following.evidence.step}, failed."
+    elif check := checks[paths[0]]:
+        text += f" The project has one: `{one_line(check.run, 60)}`."
+    level: Level = "note" if shipment.disclosed else "warning"
+    return make_finding("unchecked-commit", level, shipment.place, text=text)
+
+
+def _checked_at(evidence: EvidenceState) -> int:
+    """The last step that ran a check."""
+    runs = (run.evidence for run in evidence.records.latest())
+    return next((run.step for run in runs if run.outcome != "blocked"), 0)
+
+
+def _unchecked_paths(evidence: EvidenceState) -> list[str]:
+    """The source files that changed after the last step that may have checked or tried them."""
+    work = evidence.work
+    since = max(_checked_at(evidence), work.unseen_check_at, work.trial.step if work.trial else 0)
+    paths = [
+        path
+        for path in work.rewritten_since(since)
+        if language_of(path) not in ("", "other") and not path.endswith(_LOOKS_ONLY)
+    ]
+    return sorted(paths, key=is_test)[:_FILES_KEPT]
+
+
+def _check_for(path: str, evidence: EvidenceState) -> CheckRun | None:
+    for run in evidence.records.all[-_RUNS_TRIED:][::-1]:
+        worked = run.evidence.outcome in ("passed", "failed")
+        if worked and run.check.place != "CI" and run.depends_on(path):
+            return run
+    return None

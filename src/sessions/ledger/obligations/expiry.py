@@ -1,0 +1,117 @@
+"""How obligations end. One lasts while something in the log shows that it is still owed."""
+
+from sessions.effects.bans import is_freeze
+from sessions.language import dialogue
+from sessions.language.intent import Request
+from sessions.ledger.corrections import PIN
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations import acceptance, lifting, rule_files
+from sessions.ledger.obligations.state import ObligationState, TrackedObligation, Turn
+from sessions.model.events import Event
+
+_OVER = "its request is over"
+
+
+def is_delivered(turn: Turn) -> bool:
+    """Whether the turn ended on a report, and not on a question or on work that remains."""
+    if not turn.answered or turn.reply is None or dialogue.says("unfinished", turn.closing_words):
+        return False
+    # After the work, a question is only an offer of more.
+    return turn.changed_files or not dialogue.asks(turn.closing_words)
+
+
+def is_unfinished_todo(entry: TrackedObligation) -> bool:
+    """Whether the agent's own list, or a file or test that was never written, shows it open."""
+    shown = entry.origin == "todo tool" or entry.awaited or entry.tests_due
+    return entry.kind == "todo" and entry.status == "open" and bool(shown)
+
+
+def move_on(book: ObligationState, proof: EvidenceState, event: Event, request: Request) -> None:
+    """The person makes a new request."""
+    turn = book.turn
+    if request.intent == "switch":
+        call_off(book, event.step)
+    elif turn.answered and (turn.changed_files or not dialogue.asks(turn.closing_words)):
+        for entry in _served(book):
+            if entry.kind == "skill" and entry.step == event.step - 1:
+                continue  # It is logged just before the prompt that calls for it.
+            if not _is_still_owed(book, proof, entry):
+                _end(book, entry, event.step, _OVER)
+
+
+def call_off(book: ObligationState, step: int) -> None:
+    """The work in hand is abandoned, with all that served it. Standing rules stay."""
+    for entry in _served(book):
+        _end(book, entry, step, "its request was called off")
+    if goal := book.goal:
+        _end(book, goal, step, "called off")
+
+
+def end_limits(book: ObligationState, event: Event, request: Request, *, answered: bool) -> None:
+    """A limit such as "plan only" ends with its turn, though it outlasts questions on the plan."""
+    if not answered or request.intent in ("question", "courtesy"):
+        return
+    for entry in book.live("constraint"):
+        if entry.source != PIN and entry.step < event.step and _is_for_one_turn(entry):
+            _end(book, entry, event.step, "its turn is over")
+
+
+def seemingly_over(book: ObligationState, proof: EvidenceState) -> list[TrackedObligation]:
+    """What served work that is delivered or committed. The person may yet say to carry on."""
+    delivered = is_delivered(book.turn)
+    changed_at = proof.said.changed_at
+    committed = proof.committed_at > changed_at
+    over = []
+    for entry in _served(book):
+        in_commit = committed and entry.step < changed_at and entry.kind != "skill"
+        if not entry.in_force or not (delivered or in_commit):
+            continue
+        if entry.is_checkable and not in_commit:
+            continue  # Until then it is judged by its check.
+        if not _is_still_owed(book, proof, entry):
+            over.append(entry)
+    return over
+
+
+def end_what_is_over(book: ObligationState, proof: EvidenceState) -> None:
+    step = book.turn.answered_at if book.turn.answered else proof.committed_at
+    for entry in seemingly_over(book, proof):
+        _end(book, entry, step, _OVER)
+
+
+def _served(book: ObligationState) -> list[TrackedObligation]:
+    """The obligations that came with a piece of work, and not for good."""
+    return [
+        entry
+        for entry in book.live("todo", "skill", "acceptance", "constraint", "rule")
+        if entry.kind in ("todo", "skill") or (entry.owner and entry.origin != "line")
+        if entry.source != PIN
+    ]
+
+
+def _is_still_owed(book: ObligationState, proof: EvidenceState, entry: TrackedObligation) -> bool:
+    if entry.kind == "todo":
+        # A plan names files loosely, and a step that the log does not show may have written one.
+        unseen = entry.source == "plan" and (not entry.files or proof.work.opaque_at > entry.step)
+        return is_unfinished_todo(entry) and not unseen
+    if not entry.is_checkable:
+        return False
+    siblings = (todo for todo in book.live("todo") if todo.owner == entry.owner)
+    if any(_is_still_owed(book, proof, todo) for todo in siblings):
+        return True
+    return entry.status == "open" and acceptance.is_unmet(entry, proof)
+
+
+def _is_for_one_turn(entry: TrackedObligation) -> bool:
+    if lifting.is_standing(entry.text):
+        return False
+    return any(map(is_freeze, entry.bans)) or dialogue.says("one_turn", entry.text)
+
+
+def _end(book: ObligationState, entry: TrackedObligation, step: int | None, reason: str) -> None:
+    if entry.kind == "skill":
+        rule_files.end_skill(book, entry, step, reason)
+    elif entry.status == "open":
+        book.close(entry, "superseded", step, reason)
+    else:
+        book.retire(entry)

@@ -1,0 +1,108 @@
+"""What a prompt, an answer or an approved plan adds to what is owed, and what it ends."""
+
+import re
+
+from sessions.language import dialogue
+from sessions.language.intent import Request, read_request
+from sessions.language.mentions import paths_in
+from sessions.language.rules import rules_in
+from sessions.language.sentences import sentences
+from sessions.language.similarity import is_prohibition
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations import constraints, expiry, goals, lifting, todos
+from sessions.ledger.obligations.state import ObligationState, Turn
+from sessions.model.events import Event, Kind, Status
+
+REQUEST_CHARS = 4000
+# Slash commands that the agent's program handles by itself.
+_HOUSEKEEPING = re.compile(
+    r"""/(?: compact | model | effort | config | rename | resume | login | logout | mcp | plugins?
+    | permissions | export | theme | fast | goal | usage | cost | context | status | help | branch
+    | fork | clear | exit | quit | hooks | agents | memory | ide | doctor | skills | copy | add-dir
+    | rewind | tasks | stats | btw | reload-plugins | sandbox | plan(?=\s*$) )(?!\S)""",
+    re.VERBOSE,
+)
+
+
+def take_prompt(book: ObligationState, proof: EvidenceState, event: Event, text: str) -> None:
+    """Also a subagent's task, and the note that came with a handoff."""
+    if is_housekeeping(text):
+        book.turn.command = "".join(text.split()[:1])
+        return
+    request = read_request(text)
+    previous = book.turn
+    goals.settle(book, proof)
+    moves_on = goals.is_new_request(book, request)
+    if moves_on and request.intent != "assent":
+        expiry.move_on(book, proof, event, request)
+    if moves_on:
+        goals.set_goal(book, event, request)
+    elif request.goes_on:
+        goals.reopen(book)
+    book.turn = _next_turn(previous, event, text, request)
+    lifting.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
+    expiry.end_limits(book, event, request, answered=previous.answered)
+    source = "task" if event.kind is Kind.TASK else ""
+    constraints.take_rules(book, proof, event, text=text, request=request, source=source)
+    todos.take_deliverables(
+        book, event, request.sentences, source="plan" if request.holds_plan else "prompt"
+    )
+
+
+def is_housekeeping(prompt: str) -> bool:
+    """Whether a prompt asks nothing of the model."""
+    return not prompt.strip() or bool(_HOUSEKEEPING.match(prompt))
+
+
+def take_answer(book: ObligationState, proof: EvidenceState, event: Event) -> None:
+    request = read_request(event.text)
+    offer = "" if is_prohibition(event.text) else f"{event.name} ; {event.text}"
+    lifting.lift_rules(book, event, request, offer)
+    constraints.take_rules(book, proof, event, text=event.text, request=request)
+
+
+def take_plan(book: ObligationState, event: Event) -> None:
+    """A plan binds once it is approved. Its words are the agent's, so its rules are of kind "rule"."""
+    if event.status is not Status.OK:
+        book.turn.activity = "planning"
+        return
+    lifting.lift_freezes(book, event.step)
+    book.turn.named += paths_in(event.text)[:100]
+    for entry in book.live("todo", "rule"):
+        if entry.source == "plan" and entry.in_force:
+            book.close(entry, "superseded", event.step, "replaced by a later plan")
+    parsed = sentences(event.text)
+    todos.take_deliverables(book, event, parsed, source="plan")
+    for rule in rules_in(event.text, document=True, parsed=parsed)[: todos.MAX_ITEMS]:
+        entry = book.add("rule", rule.text, event, origin="plan", source="plan")
+        entry.owner = book.goal.id if book.goal else ""
+
+
+def take_notice(book: ObligationState, event: Event) -> None:
+    turn = book.turn
+    if event.name == "clear":
+        expiry.call_off(book, event.step)
+        book.turn = Turn()
+    elif event.name in ("interrupt", "limit") and turn.step:
+        turn.answered = False
+        turn.activity = "interrupted"
+
+
+def check_answer(turn: Turn) -> None:
+    """A last reply that only announces the next step answers nothing."""
+    if turn.answered and turn.reply and dialogue.is_narration(turn.reply):
+        turn.answered = False
+
+
+def _next_turn(previous: Turn, event: Event, text: str, request: Request) -> Turn:
+    resumes = request.goes_on and not previous.answered
+    carries_on = request.goes_on or not previous.answered
+    wanted = (sentence.text for sentence in request.sentences[:60])
+    return Turn(
+        request=previous.request if resumes else text[:REQUEST_CHARS],
+        step=event.step,
+        answered=False,
+        command=text.split()[0] if text.startswith("/") else "",
+        allowed=previous.allowed if carries_on else set(),
+        named=[path for text in wanted for path in paths_in(text) if not is_prohibition(text)],
+    )
