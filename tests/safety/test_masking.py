@@ -101,6 +101,7 @@ HARMLESS = [
     '"key": "01a2d75e-1900-7cf1-b4d4-d5ca9f8445e3", "password_hash": "5f4dcc3b5aa765d61d83"',
     "Refresh the token before it expires (629f9d9d9aa9bdb61cb1ddffee25e65a169f4f88)",
     "PWD=/tmp/tmp.q7Zx2LmN9v GH_TOKEN=${{ secrets.GITHUB_TOKEN }}",
+    "const token = argv[index]!",
     "--- PASS: TestTokenExpiry2 (0.01s)",
     "密码：至少八位，请在 settings.py 里设置密钥",
 ]
@@ -274,6 +275,8 @@ def test_random_values_are_hidden_in_every_form(form):
         "  password: sunflower",
         'login(password="Winter.2027")',
         "redis-cli -h cache -a Maple42Falcon ping",
+        "The password for the database is Maple42Falcon.",
+        "密码已经改成了 Maple42Falcon",
         "管理员口令是Maple@2027。",
     ],
 )

@@ -147,3 +147,18 @@ def test_forget_keeps_a_dismissal_that_another_session_needs(home, cli):
 
     obligations = cli("ledger", "s2", "--json").json["obligations"]
     assert "dismissed" in [found["status"] for found in obligations]
+
+
+def test_forget_takes_its_title_from_a_session_that_we_wrote(home, cli):
+    put(home, [row(1, "Fix zanzibar", cwd=str(home)), row(2, "On it", "assistant", cwd=str(home))])
+    cli("handoff", "s1", "--to", "claude", "--native", "--no-launch")
+    cli("index")
+    [heir] = [found for found in cli("list", "--all", "--json").json if found["id"] != "s1"]
+
+    cli("forget", "s1", "--yes")
+    with open(heir["path"], "ab") as log:
+        log.write(row(9, "Go on", cwd=str(home)) + b"\n")
+    cli("index")
+
+    assert texts(cli, heir["id"])[-1] == "Go on"
+    assert b"zanzibar" not in our_bytes()

@@ -3,7 +3,7 @@ import pytest
 from sessions import seal
 from sessions.model import marker
 from sessions.model.batch import Amend
-from sessions.model.events import Event, Kind
+from sessions.model.events import Event, FileChange, Kind
 from sessions.store import own_words
 from tests.support import stored
 
@@ -91,3 +91,16 @@ def test_a_forgotten_packet_does_not_return_with_the_log_that_received_it(histor
     assert cli("forget", "source", "--yes").status == 0
     events = read_back(history, *COPIED_TURN, Event("p1", Kind.PROMPT, PACKET))
     assert events == [(Kind.HANDOFF, own_words.FORGOTTEN)] * 3
+
+
+def test_the_rules_in_a_packet_from_another_machine_still_bind(cli):
+    history, _ = stored([Event("p", Kind.PROMPT, f"Add paging to the list. {RULE}")], "source")
+    packet = cli("handoff", "source", "--print").out
+    history.database.execute("DELETE FROM packets")  # As if it had been issued elsewhere.
+    edit = Event("e", Kind.EDIT, "config.py", changes=[FileChange("config.py")])
+    _, heir = stored([Event("p", Kind.PROMPT, packet), edit], "heir", cwd="/shop")
+
+    obligations = cli("ledger", "heir", "--json").json["obligations"]
+
+    assert [rule["status"] for rule in obligations if RULE in rule["text"]] == ["broken"]
+    assert marker.OPENING not in heir.title

@@ -32,6 +32,9 @@ _SECTIONS: dict[Section, re.Pattern[str]] = {
         r"|背景|现状"
     ),
 }
+_RULES_AND_CRITERIA = re.compile(
+    r"\b(?:constraints?|rules) (?:and|&) acceptance|(?:约束|规则)[与和及]验收"
+)
 _QUESTION = re.compile(
     r"(?:why|what|how|where|which|who)\b|(?:is|are|does|did|was|were|would|am)\b(?! not \w+ing)"
     r"|(?:do|shall|should)(?: not)? (?:we|i|they)\b|can i\b|do you\b"
@@ -71,6 +74,8 @@ def is_acceptance(words: str) -> bool:
 def section(heading: str) -> Section:
     """What the items under a heading are."""
     words = own_words(heading)
+    if _RULES_AND_CRITERIA.search(words):  # Each item then says for itself which it is.
+        return "rules"
     return next((name for name, pattern in _SECTIONS.items() if pattern.search(words)), "")
 
 

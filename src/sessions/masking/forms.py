@@ -38,9 +38,16 @@ _NAME_END = r"[sS]?[0-9]*(?:[_.-][A-Za-z0-9]+|[A-Z][a-z]+){0,2}"
 _PASSWORD_NAME = rf"((?:{PASSWORD_WORDS})[0-9]?|{CHINESE_WORDS})"
 _SURE_NAME = rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS})|{CHINESE_WORDS})"
 _ANY_NAME = rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS}|{HINT_WORDS}){_NAME_END}|{CHINESE_WORDS})"
+# A hint with only a space after it is mostly prose, unless it ends an option or a longer name.
+_SPACED_NAME = (
+    rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS})[0-9]?(?:_[A-Z]+){{0,2}}|{CHINESE_WORDS}"
+    r"|[_.-](?:key|pass|auth|salt)|(?:store|key)pass|[a-z]Key|(?i:bearer))"
+)
 _AFTER_NAME = rf"{_QUOTE}?(?:[\])}}]|\[[0-9]*\]|\*\*|）|】)?"
 _TYPE = r"(?:\??: ?[A-Za-z&][\w&'.<>\[\]|? ]*| (?:As )?(?i:string|text))"
-_OPERATOR = rf"(?:{_TYPE}? *[?:+!=]?==?>?|[ \t]*(?:[:=]|：|＝|<-|->|\|\||\?\?)(?:\*\*)?|:-)"
+_OPERATOR = (
+    rf"(?:{_TYPE}? *(?:[?:+!=]|\|\||\?\?)?==?>?|[ \t]*(?:[:=]|：|＝|<-|->|\|\||\?\?)(?:\*\*)?|:-)"
+)
 _WRAPPER = (
     r"(?:[|>]-?" + _LINE_BREAK + r"|\[\s*|“|「|‘|\*\*|<!\[CDATA\[|\"\"|''"
     r"|(?:new )?(?:\[\]byte|Secret\w*|String(?:::from)?|Some)\()"
@@ -48,10 +55,10 @@ _WRAPPER = (
 _VALUE = r"([!-~]{4})"
 # Most values under a telling name are plain code. These pass over it, before Python has to look.
 _TURNS = r"[0-9][A-Za-z]+[0-9]|[a-z][A-Z]+[a-z][a-z]?[A-Z]+[a-z][a-z]?[A-Z]"
-_UNSPEAKABLE = r"(?i:q[a-tv-z]|[jvz][b-df-hj-np-tvx])"
-_ODD = r"[A-Za-z][0-9]|[0-9][A-Za-z]|\w[!@#%^&+]\w|[a-z][A-Z]+[a-z][A-Z]|[A-Z]{2}[a-z]+[A-Z]{2}|[a-z]{12}|[0-9]{9}|[A-Z]{12}"
+_UNSPEAKABLE = r"(?i:[jqvxz][bdfghjkmnqrvwxz]|[bcfghkmpvwy][jqz]|[fghkwy][bdfkvwx])"
+_ODD = r"[A-Za-z][0-9]|[0-9][A-Za-z]|\w[!@#%^&+]\w|[a-z][A-Z]+[a-z][A-Z]|[A-Z]{2}[a-z]+[A-Z]{2}|[a-z]{13}|[0-9]{9}"
 _ODD_VALUE = rf"""((?:[bruL@]?{_QUOTE})?[^\s"']*?(?:{_ODD}|{_UNSPEAKABLE}))"""
-_NOISY_WORD = rf"({_QUOTE}?[\w+/!@#$%^&*-]*?(?:{_TURNS}))"
+_NOISY_WORD = rf"({_QUOTE}?[\w+/!@#$%^&*-]*?(?:{_TURNS}|[0-9][!@#$%^&*]\w|\w[!@#$%^&*][0-9]))"
 _GAP = r"[^\n\w./-]+-*"
 _LATER = r"(?:(?:[^\n|;&]|\\\r?\n)*?\s)??"  # In the same command, which may go on over lines.
 
@@ -141,11 +148,10 @@ def _next_word(text: str, match: Any) -> Iterator[Span]:
         yield value.start, value.end
 
 
-def _in_sentence(text: str, match: Any) -> Iterator[Span]:
-    """As in "the password for the database is …"."""
-    level = min(telling(name_at(text, *match.span(1))), Telling.QUALIFIED)
+def _after_chinese(text: str, match: Any) -> Iterator[Span]:
+    """The first Latin word after more Chinese may be anything, so it must be random."""
     value = value_at(text, match.start(2))
-    if is_secret(value.text, level, Syntax.PROSE):
+    if is_secret(value.text, Telling.QUALIFIED, Syntax.PROSE):
         yield value.start, value.end
 
 
@@ -156,7 +162,8 @@ def _nearby(text: str, match: Any) -> Iterator[Span]:
         return
     for word in _WORD_START.finditer(text, match.end(1), match.end()):
         value = value_at(text, word.end())
-        if _KEY_LIKE.fullmatch(value.text) and is_secret(value.text, level, Syntax.NEARBY):
+        is_whole = value.quoted or _KEY_LIKE.fullmatch(value.text)
+        if is_whole and is_secret(value.text, level, Syntax.NEARBY):
             yield value.start, value.end
             return
 
@@ -239,9 +246,9 @@ _IN_COMMANDS = (
         _PASSWORD_READERS,
     ),
     Form(
-        rf"(?i:identified (?:with \w+ )?by|(?:with|encrypted|login) password) ({_QUOTE}[!-~]{{4}})",
+        rf"(?i:identified (?:with \w+ )?by|(?:with|encrypted|login) password|set password(?: for \S+)? =) ({_QUOTE}[!-~]{{4}})",
         _password_argument,
-        rf"(?i:ified (?:with \w+ )?by|password) {_QUOTE}",
+        rf"(?i:ified (?:with \w+ )?by|password) {_QUOTE}|(?i:set password)",
     ),
 )
 # What may stand between a name and its value.
@@ -249,7 +256,7 @@ _ASSIGNMENT = rf"{_AFTER_NAME}{_OPERATOR}[ \t]*(?:{_LINE_BREAK})?{_WRAPPER}?"
 _TAG_END = rf"{_QUOTE}?>(?:{_LINE_BREAK})?(?:<!\[CDATA\[)?"
 _NEXT_FIELD = (
     rf"{_QUOTE}?(?:</\w+>|,| \{{)? *(?:{_LINE_BREAK})?(?:<|--|{_QUOTE})?"
-    rf"(?:[Vv]alue|default|string|body|content){_QUOTE}?(?: *[:=] *|>| )"
+    rf"(?:[A-Za-z]*[Vv]alue|default|string|body|content){_QUOTE}?(?: *[:=] *|>| )"
 )
 _NEXT_ARGUMENT = rf"{_QUOTE}, *"
 _VERB = r"(?:[ \t]+(?:is:? |to |\| +)?|[ \t]*(?:是|为|為|改成|改为|设为|设置为)(?:：|:)? *)"
@@ -260,11 +267,12 @@ _BY_NAME = (
     Form(rf"(TOKEN|_KEY)={_VALUE}", _assigned),
     Form(rf"(--password|_PASSWORD|requirepass) +{_VALUE}", _next_word),
     Form(rf"{_ANY_NAME}{_GIVEN}{_ODD_VALUE}", _assigned),
-    Form(rf"{_ANY_NAME}{_NEXT_WORD}{_ODD_VALUE}", _next_word),
+    Form(rf"{_SPACED_NAME}{_NEXT_WORD}{_ODD_VALUE}", _next_word),
     Form(rf"{_SURE_NAME}\(({_QUOTE}[!-~]{{6}})", _next_word),
     Form(rf"({CHINESE_WORDS}){_ODD_VALUE}", _next_word),
-    Form(rf"{_SURE_NAME}(?: [A-Za-z]+){{1,4}} is:? {_ODD_VALUE}", _in_sentence),
-    Form(rf"({CHINESE_WORDS})[^\n!-~]+(?:是|为|：) *{_ODD_VALUE}", _in_sentence),
+    Form(rf"{_SURE_NAME}(?: [A-Za-z]+){{1,4}} is:? {_ODD_VALUE}", _next_word),
+    Form(rf"({CHINESE_WORDS})[^\n!-~]*(?:是|为|成|成了|：) *{_ODD_VALUE}", _next_word),
+    Form(rf"({CHINESE_WORDS})[^\n!-~]+{_ODD_VALUE}", _after_chinese),
     # Any other syntax: a random word soon after the name.
     Form(
         rf"{_SURE_NAME}(?:{_GAP}[A-Za-z_.-]+){{0,4}}?{_GAP}(?:{_LINE_BREAK})?{_NOISY_WORD}", _nearby

@@ -47,7 +47,7 @@ _EXPRESSION = re.compile(
     r"""[$@&*!:<{\[(/.%\#+=?\\_-]*                                        # a sigil or a bracket
     (?:
         [A-Za-z_$][\w$]* (?:(?:[?!]?\.|::|->|/)[A-Za-z_$][\w$-]*)+ [!?]?  # a member, or a path
-      | [A-Za-z_][\w.:?!$]* [(\[<{|] [\w.,:()\[\]<>{}|&*?$'"=/+ -]*       # a call, index or type
+      | [A-Za-z_][\w.:?!$]* [(\[<{|] [\w.,:()\[\]<>{}|&*?$'"=/+ -]* !?    # a call, index or type
       | [A-Za-z]+ [0-9]{0,3} (?:[_$]+ [A-Za-z]+ [0-9]{0,3})+              # snake case
     )$""",
     re.VERBOSE,
@@ -166,7 +166,7 @@ def _is_chosen(value: str, name: Telling, syntax: Syntax) -> bool:
     decorations = re.findall(r"[0-9]|[!@#$%^&*+](?=.)|!$", _NUMBERED_TERM.sub("", value))
     if _NAMES_A_SECRET.search(value):
         return name is Telling.PASSWORD and len(decorations) >= 2
-    if name is Telling.QUALIFIED and syntax is not Syntax.SETTING:
+    if name is Telling.QUALIFIED and syntax not in _LITERAL:
         return False
     if name is not Telling.PASSWORD:
         return len(value) >= 8 and len(decorations) >= 2 and "-" not in value

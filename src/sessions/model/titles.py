@@ -2,6 +2,7 @@
 
 import re
 
+from sessions.model import marker
 from sessions.model.text import one_line
 
 TITLE_CHARS = 120
@@ -38,6 +39,8 @@ _SAYS_NOTHING = re.compile(
 def title_from(text: str) -> str:
     """`text` in one line, without Markdown, raw URLs or the preamble of a plan."""
     text = text[:_CHARS_READ].strip()
+    if packet := marker.MARKED.match(text):  # One from another machine.
+        text = packet["body"]
     return _plain(_subject(text)) or one_line(text.replace("`", ""), TITLE_CHARS)
 
 

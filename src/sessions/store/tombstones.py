@@ -1,10 +1,13 @@
 """What must not be stored again: forgotten sessions and packets, and work in excluded folders."""
 
+import zlib
+
 from sessions.store.database import Database
 
 # The `agent` of a tombstone is an agent's name for a forgotten session, or else one of these.
 PACKET = "packet"
 EXCLUDED = "excluded session"
+TITLE = "title"  # A forgotten session's, which its heir was given.
 
 
 def add(database: Database, owner: str, name: str) -> None:
@@ -21,6 +24,10 @@ def names(database: Database, owner: str) -> list[str]:
 
 def clear(database: Database, owner: str) -> None:
     database.execute("DELETE FROM tombstones WHERE agent = ?", (owner,))
+
+
+def title_name(session_id: str, title: str) -> str:
+    return f"{session_id} {zlib.crc32(title.encode(errors='replace')):08x}"
 
 
 def is_forgotten(database: Database, session_id: str) -> bool:

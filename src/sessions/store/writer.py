@@ -9,7 +9,7 @@ from sessions.model.session import Session, SessionInfo
 from sessions.model.text import one_line, printable
 from sessions.model.titles import says_nothing, title_from
 from sessions.projects import project_of
-from sessions.store import blocks, copies, own_words, reread, usage_writer
+from sessions.store import blocks, copies, own_words, reread, tombstones, usage_writer
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
@@ -98,6 +98,9 @@ def _describe(database: Database, agent: str, source: int, info: SessionInfo) ->
         return database.last_insert_rowid(), 0
 
     [(number, steps, cwd, project, title, parent, relation)] = rows
+    title_name = tombstones.title_name(info.id, info.title)
+    if title != info.title and tombstones.has(database, tombstones.TITLE, title_name):
+        info.title = ""
     # Otherwise keep it: a worktree that is gone by now can no longer name its project.
     if cwd != info.cwd:
         project = project_of(info.cwd)

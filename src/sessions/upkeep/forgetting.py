@@ -3,6 +3,9 @@
 import json
 import shutil
 from contextlib import suppress
+from typing import Any
+
+from msgspec import msgpack
 
 from sessions import folders, settings
 from sessions.handoff.saved import forget_packets
@@ -78,9 +81,10 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         heirs = [heir for heir in _heirs(history, forgotten) if heir.number not in numbers]
         with suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
             forget_dismissals(history, forgotten)
-        _purge_index(layout.open_index(database), numbers)
         for heir in heirs:
             _blank_packets(history, heir)
+            _drop_inherited_title(database, heir, forgotten)
+        _purge_index(layout.open_index(database), numbers, heirs)
         # A ledger repeats what its session inherited, and what its subagents did.
         related = [*heirs, *relatives(history, ids)]
         related += [above for session in forgotten for above in history.lineage(session)]
@@ -118,9 +122,36 @@ def _blank_packets(history: History, heir: Session) -> None:
     packets = history.events_at(heir.number, steps)
     blanks = [Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in packets]
     writer.add_event(history, heir, *blanks)
-    history.database.execute("UPDATE sessions SET opening = '' WHERE number = ?", (heir.number,))
     _bury_packets(history.database, heir)
     shutil.rmtree(folders.data("packets", str(heir.number)))
+
+
+def _drop_inherited_title(database: Database, heir: Session, forgotten: list[Session]) -> None:
+    """A session that we wrote has its source's title in its own log."""
+    with database:
+        [(title, source)] = database.rows(
+            "SELECT title, source FROM sessions WHERE number = ?", heir.number
+        )
+        if title and any(title.rstrip("…") in session.title for session in forgotten):
+            tombstones.add(database, tombstones.TITLE, tombstones.title_name(heir.id, title))
+            _blank_in_cursor(database, source, title)
+            title = ""
+        sql = "UPDATE sessions SET opening = '', title = ? WHERE number = ?"
+        database.execute(sql, (title, heir.number))
+        writer.revise(database, heir.number, heir.steps + 1)  # So its title is indexed again.
+
+
+def _blank_in_cursor(database: Database, source: int | None, text: str) -> None:
+    def blanked(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: blanked(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return [blanked(item) for item in value]
+        return "" if value == text else value
+
+    for (cursor,) in database.rows("SELECT cursor FROM cursors WHERE source = ?", source):
+        cursor = msgpack.encode(blanked(msgpack.decode(cursor)))
+        database.execute("UPDATE cursors SET cursor = ? WHERE source = ?", (cursor, source))
 
 
 def _bury_packets(database: Database, session: Session) -> None:
@@ -129,11 +160,14 @@ def _bury_packets(database: Database, session: Session) -> None:
         tombstones.add(database, tombstones.PACKET, packet_id)
 
 
-def _purge_index(index: Database, numbers: list[int]) -> None:
+def _purge_index(index: Database, numbers: list[int], heirs: list[Session]) -> None:
     """A deleted document's words stay in FTS5's segments until those are merged."""
     ranges = [
         (layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers
     ]
+    ranges += [
+        (layout.document_id(heir.number, 0), layout.document_id(heir.number, 1)) for heir in heirs
+    ]  # Their titles.
     with index:
         for tier in (layout.TALK, layout.NOISE):
             indexing.remove(index, tier, ranges)
