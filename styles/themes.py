@@ -19,6 +19,7 @@ class Palette(NamedTuple):
     good: str
     info: str
     bad: str
+    agents: tuple[str, ...]  # One for each of views.listing.AGENT_COLOURS.
     code: str  # A Pygments style.
 
 
@@ -36,6 +37,7 @@ PALETTES = {
         good="#62B59E",
         info="#86BFD8",
         bad="#EE7660",
+        agents=("#DBA58A", "#86BFD8", "#B9A3E3", "#8FA8F0", "#A3C585", "#E19BC0", "#CDC380", "#7CCBC4"),
         code="nord-darker",
     ),
     "paper": Palette(
@@ -51,6 +53,7 @@ PALETTES = {
         good="#1F6F5A",
         info="#1D6485",
         bad="#B3361F",
+        agents=("#8F5234", "#1D6485", "#6A4BA8", "#3552B5", "#4A6B1F", "#9C3A70", "#6F6410", "#166C68"),
         code="friendly",
     ),
 }
@@ -94,6 +97,7 @@ def text_theme(name: str) -> TextTheme:
         {
             **roles,
             **{f"markdown.{part}": style for part, style in markdown.items()},
+            **{f"agent{place}": colour for place, colour in enumerate(palette.agents)},
             "plain": "none",
             "heading": f"bold {palette.muted}",
             "key": f"bold {palette.accent}",

@@ -20,6 +20,7 @@ from sessions.store.history import History
 from sessions.styles import themes
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
+from sessions.tui.monitor import Monitor
 from sessions.tui.refresher import Keeper
 
 if TYPE_CHECKING:
@@ -36,6 +37,7 @@ class SessionsApp(App[Outcome]):
     COMMAND_PALETTE_BINDING = "ctrl+t"  # Readline users go up with ctrl+p.
     BINDINGS: ClassVar[list[BindingType]] = [Binding("ctrl+q", "quit", "Quit", priority=True)]
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]  # noqa: RUF012
     ALLOW_SELECT = False
 
     def __init__(self, demo: bool = False) -> None:
@@ -45,6 +47,8 @@ class SessionsApp(App[Outcome]):
         self.history = History()  # For quick reads in the screen's own thread.
         self.changed: Signal[None] = Signal(self, "history changed")
         self.keeper = Keeper(self)
+        self.statuses_changed: Signal[None] = Signal(self, "statuses changed")
+        self.monitor = Monitor(self)
         self.watcher: Watcher | None = None
         for name in themes.PALETTES:
             self.register_theme(themes.widget_theme(name))
@@ -61,6 +65,7 @@ class SessionsApp(App[Outcome]):
 
     def on_unmount(self) -> None:
         self.keeper.stop()
+        self.monitor.stop()
         if self.watcher:
             self.watcher.stop()
 
@@ -95,6 +100,7 @@ class SessionsApp(App[Outcome]):
         gc.freeze()
         gc.enable()
         self.keeper.start()
+        self.monitor.start()
 
     def wear(self, theme: str) -> None:
         self.console.push_theme(themes.text_theme(theme))

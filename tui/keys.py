@@ -17,9 +17,12 @@ TABLE: dict[str, tuple[Key, ...]] = {
     "browse": (
         Key("open", "enter", "Open the session at the hit", "open"),
         Key("help", "question_mark,f1", "Show the keys", "help"),
-        Key("next_agent", "tab", "Next agent, or complete a filter", "agent"),
+        Key("unfinished", "f3", "Show what is still owed, by project", "unfinished"),
+        Key("usage", "f4", "Show tokens and cost", "usage"),
         Key("resume", "ctrl+r", "Resume in its own agent", "resume"),
         Key("handoff", "ctrl+o", "Hand off to another agent", "hand off"),
+        Key("go_to_pane", "ctrl+l", "Go to the tmux pane of the running session chosen, or the most urgent", "pane"),
+        Key("next_agent", "tab", "Next agent, or complete a filter", "agent"),
         Key("scope", "ctrl+g", "This project, or all", "scope"),
         Key("sort", "ctrl+s", "Change the order", "sort"),
         Key("copy_command", "ctrl+y", "Copy the command that resumes it", "copy"),
@@ -36,6 +39,7 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("audit", "f6", "Audit this project"),
         Key("checkpoints", "f7", "List checkpoints"),
         Key("hooks", "f8", "Set up hooks"),
+        Key("hand_off_limited", "f9", "Hand off the session that has hit a limit"),
         Key("back", "escape,ctrl+c", "Clear the search, or quit"),
     ),
     "timeline": (
@@ -75,6 +79,8 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("resume", "ctrl+r", "Resume in its own agent"),
         Key("copy_command", "ctrl+y", "Copy the command that resumes it"),
         Key("rename", "f2", "Rename"),
+        Key("go_to_pane", "ctrl+l", "Go to the tmux pane of this session, or of the most urgent"),
+        Key("hand_off_limited", "f9", "Hand off the session that has hit a limit"),
     ),
     "ledger": (
         Key("source", "enter", "Go to where it was said", "source"),
@@ -109,6 +115,13 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("diff", "enter,d", "Compare it with the files now", "diff"),
         Key("restore", "r", "Rewind the whole tree to it", "rewind to it"),
         Key("take", "c", "Take a checkpoint now", "take one"),
+    ),
+    "usage": (
+        Key("next_grouping", "tab,right,l", "Group by day, project, model, agent or session", "group"),
+        Key("period", "p", "Choose the period", "period"),
+        Key("scope", "ctrl+g", "This project, or all", "scope"),
+        Key("open", "enter", "Show the row's sessions, or open the session", "sessions"),
+        Key("previous_grouping", "shift+tab,left,h", "The grouping before"),
     ),
     "hooks": (
         Key("install", "i", "Install the hooks", "install"),

@@ -70,4 +70,5 @@ class Keeper:
 
     def _announce(self) -> None:
         if not self._stopped:
+            self._app.monitor.stir()
             self._app.call_later(self._app.changed.publish, None)

@@ -1,5 +1,6 @@
 """What both main screens can do with the session in hand. Each dialog is loaded when it is first opened."""
 
+import os
 from typing import TYPE_CHECKING, ClassVar
 
 from textual import getters
@@ -10,6 +11,7 @@ from sessions.tui import jobs
 
 if TYPE_CHECKING:
     from sessions.handoff.start import Start
+    from sessions.status.model import Status
     from sessions.store.history import History
     from sessions.tui.app import SessionsApp
 
@@ -83,6 +85,40 @@ class SessionScreen(Screen[None]):
 
         if session := self.session:
             self.app.push_screen(HandoffDialog(session, at))
+
+    def action_hand_off_limited(self) -> None:
+        from sessions.tui.dialogs.handoff import HandoffDialog
+
+        for status in self._statuses_by_choice():
+            if status.activity.state == "limited" and status.session:
+                self.app.push_screen(HandoffDialog(status.session))
+                return
+        self.app.tell("No running session has hit a limit.")
+
+    def action_go_to_pane(self) -> None:
+        from sessions.handoff.start import Start
+        from sessions.status.panes import go_to_pane
+
+        def attach(command: tuple[str, ...] | None) -> None:
+            if command:
+                self.app.hand_over(Start(command, os.getcwd()))
+
+        statuses = self._statuses_by_choice()
+        if not statuses:
+            self.app.tell("No session is running.")
+        elif self.app.demo:
+            self.app.tell(f"Outside the demo, this goes to the pane of {statuses[0].agent}.")
+        else:
+            jobs.run(self, "pane", lambda _: go_to_pane(statuses[0]), attach)
+
+    @property
+    def chosen_status(self) -> "Status | None":
+        """The running session that the person has picked out, if any."""
+        return self.app.monitor.status_of(self.session)
+
+    def _statuses_by_choice(self) -> "list[Status]":
+        chosen = self.chosen_status
+        return [chosen, *self.app.monitor.statuses] if chosen else self.app.monitor.statuses
 
     def action_verify(self) -> None:
         from sessions.tui.dialogs.verify import VerifyDialog

@@ -108,4 +108,7 @@ def test_a_session_that_was_killed_in_mid_turn_is_idle_once_resumed(agent, caref
 
     with Terminal(project, "sessions", "resume", session) as terminal:
         terminal.expect("Tidy up the shop")
+        if agent.name == "claude":
+            time.sleep(3)
+            terminal.press("Escape")  # It offers another permission mode.
         assert wait_until("idle", terminal, cli)["id"] == session

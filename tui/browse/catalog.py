@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.model.ledger import Badges
 from sessions.model.session import Session
+from sessions.project_groups import ProjectGroups
 from sessions.store.family import walk
 from sessions.store.history import History
 
@@ -21,8 +22,9 @@ ORDERS: dict[str, Callable[[Session, Badges], object]] = {
     "newest": lambda session, badges: -session.updated,
     "longest": lambda session, badges: -session.steps,
     "most findings": lambda session, badges: (
-        -badges.broken - badges.false_claims,
-        -badges.dropped - badges.open,
+        -badges.alarms,
+        -badges.warnings,
+        -badges.open,
     ),
 }
 
@@ -60,18 +62,29 @@ class Catalog:
     def __init__(self, sessions: list[Session]) -> None:
         self.sessions = {session.number: session for session in sessions}
         self.badges: dict[int, Badges] = {}
+        self.groups = ProjectGroups(sessions)
+        self.handed_on: set[int] = set()
         self._searcher: Searcher | None = None
         self._searching = threading.Lock()
 
     def reload(self, history: History) -> None:
         from sessions.ledger.badges import known_badges
+        from sessions.store.handoffs import handed_on
 
-        self.sessions = {session.number: session for session in history.sessions(subagents=True)}
+        sessions = history.sessions(subagents=True)
+        self.groups = ProjectGroups(sessions)
+        self.sessions = {session.number: session for session in sessions}
+        self.handed_on = handed_on(history)
         self.badges = known_badges(history)
         self.completions("")  # So that the first keystroke finds the index open.
 
     def listing(self, wish: ListQuery) -> ListResult:
         return self._search(wish) if wish.query.strip() else self._tree(wish)
+
+    def in_scope(self, project: str | None) -> list[Session]:
+        """The sessions of a project with its worktrees and clones, or all."""
+        sessions = list(self.sessions.values())
+        return self.groups.within(project, sessions) if project else sessions
 
     def completions(self, query: str) -> list[str]:
         with self._searching:
@@ -84,7 +97,9 @@ class Catalog:
         return self._searcher
 
     def _search(self, wish: ListQuery) -> ListResult:
-        project = None if "project:" in wish.query else wish.project
+        project = None
+        if wish.project and "project:" not in wish.query:
+            project = frozenset({wish.project, *(each.project for each in self.in_scope(wish.project))})
         with self._searching:
             results = self._engine().search(
                 wish.query, limit=wish.limit, project=project, agent=wish.agent
@@ -115,7 +130,7 @@ class Catalog:
         )
 
     def _tree(self, wish: ListQuery) -> ListResult:
-        scope = [each for each in self.sessions.values() if wish.project in (None, each.project)]
+        scope = self.in_scope(wish.project)
         ordered = self._sorted((each for each in scope if wish.agent in (None, each.agent)), wish)
         by_id = {session.id: session for session in ordered}
         children: defaultdict[str, list[Session]] = defaultdict(list)

@@ -1,33 +1,46 @@
-"""The list of sessions."""
+"""The list of sessions, and the heads of its columns."""
 
-from rich.cells import cell_len
+from typing import NamedTuple
+
 from rich.text import Text
 
-from sessions.model.ledger import Badges
 from sessions.model.session import Session
-from sessions.model.text import age, folder_name
-from sessions.running.find import is_running
+from sessions.model.text import folder_name
 from sessions.tui.browse.catalog import Catalog, SessionRow
-from sessions.tui.widgets.line_list import LineList
+from sessions.tui.browse.shared_cursor import SharedCursorList
+from sessions.tui.widgets.columns import cell, row, widest
 from sessions.tui.widgets.text import joined, plain, spread
+from sessions.views import listing
+from sessions.views import status as status_wording
 
-BADGES = (
-    ("broken", "✗", "bad", "broken rule"),
-    ("false_claims", "≠", "bad", "false claim"),
-    ("dropped", "!", "accent", "dropped obligation"),
-    ("open", "○", "muted", "open item"),
-)
-RELATIONS = {"subagent": "↳", "fork": "⑂", "handoff": "⇄"}
-_PROJECT_CELLS = 12
+_ROWS_MEASURED = 500
+_TURNS_CELLS = 5
+_LEAST_TITLE_CELLS = 36  # The branch and the turns are left out sooner than squeeze it further.
 
 
-class SessionList(LineList, can_focus=False):
+class _Widths(NamedTuple):
+    """Of each column; 0 for one that is left out."""
+
+    agent: int = 0
+    project: int = 0
+    branch: int = 0
+    turns: int = 0
+    date: int = 0
+
+    @property
+    def title_start(self) -> int:
+        return self.agent + 4
+
+    def title(self, width: int) -> int:
+        return width - 2 - sum(cells + 2 for cells in self if cells)
+
+
+class SessionList(SharedCursorList):
     def __init__(self, catalog: Catalog) -> None:
-        super().__init__("pane active")
+        super().__init__()
         self._catalog = catalog
+        self._wanted = _Widths()
         self.rows: list[SessionRow] = []
-        self.agent_cells = 6
-        self.project_cells = 0
 
     @property
     def count(self) -> int:
@@ -39,48 +52,89 @@ class SessionList(LineList, can_focus=False):
 
     def show(self, rows: list[SessionRow], with_projects: bool) -> None:
         self.rows = rows
-        self.agent_cells = max(map(len, {row.session.agent for row in rows}), default=0)
-        projects = {row.session.project for row in rows if with_projects}
-        self.project_cells = min(
-            max((cell_len(folder_name(each)) for each in projects), default=0), _PROJECT_CELLS
+        sessions = [listed.session for listed in rows[:_ROWS_MEASURED]]
+        projects = set(map(self._project, sessions)) if with_projects else set()
+        self._wanted = _Widths(
+            agent=widest({listed.session.agent for listed in rows}, "agent", 9),
+            project=widest(projects, "project", 16),
+            branch=widest(set(map(listing.branch, sessions)), "branch", 20),
+            turns=_TURNS_CELLS,
+            date=widest({listing.date(listed.session.updated) for listed in rows[-1:] + rows[:_ROWS_MEASURED]}, "date", 8),
         )
         self.redraw()
 
-    def draw(self, index: int, width: int) -> list[Text]:
-        session, depth, subagents, hit = self.rows[index]
-        relation = RELATIONS.get(session.relation, "")
-        left = Text.assemble(
-            ("● ", "good") if is_running(session) else "  ",
-            plain(session.agent.ljust(self.agent_cells + 1), "info"),
-            ("  " * max(depth - 1, 0) + f"{relation} " * bool(relation), "faint"),
-            plain(
-                session.title, "muted" if session.relation == "subagent" or session.archived else ""
-            ),
+    def heads(self, width: int) -> list[Text]:
+        """`width` is that of a line with the same margins as the list."""
+        if not self.rows:
+            return [Text()]
+        widths = self._widths(width)
+        left = Text.assemble("  ", cell("agent", widths.agent), "title")
+        right = row(
+            cell("findings", len("findings")),
+            cell("project", widths.project),
+            cell("branch", widths.branch),
+            cell("turns", widths.turns),
+            cell("date", widths.date, right=True),
         )
-        project = plain(folder_name(session.project), "faint")
-        project.truncate(self.project_cells, overflow="ellipsis", pad=True)
-        right = [badge_signs(session, self._catalog.badges.get(session.number), subagents)]
-        right += [project] * bool(self.project_cells) + [
-            Text(age(session.updated).rjust(4), "faint")
-        ]
-        lines = [spread(left, joined(right, " "), width)]
-        if hit and hit.snippet:
-            snippet = plain(hit.snippet, "muted")
-            for start, end in hit.spans:
+        heads = spread(left, right, width)
+        heads.stylize("faint")
+        return [heads]
+
+    def draw(self, index: int, width: int) -> list[Text]:
+        listed = self.rows[index]
+        session = listed.session
+        widths = self._widths(width)
+        left = Text.assemble(
+            self._state_sign(session),
+            cell(session.agent, widths.agent, listing.agent_tone(session.agent)),
+            _title(listed),
+        )
+        remarks = self._remarks(listed, widths.title(width) // 2)
+        right = row(
+            Text.assemble(remarks, "  " if remarks else " "),
+            cell(self._project(session), widths.project, "muted"),
+            cell(listing.branch(session), widths.branch, "faint"),
+            cell(str(session.prompts), widths.turns, "faint", right=True),
+            cell(listing.date(session.updated), widths.date, "faint", right=True),
+        )
+        lines = [spread(left, right, width)]
+        if listed.hit and listed.hit.snippet:
+            snippet = plain(listed.hit.snippet, "muted")
+            for start, end in listed.hit.spans:
                 snippet.stylize("hit", start, end)
-            lines.append(Text.assemble(" " * (self.agent_cells + 3), snippet))
+            lines.append(Text.assemble(" " * widths.title_start, snippet))
         return lines
 
+    def _widths(self, width: int) -> _Widths:
+        wanted = self._wanted
+        narrow = wanted._replace(project=min(wanted.project, 10), branch=min(wanted.branch, 12))
+        for widths in (wanted, narrow, narrow._replace(branch=0)):
+            if widths.title(width) >= _LEAST_TITLE_CELLS:
+                return widths
+        return narrow._replace(branch=0, turns=0)
 
-def badge_signs(session: Session, badges: Badges | None, subagents: int = 0) -> Text:
-    signs = [Text(f"↳{subagents}", "faint")] * bool(subagents)
-    signs += [Text(f"┃{session.compactions}", "muted")] * bool(session.compactions)
-    if badges:
-        signs += [
-            Text(f"{sign}{count}", tone)
-            for name, sign, tone, _ in BADGES
-            if (count := getattr(badges, name))
-        ]
-    elif session.relation != "subagent":
-        signs.append(Text("…", "faint"))
-    return joined(signs, " ")
+    def _project(self, session: Session) -> str:
+        return folder_name(self._catalog.groups.of(session.project))
+
+    def _state_sign(self, session: Session) -> Text:
+        status = self.app.monitor.status_of(session)
+        if status is None:
+            return Text("  ")
+        state = status.activity.state
+        return Text(f"{status_wording.SIGNS[state]} ", status_wording.TONES[state])
+
+    def _remarks(self, listed: SessionRow, room: int) -> Text:
+        session = listed.session
+        badges = self._catalog.badges.get(session.number)
+        phrases = listing.remarks(session, badges, session.number in self._catalog.handed_on)
+        words = joined([Text(*phrase) for phrase in listing.shortened(phrases, room)], ", ")
+        subagents = Text(f"↳{listed.subagents}" if listed.subagents else "", "faint")
+        return joined([subagents, words], " ")
+
+
+def _title(listed: SessionRow) -> Text:
+    session = listed.session
+    relation = listing.RELATIONS.get(session.relation)
+    lead = "  " * max(listed.depth - 1, 0) + (f"{relation} " if relation else "")
+    is_minor = session.relation == "subagent" or session.archived
+    return Text.assemble((lead, "faint"), plain(session.title, "muted" if is_minor else ""))

@@ -3,31 +3,40 @@
 import os
 from collections import Counter
 from functools import partial
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.containers import Container, Horizontal
+from textual.containers import Container, Horizontal, Vertical
 
 from sessions.model.session import Session
 from sessions.model.text import folder_name
 from sessions.projects import project_of
 from sessions.store.history import History
 from sessions.tui import jobs, keys
-from sessions.tui.browse.catalog import ORDERS, PAGE, Catalog, ListQuery, ListResult
+from sessions.tui.browse.catalog import ORDERS, PAGE, Catalog, ListQuery, ListResult, SessionRow
 from sessions.tui.browse.preview import Preview
 from sessions.tui.browse.query import QueryBox
 from sessions.tui.browse.rows import SessionList
+from sessions.tui.browse.running import RunningList
+from sessions.tui.browse.shared_cursor import SharedCursorList
 from sessions.tui.screen import SessionScreen
 from sessions.tui.timeline.rows import Reel
 from sessions.tui.widgets.line import Keys, Line, clickable
 from sessions.tui.widgets.line_list import LineList, Page
 from sessions.tui.widgets.text import joined, plain, spread
+from sessions.views.listing import agent_tone
+from sessions.views.status import tally
+
+if TYPE_CHECKING:
+    from sessions.status.model import Status
 
 _FIRST_SCREEN = 100
 _PREVIEW_SECONDS = 0.04
 _BAR_CELLS = 12
+_FEW_RUNNING = 2
+_SIDE_BY_SIDE_CELLS = 150  # In less, the list needs the whole width for its columns.
 
 
 class BrowseScreen(SessionScreen):
@@ -47,6 +56,9 @@ class BrowseScreen(SessionScreen):
         self.listing = ListResult(self._wish, [], Counter())
         self._box = QueryBox(self._catalog)
         self._list = SessionList(self._catalog)
+        self._heads = Line(self._list.heads)
+        self._list_pane = Vertical(self._heads, self._list, id="sessions", classes="pane active")
+        self._running_list = RunningList()
         self._preview = Preview()
         self._scope = Line(self._scope_line)
         self._tabs = Line(self._tabs_line)
@@ -57,25 +69,47 @@ class BrowseScreen(SessionScreen):
 
     @property
     def session(self) -> Session | None:
+        if self._running_list.has_cursor:
+            return self._running_list.status and self._running_list.status.session
         return self._list.row and self._list.row.session
+
+    @property
+    def chosen_status(self) -> "Status | None":
+        """The cursor starts on the newest session by itself, so only a move up to the top is a choice."""
+        if self._running_list.has_cursor:
+            return self._running_list.status
+        return super().chosen_status if self._list.cursor else None
 
     def compose(self) -> ComposeResult:
         yield Horizontal(Line(lambda _: [Text("❯", "key")]), self._box, self._scope, classes="bar")
         yield self._tabs
-        yield Container(self._list, self._preview, id="panes")
+        yield self._running_list
+        yield Container(self._list_pane, self._preview, id="panes")
         yield Keys(self.PLACE)
 
     def on_mount(self) -> None:
+        self.app.statuses_changed.subscribe(self, lambda _: self._show_running())
         self._show(self._catalog.listing(self._wish))
+
+    def on_resize(self) -> None:
+        is_wide = self.size.width >= _SIDE_BY_SIDE_CELLS
+        self.set_class(is_wide, "-side-by-side")
+        self.set_class(not is_wide, "-stacked")
 
     def reload(self) -> None:
         self._tabs.redraw()
         self.call_after_refresh(self._reload)
 
     def on_input_changed(self) -> None:
+        self._show_running()
         self._want(query=self._box.value, limit=PAGE)
 
+    def on_shared_cursor_list_clicked(self, event: SharedCursorList.Clicked) -> None:
+        self._move_cursor(event.source, event.index)
+
     def on_line_list_moved(self, event: LineList.Moved) -> None:
+        if event.source is self._running_list:
+            self.rest()
         if event.source is not self._list:
             return
         self.rest()
@@ -94,8 +128,11 @@ class BrowseScreen(SessionScreen):
 
         if self._wish.query != self.listing.wish.query:  # Typed faster than it was searched for.
             self._show(self._catalog.listing(self._wish))
-        if row := self._list.row:
+        row = self._chosen_row()
+        if row:
             self.app.push_screen(TimelineScreen(row.session, row.step, self.listing.finder))
+        elif self._running_list.has_cursor:
+            self.app.tell("This session has logged nothing yet.")
         elif self._welcome:
             self.app.exit("demo")
 
@@ -106,16 +143,34 @@ class BrowseScreen(SessionScreen):
             self.app.exit()
 
     def action_down(self) -> None:
-        (self._welcome or self._list).action_down()
+        running = self._running_list
+        if not running.has_cursor:
+            (self._welcome or self._list).action_down()
+        elif running.cursor < running.count - 1:
+            running.action_down()
+        else:
+            self._move_cursor(self._list, 0)
 
     def action_up(self) -> None:
-        (self._welcome or self._list).action_up()
+        running = self._running_list
+        if running.has_cursor:
+            running.action_up()
+        elif running.display and self._list.cursor == 0:
+            self._move_cursor(running, running.count - 1)
+        else:
+            (self._welcome or self._list).action_up()
 
     def action_page_down(self) -> None:
-        (self._welcome or self._list).action_page_down()
+        if self._running_list.has_cursor:
+            self._move_cursor(self._list, 0)
+        else:
+            (self._welcome or self._list).action_page_down()
 
     def action_page_up(self) -> None:
-        (self._welcome or self._list).action_page_up()
+        if self._running_list.display and self._list.cursor == 0:
+            self._move_cursor(self._running_list, 0)
+        else:
+            (self._welcome or self._list).action_page_up()
 
     def action_unfold(self) -> None:
         if self.session:
@@ -154,6 +209,38 @@ class BrowseScreen(SessionScreen):
         if self.session:
             self.app.push_screen(AuditDialog(self.session, whole_project=True))
 
+    def action_usage(self) -> None:
+        from sessions.tui.dialogs.usage import UsageDialog
+
+        self.app.push_screen(UsageDialog(self._project))
+
+    def _move_cursor(self, target: SharedCursorList, index: int) -> None:
+        for candidate, frame in ((self._running_list, self._running_list), (self._list, self._list_pane)):
+            candidate.has_cursor = candidate is target
+            frame.set_class(candidate is target, "active")
+            candidate.redraw()
+        target.go(index)
+
+    def _chosen_row(self) -> SessionRow | None:
+        if self._running_list.has_cursor:
+            return SessionRow(self.session) if self.session else None
+        return self._list.row
+
+    def _show_running(self) -> None:
+        """A search needs the room, so then only the counts are shown."""
+        running = self._running_list
+        statuses = self.app.monitor.statuses
+        before = self.session
+        running.display = bool(statuses) and not self._box.value
+        running.show(statuses)
+        self.set_class(bool(self._box.value) or len(statuses) > _FEW_RUNNING, "-crowded")
+        if running.has_cursor and not running.display:
+            self._move_cursor(self._list, 0)
+        elif self.session != before:
+            self.rest()
+        self._list.redraw()
+        self._tabs.redraw()
+
     def _want(self, **changes: object) -> None:
         wish = self._wish = self._wish._replace(**changes)  # type: ignore[arg-type]
 
@@ -163,20 +250,20 @@ class BrowseScreen(SessionScreen):
         jobs.run(self, "listing", listed, self._show)
 
     def _reloaded(self, _: None) -> None:
-        sessions = self._catalog.sessions.values()
         if (
             not self._scope_chosen
             and self._list.cursor == 0
-            and any(each.project == self._project for each in sessions)
+            and self._catalog.in_scope(self._project)
         ):
             self._scope_chosen = True
             self._wish = self._wish._replace(project=self._project)
         self._want()
-        self._greet(not sessions and self.app.keeper.caught_up.is_set())
+        self._greet(not self._catalog.sessions and self.app.keeper.caught_up.is_set())
 
     def _show(self, listing: ListResult) -> None:
         same_list = listing.wish[:4] == self.listing.wish[:4]
-        current = self.session if same_list and self._list.cursor else None
+        chosen = self._list.row if same_list and self._list.cursor else None
+        current = chosen and chosen.session
         self.listing = listing
         self._list.show(listing.rows, with_projects=listing.wish.project is None)
         if current:
@@ -188,11 +275,13 @@ class BrowseScreen(SessionScreen):
             self._list.go(max(places, default=self._list.cursor))
         else:
             self._list.action_first()
+        self._heads.redraw()
         self._scope.redraw()
         self._tabs.redraw()
 
     def _show_preview(self) -> None:
-        if row := self._list.row:
+        row = self._chosen_row()
+        if row:
             badges = self._catalog.badges.get(row.session.number)
             self._preview.show(
                 Reel(self.app.history, row.session), row.step, self.listing.finder, badges
@@ -233,9 +322,10 @@ class BrowseScreen(SessionScreen):
         tabs = []
         for place, agent in enumerate(self._agents()):
             label = f"{agent or 'all'} {counts[agent] if agent else counts.total():,}"
+            tone = agent_tone(agent) if agent else "muted"
             tabs.append(
                 clickable(
-                    plain(label, "hit" if agent == self._wish.agent else "muted"),
+                    plain(label, "hit" if agent == self._wish.agent else tone),
                     f"screen.agent({place})",
                 )
             )
@@ -256,4 +346,6 @@ class BrowseScreen(SessionScreen):
             )
         elif not self.listing.rows and self.listing.wish.query and not self.listing.remark:
             remark = Text("nothing found", "muted")
+        elif not remark and self._box.value:
+            remark = joined([Text(*count) for count in tally(self.app.monitor.statuses)])
         return [spread(line, remark, width)]

@@ -18,6 +18,8 @@ _CODES = {
     "info": "36",
     "hit": "1;33",
 }
+_AGENT_COLOURS = (173, 74, 140, 69, 107, 175, 143, 73)  # Legible on a dark or a light ground.
+_CODES |= {f"agent{place}": f"38;5;{code}" for place, code in enumerate(_AGENT_COLOURS)}
 
 
 def prepare() -> None:

@@ -82,6 +82,15 @@ def runs_a_command(sign: Sign, program: str, since: float) -> bool | None:
         return None
 
 
+def began_after(sign: Sign, program: str, moment: float) -> bool:
+    """Whether the agent was started after `moment`. A wrapper that stands in for it tells nothing."""
+    with contextlib.suppress(OSError):
+        start = _start_of(sign.pid or _holder(sign.path))
+        if start and start.time > moment + _START_SLACK_SECONDS:
+            return _is_named(sign, program)
+    return False
+
+
 def _start_of(pid: int) -> _Start | None:
     """None if there is no such process, or it has exited and awaits its parent."""
     if sys.platform == "linux":

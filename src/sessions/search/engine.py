@@ -24,6 +24,8 @@ _RESCORED = 12  # How many of the best sessions are judged again by their text.
 _CLOSENESS = 0.6
 _CACHED_TERMS = 32
 
+Projects = str | frozenset[str] | None  # One project, the folders of one, or all.
+
 
 class Hit(NamedTuple):
     session: int
@@ -54,7 +56,7 @@ class Searcher:
         self._knows_all = False
 
     def search(
-        self, text: str, *, limit: int = 20, project: str | None = None, agent: str | None = None
+        self, text: str, *, limit: int = 20, project: Projects = None, agent: str | None = None
     ) -> Results:
         try:
             return self._search(text, limit, project, agent)
@@ -64,7 +66,7 @@ class Searcher:
             self._recent = {}
             return self._search(text, limit, project, agent)
 
-    def _search(self, text: str, limit: int, project: str | None, agent: str | None) -> Results:
+    def _search(self, text: str, limit: int, project: Projects, agent: str | None) -> Results:
         query = parse(text)
         partial = self._sync()
         selector = Selector(self._history, self._index)
@@ -123,9 +125,10 @@ class Searcher:
         return matches
 
     def _weights(
-        self, among: set[int] | None, project: str | None = None, agent: str | None = None
+        self, among: set[int] | None, project: Projects = None, agent: str | None = None
     ) -> dict[int, float]:
         """Those of the listed sessions, or of `among`, that are of this project and agent."""
+        folders = {project} if isinstance(project, str) else project
         known = self._standings
         missing = None if among is None else list(among - known.keys())
         if not self._knows_all and missing != []:
@@ -142,7 +145,7 @@ class Searcher:
             session: each.weight
             for session in (known if among is None else among)
             if (each := known.get(session))
-            and project in (None, each.project)
+            and (folders is None or each.project in folders)
             and agent in (None, each.agent)
         }
 

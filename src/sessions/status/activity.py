@@ -42,6 +42,8 @@ class Observer:
         self._events = _last_events(history, session)
 
     def activity(self) -> Activity:
+        if self._was_reopened():
+            return self._limited() or self._idle()
         return self._asking() or self._limited() or self._working() or self._idle()
 
     def context_tokens(self) -> int:
@@ -51,6 +53,16 @@ class Observer:
             if event.context:
                 return event.context
         return 0
+
+    def _was_reopened(self) -> bool:
+        """A session that was killed in mid-turn has a log that still looks busy once it is resumed."""
+        if self._sign.state or self._glance.in_turn is False:
+            return False
+        question = self._glance.question
+        last_sign_of_work = max(self._last_step_time(), question.since if question else 0)
+        if not last_sign_of_work:
+            return False
+        return processes.began_after(self._sign, self._session.agent, last_sign_of_work)
 
     def _asking(self) -> Activity | None:
         sign = self._sign
@@ -159,7 +171,7 @@ class Observer:
         finding = _foremost(findings, self._turn_step)
         if finding:
             return Activity("idle", finding.text, since, level=finding.level)
-        if ending.how == "interrupted" or ending.in_flight:
+        if ending.how == "interrupted" or ending.in_flight or self._glance.in_turn:
             return Activity("idle", "interrupted", since)
         if any(finding.kind == "unchecked" for finding in findings):
             return Activity("idle", "done, unchecked", since)

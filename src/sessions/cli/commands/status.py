@@ -18,13 +18,14 @@ from sessions.status.report import catch_up, statuses
 from sessions.store.history import History
 from sessions.store.ids import short_id
 from sessions.views import status as wording
+from sessions.views.listing import agent_tone
 
 _COLUMNS = (
     Column("state"),
     Column("for", right=True),
-    Column("id"),
+    Column("id", is_extra=True),
     Column("agent"),
-    Column("folder", least=6),
+    Column("folder", least=6, is_extra=True),
     Column("session", least=12),
     Column("ctx", right=True),
     Column("detail", least=24),
@@ -58,7 +59,7 @@ def _row(history: History, status: Status) -> list[Cell]:
         Cell(wording.state_label(status), wording.TONES[status.activity.state]),
         Cell(wording.duration(status), "muted"),
         Cell(short_id(history.database, status.id), "accent"),
-        Cell(status.agent, "info"),
+        Cell(status.agent, agent_tone(status.agent)),
         Cell(folder_name(status.cwd), "muted"),
         Cell(wording.title(status), "bold"),
         Cell(wording.context(status), "muted"),
