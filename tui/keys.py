@@ -17,11 +17,15 @@ TABLE: dict[str, tuple[Key, ...]] = {
     "browse": (
         Key("open", "enter", "Open the session at the hit", "open"),
         Key("help", "question_mark,f1", "Show the keys", "help"),
-        Key("unfinished", "f3", "Show what is still owed, by project", "unfinished"),
         Key("usage", "f4", "Show tokens and cost", "usage"),
         Key("resume", "ctrl+r", "Resume in its own agent", "resume"),
         Key("handoff", "ctrl+o", "Hand off to another agent", "hand off"),
-        Key("go_to_pane", "ctrl+l", "Go to the tmux pane of the running session chosen, or the most urgent", "pane"),
+        Key(
+            "go_to_pane",
+            "ctrl+l",
+            "Go to the tmux pane of the running session chosen, or the most urgent",
+            "pane",
+        ),
         Key("next_agent", "tab", "Next agent, or complete a filter", "agent"),
         Key("scope", "ctrl+g", "This project, or all", "scope"),
         Key("sort", "ctrl+s", "Change the order", "sort"),
@@ -117,7 +121,12 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("take", "c", "Take a checkpoint now", "take one"),
     ),
     "usage": (
-        Key("next_grouping", "tab,right,l", "Group by day, project, model, agent or session", "group"),
+        Key(
+            "next_grouping",
+            "tab,right,l",
+            "Group by day, project, model, agent or session",
+            "group",
+        ),
         Key("period", "p", "Choose the period", "period"),
         Key("scope", "ctrl+g", "This project, or all", "scope"),
         Key("open", "enter", "Show the row's sessions, or open the session", "sessions"),

@@ -22,8 +22,8 @@ ORDERS: dict[str, Callable[[Session, Badges], object]] = {
     "newest": lambda session, badges: -session.updated,
     "longest": lambda session, badges: -session.steps,
     "most findings": lambda session, badges: (
-        -badges.alarms,
-        -badges.warnings,
+        -badges.broken - badges.false_claims,
+        -badges.dropped - badges.failing,
         -badges.open,
     ),
 }
@@ -99,7 +99,9 @@ class Catalog:
     def _search(self, wish: ListQuery) -> ListResult:
         project = None
         if wish.project and "project:" not in wish.query:
-            project = frozenset({wish.project, *(each.project for each in self.in_scope(wish.project))})
+            project = frozenset(
+                {wish.project, *(each.project for each in self.in_scope(wish.project))}
+            )
         with self._searching:
             results = self._engine().search(
                 wish.query, limit=wish.limit, project=project, agent=wish.agent

@@ -59,7 +59,14 @@ class SessionList(SharedCursorList):
             project=widest(projects, "project", 16),
             branch=widest(set(map(listing.branch, sessions)), "branch", 20),
             turns=_TURNS_CELLS,
-            date=widest({listing.date(listed.session.updated) for listed in rows[-1:] + rows[:_ROWS_MEASURED]}, "date", 8),
+            date=widest(
+                {
+                    listing.date(listed.session.updated)
+                    for listed in rows[-1:] + rows[:_ROWS_MEASURED]
+                },
+                "date",
+                8,
+            ),
         )
         self.redraw()
 

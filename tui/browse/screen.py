@@ -70,7 +70,8 @@ class BrowseScreen(SessionScreen):
     @property
     def session(self) -> Session | None:
         if self._running_list.has_cursor:
-            return self._running_list.status and self._running_list.status.session
+            status = self._running_list.status
+            return status.session if status else None
         return self._list.row and self._list.row.session
 
     @property
@@ -215,7 +216,10 @@ class BrowseScreen(SessionScreen):
         self.app.push_screen(UsageDialog(self._project))
 
     def _move_cursor(self, target: SharedCursorList, index: int) -> None:
-        for candidate, frame in ((self._running_list, self._running_list), (self._list, self._list_pane)):
+        for candidate, frame in (
+            (self._running_list, self._running_list),
+            (self._list, self._list_pane),
+        ):
             candidate.has_cursor = candidate is target
             frame.set_class(candidate is target, "active")
             candidate.redraw()

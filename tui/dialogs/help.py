@@ -6,9 +6,10 @@ from functools import partial
 from rich.text import Text
 
 from sessions.tui import keys
-from sessions.tui.browse.rows import BADGES, RELATIONS
 from sessions.tui.dialogs.base import TextDialog
 from sessions.tui.widgets.text import hanging, plain
+from sessions.views.listing import RELATIONS
+from sessions.views.status import SIGNS
 
 _PLACES = {
     "browse": {"browse": "KEYS"},
@@ -16,9 +17,14 @@ _PLACES = {
 }
 _LEGENDS = {
     "browse": {
-        "SIGNS": {sign: f"{noun}s" for _, sign, _, noun in BADGES}
-        | {sign: f"a {name}" for name, sign in RELATIONS.items()}
-        | {"┃": "compactions", "●": "live", "…": "not analysed yet"},
+        "RUNNING": {
+            f"{SIGNS['asking']} asking": "It waits for your approval or your answer",
+            f"{SIGNS['limited']} limited": "It has hit a usage limit",
+            f"{SIGNS['idle']} idle": "Its turn has ended",
+            f"{SIGNS['working']} working": "The time is that of its turn",
+        },
+        "SIGNS": {sign: f"A {name}" for name, sign in RELATIONS.items()}
+        | {"↳2": "It has two subagents", "…": "Not analysed yet, which is not the same as clean"},
         "SEARCH": {
             '"two words"  -word': "A phrase; leave out sessions with a word",
             "agent: project:": "Also branch:. Tab completes a filter",

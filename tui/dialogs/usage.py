@@ -174,14 +174,19 @@ class UsageDialog(Dialog):
         if self._total is None:
             return [Text("One moment…", "faint")]
         total = self._total
-        sums = [Text(wording.dollars(total), "bold"), Text(f"{rounded(total.tokens)} tokens", "muted")]
+        sums = [
+            Text(wording.dollars(total), "bold"),
+            Text(f"{rounded(total.tokens)} tokens", "muted"),
+        ]
         scope = plain(folder_name(self._project) if self._is_scoped else "all projects", "muted")
         choices = [
             clickable(Text(self._period, "muted"), "screen.period"),
             clickable(scope, "screen.scope"),
         ]
         tabs = [
-            clickable(Text(name, "hit" if name == self._by else "muted"), f"screen.grouping({place})")
+            clickable(
+                Text(name, "hit" if name == self._by else "muted"), f"screen.grouping({place})"
+            )
             for place, name in enumerate(GROUPINGS)
         ]
         size = (width, max(min(self.app.size.height // 4 - 1, 10), 3))

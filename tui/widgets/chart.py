@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Callable
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import date
 
 from rich.text import Text
 
@@ -50,12 +50,20 @@ def chart(charges: list[Charge], since: float | None, width: int, height: int) -
             line.append(block * max(pitch - 1, 1), tone)
             line.append(" " if pitch > 1 else "")
         lines.append(line)
-    dates = spread(_day(first), _day(last), pitch * len(stacks)) if pitch * len(stacks) > 24 else _day(first)
+    dates = (
+        spread(_day(first), _day(last), pitch * len(stacks))
+        if pitch * len(stacks) > 24
+        else _day(first)
+    )
     agents = sorted({agent for stack in stacks for agent in stack})
     legend = joined([Text(f"■ {agent}", agent_tone(agent)) for agent in agents], "  ")
     unit = Text("a bar is one day" if span == 1 else f"a bar is {span} days", "faint")
     margin = " " * (_AXIS_CELLS + 1)
-    return [*lines, Text.assemble(margin, dates), spread(Text.assemble(margin, legend), unit, width)]
+    return [
+        *lines,
+        Text.assemble(margin, dates),
+        spread(Text.assemble(margin, legend), unit, width),
+    ]
 
 
 def _by_day(charges: list[Charge], is_priced: bool) -> dict[date, Stack]:

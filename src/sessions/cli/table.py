@@ -15,7 +15,7 @@ _COMFORTABLE = 2  # An extra column stays if the others can have this many times
 class Column(NamedTuple):
     head: str
     right: bool = False
-    least: int = 0  # It may be cut down to this width. 0 means that it is never cut.
+    least: int = 0  # It is cut to fit, in the worst case to half of this. 0: it is never cut.
     keeps_end: bool = False  # It is cut at its start, as suits a path.
     is_extra: bool = False  # It is left out where room is short, the last one first.
 
@@ -55,7 +55,7 @@ def _drop_extras(widths: dict[int, int], columns: Sequence[Column], room: int) -
 def _shrink(widths: dict[int, int], columns: Sequence[Column], room: int) -> None:
     """Take from the column that has the most to spare, until the row fits."""
     while sum(widths.values()) > room:
-        spare = [place for place, width in widths.items() if 0 < columns[place].least < width]
+        spare = [place for place, width in widths.items() if 0 < columns[place].least < 2 * width]
         if not spare:
             return
         widths[max(spare, key=lambda place: widths[place] / columns[place].least)] -= 1

@@ -15,6 +15,7 @@ from sessions.model.session import Session
 from sessions.model.summary import headline
 from sessions.model.text import one_line
 from sessions.progress.ending import Ending, ending_of
+from sessions.model.titles import title_from
 from sessions.running import notes, processes
 from sessions.status.glance import glance_at
 from sessions.status.model import Activity
@@ -155,7 +156,10 @@ class Observer:
             if todo.status == "in_progress":
                 return one_line(todo.text, _DETAIL_CHARS)
         shown = [event for event in self._events if event.kind in (*_CALLS, *_SPEECH)]
-        return self._headline(shown[-1]) if shown else ""
+        if not shown:
+            return ""
+        last = shown[-1]
+        return title_from(last.text) if last.kind in _SPEECH else self._headline(last)
 
     def _turn_began(self) -> float:
         prompt = self._history.event(self._session.number, self._turn_step)

@@ -1,5 +1,7 @@
 """The state of one running session."""
 
+import math
+
 from msgspec import Struct
 
 from sessions.indexers.base.presence import Sign, State
@@ -37,4 +39,4 @@ class Status(Struct, frozen=True):
         """How full the context is. None where the log does not give its size."""
         if not (self.session and self.session.context_window and self.context_tokens):
             return None
-        return min(round(100 * self.context_tokens / self.session.context_window), 100)
+        return min(math.ceil(100 * self.context_tokens / self.session.context_window), 100)

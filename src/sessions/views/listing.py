@@ -60,17 +60,28 @@ def branch(session: Session) -> str:
     """Its branch, or the worktree's name where the log gives no branch."""
     if session.branch not in ("", "HEAD"):
         return session.branch
-    return folder_name(session.cwd) if _WORKTREE.search(session.cwd) else ""
+    worktree = _WORKTREE.search(session.cwd)
+    if worktree is None:
+        return ""
+    return session.cwd[worktree.end() :].replace("\\", "/").partition("/")[0]
+
+
+def kinds(badges: Badges) -> dict[FindingKind, int]:
+    counts: dict[FindingKind, int] = {
+        "broken-rule": badges.broken,
+        "false-claim": badges.false_claims,
+        "failing-check": badges.failing,
+        "dropped": badges.dropped,
+    }
+    return {kind: count for kind, count in counts.items() if count}
 
 
 def findings(badges: Badges) -> list[Phrase]:
     """The gravest first."""
     phrases = []
-    alarms_left = badges.alarms
-    for kind, count in badges.kinds.items():
+    for kind, count in kinds(badges).items():
         text = _NOUNS[kind] if count == 1 else counted(count, _NOUNS[kind])
-        phrases.append(Phrase(text, "bad" if alarms_left > 0 else "accent"))
-        alarms_left -= count
+        phrases.append(Phrase(text, "accent" if kind in ("dropped", "failing-check") else "bad"))
     if badges.open:
         phrases.append(Phrase(f"{badges.open} open", "muted"))
     return phrases
