@@ -1,5 +1,6 @@
 """How the smallest terminal looks. To accept a change, delete the snapshot and run this twice."""
 
+import re
 from pathlib import Path
 
 import pytest
@@ -19,6 +20,7 @@ async def test_it_looks_as_it_did(demo, running, name):
     async with running((80, 24), demo=True) as pilot:
         await press(pilot, *SCREENS[name])
         text = "".join(f"{line.rstrip()}\n" for line in screen_text(pilot.app).splitlines())
+    text = re.sub(r"[ \d]\d [A-Z][a-z]{2} │", "DD Mon │", text)
     if not snapshot.exists():
         snapshot.write_text(text, "utf-8")
         pytest.fail("A new snapshot was written. Look at it.")

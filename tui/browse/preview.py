@@ -8,13 +8,14 @@ from textual.containers import Vertical
 
 from sessions.model.ledger import Badges
 from sessions.model.session import Session
+from sessions.model.text import counted
 from sessions.tui import jobs
+from sessions.tui.browse.rows import BADGES
 from sessions.tui.timeline.rows import Reel, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView, facts
 from sessions.tui.widgets.line import Line
 from sessions.tui.widgets.text import joined, plain
-from sessions.views.listing import findings
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
@@ -68,8 +69,13 @@ class Preview(Vertical):
         badges = self._badges
         if session is None:
             return []
-        found = [Text(*phrase) for phrase in findings(badges)] if badges else []
+        counts = [(getattr(badges, name, 0), sign, tone, noun) for name, sign, tone, noun in BADGES]
+        found = [
+            Text(f"{sign} {counted(count, noun)}", tone)
+            for count, sign, tone, noun in counts
+            if count
+        ]
         if badges is None and session.relation != "subagent":
             found = [Text("not analysed yet", "faint")]
-        lines = [plain(session.title, "bold"), facts(session), joined(found, ", ")]
+        lines = [plain(session.title, "bold"), facts(session), joined(found, "  ")]
         return [line for line in lines[self.size.height <= 14 :] if line]

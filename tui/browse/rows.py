@@ -13,8 +13,15 @@ from sessions.tui.widgets.text import joined, plain, spread
 from sessions.views import listing
 from sessions.views import status as status_wording
 
+BADGES = (
+    ("broken", "✗", "bad", "broken rule"),
+    ("false_claims", "≠", "bad", "false claim"),
+    ("dropped", "!", "accent", "dropped obligation"),
+    ("open", "○", "muted", "open item"),
+)
 _ROWS_MEASURED = 500
 _TURNS_CELLS = 5
+_DATE_CELLS = 8
 _LEAST_TITLE_CELLS = 36  # The branch and the turns are left out sooner than squeeze it further.
 
 
@@ -59,14 +66,7 @@ class SessionList(SharedCursorList):
             project=widest(projects, "project", 16),
             branch=widest(set(map(listing.branch, sessions)), "branch", 20),
             turns=_TURNS_CELLS,
-            date=widest(
-                {
-                    listing.date(listed.session.updated)
-                    for listed in rows[-1:] + rows[:_ROWS_MEASURED]
-                },
-                "date",
-                8,
-            ),
+            date=_DATE_CELLS,
         )
         self.redraw()
 

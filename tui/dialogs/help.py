@@ -47,13 +47,18 @@ _COLUMN = 24
 
 
 def help_dialog(place: str, remapped: Mapping[str, str]) -> TextDialog:
-    sections = {
-        heading: {
-            " ".join(keys.spelled(each, key, remapped)): key.description for key in keys.TABLE[each]
-        }
-        for each, heading in _PLACES[place].items()
-    }
+    sections = {heading: _keys_of(part, remapped) for part, heading in _PLACES[place].items()}
     return TextDialog("Help", lambda _: partial(_lines, sections | _LEGENDS[place]))
+
+
+def _keys_of(place: str, remapped: Mapping[str, str]) -> dict[str, str]:
+    """A key that the config gives to one action is lost to the action that had it."""
+    described = {}
+    for key in keys.TABLE[place]:
+        signs = " ".join(keys.spelled(place, key, remapped))
+        if signs not in described or f"{place}.{key.action}" in remapped:
+            described[signs] = key.description
+    return described
 
 
 def _lines(sections: dict[str, dict[str, str]], width: int) -> list[Text]:

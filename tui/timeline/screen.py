@@ -15,6 +15,7 @@ from sessions.ledger.load import load_ledger
 from sessions.model.events import Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
+from sessions.running.find import is_running
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
@@ -27,7 +28,6 @@ from sessions.tui.timeline.view import TimelineView, facts
 from sessions.tui.widgets.line import Keys, Line, clickable
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
-from sessions.views.status import TONES, state_label
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
@@ -339,8 +339,7 @@ class TimelineScreen(SessionScreen):
         showing = Text(
             "" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent"
         )
-        status = self.app.monitor.status_of(session)
-        live = Text(state_label(status), TONES[status.activity.state]) if status else Text()
+        live = Text("● live" * is_running(session), "good")
         return [
             spread(plain(session.title, "bold"), joined([showing, live]), width),
             spread(facts(session), saving, width),

@@ -14,8 +14,8 @@ from sessions.model.ledger import Finding
 from sessions.model.session import Session
 from sessions.model.summary import headline
 from sessions.model.text import one_line
-from sessions.progress.ending import Ending, ending_of
 from sessions.model.titles import title_from
+from sessions.progress.ending import Ending, ending_of
 from sessions.running import notes, processes
 from sessions.status.glance import glance_at
 from sessions.status.model import Activity

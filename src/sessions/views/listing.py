@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sessions.model.ledger import Badges, FindingKind
 from sessions.model.session import Session
-from sessions.model.text import age, counted, folder_name
+from sessions.model.text import age, counted
 
 AGENT_COLOURS = 8
 RELATIONS = {"subagent": "↳", "fork": "⑂", "handoff": "⇄"}
