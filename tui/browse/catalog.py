@@ -22,8 +22,8 @@ ORDERS: dict[str, Callable[[Session, Badges], object]] = {
     "newest": lambda session, badges: -session.updated,
     "longest": lambda session, badges: -session.steps,
     "most findings": lambda session, badges: (
-        -badges.broken - badges.false_claims,
-        -badges.dropped - badges.failing,
+        -badges.alarms,
+        -badges.warnings,
         -badges.open,
     ),
 }

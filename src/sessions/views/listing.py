@@ -66,22 +66,14 @@ def branch(session: Session) -> str:
     return session.cwd[worktree.end() :].replace("\\", "/").partition("/")[0]
 
 
-def kinds(badges: Badges) -> dict[FindingKind, int]:
-    counts: dict[FindingKind, int] = {
-        "broken-rule": badges.broken,
-        "false-claim": badges.false_claims,
-        "failing-check": badges.failing,
-        "dropped": badges.dropped,
-    }
-    return {kind: count for kind, count in counts.items() if count}
-
-
 def findings(badges: Badges) -> list[Phrase]:
     """The gravest first."""
     phrases = []
-    for kind, count in kinds(badges).items():
+    alarms_left = badges.alarms
+    for kind, count in badges.kinds.items():
         text = _NOUNS[kind] if count == 1 else counted(count, _NOUNS[kind])
-        phrases.append(Phrase(text, "accent" if kind in ("dropped", "failing-check") else "bad"))
+        phrases.append(Phrase(text, "bad" if alarms_left > 0 else "accent"))
+        alarms_left -= count
     if badges.open:
         phrases.append(Phrase(f"{badges.open} open", "muted"))
     return phrases

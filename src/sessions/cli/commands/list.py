@@ -105,7 +105,7 @@ class _Rows:
         badges = self._badges.get(session.number)
         return session_document(session) | {
             "state": self._states.get(session.number),
-            "findings": badges and listing.kinds(badges),
+            "findings": badges and badges.kinds,
             "open_items": badges and badges.open,
         }
 
