@@ -187,7 +187,9 @@ def _tokens(count: object) -> int:
     """A count of tokens from a log; 0 if it is none."""
     if type(count) is int:
         return count if 0 < count < _MAX_TOKENS else 0
-    return _tokens(int(count)) if type(count) is float else 0
+    if type(count) is float or (type(count) is str and count.isdecimal()):
+        return _tokens(int(count))
+    return 0
 
 
 def _reset_odd_fields(value: Struct, defaults: Struct) -> None:

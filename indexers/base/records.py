@@ -21,7 +21,7 @@ _SEAL_BYTES = 1024
 _NEWLINE = ord("\n")
 _MAX_BAD_FIELDS = 8
 _MAX_SEAMS = 64
-_SEAM = b'}{"'  # Where two records meet on one line.
+_SEAM = re.compile(rb'}\s*{"')  # Where two records meet on one line.
 _FILLER = " \t\r\n\0\ufeff"
 _LENIENT = json.JSONDecoder(strict=False)
 _SURROGATE = re.compile(r"\\\\|\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)", re.IGNORECASE)
@@ -72,7 +72,7 @@ class Log:
                 if not whole and not _is_complete(raw):
                     return  # The agent is still writing this line.
                 self._advance(raw, whole)
-                if skip and raw.startswith(skip) and _SEAM not in raw:
+                if skip and raw.startswith(skip) and not _SEAM.search(raw):
                     continue
                 try:
                     record = decode(raw)

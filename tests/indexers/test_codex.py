@@ -356,3 +356,9 @@ def test_the_earliest_rollouts_are_one_document(home):
     write_lines(home / f".codex/sessions/rollout-2025-04-20-{THREAD}.json", [document])
 
     assert told(THREAD, "output") == [("prompt", "List them.", ""), ("command", "ls", "a.py")]
+
+
+def test_a_rollout_with_no_readable_record_is_counted(rollout):
+    rollout([]).write_text("[\n")
+
+    assert sum(problems_of(indexed()).values()) == 1

@@ -120,6 +120,22 @@ def test_a_copy_of_only_the_latest_turns_stays_linked_as_it_goes_on(home):
     assert (history.find("b").parent, history.find("b").relation) == ("a", "fork")
 
 
+@pytest.mark.parametrize("helper_first", [False, True])
+def test_a_helpers_own_calls_count_for_its_session_and_its_replay_does_not(home, helper_first):
+    log = Transcript("s1").turn("One")
+    helper = log.copy("s1", isSidechain=True).turn("Sum it up", input_tokens=7)
+    if not helper_first:
+        log.save(home)
+    write_lines(home / ".claude/projects/-shop/s1/subagents/agent-acompact-1.jsonl", helper.rows)
+    indexed()
+    log.save(home)
+
+    history = indexed()
+
+    [session] = history.sessions(subagents=True)
+    assert [call.input for call in usage_by_call(history, sessions=[session.number])] == [100, 7]
+
+
 def test_one_id_for_every_response_does_not_make_sessions_copies(home):
     for name, size in (("a", 100), ("b", 250)):
         log = Transcript(name).turn(f"Task {name}", input_tokens=size)

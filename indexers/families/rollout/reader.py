@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import converted, load_file, records_in
+from sessions.indexers.base.records import Log, Position, converted, load_file, records_in
 from sessions.indexers.base.scan import Scan
 from sessions.indexers.base.tools import brief, text_of, words_of
 from sessions.indexers.families.rollout import calls, files, messages, responses
@@ -50,6 +50,8 @@ class RolloutReader(Stream):
         if not self.state.id:
             first = self._first_record(paths[0])
             if first is None:
+                self.restart()
+                list(Log(paths[0], Position(), self.report).records())  # To count what it holds.
                 yield self.flush()
                 return
             self._open(first)

@@ -16,11 +16,11 @@ def find(projects: str, scan: Scan) -> Iterator[Source]:
     for project in scan.entries(projects):
         for entry in scan.entries(project.path):
             if entry.name.endswith(".jsonl"):
-                yield from _source(entry.path, project.name if is_subagent(entry.path) else "")
+                yield _source(entry.path, project.name if is_subagent(entry.path) else "")
             elif "." not in entry.name and entry.name != "memory":
                 for pattern in ("subagents/agent-*.jsonl", "subagents/workflows/*/agent-*.jsonl"):
                     for path in scan.glob(entry.path, pattern):
-                        yield from _source(path, entry.name)
+                        yield _source(path, entry.name)
 
 
 def stem(path: str) -> str:
@@ -29,6 +29,10 @@ def stem(path: str) -> str:
 
 def is_subagent(path: str) -> bool:
     return stem(path).startswith("agent-")
+
+
+def is_helper(path: str) -> bool:
+    return stem(path).startswith(_REPLAYS)
 
 
 def spawner(path: str) -> str:
@@ -77,6 +81,5 @@ def _opening(path: str) -> tuple[str, str]:
     )
 
 
-def _source(path: str, owner: str) -> Iterator[Source]:
-    if not stem(path).startswith(_REPLAYS):
-        yield Source(f"{owner}/{stem(path)}" if owner else stem(path), path)
+def _source(path: str, owner: str) -> Source:
+    return Source(f"{owner}/{stem(path)}" if owner else stem(path), path)

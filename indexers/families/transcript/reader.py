@@ -54,8 +54,6 @@ class TranscriptReader(Stream):
             return
         state = self.state
         state.id = state.id or self._identify(row)
-        if state.ignored:
-            return
         self.row = row
         self.time = seconds(row.timestamp)
         if self._repeats.includes(row, self.time):
@@ -64,6 +62,9 @@ class TranscriptReader(Stream):
         self.notes = 0
         self.out = self._recorder(row)
         self._describe_row(row)
+        if state.helper:
+            self._count_only(row)
+            return
         match row.type:
             case "assistant":
                 self._assistant(row, self._message(row))
@@ -73,40 +74,51 @@ class TranscriptReader(Stream):
                 attachments.attached(self, row.attachment)
             case "queue-operation":
                 messages.queued(self)
-            case _ if row.subtype == "compact_boundary":
+            case _:
+                self._system(row)
+        if row.uuid and not row.is_sidechain:
+            self._extend_lull(row.type, row.uuid)
+
+    def _system(self, row: Row) -> None:
+        match row.subtype:
+            case "compact_boundary":
                 boundary.crossed(self)
-            case _ if row.subtype == "api_error":
+            case "api_error":
                 responses.retried(self)
-            case _ if row.subtype == "stop_hook_summary":
+            case "stop_hook_summary":
                 hook_runs.summarised(self)
-            case _ if row.subtype == "local_command" and text_of(row.content).startswith("<"):
+            case "local_command" if text_of(row.content).startswith("<"):
                 messages.said(self, text_of(row.content))
-            case _ if not row.subtype:
+            case "":
                 hook_runs.reported(self, text_of(row.content))
-        if (
-            row.uuid
-            and not row.is_sidechain
-            and not (state.prompts and state.prompts[-1].key == row.uuid)
-        ):
-            state.lull = (
-                [row.uuid] if row.type == "assistant" else [*state.lull[-_LULL_ROWS:], row.uuid]
-            )
+
+    def _extend_lull(self, row_type: str, uuid: str) -> None:
+        state = self.state
+        if row_type == "assistant":
+            state.lull = [uuid]
+        elif not state.prompts or state.prompts[-1].key != uuid:
+            state.lull = [*state.lull[-_LULL_ROWS:], uuid]
 
     def _identify(self, row: Row) -> str:
         path = self.source.path
         name = files.stem(path)
         if not files.is_subagent(path):
             return name
-        self.state.ignored = bool(row.message and text_of(row.message.content) == "Warmup")
+        warms_up = row.message is not None and text_of(row.message.content) == "Warmup"
+        self.state.helper = warms_up or files.is_helper(path)
         parent = files.spawner(path) or row.session_id or ""
         own = files.child_id(parent, name.removeprefix("agent-"))
-        if not self.state.ignored:
-            info = self.session(own).info
-            meta = load_file(path.removesuffix(".jsonl") + ".meta.json")
-            info.parent = parent
-            info.relation = "subagent"
-            info.title = meta.get("description", "") if isinstance(meta, dict) else ""
+        info = self.session(own).info
+        meta = load_file(path.removesuffix(".jsonl") + ".meta.json")
+        info.parent = parent
+        info.relation = "subagent"
+        info.title = meta.get("description", "") if isinstance(meta, dict) else ""
         return own
+
+    def _count_only(self, row: Row) -> None:
+        if row.message and row.message.usage:
+            self.out.info.model = row.message.model or ""
+            responses.count(self, row.message.id or row.uuid or "", row.message.usage)
 
     def _recorder(self, row: Row) -> Recorder:
         """The oldest versions keep subagents' rows in their parent's file."""

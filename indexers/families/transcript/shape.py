@@ -109,7 +109,7 @@ class Prompt(Struct):
 
 class Transcript(State):
     id: str = ""
-    ignored: bool = False
+    helper: bool = False  # One of the program's own, of which only the cost is of interest.
     copied_until: float | None = (
         None  # The time of the last row, while all so far came in one instant.
     )

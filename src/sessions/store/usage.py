@@ -13,10 +13,15 @@ from sessions.model.usage import Quota
 from sessions.store.history import History
 
 _COUNTED = """
-    FROM model_calls AS call JOIN sessions AS owner ON owner.number = call.session
-    WHERE (?1 IS NULL OR coalesce(call.time, owner.updated) >= ?1)
-    AND (?2 IS NULL OR coalesce(call.time, owner.updated) < ?2)
-    AND call.session IN (SELECT number FROM listed{among})
+    FROM (SELECT number, id, agent, project, updated FROM listed{among}) AS shown
+    -- An agent's own helpers, such as its summariser, have calls and no steps.
+    CROSS JOIN sessions AS owner ON owner.number = shown.number OR (
+        owner.parent = shown.id AND +owner.agent = shown.agent
+        AND owner.relation = 'subagent' AND owner.steps = 0
+    )
+    CROSS JOIN model_calls AS call ON call.session = owner.number
+    WHERE (?1 IS NULL OR coalesce(call.time, shown.updated) >= ?1)
+    AND (?2 IS NULL OR coalesce(call.time, shown.updated) < ?2)
     AND (NOT call.inherited OR (
         NOT EXISTS (
             SELECT 1 FROM model_calls AS twin WHERE twin.is_unique AND twin.key = call.key
@@ -30,7 +35,7 @@ _COUNTED = """
         )
     ))
 """
-_TIME = "coalesce(call.time, owner.updated)"
+_TIME = "coalesce(call.time, shown.updated)"
 _DAY = f"coalesce(date({_TIME}, 'unixepoch', 'localtime'), '')"
 _MODEL = "coalesce(nullif(call.model, ''), owner.model)"
 _CONTEXT = "iif(call.key, call.input + call.cache_read + call.cache_write + call.cache_write_1h, 0)"
@@ -62,7 +67,7 @@ def usage_by_call(
     sessions: Collection[int] | None = None,
 ) -> list[Usage]:
     """Every call, oldest first."""
-    return _grouped(history, "call.key", since=since, until=until, sessions=sessions)
+    return _grouped(history, "call.session, call.key", since=since, until=until, sessions=sessions)
 
 
 def usage_by_day(
@@ -108,11 +113,11 @@ def _grouped(
         among = " WHERE number IN (SELECT value FROM json_each(?3))"
         parameters.append(json.dumps(list(sessions)))
     rows = history.database.rows(
-        f"""SELECT call.session, owner.agent, owner.project, {_MODEL}, {_DAY}, min({_TIME}),
+        f"""SELECT shown.number, shown.agent, shown.project, {_MODEL}, {_DAY}, min({_TIME}),
         sum(call.key != 0), max({_CONTEXT}), sum(call.input), sum(call.cache_read),
         sum(call.cache_write), sum(call.cache_write_1h), sum(call.output)
         {_COUNTED.format(among=among)}
-        GROUP BY call.session, {groups} ORDER BY min({_TIME}), call.session""",
+        GROUP BY shown.number, {groups} ORDER BY min({_TIME}), shown.number""",
         *parameters,
     )
     return [Usage(*row) for row in rows]
