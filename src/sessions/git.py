@@ -1,13 +1,16 @@
 """The one place that starts git. Hooks load it, so it imports little."""
 
 import os
+import re
 import subprocess
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 
 from sessions.errors import SessionsError
 
+OLDEST = (2, 31)  # The first that takes config from the environment, which keeps it harmless.
 MISSING = "git is not on PATH. Install it from git-scm.com or with your package manager."
 _USERS_OWN = ("GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_EXEC_PATH")
 
@@ -21,13 +24,13 @@ class OutOfTimeError(SessionsError):
 
 
 def environment(config: Iterable[tuple[str, str]] = (), **variables: str) -> dict[str, str]:
-    """Our environment, less whatever could aim git elsewhere. `config` outranks every config file."""
+    """Ours, less whatever could aim git elsewhere. `config` outranks every config file."""
     clean = {
         name: value
         for name, value in os.environ.items()
         if name in _USERS_OWN or not name.startswith("GIT_")
     }
-    settings = [("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), *config]
+    settings = [("core.fsmonitor", "false"), ("core.hooksPath", os.devnull), *_trusted(), *config]
     for place, (key, value) in enumerate(settings):
         clean |= {f"GIT_CONFIG_KEY_{place}": key, f"GIT_CONFIG_VALUE_{place}": value}
     offline = {"GIT_ALLOW_PROTOCOL": "", "GIT_NO_LAZY_FETCH": "1"}
@@ -44,7 +47,7 @@ def run(
     deadline: float | None = None,
     inherit: Sequence[int] = (),
 ) -> subprocess.CompletedProcess[bytes]:
-    """Run git in `folder`. `deadline` is on the monotonic clock; `inherit` are descriptors that git keeps open."""
+    """`deadline` is on the monotonic clock. `inherit` are descriptors that git keeps open."""
     try:
         done = subprocess.run(
             [_program(), *arguments],
@@ -58,14 +61,19 @@ def run(
     except subprocess.TimeoutExpired:
         raise OutOfTimeError(f"git ran out of time in {folder}.") from None
     if done.returncode not in accept:
-        raise GitError(
-            f"git failed in {folder}: {done.stderr.decode(errors='replace').strip() or done.returncode}"
-        )
+        said = done.stderr.decode(errors="replace").strip()
+        raise GitError(f"git failed in {folder}: {said or done.returncode}")
     return done
 
 
 def installed() -> bool:
     return _find() is not None
+
+
+def fault() -> str:
+    """Why git cannot be used on this machine, if so."""
+    program = _find()
+    return _age_fault(program) if program else MISSING
 
 
 def split(output: bytes) -> list[str]:
@@ -78,9 +86,38 @@ def joined(fields: Iterable[str]) -> bytes:
 
 
 def _program() -> str:
-    if program := _find():
-        return program
-    raise SessionsError(MISSING)
+    program = _find()
+    if program is None:
+        raise SessionsError(MISSING)
+    if fault := _age_fault(program):
+        raise SessionsError(fault)
+    return program
+
+
+@cache
+def _age_fault(program: str) -> str:
+    said = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
+    version = re.search(rb"(\d+)\.(\d+)", said.stdout)
+    if version is None or (int(version[1]), int(version[2])) >= OLDEST:
+        return ""
+    return (
+        f"{program} is git {version[0].decode()}, and sessions needs {OLDEST[0]}.{OLDEST[1]} or "
+        "later. Upgrade it from git-scm.com or with your package manager."
+    )
+
+
+def _trusted() -> list[tuple[str, str]]:
+    """The `safe.directory` settings that the user gave git by environment, as containers do."""
+    count = os.environ.get("GIT_CONFIG_COUNT", "")
+    places = range(int(count)) if count.isdecimal() else range(0)
+    folders = [
+        os.environ.get(f"GIT_CONFIG_VALUE_{place}", "")
+        for place in places
+        if os.environ.get(f"GIT_CONFIG_KEY_{place}", "").lower() == "safe.directory"
+    ]
+    given = os.environ.get("GIT_CONFIG_PARAMETERS", "")
+    folders += re.findall(r"'safe\.directory'?='?([^']*)'", given)
+    return [("safe.directory", folder) for folder in folders]
 
 
 def _find() -> str | None:
@@ -89,6 +126,7 @@ def _find() -> str | None:
     candidates = (
         os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)
     )
-    return next(
-        (path for path in candidates if os.access(path, os.X_OK) and os.path.isfile(path)), None
-    )
+    for path in candidates:
+        if os.access(path, os.X_OK) and os.path.isfile(path):
+            return path
+    return None

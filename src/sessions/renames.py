@@ -41,9 +41,9 @@ class Known(NamedTuple):
         return any(landmark.is_in(root) for landmark in self.landmarks)
 
 
-def remember(store_folder: str, root: str) -> None:
+def remember(store_folder: str, root: str, former_root: str = "") -> None:
     """Note a few old files of the project, unless those that were noted still stand."""
-    known = _read(store_folder) or Known(root, [], [])
+    known = _read(store_folder) or Known(former_root or root, [], [])
     standing = known.landmarks and all(mark.is_in(root) for mark in known.landmarks)
     if known.root == root and standing:
         return

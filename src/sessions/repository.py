@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import os
-from collections.abc import Iterable
+import subprocess
+from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
 from sessions import git
+from sessions.errors import SessionsError
 
 _OPERATIONS = {
     "rebase-merge": "rebase",
@@ -21,6 +23,10 @@ _ANY_STATUS = range(256)
 _MAX_COMMITS = 500
 
 State = Literal["modified", "added", "deleted", "untracked", "conflicted"]
+
+
+class RepositoryError(SessionsError):
+    """There is a repository, and git refuses to read it."""
 
 
 class Head(NamedTuple):
@@ -48,10 +54,40 @@ class Repository:
     def __init__(self, root: str, deadline: float | None = None) -> None:
         self.root = root
         self._deadline = deadline
+        self._checked = False
         self.folder = _git_folder(root)
 
     def __bool__(self) -> bool:
         return bool(self.folder)
+
+    def check(self) -> None:
+        """Raise RepositoryError, with the fix, if git refuses this repository."""
+        if self._checked or not self:
+            return
+        done = self._run(("ls-files", "--", ".git"))  # It lists nothing, but reads the index.
+        if done.returncode:
+            complaint = done.stderr.decode(errors="replace").strip()
+            reason = complaint.partition("\n")[0].removeprefix("fatal: ").removeprefix("error: ")
+            raise RepositoryError(
+                f"git refuses to read the repository in {self.root}: {reason.rstrip(':.')}. "
+                + _fix_for(complaint.replace(self.root, ""), self.root)
+            )
+        self._checked = True
+
+    def fault(self) -> str:
+        """What `check` would raise, if anything."""
+        try:
+            self.check()
+        except RepositoryError as error:
+            return str(error)
+        return ""
+
+    def head_if_readable(self) -> Head:
+        """For checkpoints, which matter most when the repository is broken."""
+        try:
+            return self.head()
+        except RepositoryError:
+            return Head()
 
     def head(self) -> Head:
         commit, ref = self._plain_head() or self._any_head()
@@ -151,29 +187,15 @@ class Repository:
         """Commits on HEAD or any local branch that were made in this span of time, oldest first."""
         if not self.resolve("HEAD"):
             return []
-        from git import GitError, Repo
-
-        span = [
-            f"--since=@{int(start)} +0000",
-            *([] if end is None else [f"--until=@{int(end)} +0000"]),
+        span = [f"--since=@{int(start)} +0000"]
+        if end is not None:
+            span.append(f"--until=@{int(end)} +0000")
+        options = ("--reverse", f"-{_MAX_COMMITS}", "--format=%x00%H%x00%ct%x00%an%x00%s")
+        listing = self._text("rev-list", *options, *span, "--branches", "HEAD", "--")
+        rows = (line.split("\0")[1:] for line in listing.split("\n") if line.startswith("\0"))
+        return [
+            Commit(commit, int(time), author, subject) for commit, time, author, subject in rows
         ]
-        ids = self._text(
-            "rev-list", "--reverse", f"-{_MAX_COMMITS}", *span, "--branches", "HEAD", "--"
-        ).split()
-        try:
-            with Repo(self.root, expand_vars=False) as repo:
-                # GitPython can only add to the inherited environment, so name the objects outright.
-                objects = os.path.join(repo.common_dir, "objects")
-                repo.git.update_environment(
-                    **git.environment(GIT_DIR=self.folder, GIT_OBJECT_DIRECTORY=objects)
-                )
-                found = map(repo.commit, ids)
-                return [
-                    Commit(c.hexsha, c.committed_date, c.author.name or "", os.fsdecode(c.summary))
-                    for c in found
-                ]
-        except (GitError, ValueError):  # A format that GitPython does not read, such as SHA-256.
-            return []
 
     def _plain_head(self) -> tuple[str, str] | None:
         """A branch with a file of its own, which is the usual case, saves a hook one process."""
@@ -206,15 +228,35 @@ class Repository:
     def _read(
         self, *arguments: str, stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()
     ) -> bytes | None:
+        """None where git says no, as to a commit that is not there."""
         if not self:
             return None
-        env = git.environment(
-            config, GIT_OPTIONAL_LOCKS="0", GIT_CEILING_DIRECTORIES=os.path.dirname(self.root)
-        )
-        done = git.run(
+        done = self._run(arguments, stdin, config)
+        if done.returncode:
+            self.check()
+            return None
+        return done.stdout
+
+    def _run(
+        self, arguments: Sequence[str], stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()
+    ) -> subprocess.CompletedProcess[bytes]:
+        above = os.path.dirname(self.root)
+        env = git.environment(config, GIT_OPTIONAL_LOCKS="0", GIT_CEILING_DIRECTORIES=above)
+        return git.run(
             arguments, self.root, env, stdin, accept=_ANY_STATUS, deadline=self._deadline
         )
-        return None if done.returncode else done.stdout
+
+
+def _fix_for(complaint: str, root: str) -> str:
+    if "safe.directory" in complaint:
+        return f'If you trust it, run: git config --global --add safe.directory "{root}"'
+    if "extension" in complaint or "repo version" in complaint:
+        return "It was made by a newer git: upgrade git."
+    if "index" in complaint:
+        return "Delete .git/index, and run `git reset` to make it anew."
+    if "config" in complaint:
+        return "Mend that config file."
+    return "Run `git status` and `git fsck` there to find what to mend."
 
 
 def _git_folder(root: str) -> str:

@@ -5,29 +5,39 @@ import sys
 import time
 from contextlib import suppress
 
-from sessions.checkpoints import catalog, files, snapshot
+from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.from_hooks import BACKGROUND_LOCK, upkeep_due
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.git import OutOfTimeError
+
+_LOCK_SECONDS = 0.1  # A hook holds the lock for a moment, to see whether it is free.
 
 
 def catch_up(root: str, session: str) -> None:
     store = Store(root)
     started = time.time()
     os.makedirs(store.folder, mode=0o700, exist_ok=True)
-    with (
-        suppress(OutOfTimeError),
-        files.locked(store.path(BACKGROUND_LOCK), deadline=0),
-    ):  # One is enough.
+    deadline = time.monotonic() + _LOCK_SECONDS
+    # One such process is enough.
+    with suppress(OutOfTimeError), files.locked(store.path(BACKGROUND_LOCK), deadline):
         try:
             snapshot.take(store, "start", session=session)
-            if upkeep_due(store):
-                from sessions.checkpoints.retention import prune_all
-
-                prune_all()
         except (SessionsError, OSError) as error:
             catalog.note_gap(store, "start", started, error, session)
+            return
+        if upkeep_due(store):
+            _keep_up(store)
+
+
+def _keep_up(store: Store) -> None:
+    """With a config that cannot be read, the limits are not known, so nothing is pruned."""
+    from sessions.checkpoints import retention
+
+    reach.sweep()
+    with suppress(SessionsError):
+        retention.prune_all()
+    retention.stamp(store)
 
 
 if __name__ == "__main__":

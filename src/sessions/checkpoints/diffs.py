@@ -3,9 +3,8 @@
 from typing import Literal, NamedTuple
 
 from sessions.checkpoints import objects, snapshot
-from sessions.checkpoints.model import LINK, Checkpoint, Unknown, Version
+from sessions.checkpoints.model import LINK, Checkpoint, Unknown, Version, Wanted
 from sessions.checkpoints.objects import Known
-from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
 from sessions.masking import env_files, mask
 

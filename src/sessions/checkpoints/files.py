@@ -1,4 +1,4 @@
-"""Small file operations that must survive a kill."""
+"""Locks, and small file operations."""
 
 import json
 import os
@@ -11,6 +11,7 @@ from typing import Any
 from sessions.git import OutOfTimeError
 
 _POLL_SECONDS = 0.005
+_GRACE_SECONDS = 0.05
 
 if sys.platform == "win32":
     import msvcrt
@@ -27,24 +28,53 @@ else:
         fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
+class BusyError(OutOfTimeError):
+    def __init__(self) -> None:
+        super().__init__("Another process was using the checkpoint store.")
+
+
 @contextmanager
-def locked(path: str, deadline: float | None) -> Iterator[int]:
-    """Hold an OS lock. A child that inherits the descriptor keeps it held, even if this process dies."""
+def locked(path: str, deadline: float | None, patience: float | None = None) -> Iterator[int]:
+    """Hold an OS lock. A child that inherits the descriptor keeps it held, even if we die.
+
+    With `patience`, give up on a holder that has had the lock for that many seconds.
+    """
     descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    began = time.monotonic()
     try:
-        while True:
-            try:
-                _try_lock(descriptor)
-                break
-            except BlockingIOError:
-                if deadline is not None and time.monotonic() >= deadline:
-                    raise OutOfTimeError(
-                        "Another process was using the checkpoint store."
-                    ) from None
-                time.sleep(_POLL_SECONDS)
+        while not _got_lock(descriptor):
+            now = time.monotonic()
+            if deadline is not None and now >= deadline:
+                raise BusyError
+            # A holder needs a moment to set the file's time.
+            if patience is not None and now - began > _GRACE_SECONDS and _age(path) > patience:
+                raise BusyError
+            time.sleep(_POLL_SECONDS)
+        os.utime(path)
         yield descriptor
     finally:
         os.close(descriptor)
+
+
+def held_for(path: str) -> float | None:
+    """The seconds for which another process has held this lock. None if it is free."""
+    try:
+        with open(path, "r+b") as file:
+            return None if _got_lock(file.fileno()) else _age(path)
+    except FileNotFoundError:
+        return None
+
+
+def _got_lock(descriptor: int) -> bool:
+    try:
+        _try_lock(descriptor)
+    except BlockingIOError:
+        return False
+    return True
+
+
+def _age(path: str) -> float:
+    return time.time() - os.path.getmtime(path)
 
 
 def read(path: str) -> bytes:
@@ -75,6 +105,8 @@ def is_folder(path: str) -> bool:
 
 def remove(path: str) -> None:
     with suppress(FileNotFoundError):
+        if sys.platform == "win32" and not os.path.islink(path):
+            os.chmod(path, 0o600)  # Windows does not delete a read-only file.
         os.unlink(path)
 
 

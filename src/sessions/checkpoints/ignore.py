@@ -1,4 +1,4 @@
-"""The ignore rules that a store works by: ours, and a copy of those that the user keeps outside the work tree."""
+"""A store's ignore rules: ours, and a copy of those that the user keeps outside the work tree."""
 
 import os
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.store import Store
-from sessions.repository import Repository
+from sessions.repository import Repository, RepositoryError
 
 # Made by tools, and large. Left out even where the project has no rule for them, unless it tracks them.
 GENERATED = (
@@ -30,15 +30,26 @@ class Rules(NamedTuple):
 
 
 def current(store: Store, repository: Repository) -> tuple[Rules, bool]:
-    """The rules, and whether they changed. Asking the user's repository takes three processes, so that is cached."""
+    """The rules, and whether they changed. Asking git takes three processes, so it is cached."""
     cached = files.read_json(store.path("rules.json"))
-    if cached and _stamp(cached[1]) == cached[2]:
-        return Rules(*cached), False
+    if isinstance(cached, list) and len(cached) == len(Rules._fields):
+        rules = Rules(*cached)
+        intact = files.read(store.path("info", "exclude")).startswith(GENERATED[0].encode())
+        if intact and _stamp(rules.sources) == rules.stamp:
+            return rules, False
     return reread(store, repository)
 
 
 def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
-    excludes = repository.exclude_files()
+    """Where git refuses the repository, files are still saved, and it is asked again next time."""
+    try:
+        return _read(store, repository)
+    except RepositoryError:
+        return _read(store, repository, readable=False)
+
+
+def _read(store: Store, repository: Repository, readable: bool = True) -> tuple[Rules, bool]:
+    excludes = repository.exclude_files() if readable else []
     folder = repository.folder or os.path.join(store.root, ".git")
     sources = [*excludes, os.path.join(folder, "index"), os.path.join(folder, "config")]
     stamp = _stamp(sources)
@@ -46,6 +57,8 @@ def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
     changed = patterns != files.read(store.path("info", "exclude"))
     if changed:
         atomic.write(store.path("info", "exclude"), patterns)
+    if not readable:
+        return Rules([], [], []), changed
     rules = Rules(repository.tracked_but_ignored(GENERATED), sources, stamp)
     atomic.write(store.path("rules.json"), files.encode(rules))
     return rules, changed

@@ -1,6 +1,8 @@
 """What a checkpoint is. Hooks load this, so it imports little."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import stat
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 # Only hooks hold the agent still, so only "before" and "after" are exact about a step.
@@ -33,12 +35,21 @@ class Unknown(NamedTuple):
     reason: str
 
 
-class Manifest(NamedTuple):
-    """What a tree cannot say."""
+class Wanted(NamedTuple):
+    """Paths, relative to the root, to read afresh and save whether or not they are ignored."""
 
-    unknown: Mapping[
-        str, str
-    ] = {}  # Reasons by path. A folder ends in "/", and covers what the tree lacks in it.
+    files: Collection[str] = ()
+    folders: Collection[str] = ()  # Each ends in "/", and "" is the root.
+    any_size: bool = False
+    names: Collection[str] = ()  # Globs for the files to save of a folder that is too large.
+    mentioned: Collection[str] = ()  # Files and folders that may only be read. Limits are lower.
+
+
+class Manifest(NamedTuple):
+    """What a git tree cannot store: unsaved paths, permissions and nested repositories."""
+
+    # Reasons by path. A folder ends in "/", and covers what the tree lacks in it.
+    unknown: Mapping[str, str] = {}
     absent: Sequence[str] = ()  # Looked for inside an unknown folder, and not there.
     permissions: Mapping[str, int] = {}  # Only unusual ones.
     repositories: Sequence[str] = ()  # Nested ones, each ending in "/".
@@ -52,11 +63,10 @@ class Manifest(NamedTuple):
 
     def lacking(self, path: str) -> Unknown | None:
         """What it means that the tree has no such path."""
-        reason = next(
-            (self.unknown[each] for each in (path, *folders_above(path)) if each in self.unknown),
-            None,
-        )
-        return Unknown(reason) if reason and path not in self.absent else None
+        for place in (path, *folders_above(path)):
+            if place in self.unknown and path not in self.absent:
+                return Unknown(self.unknown[place])
+        return None
 
 
 class State(NamedTuple):
@@ -81,10 +91,17 @@ class Checkpoint(NamedTuple):
     head: str = ""  # The user's repository at the time.
     branch: str = ""
     operation: str = ""
+    partial: bool = False  # Only the files that its call names were read. The rest are older.
 
     @property
     def gap(self) -> bool:
         return not self.commit
+
+
+def mode_of(permissions: int) -> str:
+    """Of a regular file. Windows calls a file executable by its name, which git does not keep."""
+    is_executable = permissions & stat.S_IXUSR and sys.platform != "win32"
+    return EXECUTABLE if is_executable else REGULAR
 
 
 def folders_above(path: str) -> Iterator[str]:

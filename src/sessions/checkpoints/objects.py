@@ -10,6 +10,7 @@ from itertools import islice
 
 from sessions import git
 from sessions.checkpoints.model import Manifest, State, Unknown, Version
+from sessions.checkpoints.repair import repair
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 
@@ -24,8 +25,14 @@ Difference = dict[str, tuple[Known, Known]]
 class DamagedError(SessionsError):
     def __init__(self, store: Store, object_id: str) -> None:
         super().__init__(
-            f"The checkpoint store {store.folder} is damaged: object {object_id} is missing or corrupt."
+            f"The checkpoint store {store.folder} is damaged: object {object_id} is missing or "
+            "corrupt. What could be derived was repaired, and new checkpoints are not affected."
         )
+
+
+def _damaged(store: Store, object_id: str) -> DamagedError:
+    repair(store)
+    return DamagedError(store, object_id)
 
 
 def blob_id(content: bytes) -> str:
@@ -64,11 +71,11 @@ def read_all(store: Store, ids: Iterable[str]) -> Iterator[bytes]:
             end = output.find(b"\n", start)
             header = output[start : max(end, 0)].split()
             if len(header) != 3:
-                raise DamagedError(store, object_id)
+                raise _damaged(store, object_id)
             start = end + 1 + int(header[2]) + 1
             content = output[end + 1 : start - 1]
             if header[1] == b"blob" and blob_id(content) != object_id:
-                raise DamagedError(store, object_id)
+                raise _damaged(store, object_id)
             yield content
 
 
@@ -170,5 +177,5 @@ def _tree_changes(
         )
     for pair in pairs:
         if pair not in changes:
-            raise DamagedError(store, pair.replace(" ", " or "))
+            raise _damaged(store, pair.replace(" ", " or "))
     return changes

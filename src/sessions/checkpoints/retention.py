@@ -13,7 +13,7 @@ from sessions import atomic, settings
 from sessions.checkpoints import catalog, files, journal, objects
 from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint, Version
-from sessions.checkpoints.store import Store, stored_roots
+from sessions.checkpoints.store import LAST_PARTIAL, PRUNING_LOCK, Store, stored_roots
 from sessions.errors import SessionsError
 
 _DAY = 86_400
@@ -23,6 +23,8 @@ _LEFTOVERS = (
     "objects/pack/.tmp-*",
     "sharedindex_*",
     "scratch/*",
+    ".*.lock",
+    "fast_import_crash_*",
 )
 
 
@@ -37,11 +39,10 @@ def prune(store: Store, config: settings.Settings | None = None) -> Pruned:
         return Pruned(0, 0, 0)
     config = config or settings.load()
     with files.locked(store.path("upkeep.lock"), None):
-        _stamp(store)
-        store.git(
-            "repack", "-d", "-q", accept=(0, 1, 128)
-        )  # The slow part, done while hooks can still get the lock.
-        with store.locked():
+        stamp(store)
+        # The slow part, done while hooks can still get the lock.
+        store.git("repack", "-d", "-q", accept=(0, 1, 128))
+        with store.locked(), files.locked(store.path(PRUNING_LOCK), None):
             count = len(catalog.checkpoints(store))
             kept = _expire(store, time.time() - config.checkpoint_days * _DAY)
             _collect(store, kept)
@@ -74,7 +75,11 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
     for store in map(Store, stored_roots()):
         if not any(checkpoint.session in ids for checkpoint in catalog.with_gaps(store)):
             continue
-        with files.locked(store.path("upkeep.lock"), None), store.locked():
+        with (
+            files.locked(store.path("upkeep.lock"), None),
+            store.locked(),
+            files.locked(store.path(PRUNING_LOCK), None),
+        ):
             for record in journal.records(store):
                 if record.session in ids:
                     _forget_rewind(store, record)
@@ -104,7 +109,7 @@ def size_of(store: Store) -> int:
     )
 
 
-def _stamp(store: Store) -> None:
+def stamp(store: Store) -> None:
     with open(store.path("pruned"), "wb"):
         pass
 
@@ -152,6 +157,7 @@ def _last_copies(store: Store, saved: list[Checkpoint]) -> set[str]:
 def _collect(store: Store, kept: list[Checkpoint]) -> None:
     """List only `kept`, and delete every object that neither they nor a rewind's record needs."""
     catalog.rewrite(store, kept)
+    files.remove(store.path(LAST_PARTIAL))
     wanted = {checkpoint.commit for checkpoint in kept if not checkpoint.gap}
     if not wanted:
         store.forget_index()
@@ -160,6 +166,9 @@ def _collect(store: Store, kept: list[Checkpoint]) -> None:
     atomic.write(store.path("packed-refs"), refs.encode(), durable=True)
     for pattern in (*_LEFTOVERS, "refs/kept/*"):
         for path in glob.glob(os.path.join(glob.escape(store.folder), pattern)):
-            shutil.rmtree(path) if os.path.isdir(path) else files.remove(path)
+            if os.path.isdir(path):
+                shutil.rmtree(path)
+            else:
+                files.remove(path)
     store.git("repack", "-a", "-d", "-q")
     store.git("prune", "--expire=now")

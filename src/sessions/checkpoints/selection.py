@@ -2,14 +2,15 @@
 
 import os
 import stat
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from sessions import settings
-from sessions.checkpoints import files, model
+from sessions.checkpoints import companions, files, model
 from sessions.checkpoints.git_status import GitStatus, ignored_among
 from sessions.checkpoints.ignore import GENERATED
-from sessions.checkpoints.model import Manifest, folders_above
+from sessions.checkpoints.model import Manifest, Wanted, folders_above
 from sessions.checkpoints.store import Store
 from sessions.projects import is_excluded
 
@@ -20,16 +21,18 @@ TOTAL_BYTES = 1 << 30  # Of what one snapshot adds.
 TOTAL_FILES = 200_000
 NAMED_FOLDER_FILES = 1000
 NAMED_FOLDER_BYTES = 50 << 20
+MENTIONED_FOLDER_FILES = 200
+MENTIONED_FOLDER_BYTES = 10 << 20
+NAMED_BYTES = 200 << 20  # Of all the ignored files that one step names.
 SWAP_PREFIX = ".sessions-swap-"  # A rewind's temporary files.
 _ANY_SIZE = 1 << 62
+_SEARCHED_ENTRIES = 50_000
+_NO_SCAN = GitStatus([], [], [], [], [])
 
 
-class Wanted(NamedTuple):
-    """Paths, relative to the root, to read afresh and save whether or not they are ignored."""
-
-    files: Collection[str] = ()
-    folders: Collection[str] = ()  # Each ends in "/".
-    any_size: bool = False
+class _Limit(NamedTuple):
+    files: int
+    size: int
 
 
 class Selection:
@@ -47,12 +50,11 @@ class Selection:
             *(mode & ~files.umask() for mode in (0o666, 0o777)),
         }
         self.save: dict[str, os.stat_result] = {}
-        self.drop: set[str] = (
-            set()
-        )  # Out of the index first, so that git reads it again or forgets it.
+        # Out of the index first, so that git reads it again or forgets it.
+        self.drop: set[str] = set()
         self.guests: list[str] = []  # Saved out of an ignored folder, for this snapshot only.
         self.unknown: dict[str, str] = {}
-        self._absent: list[str] = []
+        self._absent: set[str] = set()
 
     def choose(self, scan: GitStatus, tracked: Collection[str], wanted: Wanted) -> None:
         self.unknown |= dict.fromkeys(scan.unreadable, model.UNREADABLE)
@@ -67,12 +69,21 @@ class Selection:
         self._cap_total()
         self._choose_wanted(wanted, set(tracked))
 
+    def choose_only(self, wanted: Wanted) -> None:
+        """With no scan: whatever is not wanted stays as it was."""
+        self.unknown = dict(self._previous.unknown)
+        self._absent = set(self._previous.absent)
+        inside: list[str] = []
+        for folder in filter(self._reachable, wanted.folders):
+            inside += self._walk(folder, _Limit(NAMED_FOLDER_FILES, NAMED_FOLDER_BYTES)) or []
+        self._choose_wanted(wanted._replace(files=[*wanted.files, *inside]), set())
+
     def skip(self, path: str, reason: str) -> None:
         self.save.pop(path, None)
         self.unknown[path] = reason
         self.drop.add(path)
 
-    def manifest(self, scan: GitStatus) -> Manifest:
+    def manifest(self, scan: GitStatus = _NO_SCAN) -> Manifest:
         renewed = {*scan.dropped, *self.drop, *self.save}
         permissions = {
             path: mode for path, mode in self._previous.permissions.items() if path not in renewed
@@ -117,25 +128,47 @@ class Selection:
 
     def _choose_wanted(self, wanted: Wanted, tracked: set[str]) -> None:
         closed = {folder for folder, reason in self.unknown.items() if reason == model.IGNORED}
-        paths = [path for path in wanted.files if ".git" not in path.split("/")]
-        for folder in self._to_open(wanted.folders, closed):
-            inside = self._walk(folder, wanted.any_size)
-            if inside is not None:
-                paths += inside
-                self.unknown.pop(folder, None)
-        for path in paths:
+        spent = 0
+        for path in self._wanted_paths(wanted, closed):
             self.unknown.pop(path, None)
+            self._absent.discard(path)
             self._consider(path, _ANY_SIZE if wanted.any_size else FILE_BYTES)
-            if path in self.save:
-                self.drop.add(
-                    path
-                )  # git trusts size and time, and both can stay the same through an edit.
-                if path not in tracked and not closed.isdisjoint(folders_above(path)):
+            if path not in self.save:
+                if path not in self.unknown and Manifest(self.unknown).lacking(path):
+                    self._absent.add(path)
+                continue
+            self.drop.add(path)  # git trusts size and time, which an edit can leave the same.
+            if path not in tracked and not closed.isdisjoint(folders_above(path)):
+                spent += self.save[path].st_size
+                if spent > NAMED_BYTES and not wanted.any_size:
+                    self.skip(path, model.TOO_LARGE)
+                else:
                     self.guests.append(path)
-            elif path not in self.unknown and Manifest(self.unknown).lacking(path):
-                self._absent.append(path)
 
-    def _to_open(self, named: Iterable[str], closed: set[str]) -> set[str]:
+    def _wanted_paths(self, wanted: Wanted, closed: set[str]) -> list[str]:
+        unsaved = Manifest(dict(self.unknown)).lacking
+        named = [path for path in wanted.files if not files.is_folder(self._full(path))]
+        folders = [*wanted.folders, *(f"{path}/" for path in set(wanted.files).difference(named))]
+        mentioned_folders = []
+        for path in wanted.mentioned:
+            if files.is_folder(self._full(path)):
+                mentioned_folders.append(f"{path}/")
+            elif unsaved(path):
+                named.append(path)
+        root = self._store.root
+        paths = [member for path in named for member in companions.with_sidecars(root, path)]
+        limit = _Limit(NAMED_FOLDER_FILES, NAMED_FOLDER_BYTES)
+        if wanted.any_size:
+            limit = _Limit(_ANY_SIZE, _ANY_SIZE)
+        opened = self._to_open(folders, closed)
+        for folder in opened:
+            paths += self._open(folder, limit) or self._search(folder, wanted.names)
+        for folder in self._to_open(mentioned_folders, closed) - opened:
+            if not any(f"{part}/" in GENERATED for part in folder.split("/")):
+                paths += self._open(folder, _Limit(MENTIONED_FOLDER_FILES, MENTIONED_FOLDER_BYTES))
+        return [path for path in dict.fromkeys(paths) if ".git" not in path.split("/")]
+
+    def _to_open(self, named: Collection[str], closed: set[str]) -> set[str]:
         """The ignored folders in the named ones, and the named ones in ignored folders."""
         opened = {folder for folder in named if not closed.isdisjoint(folders_above(folder))}
         opened |= {
@@ -145,8 +178,25 @@ class Selection:
         }
         return {folder for folder in opened if self._reachable(folder)}
 
-    def _walk(self, folder: str, any_size: bool) -> list[str] | None:
-        """Every file in a folder, or None if they cannot all be had within the limits."""
+    def _open(self, folder: str, limit: _Limit) -> list[str]:
+        """Every file in an ignored folder, which is then known. None of them, if over the limit."""
+        inside = self._walk(folder, limit)
+        if inside is not None:
+            self.unknown.pop(folder, None)
+        return inside or []
+
+    def _search(self, folder: str, names: Collection[str]) -> list[str]:
+        patterns = [name.lower() for name in names if name != "*"]
+        inside = self._walk(folder, _Limit(_SEARCHED_ENTRIES, _ANY_SIZE)) if patterns else None
+        matching = [
+            path
+            for path in inside or []
+            if any(fnmatchcase(os.path.basename(path).lower(), name) for name in patterns)
+        ]
+        return matching if len(matching) <= NAMED_FOLDER_FILES else []
+
+    def _walk(self, folder: str, limit: _Limit) -> list[str] | None:
+        """Every file in a folder, or None if they cannot all be had within the limit."""
         found = []
         size = 0
         waiting = [folder]
@@ -158,12 +208,12 @@ class Selection:
                             return None
                         if entry.is_dir(follow_symlinks=False):
                             waiting.append(f"{current}{entry.name}/")
-                        else:
-                            found.append(current + entry.name)
-                            size += entry.stat(follow_symlinks=False).st_size
-                        if not any_size and (
-                            len(found) > NAMED_FOLDER_FILES or size > NAMED_FOLDER_BYTES
-                        ):
+                            continue
+                        found.append(current + entry.name)
+                        length = entry.stat(follow_symlinks=False).st_size
+                        # A file over the size limit is skipped, and costs the others nothing.
+                        size += length if length <= FILE_BYTES else 0
+                        if len(found) > limit.files or size > limit.size:
                             return None
         except OSError:
             return None

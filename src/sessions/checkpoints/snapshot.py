@@ -2,19 +2,32 @@
 
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Collection
 from typing import NamedTuple
 
-from sessions import atomic, git
+from sessions import atomic, git, renames
 from sessions.checkpoints import catalog, files, git_status, ignore
-from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State
-from sessions.checkpoints.selection import Selection, Wanted
-from sessions.checkpoints.store import Store
+from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State, Wanted
+from sessions.checkpoints.selection import Selection
+from sessions.checkpoints.store import LAST_PARTIAL, PRUNING_LOCK, Store
 from sessions.repository import Repository
 
-_RETRIES = 2  # For a file that vanishes or changes while git reads it.
+LARGE_INDEX_BYTES = 300_000  # About 4,000 files. Below that, a scan takes a few milliseconds.
+_FRESH_SECONDS = 300
+_PRUNING_PATIENCE_SECONDS = 1.0
+_TRIES = 3  # For a file that vanishes or changes while git reads it.
 _MAX_ARGUMENT_CHARS = 16_000
 _NOTHING = Wanted()
+
+
+class Label(NamedTuple):
+    """What a checkpoint is listed with."""
+
+    kind: Kind
+    session: str = ""
+    call: str = ""
+    paths: Collection[str] = ()
+    message: str = ""
 
 
 class _Last(NamedTuple):
@@ -29,53 +42,99 @@ def take(
     *,
     session: str = "",
     call: str = "",
-    paths: Sequence[str] = (),
     message: str = "",
 ) -> tuple[Checkpoint, State]:
     """Save the workspace as it is, and list that as a checkpoint."""
+    return take_whole(store, Label(kind, session, call, message=message), wanted)
+
+
+def take_whole(store: Store, label: Label, wanted: Wanted) -> tuple[Checkpoint, State]:
     with store.locked():
         started = time.time()
         state = capture(store, wanted)
-        now = time.time()
-        head = Repository(store.root, store.deadline).head()
-        checkpoint = Checkpoint(
-            catalog.new_id(),
-            kind,
-            started,
-            now,
-            state.commit,
-            state.tree,
-            session,
-            call,
-            paths,
-            message,
-            *head,
-        )
-        catalog.append(store, checkpoint)
-    return checkpoint, state
+        return _listed(store, label, started, state, partial=False), state
+
+
+def take_partial(store: Store, label: Label, wanted: Wanted) -> Checkpoint:
+    """Read only the wanted files. It can be done while another process holds the store."""
+    from sessions.checkpoints import overlay
+
+    # Only pruning could remove what this writes before it is listed.
+    with files.locked(store.path(PRUNING_LOCK), store.deadline, _PRUNING_PATIENCE_SECONDS):
+        started = time.time()
+        base = latest(store)
+        if not base.tree:
+            raise files.BusyError
+        state = overlay.capture(store, base, wanted)
+        atomic.write(store.path(LAST_PARTIAL), files.encode(_Last(state, [])))
+        return _listed(store, label, started, state, partial=True)
+
+
+def can_skip_scan(store: Store, wanted: Wanted) -> bool:
+    """Whether the tree is large, was scanned a short while ago, and keeps its ignore rules."""
+    if any(path.endswith(".gitignore") for path in wanted.files) or not latest(store).tree:
+        return False
+    with os.scandir(store.folder) as entries:
+        sizes = [entry.stat().st_size for entry in entries if "index" in entry.name]
+    scanned = os.path.getmtime(store.path("last.json"))
+    return max(sizes, default=0) > LARGE_INDEX_BYTES and time.time() - scanned < _FRESH_SECONDS
+
+
+def latest(store: Store) -> State:
+    """The newest state that was saved. It has no tree if there is none."""
+    partial = _recall(store, LAST_PARTIAL).state
+    return partial if partial.tree else _recall(store, "last.json").state
 
 
 def capture(store: Store, wanted: Wanted = _NOTHING) -> State:
     """Save the workspace without listing it. Pruning may then remove it."""
     with store.locked():
-        for _ in range(_RETRIES):
+        for _ in range(_TRIES):
             try:
                 return _capture(store, wanted)
-            except git.GitError:
+            except git.GitError as error:
                 files.remove(store.path("index.lock"))
+                if "No space left" in str(error):
+                    raise
+
+        from sessions.checkpoints.repair import repair
+
+        repair(store)
         try:
             return _capture(store, wanted)
         except git.GitError as error:
-            if "No space left" in str(error):
-                raise
-            store.forget_index()
-            raise git.GitError(
-                f"{error}\nNo checkpoint was taken. The next one reads every file again."
-            ) from None
+            raise git.GitError(f"{error}\nNo checkpoint was taken.") from None
+
+
+def _listed(
+    store: Store, label: Label, started: float, state: State, *, partial: bool
+) -> Checkpoint:
+    finished = time.time()
+    head = Repository(store.root, store.deadline).head_if_readable()
+    checkpoint = Checkpoint(
+        id=catalog.new_id(),
+        kind=label.kind,
+        started=started,
+        time=finished,
+        commit=state.commit,
+        tree=state.tree,
+        session=label.session,
+        call=label.call,
+        paths=list(label.paths),
+        message=label.message,
+        head=head.commit,
+        branch=head.branch,
+        operation=head.operation,
+        partial=partial,
+    )
+    catalog.append(store, checkpoint)
+    return checkpoint
 
 
 def _capture(store: Store, wanted: Wanted) -> State:
-    last = _recall(store)
+    last = _recall(store, "last.json")
+    if store.primed and not last.state.commit:  # The index is of no use without its manifest.
+        store.forget_index()
     repository = Repository(store.root, store.deadline)
     known, rules_changed = ignore.current(store, repository)
     git_status.drop(store, last.guests)
@@ -96,11 +155,8 @@ def _capture(store: Store, wanted: Wanted) -> State:
     untouched = on_last and not (scan.changed or scan.dropped or selection.save or selection.drop)
     tree = last.state.tree if untouched else store.text("write-tree")
     message = files.encode(manifest._asdict())
-    if (
-        on_last
-        and tree == last.state.tree
-        and message == files.encode(last.state.manifest._asdict())
-    ):
+    same_manifest = message == files.encode(last.state.manifest._asdict())
+    if on_last and tree == last.state.tree and same_manifest:
         state = last.state
     else:
         state = State(store.text("commit-tree", tree, stdin=message), tree, manifest)
@@ -108,6 +164,9 @@ def _capture(store: Store, wanted: Wanted) -> State:
     if state is not last.state or selection.guests != last.guests:
         atomic.write(store.path("last.json"), files.encode(_Last(state, selection.guests)))
         atomic.write(store.path("HEAD"), f"{state.commit}\n".encode())
+    os.utime(store.path("last.json"))
+    files.remove(store.path(LAST_PARTIAL))
+    renames.remember(store.folder, store.root)
     return state
 
 
@@ -127,9 +186,9 @@ def _update_index(store: Store, selection: Selection) -> None:
                 selection.skip(path, UNSTORABLE)
 
 
-def _recall(store: Store) -> _Last:
-    saved = files.read_json(store.path("last.json"))
-    if not saved:
+def _recall(store: Store, name: str) -> _Last:
+    try:
+        (commit, tree, manifest), guests = files.read_json(store.path(name))
+        return _Last(State(commit, tree, Manifest(*manifest)), guests)
+    except (TypeError, ValueError):
         return _Last(State("", "", Manifest()), [])
-    (commit, tree, manifest), guests = saved
-    return _Last(State(commit, tree, Manifest(*manifest)), guests)

@@ -1,22 +1,27 @@
 """One workspace's store: a bare git repository of our own, outside the project."""
 
 import os
+import re
 import subprocess
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import Any
 
-from sessions import atomic, folders, git
+from sessions import atomic, folders, git, renames
 from sessions.checkpoints import files
 from sessions.errors import SessionsError
-from sessions.projects import contains, top_of
+from sessions.projects import contains, is_work_tree, temporary_folder, top_of
 
 FORMAT = 1
+AUTHOR = "sessions <sessions> 0 +0000"
+PRUNING_LOCK = "pruning.lock"
+LAST_PARTIAL = "partial.json"  # The newest state, if the workspace was not scanned for it.
 _NO_COMMIT = b"ref: refs/heads/none\n"
-_ATTRIBUTES = (
-    b"* -text -eol -filter -ident -working-tree-encoding\n"  # These outrank the project's.
-)
+_HEAD = re.compile(rb"[0-9a-f]{40}\n|" + _NO_COMMIT)
+# These outrank the project's.
+_ATTRIBUTES = b"* -text -eol -filter -ident -working-tree-encoding\n"
 _CONFIG = """\
 [core]
 repositoryformatversion = 0
@@ -55,25 +60,42 @@ class RefusedError(SessionsError):
 
 
 class Store:
-    """Making one touches nothing. The folder is laid out when it is first locked."""
+    """Making one creates nothing. The folder is laid out when it is first locked."""
 
-    def __init__(self, root: str, deadline: float | None = None) -> None:
+    def __init__(
+        self, root: str, deadline: float | None = None, patience: float | None = None
+    ) -> None:
         self.root = root
         self.deadline = deadline
         self.folder = _folder_for(root)
+        self._patience = patience
         self._lock: tuple[int, ...] = ()
         if self.exists:
             self._check()
 
     @classmethod
     def holding(cls, folder: str, deadline: float | None = None) -> "Store":
-        """The store for the workspace that `folder` is in, even if its `.git` was deleted."""
-        top = above = top_of(folder)
-        while not os.path.exists(os.path.join(above, ".git")) and above != os.path.dirname(above):
-            if os.path.exists(os.path.join(_folder_for(above), "store.json")):
+        """The store for the workspace that `folder` is in, even if renamed or without its `.git`."""
+        top = top_of(folder)
+        above = top
+        while not is_work_tree(above) and above != os.path.dirname(above):
+            if _has_store(above):
                 return cls(above, deadline)
             above = os.path.dirname(above)
-        return cls(top, deadline)
+        store = cls(top, deadline)
+        if not store.exists:
+            for former in renames.former_names(top)[:1]:
+                store.take_over(former)
+        return store
+
+    def take_over(self, former_root: str) -> None:
+        """Carry on with the checkpoints that the project got under its former name."""
+        if self.exists or not _has_store(former_root):
+            return
+        with suppress(OSError):  # Another process got there first.
+            os.rename(_folder_for(former_root), self.folder)
+            self._describe()
+            renames.remember(self.folder, self.root, former_root)
 
     @property
     def exists(self) -> bool:
@@ -89,35 +111,28 @@ class Store:
 
     def check_root(self) -> None:
         ours = os.path.realpath(folders.private("data"))
-        broad = (os.path.expanduser("~"), os.environ.get("TMPDIR") or "/tmp", ours)
-        if contains(ours, self.root) or any(
-            contains(self.root, os.path.realpath(each)) for each in broad
-        ):
+        broad = (os.path.realpath(os.path.expanduser("~")), temporary_folder(), ours)
+        if contains(ours, self.root) or any(contains(self.root, folder) for folder in broad):
             raise RefusedError(
-                f"No checkpoints are taken of {self.root}: it holds your home folder, the temporary folder or the "
-                "checkpoints themselves. Work in a project's own folder."
+                f"No checkpoints are taken of {self.root}: it holds your home folder, the "
+                "temporary folder or the checkpoints themselves. Work in a project's own folder."
             )
 
     @contextmanager
     def locked(self) -> Iterator[None]:
-        """Everything that writes to the store holds this. It may be nested."""
+        """Whatever uses the index or rewrites a list holds this. It may be nested."""
         if self._lock:
             yield
             return
         self.check_root()
         os.makedirs(self.folder, mode=0o700, exist_ok=True)
-        with files.locked(self.path("lock"), self.deadline) as descriptor:
+        with files.locked(self.path("lock"), self.deadline, self._patience) as descriptor:
             self._lock = (descriptor,)
             try:
                 if not self.exists:
-                    self._lay_out()
-                elif not files.read(
-                    self.path("HEAD")
-                ):  # A power cut emptied it, and git would refuse the store.
-                    self.forget_index()
-                files.remove(
-                    self.path("index.lock")
-                )  # No git of ours is running, so a killed one left it.
+                    self.lay_out()
+                # No git of ours is running, so a killed one left it.
+                files.remove(self.path("index.lock"))
                 yield
             finally:
                 self._lock = ()
@@ -140,64 +155,80 @@ class Store:
         return self.git(*arguments, stdin=stdin).stdout.decode().strip()
 
     def keep(self, object_id: str) -> None:
-        """Give an object a ref. Pruning rebuilds all refs from our own records, so they need not be durable."""
+        """Give an object a ref. It need not be durable: pruning makes all refs anew."""
         atomic.write(self.path("refs", "kept", object_id), f"{object_id}\n".encode())
 
     def forget_index(self) -> None:
         """The next snapshot reads every file again. No checkpoint is harmed."""
         atomic.write(self.path("HEAD"), _NO_COMMIT, durable=True)
         shared = [name for name in os.listdir(self.folder) if name.startswith("sharedindex")]
-        for name in ("index", *shared, "last.json", "rules.json"):
+        for name in ("index", *shared, "last.json", LAST_PARTIAL, "rules.json"):
             files.remove(self.path(name))
 
-    def _lay_out(self) -> None:
+    def lay_out(self) -> None:
         """By hand, so that no template or newer default of `git init` can change the format."""
-        for name in ("objects", "refs/kept", "info", "rewinds", "empty", "scratch"):
-            os.makedirs(self.path(name), exist_ok=True)
-        windows = sys.platform == "win32"
-        swapped = self.root.swapcase()
-        folds_case = (
-            swapped != self.root and os.path.isdir(swapped) and os.path.samefile(swapped, self.root)
-        )
-        config = _CONFIG.format(posix=not windows, windows=windows, folds_case=folds_case)
-        atomic.write(self.path("config"), config.encode(), durable=True)
-        atomic.write(self.path("info", "attributes"), _ATTRIBUTES, durable=True)
+        self._write_fixed_parts()
         self.forget_index()
-        atomic.write(
-            self.path("store.json"),
-            files.encode({"format": FORMAT, "root": self.root}),
-            durable=True,
-        )
+        self._describe()
+
+    def _write_fixed_parts(self) -> None:
+        for name in ("objects", "refs/kept", "info", "rewinds", "empty", "scratch"):
+            if not os.path.isdir(self.path(name)):
+                os.makedirs(self.path(name), exist_ok=True)
+        windows = sys.platform == "win32"
+        config = _CONFIG.format(posix=not windows, windows=windows, folds_case=self._folds_case())
+        for name, content in (("config", config.encode()), ("info/attributes", _ATTRIBUTES)):
+            if files.read(self.path(name)) != content:
+                atomic.write(self.path(name), content, durable=True)
+
+    def _folds_case(self) -> bool:
+        swapped = self.root.swapcase()
+        if swapped == self.root or not os.path.isdir(swapped):
+            return False
+        return os.path.samefile(swapped, self.root)
+
+    def _describe(self) -> None:
+        description = files.encode({"format": FORMAT, "root": self.root})
+        atomic.write(self.path("store.json"), description, durable=True)
 
     def _check(self) -> None:
-        description = files.read_json(self.path("store.json"))
-        if not isinstance(description, dict) or not isinstance(description.get("format"), int):
+        """Refuse a store that is not ours to use, and write again any small file that is damaged."""
+        description = _description(self.folder)
+        if description and description["format"] > FORMAT:
             raise SessionsError(
-                f"{self.path('store.json')} is damaged. Delete that file; the checkpoints are kept."
+                f"The checkpoints in {self.folder} were written by a newer version of sessions. "
+                "Upgrade to use them."
             )
-        if description["format"] > FORMAT:
-            raise SessionsError(
-                f"The checkpoints in {self.folder} were written by a newer version of sessions. Upgrade to use them."
-            )
-        if description.get("root") != self.root:
-            raise SessionsError(
-                f"{self.folder} holds the checkpoints of another folder. Move it away."
-            )
+        named = description["root"] if description else ""
+        if named != self.root:
+            if named and _folder_for(named) == self.folder:
+                raise SessionsError(
+                    f"{self.folder} holds the checkpoints of another folder. Move it away."
+                )
+            self._describe()
+        self._write_fixed_parts()
+        if not _HEAD.fullmatch(files.read(self.path("HEAD"))):
+            self.forget_index()
 
 
 def stored_roots() -> list[str]:
     """Every workspace that has a store."""
-    described = (
-        files.read_json(str(folder / "store.json"))
-        for folder in folders.data("checkpoints").iterdir()
-    )
+    described = (_description(str(folder)) for folder in folders.data("checkpoints").iterdir())
     return [description["root"] for description in described if description]
 
 
+def _description(folder: str) -> dict[str, Any] | None:
+    description = files.read_json(os.path.join(folder, "store.json"))
+    if isinstance(description, dict) and isinstance(description.get("format"), int):
+        return {"root": "", **description}
+    return None
+
+
+def _has_store(root: str) -> bool:
+    return os.path.exists(os.path.join(_folder_for(root), "store.json"))
+
+
 def _folder_for(root: str) -> str:
-    name = "".join(
-        char if char.isascii() and char.isalnum() else "_" for char in os.path.basename(root)[:40]
-    )
-    return os.path.join(
-        folders.private("data", "checkpoints"), f"{name}-{zlib.crc32(os.fsencode(root)):08x}"
-    )
+    name = re.sub(r"[^A-Za-z0-9]", "_", os.path.basename(root)[:40])
+    checksum = zlib.crc32(os.fsencode(root))
+    return os.path.join(folders.private("data", "checkpoints"), f"{name}-{checksum:08x}")

@@ -3,6 +3,7 @@
 import time
 
 from sessions import settings
+from sessions.checkpoints.read_only import cannot_write
 from sessions.errors import explained
 from sessions.hooks import traces
 from sessions.hooks.invocation import Hook
@@ -15,6 +16,9 @@ def take(hook: Hook) -> None:
     event = hook.event
     starting = event.moment == "start" and not event.compacted
     if not (starting or event.call) or is_excluded(hook.folder, settings.load().exclude):
+        return
+
+    if event.command and not event.paths and cannot_write(event.command):
         return
 
     from sessions.checkpoints.from_hooks import at_start, at_step
@@ -32,6 +36,7 @@ def take(hook: Hook) -> None:
                 event.moment,
                 paths=event.paths,
                 command=event.command,
+                is_excluded=lambda root: is_excluded(root, settings.load().exclude),
                 deadline=time.monotonic() + _SNAPSHOT_SECONDS,
             )
             if checkpoint is None:

@@ -10,8 +10,7 @@ from pathlib import Path
 from sessions.checkpoints import catalog, journal, objects, snapshot
 from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.journal import Operation, RewindRecord
-from sessions.checkpoints.model import EXECUTABLE, LINK, folders_above
-from sessions.checkpoints.selection import Wanted
+from sessions.checkpoints.model import EXECUTABLE, LINK, Wanted, folders_above
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.rewind.model import FilePlan, Plan, RewindResult, left, plan_of

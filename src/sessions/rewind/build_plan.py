@@ -16,10 +16,10 @@ from sessions.checkpoints.model import (
     Checkpoint,
     Manifest,
     Unknown,
+    Wanted,
     folders_above,
 )
 from sessions.checkpoints.objects import Known, Listing
-from sessions.checkpoints.selection import Wanted
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.repository import Head, Repository

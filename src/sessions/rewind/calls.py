@@ -90,7 +90,7 @@ class Call:
     @cached_property
     def _words(self) -> set[str | None]:
         return (
-            set(map(self.relative, words_of(self.event.text)))
+            {self.relative(word) for run in self.effects.runs for word in words_of(run)}
             if self.event.kind is Kind.COMMAND
             else set()
         )

@@ -9,8 +9,7 @@ import argparse
 import os
 
 from sessions.checkpoints import snapshot
-from sessions.checkpoints.model import IGNORED
-from sessions.checkpoints.selection import Wanted
+from sessions.checkpoints.model import IGNORED, Wanted
 from sessions.cli import arguments, terminal
 from sessions.cli.previews import paths_in, shown, store_here
 from sessions.errors import SessionsError
