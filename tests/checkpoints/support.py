@@ -7,10 +7,12 @@ import time
 from contextlib import contextmanager
 
 from sessions.checkpoints import from_hooks, snapshot
+from sessions.checkpoints.read_only import cannot_write
 from sessions.checkpoints.store import Store
 from sessions.model.events import Event, FileChange, Kind, Status
 from sessions.rewind import build_plan, steps
 from sessions.rewind.alignment import Alignment
+from sessions.rewind.carry_out import carry_out
 from sessions.store.history import History
 from tests.support import stored
 
@@ -99,7 +101,7 @@ class Project:
         return self.carry_out(build_plan.plan_undo(self.store))
 
     def carry_out(self, plan):
-        return steps.carry_out(History(), plan)
+        return carry_out(History(), plan)
 
 
 class Agent:
@@ -130,7 +132,7 @@ class Agent:
         return self.session.steps
 
     def hook(self, key, when, **named):
-        if self.hooks:
+        if self.hooks and not cannot_write(named["command"]):
             folder = str(self.project.root)
             from_hooks.at_step(
                 folder, self.reported_id, key, when, deadline=time.monotonic() + 60, **named

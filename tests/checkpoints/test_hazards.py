@@ -437,10 +437,8 @@ def test_27_staged_changes_are_untouched(project):
 
 
 def test_28_home_and_any_folder_that_holds_the_store_are_refused(project, home, monkeypatch):
-    assert (
+    with pytest.raises(RefusedError):
         from_hooks.at_step(str(home), "s1", "call", "before", deadline=time.monotonic() + 60)
-        is None
-    )
     monkeypatch.setenv("XDG_DATA_HOME", str(project / "data"))
     for root in (home, home.parent, project.root, folders.data("checkpoints")):
         with pytest.raises(RefusedError):
@@ -560,12 +558,11 @@ def test_33_snapshots_at_once_are_all_right_and_a_stale_lock_is_no_obstacle(proj
     assert len(catalog.checkpoints(project.store)) == 9
 
 
-def test_34_a_corrupt_index_fails_aloud_and_is_rebuilt(project, cli):
+def test_34_a_corrupt_index_is_rebuilt(project, cli):
     project.write({"a": "1"})
     saved = project.checkpoint()
     Path(project.store.path("index")).write_bytes(b"garbage" * 20)
-    failed = cli("checkpoint")
-    assert (failed.status, "index" in failed.err) == (1, True)
+    assert cli("checkpoint").status == 0
     assert project.checkpoint().tree == saved.tree
 
 

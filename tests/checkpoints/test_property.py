@@ -10,8 +10,8 @@ import pytest
 from sessions.checkpoints import catalog, journal, objects, selection
 from sessions.checkpoints.model import Unknown
 from sessions.rewind import apply
-from sessions.rewind import steps as rewinding
 from sessions.rewind.build_plan import plan_undo
+from sessions.rewind.carry_out import finish
 from sessions.store.history import History
 from tests.checkpoints.killing import killed_at
 from tests.checkpoints.support import Agent
@@ -113,7 +113,7 @@ def carry_out_through_a_kill(project, rng, plan):
     if not (record := journal.unfinished(project.store)):
         return len(journal.records(project.store)) > before
     if rng.random() < 0.5:
-        rewinding.finish(History(), project.store, record)
+        finish(History(), project.store, record)
         return True
     project.undo()
     return False

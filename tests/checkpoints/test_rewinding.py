@@ -163,7 +163,7 @@ def test_undo_keeps_edits_made_since(project):
 def test_a_rewind_is_an_event_that_marks_its_steps_and_names_the_equal_tree(project):
     agent = Agent(project)
     agent.edit({"a.py": "good"})
-    agent.shell("true")
+    agent.shell("python3 -c pass")
     step = agent.edit({"a.py": "broken"})
     agent.rewind(step)
     [rewind] = rewinds(agent)

@@ -171,7 +171,7 @@ def test_the_watcher_snapshots_after_steps_of_sessions_without_hooks(project):
         project.sh("rm a b")
     watcher.look()
     agent.log(Event("said", Kind.REPLY, "Done", time=time.time()))
-    Agent(project, "hooked").shell("true")
+    Agent(project, "hooked").shell("touch b; rm b")
     watcher.look()
 
     assert reported == ["", "s1-1", "s1-2"]

@@ -43,7 +43,7 @@ def test_a_step_gets_a_checkpoint_before_and_after(hook, cli, home):
             cwd=str(home / "shop"),
             tool_name="Bash",
             tool_use_id="c1",
-            tool_input={"command": "false"},
+            tool_input={"command": "make"},
         )
     listed = cli("checkpoints", "--workspace", home / "shop", "--json").json
     assert [(each["kind"], each["call"]) for each in listed[:2]] == [

@@ -13,7 +13,7 @@ from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.model.session import Session
 from sessions.rewind import steps
-from sessions.rewind.alignment import locate
+from sessions.rewind.places import locate
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask

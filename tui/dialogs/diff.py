@@ -25,11 +25,11 @@ def step_diff_dialog(session: Session, event: Event) -> TextDialog:
             trail = Alignment(history, session)
         except WorkspaceError:
             return _logged(event)
-        changes, grade = step_diff(trail, event.step)
+        changes, grade, store = step_diff(trail, event.step)
         if grade != "exact" and not any(change.action != "unknown" for change in changes):
             return _logged(event)
         return written(
-            trail.store,
+            store,
             changes,
             "" if grade == "exact" else f"No hook took checkpoints here: this is {grade}.",
         )

@@ -1,19 +1,21 @@
 """The preview of a rewind or an undo, and the key that carries it out."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import ClassVar
 
 from rich.text import Text
 from textual.binding import BindingType
 from textual.widget import Widget
 
-from sessions.checkpoints import diffs, journal
+from sessions.checkpoints import diffs
 from sessions.checkpoints.journal import RewindRecord
+from sessions.handoff.rewinding import rewind
 from sessions.model.session import Session
 from sessions.model.text import counted, from_home
-from sessions.rewind import build_plan, steps
-from sessions.rewind.alignment import Alignment, locate
-from sessions.rewind.model import WRITING, Plan
+from sessions.rewind import build_plan, steps, undo
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.model import WRITING, Listed, Plan
+from sessions.rewind.places import locate
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
@@ -25,30 +27,29 @@ from sessions.views import rewinds
 _DIFFED_FILES = 40
 _DIFF_LINES = 200
 _LISTED_COMMANDS = 3
+_DOUBT = "; the command does not name it, so it may be your own edit"
 
 
 class _Files(LineList):
     def __init__(self) -> None:
         super().__init__()
         self.plan: Plan | None = None
+        self.rows: list[Listed] = []
         self.hunks: dict[str, str] = {}
         self.kept: set[str] = set()
 
     @property
     def count(self) -> int:
-        return len(self.plan.entries) if self.plan else 0
+        return len(self.rows)
 
     def draw(self, index: int, width: int) -> list[Text]:
-        assert self.plan
-        entry = self.plan.entries[index]
+        name, entry, _ = self.rows[index]
         heading, tone = rewinds.HEADINGS[entry.action]
-        box = (
-            "    " if entry.action not in WRITING else "[ ] " if entry.path in self.kept else "[x] "
-        )
-        head = Text.assemble(
-            (box, "muted"), (f"{heading:12}", tone), plain(entry.path, "bold"), "  "
-        )
-        doubt = "; the command does not name it, so it may be your own edit" * entry.unnamed
+        box = "    "
+        if entry.action in WRITING:
+            box = "[ ] " if name in self.kept else "[x] "
+        head = Text.assemble((box, "muted"), (f"{heading:12}", tone), plain(name, "bold"), "  ")
+        doubt = _DOUBT if entry.unnamed and entry.action in WRITING else ""
         lines = hanging(
             head,
             rewinds.remark(entry) + doubt,
@@ -56,11 +57,9 @@ class _Files(LineList):
             "accent" if doubt else "faint",
             4,
         )
-        return (
-            lines
-            if entry.path in self.kept
-            else lines + indented(diff_lines(self.hunks.get(entry.path, ""), _DIFF_LINES), 4)
-        )
+        if name in self.kept:
+            return lines
+        return lines + indented(diff_lines(self.hunks.get(name, ""), _DIFF_LINES), 4)
 
 
 class RewindDialog(Dialog):
@@ -77,7 +76,8 @@ class RewindDialog(Dialog):
         self._files = _Files()
         self._heading = Line(self._head)
         self._interrupted: RewindRecord | None = None
-        self._conversation = self._applying = False
+        self._conversation = False
+        self._applying = False
 
     def body(self) -> Iterable[Widget]:
         return [self._heading, self._files]
@@ -90,13 +90,12 @@ class RewindDialog(Dialog):
 
     def action_toggle_file(self) -> None:
         files = self._files
-        if (
-            files.plan
-            and files.count
-            and not self._interrupted
-            and (entry := files.plan.entries[files.cursor]).action in WRITING
-        ):
-            files.kept ^= {entry.path}
+        if not files.rows or self._interrupted:
+            return
+        name, entry, store = files.rows[files.cursor]
+        if entry.action in WRITING:
+            rows = (row for row in files.rows if row.store is store and entry.group)
+            files.kept ^= {name, *(row.name for row in rows if row.entry.group == entry.group)}
             files.redraw()
             self._heading.redraw()
 
@@ -127,39 +126,31 @@ class RewindDialog(Dialog):
         return not self._applying
 
     def _preview(self, history: History) -> tuple[Plan, dict[str, str]]:
-        store = locate(history, self._session, None)[1]
-        self._interrupted = None if self._undoing else journal.unfinished(store)
-        plan = (
-            build_plan.plan_rest(store, self._interrupted)
-            if self._interrupted
-            else self._plan(history)
-        )
-        plan.entries[:] = rewinds.in_order(plan.entries)
-        diffed = [each for each in plan.entries if each.action in (*WRITING, "side")][
-            :_DIFFED_FILES
-        ]
-        return plan, {
-            each.path: diffs.hunks(plan.store, each.path, each.old, each.new) for each in diffed
+        store = locate(history, self._session).store
+        found = None if self._undoing else undo.interrupted(history, store)
+        self._interrupted = found[1] if found else None
+        plan = build_plan.plan_rest(*found) if found else self._plan(history)
+        offered = [row for row in rewinds.in_order(plan.listed) if row.entry.offered]
+        hunks = {
+            name: diffs.hunks(holder, entry.path, entry.old, entry.new)
+            for name, entry, holder in offered[:_DIFFED_FILES]
         }
+        return plan, hunks
 
     def _show(self, preview: tuple[Plan, dict[str, str]]) -> None:
-        self._files.plan, self._files.hunks = preview
-        self.entitle(preview[0].title)
+        plan, self._files.hunks = preview
+        self._files.plan = plan
+        self._files.rows = rewinds.in_order(plan.listed)
+        self.entitle(plan.title)
         self._files.redraw()
         self._heading.redraw()
 
     def _carry_out(self, history: History, plan: Plan) -> tuple[list[str], str]:
-        from sessions.handoff.cut import cut_conversation
-
-        if self._interrupted:
-            outcome = steps.finish(history, plan.store, self._interrupted)
-        else:
-            outcome = steps.carry_out(history, plan)
-        told = rewinds.told(outcome)
-        if self._conversation and plan.step:
-            session = history.session(self._session.number) or self._session
-            return told, cut_conversation(history, session, plan.step).start.shell_line()
-        return told, ""
+        done = rewind(history, plan, conversation=self._conversation, interrupted=self._interrupted)
+        told = rewinds.told(plan, done.files)
+        if done.failure:
+            told.append(done.failure)
+        return told, done.conversation.start.shell_line() if done.conversation else ""
 
     def _applied(self, result: tuple[list[str], str]) -> None:
         told, resume = result
@@ -173,38 +164,27 @@ class RewindDialog(Dialog):
         plan = self._files.plan
         if plan is None or self._applying:
             return [Text("One moment…", "faint")]
-        count = len(plan.without(self._files.kept).changes)
-        also = ", and the conversation is cut there" * self._conversation
+        count = plan.without(self._files.kept).change_count
+        summary = f"{counted(count, 'file')} will change in {from_home(plan.store.root)}"
+        if plan.others:
+            summary += f" and {counted(len(plan.others), 'other work tree')}"
+        if self._conversation:
+            summary += ", and the conversation is cut there"
         lines = [plain(plan.subject, "bold")] if plan.subject else []
-        lines.append(
-            plain(
-                f"{counted(count, 'file')} will change in {from_home(plan.store.root)}{also}",
-                "muted",
-            )
-        )
-        warnings = ["It was interrupted. Go ahead to finish it, or close this and undo it."] * bool(
-            self._interrupted
-        )
-        warnings += [
-            *plan.warnings,
-            *(
-                f"No checkpoint shows what step {step} changed: $ {line}"
-                for step, line in plan.commands[:_LISTED_COMMANDS]
-            ),
-        ]
-        if len(plan.commands) > _LISTED_COMMANDS:
-            warnings.append(
-                f"Nor {counted(len(plan.commands) - _LISTED_COMMANDS, 'more command')}, so this rewind is partial."
-            )
-        return [
-            *lines,
-            *(
-                line
-                for warning in warnings
-                for line in hanging(Text("! ", "accent"), warning, width, "accent", 2)
-            ),
-            Text(),
-        ]
+        lines.append(plain(summary, "muted"))
+        for warning in self._warnings(plan):
+            lines += hanging(Text("! ", "accent"), warning, width, "accent", 2)
+        return [*lines, Text()]
+
+    def _warnings(self, plan: Plan) -> Iterator[str]:
+        if self._interrupted:
+            yield "It was interrupted. Go ahead to finish it, or close this and undo it."
+        yield from plan.warnings
+        for step, line in plan.commands[:_LISTED_COMMANDS]:
+            yield f"No checkpoint shows what step {step} changed: $ {line}"
+        unlisted = len(plan.commands) - _LISTED_COMMANDS
+        if unlisted > 0:
+            yield f"Nor {counted(unlisted, 'more command')}, so this rewind is partial."
 
 
 def rewind_dialog(session: Session, step: int, alone: bool) -> RewindDialog:
@@ -213,8 +193,7 @@ def rewind_dialog(session: Session, step: int, alone: bool) -> RewindDialog:
 
 
 def undo_dialog(session: Session) -> RewindDialog:
-    return RewindDialog(
-        session,
-        lambda history: build_plan.plan_undo(locate(history, session, None)[1]),
-        undoing=True,
-    )
+    def plan(history: History) -> Plan:
+        return undo.plan_undo(history, locate(history, session).store)
+
+    return RewindDialog(session, plan, undoing=True)

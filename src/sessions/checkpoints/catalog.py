@@ -9,13 +9,12 @@ from contextlib import suppress
 from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Checkpoint, Kind
-from sessions.checkpoints.store import Store
+from sessions.checkpoints.store import Store, folder_for
 from sessions.errors import SessionsError
 
 _CHECKPOINTS = "checkpoints.jsonl"
-_GAPS = (
-    "gaps.jsonl"  # Apart, because a gap is often noted by a process that could not get the lock.
-)
+# Apart, because a gap is often noted by a process that could not get the lock.
+_GAPS = "gaps.jsonl"
 
 
 def new_id() -> str:
@@ -55,6 +54,15 @@ def stamp(store: Store) -> str:
     return f"{found.st_size} {found.st_mtime_ns}"
 
 
+def has_steps_of(root: str, session: str, since: float) -> bool:
+    """Whether hooks took checkpoints of `root` for a session that began at `since`."""
+    path = os.path.join(folder_for(root), _CHECKPOINTS)
+    if not os.path.exists(path) or os.path.getmtime(path) < since:
+        return False
+    name = files.encode(session)
+    return any(name in line and b'"before"' in line for line in files.read(path).splitlines())
+
+
 def gaps(store: Store) -> list[Checkpoint]:
     return _read(store.path(_GAPS))
 
@@ -67,15 +75,16 @@ def rewrite(store: Store, kept: Iterable[Checkpoint]) -> None:
     """Replace both lists. The caller holds the lock."""
     kept = list(kept)
     for name, gap in ((_CHECKPOINTS, False), (_GAPS, True)):
-        atomic.write(
-            store.path(name),
-            b"".join(_line(each) for each in kept if each.gap == gap),
-            durable=True,
-        )
+        lines = (_line(checkpoint) for checkpoint in kept if checkpoint.gap == gap)
+        atomic.write(store.path(name), b"".join(lines), durable=True)
+
+
+def matching(store: Store, prefix: str) -> list[Checkpoint]:
+    return [saved for saved in checkpoints(store) if prefix and saved.id.startswith(prefix)]
 
 
 def find(store: Store, prefix: str) -> Checkpoint:
-    matches = [each for each in checkpoints(store) if prefix and each.id.startswith(prefix)]
+    matches = matching(store, prefix)
     if len(matches) == 1:
         return matches[0]
     problem = (

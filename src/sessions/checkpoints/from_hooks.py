@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
@@ -46,7 +46,6 @@ def at_step(
     *,
     paths: Sequence[str] = (),
     command: str = "",
-    is_excluded: Callable[[str], bool] = lambda root: False,
     deadline: float,
 ) -> Checkpoint | None:
     """Snapshot each work tree that the call can change, while the agent waits.
@@ -61,8 +60,6 @@ def at_step(
     taken = []
     failures: list[Exception] = []
     for root, wanted in wanted_in.items():
-        if root != own.root and is_excluded(root):
-            continue
         try:
             taken.append(_take(Store(root, deadline, PATIENCE_SECONDS), step, wanted))
         except (SessionsError, OSError) as error:

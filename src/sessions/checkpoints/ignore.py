@@ -21,12 +21,18 @@ GENERATED = (
     ".next/",
     ".terraform/",
 )
+INSTALLED = ("node_modules/", ".venv/")  # Of those, the ones that no tool quietly makes again.
 
 
 class Rules(NamedTuple):
     tracked: list[str]  # What the user's repository tracks in spite of the rules.
     sources: list[str]  # The files that all this was read from,
     stamp: list[list[int]]  # and their times and sizes then.
+
+
+def is_cache(folder: str) -> bool:
+    """Whether nobody would miss it."""
+    return folder.endswith(GENERATED) and not folder.endswith(INSTALLED)
 
 
 def current(store: Store, repository: Repository) -> tuple[Rules, bool]:

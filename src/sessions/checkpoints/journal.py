@@ -31,13 +31,16 @@ class RewindRecord:
     safety: str  # The id of the checkpoint taken just before.
     blobs: str  # A tree that holds every version below.
     operations: list[Operation]  # Removals first. Once finished, only those that were carried out.
-    folders: dict[str, int] = field(
-        default_factory=dict
-    )  # Those around the paths beforehand, with permissions.
+    # Those around the paths beforehand, with permissions.
+    folders: dict[str, int] = field(default_factory=dict)
     session: str = ""
     agent: str = ""
     undoes: str = ""
     status: Literal["started", "finished", "undone"] = "started"
+
+    @property
+    def stands(self) -> bool:
+        return self.status == "finished" and not self.undoes
 
     @property
     def key(self) -> str:
@@ -82,9 +85,12 @@ def unfinished(store: Store) -> RewindRecord | None:
 
 def standing(store: Store) -> list[RewindRecord]:
     """The rewinds that undo can take back, oldest first."""
-    return [
-        record for record in records(store) if record.status == "finished" and not record.undoes
-    ]
+    return [record for record in records(store) if record.stands]
+
+
+def undoable(store: Store) -> list[RewindRecord]:
+    """The rewinds that stand, and any rewind or undo that has not finished."""
+    return [record for record in records(store) if record.stands or record.status == "started"]
 
 
 def side_folder(store: Store, record_id: str) -> str:

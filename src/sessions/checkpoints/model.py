@@ -63,10 +63,11 @@ class Manifest(NamedTuple):
 
     def lacking(self, path: str) -> Unknown | None:
         """What it means that the tree has no such path."""
-        for place in (path, *folders_above(path)):
-            if place in self.unknown and path not in self.absent:
-                return Unknown(self.unknown[place])
-        return None
+        places = (path, *folders_above(path))
+        reasons = [self.unknown[place] for place in places if place in self.unknown]
+        if not reasons or any(place in self.absent for place in places):
+            return None
+        return Unknown(reasons[0])
 
 
 class State(NamedTuple):

@@ -75,7 +75,10 @@ def expand(folder: str, moved_to: str, word: str) -> list[str]:
     if os.path.lexists(path) or not any(char in pattern for char in "*?["):
         return [path]
     matches = glob.iglob(glob.escape(start) + pattern, include_hidden=True)
-    return list(islice(matches, _MAX_MATCHES))
+    found = list(islice(matches, _MAX_MATCHES))
+    return (
+        found if len(found) < _MAX_MATCHES else []
+    )  # Saving some would hide the loss of the rest.
 
 
 def _known(word: str, folder: str) -> str:

@@ -7,11 +7,19 @@ import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from sessions import atomic, folders
+from sessions import atomic, folders, settings
 from sessions.checkpoints import files, snapshot
 from sessions.checkpoints.model import Wanted
 from sessions.checkpoints.store import Store
-from sessions.projects import contains, is_local, is_temporary, is_work_tree, top_of, under
+from sessions.projects import (
+    contains,
+    is_excluded,
+    is_local,
+    is_temporary,
+    is_work_tree,
+    top_of,
+    under,
+)
 
 # A line such as `npm test`, for which loading the shell reader would find nothing.
 _PLAIN_LINE = re.compile(r"(?P<program>[\w./-]+)(?P<arguments>(?: [\w:.-]+)*)(?: 2>&1)?")
@@ -47,7 +55,7 @@ def recall(session: str, call: str) -> Reach | None:
     path = _note(session, call)
     kept = files.read_json(path)
     files.remove(path)
-    return kept and {root: Wanted(*wanted) for root, wanted in kept.items()}
+    return kept and {root: _with_new_folders(root, Wanted(*kept[root])) for root in kept}
 
 
 def sweep() -> None:
@@ -57,6 +65,12 @@ def sweep() -> None:
             with suppress(FileNotFoundError):
                 if time.time() - entry.stat().st_mtime > _LEFTOVER_SECONDS:
                     os.unlink(entry.path)
+
+
+def _with_new_folders(root: str, wanted: Wanted) -> Wanted:
+    """What a copy or a move was to make may have turned out to be a folder."""
+    made = [f"{path}/" for path in wanted.files if files.is_folder(os.path.join(root, path))]
+    return wanted._replace(folders=[*wanted.folders, *made])
 
 
 def _note(session: str, call: str) -> str:
@@ -84,7 +98,7 @@ def _divided(own: Store, wanted: Wanted, places: list[str]) -> Reach:
 
 def _is_apart(own: Store, top: str) -> bool:
     """Whether `top` is a work tree whose files the snapshots of `own` do not save."""
-    if top == own.root or not is_work_tree(top):
+    if top == own.root or not is_work_tree(top) or is_excluded(top, settings.load().exclude):
         return False
     inside = under(own.root, top)
     if inside is None:

@@ -23,6 +23,8 @@ _WRITING_OPTIONS = {
     "rg": r"--pre|--hostname-bin",
     "find": r"-delete|-exec|-ok|-fprint|-fls",
     "sort": r"--[oc]|-\w*o",
+    "file": r"--comp|-\w*C",
+    "less": r"--log|--LOG|-\w*[oO]|\+",
     "tree": r"-\w*[oR]",
     "uniq": r"[^-]|-$|--$",
     "git": r"--ou|--op|--ext|--upload|-\w*O",

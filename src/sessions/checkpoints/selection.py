@@ -131,11 +131,13 @@ class Selection:
         spent = 0
         for path in self._wanted_paths(wanted, closed):
             self.unknown.pop(path, None)
-            self._absent.discard(path)
+            self._absent -= {path, *folders_above(f"{path}/")}
             self._consider(path, _ANY_SIZE if wanted.any_size else FILE_BYTES)
             if path not in self.save:
                 if path not in self.unknown and Manifest(self.unknown).lacking(path):
                     self._absent.add(path)
+                    if not os.path.lexists(self._full(path)):
+                        self._absent.add(f"{path}/")
                 continue
             self.drop.add(path)  # git trusts size and time, which an edit can leave the same.
             if path not in tracked and not closed.isdisjoint(folders_above(path)):
@@ -147,8 +149,7 @@ class Selection:
 
     def _wanted_paths(self, wanted: Wanted, closed: set[str]) -> list[str]:
         unsaved = Manifest(dict(self.unknown)).lacking
-        named = [path for path in wanted.files if not files.is_folder(self._full(path))]
-        folders = [*wanted.folders, *(f"{path}/" for path in set(wanted.files).difference(named))]
+        named = list(wanted.files)
         mentioned_folders = []
         for path in wanted.mentioned:
             if files.is_folder(self._full(path)):
@@ -160,7 +161,7 @@ class Selection:
         limit = _Limit(NAMED_FOLDER_FILES, NAMED_FOLDER_BYTES)
         if wanted.any_size:
             limit = _Limit(_ANY_SIZE, _ANY_SIZE)
-        opened = self._to_open(folders, closed)
+        opened = self._to_open(wanted.folders, closed)
         for folder in opened:
             paths += self._open(folder, limit) or self._search(folder, wanted.names)
         for folder in self._to_open(mentioned_folders, closed) - opened:
@@ -183,6 +184,8 @@ class Selection:
         inside = self._walk(folder, limit)
         if inside is not None:
             self.unknown.pop(folder, None)
+        elif files.is_folder(self._full(folder[:-1])):  # Listed, so that its loss is seen.
+            self.unknown.setdefault(folder, model.IGNORED)
         return inside or []
 
     def _search(self, folder: str, names: Collection[str]) -> list[str]:

@@ -67,7 +67,7 @@ class Store:
     ) -> None:
         self.root = root
         self.deadline = deadline
-        self.folder = _folder_for(root)
+        self.folder = folder_for(root)
         self._patience = patience
         self._lock: tuple[int, ...] = ()
         if self.exists:
@@ -93,7 +93,7 @@ class Store:
         if self.exists or not _has_store(former_root):
             return
         with suppress(OSError):  # Another process got there first.
-            os.rename(_folder_for(former_root), self.folder)
+            os.rename(folder_for(former_root), self.folder)
             self._describe()
             renames.remember(self.folder, self.root, former_root)
 
@@ -201,7 +201,7 @@ class Store:
             )
         named = description["root"] if description else ""
         if named != self.root:
-            if named and _folder_for(named) == self.folder:
+            if named and folder_for(named) == self.folder:
                 raise SessionsError(
                     f"{self.folder} holds the checkpoints of another folder. Move it away."
                 )
@@ -225,10 +225,10 @@ def _description(folder: str) -> dict[str, Any] | None:
 
 
 def _has_store(root: str) -> bool:
-    return os.path.exists(os.path.join(_folder_for(root), "store.json"))
+    return os.path.exists(os.path.join(folder_for(root), "store.json"))
 
 
-def _folder_for(root: str) -> str:
+def folder_for(root: str) -> str:
     name = re.sub(r"[^A-Za-z0-9]", "_", os.path.basename(root)[:40])
     checksum = zlib.crc32(os.fsencode(root))
     return os.path.join(folders.private("data", "checkpoints"), f"{name}-{checksum:08x}")

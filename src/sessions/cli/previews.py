@@ -5,8 +5,9 @@ import os
 import shlex
 import sys
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from sessions.checkpoints import diffs
@@ -16,8 +17,8 @@ from sessions.cli import arguments, terminal
 from sessions.cli.terminal import Style, paint
 from sessions.errors import SessionsError
 from sessions.model.text import counted
-from sessions.projects import under
-from sessions.rewind.model import WRITING, Action, FilePlan, Plan, RewindResult
+from sessions.projects import project_of, top_of, under
+from sessions.rewind.model import WRITING, Action, FilePlan, Listed, Plan, RewindResult
 from sessions.views import rewinds
 
 _DIFF_STYLES: dict[str, Style] = {"+": "good", "-": "bad", "@": "info", "(": "dim"}
@@ -44,16 +45,27 @@ def store_here(workspace: str | None) -> Store:
         ) from None
 
 
-def paths_in(store: Store, paths: Iterable[str]) -> list[str]:
-    """Typed paths as ones under the root. From outside the workspace, they count from its root."""
-    try:
-        base = os.getcwd() if under(store.root, os.getcwd()) else store.root
-    except FileNotFoundError:
-        base = store.root
-    found = {path: under(store.root, os.path.join(base, path)) for path in paths}
-    if outside := [path for path, inside in found.items() if inside is None]:
-        raise SessionsError(f"{outside[0]} is not in the workspace, {store.root}.")
-    return list(filter(None, found.values()))
+def paths_in(store: Store, paths: Iterable[str], others: Sequence[Store] = ()) -> list[str]:
+    """Typed paths as ones under the root, or absolute if they lie in one of the `others`.
+
+    From outside all these work trees, they count from the root.
+    """
+    roots = [store.root, *(other.root for other in others)]
+    base = store.root
+    with suppress(FileNotFoundError):
+        if any(under(root, os.getcwd()) for root in roots):
+            base = os.getcwd()
+    found = []
+    for path in paths:
+        whole = os.path.normpath(os.path.join(base, path))
+        if not any(under(root, whole) for root in roots):
+            raise SessionsError(f"{path} is not in the workspace, {store.root}.")
+        found.append(under(store.root, whole) or whole)
+        # In the main checkout, `app.py` also means the file of that name in the session's worktree.
+        twin = under(top_of(base), whole)
+        if twin and project_of(top_of(base)) == project_of(store.root):
+            found.append(twin)
+    return list(dict.fromkeys(found))
 
 
 def shown(path: str) -> str:
@@ -84,7 +96,7 @@ def agreed(plan: Plan, args: argparse.Namespace, also: str = "") -> Plan | None:
             "These files come from another branch. Go on?", False
         ):
             return None
-    question = " and ".join(filter(None, (f"Change {counted(len(plan.changes), 'file')}", also)))
+    question = " and ".join(filter(None, (f"Change {counted(plan.change_count, 'file')}", also)))
     return plan if terminal.confirm(f"{question}?", args.yes) else None
 
 
@@ -93,50 +105,62 @@ def report(plan: Plan, outcome: RewindResult | None, args: argparse.Namespace, *
         terminal.print_json(_document(plan, outcome) | more)
         return
     if outcome is None:
-        print("\nNothing to change." if plan.empty else "\nNothing was changed.")
+        print(f"\n{rewinds.nothing_done(plan)}")
         return
     print()
-    foreseen = {entry.path for entry in plan.entries if entry.action == "leave"}
+    foreseen = {name for name, entry, _ in plan.listed if entry.action == "leave"}
     for entry in outcome.entries:
         if entry.action == "leave" and entry.path not in foreseen:
             print(_line(entry))
-    print(paint("\n".join(rewinds.told(outcome))))
+    print(paint("\n".join(rewinds.told(plan, outcome))))
     if outcome.safety and not plan.undoes:
-        print(f"`{_undo_command(plan.store)}` takes this back.")
+        print(f"`{_undo_command(plan)}` takes this back.")
 
 
-def _undo_command(store: Store) -> str:
+def _undo_command(plan: Plan) -> str:
+    roots = [part.store.root for part in plan.parts if part.changes] or [plan.store.root]
     with suppress(SessionsError):
-        if store_here(None).root == store.root:
+        here = store_here(None).root
+        if here in roots or (plan.session and top_of(plan.session.cwd) == here):
             return "sessions undo"
-    return f"sessions undo --workspace {shown(shlex.quote(store.root))}"
+    return f"sessions undo --workspace {shown(shlex.quote(roots[0]))}"
 
 
 def _preview(plan: Plan, whole: bool) -> Iterator[str]:
     yield f"{paint(plan.title, 'bold')} {paint(f'in {plan.store.root}', 'dim')}"
     if plan.subject:
         yield paint(f"{plan.step:5} {plan.subject}")
-    entries = rewinds.in_order(plan.entries)
-    apart = [entry for entry in entries if entry.unnamed and entry.action in WRITING]
-    yield from _listed(
-        [entry for entry in entries if not (entry.unnamed and entry.action in WRITING)], whole
-    )
-    if apart:
-        yield "\nChanged while a command ran that does not name them. If one is your own edit, use --keep PATH:"
-        yield from _listed(apart, whole)
+    listed = rewinds.in_order(plan.listed)
+    entries = [replace(entry, path=name) for name, entry, _ in listed]
+    yield from _listed([entry for entry in entries if not _is_doubtful(entry)], whole)
+    if doubtful := list(filter(_is_doubtful, entries)):
+        yield (
+            "\nChanged while a command ran that does not name them. "
+            "If one is your own edit, use --keep PATH:"
+        )
+        yield from _listed(doubtful, whole)
     if plan.commands:
-        yield "\nNo checkpoint shows what these commands changed, so the workspace as a whole is only partly rewound:"
+        yield "\nNo checkpoint shows all that these commands changed, so the rewind may be partial:"
         commands = plan.commands if whole else plan.commands[:_LISTED]
         yield from (paint(f"  {step:5} $ {command}") for step, command in commands)
         yield from _rest(len(plan.commands) - len(commands), "command")
-    diffed = [entry for entry in entries if entry.offered]
-    for entry in diffed if whole else diffed[:_DIFFED]:
-        yield "\n" + paint(shown(entry.path) + " (not applied)" * (entry.action == "side"), "bold")
-        lines = diff_lines(plan.store, entry.path, entry.old, entry.new)
-        yield from (
-            lines if whole else [*lines[:_DIFF_LINES], *_rest(len(lines) - _DIFF_LINES, "line")]
-        )
-    yield from _rest(0 if whole else len(diffed) - _DIFFED, "diff")
+    yield from _diffs([row for row in listed if row.entry.offered], whole)
+
+
+def _is_doubtful(entry: FilePlan) -> bool:
+    return entry.unnamed and entry.action in WRITING
+
+
+def _diffs(listed: list[Listed], whole: bool) -> Iterator[str]:
+    diffed = listed if whole else listed[:_DIFFED]
+    for name, entry, store in diffed:
+        remark = " (not applied)" if entry.action == "side" else ""
+        yield "\n" + paint(shown(name) + remark, "bold")
+        lines = diff_lines(store, entry.path, entry.old, entry.new)
+        kept = lines if whole else lines[:_DIFF_LINES]
+        yield from kept
+        yield from _rest(len(lines) - len(kept), "line")
+    yield from _rest(len(listed) - len(diffed), "diff")
 
 
 def _listed(entries: list[FilePlan], whole: bool) -> Iterator[str]:
@@ -151,11 +175,9 @@ def _listed(entries: list[FilePlan], whole: bool) -> Iterator[str]:
 
 
 def _rest(number: int, noun: str) -> list[str]:
-    return (
-        [paint(f"  … and {counted(number, f'more {noun}')}; --dry-run shows all", "dim")]
-        if number > 0
-        else []
-    )
+    if number <= 0:
+        return []
+    return [paint(f"  … and {counted(number, f'more {noun}')}; --dry-run shows all", "dim")]
 
 
 def _line(entry: FilePlan) -> str:
@@ -164,10 +186,8 @@ def _line(entry: FilePlan) -> str:
 
 
 def _untick(plan: Plan) -> Plan:
-    doubtful = {
-        str(number): each.path
-        for number, each in enumerate((e for e in plan.changes if e.unnamed), 1)
-    }
+    names = [name for name, entry, _ in plan.listed if _is_doubtful(entry)]
+    doubtful = {str(number): name for number, name in enumerate(names, 1)}
     if not doubtful or len(doubtful) > _LISTED:
         return plan
     for number, path in doubtful.items():
@@ -185,19 +205,8 @@ def _untick(plan: Plan) -> Plan:
 
 
 def _document(plan: Plan, outcome: RewindResult | None) -> dict[str, Any]:
-    files = [
-        {
-            "path": entry.path,
-            "action": entry.action,
-            "grade": entry.grade if entry.offered else None,
-            "reason": entry.reason,
-            "unnamed": entry.unnamed,
-            "diff": diffs.hunks(plan.store, entry.path, entry.old, entry.new)
-            if entry.offered
-            else "",
-        }
-        for entry in (outcome.entries if outcome else plan.entries)
-    ]
+    done = {entry.path: entry for entry in outcome.entries} if outcome else {}
+    files = [_file(name, done.get(name, entry), store) for name, entry, store in plan.listed]
     return {
         "title": plan.title,
         "root": plan.store.root,
@@ -208,4 +217,15 @@ def _document(plan: Plan, outcome: RewindResult | None) -> dict[str, Any]:
         "safety": outcome and (outcome.safety or None),
         "side_folder": outcome and (outcome.side_folder or None),
         "rescued": outcome.rescued if outcome else [],
+    }
+
+
+def _file(name: str, entry: FilePlan, store: Store) -> dict[str, Any]:
+    return {
+        "path": name,
+        "action": entry.action,
+        "grade": entry.grade if entry.offered else None,
+        "reason": entry.reason,
+        "unnamed": entry.unnamed,
+        "diff": diffs.hunks(store, name, entry.old, entry.new) if entry.offered else "",
     }

@@ -36,7 +36,6 @@ def take(hook: Hook) -> None:
                 event.moment,
                 paths=event.paths,
                 command=event.command,
-                is_excluded=lambda root: is_excluded(root, settings.load().exclude),
                 deadline=time.monotonic() + _SNAPSHOT_SECONDS,
             )
             if checkpoint is None:

@@ -15,6 +15,7 @@ from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.rewind.model import FilePlan, Plan, RewindResult, left, plan_of
 from sessions.rewind.swap import Swap, obstacle
+from sessions.rewind.together import rechecked
 
 _ONE_PATHS_FAULT = (
     errno.EACCES,
@@ -34,15 +35,16 @@ class UnfinishedError(SessionsError):
         )
 
 
-def apply(plan: Plan) -> RewindResult:
-    """Change the files. `rewinding.carry_out` also notes it in the session's timeline."""
+def apply(plan: Plan, record_id: str = "") -> RewindResult:
+    """Change the files of one work tree. `carry_out` does all, and notes it in the timeline."""
     store = plan.store
     with store.locked():
         if (interrupted := journal.unfinished(store)) and interrupted.id != plan.undoes:
             raise UnfinishedError(interrupted)
         if plan.undoes and journal.load(store, plan.undoes).status == "undone":
             raise SessionsError("That rewind was undone in the meantime.")
-        record_id = catalog.new_id()
+        record_id = record_id or catalog.new_id()
+        plan = rechecked(plan)
         _write_side_files(plan, journal.side_folder(store, record_id))
         if not plan.changes and not plan.undoes:
             return _outcome(store, record_id, plan.entries, "")

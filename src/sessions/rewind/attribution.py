@@ -4,54 +4,64 @@ import os
 import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from enum import IntEnum
 
 from sessions.checkpoints import objects, snapshot
-from sessions.checkpoints.ignore import GENERATED
+from sessions.checkpoints.ignore import is_cache
 from sessions.checkpoints.model import State, Unknown
 from sessions.model.events import Kind
 from sessions.rewind.alignment import Alignment, Span
 from sessions.rewind.build_plan import unsaved_then
 from sessions.rewind.reverse import Move
 
-_STALE_SECONDS = (
-    3600  # A checkpoint from this long before the session may lack much of the person's work.
-)
-# Claims to a path. Those that end in NEAR rest on checkpoints that no hook took.
-_NAMED_BY_EDIT = 5
-_NAMED = 4
-_RAN = 3
-_NAMED_NEAR = 2
-_RAN_NEAR = 1
+# A checkpoint from this long before the session may lack much of the person's work.
+_STALE_SECONDS = 3600
+
+
+class _Claim(IntEnum):
+    """How strongly a call claims a path. NEAR rests on checkpoints that no hook took for it."""
+
+    NONE = 0
+    UNLIKELY = 1
+    RAN_NEAR = 2
+    NAMED_NEAR = 3
+    RAN = 4
+    NAMED = 5
+    NAMED_BY_EDIT = 6
 
 
 def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
-    """What the calls of `chosen` changed, oldest first. Calls may overlap, so each gap is judged by itself."""
-    running: dict[int, list[Span]] = {
-        place: []
-        for place in sorted({place for span in chosen for place in range(span.first, span.last)})
-    }
-    if not running:
+    """What the calls of `chosen` changed, oldest first.
+
+    Calls may overlap, so the time between each two checkpoints is judged by itself.
+    """
+    places = sorted({place for span in chosen for place in range(span.first, span.last)})
+    if not places:
         return []
-    start = min(running)
-    end = max(running) + 1
+    running: dict[int, list[Span]] = {place: [] for place in places}
     for span in trail.spans:
-        for place in range(max(span.first, start), min(span.last, end)):
+        for place in range(max(span.first, places[0]), min(span.last, places[-1] + 1)):
             running.get(place, []).append(span)
-    states = _states(trail, {end for place in running for end in (place, place + 1)})
-    pairs = [(states[place], states[place + 1]) for place in running]
+    states = _states(trail, {end for place in places for end in (place, place + 1)})
+    pairs = [(states[place], states[place + 1]) for place in places]
+    differences = objects.differences(trail.store, pairs)
     wanted = set(chosen)
     moves = []
-    for place, (old, new), difference in zip(
-        running, pairs, objects.differences(trail.store, pairs), strict=True
-    ):
-        over = (
-            trail.checkpoints[place + 1].time if place + 1 < len(trail.checkpoints) else time.time()
-        )
-        for path, (before, after) in (
-            dict(_vanished(trail.store.root, old, new)) | difference
-        ).items():
-            before = unsaved_then(before) if isinstance(before, Unknown) else before
-            move = Move(path, before, after, over, permissions=old.manifest.permissions.get(path))
+    for place, (old, new), difference in zip(places, pairs, differences, strict=True):
+        is_last = place + 1 == len(trail.checkpoints)
+        over = time.time() if is_last else trail.checkpoints[place + 1].time
+        cloned = tuple(set(new.manifest.repositories).difference(old.manifest.repositories))
+        changed = dict(_vanished(trail.store.root, old, new)) | difference
+        for path, (before, after) in changed.items():
+            move = Move(
+                path,
+                unsaved_then(before) if isinstance(before, Unknown) else before,
+                after,
+                over,
+                permissions=old.manifest.permissions.get(path),
+                origin=old.commit,
+                cloned=path.startswith(cloned),
+            )
             if owned := _owned(trail, move, running[place], wanted):
                 moves.append(owned)
     return moves
@@ -72,51 +82,60 @@ def _vanished(root: str, old: State, new: State) -> Iterator[tuple[str, tuple[Un
     """What was deleted without ever being saved."""
     unsaved = old.manifest.unsaved()
     for path in unsaved.keys() - new.manifest.unsaved().keys():
-        if not path.endswith(GENERATED) and not os.path.lexists(os.path.join(root, path)):
+        if not is_cache(path) and not os.path.lexists(os.path.join(root, path)):
             yield path, (Unknown(unsaved[path]), None)
 
 
 def _owned(trail: Alignment, move: Move, running: list[Span], chosen: set[Span]) -> Move | None:
-    ranks = {span: rank for span in running if (rank := _claim(trail, span, move.path.rstrip("/")))}
-    best = max(ranks.values(), default=0)
-    claimants = [span for span, rank in ranks.items() if rank == best]
+    claims = {span: _claim(trail, span, move.path.rstrip("/")) for span in running}
+    best = max(claims.values(), default=_Claim.NONE)
+    claimants = [span for span, claim in claims.items() if claim == best]
     mine = [span for span in claimants if span in chosen]
-    if not mine:
+    if not mine or best is _Claim.NONE:
         return None
-    steps = tuple(span.step.top.key for span in mine if span.step)
     move = replace(
         move,
         calls=tuple(span.call for span in mine),
-        steps=steps,
-        unnamed=best in (_RAN, _RAN_NEAR),
+        steps=tuple(span.step.top.key for span in mine if span.step),
+        unnamed=best in (_Claim.RAN, _Claim.RAN_NEAR, _Claim.UNLIKELY),
     )
+    if best is _Claim.UNLIKELY:
+        return replace(move, doubt="it changed during a command that does not write there")
     shared = len(mine) < len(claimants)
     if shared:
         who = "another step" if all(span.ours for span in claimants) else "another session"
         move = replace(move, doubt=f"{who} may have changed it")
-    if best >= _RAN:
+    if best >= _Claim.RAN:
         return move
     return None if shared and not move.unnamed else _approximate(trail, move, mine)
 
 
-def _claim(trail: Alignment, span: Span, path: str) -> int:
-    """How strongly a call claims a path that changed while it ran. An edit tool owns only what it names."""
+def _claim(trail: Alignment, span: Span, path: str) -> _Claim:
+    """An edit tool owns only what it names, and a plain file command only what it can reach."""
     step = span.step
-    if not span.exact:
-        if step and step.aims_at(path):
-            return _NAMED_NEAR
-        return _RAN_NEAR if step and step.event.kind is not Kind.EDIT else 0
-    edited = trail.checkpoints[span.first].paths
+    edited = trail.checkpoints[span.first].paths if span.exact else ()
     if edited or (step and step.event.kind is Kind.EDIT):
-        named = path in edited or (step and step.aims_at(path))
-        return _NAMED_BY_EDIT if named or _behind_link(trail.store.root, edited, path) else 0
-    return _NAMED if step and step.mentions(path) else _RAN
+        if not span.exact:
+            return _Claim.NAMED_NEAR if step and step.aims_at(path) else _Claim.NONE
+        is_named = path in edited or (step and step.aims_at(path))
+        is_linked = _behind_link(trail.store.root, edited, path)
+        return _Claim.NAMED_BY_EDIT if is_named or is_linked else _Claim.NONE
+    if step is None:
+        return _Claim.RAN if span.exact else _Claim.NONE
+    if step.cannot_write:
+        return _Claim.NONE
+    if not step.aims_at(path) and not step.can_write(path):
+        return _Claim.UNLIKELY
+    if span.exact:
+        return _Claim.NAMED if step.mentions(path) else _Claim.RAN
+    is_named = step.mentions(path) if step.event.kind is Kind.TOOL else step.aims_at(path)
+    return _Claim.NAMED_NEAR if is_named else _Claim.RAN_NEAR
 
 
 def _behind_link(root: str, edited: Collection[str], path: str) -> bool:
     """An edit of a link changes the file that it points to."""
     return any(
-        os.path.realpath(os.path.join(root, each)) == os.path.join(root, path) for each in edited
+        os.path.realpath(os.path.join(root, link)) == os.path.join(root, path) for link in edited
     )
 
 
@@ -124,13 +143,14 @@ def _approximate(trail: Alignment, move: Move, spans: list[Span]) -> Move:
     first = spans[0]
     last = spans[-1]
     move = replace(move, grade="approximate")
+    if move.unnamed and any(span.background for span in spans):
+        return replace(move, doubt="it changed while a background command ran")
+    if move.unnamed and all(span.step and span.step.event.kind is Kind.TOOL for span in spans):
+        return replace(move, doubt="it changed around the call of an MCP tool")
+    if move.unnamed and not (first.near_start and last.near_end):
+        return replace(move, doubt="no checkpoint is close enough to tell who changed it")
     if move.unnamed:
-        near = first.near_start and last.near_end
-        return (
-            move
-            if near
-            else replace(move, doubt="no checkpoint is close enough to tell who changed it")
-        )
+        return move
     if not last.near_end and move.after and last.step:
         move = replace(move, after=Unknown(""), time=last.step.end or 0)
     if trail.checkpoints[first.first].time < trail.session.started - _STALE_SECONDS:

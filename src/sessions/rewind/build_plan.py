@@ -1,11 +1,13 @@
-"""Makes plans, under two rules: only saved bytes are replaced, and only known absence removes a file."""
+"""Makes plans. Only saved bytes are replaced, and only known absence removes a file."""
 
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import takewhile
 from typing import NamedTuple
 
-from sessions.checkpoints import journal, objects, snapshot
+from sessions.checkpoints import catalog, companions, journal, objects, snapshot
+from sessions.checkpoints.companions import main_file
 from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.journal import RewindRecord
@@ -15,6 +17,7 @@ from sessions.checkpoints.model import (
     TOO_LARGE,
     Checkpoint,
     Manifest,
+    State,
     Unknown,
     Wanted,
     folders_above,
@@ -22,12 +25,14 @@ from sessions.checkpoints.model import (
 from sessions.checkpoints.objects import Known, Listing
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
+from sessions.projects import contains, under
 from sessions.repository import Head, Repository
-from sessions.rewind import apply
+from sessions.rewind import apply, unsaved
 from sessions.rewind.cautions import about_repository, about_running_agents
-from sessions.rewind.model import WRITING, FilePlan, Plan, left, plan_of
+from sessions.rewind.model import WRITING, Action, FilePlan, Plan, left, plan_of
 from sessions.rewind.reverse import Move, reverse
 from sessions.rewind.swap import obstacle
+from sessions.rewind.together import keep_together
 
 
 class Scope(NamedTuple):
@@ -35,10 +40,24 @@ class Scope(NamedTuple):
     any_size: bool = False  # Save files over the size limit, so that they may be replaced.
 
     def names(self, path: str) -> bool:
-        return any(each == "." or f"{path}/".startswith(f"{each}/") for each in self.paths)
+        """To name a database is to name its log too."""
+        if any(named == "." or f"{path}/".startswith(f"{named}/") for named in self.paths):
+            return True
+        return companions.is_named_like_a_database(path) and main_file(path) in self.paths
 
     def covers(self, path: str) -> bool:
         return not self.paths or self.names(path)
+
+    def moved(self, root: str, other_root: str) -> "Scope | None":
+        """The same scope, seen from another work tree. None if none of it lies there."""
+        if not self.paths:
+            return self
+        paths = []
+        for path in self.paths:
+            whole = os.path.normpath(os.path.join(root, path))
+            paths.append("." if contains(whole, other_root) else under(other_root, whole))
+        inside = list(filter(None, paths))
+        return Scope(inside, self.any_size) if inside else None
 
 
 EVERYTHING = Scope()
@@ -48,41 +67,67 @@ def plan_to(store: Store, target: Checkpoint, scope: Scope = EVERYTHING) -> Plan
     """Make the whole tree, or the paths in `scope`, what it was at a checkpoint."""
     with store.locked():
         refuse_if_unfinished(store)
+        first_look = snapshot.capture(store)
         wanted = objects.state(store, target.commit)
-        paths = filter(scope.covers, objects.difference(store, snapshot.capture(store), wanted))
+        paths = filter(scope.covers, objects.difference(store, first_look, wanted))
         now = snapshot.capture(store, Wanted(list(paths), any_size=scope.any_size))
         entries = [
-            _to_version(path, present, saved, wanted.manifest)
+            _to_version(path, present, saved, wanted)
             for path, (present, saved) in objects.difference(store, now, wanted).items()
             if scope.covers(path)
         ]
+        if target.partial:
+            entries = _less_unread_changes(store, target, entries)
+        entries = keep_together(store, entries, Listing(store, now))
     listed = {entry.path for entry in entries}
-    unsaved = unsaved_entries(store.root, wanted.manifest, now.manifest)
+    lost = unsaved.lost_since(store.root, wanted.manifest, now.manifest)
+    told = listed | {entry.path for entry in lost}
+    lost += unsaved.changed_since(store.root, target.time, now.manifest, told)
     entries += [
-        entry
-        for entry in unsaved
-        if entry.path not in listed and scope.covers(entry.path.rstrip("/"))
+        entry for entry in lost if entry.path not in listed and scope.covers(entry.path.rstrip("/"))
     ]
     plan = Plan(store, f"Rewind to checkpoint {target.id}", entries, any_size=scope.any_size)
-    return checked(
-        plan, now.manifest, wanted.manifest, Head(target.head, target.branch, target.operation)
+    head = Head(target.head, target.branch, target.operation)
+    return checked(plan, now.manifest, wanted.manifest, head)
+
+
+def _less_unread_changes(
+    store: Store, target: Checkpoint, entries: list[FilePlan]
+) -> list[FilePlan]:
+    """A partial checkpoint lacks what was changed, by no step, since the scan before it."""
+    later = [saved for saved in catalog.checkpoints(store) if saved.time >= target.time]
+    unscanned = list(takewhile(lambda saved: saved.partial, later))
+    scan = next((saved for saved in later if not saved.partial), None)
+    unread = objects.difference(
+        store,
+        objects.state(store, unscanned[-1].commit),
+        objects.state(store, scan.commit) if scan else snapshot.capture(store),
     )
+    kept = []
+    for entry in entries:
+        if entry.path not in unread or entry.path in target.paths:
+            kept.append(entry)
+        elif not entry.old or unsaved.has_changed(f"{store.root}/{entry.path}", target.started):
+            kept.append(replace(entry, grade="approximate"))
+    return kept
 
 
-def plan_undo(store: Store) -> Plan:
-    """The inverse of the last rewind that stands, or of one that was interrupted."""
-    record = journal.unfinished(store) or next(reversed(journal.standing(store)), None)
+def plan_undo(store: Store, record: RewindRecord | None = None) -> Plan:
+    """The inverse of `record`: by default, an interrupted rewind or else the last that stands."""
+    record = record or journal.unfinished(store) or next(reversed(journal.standing(store)), None)
     if record is None:
         raise SessionsError(f"There is no rewind to undo in {store.root}.")
     with store.locked():
-        unreached = (
-            {each.path for each in apply.settle(store, record)}
-            if record.status == "started"
-            else set()
-        )
-        operations = {each.path: each for each in record.operations if each.path not in unreached}
-        moves = [Move(each.path, each.old, each.new) for each in operations.values()]
-        entries, _ = reversed_entries(store, moves, Scope(any_size=True))
+        record = journal.load(store, record.id)
+        operations = {operation.path: operation for operation in record.operations}
+        if record.status == "started":
+            for unreached in apply.settle(store, record):
+                del operations[unreached.path]
+        safeties = (saved for saved in catalog.checkpoints(store) if saved.id == record.safety)
+        origin = next((saved.commit for saved in safeties), "")
+        moves = [Move(path, done.old, done.new, origin=origin) for path, done in operations.items()]
+        entries, now = reversed_entries(store, moves, Scope(any_size=True))
+        entries = keep_together(store, entries, now)
     entries = [
         _as_found(entry, operations[entry.path].old_permissions, record) for entry in entries
     ]
@@ -92,7 +137,7 @@ def plan_undo(store: Store) -> Plan:
 
 
 def plan_rest(store: Store, record: RewindRecord) -> Plan:
-    """What finishing an interrupted rewind does. It is for showing: `rewinding.finish` carries it out."""
+    """What finishing an interrupted rewind does. It is for showing: `finish` carries it out."""
     return Plan(
         store, f"Finish: {record.title}", [plan_of(operation) for operation in record.operations]
     )
@@ -105,15 +150,14 @@ def refuse_if_unfinished(store: Store) -> None:
 
 def reversed_entries(
     store: Store, moves: Iterable[Move], scope: Scope
-) -> tuple[list[FilePlan], Manifest]:
-    """What taking back `moves` does to each path, and the manifest of the present."""
+) -> tuple[list[FilePlan], Listing]:
+    """What taking back `moves` does to each path, and the files as they are now."""
     by_path: dict[str, list[Move]] = {}
     for move in moves:
         if scope.covers(move.path):
             by_path.setdefault(move.path, []).append(move)
-    wanted = [
-        path for path in by_path if not path.endswith("/")
-    ]  # A folder is here only to be listed as gone.
+    # A folder is here only to be listed as gone.
+    wanted = [path for path in by_path if not path.endswith("/")]
     now = Listing(store, snapshot.capture(store, Wanted(wanted, any_size=scope.any_size)))
     entries = []
     for path, chain in by_path.items():
@@ -125,20 +169,7 @@ def reversed_entries(
             entries.append(
                 entry if sure else left(entry, f"{chain[-1].doubt}; name the path to take it back")
             )
-    return entries, now.state.manifest
-
-
-def unsaved_entries(root: str, then: Manifest, now: Manifest) -> list[FilePlan]:
-    """What a checkpoint could not save. Ignored folders are mentioned only once they are gone."""
-    entries = []
-    for path, reason in then.unsaved().items():
-        if path.endswith(GENERATED):
-            continue
-        if not os.path.lexists(os.path.join(root, path)):
-            entries.append(FilePlan(path, "gone", reason=unsaved_then(Unknown(reason)).reason))
-        elif reason != IGNORED and path in now.unknown:
-            entries.append(FilePlan(path, "leave", reason=unsaved_then(Unknown(reason)).reason))
-    return entries
+    return entries, now
 
 
 def unsaved_then(unknown: Unknown) -> Unknown:
@@ -152,7 +183,7 @@ def checked(plan: Plan, now: Manifest, then: Manifest | None, head: Head) -> Pla
     entries = _unobstructed(
         root, [_sparing_repositories(root, entry, known) for entry in plan.entries]
     )
-    present = Repository(root).head()
+    present = Repository(root).head_if_readable()
     warnings = [
         *plan.warnings,
         *about_running_agents(plan.store),
@@ -178,13 +209,14 @@ def checked(plan: Plan, now: Manifest, then: Manifest | None, head: Head) -> Pla
     )
 
 
-def _to_version(path: str, present: Known, saved: Known, manifest: Manifest) -> FilePlan:
+def _to_version(path: str, present: Known, saved: Known, state: State) -> FilePlan:
     if isinstance(present, Unknown):
         return _unsaved_now(path, present)
     if isinstance(saved, Unknown):
         return FilePlan(path, "leave", present, reason=unsaved_then(saved).reason)
-    permissions = None if present and present.mode != LINK else manifest.permissions.get(path)
-    return FilePlan(path, "restore" if saved else "remove", present, saved, permissions=permissions)
+    permissions = None if present and present.mode != LINK else state.manifest.permissions.get(path)
+    action: Action = "restore" if saved else "remove"
+    return FilePlan(path, action, present, saved, permissions=permissions, origin=state.commit)
 
 
 def _unsaved_now(path: str, present: Unknown) -> FilePlan:
@@ -237,6 +269,6 @@ def _empties(root: str, path: str, removed: set[str]) -> bool:
     except OSError:
         return False
     return all(
-        _empties(root, each, removed) if is_folder(f"{root}/{each}") else each in removed
-        for each in inside
+        _empties(root, child, removed) if is_folder(f"{root}/{child}") else child in removed
+        for child in inside
     )

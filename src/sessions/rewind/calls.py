@@ -1,6 +1,7 @@
 """The calls of a session and its subagents that could change files."""
 
 import math
+import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -8,9 +9,16 @@ from functools import cached_property
 
 from sessions.checkpoints.model import folders_above
 from sessions.checkpoints.paths_at_risk import words_of
+from sessions.checkpoints.read_only import cannot_write
+from sessions.effects import paths
+from sessions.effects.program_kinds import STRICT_READERS
+from sessions.effects.programs import Invocation
 from sessions.effects.step import Change, Effects, effects_of
+from sessions.effects.writes import git_verb, may_write, targets_of
 from sessions.model.events import Event, Kind, Status
 from sessions.model.session import Session
+from sessions.projects import under
+from sessions.rewind import bounds
 from sessions.store.history import History
 from sessions.workspace import Workspace
 
@@ -25,50 +33,12 @@ _CALLS = (
     Kind.PLAN,
     Kind.GOAL,
 )
-_READERS = {
-    *(
-        "cat",
-        "cd",
-        "cut",
-        "date",
-        "diff",
-        "du",
-        "echo",
-        "false",
-        "file",
-        "grep",
-        "head",
-        "jq",
-        "ls",
-        "nl",
-        "printf",
-    ),
-    *(
-        "pwd",
-        "rg",
-        "sed",
-        "sleep",
-        "sort",
-        "stat",
-        "tail",
-        "test",
-        "tr",
-        "tree",
-        "true",
-        "uniq",
-        "wc",
-        "which",
-    ),
-}
-_GIT_READERS = frozenset(
-    {"status", "diff", "log", "show", "blame", "grep", "ls-files", "rev-parse", "add", "push"}
-)
 
 
 @dataclass(eq=False)
 class Call:
     event: Event
-    top: Event  # Its place in the session's own timeline: itself, or the step that began its subagent.
+    top: Event  # Its step in the session's own timeline: itself, or what began its subagent.
     session: Session  # Whose log holds it.
     workspace: Workspace
     start: float | None
@@ -81,29 +51,57 @@ class Call:
     @cached_property
     def targets(self) -> dict[str, Change]:
         """What it says it changes, relative to the root. A key may be a folder or a glob."""
-        found = (
-            (self.workspace.relative(each.path, self.session.cwd), each)
-            for each in self.effects.changes
-        )
-        return {path: change for path, change in found if path}
+        found = {}
+        for change in self.effects.changes:
+            logged = os.path.expanduser(change.path)
+            if path := self.workspace.relative(logged, self.session.cwd):
+                found[path] = change
+        return found
 
     @cached_property
     def _words(self) -> set[str | None]:
-        return (
-            {self.relative(word) for run in self.effects.runs for word in words_of(run)}
-            if self.event.kind is Kind.COMMAND
-            else set()
-        )
+        runs = self.effects.runs
+        return {self.relative(word, run.folder) for run in runs for word in words_of(run)}
+
+    @cached_property
+    def cannot_write(self) -> bool:
+        """By the strict test with which hooks skip a snapshot."""
+        is_command = self.event.kind is Kind.COMMAND
+        return is_command and not self.event.changes and cannot_write(self.event.text)
+
+    @cached_property
+    def may_write(self) -> bool:
+        if self.event.kind is Kind.TOOL:
+            return bounds.tool_may_write(self.event.name)
+        if self.cannot_write:
+            return False
+        return bool(self.effects.changes) or not all(map(_leaves_files_alone, self.effects.runs))
+
+    @cached_property
+    def is_bounded(self) -> bool:
+        """Whether it is a command that can write only at or under the paths among its words."""
+        is_read = self.event.kind is Kind.COMMAND and bool(self.effects.runs)
+        return is_read and not self.event.changes and all(map(bounds.is_bounded, self.effects.runs))
+
+    @cached_property
+    def _reach(self) -> set[str]:
+        writers = filter(may_write, self.effects.runs)
+        return {path for run in writers for path in self.reach_of(run)}
+
+    @cached_property
+    def read_path(self) -> str | None:
+        return self.relative(self.event.text)
 
     @property
-    def may_write(self) -> bool:
-        if self.event.kind is Kind.EDIT or self.targets:
-            return bool(self.targets)
-        return not all(
-            run.program in _READERS
-            or (run.program == "git" and next(iter(run.arguments), "") in _GIT_READERS)
-            for run in self.effects.runs
-        )
+    def label(self) -> str:
+        if self.event.kind is Kind.TOOL:
+            return f"{self.event.name} {self.event.text}"
+        return self.event.text
+
+    @property
+    def folders(self) -> set[str]:
+        """Where it ran, as logged."""
+        return {self.folder(run.folder) for run in self.effects.runs} or {self.folder()}
 
     @property
     def idle(self) -> bool:
@@ -116,14 +114,46 @@ class Call:
         """In seconds, and 0 while it ran."""
         return max((self.start or 0) - moment, moment - (self.end or self.start or 0), 0)
 
-    def relative(self, path: str) -> str | None:
-        return self.workspace.relative(path, self.event.cwd or self.session.cwd)
+    def folder(self, moved_to: str = "") -> str:
+        return paths.join(paths.join(self.session.cwd, self.event.cwd or "."), moved_to or ".")
+
+    def relative(self, path: str, moved_to: str = "") -> str | None:
+        return self.workspace.relative(os.path.expanduser(path), self.folder(moved_to))
+
+    def reach_of(self, run: Invocation) -> set[str]:
+        """The paths that one of its runs names, and those that they link to."""
+        written = [target.path for target in targets_of(run)]
+        words = [] if run.program in STRICT_READERS else words_of(run)
+        named = {self.relative(paths.join("", word), run.folder) for word in (*written, *words)}
+        root = self.workspace.root
+        linked = {under(root, os.path.realpath(f"{root}/{path}")) for path in named if path}
+        return {path for path in named | linked if path}
+
+    def can_write(self, path: str) -> bool:
+        """Backups and archives are named like the file that they come from."""
+        if not self.is_bounded:
+            return True
+        return any(
+            named == "." or matches(named, path) or _is_near(named, path) for named in self._reach
+        )
 
     def aims_at(self, path: str) -> bool:
         return any(matches(target, path) for target in self.targets)
 
     def mentions(self, path: str) -> bool:
+        if self.event.kind is Kind.TOOL:
+            return path in self.event.text
         return self.aims_at(path) or path in self._words
+
+
+def _leaves_files_alone(run: Invocation) -> bool:
+    return not may_write(run) or (git_verb(run) == "push" and not run.outputs)
+
+
+def _is_near(named: str, path: str) -> bool:
+    """Whether one is the other with an ending added, or `path` is a folder above `named`."""
+    stem = os.path.splitext(named)[0]
+    return path == stem or path.startswith(named) or named.startswith(f"{path}/")
 
 
 def is_glob(target: str) -> bool:
@@ -134,9 +164,12 @@ def matches(target: str, path: str) -> bool:
     """Whether `path` is the file, or in the folder, that a name or glob stands for."""
     if f"{path}/".startswith(f"{target}/"):
         return True
+    base, recursive, name = f"/{target}".partition("/**/")
+    if recursive:
+        return f"/{path}".startswith(f"{base}/") and fnmatchcase(os.path.basename(path), name)
     depth = target.count("/")
     same_depth = [*(folder[:-1] for folder in folders_above(path)), path][depth : depth + 1]
-    return is_glob(target) and any(fnmatchcase(each, target) for each in same_depth)
+    return is_glob(target) and any(fnmatchcase(part, target) for part in same_depth)
 
 
 def steps_of(history: History, session: Session, workspace: Workspace) -> list[Call]:

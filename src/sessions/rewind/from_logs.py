@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache
 
 from sessions.checkpoints import files, objects
-from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Unknown, Version
+from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Unknown, Version, mode_of
 from sessions.checkpoints.objects import Known
 from sessions.checkpoints.selection import FILE_BYTES
 from sessions.effects.file_kinds import is_scratch
@@ -223,11 +223,7 @@ class _Recovery:
         return self._present_mode(path) or (REGULAR if committed == LINK else committed)
 
     def _present_mode(self, path: str) -> str:
-        return (
-            (EXECUTABLE if os.stat(self._full(path)).st_mode & 0o100 else REGULAR)
-            if self._is_file(path)
-            else ""
-        )
+        return mode_of(os.stat(self._full(path)).st_mode) if self._is_file(path) else ""
 
     def _present(self, path: str | None) -> Content | Unknown:
         if path is None or obstacle(self._store.root, path):

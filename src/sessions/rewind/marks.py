@@ -5,10 +5,13 @@ from typing import NamedTuple
 from sessions.checkpoints import catalog
 from sessions.checkpoints.diffs import Changed
 from sessions.checkpoints.model import Checkpoint, Unknown
+from sessions.checkpoints.store import Store
 from sessions.repository import Commit
 from sessions.rewind.alignment import Alignment
+from sessions.rewind.calls import Call
+from sessions.rewind.changes import moves_of
 from sessions.rewind.model import Grade, worst
-from sessions.rewind.steps import event_at, moves_of
+from sessions.rewind.steps import event_at
 
 _COMMIT_GRACE_SECONDS = 600
 
@@ -20,12 +23,18 @@ class Mark(NamedTuple):
 
 
 class StepDiff(NamedTuple):
-    changes: list[Changed]  # `diffs.hunks(trail.store, *change)` gives the text of each.
+    changes: list[Changed]  # `diffs.hunks(store, *change)` gives the text of each.
     grade: Grade
+    store: Store  # Of the work tree in which the step ran.
 
 
 def marks(trail: Alignment) -> list[Mark]:
     """The session's checkpoints and gaps, and the manual ones from while it ran, oldest first."""
+    found = (mark for tree in trail.trees for mark in _marks_in(tree))
+    return sorted(found, key=lambda mark: mark.checkpoint.time)
+
+
+def _marks_in(trail: Alignment) -> list[Mark]:
     session = trail.session
     found = []
     tree = ""
@@ -45,7 +54,7 @@ def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
     """Commits made during the session that none of its commands made, each with the step that it follows."""
     commits = trail.workspace.repository.commits(trail.session.started, _closing(trail))
     writing = (
-        step for step in trail.steps if commits and "git" in step.event.text and step.may_write
+        step for step in trail.all_steps if commits and "git" in step.event.text and step.may_write
     )
     busy = [(int(step.start), step.end or step.start) for step in writing if step.start]
     own = (
@@ -61,7 +70,17 @@ def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
 def step_diff(trail: Alignment, step: int) -> StepDiff:
     """What a step really changed, by shell too. For one that began a subagent, what the subagent changed."""
     event_at(trail, step)
-    steps = [each for each in trail.steps if each.top.step == step]
+    diffs = [_step_diff(tree, step) for tree in trail.trees if _calls_at(tree, step)]
+    nothing = StepDiff([], "exact", trail.store)
+    return max(diffs, key=lambda diff: len(diff.changes), default=nothing)
+
+
+def _calls_at(trail: Alignment, step: int) -> list[Call]:
+    return [call for call in trail.steps if call.top.step == step]
+
+
+def _step_diff(trail: Alignment, step: int) -> StepDiff:
+    steps = _calls_at(trail, step)
     with trail.store.locked():
         moves = moves_of(trail, steps, [span for span in trail.spans if span.step in steps])
     changes: dict[str, Changed] = {}
@@ -76,9 +95,8 @@ def step_diff(trail: Alignment, step: int) -> StepDiff:
         key=lambda each: each.path,
     )
     blind = any(each not in trail.covered and each.may_write for each in steps) and not moves
-    return StepDiff(
-        differing, worst("partial" if blind else "exact", *(move.grade for move in moves))
-    )
+    grade = worst("partial" if blind else "exact", *(move.grade for move in moves))
+    return StepDiff(differing, grade, trail.store)
 
 
 def _closing(trail: Alignment) -> float:

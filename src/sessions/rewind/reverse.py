@@ -1,4 +1,4 @@
-"""Takes back a path's changes, newest first, and keeps whatever others changed by three-way merge."""
+"""Takes back a path's changes, newest first, and keeps others' changes by three-way merge."""
 
 import os
 from dataclasses import dataclass, replace
@@ -25,11 +25,12 @@ class Move:
     calls: tuple[str, ...] = ()
     steps: tuple[str, ...] = ()
     unnamed: bool = False
-    doubt: str = (
-        ""  # Why it may be someone else's. Then it is taken back only if the path is asked for.
-    )
+    # Why it may be someone else's. Then it is taken back only if the path is asked for.
+    doubt: str = ""
     permissions: int | None = None  # Of `before`.
     taken_back: bool = False  # By an earlier rewind.
+    origin: str = ""  # The commit of the checkpoint that holds `before`, if one does.
+    cloned: bool = False  # The path appeared along with the repository that it is in.
 
 
 def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | None:
@@ -69,6 +70,7 @@ def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | 
         grade=worst(*(move.grade for move in used)),
         unnamed=all(move.unnamed for move in used),
         permissions=None if now and now.mode != LINK else used[-1].permissions,
+        origin=used[-1].origin,
         calls=tuple(dict.fromkeys(call for move in used for call in move.calls)),
         steps=tuple(dict.fromkeys(step for move in reversed(used) for step in move.steps)),
     )
@@ -88,9 +90,8 @@ def _joined(moves: list[Move]) -> list[Move]:
             joined.append(move)
             continue
         after = move.after
-        if (
-            unsure and last.after != move.before
-        ):  # Only the file's time can then show that nobody came later.
+        if unsure and last.after != move.before:
+            # Only the file's time can then show that nobody came later.
             after = after and Unknown("")
         joined[-1] = replace(
             last,

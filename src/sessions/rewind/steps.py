@@ -1,60 +1,74 @@
-"""Rewinds of a session's steps: plan one, carry it out, and note it in the timeline."""
+"""Plans the rewind of a session's steps, in every work tree that they changed."""
 
 import math
-import time
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
 
-from sessions.checkpoints import journal, objects, snapshot
-from sessions.checkpoints.journal import RewindRecord
-from sessions.checkpoints.model import Checkpoint
-from sessions.checkpoints.store import Store
+from sessions.checkpoints import journal, objects
+from sessions.checkpoints.model import Checkpoint, Manifest
+from sessions.checkpoints.store import RefusedError, Store
 from sessions.errors import SessionsError
 from sessions.model import summary
-from sessions.model.events import Event, FileChange, Kind, Rewound
+from sessions.model.events import Event, Kind
 from sessions.model.session import Session
-from sessions.model.text import counted, one_line
-from sessions.projects import contains, project_of
+from sessions.model.text import one_line
+from sessions.projects import contains, project_of, under
 from sessions.repository import Head
-from sessions.rewind import apply, build_plan
-from sessions.rewind.alignment import Alignment, Span
+from sessions.rewind import build_plan, cautions, unsaved
+from sessions.rewind.alignment import Alignment, Span, alignment_in
 from sessions.rewind.attribution import moves_in
 from sessions.rewind.build_plan import EVERYTHING, Scope
 from sessions.rewind.calls import Call
-from sessions.rewind.cautions import STILL_RUNNING
-from sessions.rewind.from_logs import logged_moves
-from sessions.rewind.model import Plan, RewindResult
+from sessions.rewind.changes import by_path, hand_inwards, moves_of
+from sessions.rewind.later_sessions import about_later_sessions
+from sessions.rewind.model import FilePlan, Plan
+from sessions.rewind.only_copies import spare_older_files, spare_only_copies
 from sessions.rewind.reverse import Move
-from sessions.running.find import is_running
-from sessions.store import writer
+from sessions.rewind.together import keep_together
 from sessions.store.history import History
+
+
+@dataclass(frozen=True)
+class _Request:
+    title: str
+    step: int
+    is_chosen: Callable[[Call], bool]
+    scope: Scope
+    unlogged_since: float = math.inf  # Calls that only hooks know of are taken back from then on.
+
+    def steps(self, trail: Alignment) -> list[Call]:
+        return list(filter(self.is_chosen, trail.steps))
+
+    def spans(self, trail: Alignment) -> list[Span]:
+        def is_unlogged(span: Span) -> bool:
+            return span.ours and trail.checkpoints[span.first].time >= self.unlogged_since
+
+        return [
+            span
+            for span in trail.spans
+            if (self.is_chosen(span.step) if span.step else is_unlogged(span))
+        ]
 
 
 def plan_before(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     """Take back what the session and its subagents changed from `step` on."""
-    event = event_at(trail, step)
-    since = event.time or min(
-        (each.start for each in trail.steps if each.top.step >= step and each.start), default=0
-    )
+    starts = (call.start for call in trail.all_steps if call.top.step >= step and call.start)
+    since = event_at(trail, step).time or min(starts, default=math.inf)
 
-    def chosen(each: Call) -> bool:
-        return each.top.step >= step or (
-            each.event is not each.top and (each.start or 0) >= (since or math.inf)
-        )
+    def is_chosen(call: Call) -> bool:
+        is_delegated = call.event is not call.top
+        return call.top.step >= step or (is_delegated and (call.start or 0) >= since)
 
-    unlogged = [
-        span
-        for span in trail.spans
-        if span.ours and not span.step and trail.checkpoints[span.first].time >= (since or math.inf)
-    ]
-    return _plan(trail, f"Rewind to before step {step}", step, chosen, unlogged, scope)
+    return _plan(trail, _Request(f"Rewind to before step {step}", step, is_chosen, scope, since))
 
 
 def plan_only(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     """Take back one step, and keep what came after."""
     if event_at(trail, step).kind is Kind.REWIND:
         raise SessionsError(f"Step {step} is a rewind. `sessions undo` takes that back.")
-    return _plan(trail, f"Rewind step {step}", step, lambda each: each.top.step == step, [], scope)
+    request = _Request(f"Rewind step {step}", step, lambda call: call.top.step == step, scope)
+    return _plan(trail, request)
 
 
 def plan_checkpoint(
@@ -64,53 +78,42 @@ def plan_checkpoint(
     scope: Scope = EVERYTHING,
     session: Session | None = None,
 ) -> Plan:
-    """Restore the whole tree. It goes in the timeline of `session`, else of the last one that worked here."""
+    """Restore the whole tree. It goes in the timeline of `session`, else of the last one here."""
     plan = build_plan.plan_to(store, target, scope)
     session = session or _last_at_work(history, store, target)
-    if session is None:
-        return plan
-    trail = _trail_in(history, store, session)
-    if trail is None:
-        return replace(plan, session=session)
-    later = [
-        span
-        for span in trail.spans
-        if span.ours and trail.checkpoints[span.first].time >= target.time
-    ]
-    calls: dict[str, list[Move]] = {}
-    for move in moves_in(trail, later):
-        calls.setdefault(move.path, []).append(move)
-    entries = [
-        replace(
-            entry,
-            calls=tuple(call for move in calls.get(entry.path, ()) for call in move.calls),
-            steps=tuple(key for move in calls.get(entry.path, ()) for key in move.steps),
-        )
-        for entry in plan.entries
-    ]
-    warnings = list(dict.fromkeys([*_about_liveness(trail), *plan.warnings]))
+    trail = alignment_in(history, session, store) if session else None
+    entries = plan.entries
+    moves: list[Move] = []
+    warnings = plan.warnings
+    if trail:
+        later = [span for span in trail.spans if trail.checkpoints[span.first].time >= target.time]
+        later = [span for span in later if span.ours]
+        moves = moves_in(trail, later)
+        steps = list(dict.fromkeys(span.step for span in later if span.step))
+        entries = spare_only_copies(trail, steps, moves, entries)
+        warnings = list(dict.fromkeys([*cautions.about_liveness(trail.session), *warnings]))
+    chains = by_path(moves)
+    unexplained = {entry.path for entry in entries if not scope.names(entry.path)} - chains.keys()
+    entries = spare_older_files(store.root, target.started, entries, unexplained)
+    entries = [_with_calls(entry, chains.get(entry.path, [])) for entry in entries]
     return replace(plan, session=session, entries=entries, warnings=warnings)
 
 
 def last_change(trail: Alignment, scope: Scope = EVERYTHING) -> int:
-    """The last step that changed files, and that no rewind has taken back."""
-    taken = {
-        call
-        for record in journal.standing(trail.store)
-        for each in record.operations
-        for call in each.calls
-    }
-    commits = [*(checkpoint.commit for checkpoint in trail.checkpoints), "now"]
-    eventful = [span for span in trail.spans if commits[span.first] != commits[span.last]]
-    for step in sorted(trail.steps, key=lambda each: each.top.step, reverse=True):
-        if step.event.key in taken or not step.top.step:
-            continue
-        moves = moves_in(trail, [span for span in eventful if span.step is step])
-        paths = [move.path for move in moves if not move.doubt]
-        if step not in trail.covered:
-            paths += [path for path, change in step.targets.items() if change.certain]
-        if any(map(scope.covers, paths)):
-            return step.top.step
+    """The last step that changed files and is not yet rewound. Parallel calls count as one.
+
+    If there is none, the first step that may have done damage which is not saved.
+    """
+    trails = [trail, *trail.others]
+    scopes = {other: scope.moved(trail.store.root, other.store.root) for other in trails}
+    taken = {call for other in trails for call, _ in _taken_back(other.store)}
+    found = [_last_change_in(other, moved, taken) for other, moved in scopes.items() if moved]
+    if any(found):
+        return max(found)
+    writing = (call for call in trail.all_steps if call.may_write and call.event.key not in taken)
+    first = min((call.top.step for call in writing if call.top.step), default=0)
+    if first and plan_before(trail, first, scope).has_remarks:
+        return first
     raise SessionsError("No step of this session changed files that are still to be taken back.")
 
 
@@ -120,150 +123,146 @@ def event_at(trail: Alignment, step: int) -> Event:
     raise trail.session.no_such_step(step)
 
 
-def carry_out(history: History, plan: Plan) -> RewindResult:
-    """Apply a plan of any kind, an undo included."""
-    with plan.store.locked():
-        return _noted(history, plan.store, apply.apply(plan))
+def _last_change_in(trail: Alignment, scope: Scope, taken: set[str]) -> int:
+    commits = [*(checkpoint.commit for checkpoint in trail.checkpoints), "now"]
+    eventful = [span for span in trail.spans if commits[span.first] != commits[span.last]]
+    for call in sorted(trail.steps, key=lambda call: call.top.step, reverse=True):
+        if call.event.key in taken or not call.top.step:
+            continue
+        own = [span for span in eventful if span.step is call]
+        parallel = [
+            span
+            for span in eventful
+            if span.step and span.step.top.step >= call.top.step and any(map(span.overlaps, own))
+        ]
+        moves = [move for move in moves_in(trail, parallel) if call.event.key in move.calls]
+        paths = [move.path for move in moves if not move.doubt]
+        if call not in trail.covered:
+            paths += [path for path, change in call.targets.items() if change.certain]
+        if any(map(scope.covers, paths)):
+            return call.top.step
+    return 0
 
 
-def finish(history: History, store: Store, record: RewindRecord) -> RewindResult:
-    """Complete what `journal.unfinished` found."""
-    with store.locked():
-        return _noted(history, store, apply.finish(store, record))
+def _taken_back(store: Store) -> set[tuple[str, str]]:
+    """Each call and path that a standing rewind has reversed."""
+    operations = (
+        operation for record in journal.standing(store) for operation in record.operations
+    )
+    return {(call, operation.path) for operation in operations for call in operation.calls}
 
 
-def moves_of(trail: Alignment, steps: list[Call], spans: list[Span]) -> list[Move]:
-    """What these steps changed, oldest first, each from the best source that there is. The caller holds the lock."""
-    by_path: dict[str, tuple[list[Move], list[Move]]] = {}
-    for move in moves_in(trail, spans):
-        by_path.setdefault(move.path, ([], []))[0].append(move)
-    for move in logged_moves(trail, [step for step in steps if step not in trail.covered]):
-        by_path.setdefault(move.path, ([], []))[1].append(move)
-    watched = _watched(trail, spans)
-    return sorted(
-        (move for pair in by_path.values() for move in _best(*pair, watched)),
-        key=lambda move: move.time,
+def _plan(main: Alignment, request: _Request) -> Plan:
+    involved = [trail for trail in main.others if request.steps(trail) or request.spans(trail)]
+    with ExitStack() as locks:
+        moves = {}
+        for trail in sorted([main, *involved], key=lambda trail: trail.store.root):
+            try:
+                locks.enter_context(trail.store.locked())
+            except RefusedError:
+                if trail is main:
+                    raise
+                continue
+            build_plan.refuse_if_unfinished(trail.store)
+            moves[trail] = moves_of(trail, request.steps(trail), request.spans(trail))
+        hand_inwards(moves)
+        plan = _part(main, moves.pop(main), request, request.scope)
+        others = []
+        for trail, own in moves.items():
+            scope = request.scope.moved(main.store.root, trail.store.root)
+            if scope and (own or request.spans(trail)):
+                others.append(_part(trail, own, request, scope))
+    plan = replace(plan, others=[part for part in others if part.entries])
+    return _with_remarks(plan, main, request)
+
+
+def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
+    """The plan for one work tree. The caller holds the lock."""
+    store = trail.store
+    steps = request.steps(trail)
+    taken = _taken_back(store)
+    moves = [
+        replace(move, taken_back=all((call, move.path) in taken for call in move.calls))
+        for move in moves
+    ]
+    entries, now = build_plan.reversed_entries(store, moves, scope)
+    entries = spare_only_copies(trail, steps, moves, entries)
+    entries = keep_together(store, entries, now)
+    damage = _unsaved_damage(trail, steps, moves, now.state.manifest)
+    entries += [entry for entry in damage if scope.covers(entry.path.rstrip("/"))]
+    plan = Plan(
+        store,
+        request.title,
+        entries,
+        session=trail.session,
+        step=request.step,
+        any_size=scope.any_size,
+    )
+    then = None
+    head = Head() if trail.workspace.origin else Head(trail.session.commit, trail.session.branch)
+    if spans := request.spans(trail):
+        origin = trail.checkpoints[min(span.first for span in spans)]
+        then = objects.state(store, origin.commit).manifest
+        head = Head(origin.head, origin.branch, origin.operation)
+    return build_plan.checked(plan, now.state.manifest, then, head)
+
+
+def _unsaved_damage(
+    trail: Alignment, steps: list[Call], moves: list[Move], now: Manifest
+) -> list[FilePlan]:
+    """An edit changes only what it names, and that is among the moves."""
+    runs = [step for step in steps if step.may_write and step.event.kind is not Kind.EDIT]
+    runs = [step for step in runs if not step.idle]
+    nested = (under(trail.store.root, other.store.root) for other in trail.others)
+    listed = {move.path for move in moves} | {f"{folder}/" for folder in nested if folder}
+    return unsaved.changed_since(
+        trail.store.root,
+        min((step.start for step in runs if step.start), default=math.inf),
+        now,
+        listed,
+        could_be=lambda path: any(step.can_write(path) for step in runs),
+        listed_explain_folders=all(step.is_bounded for step in runs),
     )
 
 
-def _watched(trail: Alignment, spans: list[Span]) -> set[str]:
-    """The commands that close checkpoints show alone. If those show no change to a file, there was none."""
-    others = set(trail.spans).difference(spans)
-    shared = {place for span in others for place in range(span.first, span.last)}
-    close = (span for span in spans if span.near_start and span.near_end)
-    alone = (span for span in close if shared.isdisjoint(range(span.first, span.last)))
-    return {span.call for span in alone if span.step and span.step.event.kind is Kind.COMMAND}
-
-
-def _best(saved: list[Move], logged: list[Move], watched: set[str]) -> Iterator[Move]:
-    """A confirmed replay beats a checkpoint that no hook took, and that beats a guess."""
-    if logged and all(move.grade != "partial" for move in logged):
-        yield from (move for move in saved if move.grade == "exact")
-        yield from logged
-    else:
-        seen = watched | {call for move in saved if not move.doubt for call in move.calls}
-        yield from saved
-        yield from (move for move in logged if move.calls[0] not in seen)
-
-
-def _plan(
-    trail: Alignment,
-    title: str,
-    step: int,
-    chosen: Callable[[Call], bool],
-    unlogged: list[Span],
-    scope: Scope,
-) -> Plan:
-    store = trail.store
-    steps = list(filter(chosen, trail.steps))
-    spans = [span for span in trail.spans if span.step and chosen(span.step)] + unlogged
-    with store.locked():
-        build_plan.refuse_if_unfinished(store)
-        standing = (each for record in journal.standing(store) for each in record.operations)
-        taken = {(call, each.path) for each in standing for call in each.calls}
-        moves = [
-            replace(move, taken_back=all((call, move.path) in taken for call in move.calls))
-            for move in moves_of(trail, steps, spans)
-        ]
-        entries, now = build_plan.reversed_entries(store, moves, scope)
-    seen = {span.step for span in spans if span.near_start and span.near_end}
-    unseen = [
-        each
-        for each in steps
-        if each not in seen and each.event.kind is Kind.COMMAND and each.may_write
+def _with_remarks(plan: Plan, main: Alignment, request: _Request) -> Plan:
+    """Adds what holds for the session as a whole."""
+    steps = [call for call in main.all_steps if request.is_chosen(call)]
+    shown = {span.call for trail in main.trees for span in trail.spans if trail.shows(span)}
+    detached = {span.call for trail in main.trees for span in trail.spans if span.background}
+    commands = [
+        (call.top.step, one_line(call.label))
+        for call in steps
+        if call.may_write and call.event.kind is not Kind.EDIT and not call.idle
+        if call.event.key not in shown - detached
     ]
-    commands = [(each.top.step, one_line(each.event.text)) for each in unseen]
-    plan = Plan(store, title, entries, _about_liveness(trail), commands, False, trail.session, step)
-    event = event_at(trail, step)
-    subject = f"{summary.glyph(event)} {summary.headline(event, 100, trail.session.cwd)}"
-    plan = replace(plan, any_size=scope.any_size, subject=subject)
-    if not spans:
-        return build_plan.checked(plan, now, None, Head(trail.session.commit, trail.session.branch))
-    origin = trail.checkpoints[min(span.first for span in spans)]
-    then = objects.state(store, origin.commit).manifest
-    return build_plan.checked(plan, now, then, Head(origin.head, origin.branch, origin.operation))
+    warnings = [
+        *cautions.about_liveness(main.session),
+        *cautions.about_gaps(main, steps),
+        *cautions.about_background(main, request.step, detached),
+        *(warning for part in plan.parts for warning in part.warnings),
+        *about_later_sessions(main, plan),
+    ]
+    outside = [] if request.scope.paths else unsaved.out_of_reach(main, steps)
+    event = event_at(main, request.step)
+    return replace(
+        plan,
+        entries=plan.entries + outside,
+        commands=commands,
+        warnings=list(dict.fromkeys(warnings)),
+        other_branch=any(part.other_branch for part in plan.parts),
+        subject=f"{summary.glyph(event)} {summary.headline(event, 100, main.session.cwd)}",
+    )
 
 
-def _about_liveness(trail: Alignment) -> list[str]:
-    return [STILL_RUNNING] if is_running(trail.session) else []
+def _with_calls(entry: FilePlan, moves: list[Move]) -> FilePlan:
+    calls = tuple(call for move in moves for call in move.calls)
+    steps = tuple(key for move in moves for key in move.steps)
+    return replace(entry, calls=calls, steps=steps)
 
 
 def _last_at_work(history: History, store: Store, target: Checkpoint) -> Session | None:
-    here = history.sessions(project=project_of(store.root), limit=20)
-    return next(
-        (each for each in here if each.updated >= target.time and contains(store.root, each.cwd)),
-        None,
-    ) or (history.find(target.session) if target.session else None)
-
-
-def _trail_in(history: History, store: Store, session: Session) -> Alignment | None:
-    try:
-        trail = Alignment(
-            history, session, session.cwd if contains(store.root, session.cwd) else store.root
-        )
-    except SessionsError:
-        return None
-    return trail if trail.store.root == store.root else None
-
-
-def _same_as_after(trail: Alignment, tree: str) -> str:
-    """The key of the session's last command or edit that left just these files."""
-    alike = (
-        each for each in reversed(trail.checkpoints) if each.kind == "after" and each.tree == tree
-    )
-    own = (step.event for step in map(trail.step_at, alike) if step and step.event is step.top)
-    return next((event.key for event in own if event.kind in (Kind.COMMAND, Kind.EDIT)), "")
-
-
-def _noted(history: History, store: Store, outcome: RewindResult) -> RewindResult:
-    if not outcome.safety:
-        return outcome
-    record = journal.load(store, outcome.id)
-    rewind = journal.load(store, record.undoes) if record.undoes else record
-    session = history.find(rewind.session, rewind.agent) if rewind.session else None
-    try:
-        tree = snapshot.take(store, "rewound", session=rewind.session, message=record.title)[0].tree
-    except (SessionsError, OSError):  # The files are changed by now, and that must still be told.
-        tree = ""
-    if session and (record.operations or record.undoes):
-        writer.add_event(history, session, _event(history, store, session, record, tree))
-    return outcome
-
-
-def _event(
-    history: History, store: Store, session: Session, record: RewindRecord, tree: str
-) -> Event:
-    """It names paths and holds no content, since events are exported and handed off."""
-    trail = _trail_in(history, store, session)
-    same = _same_as_after(trail, tree) if trail else ""
-    keys = dict.fromkeys(key for each in record.operations for key in each.steps if key)
-    changes = [
-        FileChange(
-            f"{store.root}/{each.path}",
-            "update" if each.old and each.new else "add" if each.new else "delete",
-        )
-        for each in record.operations
-    ]
-    rewound = Rewound(list(keys), f"rewind-{record.undoes}" if record.undoes else "", same)
-    text = f"{record.title}: {counted(len(record.operations), 'file')}"
-    return Event(record.key, Kind.REWIND, text, time=time.time(), changes=changes, rewound=rewound)
+    for session in history.sessions(project=project_of(store.root), limit=20):
+        if session.updated >= target.time and contains(store.root, session.cwd):
+            return session
+    return history.find(target.session) if target.session else None

@@ -9,11 +9,11 @@ from sessions.checkpoints import files
 from sessions.checkpoints.model import (
     EXECUTABLE,
     LINK,
-    REGULAR,
     SPECIAL,
     Unknown,
     Version,
     folders_above,
+    mode_of,
 )
 from sessions.checkpoints.objects import Known, blob_id
 from sessions.checkpoints.selection import SWAP_PREFIX
@@ -29,7 +29,7 @@ def on_disk(path: str) -> Known:
         return Version(LINK, blob_id(os.fsencode(os.readlink(path))))
     if not stat.S_ISREG(mode):
         return None if stat.S_ISDIR(mode) else Unknown(SPECIAL)
-    return Version(EXECUTABLE if mode & stat.S_IXUSR else REGULAR, blob_id(files.read(path)))
+    return Version(mode_of(mode), blob_id(files.read(path)))
 
 
 def obstacle(root: str, path: str) -> str | None:

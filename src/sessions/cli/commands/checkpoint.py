@@ -14,6 +14,7 @@ from sessions.cli import arguments, terminal
 from sessions.cli.previews import paths_in, shown, store_here
 from sessions.errors import SessionsError
 from sessions.model.text import counted
+from sessions.repository import Repository
 
 TAKES_TRAILING = True
 _NAMED = 10
@@ -34,6 +35,11 @@ def run(args: argparse.Namespace) -> int:
     checkpoint, state = snapshot.take(
         store, "manual", Wanted(paths, folders, any_size=True), message=args.message
     )
+    if fault := Repository(store.root).fault():
+        raise SessionsError(
+            f"{fault}\nCheckpoint {checkpoint.id} was taken, but may lack tracked files that an "
+            "ignore rule covers."
+        )
     unsaved = state.manifest.unknown
     if args.json:
         terminal.print_json({"id": checkpoint.id, "root": store.root, "not_saved": unsaved})

@@ -78,7 +78,7 @@ def _of_step(args: argparse.Namespace) -> tuple[Store, list[Changed]]:
     from sessions.rewind.marks import step_diff
 
     trail = Alignment(*open_session(args.old), args.workspace)
-    changes, grade = step_diff(trail, args.step)
+    changes, grade, store = step_diff(trail, args.step)
     if grade != "exact":
         terminal.warn(f"No hook took checkpoints around step {args.step}, so this is {grade}.")
-    return trail.store, changes
+    return store, changes

@@ -11,15 +11,20 @@ examples:
 
 import argparse
 
-from sessions.checkpoints import catalog, journal
+from sessions.checkpoints import catalog
+from sessions.checkpoints.journal import RewindRecord
 from sessions.checkpoints.store import Store
 from sessions.cli import arguments, previews, terminal
 from sessions.cli.choosing import open_session
 from sessions.errors import SessionsError
-from sessions.rewind import build_plan, steps
-from sessions.rewind.alignment import Alignment, locate
+from sessions.handoff.rewinding import rewind
+from sessions.model.session import Session
+from sessions.rewind import build_plan, steps, undo
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.apply import UnfinishedError
 from sessions.rewind.build_plan import Scope
 from sessions.rewind.model import Plan
+from sessions.rewind.places import locate
 from sessions.store.history import History
 
 TAKES_TRAILING = True
@@ -61,44 +66,56 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.conversation and (args.only or args.to or args.finish):
         args.refuse("--conversation goes with --before: a conversation can only be cut at a step")
-    if args.ref or not (args.to is not None or args.finish or _interrupted_here(args)):
-        history, session = open_session(args.ref, sole=True)
-        store = locate(history, session, args.workspace)[1]
-    else:
-        history = History()
-        session = None
-        store = previews.store_here(args.workspace)
-    if args.finish or (
-        journal.unfinished(store) and terminal.interactive() and not args.dry_run and not args.yes
-    ):
-        return _mend(history, store, args)
-    build_plan.refuse_if_unfinished(store)
+    history = History()
+    if args.finish or not args.ref:
+        here = _store_of(args)
+        if found := undo.interrupted(history, here):
+            return _mend(history, *found, args)
+        if args.finish:
+            raise SessionsError(f"No rewind was interrupted in {here.root}.")
+    if args.to is not None and not args.ref:
+        return _go(history, _plan_checkpoint(history, None, [here], args), args)
+    history, session = open_session(args.ref, sole=True)
+    trail = Alignment(history, session, args.workspace)
+    if found := undo.interrupted(history, trail.store):
+        return _mend(history, *found, args)
+    if args.to is not None:
+        stores = [tree.store for tree in trail.trees]
+        return _go(history, _plan_checkpoint(history, session, stores, args), args)
+    return _go(history, _plan_steps(trail, args), args)
+
+
+def _store_of(args: argparse.Namespace) -> Store:
+    if args.ref:
+        return locate(*open_session(args.ref), args.workspace).store
+    return previews.store_here(args.workspace)
+
+
+def _plan_checkpoint(
+    history: History, session: Session | None, stores: list[Store], args: argparse.Namespace
+) -> Plan:
+    store = next((store for store in stores if catalog.matching(store, args.to)), stores[0])
     scope = Scope(previews.paths_in(store, args.trailing), args.save_large)
-    if session is None or args.to is not None:
-        plan = steps.plan_checkpoint(
-            history, store, catalog.find(store, args.to or ""), scope, session
-        )
-    else:
-        plan = _plan_steps(Alignment(history, session, args.workspace), scope, args)
-    kept = Scope(previews.paths_in(store, args.keep))
-    return _go(
-        history,
-        plan.without({entry.path for entry in plan.changes if kept.names(entry.path)}),
-        args,
-    )
+    plan = steps.plan_checkpoint(history, store, catalog.find(store, args.to), scope, session)
+    return _less_kept(plan, Scope(previews.paths_in(store, args.keep)))
 
 
-def _interrupted_here(args: argparse.Namespace) -> bool:
-    return journal.unfinished(previews.store_here(args.workspace)) is not None
-
-
-def _plan_steps(trail: Alignment, scope: Scope, args: argparse.Namespace) -> Plan:
+def _plan_steps(trail: Alignment, args: argparse.Namespace) -> Plan:
+    others = [tree.store for tree in trail.others]
+    scope = Scope(previews.paths_in(trail.store, args.trailing, others), args.save_large)
     step = args.only or args.before or steps.last_change(trail, scope)
     if args.conversation:
         from sessions.handoff.cut import cut_point
 
         cut_point(trail.history, trail.session, step)
-    return (steps.plan_only if args.only else steps.plan_before)(trail, step, scope)
+    plan = (
+        steps.plan_only(trail, step, scope) if args.only else steps.plan_before(trail, step, scope)
+    )
+    return _less_kept(plan, Scope(previews.paths_in(trail.store, args.keep, others)))
+
+
+def _less_kept(plan: Plan, kept: Scope) -> Plan:
+    return plan.without({name for name, _, _ in plan.listed if kept.names(name)})
 
 
 def _go(history: History, plan: Plan, args: argparse.Namespace) -> int:
@@ -106,41 +123,32 @@ def _go(history: History, plan: Plan, args: argparse.Namespace) -> int:
     if agreed is None:
         previews.report(plan, None, args)
         return 0
-    outcome = steps.carry_out(history, agreed)
-    if not (args.conversation and plan.session and plan.step):
-        previews.report(agreed, outcome, args)
+    done = rewind(history, agreed, conversation=args.conversation, workspace=args.workspace)
+    new = done.conversation
+    if new is None:
+        previews.report(agreed, done.files, args)
+        if done.failure:
+            raise SessionsError(done.failure)
         return 0
-
-    from sessions.handoff.cut import cut_conversation
-
-    try:
-        new = cut_conversation(
-            history, history.session(plan.session.number) or plan.session, plan.step, args.workspace
-        )
-    except (SessionsError, OSError) as error:
-        previews.report(agreed, outcome, args)
-        raise SessionsError(f"The files were rewound, but not the conversation. {error}") from error
-    resume = new.start.shell_line()
-    previews.report(
-        agreed, outcome, args, conversation={"id": new.id, "agent": new.agent, "path": new.path}
-    )
+    conversation = {"id": new.id, "agent": new.agent, "path": new.path}
+    previews.report(agreed, done.files, args, conversation=conversation)
     if not args.json:
+        resume = new.start.shell_line()
         print(terminal.paint(f"Carry on from before step {plan.step} with: {resume}"))
     return 0
 
 
-def _mend(history: History, store: Store, args: argparse.Namespace) -> int:
+def _mend(history: History, store: Store, record: RewindRecord, args: argparse.Namespace) -> int:
     """Finish an interrupted rewind, or, if the person would rather, undo it."""
-    record = journal.unfinished(store)
-    if record is None:
-        raise SessionsError(f"No rewind was interrupted in {store.root}.")
     if not args.finish:
+        if args.dry_run or args.yes or not terminal.interactive():
+            raise UnfinishedError(record)
         terminal.warn(f'"{record.title}" was interrupted. It has to be finished or undone first.')
     plan = build_plan.plan_rest(store, record)
     if previews.agreed(plan, args, "so finish it"):
-        previews.report(plan, steps.finish(history, store, record), args)
+        previews.report(plan, rewind(history, plan, interrupted=record).files, args)
     elif not args.dry_run and terminal.confirm("Undo it instead?", False):
-        return _go(history, build_plan.plan_undo(store), args)
+        return _go(history, undo.plan_undo(history, store), args)
     else:
         previews.report(plan, None, args)
     return 0

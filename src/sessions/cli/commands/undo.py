@@ -1,4 +1,6 @@
-"""Take back the last rewind in this workspace, exactly. Edits made since are kept. Again, it takes back the one before.
+"""Take back the last rewind in this workspace, exactly. Edits made since are kept.
+
+Run again, it takes back the one before.
 
 examples:
   sessions undo
@@ -8,7 +10,8 @@ examples:
 import argparse
 
 from sessions.cli import previews
-from sessions.rewind import build_plan, steps
+from sessions.rewind.carry_out import carry_out
+from sessions.rewind.undo import plan_undo
 from sessions.store.history import History
 
 
@@ -17,7 +20,8 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    plan = build_plan.plan_undo(previews.store_here(args.workspace))
+    history = History()
+    plan = plan_undo(history, previews.store_here(args.workspace))
     agreed = previews.agreed(plan, args)
-    previews.report(plan, steps.carry_out(History(), agreed) if agreed else None, args)
+    previews.report(plan, carry_out(history, agreed) if agreed else None, args)
     return 0

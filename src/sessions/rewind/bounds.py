@@ -1,0 +1,66 @@
+"""Which calls can write only where they say, and which can write unseen."""
+
+import re
+
+from sessions.effects import program_kinds as kinds
+from sessions.effects.arguments import UNKNOWN, has_flag
+from sessions.effects.parser import parse
+from sessions.effects.programs import Invocation
+from sessions.effects.writes import git_verb, only_reads
+
+_FILE_TOOLS = (
+    kinds.TAKERS
+    | kinds.COPIERS
+    | kinds.FILLERS
+    | kinds.CONVERTERS
+    | kinds.COMPRESSORS
+    | {"", "sed", "gsed", "sort", "uniq", "yq", "mkdir", "chmod", "chown", "kill", "ping", "wait"}
+)
+_RUN_SCRIPTS = frozenset({"source", ".", "awk", "gawk"})
+_QUIET_GIT_VERBS = frozenset({"push", "branch", "tag", "remote", "config", "ls-remote", "mv", "rm"})
+_FETCHING_GH_VERBS = frozenset({"checkout", "clone", "download", "merge", "sync", "develop"})
+_DETACHERS = frozenset({"nohup", "setsid", "disown", "start-process", "start-job", "tmux", "pm2"})
+_SERVER_TOOL = re.compile(r"(?i)^mcp|\w(?:__|[.:/])\w")
+_WORD = re.compile(r"[A-Z]?[a-z]+")
+_READING_VERBS = frozenset(
+    """get list read search find fetch query describe view show lookup resolve grep glob stat
+    info status tree""".split()  # noqa: SIM905
+)
+_WRITING_VERBS = frozenset(
+    "write edit create delete remove move rename patch replace insert update".split()  # noqa: SIM905
+)
+
+
+def is_bounded(run: Invocation) -> bool:
+    """Whether it can write only at or under the paths among its words."""
+    if run.program in _RUN_SCRIPTS or run.path.startswith("."):
+        return False
+    if only_reads(run) and run.program not in kinds.ARRANGERS:
+        return True
+    words = [run.folder, *run.arguments, *(path for _, path in run.outputs)]
+    if any(UNKNOWN in word or "`" in word for word in words):
+        return False
+    if run.program == "git":
+        return git_verb(run) in _QUIET_GIT_VERBS and "-C" not in run.arguments
+    if run.program == "gh":
+        return _FETCHING_GH_VERBS.isdisjoint(run.arguments)
+    if run.program == "curl":
+        return not has_flag(run.arguments, "O", "--remote-name", "--remote-name-all")
+    return run.program in _FILE_TOOLS
+
+
+def leaves_something_running(line: str) -> bool:
+    commands = parse(line)
+    commands += [inner for command in commands for inner in command.group or ()]
+    programs = {command.words[0].lower() for command in commands if command.words}
+    if "wait" in programs:
+        return False
+    return any(command.ending == "&" for command in commands) or bool(programs & _DETACHERS)
+
+
+def tool_may_write(name: str) -> bool:
+    """An MCP tool can do anything, so only its name can clear it."""
+    if not _SERVER_TOOL.search(name):
+        return False
+    words = {word.lower() for word in _WORD.findall(re.split(r"__|[.:/]", name)[-1])}
+    return bool(words & _WRITING_VERBS) or not words & _READING_VERBS

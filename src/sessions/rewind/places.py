@@ -1,0 +1,69 @@
+"""The work trees that a session changed, each with its store of checkpoints."""
+
+import os
+from typing import NamedTuple
+
+from sessions import settings
+from sessions.checkpoints import catalog
+from sessions.checkpoints.store import Store, stored_roots
+from sessions.model.session import Session
+from sessions.projects import is_excluded, is_local
+from sessions.repository import Repository, RepositoryError
+from sessions.store.history import History
+from sessions.workspace import Workspace, WorkspaceError, as_logged, workspaces_of
+
+
+class Place(NamedTuple):
+    workspace: Workspace
+    store: Store
+
+
+def places_of(history: History, session: Session, chosen: str | None = None) -> list[Place]:
+    """The main one first. A work tree that is gone counts if hooks took checkpoints in it."""
+    try:
+        workspaces = workspaces_of(history, session, chosen)
+    except RepositoryError:  # Checkpoints do not need the repository.
+        workspaces = [as_logged(session)]
+    except WorkspaceError:
+        if chosen is not None or not _is_vouched_for(history, session):
+            raise
+        workspaces = [as_logged(session)]
+    excluded = settings.load().exclude
+    workspaces[1:] = [other for other in workspaces[1:] if not is_excluded(other.root, excluded)]
+    places = {place.store.root: place for place in map(_with_store, workspaces)}
+    if chosen is None:
+        for root in stored_roots():
+            if root not in places and catalog.has_steps_of(root, session.id, session.started):
+                places[root] = Place(Workspace(root, root, root, session.cwd), Store(root))
+    return list(places.values())
+
+
+def locate(history: History, session: Session, chosen: str | None = None) -> Place:
+    return places_of(history, session, chosen)[0]
+
+
+def ancestors(history: History, session: Session) -> set[str]:
+    """Hooks report a subagent's calls under its root's id, and a fork's under its parent's."""
+    return {
+        member.parent
+        for member in history.lineage(session)
+        if member.relation in ("subagent", "fork")
+    }
+
+
+def _with_store(workspace: Workspace) -> Place:
+    store = Store.holding(workspace.folder)
+    below = workspace.folder.removeprefix(store.root)
+    if is_local(workspace.logged) and not os.path.isdir(workspace.logged):
+        store.take_over(os.path.realpath(workspace.logged).removesuffix(below))
+    return Place(workspace._replace(root=store.root), store)
+
+
+def _is_vouched_for(history: History, session: Session) -> bool:
+    """Our own checkpoints vouch for a folder that was deleted, or whose `.git` was."""
+    if not is_local(session.cwd):
+        return False
+    store = Store.holding(session.cwd)
+    ids = {session.id, *ancestors(history, session)}
+    has_checkpoints = any(checkpoint.session in ids for checkpoint in catalog.checkpoints(store))
+    return has_checkpoints and not Repository(store.root)

@@ -1,0 +1,117 @@
+"""Finds the damage that no checkpoint holds, so that a preview can name it."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+
+from sessions.checkpoints.ignore import GENERATED, INSTALLED, is_cache
+from sessions.checkpoints.model import IGNORED, Manifest
+from sessions.effects.arguments import UNKNOWN
+from sessions.projects import is_temporary
+from sessions.rewind.alignment import Alignment
+from sessions.rewind.calls import Call
+from sessions.rewind.model import FilePlan
+from sessions.visits import local_path
+
+_NAMED_PER_FOLDER = 5
+_SEARCHED_PER_FOLDER = 50_000
+
+
+def changed_since(
+    root: str,
+    moment: float,
+    now: Manifest,
+    listed: Collection[str],
+    could_be: Callable[[str], bool] = lambda path: True,
+    listed_explain_folders: bool = False,
+) -> list[FilePlan]:
+    """What is not saved and changed after `moment`, by the times on the disk.
+
+    Paths in `listed` are told of elsewhere. `could_be` says whether a path can be of concern.
+    """
+    explained = {os.path.dirname(path) for path in listed} if listed_explain_folders else set()
+    found = {}
+    for path, reason in now.unknown.items():
+        if path in listed or not could_be(path.rstrip("/")):
+            continue
+        if not path.endswith("/") or path.endswith(INSTALLED):
+            changed = [path] if has_changed(os.path.join(root, path), moment) else []
+        elif path.endswith(GENERATED):
+            continue
+        else:
+            inside = _changed_in(root, path, moment, listed, explained)
+            changed = [name for name in inside if name not in listed and could_be(name.rstrip("/"))]
+        if len(changed) > _NAMED_PER_FOLDER:
+            changed = [path]
+        for name in changed:
+            what = "something in it changed" if name.endswith("/") else "it changed"
+            found[name] = FilePlan(name, "leave", reason=f"{what}, and was not saved: {reason}")
+    return list(found.values())
+
+
+def out_of_reach(trail: Alignment, steps: list[Call]) -> list[FilePlan]:
+    """What the steps say they changed outside every workspace, or in git's own folder."""
+    found = {}
+    for step in steps:
+        for change in [] if step.idle else step.effects.changes:
+            path = local_path(step.session.cwd, change.path) or change.path
+            inside = step.workspace.relative(change.path, step.session.cwd)
+            if UNKNOWN in path or change.cosmetic:
+                continue
+            if inside is not None and ".git" in inside.split("/")[:-1]:
+                found[inside] = FilePlan(inside, "leave", reason="git's own files are not saved")
+            elif trail.place_of(change.path, step.session.cwd) is None and not is_temporary(path):
+                is_gone = change.action == "delete" and not os.path.lexists(path)
+                reason = (
+                    f"step {step.top.step} changed it outside the workspace, so it was not saved"
+                )
+                found[path] = FilePlan(path, "gone" if is_gone else "leave", reason=reason)
+    return list(found.values())
+
+
+def lost_since(root: str, then: Manifest, now: Manifest) -> list[FilePlan]:
+    """What a checkpoint could not save. Ignored folders are mentioned only once they are gone."""
+    entries = []
+    for path, reason in then.unsaved().items():
+        told = f"it was not saved then: {reason}"
+        if is_cache(path):
+            continue
+        if not os.path.lexists(os.path.join(root, path)):
+            entries.append(FilePlan(path, "gone", reason=told))
+        elif reason != IGNORED and path in now.unknown:
+            entries.append(FilePlan(path, "leave", reason=told))
+    return entries
+
+
+def _changed_in(
+    root: str, top: str, moment: float, listed: Collection[str], explained: set[str]
+) -> Iterator[str]:
+    """Changed files, and folders whose own change no such file explains: they lost something."""
+    waiting = [top]
+    searched = 0
+    for folder in waiting:
+        try:
+            with os.scandir(os.path.join(root, folder)) as listing:
+                entries = [(entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing]
+        except OSError:
+            continue
+        files = [folder + name for name, is_folder in entries if not is_folder]
+        changed = [path for path in files if has_changed(os.path.join(root, path), moment)]
+        yield from changed
+        is_explained = bool(changed) or folder[:-1] in explained
+        if not is_explained and has_changed(os.path.join(root, folder), moment):
+            yield folder
+        skipped = (*GENERATED, ".git/")
+        subfolders = (f"{name}/" for name, is_folder in entries if is_folder)
+        below = (folder + name for name in subfolders if name not in skipped)
+        waiting += (path for path in below if path not in listed)
+        searched += len(entries)
+        if searched > _SEARCHED_PER_FOLDER:
+            return
+
+
+def has_changed(path: str, moment: float) -> bool:
+    try:
+        info = os.lstat(path)
+    except OSError:
+        return False
+    return max(info.st_mtime, info.st_ctime) >= moment
