@@ -132,7 +132,7 @@ class Agent:
         return self.session.steps
 
     def hook(self, key, when, **named):
-        if self.hooks and not cannot_write(named["command"]):
+        if self.hooks and not cannot_write(named.get("command", "")):
             folder = str(self.project.root)
             from_hooks.at_step(
                 folder, self.reported_id, key, when, deadline=time.monotonic() + 60, **named

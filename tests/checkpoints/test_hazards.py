@@ -308,7 +308,12 @@ def test_19_a_file_replaces_a_folder_only_if_nothing_unsaved_is_in_it(project):
     project.sh("rm full plain; mkdir -p plain/empty")
     project.write({"full/cache/data": "precious", "plain/a": "1"})
     done = project.rewind_to(saved)
-    assert actions(done) == {"full": "leave", "plain": "restore", "plain/a": "remove"}
+    assert actions(done) == {
+        "full": "leave",
+        "full/cache/data": "leave",
+        "plain": "restore",
+        "plain/a": "remove",
+    }
     assert (project.read("full/cache/data"), project.read("plain")) == ("precious", "file")
     project.undo()
     assert (project / "plain/empty").is_dir()

@@ -130,15 +130,13 @@ def test_a_first_step_in_a_small_project_gets_its_checkpoint(project, monkeypatc
     assert kinds(project) == ["start", "before"]
 
 
-def test_a_hook_that_cannot_get_the_store_leaves_a_gap_and_catches_up_detached(
-    project, monkeypatch
-):
+def test_a_hook_that_runs_out_of_time_leaves_a_gap_and_catches_up_detached(project, monkeypatch):
     detached = []
     monkeypatch.setattr(
         from_hooks, "_detach", lambda store, session: detached.append((store.root, session))
     )
     project.checkpoint()
-    with project.store.locked(), pytest.raises(OutOfTimeError):
+    with pytest.raises(OutOfTimeError):
         from_hooks.at_step(str(project.root), "s1", "call", "before", deadline=time.monotonic())
     background.catch_up(*detached[0])
     assert kinds(project) == ["manual", "before gap", "start"]

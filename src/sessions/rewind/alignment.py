@@ -8,13 +8,14 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
-from sessions.checkpoints import catalog, objects
+from sessions.checkpoints import catalog, objects, snapshot
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.model.calls import nickname
 from sessions.model.events import Kind, Status
 from sessions.model.session import Session
+from sessions.projects import under
 from sessions.rewind.bounds import leaves_something_running
 from sessions.rewind.calls import Call, steps_of
 from sessions.rewind.places import Place, ancestors, places_of
@@ -95,6 +96,19 @@ class Alignment:
         path = os.path.expanduser(path)
         holding = [place for place in self._places if place.workspace.relative(path, cwd)]
         return max(holding, key=lambda place: len(place.store.root), default=None)
+
+    def is_saved_outside(self, step: Call) -> bool:
+        """Whether only the hooks' checkpoints of a work tree around this one show the step."""
+        return step not in self.covered and step.event.key in self._covered_outside
+
+    @cached_property
+    def _covered_outside(self) -> set[str]:
+        keys = set()
+        for outer in self.others:
+            folder = under(outer.store.root, self.store.root)
+            if folder and not snapshot.latest(outer.store).manifest.lacking(f"{folder}/"):
+                keys |= {step.event.key for step in outer.covered}
+        return keys
 
     def shows(self, span: Span) -> bool:
         """Whether checkpoints show what the call did. One from some earlier step does not."""

@@ -38,7 +38,7 @@ class _Request:
     unlogged_since: float = math.inf  # Calls that only hooks know of are taken back from then on.
 
     def steps(self, trail: Alignment) -> list[Call]:
-        return list(filter(self.is_chosen, trail.steps))
+        return [call for call in trail.steps if self._is_taken_from(trail, call)]
 
     def spans(self, trail: Alignment) -> list[Span]:
         def is_unlogged(span: Span) -> bool:
@@ -47,8 +47,14 @@ class _Request:
         return [
             span
             for span in trail.spans
-            if (self.is_chosen(span.step) if span.step else is_unlogged(span))
+            if (self._is_taken_from(trail, span.step) if span.step else is_unlogged(span))
         ]
+
+    def involves(self, trail: Alignment) -> bool:
+        return bool(self.spans(trail)) or any(call.may_write for call in self.steps(trail))
+
+    def _is_taken_from(self, trail: Alignment, call: Call) -> bool:
+        return self.is_chosen(call) and not trail.is_saved_outside(call)
 
 
 def plan_before(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
@@ -153,7 +159,7 @@ def _taken_back(store: Store) -> set[tuple[str, str]]:
 
 
 def _plan(main: Alignment, request: _Request) -> Plan:
-    involved = [trail for trail in main.others if request.steps(trail) or request.spans(trail)]
+    involved = list(filter(request.involves, main.others))
     with ExitStack() as locks:
         moves = {}
         for trail in sorted([main, *involved], key=lambda trail: trail.store.root):
@@ -179,7 +185,7 @@ def _plan(main: Alignment, request: _Request) -> Plan:
 def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
     """The plan for one work tree. The caller holds the lock."""
     store = trail.store
-    steps = request.steps(trail)
+    steps = list(filter(request.is_chosen, trail.steps))
     taken = _taken_back(store)
     moves = [
         replace(move, taken_back=all((call, move.path) in taken for call in move.calls))
@@ -188,7 +194,7 @@ def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) 
     entries, now = build_plan.reversed_entries(store, moves, scope)
     entries = spare_only_copies(trail, steps, moves, entries)
     entries = keep_together(store, entries, now)
-    damage = _unsaved_damage(trail, steps, moves, now.state.manifest)
+    damage = _unsaved_damage(trail, request, moves, now.state.manifest)
     entries += [entry for entry in damage if scope.covers(entry.path.rstrip("/"))]
     plan = Plan(
         store,
@@ -208,12 +214,15 @@ def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) 
 
 
 def _unsaved_damage(
-    trail: Alignment, steps: list[Call], moves: list[Move], now: Manifest
+    trail: Alignment, request: _Request, moves: list[Move], now: Manifest
 ) -> list[FilePlan]:
     """An edit changes only what it names, and that is among the moves."""
+    steps = (step for step in trail.steps if request.is_chosen(step) and not step.idle)
     runs = [step for step in steps if step.may_write and step.event.kind is not Kind.EDIT]
-    runs = [step for step in runs if not step.idle]
-    nested = (under(trail.store.root, other.store.root) for other in trail.others)
+    nested = (
+        under(trail.store.root, other.store.root)
+        for other in filter(request.involves, trail.others)
+    )
     listed = {move.path for move in moves} | {f"{folder}/" for folder in nested if folder}
     return unsaved.changed_since(
         trail.store.root,
