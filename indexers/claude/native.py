@@ -49,6 +49,8 @@ def cut(home: Home, cut: Cut) -> Written:
         for row in records
         if "uuid" in row and not row.get("isSidechain")
     ]
+    if cut.cwd != cut.session.cwd:  # The first row with a folder says where a session belongs.
+        kept = [row | {"cwd": cut.cwd} for row in kept]
     parent = first_dropped.get("parentUuid") or first_dropped.get("logicalParentUuid")
     if "uuid" not in first_dropped and kept:
         parent = kept[-1]["uuid"]

@@ -30,7 +30,8 @@ def visits_of(history: History, session: Session) -> list[Visit]:
     tour = _Tour(session.cwd)
     for member in history.family(session):
         for event in history.events(member.number):
-            if event.kind in _CALLS and event.status is not Status.REFUSED:
+            # A fork's copied steps ran in its parent's work tree.
+            if event.kind in _CALLS and event.status is not Status.REFUSED and not event.inherited:
                 tour.note(event, member.cwd or session.cwd, own=member is session)
     main = tour.main()
     others = [visit for visit in tour.visits.values() if visit is not main]

@@ -5,11 +5,13 @@ from contextlib import suppress
 
 from sessions.errors import SessionsError
 from sessions.hooks.status import status
+from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.rewind import marks
 from sessions.rewind.alignment import Alignment
 from sessions.store.history import History
 from sessions.tui.timeline.rows import Traces
+from sessions.views.changed_files import change_notes
 from sessions.views.step_notes import StepNote
 
 
@@ -32,4 +34,16 @@ def traces_of(history: History, session: Session) -> Traces:
             found[max(step, 1)].append(
                 StepNote(step, "⎇", "info", f"then you committed {commit.id[:7]} {commit.subject}")
             )
-    return Traces(frozenset(checkpoints), dict(found), hooked)
+    return Traces(
+        checkpoints=frozenset(checkpoints),
+        findings=dict(found),
+        changing=_changing_steps(history, session),
+        hooked=hooked,
+    )
+
+
+def _changing_steps(history: History, session: Session) -> frozenset[int]:
+    """The commands and tools that changed files, by the checkpoints or by the agent's own log."""
+    commands = history.outline(session.number).steps(Kind.COMMAND)
+    logged = (event.step for event in history.events_at(session.number, commands) if event.changes)
+    return frozenset([*logged, *change_notes(history, session)])

@@ -39,6 +39,7 @@ class Traces(NamedTuple):
 
     checkpoints: frozenset[int] = frozenset()
     findings: Mapping[int, list[StepNote]] = {}
+    changing: frozenset[int] = frozenset()  # Steps that changed files, but are no edits.
     hooked: bool | None = None  # Whether hooks take checkpoints for this agent.
 
 
@@ -48,9 +49,9 @@ class TimelineRow(NamedTuple):
 
 
 def notes_on(history: History, session: Session) -> Notes:
-    from sessions.views.timeline_notes import ledger_notes
+    from sessions.views.timeline_notes import timeline_notes
 
-    return ledger_notes(history, session)
+    return timeline_notes(history, session)
 
 
 class Reel:
@@ -60,6 +61,8 @@ class Reel:
         self._events: dict[int, Event] = {}
         self._rows: tuple[list[int], dict[int, int]] | None = None
         self.filter = "everything"
+        self.first = 1  # Earlier steps are left out.
+        self.changing: frozenset[int] = frozenset()  # Steps that changed files, but are no edits.
         self.folded_turns: set[int] = set()
         self.singled: set[int] = set()  # Noise that is shown step by step.
 
@@ -92,10 +95,9 @@ class Reel:
             start = step - (step - 1) % _WINDOW
             window = self._history.events(self.session.number, start, start + _WINDOW - 1)
             try:
-                self._events |= {each.step: each for each in window}
-            except (
-                DamagedError
-            ) as error:  # This runs while drawing, where an error would end the app.
+                self._events |= {event.step: event for event in window}
+            except DamagedError as error:
+                # This runs while drawing, where an error would end the app.
                 return Event("", Kind.NOTICE, str(error), step)
         return self._events.get(step) or Event("", Kind.NOTICE, "no longer in the history", step)
 
@@ -103,21 +105,27 @@ class Reel:
         """The same view of the session as it is now."""
         reel = Reel(self._history, session)
         reel.filter = self.filter
+        reel.changing = self.changing
         reel.folded_turns = self.folded_turns
         reel.singled = self.singled
         return reel
 
+    def steps_under(self, name: str) -> set[int]:
+        """The steps that a filter shows."""
+        steps = set(self.outline.steps(*FILTERS[name]))
+        return steps | self.changing if name == "edits" else steps
+
     def turn_of(self, step: int) -> int:
-        return self.turns[place - 1] if (place := bisect_right(self.turns, step)) else 0
+        place = bisect_right(self.turns, step)
+        return self.turns[place - 1] if place else 0
 
     def expose(self, step: int) -> None:
         """Give `step` a row of its own."""
-        if 1 <= step <= len(self.outline.marks) and (
-            not len(self) or self.row(self.index_of(step)) != (step, step)
-        ):
-            self.filter = (
-                self.filter if self.outline.kind(step) in FILTERS[self.filter] else "everything"
-            )
+        if not 1 <= step <= len(self.outline.marks):
+            return
+        if not len(self) or self.row(self.index_of(step)) != (step, step):
+            if step not in self.steps_under(self.filter):
+                self.filter = "everything"
             self.folded_turns.discard(self.turn_of(step))
             self.singled.add(step)
             self.rearrange()
@@ -128,30 +136,39 @@ class Reel:
     def _laid_out(self) -> tuple[list[int], dict[int, int]]:
         """The first step of each row, and the last of those that have several."""
         if self._rows is None:
-            kinds = [
-                KINDS[mark & KIND_BITS] if mark & KIND_BITS < len(KINDS) else None
-                for mark in range(256)
-            ]
-            shown = [kind in FILTERS[self.filter] or kind is Kind.COMPACTION for kind in kinds]
-            noise = [
-                kind in NOISE and not mark & FAILED and self.filter == "everything"
-                for mark, kind in enumerate(kinds)
-            ]
-            firsts: list[int] = []
-            lasts: dict[int, int] = {}
-            folded = in_noise = False
-            for step, mark in enumerate(self.outline.marks, 1):
-                if folded and kinds[mark] not in _TURN_STARTS:
-                    lasts[firsts[-1]] = step
-                elif shown[mark]:
-                    quiet = noise[mark] and step not in self.singled
-                    if quiet and in_noise:
-                        lasts[firsts[-1]] = step
-                    else:
-                        firsts.append(step)
-                    in_noise = quiet
-                    folded = step in self.folded_turns
-                else:
-                    folded = False
-            self._rows = firsts, lasts
+            self._rows = self._lay_out()
         return self._rows
+
+    def _lay_out(self) -> tuple[list[int], dict[int, int]]:
+        # Tables by mark, since a session may have a million steps.
+        kinds = [_kind_of(mark) for mark in range(256)]
+        shown = [kind in FILTERS[self.filter] or kind is Kind.COMPACTION for kind in kinds]
+        noise = [
+            kind in NOISE and not mark & FAILED and self.filter == "everything"
+            for mark, kind in enumerate(kinds)
+        ]
+        also_shown = self.changing if self.filter == "edits" else frozenset()
+        never_folded = self.singled | self.changing
+        firsts: list[int] = []
+        lasts: dict[int, int] = {}
+        folded = False
+        in_noise = False
+        for step, mark in enumerate(self.outline.marks[self.first - 1 :], self.first):
+            if folded and kinds[mark] not in _TURN_STARTS:
+                lasts[firsts[-1]] = step
+            elif shown[mark] or step in also_shown:
+                quiet = noise[mark] and step not in never_folded
+                if quiet and in_noise:
+                    lasts[firsts[-1]] = step
+                else:
+                    firsts.append(step)
+                in_noise = quiet
+                folded = step in self.folded_turns
+            else:
+                folded = False
+        return firsts, lasts
+
+
+def _kind_of(mark: int) -> Kind | None:
+    code = mark & KIND_BITS
+    return KINDS[code] if code < len(KINDS) else None

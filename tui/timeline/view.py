@@ -82,6 +82,11 @@ class TimelineView(LineList):
         at_end = self.cursor >= self.count - 1
         self.notes = self.notes if notes is None else notes
         self.traces = traces or self.traces
+        if self.reel and self.reel.changing != self.traces.changing:
+            step = self.step
+            self.reel.changing = self.traces.changing
+            self.reel.rearrange()
+            self.cursor = self.reel.index_of(step)
         self.redraw()
         if at_end and not self._hit:
             self.action_last()

@@ -1,6 +1,6 @@
 """A few lines of text that are drawn for the width at hand, and the footer that is one of them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from rich.segment import Segment
@@ -15,6 +15,9 @@ from sessions.tui import keys
 
 if TYPE_CHECKING:
     from sessions.tui.app import SessionsApp
+
+_GAP = "  "
+_KEPT = ("help", "search", "back", "close")  # The footer has these however narrow it is.
 
 
 class Canvas(Widget):
@@ -77,18 +80,30 @@ class Keys(Line):
         self.places = places
 
     def _hints(self, width: int) -> list[Text]:
+        hints = list(self._all_hints())
+        # The gap after the last hint is not drawn.
+        room = width + len(_GAP) - sum(hint.cell_len for key, hint in hints if key.action in _KEPT)
         line = Text()
-        taken = set()
-        for place in self.places:
-            for key in keys.TABLE[place]:
-                sign = keys.spelled(place, key, self.app.settings.keys)[0]
-                hint = Text.assemble((sign, "key"), (f" {key.label}  ", "muted"))
-                if key.label and sign not in taken and line.cell_len + hint.cell_len <= width + 2:
-                    owner = "focused" if place == "ledger" else "screen"
-                    line.append(clickable(hint, f"{owner}.{key.action}"))
-                taken.add(sign)
+        for key, hint in hints:
+            if key.action in _KEPT:
+                line.append(hint)
+            elif hint.cell_len <= room:
+                line.append(hint)
+                room -= hint.cell_len
         line.rstrip()
         return [line]
+
+    def _all_hints(self) -> Iterator[tuple[keys.Key, Text]]:
+        """Where two places have the same key, the first has it."""
+        taken = set()
+        for place in self.places:
+            owner = "focused" if place == "ledger" else "screen"
+            for key in keys.TABLE[place]:
+                sign = keys.spelled(place, key, self.app.settings.keys)[0]
+                if key.label and sign not in taken:
+                    hint = Text.assemble((sign, "key"), (f" {key.label}{_GAP}", "muted"))
+                    yield key, clickable(hint, f"{owner}.{key.action}")
+                taken.add(sign)
 
 
 def clickable(text: Text, action: str) -> Text:

@@ -1,13 +1,14 @@
 """Styled lines. Text from a log enters only through `plain` and `wrapped`, so it is never read as markup."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from rich.cells import cell_len, chop_cells
 from rich.text import Text
 
 from sessions.model.text import printable
+from sessions.views.lines import Line
 from sessions.views.steps import DIFF_TONES
 
 _BREAK_CELLS = 24  # How far back from the edge a line may break at a space.
@@ -69,6 +70,10 @@ def diff_lines(diff: str, limit: int = 2000) -> list[Text]:
         for line in diff.split("\n", limit)[:limit]
         if diff
     ]
+
+
+def report_lines(lines: Iterable[Line], width: int) -> list[Text]:
+    return [part for line in lines for part in wrapped(line.text, width, line.tone)]
 
 
 def joined(parts: list[Text], separator: str = " · ") -> Text:

@@ -36,6 +36,7 @@ COMMANDS = {
     "undo": "take back the last rewind",
     "bisect": "find the step after which a command fails",
     "blame": "say which step and prompt wrote each line",
+    "fork": "try again from before a step, in a new worktree",
     "handoff": "hand a session's work to another agent",
     "resume": "carry on a session in its own agent",
     "hooks": "wire checkpoints and obligations into the agents",

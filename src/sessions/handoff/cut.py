@@ -47,18 +47,30 @@ def cut_conversation(
     history: History, session: Session, step: int, workspace: str | None = None
 ) -> NewSession:
     """Write a session that holds all before `step`, from the original log, which stays as it is."""
-    before = cut_point(history, session, step)
-    folder = workspace_of(history, session, workspace).folder
-    note = _note(history, session, step)
+    cut_point(history, session, step)
+    return write_cut(
+        history,
+        _note(history, session, step),
+        folder=workspace_of(history, session, workspace).folder,
+        title=f"Rewound: {session.title}",
+    )
+
+
+def write_cut(
+    history: History, note: Packet, *, folder: str, title: str, arguments: tuple[str, ...] = ()
+) -> NewSession:
+    """Write a copy of the note's session that ends before the note's step, and then has the note."""
+    session = note.session
     cut = Cut(
-        session,
-        before,
-        folder,
-        one_line(f"Rewound: {session.title}"),
-        Turn(note.text, marker.ACKNOWLEDGED),
+        session=session,
+        before=cut_point(history, session, note.step),
+        cwd=folder,
+        title=one_line(title),
+        note=Turn(note.text, marker.ACKNOWLEDGED),
     )
     saved.record(history, note)
-    return adopt(history, session.agent, native_of(session.agent).cut(own_home(), cut), folder)
+    written = native_of(session.agent).cut(own_home(), cut)
+    return adopt(history, session.agent, written, folder, arguments)
 
 
 def _note(history: History, session: Session, step: int) -> Packet:

@@ -20,7 +20,7 @@ _FRAME_BYTES = len(marker.wrap("00" * _ID_BYTES, "").encode()) + len(
     "\n"
 )  # A printed packet ends its line.
 
-Purpose = Literal["handoff", "restore", "cut"]
+Purpose = Literal["handoff", "restore", "cut", "fork"]
 
 
 class Packet(Struct, kw_only=True):

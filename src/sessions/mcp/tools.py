@@ -20,7 +20,7 @@ from sessions.store.history import History
 from sessions.views import blame as blame_view
 from sessions.views.step_notes import of_boundary
 from sessions.views.steps import StepRow, step_rows
-from sessions.views.timeline_notes import ledger_notes
+from sessions.views.timeline_notes import timeline_notes
 
 MAX_BYTES = DEFAULT_BYTES
 _MAX_HITS = 30
@@ -69,7 +69,7 @@ class Tools:
         first = max(first_step if first_step >= 0 else found.steps + 1 + first_step, 1)
         first = min(first, found.steps + 1)
         events = history.events(found.number, first, first + min(max(steps, 1), _MAX_STEPS) - 1)
-        rows = step_rows(found, events, ledger_notes(history, found))
+        rows = step_rows(found, events, timeline_notes(history, found))
         return _answer([_heading(found), *(_step(row, full) for row in rows)])
 
     def ledger(self, session: str = "last") -> str:

@@ -2,9 +2,9 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from sessions.checkpoints import catalog
 from sessions.checkpoints.model import LINK, Version
@@ -49,6 +49,11 @@ class SavedChange(NamedTuple):
     new: str
 
 
+class StepChange(NamedTuple):
+    path: str  # Relative to the root.
+    action: Literal["add", "update", "delete"]
+
+
 class ChangeIndex:
     def __init__(self, history: History) -> None:
         self._history = history
@@ -66,8 +71,16 @@ class ChangeIndex:
         for session, root, path in self._database.rows(sql):
             yield session, os.fsdecode(root + b"/" + path)
 
-    def catch_up(self, store: Store) -> None:
-        """Work out again the sessions whose checkpoints or steps have changed."""
+    def by_step(self, session: int) -> dict[int, list[StepChange]]:
+        found: dict[int, list[StepChange]] = {}
+        sql = """SELECT step, path, CASE WHEN new = '' THEN 'delete' WHEN old = '' THEN 'add'
+            ELSE 'update' END FROM changes WHERE session = ?"""
+        for step, path, action in self._database.rows(sql, session):
+            found.setdefault(step, []).append(StepChange(os.fsdecode(path), action))
+        return found
+
+    def catch_up(self, store: Store, only: Collection[str] | None = None) -> None:
+        """Work out again the sessions whose checkpoints or steps have changed, or `only` some."""
         if not store.exists:
             return
         root = os.fsencode(store.root)
@@ -76,14 +89,16 @@ class ChangeIndex:
         if stamps.pop(_WHOLE_STORE, None) == whole:
             return
         counts = Counter(checkpoint.session for checkpoint in catalog.checkpoints(store))
-        for session in filter(None, map(self._history.find, counts)):
+        ids = counts.keys() if only is None else counts.keys() & only
+        for session in filter(None, map(self._history.find, ids)):
             revision = max(member.revision for member in self._history.family(session))
             stamp = f"{counts[session.id]} {revision}"
             if stamps.pop(session.number, None) != stamp:
                 self._replace(root, session.number, stamp, self._rows(store, session))
-        for pruned in stamps:
-            self._replace(root, pruned, "", [])
-        self._replace(root, _WHOLE_STORE, whole, [])
+        if only is None:
+            for pruned in stamps:
+                self._replace(root, pruned, "", [])
+            self._replace(root, _WHOLE_STORE, whole, [])
 
     def _select(self, store: Store, condition: str, *values: object) -> list[SavedChange]:
         rows = self._database.rows(f"{_SELECT} AND {condition}", os.fsencode(store.root), *values)
@@ -128,15 +143,35 @@ def current_index(history: History, store: Store | None = None) -> ChangeIndex:
 
     def caught_up() -> ChangeIndex:
         index = ChangeIndex(history)
-        for root in [store.root] if store else stored_roots():
-            index.catch_up(Store(root))
+        for chosen in [store] if store else _readable_stores():
+            index.catch_up(chosen)
         return index
 
     return mending(_FILE, caught_up)
 
 
+def changes_by_step(history: History, session: Session) -> dict[int, list[StepChange]]:
+    """The files that each of a session's own steps changed, in every workspace."""
+    ids = {member.id for member in history.lineage(session)}
+
+    def look() -> dict[int, list[StepChange]]:
+        index = ChangeIndex(history)
+        for store in _readable_stores():
+            index.catch_up(store, only=ids)
+        return index.by_step(session.number)
+
+    return mending(_FILE, look)
+
+
 def discard() -> None:
     discard_derived(_FILE)
+
+
+def _readable_stores() -> Iterator[Store]:
+    """`doctor` names a damaged one. It must not stop a search or a timeline."""
+    for root in stored_roots():
+        with suppress(SessionsError):
+            yield Store(root)
 
 
 def _blob_of(version: "Known") -> str | None:

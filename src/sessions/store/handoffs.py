@@ -3,6 +3,7 @@
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
 from sessions.store.family import walk
+from sessions.store.forks import fork_point
 from sessions.store.history import History
 from sessions.store.origins import Origin, origin_of
 
@@ -15,7 +16,7 @@ _TAKEN_OVER = """
 
 def heir_of(history: History, session: Session) -> Session | None:
     """The session that took over from this one, if the person has not come back since."""
-    heirs = [child for child in history.children(session) if child.relation == "handoff"]
+    heirs = _heirs(history, session)
     if heirs and not _was_prompted_after(history, session.number, heirs[-1].started):
         return heirs[-1]
     return None
@@ -23,19 +24,23 @@ def heir_of(history: History, session: Session) -> Session | None:
 
 def handed_on(history: History) -> set[int]:
     """The numbers of all the sessions that have such an heir. What they owed is the heir's."""
-    return {
+    numbers = {
         number
         for number, taken_at in history.database.rows(_TAKEN_OVER)
         if not _was_prompted_after(history, number, taken_at)
     }
+    for (number,) in history.database.rows("SELECT session FROM packets WHERE purpose = 'fork'"):
+        forked = history.session(number)
+        if forked and not heir_of(history, forked):
+            numbers.discard(number)
+    return numbers
 
 
 def last_heir(history: History, session: Session) -> Session | None:
     """Where the work went from this session, however often it was handed on after that."""
 
     def latest_heir(member: Session) -> list[Session]:
-        heirs = [child for child in history.children(member) if child.relation == "handoff"]
-        return sorted(heirs, key=lambda heir: heir.updated)[-1:]
+        return sorted(_heirs(history, member), key=lambda heir: heir.updated)[-1:]
 
     *_, (last, handoffs) = walk(session, latest_heir)
     return last if handoffs else None
@@ -50,6 +55,11 @@ def source_of(history: History, event: Event) -> Origin | None:
         if session := history.session(number):
             return Origin(session, step, "")
     return origin_of(history, event)
+
+
+def _heirs(history: History, session: Session) -> list[Session]:
+    """A fork into another agent begins with a packet too, but takes no work away."""
+    return [heir for heir in history.recipients(session) if not fork_point(history, heir)]
 
 
 def _was_prompted_after(history: History, number: int, moment: float) -> bool:

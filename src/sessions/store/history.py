@@ -48,6 +48,10 @@ class History:
             "number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id
         )
 
+    def recipients(self, session: Session) -> list[Session]:
+        """The sessions that began with a packet of its work, oldest first."""
+        return self.where("relation = 'handoff' AND parent = ? ORDER BY started", session.id)
+
     def subagents(self, session: Session) -> list[Session]:
         """Those that it spawned itself, oldest first."""
         return [

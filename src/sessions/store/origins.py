@@ -17,7 +17,7 @@ def origin_of(history: History, event: Event) -> Origin | None:
     """The source of a handoff that came as a prompt, if we made it and still hold that session."""
     if event.kind is not Kind.HANDOFF or not event.by_user:
         return None
-    sql = "SELECT session, step, note FROM packets WHERE id = ? AND purpose = 'handoff'"
+    sql = "SELECT session, step, note FROM packets WHERE id = ? AND purpose IN ('handoff', 'fork')"
     for number, step, note in history.database.rows(sql, event.name):
         if session := history.session(number):
             return Origin(session, step, note)

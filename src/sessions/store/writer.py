@@ -213,7 +213,7 @@ def _link(database: Database, number: int, packet: str) -> None:
     database.execute(
         """UPDATE sessions SET origin = source.id, opening = iif(sessions.opening = '', source.title, sessions.opening)
         FROM packets JOIN listed AS source ON source.number = packets.session
-        WHERE packets.id = ?1 AND purpose = 'handoff' AND source.number != ?2
+        WHERE packets.id = ?1 AND purpose IN ('handoff', 'fork') AND source.number != ?2
         AND sessions.number = ?2 AND sessions.origin = ''""",
         (packet, number),
     )

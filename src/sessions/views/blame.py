@@ -88,6 +88,8 @@ def masked_texts(blame: Blame) -> list[str]:
     from sessions.checkpoints.diffs import masked_content
     from sessions.masking import MASK
 
+    if blame.commit:
+        return [_masked_alone(line) for line in blame.lines]
     if not blame.lines:
         return []
     whole = "\n".join(blame.content).encode(errors="replace")
@@ -100,6 +102,12 @@ def masked_texts(blame: Blame) -> list[str]:
 
 def document(blame: Blame) -> list[dict[str, Any]]:
     return [_row(line) for line in blame.lines]
+
+
+def _masked_alone(line: BlamedLine) -> str:
+    from sessions.checkpoints.diffs import masked_content
+
+    return masked_content(line.path, line.text.encode(errors="replace")).decode()
 
 
 def _row(line: BlamedLine) -> dict[str, Any]:

@@ -18,7 +18,7 @@ from sessions.cli.terminal import Style, paint
 from sessions.model.documents import event_document, session_document
 from sessions.model.session import Session
 from sessions.views.steps import DIFF_TONES, Block, StepRow, step_rows
-from sessions.views.timeline_notes import ledger_notes
+from sessions.views.timeline_notes import timeline_notes
 
 _INDENT = " " * 8
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
         return 0
     print(_heading(session))
     full = args.full or bool(args.steps)
-    for row in step_rows(session, events, ledger_notes(history, session)):
+    for row in step_rows(session, events, timeline_notes(history, session)):
         print("\n".join(_lines(row, full)))
     return 0
 

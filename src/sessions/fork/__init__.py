@@ -1,0 +1,1 @@
+"""Tries again from before a step, in a git worktree beside the original."""
