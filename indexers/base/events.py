@@ -80,7 +80,7 @@ class EventWriter:
         key = str(call_id or "")
         if _COUNTED_ID.fullmatch(key):
             key += f"@{within if within and key else self.recorder.key(self.time, key, name, arguments)}"
-        call = call_event(self.tools, key, name, arguments, self.line, self.time)
+        call = call_event(self.tools, key, name, arguments, line=self.line, time=self.time)
         call.inherited = self.inherited
         if call.cwd == self.info.cwd:
             call.cwd = ""

@@ -225,10 +225,12 @@ def local_seconds(moment: object) -> float | None:
 
 def seconds(moment: object) -> float | None:
     """An ISO date, or epoch seconds or milliseconds, as epoch seconds."""
-    if isinstance(moment, int | float):
-        return moment / 1000 if moment > 1e11 else float(moment)
+    if type(moment) is not str:
+        if isinstance(moment, int | float):
+            return moment / 1000 if moment > 1e11 else float(moment)
+        return None
     try:
-        date = datetime.fromisoformat(moment)  # type: ignore[arg-type]
-    except (TypeError, ValueError):
+        date = datetime.fromisoformat(moment)
+    except ValueError:
         return None
     return (date if date.tzinfo else date.replace(tzinfo=UTC)).timestamp()

@@ -20,6 +20,7 @@ _BUFFER_BYTES = 256 << 10
 _SEAL_BYTES = 1024
 _NEWLINE = ord("\n")
 _MAX_BAD_FIELDS = 8
+_COMPRESSED = (".zst", ".zstd")
 _MAX_SEAMS = 64
 _SEAM = re.compile(rb'}\s*{"')  # Where two records meet on one line.
 _FILLER = " \t\r\n\0\ufeff"
@@ -49,7 +50,9 @@ class Log:
         self.path = path
         self.position = position
         self._report = report
-        self._head = self._tail = b""
+        self._head = b""
+        self._tail: list[bytes] = []  # The latest lines, which together hold enough for a seal.
+        self._compressed = path.endswith(_COMPRESSED)
 
     def continues(self) -> bool:
         """Whether the file still begins with what was read from it before."""
@@ -89,11 +92,17 @@ class Log:
         position = self.position
         if position.offset < _SEAL_BYTES:
             self._head += raw[: _SEAL_BYTES - position.offset]
-        self._tail = raw if len(raw) >= _SEAL_BYTES else self._tail[-_SEAL_BYTES:] + raw
+        if len(raw) >= _SEAL_BYTES:
+            self._tail = [raw]
+        elif len(self._tail) < _SEAL_BYTES:
+            self._tail.append(raw)
+        else:
+            self._tail = [self._last_bytes(), raw]
         position.offset += len(raw)
-        position.line += not position.mid_line
+        if not position.mid_line:
+            position.line += 1
         position.mid_line = not whole
-        if position.offset > MAX_UNPACKED_BYTES and self.path.endswith(".zst"):
+        if self._compressed and position.offset > MAX_UNPACKED_BYTES:
             raise SessionsError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB")
 
     def _pass_long_line(self, raw: bytes, file: BinaryIO) -> None:
@@ -104,17 +113,20 @@ class Log:
 
     def _seek(self, file: BinaryIO) -> None:
         offset = self.position.offset
-        self._head = self._tail = file.read(min(offset, _SEAL_BYTES))
+        self._head = file.read(min(offset, _SEAL_BYTES))
         gap = offset - 2 * _SEAL_BYTES
         if gap > 0 and file.seekable():
             file.seek(gap, io.SEEK_CUR)
         else:
             while gap > 0 and (passed := file.read(min(gap, _BUFFER_BYTES))):
                 gap -= len(passed)
-        self._tail += file.read(min(offset - len(self._head), _SEAL_BYTES))
+        self._tail = [self._head, file.read(min(offset - len(self._head), _SEAL_BYTES))]
+
+    def _last_bytes(self) -> bytes:
+        return b"".join(self._tail)[-_SEAL_BYTES:]
 
     def _digest(self) -> bytes:
-        return hashlib.blake2b(self._head + self._tail[-_SEAL_BYTES:], digest_size=16).digest()
+        return hashlib.blake2b(self._head + self._last_bytes(), digest_size=16).digest()
 
 
 def records_in(path: str, shape: Any = Json) -> Iterator[Any]:
@@ -192,7 +204,7 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
 
 
 def _open(path: str) -> BinaryIO:
-    if not path.endswith((".zst", ".zstd")):
+    if not path.endswith(_COMPRESSED):
         return open(path, "rb", buffering=_BUFFER_BYTES)
 
     import zstandard

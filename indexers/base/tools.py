@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import msgspec
@@ -52,10 +52,12 @@ def call_event(
     key: str,
     name: str,
     arguments: Any,
-    line: int | None,
-    time: float | None,
+    *,
+    line: int | None = None,
+    time: float | None = None,
+    with_diff: bool = True,
 ) -> Event:
-    """A running call. A tool that is not in the table, or that lacks its main argument, is of kind `tool`."""
+    """A running call. One that is not in the table, or lacks its main argument, is of kind `tool`."""
     event = Event(key, Kind.TOOL, line=line, time=time, name=name, status=Status.RUNNING)
     tool = tools.get(name) or _unlisted_shell(name, arguments)
     subject = arguments.get(tool.text) if tool and isinstance(arguments, dict) else None
@@ -70,7 +72,10 @@ def call_event(
         event.kind = tool.kind
         event.text = subject
         if tool.kind is Kind.EDIT:
-            event.changes = [_change(tool, subject, arguments)]
+            change = FileChange(subject, "update" if tool.old else "add")
+            if with_diff:
+                change.diff = proposed_diff(tool, arguments)
+            event.changes = [change]
         elif tool.kind is Kind.SKILL:
             event.name = subject
             event.text = ""
@@ -151,16 +156,16 @@ def _unlisted_shell(name: str, arguments: Any) -> Tool | None:
     return None
 
 
-def _change(tool: Tool, path: str, arguments: dict[str, Any]) -> FileChange:
+def proposed_diff(tool: Tool, arguments: dict[str, Any]) -> str:
+    """Unified hunks for what the arguments of an edit ask for."""
     if not tool.old:
-        return FileChange(path, "add", diff("", text_of(arguments.get(tool.new))))
+        return diff("", text_of(arguments.get(tool.new)))
     nested = arguments.get(tool.each) or arguments
-    replacements: Iterable[Any] = nested if isinstance(nested, list) else [nested]
-    pairs = (
-        (each.get(tool.old), each.get(tool.new)) for each in replacements if isinstance(each, dict)
-    )
-    return FileChange(
-        path, "update", "\n".join(diff(text_of(old), text_of(new)) for old, new in pairs)
+    replacements = nested if isinstance(nested, list) else [nested]
+    return "\n".join(
+        diff(text_of(replacement.get(tool.old)), text_of(replacement.get(tool.new)))
+        for replacement in replacements
+        if isinstance(replacement, dict)
     )
 
 

@@ -81,7 +81,7 @@ class Stream(LineReader[StateT]):
 
     def call(self, key: str, name: str, arguments: Any) -> Event:
         arguments = loads(arguments) or arguments if isinstance(arguments, str) else arguments
-        event = call_event(TOOLS, key, name, arguments, self.line, self.time)
+        event = call_event(TOOLS, key, name, arguments, line=self.line, time=self.time)
         event.inherited = self.inherited
         if event.kind is Kind.COMMAND:
             event.cwd = arguments.get("cwd") or ""

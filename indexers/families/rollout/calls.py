@@ -167,7 +167,7 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
     if isinstance(argv := fields.get("command"), list):
         patch = argv[-1] if argv[:1] == ["apply_patch"] else None
         arguments = fields | {"command": _command_line(argv)}
-    event = stream.placed(call_event(TOOLS, key, name, arguments, None, None))
+    event = stream.placed(call_event(TOOLS, key, name, arguments))
     if isinstance(patch, str) and (proposed := patch_changes(patch)):
         event.kind = Kind.EDIT
         event.text = _paths(proposed)

@@ -27,7 +27,8 @@ def count_running_total(stream: Stream, event: Record) -> None:
     if state.counted is not True and total not in (None, state.counted):
         state.counted = total
         _spend(stream, info.get("last_token_usage") or {}, event)
-    if event.rate_limits and not stream.inherited:
+    if event.rate_limits and event.rate_limits != stream.last_limits and not stream.inherited:
+        stream.last_limits = event.rate_limits
         _note_allowances(stream, event.rate_limits)
 
 

@@ -12,6 +12,7 @@ class Stream(LineReader[Thread]):
     out: Recorder
     record: Record
     other_log = ""  # The file in hand, if it is not the thread's first.
+    last_limits: object = None  # Every response restates them.
     in_base = False  # That file is the parent's.
 
     @property

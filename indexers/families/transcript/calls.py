@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from sessions.indexers.base.recorder import remember
-from sessions.indexers.base.tools import Tool, call_event, tagged, text_of, todo
+from sessions.indexers.base.tools import Tool, call_event, proposed_diff, tagged, text_of, todo
 from sessions.indexers.families.transcript import files
 from sessions.indexers.families.transcript.shape import Outcome
 from sessions.indexers.families.transcript.stream import Stream
@@ -36,7 +36,7 @@ _REFUSAL = re.compile(
 _FEEDBACK = re.compile(
     r"the user said:\n(?!The user wants to clarify)(.+?)(?:\n\nNote: |\Z)", re.DOTALL
 )
-_REMINDER = re.compile(r"\s*<system-reminder>.*?</system-reminder>", re.DOTALL)
+_REMINDER = re.compile(r"<system-reminder>.*?</system-reminder>", re.DOTALL)
 _TASK_FILE = re.compile(r"tasks[\\/](\w+)\.output\b")
 _LINE_NUMBER = re.compile(r"^ *\d+[→\t]", re.MULTILINE)
 _RERUN = re.compile(r"\s*\[rerun: (\w+)\]\s*\Z")
@@ -56,7 +56,11 @@ def call(stream: Stream, block: dict[str, Any]) -> None:
         earlier := stream.state.reruns.get(arguments.get("rerun", ""))
     ):
         arguments = {"command": earlier}
-    event = call_event(TOOLS, key, name, arguments, stream.line, stream.time)
+    event = call_event(
+        TOOLS, key, name, arguments, line=stream.line, time=stream.time, with_diff=False
+    )
+    if event.kind is Kind.EDIT:
+        stream.undiffed.append((event, block["input"]))
     event.inherited = stream.inherited
     event.cwd = stream.other_folder
     if name in _DEFERRED:
@@ -106,6 +110,14 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
         _task(stream, event, arguments, outcome)
 
 
+def complete_diffs(stream: Stream) -> None:
+    """Most results bring a better diff, so one is worked out only for the edits that got none."""
+    for event, arguments in stream.undiffed:
+        [change] = event.changes
+        change.diff = change.diff or proposed_diff(TOOLS[event.name], arguments)
+    stream.undiffed.clear()
+
+
 def notified(stream: Stream, text: str) -> None:
     """The end of a background command or subagent."""
     head, _, report = text.partition("<result>")
@@ -127,7 +139,8 @@ def notified(stream: Stream, text: str) -> None:
 
 def _unwrapped(stream: Stream, event: Event, text: str) -> str:
     if "<system-reminder>" in text:
-        text = _REMINDER.sub("", text)
+        *before, last = _REMINDER.split(text)
+        text = "".join(part.rstrip() for part in before) + last
     if event.kind is Kind.COMMAND and (alias := _RERUN.search(text, max(len(text) - 40, 0))):
         remember(stream.state.reruns, alias[1], event.text, 64)
         return text[: alias.start()]

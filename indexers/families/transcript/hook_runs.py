@@ -1,6 +1,7 @@
 """Commands that the agent's hooks ran. A project's tests may run there and nowhere else."""
 
 import re
+from functools import lru_cache
 from typing import Any
 
 from sessions.indexers.base.recorder import fingerprint, remember
@@ -38,8 +39,11 @@ def attached(stream: Stream, run: dict[str, Any]) -> None:
     """One hook's result."""
     blocked = run.get("blockingError") or {}
     command = text_of(run.get("command") or blocked.get("command"))
-    remember(stream.state.hook_runs, _identity(run.get("toolUseID"), command), True, _RECENT_RUNS)
     moment = text_of(run.get("hookEvent"))
+    if "ToolUse" not in moment:  # It may be listed again at the end of the turn.
+        remember(
+            stream.state.hook_runs, _identity(run.get("toolUseID"), command), True, _RECENT_RUNS
+        )
     if blocked:
         _blocked(stream, moment, command, text_of(blocked.get("blockingError")))
     elif run["type"] != "hook_cancelled":
@@ -48,7 +52,7 @@ def attached(stream: Stream, run: dict[str, Any]) -> None:
             stdout = ""
         output = text_of([stdout.rstrip(), _PREFACE.sub("", text_of(run.get("stderr")))])
         _ran(stream, moment, command, output=output, exit_code=run.get("exitCode"))
-    elif _CHECKING.search(command):
+    elif _names_a_check(command):
         _ran(stream, moment, command, status=Status.INTERRUPTED)
 
 
@@ -107,9 +111,9 @@ def _ran(
     """Many hooks run at every step. One is recorded only if it failed, or if it may be a check."""
     if exit_code:
         status = Status.ERROR
-    if not command or _OURS.search(command):
+    if status is Status.OK and not _names_a_check(command) and not _VERDICT.search(output):
         return
-    if status is Status.OK and not _CHECKING.search(command) and not _VERDICT.search(output):
+    if not command or _OURS.search(command):
         return
     event = stream.note(Kind.COMMAND, command, f"{moment} hook")
     event.by_hook = True
@@ -118,6 +122,11 @@ def _ran(
     event.status = status
     event.ended = stream.time
     event.cwd = stream.other_folder
+
+
+@lru_cache(maxsize=256)
+def _names_a_check(command: str) -> bool:
+    return bool(_CHECKING.search(command))
 
 
 def _is_for_the_agent(stdout: str) -> bool:

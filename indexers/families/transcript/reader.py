@@ -18,6 +18,7 @@ from sessions.indexers.families.transcript import (
 from sessions.indexers.families.transcript.repeats import Repeats
 from sessions.indexers.families.transcript.shape import Message, Row
 from sessions.indexers.families.transcript.stream import Stream
+from sessions.model.batch import Batch
 from sessions.model.events import Kind
 
 _LULL_ROWS = 8
@@ -41,12 +42,17 @@ class TranscriptReader(Stream):
 
     def __init__(self, source: Source, cursor: bytes | None) -> None:
         super().__init__(source, cursor)
+        self.undiffed = []
         position = self.state.positions.get("")
         self._repeats = Repeats(source.path, position.offset if position else 0, self.state.latest)
 
     def restart(self) -> None:
         super().restart()
         self._repeats = Repeats(self.source.path, 0, 0)
+
+    def flush(self) -> Batch:
+        calls.complete_diffs(self)
+        return super().flush()
 
     def take(self, row: Row) -> None:
         if row.type not in _CONVERSATION:

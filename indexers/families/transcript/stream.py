@@ -1,5 +1,7 @@
 """What the parts of the transcript reader share: the row in hand, and where its events go."""
 
+from typing import Any
+
 from sessions.indexers.base.reader import LineReader
 from sessions.indexers.base.recorder import Recorder
 from sessions.indexers.families.transcript.shape import Row, Transcript
@@ -13,6 +15,7 @@ class Stream(LineReader[Transcript]):
     out: Recorder
     time: float | None = None
     inherited = False
+    undiffed: list[tuple[Event, Any]]  # The edits of this batch, with their arguments.
     notes = 0  # How many events this row has made.
 
     @property

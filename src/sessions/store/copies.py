@@ -62,7 +62,7 @@ def settle(history: History, number: int, calls: Sequence[ModelCall]) -> dict[in
 
 def _sharing(database: Database, number: int, calls: Sequence[ModelCall]) -> list[int]:
     """The other sessions that count one of these calls as their own, the nearest relative last."""
-    keys = [usage_writer.call_key(call) for call in calls if call.unique and not call.inherited]
+    keys = [usage_writer.call_key(call.key) for call in calls if call.unique and not call.inherited]
     if not keys:
         return []
     rows = database.rows(

@@ -1,6 +1,7 @@
 """Writing model calls and allowances to the history. Callers hold the transaction."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
 
 from sessions.model.usage import TOTAL, ModelCall, Quota
@@ -24,11 +25,12 @@ _SUMS = """
 """
 
 
-def call_key(call: ModelCall) -> int:
+@lru_cache(maxsize=8192)  # The search for copies asks again for those of a batch.
+def call_key(key: str) -> int:
     """The number that a call is stored under."""
-    if call.key == TOTAL:
+    if key == TOTAL:
         return 0
-    digest = blake2b(call.key.encode(errors="replace"), digest_size=8).digest()
+    digest = blake2b(key.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
 
@@ -36,7 +38,7 @@ def add_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> N
     rows = [
         (
             session,
-            call_key(call),
+            call_key(call.key),
             call.time,
             call.model,
             call.input,

@@ -46,7 +46,8 @@ def store(
         if update.calls:
             usage_writer.add_calls(database, number, update.calls)
     _save(history, number, draft, modified)
-    usage_writer.save_quotas(database, agent, update.quotas)
+    if update.quotas:
+        usage_writer.save_quotas(database, agent, update.quotas)
     for copy, amendments in copies.settle(history, number, update.calls).items():
         draft = Draft(history, copy)
         draft.apply(amendments)
