@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
+from sessions import git
 from sessions.blame.model import decoded_lines
 from sessions.errors import SessionsError
 from sessions.repository import Commit, Repository
@@ -106,12 +107,15 @@ def commits_of(repository: Repository, revision: str) -> Iterator[Commits]:
     if len(revision) != _SHA1_DIGITS:  # GitPython does not read SHA-256 repositories.
         yield Commits(None, revision)
         return
-    from git import GitError
-
-    from sessions.git_objects import opened
+    from git import GitError, Repo  # Slow to load, so only for a project that has commits.
 
     try:
-        with opened(repository.root, repository.folder) as repo:
+        with Repo(repository.root, expand_vars=False) as repo:
+            # GitPython can only add to the inherited environment, so name the objects outright.
+            objects = os.path.join(repo.common_dir, "objects")
+            repo.git.update_environment(
+                **git.environment(GIT_DIR=repository.folder, GIT_OBJECT_DIRECTORY=objects)
+            )
             yield Commits(repo, revision)
     except GitError as error:
         raise SessionsError(f"git could not read {repository.root}: {error}") from error

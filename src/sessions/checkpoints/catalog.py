@@ -63,6 +63,12 @@ def has_steps_of(root: str, session: str, since: float) -> bool:
     return any(name in line and b'"before"' in line for line in files.read(path).splitlines())
 
 
+def may_name(store: Store, sessions: Iterable[str]) -> bool:
+    """False if none of these sessions has a checkpoint here. It is quicker than reading the list."""
+    listed = files.read(store.path(_CHECKPOINTS))
+    return any(files.encode(session) in listed for session in sessions)
+
+
 def gaps(store: Store) -> list[Checkpoint]:
     return _read(store.path(_GAPS))
 

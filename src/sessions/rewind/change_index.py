@@ -157,7 +157,8 @@ def changes_by_step(history: History, session: Session) -> dict[int, list[StepCh
     def look() -> dict[int, list[StepChange]]:
         index = ChangeIndex(history)
         for store in _readable_stores():
-            index.catch_up(store, only=ids)
+            if catalog.may_name(store, ids):
+                index.catch_up(store, only=ids)
         return index.by_step(session.number)
 
     return mending(_FILE, look)
