@@ -31,7 +31,7 @@ def excluded_folder(path: str, entries: Sequence[str]) -> str | None:
 
 
 def has_match(entry: str, known_folders: Sequence[str]) -> bool:
-    """Whether an entry names any folder. One that may match at any depth is searched for briefly."""
+    """Whether an entry names any folder. One with no fixed depth is searched for briefly."""
     if _existing_folders(entry) or any(excluded_folder(known, [entry]) for known in known_folders):
         return True
     path = _expanded(entry)
@@ -92,7 +92,7 @@ def _matches(pattern: tuple[str, ...], parts: tuple[str, ...]) -> bool:
 
 
 def _expanded(entry: str) -> str:
-    """Agents start hooks and servers without most variables, so what an entry last meant is kept."""
+    """Agents start hooks without most variables, so what an entry last meant is kept."""
     path = os.path.expanduser(os.path.expandvars(with_home(entry)))
     if not _VARIABLE.search(with_home(entry)):
         return path

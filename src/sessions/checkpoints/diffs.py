@@ -20,7 +20,9 @@ class Changed(NamedTuple):
     def action(self) -> Literal["add", "update", "delete", "unknown"]:
         if isinstance(self.old, Unknown) or isinstance(self.new, Unknown):
             return "unknown"
-        return "update" if self.old and self.new else "add" if self.new else "delete"
+        if not self.new:
+            return "delete"
+        return "update" if self.old else "add"
 
 
 def compare(store: Store, old: Checkpoint, new: Checkpoint | None = None) -> list[Changed]:

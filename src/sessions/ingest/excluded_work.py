@@ -15,7 +15,7 @@ from sessions.model.batch import Amend, Change
 from sessions.model.events import Event, Kind
 from sessions.projects import is_excluded, is_local
 
-# Output that holds a file's content: a hit of grep, the head of a diff, or of one file among several.
+# Output that holds a file's content: a diff, several files from `head`, or a hit of grep.
 _QUOTED_FILE = re.compile(
     r"^(?:\+\+\+ b/(?P<diff>.+)|==> (?P<head>.+) <==|(?P<hit>(?:[A-Z]:)?[^\s:]+[/\\][^\n:]+):.)",
     re.MULTILINE,
@@ -25,7 +25,7 @@ _GLOB_MATCHES = 200
 
 
 def enters_excluded(changes: Iterable[Change], cwd: str, entries: Sequence[str]) -> bool:
-    """Whether a step ran in an excluded folder, named something in one, or printed a file of one."""
+    """Whether a step ran in an excluded folder, named a path in one, or printed its files."""
     seen: set[str] = set()
     for change in changes:
         if isinstance(change, Amend):

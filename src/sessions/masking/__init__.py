@@ -12,7 +12,8 @@ from typing import Any
 
 import re2
 
-from sessions.masking.forms import FORMS, Form, Span
+from sessions.masking.finders import Span
+from sessions.masking.forms import FORMS, Form
 from sessions.masking.values import MASK
 
 __all__ = ["MASK", "mask", "mask_all", "may_hold_secret"]
@@ -28,7 +29,7 @@ def may_hold_secret(packed: bytes) -> bool:
 
 
 def mask(text: str) -> str:
-    """Colour codes can part a secret from its name, and are never shown, so a text with both loses them."""
+    """A text with a secret also loses its colour codes, which can part a secret from its name."""
     bare = re.sub(_COLOUR, "", text) if "\x1b" in text else text
     raw = bare.encode(errors="replace")  # re2 works on bytes, and maps positions back slowly.
     suspected = _telltales().Match(raw)

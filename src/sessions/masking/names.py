@@ -50,7 +50,8 @@ _KEY_KINDS = (
 _ENDINGS = (
     (Telling.NOTHING, re.compile(
         r"(?: (?:cache|primary|foreign|sort|partition|public|pub|publishable|idempotency|object|row"
-        r"|storage|query|commit|git|state|map|group|index|hash|dedupe?|unique|lookup|host|event|session|item|data) ?keys?"
+        r"|storage|query|commit|git|state|map|group|index|hash"
+        r"|dedupe?|unique|lookup|host|event|session|item|data) ?keys?"
         r"| (?:page|next|continuation|cancellation|sync) token"
         r"| (?:render|by|first|second|compiler) ?pass| oldpwd)$"
     )),
@@ -71,8 +72,9 @@ _ENDINGS = (
 # After a telling word, these say that the value only describes the secret.
 _DESCRIBING = re.compile(
     r"(?:id|uuid|name|file|filename|path|dir|url|uri|endpoint|type|kind|count|length|len|size|limit"
-    r"|usage|hash|digest|fingerprint|ref|arn|field|label|header|prefix|pattern|regex|env|var|version"
-    r"|address|mode|method|policy|provider|error|message|at|time|expiry|ttl|algorithm|format)s?"
+    r"|usage|hash|digest|fingerprint|ref|arn|field|label|header|prefix|pattern|regex"
+    r"|env|var|version|address|mode|method|policy|provider|error|message"
+    r"|at|time|expiry|ttl|algorithm|format)s?"
 )
 _MAX_TRAILING_WORDS = 2
 

@@ -59,7 +59,7 @@ _SYMBOL_BITS = 11
 
 
 def randomness(value: str) -> float:
-    """The bits saved by spelling `value` as random characters, not as words, numbers and punctuation.
+    """The bits saved by spelling `value` as random characters, and not as words and numbers.
 
     Names and code come out below zero. A generated key gains two or three bits a character.
     """

@@ -1,6 +1,6 @@
 """Reads the name and the value around a place that a pattern has found.
 
-The text here has one character for each UTF-8 byte, so that places mean the same to re2 and to `re`.
+The text here has one character for each UTF-8 byte, so that re2 and `re` agree on places.
 """
 
 import re
@@ -70,7 +70,7 @@ def next_item(text: str, value: Value) -> Value | None:
 
 
 def _without_punctuation(value: str) -> str:
-    """What ends a statement or a sentence, or closes a bracket opened earlier, is not part of it."""
+    """What ends a sentence, or closes a bracket that was opened earlier, is not part of it."""
     while True:
         value = value.rstrip(",;.:")
         opening = {")": "(", "]": "[", "}": "{", ">": "<"}.get(value[-1:])

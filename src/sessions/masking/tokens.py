@@ -1,4 +1,4 @@
-"""Secrets that are known by their own shape, wherever they stand. The tests hold a sample of each."""
+"""Secrets that are known by their own shape. The tests hold a sample of each."""
 
 _BASE62 = "[A-Za-z0-9]"
 _URL_SAFE = "[A-Za-z0-9_-]"

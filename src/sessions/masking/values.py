@@ -61,7 +61,8 @@ _TEMPLATE = re.compile(
 # In quotes or a setting, words joined by dots or underscores are a password, unless they name one.
 _JOINED_WORDS = re.compile(r"[A-Za-z0-9]+(?:[._][A-Za-z0-9]+)+")
 _LABEL = re.compile(
-    r"(?:key|token|credentials?|hash|password[0-9]?|[_.]secret[_.].*)$|^(?:env|config|settings|self)\.",
+    r"(?:key|token|credentials?|hash|password[0-9]?|[_.]secret[_.].*)$"
+    r"|^(?:env|config|settings|self)\.",
     re.IGNORECASE,
 )
 _KEYWORD = re.compile(

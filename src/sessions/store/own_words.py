@@ -1,4 +1,4 @@
-"""Sets our own words apart when they return in a log. Text that only quotes our marker stays text."""
+"""Sets our own words apart when they return in a log. Text that quotes our marker stays text."""
 
 import re
 from collections.abc import Iterator

@@ -135,6 +135,8 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
 
 
 def _exclusion_faults(history: Database, entries: Sequence[str]) -> list[str]:
+    if not entries:
+        return []
     projects = known_projects(history)
     faults = [
         f"The entry {entry} of `exclude` matches no folder."
@@ -144,7 +146,7 @@ def _exclusion_faults(history: Database, entries: Sequence[str]) -> list[str]:
     stopped = set(tombstones.names(history, tombstones.EXCLUDED))
     held = [
         name
-        for name, cwd in (History(history).fields(["id", "cwd"]) if entries else [])
+        for name, cwd in History(history).fields(["id", "cwd"])
         if name in stopped or is_excluded(cwd, entries)
     ]
     if held:

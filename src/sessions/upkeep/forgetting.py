@@ -1,4 +1,4 @@
-"""Removes sessions from every file of ours, down to the bytes. The agents' own logs are not ours to touch."""
+"""Removes sessions from every file of ours, down to the bytes. The agents' logs are not touched."""
 
 import json
 import shutil
@@ -36,7 +36,8 @@ _FAMILY = """
         SELECT sessions.number, sessions.id FROM sessions JOIN family
         ON (parent = family.id AND relation = 'subagent') OR copy_of = family.id
     )
-    SELECT number, agent, id, source, parent FROM sessions WHERE number IN (SELECT number FROM family)
+    SELECT number, agent, id, source, parent FROM sessions
+    WHERE number IN (SELECT number FROM family)
 """
 
 
@@ -61,7 +62,7 @@ def excluded_sessions(history: History) -> list[Session]:
 
 
 def relatives(history: History, ids: list[str]) -> list[Session]:
-    """Forks and handoffs. They are sessions of their own, whose logs may repeat some of what is forgotten."""
+    """Forks and handoffs: sessions of their own, whose logs may repeat what is forgotten."""
     return history.where(
         "parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'", json.dumps(ids)
     )
