@@ -173,6 +173,11 @@ def test_every_token_pattern_has_a_sample_that_is_hidden_with_no_name(name):
 
 
 FORMS = [
+    "The secret was reset to VALUE",
+    "请把 ACCESS_TOKEN 改成 VALUE",
+    'Credentials(user, "VALUE")',
+    "rootpw VALUE",
+    "A password was made for admin@db: VALUE",
     "DB_PASSWORD=VALUE",
     'export GITHUB_TOKEN="VALUE"',
     "API_KEY='VALUE'",

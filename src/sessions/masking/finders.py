@@ -92,7 +92,8 @@ def next_word(text: str, match: Any) -> Iterator[Span]:
     """After an option, in a table's row, as a call's argument, or in a sentence."""
     name = name_at(text, *match.span(1))
     value = value_at(text, match.start(2))
-    in_prose = name.isalpha() or " " in name or text[value.start - 1] == "`"
+    is_word = name.isalpha() and name[1:] == name[1:].lower()
+    in_prose = is_word or " " in name or text[value.start - 1] == "`"
     if is_secret(value.text, telling(name), Syntax.PROSE if in_prose else Syntax.BARE):
         yield value.start, value.end
 
@@ -101,6 +102,13 @@ def after_chinese(text: str, match: Any) -> Iterator[Span]:
     """The first Latin word after more Chinese may be anything, so it must be random."""
     value = value_at(text, match.start(2))
     if is_secret(value.text, Telling.QUALIFIED, Syntax.PROSE):
+        yield value.start, value.end
+
+
+def further_on(text: str, match: Any) -> Iterator[Span]:
+    level = telling(name_at(text, *match.span(1)))
+    value = value_at(text, match.start(2))
+    if is_secret(value.text, level, Syntax.NEARBY):
         yield value.start, value.end
 
 
@@ -115,5 +123,3 @@ def nearby(text: str, match: Any) -> Iterator[Span]:
         if is_whole and is_secret(value.text, level, Syntax.NEARBY):
             yield value.start, value.end
             return
-
-

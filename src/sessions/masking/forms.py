@@ -46,7 +46,10 @@ def _uncounted(pattern: str) -> str:
 _KNOWN = "|".join(TOKENS.values())
 _BY_SHAPE = (
     Form(rf"{WORD_EDGE}({_KNOWN})", finders.whole, _uncounted(_KNOWN)),
-    *(Form(rf"{WORD_EDGE}({token})", finders.whole, part) for token, part in UNPREFIXED_TOKENS.values()),
+    *(
+        Form(rf"{WORD_EDGE}({token})", finders.whole, part)
+        for token, part in UNPREFIXED_TOKENS.values()
+    ),
     Form(
         r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----((?s:.*?))(?:-----END|\z)",
         finders.key_body,
@@ -58,7 +61,10 @@ _BY_SHAPE = (
         "PRIVATE KEY",
     ),
     # A private key's first line in base64, as in a kubeconfig. Its kind is in the next characters.
-    Form(r"(LS0tLS1CRUdJTiB(?:SU0EgUFJJ|QUklWQVRF|FQyBQUklW|PUEVOU1NI)[A-Za-z0-9+/=]+)", finders.whole),
+    Form(
+        r"(LS0tLS1CRUdJTiB(?:SU0EgUFJJ|QUklWQVRF|FQyBQUklW|PUEVOU1NI)[A-Za-z0-9+/=]+)",
+        finders.whole,
+    ),
     Form(
         r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks|/bot/v2/hook)"
         r"/([\w/-]{24,})",
@@ -73,8 +79,11 @@ _IN_ADDRESSES = (
         r"://[\w:-]+@",
     ),
     # Digits, then `?` or `#`, are a port before a query.
-    Form(r"""://[^\s:/@"']*:([0-9]*[^\s/"'?#0-9][^\s/"']*|[0-9]+)@""", _password),
-    Form(r"://[\w.-]+:([0-9]*[A-Za-z+][A-Za-z0-9+/=]+)@", finders.exactly(Telling.QUALIFIED, Syntax.BARE)),
+    Form(r"""://[^\s:/@"']*:((?:[0-9]+[^\s/"'?#0-9]|[^\s/"'0-9])[^\s/"']*|[0-9]+)@""", _password),
+    Form(
+        r"://[\w.-]+:([0-9]*[A-Za-z+][A-Za-z0-9+/=]+)@",
+        finders.exactly(Telling.QUALIFIED, Syntax.BARE),
+    ),
     Form(r"""\w:([^\s"':]+)@(?:tcp|unix)\(""", _password, r"@(?:tcp|unix)\("),
     Form(r"""(?:jdbc:oracle:\w+:|sqlplus +)\w+/([^\s"']+)@""", _password, "jdbc:oracle|sqlplus"),
     Form(
@@ -104,7 +113,10 @@ _PASSWORD_OPTIONS = (
 )
 _PASSWORD_READERS = r"sudo -S|--password-stdin|--with-token|chpasswd|passwd --stdin"
 _IN_COMMANDS = (
-    *(Form(rf"\b{option}{VALUE}", finders.password_argument, part) for option, part in _PASSWORD_OPTIONS),
+    *(
+        Form(rf"\b{option}{VALUE}", finders.password_argument, part)
+        for option, part in _PASSWORD_OPTIONS
+    ),
     Form(
         rf"""(?:curl|https?) {LATER}(?:-[a-zA-Z]*u|--(?:proxy-)?user|--auth|-a)"""
         rf"""[ =]?["']?[\w.@+$-]*:{VALUE}""",
@@ -124,6 +136,9 @@ _IN_COMMANDS = (
         rf"(?i:ified (?:with \w+ )?by|password) {QUOTE}|(?i:set password)",
     ),
 )
+_CHINESE = r"[\x80-\xff ]"  # A byte of it.
+# Counting words would multiply the states of the quick test.
+_FURTHER_ON = rf"{SURE_NAME} (?:[^\n.,]|\.\w)*(?: is| to|:| =) {ODD_VALUE}"
 _BY_NAME = (
     Form(rf"{PASSWORD_NAME}{GIVEN}{VALUE}", finders.assigned),
     Form(rf"(TOKEN|_KEY)={VALUE}", finders.assigned),
@@ -132,12 +147,18 @@ _BY_NAME = (
     Form(rf"{SPACED_NAME}{NEXT_WORD}{ODD_VALUE}", finders.next_word),
     Form(rf"{SURE_NAME}\(({QUOTE}[!-~]{{6}})", finders.next_word),
     Form(rf"{CHINESE_NAME}{ODD_VALUE}", finders.next_word),
-    Form(rf"{SURE_NAME}(?: [A-Za-z]+){{1,4}} is:? {ODD_VALUE}", finders.next_word),
-    Form(rf"{CHINESE_NAME}[^\n!-~]*(?:是|为|成|成了|：) *{ODD_VALUE}", finders.next_word),
-    Form(rf"{CHINESE_NAME}[^\n!-~]+{ODD_VALUE}", finders.after_chinese),
+    Form(
+        rf"{SURE_NAME}(?: [A-Za-z]+){{1,4}} (?:is:?|to) {ODD_VALUE}", finders.next_word, _FURTHER_ON
+    ),
+    Form(rf"{SURE_NAME}{_CHINESE}*(?:是|为|成|成了|：) *{ODD_VALUE}", finders.next_word),
+    Form(rf"{CHINESE_NAME}{_CHINESE}+{ODD_VALUE}", finders.after_chinese),
+    # The value ends a label of several words, or is a later argument of a call.
+    Form(rf"{SURE_NAME}(?: \S+){{1,4}}(?::| =) {ODD_VALUE}", finders.further_on, _FURTHER_ON),
+    Form(rf"{SURE_NAME}\([^\n(),]*, ?({QUOTE}[!-~]{{12}})", finders.further_on),
     # Any other syntax: a random word soon after the name.
     Form(
-        rf"{SURE_NAME}(?:{GAP}[A-Za-z_.-]+){{0,4}}?{GAP}(?:{LINE_BREAK})?{NOISY_VALUE}", finders.nearby
+        rf"{SURE_NAME}(?:{GAP}[A-Za-z_.-]+){{0,4}}?{GAP}(?:{LINE_BREAK})?{NOISY_VALUE}",
+        finders.nearby,
     ),
 )
 FORMS = (*_BY_SHAPE, *_IN_ADDRESSES, *_IN_COMMANDS, *_BY_NAME)

@@ -33,7 +33,7 @@ CHINESE_WORDS = "|".join(word for words in _CHINESE.values() for word in words)
 PASSWORD_WORDS = (
     r"(?i:secret|pass(?:w(?:or)?d|_?phrase|code)|pwd|mnemonic"
     r"|(?:api|access|private|secret|app|master)[ _-]?key)"
-    r"|_(?:PASS|pass|PW|pw|PSK)|requirepass|masterauth"
+    r"|_(?:PASS|pass|PSK)|pw|PW|[a-z]Pw|requirepass|masterauth"
 )
 TOKEN_WORDS = r"(?i:token|credential)|_KEY"
 HINT_WORDS = (
@@ -59,7 +59,7 @@ _ENDINGS = (
         r"(?:passw(?:or)?d|pass ?phrase|passcode|pwd|secret|mnemonic|requirepass|masterauth| psk"
         rf"|(?:{_KEY_KINDS}) ?key"
         r"| (?:db|smtp|mail|email|redis|mysql|pg|ftp|ssh|vault|admin|root|user|auth|proxy) pass"
-        r"|(?:db|user|ssh|store|key)pass| pw)$"
+        r"|(?:db|sql|user|admin|root|ssh|smtp|store|key)pass|pw)$"
     )),
     (Telling.TOKEN, re.compile(
         r"(?:tokens?|credentials?| creds?|passwords|secrets| pass| pat| auth|authorization| bearer"

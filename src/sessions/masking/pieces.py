@@ -13,12 +13,12 @@ GAP = r"[^\n\w./-]+-*"  # Between two words.
 _NAME_END = r"[sS]?[0-9]*(?:[_.-][A-Za-z0-9]+|[A-Z][a-z]+){0,2}"
 CHINESE_NAME = rf"({CHINESE_WORDS})"
 PASSWORD_NAME = rf"((?:{PASSWORD_WORDS})[0-9]?|{CHINESE_WORDS})"
-SURE_NAME = rf"({PASSWORD_WORDS}|{TOKEN_WORDS}|{CHINESE_WORDS})"
+SURE_NAME = rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS})[sS]?|{CHINESE_WORDS})"
 ANY_NAME = rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS}|{HINT_WORDS}){_NAME_END}|{CHINESE_WORDS})"
 # A hint with only a space after it is mostly prose, unless it ends an option or a longer name.
 SPACED_NAME = (
     rf"((?:{PASSWORD_WORDS}|{TOKEN_WORDS})[0-9]?(?:_[A-Z]+){{0,2}}|{CHINESE_WORDS}"
-    r"|[_.-](?:key|pass|auth|salt)|(?:store|key)pass|[a-z]Key|(?i:bearer))"
+    r"|[_.-](?:key|pass|auth|salt)|[a-z]pass|[a-z]Key|(?i:bearer))"
 )
 
 # What may stand between a name and its value.

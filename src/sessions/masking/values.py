@@ -109,7 +109,7 @@ def _judge(value: str, name: Telling, syntax: Syntax) -> bool:
         needed = _PLAIN if syntax in _LITERAL else _BEYOND_DOUBT
         return len(value) >= 10 and not _SLUG.search(value) and randomness(value) > needed
     if syntax is Syntax.PROSE and name is not Telling.PASSWORD:
-        return len(value) >= 10 and randomness(value) > _PLAIN
+        return len(value) >= 10 and randomness(value) > _SOME
     if len(value) >= 8 and randomness(value) > (_PLAIN if syntax is Syntax.PROSE else _SOME):
         return not value.isdigit() or _is_secret_number(value, name, syntax)
     return _is_chosen(value, name, syntax)

@@ -93,15 +93,19 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         for session in forgotten:
             _bury_packets(database, session)
             forget_packets(history, session)
-            traces.forget(session.agent, session.id)
             notes.erase(session.agent, session.id)
+        for session in [*forgotten, *heirs]:  # The guard's copy of the rules is among these.
+            traces.forget(session.agent, session.id)
         with database:
             for _, agent, name, *_ in family:
                 tombstones.add(database, agent if for_good else tombstones.EXCLUDED, name)
             database.executemany(
                 "DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers]
             )
-            for source in {row[3] for row in family}:
+            # A backup of a log is a source of its own, with its own cursor.
+            holding = "SELECT source FROM cursors WHERE instr(cursor, CAST(? AS BLOB))"
+            backups = {source for name in ids for (source,) in database.rows(holding, name)}
+            for source in {row[3] for row in family} | backups:
                 _purge_cursor(database, source, ids)
         change_index.discard()
         database.compact()
@@ -179,9 +183,11 @@ def _purge_index(index: Database, numbers: list[int], heirs: list[Session]) -> N
 def _purge_cursor(database: Database, source: int | None, ids: list[str]) -> None:
     cursor = database.value("SELECT cursor FROM cursors WHERE source = ?", source)
     if cursor and database.value("SELECT 1 FROM sessions WHERE source = ?", source):
-        database.execute(
-            "UPDATE cursors SET cursor = ? WHERE source = ?",
-            (without_sessions(cursor, ids), source),
-        )
+        # A fork's log names its parent, but its cursor is of the fork alone.
+        if "sessions" in msgpack.decode(cursor):
+            database.execute(
+                "UPDATE cursors SET cursor = ? WHERE source = ?",
+                (without_sessions(cursor, ids), source),
+            )
     else:
         database.execute("DELETE FROM cursors WHERE source = ?", (source,))
