@@ -20,6 +20,7 @@ from sessions.model.session import Session
 from sessions.projects import contains, is_excluded
 from sessions.running.find import RECENT_SECONDS
 from sessions.store.history import History
+from sessions.store.revisions import latest_revision
 from sessions.workspace import find_workspace
 
 _WORTH_A_SNAPSHOT = (Kind.PROMPT, Kind.ANSWER, Kind.COMMAND, Kind.EDIT, Kind.TOOL, Kind.SUBAGENT)
@@ -65,10 +66,8 @@ class Watcher:
         history = History()
         read_all(history.database)
         since = self._revision
-        self._revision = history.database.value("SELECT max(revision) FROM sessions") or 0
-        for session in history.where(
-            "revision > ? AND updated > ?", since or 0, time.time() - RECENT_SECONDS
-        ):
+        self._revision = latest_revision(history.database)
+        for session in history.changed(since or 0, time.time() - RECENT_SECONDS):
             news = history.events(
                 session.number, history.first_changed(session.number, since or 0) or 1
             )

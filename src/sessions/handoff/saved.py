@@ -1,20 +1,24 @@
 """The packets that we gave out. Their record is what links a new session to its source."""
 
 import shutil
-import time
 from pathlib import Path
 
 from sessions import folders
 from sessions.handoff.packet import Packet
 from sessions.model.session import Session
+from sessions.store import packets
 from sessions.store.history import History
 
 
 def record(history: History, packet: Packet) -> None:
     """Call this before the packet's text goes anywhere."""
-    history.database.execute(
-        "INSERT OR IGNORE INTO packets (id, session, step, purpose, note, created) VALUES (?, ?, ?, ?, ?, ?)",
-        (packet.id, packet.session.number, packet.step, packet.purpose, packet.note, time.time()),
+    packets.add(
+        history.database,
+        packet.id,
+        session=packet.session.number,
+        step=packet.step,
+        purpose=packet.purpose,
+        note=packet.note,
     )
 
 
@@ -28,5 +32,5 @@ def save(history: History, packet: Packet) -> Path:
 
 
 def forget_packets(history: History, session: Session) -> None:
-    history.database.execute("DELETE FROM packets WHERE session = ?", (session.number,))
+    packets.remove(history.database, session.number)
     shutil.rmtree(folders.data("packets", str(session.number)))

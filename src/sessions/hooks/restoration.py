@@ -8,6 +8,7 @@ from sessions.indexers.base.hooks import HookEvent
 from sessions.ingest.resolve import live_session
 from sessions.model.events import Kind
 from sessions.model.session import Session
+from sessions.store import packets
 from sessions.store.history import History
 
 _LAG_SECONDS = (
@@ -38,8 +39,10 @@ def _is_owed(history: History, session: Session, trust_our_record: bool) -> bool
     returned = history.events_at(
         session.number, [step for step in outline.steps(Kind.HANDOFF) if step > boundary]
     )
-    restores = "SELECT 1 FROM packets WHERE id = ? AND purpose != 'cut'"  # Nor is the gate's or a tool's text one.
-    if not boundary or any(history.database.value(restores, event.name) for event in returned):
+    # Neither the note of a cut nor the gate's or a tool's text restores anything.
+    purposes = {packets.purpose_of(history.database, event.name) for event in returned}
+    if not boundary or purposes - {"", "cut"}:
         return False
-    given = "SELECT 1 FROM packets WHERE session = ? AND purpose = 'restore' AND step >= ?"
-    return not (trust_our_record and history.database.value(given, session.number, boundary))
+    return not (
+        trust_our_record and packets.has_restored_since(history.database, session.number, boundary)
+    )

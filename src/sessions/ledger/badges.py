@@ -7,6 +7,7 @@ from msgspec import msgpack
 from sessions.ledger.cache import Cache, mended
 from sessions.ledger.inputs import LedgerInputs
 from sessions.model.ledger import Badges
+from sessions.store import listing
 from sessions.store.history import History
 
 Progress = Callable[[int, int], object]
@@ -30,9 +31,7 @@ def known_badges(history: History) -> dict[int, Badges]:
 def update_badges(history: History, progress: Progress | None = None) -> None:
     """Bring the ledgers up to date, newest first. A subagent's work counts in its parent's; its own can wait."""
     known = known_badges(history)
-    rows = history.database.rows(
-        "SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC"
-    )
+    rows = listing.sizes(history.database)
     due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]
     done = 0
     total = sum(steps for _, steps in due)

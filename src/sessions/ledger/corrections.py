@@ -1,7 +1,6 @@
 """A person's corrections to the ledger. They live in the history, so they outlast every cache."""
 
 import hashlib
-import time
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
@@ -10,6 +9,7 @@ from sessions.ledger.amendments import Amendment, all_amendments
 from sessions.model.ledger import Finding, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import printable
+from sessions.store import corrections as stored
 from sessions.store.history import History
 
 PIN = "pin"  # The `source` of a pinned obligation.
@@ -78,23 +78,21 @@ class AllCorrections:
     """Every correction there is, read once for any number of sessions."""
 
     def __init__(self, history: History) -> None:
-        rows = history.database.rows
-        self._pins = rows(
-            """SELECT session, project, id, text, command, files, count, created FROM pins
-            ORDER BY rowid"""
-        )
-        self._dismissals = rows(
-            "SELECT session, project, obligation, text, session IS NULL FROM dismissals"
-        )
+        self._pins = stored.pins(history.database)
+        self._dismissals = stored.dismissals(history.database)
         self._amendments = all_amendments(history)
 
     def of(self, number: int, project: str) -> Corrections:
         scopes = (project, EVERYWHERE)
         pins = (row for row in self._pins if row[0] == number or row[1] in scopes)
-        dismissals = (row for row in self._dismissals if row[0] == number or row[1] in scopes)
+        dismissals = [
+            Dismissal(row.obligation, row.text, project_wide=row.session is None)
+            for row in self._dismissals
+            if row.session == number or row.project in scopes
+        ]
         return Corrections(
             pins=[Pin(*row[2:]) for row in pins],
-            dismissals=[Dismissal(*row[2:]) for row in dismissals],
+            dismissals=dismissals,
             amendments=self._amendments.get(number, []),
         )
 
@@ -130,48 +128,40 @@ def pin(
         )
     session, project = _columns(scope)
     pin_id = make_id(session, project, text, check, files, count)
-    with history.database:
-        history.database.execute(
-            "INSERT OR IGNORE INTO pins VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            (pin_id, session, project, text, check, files, count, time.time()),
-        )
-        history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
+    stored.add_pin(
+        history.database,
+        pin_id,
+        (session, project),
+        text=text,
+        command=check,
+        files=files,
+        count=count,
+    )
     corrections_stamp.renew()
     return pin_id
 
 
 def unpin(history: History, pin_id: str) -> None:
     """Remove a pin for good. A dismissal only sets it aside."""
-    with history.database:
-        history.database.execute("DELETE FROM pins WHERE id = ?", (pin_id,))
-        history.database.execute("DELETE FROM dismissals WHERE obligation = ?", (pin_id,))
+    stored.remove_pin(history.database, pin_id)
 
 
 def dismiss(history: History, scope: Session | str, obligation: Obligation | Finding) -> None:
     """Strike it from a session, or from every session of the project in the folder `scope`."""
-    with history.database:
-        history.database.execute(
-            "INSERT INTO dismissals VALUES (?, ?, ?, ?, ?)",
-            (obligation.id, *_columns(scope), obligation.text, time.time()),
-        )
+    stored.add_dismissal(history.database, _columns(scope), obligation.id, obligation.text)
 
 
 def reinstate(history: History, scope: Session | str, obligation: Obligation | Finding) -> None:
     """Take back whatever dismissed an obligation there."""
     session, project = (None, scope) if isinstance(scope, str) else (scope.number, scope.project)
-    with history.database:
-        history.database.execute(
-            "DELETE FROM dismissals WHERE (session = ?1 AND obligation = ?3) OR (project = ?2 AND text = ?4)",
-            (session, project, obligation.id, obligation.text),
-        )
+    stored.remove_dismissals(history.database, (session, project), obligation.id, obligation.text)
     corrections_stamp.renew()
 
 
 def project_pin(history: History, pin_id: str) -> tuple[str, Obligation] | None:
     """The project and the pin with this id. A project may have pins before it has any session."""
-    for project, text in history.database.rows(
-        "SELECT project, text FROM pins WHERE id = ? AND session IS NULL", pin_id
-    ):
+    if found := stored.project_pin(history.database, pin_id):
+        project, text = found
         return project, Obligation(id=pin_id, kind="constraint", text=text, step=0, source=PIN)
     return None
 

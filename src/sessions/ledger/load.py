@@ -10,6 +10,7 @@ from sessions.ledger.cache import Cache, Saved, Stamps, mended, pack
 from sessions.ledger.inputs import Inputs, LedgerInputs
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
+from sessions.store import listing
 from sessions.store.history import History
 
 if TYPE_CHECKING:
@@ -50,7 +51,7 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
         return Ledger()
     inputs = census.inputs(number)
     cache = Cache(history)
-    steps: int = history.database.value("SELECT steps FROM sessions WHERE number = ?", number) or 0
+    steps = sum(count for (count,) in listing.fields(history.database, ["steps"], [number]))
     whole = at is None or at >= steps
     if whole and (packed := cache.ledger(number, inputs.stamps.stamp)):
         with suppress(msgspec.DecodeError):

@@ -8,8 +8,9 @@ from sessions.errors import SessionsError
 from sessions.ingest.pending import survey
 from sessions.ingest.workers import is_backlog
 from sessions.search.layout import open_index
-from sessions.search.refresh import Staged, is_behind, latest_revision, refresh
-from sessions.store.database import Database
+from sessions.search.refresh import Staged, is_behind, refresh
+from sessions.store import listing
+from sessions.store.revisions import state_of
 
 PROGRESS_FLAG = "--progress-lines"
 _SMALL_STEPS = 5000
@@ -27,28 +28,15 @@ def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
     history = History()
     database = history.database
     pending = survey(database, settings.load())
-    if not pending and last == _state(database):
+    if not pending and last == state_of(database):
         return last
     if not (is_backlog(pending) or is_behind(database, open_index(database))):
         refresh(database)
-        unanalysed = (
-            "SELECT total(steps) FROM listed WHERE number NOT IN (SELECT value FROM json_each(?))"
-        )
-        if database.value(unanalysed, str(list(known_badges(history)))) < _SMALL_STEPS:
+        if listing.steps_outside(database, known_badges(history)) < _SMALL_STEPS:
             update_badges(history)
-            return _state(database)
+            return state_of(database)
     _in_child(on_progress)
-    return _state(database)
-
-
-def _state(history: Database) -> int:
-    corrections = "(SELECT max(created) FROM pins), (SELECT count(*) FROM dismissals)"
-    return hash(
-        (
-            latest_revision(history),
-            *history.rows(f"SELECT count(*), total(archived), {corrections} FROM sessions"),
-        )
-    )
+    return state_of(database)
 
 
 def _in_child(on_progress: Staged) -> None:

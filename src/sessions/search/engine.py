@@ -13,9 +13,11 @@ from sessions.search.layout import NOISE, OUTPUT, TALK
 from sessions.search.matching import Match, Matcher
 from sessions.search.query import Term, parse
 from sessions.search.ranking import Candidate, Standing
-from sessions.search.refresh import latest_revision, refresh
+from sessions.search.refresh import refresh
 from sessions.search.snippets import Finder, Span
+from sessions.store import listing
 from sessions.store.database import Database
+from sessions.store.revisions import block_at, latest_revision
 
 if TYPE_CHECKING:
     from sessions.store.history import History
@@ -132,13 +134,8 @@ class Searcher:
         known = self._standings
         missing = None if among is None else list(among - known.keys())
         if not self._knows_all and missing != []:
-            chosen = (
-                "?1 IS NULL" if missing is None else "number IN (SELECT value FROM json_each(?1))"
-            )
-            columns = "number, agent, project, relation, headless, updated"
-            rows = self._history.rows(
-                f"SELECT {columns} FROM listed WHERE {chosen}", missing and str(missing)
-            )
+            columns = ("number", "agent", "project", "relation", "headless", "updated")
+            rows = listing.fields(self._history, columns, missing)
             known |= {row[0]: ranking.standing(*row[1:]) for row in rows}
             self._knows_all = missing is None
         return {
@@ -152,17 +149,12 @@ class Searcher:
     def _newest(
         self, sessions: set[int], agent: str | None, limit: int, partial: bool, notes: list[str]
     ) -> Results:
-        rows = self._history.rows(
-            """SELECT number FROM listed WHERE number IN (SELECT value FROM json_each(?1)) AND coalesce(agent = ?2, 1)
-            ORDER BY relation = 'subagent', updated DESC""",
-            str(list(sessions)),
-            agent,
-        )
+        numbers = listing.newest(self._history, sessions, agent)
         return Results(
-            [Hit(row[0], 1, "", []) for row in rows[:limit]],
+            [Hit(number, 1, "", []) for number in numbers[:limit]],
             {},
             partial,
-            len(rows),
+            len(numbers),
             tuple(notes),
             None,
             sessions,
@@ -207,7 +199,5 @@ class Searcher:
         from sessions.search.block_text import glance
         from sessions.search.documents import noise
 
-        packed = self._history.value(
-            "SELECT events FROM blocks WHERE session = ? AND first = ?", session, first
-        )
+        packed = block_at(self._history, session, first)
         return dict(enumerate(map(noise, glance(packed)) if packed else [""], first))

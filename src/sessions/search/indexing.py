@@ -10,9 +10,10 @@ from sessions.model.events import Event
 from sessions.search import documents, layout
 from sessions.search.layout import EDIT, LAST_STEP, OUTPUT, TALK, TITLE, document_id
 from sessions.search.words import indexable
-from sessions.store import blocks
+from sessions.store import blocks, listing
 from sessions.store.compression import DamagedError
 from sessions.store.database import Database
+from sessions.store.revisions import blocks_of, revisions_after
 
 _PARCEL_BYTES = 12 << 20  # Of text in memory, and of compressed events four times over.
 _PARCEL_REVISIONS = 2000
@@ -49,12 +50,7 @@ def catch_up(
 
 
 def prepare(history: Database, tier: str, after: int) -> Parcel | None:
-    revisions = history.rows(
-        """SELECT revisions.revision, number, steps FROM revisions JOIN sessions ON number = session
-        WHERE revisions.revision > ? ORDER BY 1 LIMIT ?""",
-        after,
-        _PARCEL_REVISIONS,
-    )
+    revisions = revisions_after(history, after, _PARCEL_REVISIONS)
     if not revisions:
         return None
     stale = []
@@ -64,14 +60,10 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
     for until, session, steps in revisions:
         stale.append((document_id(session, steps + 1), document_id(session, LAST_STEP)))
         if tier == TALK:
-            title = history.value(
-                "SELECT iif(renamed = '', title, renamed) FROM sessions WHERE number = ?", session
-            )
+            title = listing.given_title(history, session)
             stale.append((document_id(session, 0), document_id(session, 1)))
             texts[document_id(session, 0, TITLE)] = title
-        for first, packed in history.rows(
-            "SELECT first, events FROM blocks WHERE revision = ?", until
-        ):
+        for first, packed in blocks_of(history, until):
             try:
                 events = blocks.unpack(first, packed)
             except DamagedError:  # `doctor` names it. The rest must stay searchable.

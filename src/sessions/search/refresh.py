@@ -8,6 +8,7 @@ from sessions.ingest.pending import Pending, survey
 from sessions.search import layout
 from sessions.search.layout import NOISE, TALK
 from sessions.store.database import Database, discard_derived, mending
+from sessions.store.revisions import has_blocks_after, latest_revision
 
 READING = "Reading logs"
 TALK_STAGE = "Indexing conversations"
@@ -75,15 +76,7 @@ def _index(history: Database, index: Database, tier: str, stage: str, progress: 
 
 def is_behind(history: Database, index: Database) -> bool:
     """Whether the index has more to catch up on than a moment's work."""
-    unindexed = "SELECT count(*) FROM (SELECT 1 FROM blocks WHERE revision > ? LIMIT ?)"
-    return bool(
-        history.value(unindexed, min(layout.watermarks(index).values()), _SMALL_BLOCKS)
-        == _SMALL_BLOCKS
-    )
-
-
-def latest_revision(history: Database) -> int:
-    return int(history.value("SELECT max(revision) FROM revisions") or 0)
+    return has_blocks_after(history, min(layout.watermarks(index).values()), _SMALL_BLOCKS)
 
 
 def _quiet(stage: str, done: int, total: int) -> None:

@@ -4,6 +4,7 @@ from sessions.effects.step import effects_of
 from sessions.model.events import Event, Kind
 from sessions.rewind.change_index import current_index
 from sessions.search import layout
+from sessions.store import listing
 from sessions.store.database import Database
 from sessions.store.history import History
 
@@ -11,10 +12,7 @@ from sessions.store.history import History
 def changes_file(history: Database, index: Database, document: int, wanted: str) -> bool:
     """`wanted` is any run of whole parts of a path: a name, a folder, or all of it."""
     text = index.value("SELECT text FROM texts WHERE id = ?", document) or ""
-    root = (
-        history.value("SELECT cwd FROM sessions WHERE number = ?", document >> layout.SESSION_SHIFT)
-        or ""
-    )
+    root = listing.folder_of(history, document >> layout.SESSION_SHIFT)
     if layout.role_of(document) == layout.EDIT:
         paths = text.splitlines()
     else:

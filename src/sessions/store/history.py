@@ -5,7 +5,7 @@ from typing import Any
 
 from sessions.model.events import Event
 from sessions.model.session import Session, Tokens
-from sessions.store import blocks
+from sessions.store import blocks, listing
 from sessions.store.database import Database, open_history
 from sessions.store.family import walk
 
@@ -85,8 +85,15 @@ class History:
 
     def fields(self, names: Iterable[str]) -> list[tuple[Any, ...]]:
         """These fields of every session and subagent, which is quicker than whole sessions."""
-        columns = ", ".join(f'"{name}"' for name in names)
-        return self.database.rows(f"SELECT {columns} FROM listed")
+        return listing.fields(self.database, names)
+
+    def changed(self, since: int, active_after: float) -> list[Session]:
+        """Those with a revision after `since` that were active after a time."""
+        return self.where("revision > ? AND updated > ?", since, active_after)
+
+    def has_started_since(self, agent: str, time: float) -> bool:
+        """Whether the agent has begun a session of its own since then."""
+        return bool(self.where("agent = ? AND started > ? AND relation = '' LIMIT 1", agent, time))
 
     def where(self, condition: str, *parameters: Any) -> list[Session]:
         return [

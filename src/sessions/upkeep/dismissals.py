@@ -3,6 +3,7 @@
 from sessions.ledger.load import load_ledger
 from sessions.model.events import Kind
 from sessions.model.session import Session
+from sessions.store import corrections
 from sessions.store.history import History
 
 _SOURCES = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.GOAL, Kind.INSTRUCTIONS, Kind.SKILL)
@@ -12,7 +13,7 @@ def forget_dismissals(history: History, forgotten: list[Session]) -> None:
     """One for a whole project goes, unless a session that stays has the same words."""
     database = history.database
     numbers = {session.number for session in forgotten}
-    dismissals = database.rows("SELECT rowid, obligation, session, project, text FROM dismissals")
+    dismissals = corrections.dismissals(database)
     if not dismissals:
         return
     ledgers = [load_ledger(history, session) for session in forgotten]
@@ -20,18 +21,17 @@ def forget_dismissals(history: History, forgotten: list[Session]) -> None:
     ids = {obligation.id for obligation in obligations}
     texts = {obligation.text for obligation in obligations}
     said = "\n".join(_words(history, session) for session in forgotten)
-    for row, obligation, number, project, text in dismissals:
-        if obligation not in ids and text not in texts and _squeezed(text) not in said:
+    for dismissal in dismissals:
+        words = _squeezed(dismissal.text)
+        if dismissal.obligation not in ids and dismissal.text not in texts and words not in said:
             continue
-        if number is not None:  # In one session, the id is enough to strike it.
-            database.execute("UPDATE dismissals SET text = '' WHERE rowid = ?", (row,))
-            continue
-        staying = [kept for kept in history.sessions(project=project) if kept.number not in numbers]
-        is_pinned = database.value(
-            "SELECT 1 FROM pins WHERE id = ? AND session IS NULL", obligation
-        )
-        if not is_pinned and not any(_squeezed(text) in _words(history, kept) for kept in staying):
-            database.execute("DELETE FROM dismissals WHERE rowid = ?", (row,))
+        if dismissal.session is None:
+            sessions = history.sessions(project=dismissal.project)
+            staying = [kept for kept in sessions if kept.number not in numbers]
+            is_pinned = corrections.project_pin(database, dismissal.obligation)
+            if is_pinned or any(words in _words(history, kept) for kept in staying):
+                continue
+        corrections.erase_dismissal(database, dismissal)
 
 
 def _words(history: History, session: Session) -> str:

@@ -9,10 +9,12 @@ import argparse
 
 from sessions.cli import arguments, terminal
 from sessions.cli.progress import Bar
+from sessions.ingest.problems import unread_logs, unread_records
 from sessions.ledger.badges import update_badges
 from sessions.model.text import counted
 from sessions.search.background import PROGRESS_FLAG
 from sessions.search.refresh import Staged, refresh
+from sessions.store import listing
 from sessions.store.history import History
 
 
@@ -34,12 +36,9 @@ def run(args: argparse.Namespace) -> int:
         refresh(history.database, report, wait=True, rebuild=args.rebuild)
         if not args.no_ledgers:
             update_badges(history, lambda done, total: report("Computing ledgers", done, total))
-    [(sessions, subagents, steps)] = history.database.rows(
-        "SELECT count(*), count(*) FILTER (WHERE relation = 'subagent'), coalesce(sum(steps), 0) FROM listed"
-    )
-    sessions -= subagents
-    unread = history.database.value("SELECT coalesce(sum(count), 0) FROM problems")
-    failed = history.database.value("SELECT count(*) FROM sources WHERE failure != ''")
+    sessions, subagents, _, steps = listing.counts(history.database)
+    unread = sum(problem.records for problem in unread_records(history.database))
+    failed = len(unread_logs(history.database))
     if args.json:
         totals = {"sessions": sessions, "subagents": subagents, "steps": steps}
         terminal.print_json(totals | {"unread_records": unread, "unread_logs": failed})

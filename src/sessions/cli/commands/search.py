@@ -18,6 +18,7 @@ from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
 from sessions.search.engine import Hit, Searcher
 from sessions.search.refresh import refresh
+from sessions.store import listing
 from sessions.store.database import Database, open_history
 
 _FIELDS = ("id", "agent", "title", "project", "updated", "relation")
@@ -90,7 +91,7 @@ def _analyse(history: Database, bar: Bar) -> None:
 
 
 def _describe(history: Database, hit: Hit) -> dict[str, Any]:
-    [row] = history.rows(f"SELECT {', '.join(_FIELDS)} FROM listed WHERE number = ?", hit.session)
+    [row] = listing.fields(history, _FIELDS, [hit.session])
     return dict(zip(_FIELDS, row, strict=True))
 
 

@@ -1,0 +1,97 @@
+"""Plain facts about the listed sessions. A search loads this, so it builds no `Session`."""
+
+import json
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+from sessions.store.database import Database
+
+_AMONG = "number IN (SELECT value FROM json_each(?1))"
+_CONDITIONS = {
+    # The start of a name is enough, unless it is another agent's whole name.
+    "agent": """agent = lower(?1)
+        OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))""",
+    "project": "instr(lower(project), lower(?1))",
+    "branch": "instr(lower(branch), lower(?1))",
+    "since": "updated >= ?1",
+    "until": "started < ?1",
+    "compaction": "compactions > 0",
+    "archived": "archived",
+    "top": "relation != 'subagent'",
+    "any": "1",
+}
+
+
+class Counts(NamedTuple):
+    sessions: int  # Without subagents.
+    subagents: int
+    archived: int
+    steps: int
+
+
+def fields(
+    database: Database, names: Iterable[str], among: Collection[int] | None = None
+) -> list[tuple[Any, ...]]:
+    """These fields of every session and subagent, or of those with the given numbers."""
+    columns = ", ".join(f'"{name}"' for name in names)
+    if among is None:
+        return database.rows(f"SELECT {columns} FROM listed")
+    return database.rows(f"SELECT {columns} FROM listed WHERE {_AMONG}", json.dumps(list(among)))
+
+
+def matching(database: Database, condition: str, *values: object) -> set[int]:
+    """The numbers of those that meet one of the named conditions above."""
+    rows = database.rows(f"SELECT number FROM listed WHERE {_CONDITIONS[condition]}", *values)
+    return {number for (number,) in rows}
+
+
+def newest(database: Database, among: Collection[int], agent: str | None) -> list[int]:
+    """These numbers, of one agent if it is given: the latest session first, and subagents last."""
+    rows = database.rows(
+        f"""SELECT number FROM listed WHERE {_AMONG} AND coalesce(agent = ?2, 1)
+        ORDER BY relation = 'subagent', updated DESC""",
+        json.dumps(list(among)),
+        agent,
+    )
+    return [number for (number,) in rows]
+
+
+def recent_values(database: Database, name: str) -> list[str]:
+    """The values that a field has, the most recently used first."""
+    sql = (
+        f'SELECT "{name}" FROM listed WHERE "{name}" != \'\' GROUP BY 1 ORDER BY max(updated) DESC'
+    )
+    return [value for (value,) in database.rows(sql)]
+
+
+def sizes(database: Database) -> list[tuple[int, int]]:
+    """The number and the steps of each session that is no subagent, newest first."""
+    return database.rows(
+        "SELECT number, steps FROM listed WHERE relation != 'subagent' ORDER BY updated DESC"
+    )
+
+
+def counts(database: Database, agent: str | None = None) -> Counts:
+    [row] = database.rows(
+        """SELECT count(*) FILTER (WHERE relation != 'subagent'),
+        count(*) FILTER (WHERE relation = 'subagent'), count(*) FILTER (WHERE archived),
+        coalesce(sum(steps), 0) FROM listed WHERE coalesce(agent = ?, 1)""",
+        agent,
+    )
+    return Counts(*row)
+
+
+def steps_outside(database: Database, numbers: Collection[int]) -> int:
+    """How many steps all other sessions have."""
+    sql = f"SELECT total(steps) FROM listed WHERE NOT {_AMONG}"
+    return int(database.value(sql, json.dumps(list(numbers))))
+
+
+def given_title(database: Database, number: int) -> str:
+    """The title that the person or the agent gave. Empty where the first prompt stands in."""
+    sql = "SELECT iif(renamed = '', title, renamed) FROM sessions WHERE number = ?"
+    return database.value(sql, number) or ""
+
+
+def folder_of(database: Database, number: int) -> str:
+    return database.value("SELECT cwd FROM sessions WHERE number = ?", number) or ""
