@@ -13,15 +13,15 @@ WIDE = (132, 34)
 SMALL = (80, 24)
 # A name, the terminal's size, the theme, and the keys that lead there.
 SHOTS = [
-    ("timeline", WIDE, "ink", ["enter"]),
+    ("timeline", WIDE, "ink", ["enter", "enter"]),
     ("browse", WIDE, "ink", []),
     ("search", WIDE, "ink", [*"tets fail"]),
     ("compaction", WIDE, "ink", ["enter", "]", "enter"]),
     ("rewind", WIDE, "ink", ["enter", "N", "r"]),
     ("handoff", WIDE, "ink", ["enter", "h"]),
     ("verify", WIDE, "ink", ["enter", "v"]),
-    ("paper", WIDE, "paper", ["down", "down", "enter"]),
-    ("small", SMALL, "ink", ["enter"]),
+    ("paper", WIDE, "paper", ["down", "down", "enter", "enter"]),
+    ("small", SMALL, "ink", ["enter", "enter"]),
 ]
 
 

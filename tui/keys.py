@@ -55,6 +55,7 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("handoff", "h", "Hand off to another agent", "hand off"),
         Key("verify", "v", "Verify against the workspace", "verify"),
         Key("undo", "u", "Undo the last rewind", "undo"),
+        Key("brief", "b", "Show the brief, or go back to the timeline", "brief"),
         Key("switch_pane", "tab", "Switch between timeline and ledger", "ledger"),
         Key("search", "slash", "Search this session", "search"),
         Key("filter", "f", "Show only some kinds of step", "filter"),

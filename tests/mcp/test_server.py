@@ -22,7 +22,7 @@ async def test_the_command_serves_read_only_tools_over_stdio(home):
 
     async with Client(command) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["search", "timeline", "ledger", "packet", "blame"]
+        assert [tool.name for tool in tools] == ["search", "brief", "timeline", "ledger", "packet", "blame"]
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
         assert "1 of 1 sessions" in await call(client, "search", query="discount")
         assert "7 command [exit 0]: rm -r data" in await call(client, "timeline", first_step=-3)
@@ -40,7 +40,7 @@ async def test_other_projects_are_hidden_unless_the_user_widens_it():
     async with Client(server("/shop")) as client:
         for query in ("discount", "secret", "project:other", ""):
             assert "same-2" not in await call(client, "search", query=query)
-        for tool in ("timeline", "ledger", "packet"):
+        for tool in ("brief", "timeline", "ledger", "packet"):
             assert (await call(client, tool, session="same-2")).endswith("with --all-projects.")
             assert "Add a discount." in await call(client, tool, session="same")
     async with Client(server(None)) as client:

@@ -9,7 +9,8 @@ from tests.tui.support import press, screen_text
 
 SCREENS = {
     "browse": [],
-    "timeline": ["down", "down", "enter"],
+    "brief": ["enter"],
+    "timeline": ["down", "down", "enter", "enter"],
     "compaction": ["enter", "]", "enter"],
 }
 

@@ -23,7 +23,7 @@ async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewind
 ):
     refunds = demo / "shop/data/refunds.csv"
     async with running(demo=True) as pilot:
-        await press(pilot, "enter")
+        await press(pilot, "enter", "enter")
         assert "“All tests pass.” is stale" in screen_text(pilot.app)
         await press(pilot, "n", "enter")
         assert "DROPPED 2" in screen_text(pilot.app)
@@ -171,7 +171,7 @@ async def test_a_damaged_block_of_the_history_does_not_end_the_app(running):
     stored([Event("1", Kind.REPLY, "reply")])
     History().database.execute("UPDATE blocks SET events = x'00'")
     async with running() as pilot:
-        await press(pilot, "enter")
+        await press(pilot, "enter", "enter")
         assert "is damaged" in screen_text(pilot.app)
 
 

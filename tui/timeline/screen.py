@@ -6,6 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
@@ -25,6 +26,7 @@ from sessions.tui.timeline.ledger import LedgerPane
 from sessions.tui.timeline.rows import FILTERS, Notes, Reel, Traces, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView, facts
+from sessions.tui.widgets.brief import BriefView
 from sessions.tui.widgets.line import Keys, Line, clickable
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
@@ -58,6 +60,11 @@ class TimelineScreen(SessionScreen):
         self._follow = jobs.Repeater(self, self._ledger_at_cursor, self._ledger.show)
         self.rest = jobs.Delay(self, _REST_SECONDS, self._follow)
         self._step = 0
+        # The first page, unless a step was asked for. It lies over the panes, which keep the focus.
+        self._brief = BriefView("pane active")
+        self._brief.display = step is None
+        self._brief.border_title = "Brief"
+        self._brief.border_subtitle = "enter: the timeline"
 
     @property
     def session(self) -> Session:
@@ -67,12 +74,37 @@ class TimelineScreen(SessionScreen):
         yield from (
             self._heading,
             self._strip,
-            Container(self._view, self._ledger, id="panes"),
+            Container(self._view, self._ledger, self._brief, id="panes"),
             self._keys,
         )
 
     def on_mount(self) -> None:
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
+        self._load_brief()
+
+    def on_key(self, event: events.Key) -> None:
+        """Any key turns the first page. All but Enter then do what they do in the timeline."""
+        if self._brief.display and not self._is_brief_key(event.key):
+            self._brief.display = False
+            if event.key == "enter":
+                event.stop()
+
+    def on_brief_view_chosen(self, event: BriefView.Chosen) -> None:
+        self._brief.display = False
+        if event.step:
+            self._view.jump(event.step)
+
+    def action_brief(self) -> None:
+        self._brief.display = not self._brief.display
+        self._load_brief()
+
+    def _is_brief_key(self, key: str) -> bool:
+        active = self.active_bindings.get(key)
+        return active is not None and active.binding.action == "brief"
+
+    def _load_brief(self) -> None:
+        if self._brief.display:
+            self._brief.show(self.session)
 
     def reload(self) -> None:
         session = self.app.history.session(self.session.number)
@@ -85,6 +117,7 @@ class TimelineScreen(SessionScreen):
             self._reel = self._view.grow(session)
             self._strip.redraw()
             self._count_steps()
+        self._load_brief()
         self._heading.redraw()
         self.call_after_refresh(self._annotate)
 

@@ -18,6 +18,7 @@ COMMANDS = {
     "status": "show the running sessions, and which need you",
     "list": "list sessions, newest first",
     "search": "find sessions",
+    "brief": "say what a session or a branch did, and whether to trust it",
     "show": "print a session's timeline",
     "ledger": "print what a session owes, proved and claimed",
     "export": "write a session as Markdown, JSON or HTML",

@@ -18,8 +18,10 @@ def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
         kinds: Sequence[str] = run.about or ["any"]
         subjects = {(kind, run.where) for kind in kinds}
         is_decided = run.outcome in ("passed", "failed")
-        if subjects <= settled or (run.command, run.where) in commands:
+        if run.retired_at or subjects <= settled or (run.command, run.where) in commands:
             continue
+        if run.stale_at and run.outcome != "failed" and set(kinds) <= {kind for kind, _ in settled}:
+            continue  # An old pass in one folder adds nothing to a newer run in another.
         if is_decided:
             commands.add((run.command, run.where))
         if is_decided and not run.subset:

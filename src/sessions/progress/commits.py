@@ -64,17 +64,21 @@ class Published(Struct):
     pull_requests: list[PullRequest] = []
 
 
+def may_publish(event: Event) -> bool:
+    """A quick test that spares most steps the reading."""
+    if event.kind is Kind.COMMAND:
+        return event.status is not Status.REFUSED and bool(_MAY_PUBLISH.search(event.text))
+    is_done = event.kind is Kind.TOOL and event.status is Status.OK
+    return is_done and bool(_REQUEST_TOOL.search(event.name))
+
+
 def published_by(events: Iterable[Event]) -> Published:
     published = Published()
-    for event in events:
-        if event.status is Status.REFUSED:
-            continue
-        if event.kind is Kind.COMMAND and _MAY_PUBLISH.search(event.text):
+    for event in filter(may_publish, events):
+        if event.kind is Kind.COMMAND:
             _take_command(published, event)
-        elif event.kind is Kind.TOOL and event.status is Status.OK:
-            tool = _REQUEST_TOOL.search(event.name)
-            if tool:
-                _take_request(published, event, _REQUEST_STATES[tool[1].lower()])
+        elif tool := _REQUEST_TOOL.search(event.name):
+            _take_request(published, event, _REQUEST_STATES[tool[1].lower()])
     return published
 
 

@@ -1,10 +1,10 @@
 """How a session's log ends: on a limit, an error, a question, an answer, or in mid-turn."""
 
-import re
 from typing import Literal
 
 from msgspec import Struct
 
+from sessions.language.dialogue import is_narration
 from sessions.language.sentences import sentences
 from sessions.model.events import Event, Kind, Status
 from sessions.model.session import Session
@@ -18,13 +18,6 @@ _STEPS_READ = 60
 _CLOSING_CHARS = 800
 _CLOSING_SENTENCES = 3
 _STOPS: dict[str, How] = {"limit": "limit", "error": "error", "interrupt": "interrupted"}
-_ANNOUNCING = re.compile(
-    r"""(?:^|[,;—]\ |\b(?:now|first|next|then|so)\ )
-    (?:let\ me(?!\ know)|let's|i['’]ll|i\ will|i['’]m\ (?:now\ )?\w+ing)\b
-    |^now\ \w+|让我|我先|我来|接下来我""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_CONDITION = re.compile(r"\b(?:if|once|when|and i['’]ll)\b|如果", re.IGNORECASE)
 
 
 class Ending(Struct):
@@ -61,16 +54,6 @@ def ending_of(history: History, session: Session, at: int | None = None) -> Endi
     return Ending("unfinished", event.step, in_flight=_in_flight(events))
 
 
-def is_narration(reply: Event) -> bool:
-    """Whether a reply announces the next step. Only some logs say so themselves."""
-    if reply.name in ("narration", "final"):
-        return reply.name == "narration"
-    if reply.text.rstrip().endswith((":", "：")):
-        return True
-    closing = _closing_sentences(reply)[-1:]
-    return any(_ANNOUNCING.search(text) and not _CONDITION.search(text) for text in closing)
-
-
 def _tells_the_ending(event: Event) -> bool:
     if event.undone:
         return False
@@ -79,7 +62,7 @@ def _tells_the_ending(event: Event) -> bool:
     if event.kind is Kind.HANDOFF:
         return event.by_user
     passive = (Kind.CONTEXT, Kind.INSTRUCTIONS, Kind.COMPACTION, Kind.REWIND, Kind.GOAL)
-    return event.kind not in passive and not event.by_user
+    return event.kind not in passive and event.by_agent
 
 
 def _after_reply(reply: Event) -> Ending:

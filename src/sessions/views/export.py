@@ -7,6 +7,7 @@ from typing import Literal
 
 import msgspec
 
+from sessions.brief.build import brief_of
 from sessions.errors import SessionsError
 from sessions.ledger.load import load_ledger
 from sessions.model.documents import event_document, session_document
@@ -23,14 +24,18 @@ def pieces(history: History, session: Session, form: Format) -> Iterator[str]:
     """The document bit by bit, so that a session of any size fits in memory."""
     ledger = load_ledger(history, session)
     events = history.events(session.number)
-    if form != "json":
-        document = markdown.document if form == "markdown" else html.document
-        yield from document(session, ledger, events, rewound_steps(history, session))
+    if form == "markdown":
+        yield from markdown.document(session, ledger, events, rewound_steps(history, session))
+        return
+    if form == "html":
+        brief = brief_of(history, session)
+        yield from html.document(session, brief, ledger, events, rewound_steps(history, session))
         return
     head = {"session": session_document(session), "ledger": msgspec.to_builtins(ledger)}
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "events": ['
     for place, event in enumerate(events):
-        yield ", " * bool(place) + json.dumps(event_document(event), ensure_ascii=False)
+        separator = ", " if place else ""
+        yield separator + json.dumps(event_document(event), ensure_ascii=False)
     yield "]}\n"
 
 

@@ -6,11 +6,13 @@ from importlib.resources import files
 
 from markdown_it import MarkdownIt
 
+from sessions.brief.model import Brief
 from sessions.model.events import Event, Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import one_line, printable
 from sessions.views import ledger as entries
+from sessions.views.brief import BriefRow, parts
 from sessions.views.step_notes import StepNote, findings_by_step
 from sessions.views.steps import DIFF_TONES, Block, StepRow, about, exported_text, step_rows
 
@@ -18,8 +20,9 @@ _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title><style>{style}</style></head><body>
-<header><h1>{title}</h1><p class="muted">{about}</p></header><div class="columns"><aside>
+<header><h1>{title}</h1><p class="muted">{about}</p></header>
 """
+_BRIEF_ROWS = 6
 _PROSE = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
@@ -28,10 +31,12 @@ _PROSE = (
 
 
 def document(
-    session: Session, ledger: Ledger, events: Iterable[Event], rewound: set[int]
+    session: Session, brief: Brief, ledger: Ledger, events: Iterable[Event], rewound: set[int]
 ) -> Iterator[str]:
     style = (files("sessions.styles") / "export.css").read_text("utf-8")
     yield _HEAD.format(title=_text(session.title), about=_text(about(session)), style=style)
+    yield from _brief(brief)
+    yield '<div class="columns"><aside>\n'
     for heading, listed in entries.sections(ledger).items():
         yield f"<h2>{heading}</h2><ul>\n"
         for text, state, source, _ in listed:
@@ -46,6 +51,27 @@ def document(
         yield f'<a class="step" href="#s{row.step}" title="{row.clock}">{row.step}</a>'
         yield f"<div>{_step(row)}{''.join(map(_finding, row.notes))}</div></section>\n"
     yield "</main></div></body></html>\n"
+
+
+def _brief(brief: Brief) -> Iterator[str]:
+    yield '<dl class="brief">\n'
+    for label, rows in parts(brief).items():
+        shown = "".join(map(_brief_row, rows[:_BRIEF_ROWS]))
+        if len(rows) > _BRIEF_ROWS:
+            rest = "".join(map(_brief_row, rows[_BRIEF_ROWS:]))
+            shown += f"<details><summary>{len(rows) - _BRIEF_ROWS} more</summary>{rest}</details>"
+        yield f"<dt>{label}</dt><dd>{shown}</dd>\n"
+    yield "</dl>\n"
+
+
+def _brief_row(row: BriefRow) -> str:
+    tone = row.tone or ""
+    text = f'<span class="{tone}">{_text(row.sign or row.text)}</span>'
+    if row.sign:
+        text += f" {_text(row.text)}"
+    if row.step:
+        text = f'<a href="#s{row.step}">{text}</a>'
+    return f'<p>{text} <i class="muted">{_text(row.aside)}</i></p>'
 
 
 def _step(row: StepRow) -> str:

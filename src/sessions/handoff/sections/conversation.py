@@ -12,9 +12,9 @@ from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import evidence, steps
 from sessions.handoff.turns import RECENT_TURNS, Turn
+from sessions.language.dialogue import is_narration
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
-from sessions.progress.ending import is_narration
 
 _WEIGHT_BYTES = 2_000  # However long a message, it pushes the earlier ones no further back.
 _SHORT_PROMPT_CHARS = 300  # It leans on the reply before it, as "yes, the second one" does.

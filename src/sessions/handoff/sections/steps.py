@@ -91,7 +91,9 @@ def _rows(calls: list[Event], spoken_at: list[int]) -> list[list[Event]]:
 def _row_text(calls: list[Event], leg: Leg) -> str:
     first = calls[0]
     if first.kind is Kind.COMMAND:
-        return f"{'The person ran' if first.by_user else 'Ran'} {deed(first, leg)}"
+        if first.by_agent:
+            return f"Ran {deed(first, leg)}"
+        return f"{'The person' if first.by_user else 'A hook'} ran {deed(first, leg)}"
     if first.kind not in (Kind.EDIT, Kind.READ):
         return deed(first, leg)
     logged = (path for call in calls for path in call.text.splitlines())

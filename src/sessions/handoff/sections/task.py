@@ -77,7 +77,7 @@ def background(chain: Chain, quoter: Quoter) -> Section:
 def _whole_words(chain: Chain, task: Obligation) -> str:
     """The ledger keeps only the gist of a long prompt."""
     prompt = chain.prompt_of(task)
-    if prompt and gist(task.text)[:40] in gist(prompt.text):
+    if prompt and (task.proposal or gist(task.text)[:_TELLING_CHARS] in gist(prompt.text)):
         return prompt.text
     return task.text
 
