@@ -120,7 +120,12 @@ def test_a_change_by_a_command_is_counted_on_the_disk(home):
 
 
 def test_long_pauses_are_not_work():
-    events = [prompt("Fix it."), reply("Fixed."), prompt("Thanks, and the docs."), reply("Written.")]
+    events = [
+        prompt("Fix it."),
+        reply("Fixed."),
+        prompt("Thanks, and the docs."),
+        reply("Written."),
+    ]
     for event, moment in zip(events, (0, 60, 50_000, 50_030), strict=True):
         event.time = 1_700_000_000 + moment
 

@@ -22,7 +22,14 @@ async def test_the_command_serves_read_only_tools_over_stdio(home):
 
     async with Client(command) as client:
         tools = (await client.list_tools()).tools
-        assert [tool.name for tool in tools] == ["search", "brief", "timeline", "ledger", "packet", "blame"]
+        assert [tool.name for tool in tools] == [
+            "search",
+            "brief",
+            "timeline",
+            "ledger",
+            "packet",
+            "blame",
+        ]
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
         assert "1 of 1 sessions" in await call(client, "search", query="discount")
         assert "7 command [exit 0]: rm -r data" in await call(client, "timeline", first_step=-3)

@@ -26,7 +26,14 @@ def server(project: str | None) -> MCPServer:
         "sessions", instructions=_INSTRUCTIONS, version=__version__, log_level="WARNING"
     )
     tools = Tools(project)
-    for tool in (tools.search, tools.brief, tools.timeline, tools.ledger, tools.packet, tools.blame):
+    for tool in (
+        tools.search,
+        tools.brief,
+        tools.timeline,
+        tools.ledger,
+        tools.packet,
+        tools.blame,
+    ):
         app.add_tool(
             _explaining(tool),
             description=getdoc(tool),

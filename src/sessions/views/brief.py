@@ -163,7 +163,9 @@ def _goal(brief: Brief) -> Iterator[BriefRow]:
     if brief.goal:
         yield BriefRow(one_line(brief.goal, 600), lines=3)
     if brief.proposal:
-        yield BriefRow(one_line(_MARKUP.sub("", brief.proposal[-400:]), 400), "muted", "to", lines=2)
+        yield BriefRow(
+            one_line(_MARKUP.sub("", brief.proposal[-400:]), 400), "muted", "to", lines=2
+        )
 
 
 def _reservations(brief: Brief) -> str:
