@@ -67,7 +67,8 @@ def brief_of(history: History, session: Session) -> Brief:
 
 def by_gravity(findings: list[Finding]) -> list[Finding]:
     """`findings` are oldest first."""
-    return sorted(reversed(findings), key=lambda finding: _LEVELS.index(finding.level))
+    newest_first = findings[::-1]
+    return sorted(newest_first, key=lambda finding: _LEVELS.index(finding.level))
 
 
 def _add_work(brief: Brief, history: History, session: Session) -> None:

@@ -88,9 +88,7 @@ def lines(brief: Brief, width: int, height: int) -> list[BriefLine]:
     heights = _share(drawn, height)
     result = []
     for label, rows in drawn.items():
-        is_total = label == "Files" and heights[label] == 1
-        is_list = label not in ("Goal", _ANSWER) and not is_total
-        for place, line in enumerate(_cut(rows, heights[label], room, is_list)):
+        for place, line in enumerate(_cut(label, rows, heights[label], room)):
             head = Span(f"{'' if place else label:{LABEL_CELLS}}", "muted")
             result.append(BriefLine([head, *line.spans], line.step))
     return result
@@ -245,17 +243,19 @@ def _share(drawn: dict[str, list[list[BriefLine]]], height: int) -> dict[str, in
     return heights
 
 
-def _cut(rows: list[list[BriefLine]], height: int, room: int, is_list: bool) -> list[BriefLine]:
-    """The first `height` lines. For a list, the last of them says how many rows are not shown."""
+def _cut(label: str, rows: list[list[BriefLine]], height: int, room: int) -> list[BriefLine]:
+    """The first `height` lines. The last of them shows that there is more."""
     placed = [(number, line) for number, row in enumerate(rows, 1) for line in row]
     shown = [line for _, line in placed[:height]]
-    if len(placed) <= height:
+    if len(placed) <= height or (label == "Files" and height == 1):  # That line is their sum.
         return shown
-    hidden = len(rows) - placed[height - 1][0]
+    last_row = placed[height - 1][0]
+    is_list = label not in ("Goal", _ANSWER)
+    more = f"  +{len(rows) - last_row} more" if is_list and last_row < len(rows) else ""
     sign, text, *aside = shown[-1].spans
-    more = "" if text.text.endswith("…") else " …"
-    if hidden and is_list:
-        more = f"  +{hidden} more"
+    words = text.text
+    if not is_list or placed[height][0] == last_row:
+        words = f"{words.rstrip('…')}…"
     space = room - len(more) - sum(cell_len(span.text) for span in (sign, *aside))
-    spans = [sign, Span(_fitted(text.text, space), text.tone), *aside, Span(more, "faint")]
+    spans = [sign, Span(_fitted(words, space), text.tone), *aside, Span(more, "faint")]
     return [*shown[:-1], BriefLine(spans, shown[-1].step)]
