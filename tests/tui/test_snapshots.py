@@ -22,6 +22,8 @@ async def test_it_looks_as_it_did(demo, running, name):
         await press(pilot, *SCREENS[name])
         text = "".join(f"{line.rstrip()}\n" for line in screen_text(pilot.app).splitlines())
     text = re.sub(r"[ \d]\d [A-Z][a-z]{2} │", "DD Mon │", text)
+    # The timeline shows the time wherever a minute begins, which depends on when the test runs.
+    text = re.sub(r"(?m)^(│.)\d\d:\d\d", r"\1     ", text)
     if not snapshot.exists():
         snapshot.write_text(text, "utf-8")
         pytest.fail("A new snapshot was written. Look at it.")
