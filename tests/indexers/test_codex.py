@@ -4,6 +4,7 @@ import pytest
 import zstandard
 
 from sessions.indexers.families.rollout.script import calls_in
+from sessions.store.usage import usage_by_call
 from tests.indexers.support import events_of, indexed, problems_of, write_lines
 
 THREAD, LATER, FORK = (f"01a2d75a-000{number}-7000-8000-00000000000a" for number in range(3))
@@ -335,10 +336,16 @@ def test_a_replay_without_the_parents_header_adds_nothing(rollout, marks):
 
     source = {"subagent": {"thread_spawn": {"parent_thread_id": THREAD}}}
     header = meta(LATER, source=source, history_mode=None, **marks)
-    rollout([header, *turn(THREAD, "All tests pass.", 100), *turn(FORK, "Found it.", 200)], LATER)
+    replay = list(turn(THREAD, "All tests pass.", 100))
+    started, *own = turn(FORK, "Found it.", 200)
+    rollout([header, *replay, started, replay[-1], *own], LATER)
 
     assert told(LATER) == [("reply", "Found it.")]
     assert indexed().find(LATER).tokens.input == 100
+    assert len(usage_by_call(indexed())) == 2  # The replay stands in for the parent.
+    rollout([meta(), *replay])
+    assert len({usage.session for usage in usage_by_call(indexed())}) == 2
+    assert len(usage_by_call(indexed())) == 2
 
 
 def test_the_earliest_rollouts_are_one_document(home):

@@ -136,6 +136,14 @@ def test_a_helpers_own_calls_count_for_its_session_and_its_replay_does_not(home,
     assert [call.input for call in usage_by_call(history, sessions=[session.number])] == [100, 7]
 
 
+def test_a_warm_up_counts_though_its_session_stayed_empty(home, cli):
+    rows = Transcript("s1").turn("Warmup").rows
+    write_lines(home / ".claude/projects/-shop/agent-a1.jsonl", rows)
+
+    assert indexed().sessions(subagents=True) == []
+    assert [row["input"] for row in cli("usage", "--by", "project", "--json").json] == [100]
+
+
 def test_one_id_for_every_response_does_not_make_sessions_copies(home):
     for name, size in (("a", 100), ("b", 250)):
         log = Transcript(name).turn(f"Task {name}", input_tokens=size)

@@ -72,6 +72,8 @@ class RolloutReader(Stream):
         state = self.state
         payload = record.payload or record
         self.record = record
+        if payload.type == "task_started" or record.type == "turn_context":
+            state.turn = payload.turn_id or state.turn
         if state.replaying and self._is_own(record, payload):
             state.replaying = False
         elif payload.type == "task_started" and self._is_parents(payload.turn_id or ""):
@@ -79,10 +81,7 @@ class RolloutReader(Stream):
         if record.type == "session_meta":
             self._meta(payload)
         elif self.inherited and self.out.info.relation == "subagent":
-            if (
-                payload.type == "message" and payload.role == "user"
-            ):  # Enough to tell which rules it was given.
-                messages.seen(self, payload, None)
+            self._skim(record, payload)
         elif record.type == "event_msg":
             self._shown(payload)
         elif payload.type == "message" or (payload.role and not payload.type):
@@ -93,6 +92,15 @@ class RolloutReader(Stream):
             handle(self, payload)
         elif kind not in _PASSED:
             self.report(f"a record of the unknown type {kind[:40]!r}")
+
+    def _skim(self, record: Record, payload: Record) -> None:
+        """Of a subagent's copy of its parent, only the rules that it was given and the usage matter."""
+        if payload.type == "message" and payload.role == "user":
+            messages.seen(self, payload, None)
+        elif payload.type == "token_count":
+            responses.count_running_total(self, payload)
+        elif record.type in ("token_usage_record", "turn_context"):
+            _RECORDS[record.type](self, payload)
 
     def _read_document(self) -> None:
         """The earliest versions rewrote one JSON document at every turn."""

@@ -16,7 +16,7 @@ _LIMITS = ("usage_limit_exceeded", "rate_limit_exceeded")
 
 def count(stream: Stream, record: Record) -> None:
     stream.state.counted = True
-    _spend(stream, record.usage, record)
+    _spend(stream, record.usage, record.response_id, record.model)
 
 
 def count_running_total(stream: Stream, event: Record) -> None:
@@ -26,7 +26,8 @@ def count_running_total(stream: Stream, event: Record) -> None:
     total = (info.get("total_token_usage") or {}).get("total_tokens")
     if state.counted is not True and total not in (None, state.counted):
         state.counted = total
-        _spend(stream, info.get("last_token_usage") or {}, event)
+        call_id = f"{state.turn}:{total}" if state.turn else None
+        _spend(stream, info.get("last_token_usage") or {}, call_id)
     if event.rate_limits and event.rate_limits != stream.last_limits and not stream.inherited:
         stream.last_limits = event.rate_limits
         _note_allowances(stream, event.rate_limits)
@@ -53,11 +54,13 @@ def retried(stream: Stream, event: Record) -> None:
         stream.note(Kind.NOTICE, text_of([event.message, event.additional_details]), "retry")
 
 
-def _spend(stream: Stream, usage: dict[str, Any], record: Record) -> None:
+def _spend(
+    stream: Stream, usage: dict[str, Any], call_id: str | None, model: str | None = None
+) -> None:
     call = stream.out.spend(
         stream.time,
-        call_id=record.response_id,
-        model=record.model,
+        call_id=call_id,
+        model=model,
         whole_input=usage.get("input_tokens"),
         cache_read=usage.get("cached_input_tokens"),
         cache_write=usage.get("cache_write_input_tokens"),

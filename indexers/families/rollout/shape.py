@@ -94,6 +94,7 @@ class Thread(State):
     own_ordinal: int = 0
     prompts: list[tuple[int, str]] = []  # The ordinals and keys of the latest ones that stand.
     twins: dict[str, Twin] = {}  # By kind.
+    turn: str = ""  # Its id, which a copy keeps.
     has_turns: bool = False
     worked: bool = False  # This turn has done something, so a compaction in it was not asked for.
     context: int = 0

@@ -8,7 +8,7 @@ from sessions.costs.model import Cost, Grouping, summed
 from sessions.model.session import Session
 from sessions.project_groups import ProjectGroups
 from sessions.store.history import History
-from sessions.store.usage import Usage, usage_by_day
+from sessions.store.usage import Usage, strays, usage_by_day
 
 UNKNOWN_MODEL = "unknown"
 
@@ -38,7 +38,7 @@ def charges(
     project: str | None = None,
 ) -> list[Charge]:
     """Oldest first. `project` takes in its worktrees and clones."""
-    sessions = history.sessions(subagents=True)
+    sessions = [*history.sessions(subagents=True), *strays(history)]
     groups = ProjectGroups(sessions)
     owners = _top_sessions(sessions)
     found = []

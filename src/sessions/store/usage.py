@@ -7,13 +7,24 @@ subagents that repeat it. Only if we do not hold that session does one of the ot
 import json
 import time
 from collections.abc import Collection, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+from sessions.model.session import Session
 from sessions.model.usage import Quota
 from sessions.store.history import History
 
+# A helper that an agent ran for a session in which nothing was ever said.
+_STRAY = """
+    steps = 0 AND relation = 'subagent'
+    AND NOT EXISTS (SELECT 1 FROM listed WHERE id = stray.parent AND agent = stray.agent)
+"""
 _COUNTED = """
-    FROM (SELECT number, id, agent, project, updated FROM listed{among}) AS shown
+    FROM (
+        SELECT * FROM (
+            SELECT number, id, agent, project, updated FROM listed
+            UNION ALL SELECT number, id, agent, project, 0 FROM sessions AS stray WHERE {stray}
+        ){among}
+    ) AS shown
     -- An agent's own helpers, such as its summariser, have calls and no steps.
     CROSS JOIN sessions AS owner ON owner.number = shown.number OR (
         owner.parent = shown.id AND +owner.agent = shown.agent
@@ -87,6 +98,28 @@ def usage_by_day(
     return _grouped(history, ", ".join(groups), since=since, until=until, sessions=sessions)
 
 
+def strays(history: History) -> list[Session]:
+    """Stand-ins for the numbers in a `Usage` that no listed session has."""
+    rows = history.database.rows(
+        f"SELECT number, agent, id, project FROM sessions AS stray WHERE {_STRAY}"
+    )
+    nothing: dict[str, Any] = dict.fromkeys(
+        ("started", "updated", "steps", "prompts", "compactions", "revision"), 0
+    )
+    return [
+        Session(
+            number=number,
+            agent=agent,
+            id=session_id,
+            project=project,
+            title="(the agent's own warm-up)",
+            archived=False,
+            **nothing,
+        )
+        for number, agent, session_id, project in rows
+    ]
+
+
 def quotas(history: History, agent: str) -> list[Quota]:
     """The agent's allowances as last logged, shortest window first, less those reset since."""
     rows = history.database.rows(
@@ -116,7 +149,7 @@ def _grouped(
         f"""SELECT shown.number, shown.agent, shown.project, {_MODEL}, {_DAY}, min({_TIME}),
         sum(call.key != 0), max({_CONTEXT}), sum(call.input), sum(call.cache_read),
         sum(call.cache_write), sum(call.cache_write_1h), sum(call.output)
-        {_COUNTED.format(among=among)}
+        {_COUNTED.format(among=among, stray=_STRAY)}
         GROUP BY shown.number, {groups} ORDER BY min({_TIME}), shown.number""",
         *parameters,
     )
