@@ -1,0 +1,98 @@
+"""A project's pins and suggested rules, and what the person can do with them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TypeVar
+
+from msgspec import Struct
+
+from sessions.errors import SessionsError
+from sessions.ledger import corrections
+from sessions.ledger.badges import Progress, update_badges
+from sessions.ledger.corrections import EVERYWHERE, PIN
+from sessions.ledger.load import load_ledger
+from sessions.rules.meaning import meaning_of
+from sessions.rules.pins import StandingPin, fitting, standing_pins
+from sessions.rules.suggestions import Suggestion, suggest
+from sessions.store import rule_choices, stops
+from sessions.store.history import History
+
+RuleT = TypeVar("RuleT", StandingPin, Suggestion)
+
+
+class Memory(Struct):
+    project: str
+    pinned: list[StandingPin]
+    suggested: list[Suggestion]
+
+
+def recall(history: History, project: str, progress: Progress | None = None) -> Memory:
+    update_badges(history, progress)  # It folds the ledgers that are due, on every core.
+    ledgers = [(session, load_ledger(history, session)) for session in history.sessions()]
+    enforced = stops.times_enforced(history)
+    broken = Counter(
+        rule.id
+        for _, ledger in ledgers
+        for rule in ledger.obligations
+        if rule.source == PIN and rule.was_broken
+    )
+    pins = standing_pins(history, project)
+    told = {pin.id for pin in fitting(pins)}
+    for pin in pins:
+        pin.sessions = rule_choices.origins(history, pin.id)
+        pin.enforced = enforced[pin.id]
+        pin.broken = broken[pin.id]
+        pin.guarded = not (pin.check or pin.files) and any(
+            sure for *_, sure in meaning_of(pin.text).forbidden
+        )
+        pin.told = pin.id in told
+    decided = rule_choices.decided(history, (project, EVERYWHERE))
+    texts = [pin.text for pin in pins]
+    return Memory(project, pins, suggest(history, project, ledgers, texts, decided))
+
+
+def accept(
+    history: History, project: str, suggestion: Suggestion, text: str = "", everywhere: bool = False
+) -> str:
+    """Pin it, in other words if `text` has some. Returns the pin's id."""
+    scope = EVERYWHERE if everywhere else project
+    pin_id = corrections.pin(history, scope, text or suggestion.text)
+    rule_choices.decide(history, scope, suggestion.meanings, pin_id)
+    rule_choices.note_origins(history, pin_id, suggestion.sessions)
+    return pin_id
+
+
+def reject(history: History, project: str, suggestion: Suggestion) -> None:
+    rule_choices.decide(history, project, suggestion.meanings)
+
+
+def remove(history: History, project: str, pin: StandingPin) -> None:
+    """It is not suggested again either."""
+    corrections.unpin(history, pin.id)
+    rule_choices.decide(history, _scope(project, pin), [meaning_of(pin.text).key])
+
+
+def reword(history: History, project: str, pin: StandingPin, text: str) -> str:
+    """Returns the id of the pin that takes its place."""
+    new_id = corrections.pin(
+        history, _scope(project, pin), text, check=pin.check, files=pin.files, count=pin.count
+    )
+    if new_id != pin.id:
+        rule_choices.note_origins(history, new_id, pin.sessions)
+        stops.carry_over(history, pin.id, new_id)
+        remove(history, project, pin)
+    return new_id
+
+
+def find(rules: Sequence[RuleT], prefix: str, noun: str) -> RuleT:
+    found = [rule for rule in rules if prefix and rule.id.startswith(prefix.lower())]
+    if not found:
+        raise SessionsError(f"No {noun} here has the id {prefix}. `sessions rules` lists them.")
+    if len(found) > 1:
+        ids = " or ".join(rule.id for rule in found[:5])
+        raise SessionsError(f"{prefix} could be {ids}. Type more of the id.")
+    return found[0]
+
+
+def _scope(project: str, pin: StandingPin) -> str:
+    return EVERYWHERE if pin.scope == "everywhere" else project
