@@ -1,4 +1,4 @@
-"""The end of a turn: the session goes into our history, and a false claim of success may be sent back."""
+"""The end of a turn: the session goes into our history, and the gate may send the turn back."""
 
 import time
 
@@ -9,75 +9,60 @@ from sessions.ingest.resolve import live_session
 from sessions.masking import mask
 from sessions.model.events import Kind
 from sessions.model.session import Session
-from sessions.model.text import one_line
 from sessions.store.history import History
 
-PACKET_ID = "gate"
+NOTE_KIND = "gate"
 _LAG_POLLS = 20
 _POLL_SECONDS = 0.1
 _MOMENT_SECONDS = 1
-_SHOWN_CLAIMS = 3
+_ENDING_CHARS = 40
 
 
 def close_turn(hook: Hook) -> Answer | None:
-    agent, hooks, occasion, _, gated = hook
+    event = hook.event
     called = time.time()
     history = History()
-    session = live_session(history, agent, occasion.session, occasion.log)
-    if not gated or occasion.moment != "stop" or occasion.sent_back or occasion.root:
+    session = live_session(history, hook.agent, event.session, event.log)
+    if not hook.gated or event.moment != "stop" or event.sent_back or event.paused or event.root:
         return None
-    for _ in range(
-        _LAG_POLLS
-    ):  # Some agents write their last message only after they call the hook.
-        if session and _ends_with(history, session, occasion.reply, called):
+    # Some agents write their last message only after they call the hook.
+    for _ in range(_LAG_POLLS):
+        if session and _ends_with(history, session, event.reply, called):
             break
         time.sleep(_POLL_SECONDS)
-        session = live_session(history, agent, occasion.session, occasion.log)
-    reason = session and objection(history, session)
-    return hooks.send_back(seal.note(PACKET_ID, reason)) if reason else None
+        session = live_session(history, hook.agent, event.session, event.log)
+    if session is None:
+        return None
+    from sessions.rules.objections import objection
+
+    turn = _turn_to_judge(history, session)
+    sent_back = hook.flag("sent-back")
+    if turn is None or sent_back.text() == str(turn):
+        return None
+    reason = objection(history, session, turn)
+    if not reason:
+        return None
+    sent_back.set(str(turn))
+    return hook.protocol.send_back(seal.note(NOTE_KIND, reason))
 
 
-def objection(history: History, session: Session) -> str:
-    """What is wrong with the last message, unless this turn was sent back before."""
-    from sessions.ledger.load import load_ledger
-
+def _turn_to_judge(history: History, session: Session) -> int | None:
+    """The step that began the last turn. None if it has no reply, or was sent back before."""
     outline = history.outline(session.number)
-    turn = max(outline.steps(Kind.PROMPT), default=0)
-    ours = history.events_at(
-        session.number, [step for step in outline.steps(Kind.HANDOFF) if step > turn]
-    )
-    last = max(outline.steps(Kind.REPLY), default=0)
-    if last < turn or any(event.name == PACKET_ID for event in ours):
-        return ""
-    ledger = load_ledger(history, session)
-    false = [
-        claim
-        for claim in ledger.claims
-        if claim.step == last and claim.verdict in ("stale", "contradicted")
-    ]
-    if not false:
-        return ""
-    lines = ["The session's log does not back your last message."]
-    for claim in false[:_SHOWN_CLAIMS]:
-        lines.append(f'- "{one_line(claim.text)}" is {claim.verdict}: {claim.reason}')
-        checks = [
-            each for each in ledger.evidence if claim.about == "done" or claim.about in each.about
-        ]
-        if checks and (advice := f"  Run: {one_line(checks[-1].command, 400)}") not in lines:
-            lines.append(advice)
-    return "\n".join([*lines, "Check it, fix what fails, and then report what is true."])
+    ours = list(history.events_at(session.number, outline.steps(Kind.HANDOFF)))
+    packets = [event.step for event in ours if event.by_user and event.name != NOTE_KIND]
+    turn = max([*outline.steps(Kind.PROMPT), *packets], default=0)
+    if max(outline.steps(Kind.REPLY), default=0) <= turn:
+        return None
+    if any(event.name == NOTE_KIND and event.step > turn for event in ours):
+        return None
+    return turn
 
 
 def _ends_with(history: History, session: Session, reply: str, called: float) -> bool:
     recent = history.events(session.number, max(session.steps - 3, 1))
-    if (
-        not reply
-    ):  # The agent does not say what its last message was, so it must be one of a moment ago.
-        return any(
-            event.kind is Kind.REPLY and (event.time or called) > called - _MOMENT_SECONDS
-            for event in recent
-        )
-    ending = "".join(mask(reply).split())[-40:]
-    return any(
-        event.kind is Kind.REPLY and ending in "".join(event.text.split()) for event in recent
-    )
+    replies = [event for event in recent if event.kind is Kind.REPLY]
+    if not reply:  # The agent does not say what its last message was, so it must be a fresh one.
+        return any((event.time or called) > called - _MOMENT_SECONDS for event in replies)
+    ending = "".join(mask(reply).split())[-_ENDING_CHARS:]
+    return any(ending in "".join(event.text.split()) for event in replies)
