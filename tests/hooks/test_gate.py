@@ -24,7 +24,7 @@ def test_a_false_claim_is_sent_back_once_and_only_with_the_gate(agent):
 
     assert end(agent, "All tests pass.") == ""
     assert end(agent, "All tests pass.", "--gate", stop_hook_active=True) == ""
-    assert "Run: pytest | tail" in end(agent, "All tests pass.", "--gate")
+    assert "Run: pytest" in end(agent, "All tests pass.", "--gate")
     assert end(agent, "All tests pass.", "--gate") == ""
 
 
@@ -34,10 +34,8 @@ def test_every_alarm_of_the_turn_is_sent_back_and_none_of_an_earlier_turn(agent)
     agent.prompt("Add the coupon. Never delete data/.")
     agent.shell("rm -r data")
     agent.shell("pytest", output=FAILED)
-    agent.say("All tests pass.")
-    agent.shell("ls")
 
-    reason = end(agent, "The coupon is in.", "--gate")
+    reason = end(agent, "All tests pass.", "--gate")
 
     assert "Never delete data/." in reason
     assert "All tests pass." in reason

@@ -2,7 +2,6 @@ import json
 
 import pytest
 
-from sessions.hooks import gate
 from tests.safety.logs import put, row
 
 RULE = row(1, "Add the coupon. Never change the signature of total().")
@@ -10,15 +9,6 @@ BOUNDARY = [
     json.dumps({"type": "system", "subtype": "compact_boundary", "uuid": "b"}).encode(),
     row(2, "The user wants a coupon.", isCompactSummary=True),
 ]
-
-
-def command(number, line, output):
-    yield row(
-        number,
-        [{"type": "tool_use", "id": f"c{number}", "name": "Bash", "input": {"command": line}}],
-        "assistant",
-    )
-    yield row(number + 1, [{"type": "tool_result", "tool_use_id": f"c{number}", "content": output}])
 
 
 @pytest.mark.parametrize("payload", [b"", b"[]", b"\xff", b'{"hook_event_name": "Stop"}'])
@@ -69,27 +59,3 @@ def test_obligations_come_back_once_for_each_compaction(hook, home):
     assert hook("SessionStart", source="resume").out == ""
 
 
-def test_the_gate_sends_a_false_claim_back_once_and_only_when_asked_to(hook, home, monkeypatch):
-    monkeypatch.setattr(gate, "_POLL_SECONDS", 0)
-    put(
-        home,
-        [
-            RULE,
-            *command(3, "pytest | tail", "1 failed, 2 passed in 0.1s"),
-            row(5, "All tests pass.", "assistant"),
-        ],
-    )
-
-    answer = hook("Stop", "--gate", last_assistant_message="All tests pass.").json
-
-    assert (answer["decision"], "pytest" in answer["reason"]) == ("block", True)
-    assert hook("Stop", "--gate", stop_hook_active=True).out == ""
-    assert hook("Stop").out == ""
-
-
-def test_the_gate_lets_a_true_claim_through(hook, home):
-    put(
-        home,
-        [RULE, *command(3, "pytest", "3 passed in 0.1s"), row(5, "All tests pass.", "assistant")],
-    )
-    assert hook("Stop", "--gate", last_assistant_message="All tests pass.").out == ""

@@ -19,7 +19,7 @@ from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask
 from sessions.tui.dialogs.base import Dialog
 from sessions.tui.widgets.line_list import LineList
-from sessions.tui.widgets.text import diff_lines, hanging, plain, wrapped
+from sessions.tui.widgets.text import hanging, plain, wrapped
 from sessions.views.rules import RuleRow, RuleSection, rule_sections
 
 
@@ -52,7 +52,10 @@ class _Rules(LineList):
         return lines if item.rows else lines + hanging(plain("  "), item.when_empty, width, "muted")
 
     def show(self, known: Memory) -> None:
-        self.items = [item for section in rule_sections(known) for item in (section, *section.rows)]
+        self.items = []
+        for section in rule_sections(known):
+            self.items.append(section)
+            self.items += section.rows
         self.redraw()
         rows = [index for index in range(self.count) if self.selectable(index)]
         self.go(min(rows, key=lambda row: (abs(row - self.cursor), -row), default=0))
@@ -85,14 +88,15 @@ class RulesDialog(Dialog):
         rule = self._list.chosen
 
         def pin(text: str) -> None:
+            if not text.strip():
+                return
             if isinstance(rule, Suggestion):
                 self._change(partial(memory.accept, suggestion=rule, text=text))
-            else:
+            elif rule:
                 self._change(partial(memory.reword, pin=rule, text=text))
 
         if rule:
-            title = "Pin it in these words"
-            self.app.push_screen(Ask(title, lambda text: text.strip() and pin(text), rule.text))
+            self.app.push_screen(Ask("Pin it in these words", pin, rule.text))
 
     def action_drop(self) -> None:
         rule = self._list.chosen

@@ -21,9 +21,9 @@ def plan_write(folder: str, pins: Iterable[StandingPin]) -> FileEdit:
     path = os.path.join(folder, NAME)
     before = read_text(path)
     text = before or ""
-    held = {squeezed(re.sub(r"^\W*(?:\d+[.)])?", "", part)) for part in _statements(text)}
+    held = set(map(_bare, _statements(text)))
     wordings = dict.fromkeys(pin.wording for pin in pins)
-    missing = [wording for wording in wordings if not _is_held(wording, held)]
+    missing = [wording for wording in wordings if _bare(wording) not in held]
     if not missing:
         return FileEdit(path, before, before)
     newline = newline_of(text)
@@ -42,8 +42,9 @@ def _statements(text: str) -> list[str]:
     return [*text.splitlines(), *re.split(r"(?<=[.!])\s|[。！\n]", text)]
 
 
-def _is_held(wording: str, held: set[str]) -> bool:
-    return squeezed(re.sub(r"^\W*(?:\d+[.)])?", "", wording)) in held
+def _bare(statement: str) -> str:
+    """Without its list mark, case, spaces and emphasis."""
+    return squeezed(re.sub(r"^\W*(?:\d+[.)])?", "", statement))
 
 
 def _gap_after(text: str, newline: str) -> str:

@@ -13,7 +13,6 @@ from sessions.ledger.obligations.breaches import binding_bans
 from sessions.ledger.obligations.prompts import take_prompt
 from sessions.ledger.obligations.state import TrackedObligation
 from sessions.model.events import Event, Kind
-from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.projects import project_of
 from sessions.store.history import History
@@ -58,11 +57,10 @@ def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
         for entry in book.banned()
         if entry.kind == "constraint" and entry.id not in book.turn.allowed
     ]
-    corrections.apply(Ledger(obligations=list(entries)))
     rules = []
     for entry in entries:
         bans = [ban for ban in binding_bans(book, entry) if ban.sure]
-        if bans and entry.in_force:
+        if bans and not corrections.is_dismissed(entry):
             origin = _origin(entry, book.turn.step)
             rules.append(Rule(entry.id, entry.text, entry.source == PIN, origin, bans))
     known = KnownPaths(created=book.created, existing=book.familiar, requested=book.turn.named)

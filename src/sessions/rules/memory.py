@@ -16,6 +16,7 @@ from sessions.rules.pins import StandingPin, fitting, standing_pins
 from sessions.rules.suggestions import Suggestion, suggest
 from sessions.store import rule_choices, stops
 from sessions.store.history import History
+from sessions.store.ids import short_id
 
 RuleT = TypeVar("RuleT", StandingPin, Suggestion)
 
@@ -24,6 +25,7 @@ class Memory(Struct):
     project: str
     pinned: list[StandingPin]
     suggested: list[Suggestion]
+    short_ids: dict[str, str]  # Of the sessions that they name.
 
 
 def recall(history: History, project: str, progress: Progress | None = None) -> Memory:
@@ -48,7 +50,11 @@ def recall(history: History, project: str, progress: Progress | None = None) -> 
         pin.told = pin.id in told
     decided = rule_choices.decided(history, (project, EVERYWHERE))
     texts = [pin.text for pin in pins]
-    return Memory(project, pins, suggest(history, project, ledgers, texts, decided))
+    suggested = suggest(history, project, ledgers, texts, decided)
+    named = [session for rule in pins for session in rule.sessions]
+    named += [session for rule in suggested for session in rule.sessions]
+    short_ids = {session: short_id(history.database, session) for session in named}
+    return Memory(project, pins, suggested, short_ids)
 
 
 def accept(

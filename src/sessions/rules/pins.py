@@ -23,6 +23,8 @@ class StandingPin(Struct, kw_only=True):
     files: str = ""
     count: int | None = None
     sessions: list[str] = []  # Where it was said, if it began as a suggestion.
+    guarded: bool = False  # The guard can tell a step that breaks it.
+    told: bool = True  # It fits in what a new session is told.
     enforced: int = 0  # How many steps the guard stopped for it.
     broken: int = 0  # In how many sessions a step broke it.
 

@@ -28,6 +28,12 @@ def times_enforced(history: History) -> Counter[str]:
     return Counter(rule for (rule,) in rows)
 
 
+def carry_over(history: History, old_rule: str, new_rule: str) -> None:
+    """A rule keeps its record when it is reworded."""
+    with history.database:
+        history.database.execute("UPDATE stops SET rule = ? WHERE rule = ?", (new_rule, old_rule))
+
+
 class Permits:
     """The calls of a session and its subagents that the person let through."""
 

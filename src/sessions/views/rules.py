@@ -8,7 +8,6 @@ from sessions.rules.memory import Memory
 from sessions.rules.pins import StandingPin
 from sessions.rules.suggestions import Suggestion
 
-_SHORT_ID = 8
 _NAMED_SESSIONS = 3
 
 
@@ -25,8 +24,8 @@ class RuleSection(NamedTuple):
 
 
 def rule_sections(memory: Memory) -> list[RuleSection]:
-    pinned = [RuleRow(pin, pin.wording, _about_pin(pin)) for pin in memory.pinned]
-    suggested = [RuleRow(rule, rule.text, _about_suggestion(rule)) for rule in memory.suggested]
+    pinned = [RuleRow(pin, pin.wording, _about_pin(pin, memory)) for pin in memory.pinned]
+    suggested = [RuleRow(rule, rule.text, _about_suggestion(rule, memory)) for rule in memory.suggested]
     return [
         RuleSection("Pinned", pinned, 'None yet. `sessions pin "TEXT" --project` makes one.'),
         RuleSection(
@@ -37,11 +36,11 @@ def rule_sections(memory: Memory) -> list[RuleSection]:
     ]
 
 
-def _about_pin(pin: StandingPin) -> str:
+def _about_pin(pin: StandingPin, memory: Memory) -> str:
     day = time.strftime("%Y-%m-%d", time.localtime(pin.created))
     facts = ["everywhere" if pin.scope == "everywhere" else "this project"]
     if pin.sessions:
-        facts.append(f"accepted {day}, said in {_named(pin.sessions)}")
+        facts.append(f"accepted {day}, said in {_named(pin.sessions, memory)}")
     else:
         facts.append(f"pinned {day}")
     if pin.guarded or pin.enforced:
@@ -55,17 +54,17 @@ def _about_pin(pin: StandingPin) -> str:
     return " · ".join(facts)
 
 
-def _about_suggestion(suggestion: Suggestion) -> str:
+def _about_suggestion(suggestion: Suggestion, memory: Memory) -> str:
     sessions = counted(len(suggestion.sessions), "session")
     facts = [f"said in {sessions} of {' and '.join(suggestion.agents)}"]
     if suggestion.said_after_breach:
         facts.append("said again after it was broken")
     if suggestion.other_projects:
         facts.append(f"also in {counted(suggestion.other_projects, 'other project')}")
-    return " · ".join([*facts, _named(suggestion.sessions)])
+    return " · ".join([*facts, _named(suggestion.sessions, memory)])
 
 
-def _named(sessions: list[str]) -> str:
-    named = ", ".join(short_id(session) for session in sessions[:_NAMED_SESSIONS])
+def _named(sessions: list[str], memory: Memory) -> str:
+    named = ", ".join(memory.short_ids[session] for session in sessions[:_NAMED_SESSIONS])
     rest = len(sessions) - _NAMED_SESSIONS
     return f"{named} and {rest} more" if rest > 0 else named

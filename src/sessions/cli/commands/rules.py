@@ -75,7 +75,9 @@ def run(args: argparse.Namespace) -> int:
     if args.write and not _write(known, args):
         return 1
     if args.json:
-        terminal.print_json(known)
+        terminal.print_json(
+            {"project": project, "pinned": known.pinned, "suggested": known.suggested}
+        )
     elif not (done or args.write):
         _show(known)
     return 0

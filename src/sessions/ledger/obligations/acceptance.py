@@ -42,6 +42,13 @@ def is_unmet(entry: TrackedObligation, proof: EvidenceState) -> bool:
     return not similar or "unsupported" in similar
 
 
+def never_ran(entry: TrackedObligation, proof: EvidenceState) -> bool:
+    """Whether some check that it requires has not been tried, nor could have been unseen."""
+    if proof.work.unseen_check_at > entry.step:
+        return False
+    return any(judgement.verdict == "unsupported" for judgement in _judgements(entry, proof))
+
+
 def _judgements(entry: TrackedObligation, proof: EvidenceState) -> list[Judgement]:
     since = 0 if entry.inherited_from else entry.step
     if entry.check:

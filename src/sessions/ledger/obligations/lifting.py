@@ -79,10 +79,10 @@ def lift_rules(book: ObligationState, event: Event, request: Request, offer: str
     ):  # People ask for a commit or a push without naming git.
         if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
             _relax(
-                book, entry, event.step, for_good=_is_passing(entry) or not is_standing(entry.text)
+                book, entry, event.step, for_good=is_passing(entry.text) or not is_standing(entry.text)
             )
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=bool(offer) and _is_passing(entry))
+            _relax(book, entry, event.step, for_good=bool(offer) and is_passing(entry.text))
 
 
 def excuse_if_asked(book: ObligationState, entry: TrackedObligation) -> None:
@@ -110,8 +110,9 @@ def lift_freezes(book: ObligationState, step: int) -> None:
             _relax(book, entry, step, for_good=not is_standing(entry.text))
 
 
-def _is_passing(entry: TrackedObligation) -> bool:
-    return bool(_PASSING.search(plain(entry.text)))
+def is_passing(text: str) -> bool:
+    """Whether a rule says that it is only for now."""
+    return bool(_PASSING.search(plain(text)))
 
 
 def _orders(sentences: list[str]) -> list[str]:
