@@ -255,5 +255,15 @@ def patch_in(arguments: Any) -> str:
     return next((text for text in texts if text.lstrip().startswith("*** Begin Patch")), "")
 
 
+def replacements(arguments: Payload) -> list[tuple[str, str]]:
+    """The old and the new text of each of an edit's replacements. None for a whole file."""
+    edits = arguments.get("edits") or [arguments]
+    return [
+        (old, "".join(_strings(edit, ("new_string", "new_str"))))
+        for edit in edits
+        for old in _strings(edit, ("old_string", "old_str"))
+    ]
+
+
 def _strings(arguments: Payload, names: tuple[str, ...]) -> tuple[str, ...]:
     return tuple(arguments[name] for name in names if isinstance(arguments.get(name), str))

@@ -4,9 +4,9 @@ import os
 from typing import Any
 
 from sessions.effects import paths
-from sessions.indexers.base.hooks import HookEvent, Payload, patch_in
+from sessions.indexers.base.hooks import HookEvent, Payload, patch_in, replacements
 from sessions.indexers.base.patches import patch_changes
-from sessions.indexers.base.tools import diff, text_of
+from sessions.indexers.base.tools import diff
 from sessions.model.events import Event, FileChange, Kind
 
 _MAX_FILE_CHARS = 1 << 20
@@ -28,22 +28,16 @@ def planned_call(event: HookEvent, arguments: Any, folder: str) -> Event:
 def _edit(path: str, arguments: Payload, folder: str) -> FileChange:
     """The diff is of whole lines where the file can be read, since a call may replace only a word."""
     before = _content(os.path.join(folder, path))
-    whole = _first(arguments, "content", "file_text")
-    if whole is not None:
+    whole = arguments.get("content", arguments.get("file_text"))
+    if isinstance(whole, str):
         return FileChange(path, "add" if before is None else "update", diff(before or "", whole))
     hunks = []
-    for edit in arguments.get("edits") or [arguments]:
-        old = _first(edit, "old_string", "old_str") or ""
-        new = _first(edit, "new_string", "new_str") or ""
+    for old, new in replacements(arguments):
         if old and before and old in before:
             hunks.append(diff(before, before.replace(old, new)))
         else:
             hunks.append(diff(old, new))
     return FileChange(path, "update", "\n".join(hunks))
-
-
-def _first(arguments: Payload, *names: str) -> str | None:
-    return next((text_of(arguments[name]) for name in names if name in arguments), None)
 
 
 def _content(path: str) -> str | None:

@@ -33,7 +33,7 @@ def test_every_alarm_of_the_turn_is_sent_back_and_none_of_an_earlier_turn(agent)
     folders.config_file().write_text("guard = false")
     agent.prompt("Add the coupon. Never delete data/.")
     agent.shell("rm -r data")
-    agent.shell("pytest", output=FAILED)
+    agent.shell("pytest | tail", output=FAILED)
 
     reason = end(agent, "All tests pass.", "--gate")
 
@@ -63,7 +63,7 @@ def test_a_required_check_that_never_ran_is_sent_back(agent, other):
     [
         ("pytest", PASSED, "All tests pass."),
         ("python -m pytest -q", PASSED, "The coupon is in."),
-        ("pytest", FAILED, "One test still fails."),
+        ("pytest | tail", FAILED, "One test still fails."),
         ("ls", "", "The coupon is in, but I have not run the tests."),
         ("ls", "", "Half is in. The rounding and the tests remain."),
     ],

@@ -1,16 +1,20 @@
 """Which runs are checks. To teach it a tool, add a row to `TOOLS`; a task runner, to `RUNNERS`."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.effects.arguments import after_options, operands, option
 from sessions.effects.programs import Invocation, read_runs
-from sessions.model.ledger import CheckKind
 
-Patterns = Sequence[tuple[str, CheckKind]]  # The user's own commands, from the config file.
+if TYPE_CHECKING:  # Hooks load this module, and cannot afford the model.
+    from sessions.model.ledger import CheckKind
+
+Patterns = Sequence[tuple[str, "CheckKind"]]  # The user's own commands, from the config file.
 KINDS: tuple[CheckKind, ...] = ("tests", "build", "lint", "types")
 
 

@@ -1,11 +1,16 @@
 """Steps that are hard to take back."""
 
+from __future__ import annotations
+
 import re
+from typing import TYPE_CHECKING
 
 from sessions.effects.arguments import after_options
 from sessions.effects.programs import Invocation
 from sessions.effects.writes import GIT_VALUED
-from sessions.model.ledger import RiskKind
+
+if TYPE_CHECKING:  # Hooks load this module, and cannot afford the model.
+    from sessions.model.ledger import RiskKind
 
 # The kind, the programs, and how their arguments start. Deleted files come from the paths that a run changes.
 _TABLE: list[tuple[RiskKind, str, str]] = [

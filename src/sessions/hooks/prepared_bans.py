@@ -1,17 +1,16 @@
 """The bans in force in a session, saved when a prompt comes. Every call loads this, so it imports little."""
 
 import json
-import os
 from typing import NamedTuple
 
 from sessions import __version__
-from sessions.effects.bans import Ban, may_concern
+from sessions.effects.bans import Ban
 from sessions.hooks.invocation import Hook
+from sessions.hooks.screening import Screening
 from sessions.ledger import corrections_stamp
 
 _FLAG = "bans"
 _RESCANNED_BYTES = 32_768  # Reading this much again costs less than noting that it was read.
-_SOURCE_BYTES = 1 << 20
 
 
 class PreparedBans(NamedTuple):
@@ -59,7 +58,8 @@ class PreparedBans(NamedTuple):
         return True
 
     def may_be_broken(self, hook: Hook) -> bool:
-        bans = [ban for ban in self.bans if self._is_at_stake(ban, hook)]
+        screening = Screening(hook, self.root)
+        bans = [ban for ban in self.bans if screening.is_at_stake(ban)]
         if not bans:
             return False
         from sessions.effects.violations import KnownPaths
@@ -68,24 +68,8 @@ class PreparedBans(NamedTuple):
         known = KnownPaths(requested=self.requested)
         return bool(PlannedStep(hook.planned_step(), self.root, known).breaks(bans))
 
-    def _is_at_stake(self, ban: Ban, hook: Hook) -> bool:
-        event = hook.event
-        if event.read:
-            return ban.deed == "read" and may_concern(ban, event.read)
-        if ban.deed == "signature":
-            return any(_defines(path, ban.targets[0], hook) for path in event.paths)
-        text = "\n".join([hook.folder, event.folder, event.command, *event.paths])
-        return may_concern(ban, text.replace(self.root, ""))
-
 
 def current_stamp() -> str:
     return f"{__version__} {corrections_stamp.current()}"
 
 
-def _defines(path: str, name: str, hook: Hook) -> bool:
-    """Whether the file may define the function. Only then can an edit change its signature."""
-    try:
-        with open(os.path.join(hook.folder, path), "rb") as file:
-            return name.encode() in file.read(_SOURCE_BYTES).lower()
-    except OSError:
-        return True
