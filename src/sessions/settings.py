@@ -82,7 +82,7 @@ def _read() -> _Reading:
     """Importing pydantic takes longer than a whole search, so each text is validated only once."""
     try:
         with open(folders.config_name(), "rb") as file:
-            content = file.read()
+            content = b"\n".join(file.read().splitlines())
     except FileNotFoundError:
         return _Reading()
     source = (__version__, content)

@@ -57,5 +57,3 @@ def test_obligations_come_back_once_for_each_compaction(hook, home):
     }
     put(home, [RULE, *BOUNDARY, json.dumps(given).encode()])
     assert hook("SessionStart", source="resume").out == ""
-
-

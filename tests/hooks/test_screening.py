@@ -47,7 +47,9 @@ LINES = [
     "sudo pip install rich",
     "git -C . push -f",
 ]
-PATCH = "*** Begin Patch\n*** Update File: src/cart.py\n-def total(a):\n+def total():\n*** End Patch"
+PATCH = (
+    "*** Begin Patch\n*** Update File: src/cart.py\n-def total(a):\n+def total():\n*** End Patch"
+)
 CALLS = [
     *(("Bash", {"command": line}) for line in LINES),
     ("Read", {"file_path": "data/orders.csv"}),
@@ -69,7 +71,9 @@ def test_every_call_that_breaks_a_rule_is_at_stake(shop, rule):
         payload = {"hook_event_name": "PreToolUse", "session_id": "s", "cwd": str(shop)}
         payload |= {"tool_name": tool, "tool_input": arguments}
         hook = Hook("claude", protocol, protocol.read_event(payload), payload)
-        for found in PlannedStep(hook.planned_step(), str(shop), KnownPaths()).breaks(bans_in(rule)):
+        for found in PlannedStep(hook.planned_step(), str(shop), KnownPaths()).breaks(
+            bans_in(rule)
+        ):
             stopped[str(arguments)] = Screening(hook, str(shop)).is_at_stake(found.ban)
 
     assert stopped

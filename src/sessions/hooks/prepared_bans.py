@@ -71,5 +71,3 @@ class PreparedBans(NamedTuple):
 
 def current_stamp() -> str:
     return f"{__version__} {corrections_stamp.current()}"
-
-

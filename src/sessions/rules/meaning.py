@@ -10,7 +10,9 @@ from sessions.language.similarity import is_prohibition, share, terms
 from sessions.ledger.corrections import make_id
 
 _ALIKE = 0.8
-_CONTRAST = re.compile(r"(?:\w,? (?:not|never|instead of|rather than)|而不是|[，,] ?(?:不要|别)) ?(.+)")
+_CONTRAST = re.compile(
+    r"(?:\w,? (?:not|never|instead of|rather than)|而不是|[，,] ?(?:不要|别)) ?(.+)"
+)
 _SAME_DEED = {"edit": "change"}
 
 

@@ -50,9 +50,7 @@ def _never_checked(
     history: History, session: Session, ledger: Ledger, reply: Event
 ) -> Iterator[Obligation]:
     """The checks that the person required, where the turn hands over work without them."""
-    required = [
-        owed for owed in ledger.obligations if owed.is_checkable and owed.status == "open"
-    ]
+    required = [owed for owed in ledger.obligations if owed.is_checkable and owed.status == "open"]
     if not required:
         return
     inputs = LedgerInputs(history, session.number).inputs(session.number)
@@ -86,5 +84,7 @@ def _text(points: list[str]) -> str:
     while len("\n".join(shown).encode()) > _MAX_BYTES:
         shown.pop()
     if len(shown) < len(points):
-        shown.append(f"- `sessions ledger` lists {counted(len(points) - len(shown), 'more point')}.")
+        shown.append(
+            f"- `sessions ledger` lists {counted(len(points) - len(shown), 'more point')}."
+        )
     return "\n".join([_OPENING, *shown, _CLOSING])

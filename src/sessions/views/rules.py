@@ -25,7 +25,9 @@ class RuleSection(NamedTuple):
 
 def rule_sections(memory: Memory) -> list[RuleSection]:
     pinned = [RuleRow(pin, pin.wording, _about_pin(pin, memory)) for pin in memory.pinned]
-    suggested = [RuleRow(rule, rule.text, _about_suggestion(rule, memory)) for rule in memory.suggested]
+    suggested = [
+        RuleRow(rule, rule.text, _about_suggestion(rule, memory)) for rule in memory.suggested
+    ]
     return [
         RuleSection("Pinned", pinned, 'None yet. `sessions pin "TEXT" --project` makes one.'),
         RuleSection(

@@ -79,7 +79,10 @@ def lift_rules(book: ObligationState, event: Event, request: Request, offer: str
     ):  # People ask for a commit or a push without naming git.
         if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
             _relax(
-                book, entry, event.step, for_good=is_passing(entry.text) or not is_standing(entry.text)
+                book,
+                entry,
+                event.step,
+                for_good=is_passing(entry.text) or not is_standing(entry.text),
             )
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
             _relax(book, entry, event.step, for_good=bool(offer) and is_passing(entry.text))
