@@ -7,6 +7,7 @@ from msgspec import Struct
 from sessions import seal
 from sessions.ledger.corrections import EVERYWHERE
 from sessions.model.text import counted, one_line
+from sessions.store import corrections
 from sessions.store.history import History
 
 NOTE_BYTES = 1500
@@ -38,14 +39,7 @@ class StandingPin(Struct, kw_only=True):
 
 def standing_pins(history: History, project: str) -> list[StandingPin]:
     """The project's first, and the oldest first. Dismissed ones are left out."""
-    rows = history.database.rows(
-        """SELECT id, text, project, created, command, files, count FROM pins
-        WHERE project IN (?1, ?2)
-        AND id NOT IN (SELECT obligation FROM dismissals WHERE project IN (?1, ?2))
-        ORDER BY project = ?2, rowid""",
-        project,
-        EVERYWHERE,
-    )
+    rows = corrections.standing_pins(history.database, project, EVERYWHERE)
     return [
         StandingPin(
             id=pin_id,

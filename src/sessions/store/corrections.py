@@ -26,6 +26,21 @@ def pins(database: Database) -> list[tuple[Any, ...]]:
     )
 
 
+def standing_pins(database: Database, project: str, wider: str) -> list[tuple[Any, ...]]:
+    """Those of a project and then of a wider scope, less the dismissed ones.
+
+    The id, text, project, time, command, files and count of each.
+    """
+    return database.rows(
+        """SELECT id, text, project, created, command, files, count FROM pins
+        WHERE project IN (?1, ?2)
+        AND id NOT IN (SELECT obligation FROM dismissals WHERE project IN (?1, ?2))
+        ORDER BY project = ?2, rowid""",
+        project,
+        wider,
+    )
+
+
 def project_pin(database: Database, pin_id: str) -> tuple[str, str] | None:
     """The project and the text of a pin that is not one session's."""
     rows = database.rows("SELECT project, text FROM pins WHERE id = ? AND session IS NULL", pin_id)

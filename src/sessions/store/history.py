@@ -1,5 +1,6 @@
 """Reading the history: sessions and their events."""
 
+import json
 from collections.abc import Iterable, Iterator
 from typing import Any
 
@@ -51,6 +52,13 @@ class History:
     def recipients(self, session: Session) -> list[Session]:
         """The sessions that began with a packet of its work, oldest first."""
         return self.where("relation = 'handoff' AND parent = ? ORDER BY started", session.id)
+
+    def offshoots(self, ids: Iterable[str]) -> list[Session]:
+        """The forks and handoffs of the sessions with these ids, whether or not we still hold those."""
+        return self.where(
+            "parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'",
+            json.dumps(list(ids)),
+        )
 
     def subagents(self, session: Session) -> list[Session]:
         """Those that it spawned itself, oldest first."""

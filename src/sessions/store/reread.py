@@ -50,4 +50,6 @@ def _record_of(event: Event) -> _Record:
 
 def _lost_its_result(held: Event, retold: Event) -> bool:
     """The log may have been cut between a call and its result."""
+    if held.kind is not retold.kind:
+        return False
     return retold.status is Status.RUNNING and held.status is not Status.RUNNING

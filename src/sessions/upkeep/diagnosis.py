@@ -7,7 +7,6 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-import apsw
 from msgspec import Struct
 
 from sessions import exclusion, folders, settings
@@ -15,14 +14,14 @@ from sessions.hooks import installation, traces
 from sessions.hooks.status import HookStatus, status
 from sessions.indexers import registry
 from sessions.ingest.discover import Environment, known_projects, look
-from sessions.ingest.stamps import GONE
+from sessions.ingest.problems import unread_logs, unread_records
 from sessions.mcp.install import stale_entries
 from sessions.model.text import counted
 from sessions.projects import is_excluded
-from sessions.store import tombstones
-from sessions.store.compression import DamagedError, unsqueezed
+from sessions.store import listing, tombstones
 from sessions.store.database import Database
 from sessions.store.history import History
+from sessions.store.integrity import damaged_sessions, file_damage
 
 
 class Unread(Struct):
@@ -78,34 +77,17 @@ def _report(
     finding = look(name, config, Environment(), projects)
     faults = [f"The indexer failed: {finding.failure}"] if finding.failure else []
     faults += [f"{folder}: {reason}" for folder, reason in finding.scan.unreadable.items()]
-    failed = history.rows(
-        "SELECT files, failure FROM sources WHERE agent = ? AND failure != '' AND stamp != ?",
-        name,
-        GONE,
-    )
-    faults += [f"{_log(files)}: {failure}" for files, failure in failed]
-    problems = history.rows(
-        """SELECT description, sum(count), count(*), max(source), files, line FROM problems
-        JOIN sources ON number = source WHERE agent = ? GROUP BY 1 ORDER BY 2 DESC""",
-        name,
-    )
-    [(sessions, subagents, archived)] = history.rows(
-        """SELECT count(*), count(*) FILTER (WHERE relation = 'subagent'), count(*) FILTER (WHERE archived)
-        FROM listed WHERE agent = ?""",
-        name,
-    )
+    faults += [f"{log}: {failure}" for log, failure in unread_logs(history, name)]
+    counts = listing.counts(history, name)
     return AgentReport(
         agent=name,
         experimental=not finding.failure and registry.agent(name).tested == "source",
         looked_in=finding.roots,
         logs=sum(map(len, finding.sources.values())),
-        sessions=sessions - subagents,
-        subagents=subagents,
-        archived=archived,
-        unread=[
-            Unread(description, records, logs, _log(files) + (f":{line}" if line else ""))
-            for description, records, logs, _, files, line in problems
-        ],
+        sessions=counts.sessions,
+        subagents=counts.subagents,
+        archived=counts.archived,
+        unread=[Unread(*problem) for problem in unread_records(history, name)],
         faults=faults,
     )
 
@@ -119,18 +101,14 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
     faults += _exclusion_faults(history, config.exclude)
     if not shutil.which("git"):
         faults.append("git is not on PATH. Checkpoints and rewinds need it; everything else works.")
-    try:
-        verdict = history.value("PRAGMA quick_check(1)")
-    except apsw.CorruptError as error:
-        verdict = str(error)
-    if verdict != "ok":
+    if verdict := file_damage(history):
         faults.append(
             f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside."
         )
         return faults
     return faults + [
         f"Our copy of session {name} is damaged. Restore {history.filename} from a backup, or `sessions forget` it."
-        for name in _damaged_sessions(history)
+        for name in damaged_sessions(history)
     ]
 
 
@@ -157,24 +135,8 @@ def _exclusion_faults(history: Database, entries: Sequence[str]) -> list[str]:
     return faults
 
 
-def _damaged_sessions(history: Database) -> list[str]:
-    damaged = set()
-    for name, packed in history.execute(
-        "SELECT id, events FROM blocks JOIN sessions ON number = session"
-    ):
-        try:
-            unsqueezed(packed)
-        except DamagedError:
-            damaged.add(name)
-    return sorted(damaged)
-
-
 def _is_folder(path: str) -> bool:
     return os.path.isdir(os.path.expanduser(path))
-
-
-def _log(files: bytes) -> str:
-    return files.partition(b"\0")[0].decode(errors="replace")
 
 
 def _size(folder: Path) -> int:

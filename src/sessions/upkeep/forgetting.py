@@ -1,16 +1,11 @@
 """Removes sessions from every file of ours, down to the bytes. The agents' logs are not touched."""
 
-import json
 import shutil
 from contextlib import suppress
-from typing import Any
-
-from msgspec import msgpack
 
 from sessions import folders, settings
 from sessions.handoff.saved import forget_packets
 from sessions.hooks import traces
-from sessions.indexers.base.reader import without_sessions
 from sessions.ingest.discover import reconsider_excluded
 from sessions.ingest.excluded_work import enters_excluded
 from sessions.ingest.workers import turn
@@ -22,23 +17,12 @@ from sessions.projects import is_excluded
 from sessions.rewind import change_index
 from sessions.running import notes
 from sessions.search import indexing, layout
-from sessions.store import own_words, tombstones, writer
+from sessions.store import own_words, packets, removal, tombstones, writer
 from sessions.store.compression import DamagedError
 from sessions.store.database import Database
 from sessions.store.family import walk
 from sessions.store.history import History
 from sessions.upkeep.dismissals import forget_dismissals
-
-_FAMILY = """
-    WITH RECURSIVE family (number, id) AS (
-        SELECT number, id FROM sessions WHERE number IN (SELECT value FROM json_each(?))
-        UNION
-        SELECT sessions.number, sessions.id FROM sessions JOIN family
-        ON (parent = family.id AND relation = 'subagent') OR copy_of = family.id
-    )
-    SELECT number, agent, id, source, parent FROM sessions
-    WHERE number IN (SELECT number FROM family)
-"""
 
 
 def excluded_sessions(history: History) -> list[Session]:
@@ -63,9 +47,7 @@ def excluded_sessions(history: History) -> list[Session]:
 
 def relatives(history: History, ids: list[str]) -> list[Session]:
     """Forks and handoffs: sessions of their own, whose logs may repeat what is forgotten."""
-    return history.where(
-        "parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'", json.dumps(ids)
-    )
+    return history.offshoots(ids)
 
 
 def forget(history: History, sessions: list[Session], for_good: bool = True) -> list[str]:
@@ -75,16 +57,18 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
     """
     database = history.database
     with turn(backlog=True, wait=True):
-        family = database.rows(_FAMILY, str([session.number for session in sessions]))
-        numbers = [row[0] for row in family]
-        ids = [row[2] for row in family]
+        family = removal.with_dependents(database, [session.number for session in sessions])
+        numbers = [member.number for member in family]
+        ids = [member.id for member in family]
         forgotten = [session for session in map(history.session, numbers) if session]
         heirs = [heir for heir in _heirs(history, forgotten) if heir.number not in numbers]
         with suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
             forget_dismissals(history, forgotten)
         for heir in heirs:
             _blank_packets(history, heir)
-            _drop_inherited_title(database, heir, forgotten)
+            removal.drop_inherited_title(
+                database, heir.number, [session.title for session in forgotten]
+            )
         _purge_index(layout.open_index(database), numbers, heirs)
         # A ledger repeats what its session inherited, and what its subagents did.
         related = [*heirs, *relatives(history, ids)]
@@ -96,17 +80,7 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
             notes.erase(session.agent, session.id)
         for session in [*forgotten, *heirs]:  # The guard's copy of the rules is among these.
             traces.forget(session.agent, session.id)
-        with database:
-            for _, agent, name, *_ in family:
-                tombstones.add(database, agent if for_good else tombstones.EXCLUDED, name)
-            database.executemany(
-                "DELETE FROM sessions WHERE number = ?", [(number,) for number in numbers]
-            )
-            # A backup of a log is a source of its own, with its own cursor.
-            holding = "SELECT source FROM cursors WHERE instr(cursor, CAST(? AS BLOB))"
-            backups = {source for name in ids for (source,) in database.rows(holding, name)}
-            for source in {row[3] for row in family} | backups:
-                _purge_cursor(database, source, ids)
+        removal.remove(database, family, for_good)
         change_index.discard()
         database.compact()
     return ids
@@ -116,7 +90,7 @@ def _heirs(history: History, sessions: list[Session]) -> list[Session]:
     """Those that the work was handed to, and on from there."""
 
     def handed_to(member: Session) -> list[Session]:
-        return history.where("parent = ? AND relation = 'handoff'", member.id)
+        return [child for child in history.children(member) if child.relation == "handoff"]
 
     return [heir for session in sessions for heir, depth in walk(session, handed_to) if depth]
 
@@ -124,44 +98,16 @@ def _heirs(history: History, sessions: list[Session]) -> list[Session]:
 def _blank_packets(history: History, heir: Session) -> None:
     """Its packets repeat what it inherited: both those that it received and those made from it."""
     steps = history.outline(heir.number).steps(Kind.HANDOFF)
-    packets = history.events_at(heir.number, steps)
-    blanks = [Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in packets]
+    received = history.events_at(heir.number, steps)
+    blanks = [Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in received]
     writer.add_event(history, heir, *blanks)
     _bury_packets(history.database, heir)
     shutil.rmtree(folders.data("packets", str(heir.number)))
 
 
-def _drop_inherited_title(database: Database, heir: Session, forgotten: list[Session]) -> None:
-    """A session that we wrote has its source's title in its own log."""
-    with database:
-        [(title, source)] = database.rows(
-            "SELECT title, source FROM sessions WHERE number = ?", heir.number
-        )
-        if title and any(title.rstrip("…") in session.title for session in forgotten):
-            tombstones.add(database, tombstones.TITLE, tombstones.title_name(heir.id, title))
-            _blank_in_cursor(database, source, title)
-            title = ""
-        sql = "UPDATE sessions SET opening = '', title = ? WHERE number = ?"
-        database.execute(sql, (title, heir.number))
-        writer.revise(database, heir.number, heir.steps + 1)  # So its title is indexed again.
-
-
-def _blank_in_cursor(database: Database, source: int | None, text: str) -> None:
-    def blanked(value: Any) -> Any:
-        if isinstance(value, dict):
-            return {name: blanked(item) for name, item in value.items()}
-        if isinstance(value, list):
-            return [blanked(item) for item in value]
-        return "" if value == text else value
-
-    for (cursor,) in database.rows("SELECT cursor FROM cursors WHERE source = ?", source):
-        cursor = msgpack.encode(blanked(msgpack.decode(cursor)))
-        database.execute("UPDATE cursors SET cursor = ? WHERE source = ?", (cursor, source))
-
-
 def _bury_packets(database: Database, session: Session) -> None:
     """Their text must not return when a log that received one is read again."""
-    for (packet_id,) in database.rows("SELECT id FROM packets WHERE session = ?", session.number):
+    for packet_id in packets.made_from(database, session.number):
         tombstones.add(database, tombstones.PACKET, packet_id)
 
 
@@ -178,16 +124,3 @@ def _purge_index(index: Database, numbers: list[int], heirs: list[Session]) -> N
             indexing.remove(index, tier, ranges)
             index.execute(f"INSERT INTO {tier} ({tier}) VALUES ('optimize')")
     index.compact()
-
-
-def _purge_cursor(database: Database, source: int | None, ids: list[str]) -> None:
-    cursor = database.value("SELECT cursor FROM cursors WHERE source = ?", source)
-    if cursor and database.value("SELECT 1 FROM sessions WHERE source = ?", source):
-        # A fork's log names its parent, but its cursor is of the fork alone.
-        if "sessions" in msgpack.decode(cursor):
-            database.execute(
-                "UPDATE cursors SET cursor = ? WHERE source = ?",
-                (without_sessions(cursor, ids), source),
-            )
-    else:
-        database.execute("DELETE FROM cursors WHERE source = ?", (source,))

@@ -1,0 +1,28 @@
+"""Looks through the whole history for damage."""
+
+import apsw
+
+from sessions.store.compression import DamagedError, unsqueezed
+from sessions.store.database import Database
+
+
+def file_damage(database: Database) -> str:
+    """What SQLite finds wrong with the file. Empty if nothing."""
+    try:
+        verdict = str(database.value("PRAGMA quick_check(1)"))
+    except apsw.CorruptError as error:
+        return str(error)
+    return "" if verdict == "ok" else verdict
+
+
+def damaged_sessions(database: Database) -> list[str]:
+    """The ids of those with a block that fails its checksum."""
+    damaged = set()
+    for session_id, packed in database.execute(
+        "SELECT id, events FROM blocks JOIN sessions ON number = session"
+    ):
+        try:
+            unsqueezed(packed)
+        except DamagedError:
+            damaged.add(session_id)
+    return sorted(damaged)
