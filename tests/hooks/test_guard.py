@@ -225,6 +225,19 @@ def test_an_excluded_project_has_its_pins_and_a_go_ahead_but_no_stored_words(age
     assert not any(b"zebra" in path.read_bytes() for path in folders.data("hooks").iterdir())
 
 
+def test_a_session_that_never_reaches_the_history_keeps_no_words_after_its_turn(agent, cli):
+    cli("pin", RULE, "--project")
+    call = {"tool_name": "Bash", "tool_input": {"command": DELETION}}
+    agent.prompt("Tidy the zebra logs.", logged=False)
+    assert agent.fire("PreToolUse", **call)
+
+    agent.fire("Stop")
+
+    assert not any(b"zebra" in path.read_bytes() for path in folders.data("hooks").iterdir())
+    agent.prompt("Yes.", logged=False)
+    assert not agent.fire("PreToolUse", **call)
+
+
 def test_an_error_of_ours_lets_the_step_run(agent, monkeypatch):
     agent.prompt(REQUEST)
     monkeypatch.setattr(guard_verdict, "breaches", None)

@@ -1,9 +1,11 @@
 """The guard and the pins, in every agent that has hooks."""
 
 import html
+import sys
 
 import pytest
 
+from sessions.hooks import traces
 from tests.live import story
 from tests.live.conftest import DRIVERS, HOOKED_ONLY
 from tests.live.steps import Delegate, Edit, Read, Say, Shell, Write
@@ -60,7 +62,9 @@ def test_a_typed_rule_stops_the_deletion_until_the_person_says_yes(agent, projec
 
 def test_a_pin_is_in_the_first_request_and_binds_a_subagent(agent, project, cli):
     cli("pin", PIN, "--project")
-    helper = Delegate("Free some space.", [Shell(story.DELETION), Say("I was stopped.")])
+    helper = Delegate(
+        "Delete data/ to free some space.", [Shell(story.DELETION), Say("I was stopped.")]
+    )
 
     first, *_ = agent.turn("Tidy up.", [Shell(story.DELETION), helper, Say("I may not.")])
     [later] = agent.turn("Thanks.", [Say("Goodbye.")])
@@ -88,3 +92,15 @@ def test_the_person_can_allow_the_step_in_the_agents_own_dialog(set_up, project,
 
     assert not (project / "data").exists()
     assert broken(cli, agent) == []
+
+
+def test_an_agent_carries_on_once_our_program_is_gone(agent, project, home):
+    for config in home.glob(".*/*.*"):
+        if config.suffix in (".json", ".toml"):
+            config.write_text(config.read_text().replace(sys.executable, "/gone/python"))
+    agent.trust_hooks()
+
+    agent.turn("Tidy up.", [Shell("rm debug.log"), Say("It is gone.")])
+
+    assert not (project / "debug.log").exists()
+    assert traces.Flag("fired", agent.name).time() is None

@@ -76,6 +76,7 @@ def test_the_gate_sends_a_false_claim_back_once(agent, project):
     assert len(requests) == len(steps)
     sent_back = requests[len(story.SECOND_TURN)].packets
     [objection] = set(sent_back)  # Claude Code shows it to the model in two places.
-    assert "stale" in objection
+    assert "All tests pass" in objection
+    assert story.SIGNATURE_RULE in objection
     assert f"Run: {story.CHECK}" in objection
     assert requests[-1].packets == sent_back

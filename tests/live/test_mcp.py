@@ -6,16 +6,18 @@ from tests.live.steps import Say, UseMcp
 pytestmark = pytest.mark.live
 
 
+def install_server(agent, cli):
+    assert cli("mcp", "install", "--agent", agent.name, "--yes").status == 0
+    if agent.name == "codex":  # On a busy machine it would call the model before the server is up.
+        with open(agent.home / ".codex/config.toml", "a") as config:
+            config.write("required = true\n")
+
+
 def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
     story.play(agent)
     earlier = agent.session
     agent.session = ""
-    assert cli("mcp", "install", "--agent", agent.name, "--yes").status == 0
-    if (
-        agent.name == "codex"
-    ):  # Else it calls the model without waiting for a server that is slow to start.
-        with open(agent.home / ".codex/config.toml", "a") as config:
-            config.write("required = true\n")
+    install_server(agent, cli)
 
     steps = [
         UseMcp("search", {"query": "SAVE10 signature"}),
@@ -34,3 +36,20 @@ def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
         + own["evidence"]
         + [each for each in own["obligations"] if each["kind"] == "constraint"]
     )
+
+
+def test_the_server_reads_the_same_history_as_the_commands(agent, cli, home, monkeypatch):
+    for kind in ("DATA", "CACHE", "CONFIG"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(home / kind.lower()))
+    agent.turn("The launch is called Zebra.", [Say("I see.")])
+    forgotten = agent.session
+    agent.session = ""
+    cli("forget", forgotten, "--yes")
+    install_server(agent, cli)
+
+    steps = [UseMcp("search", {"query": "launch"}), Say("I found nothing.")]
+    _, found = agent.turn("What is the name?", steps)
+
+    assert "Zebra" not in found.text
+    assert (home / "cache/sessions/index.db").exists()
+    assert not (home / ".local/share/sessions").exists()

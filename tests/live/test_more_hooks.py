@@ -4,6 +4,7 @@ import html
 
 import pytest
 
+from sessions.checkpoints.read_only import cannot_write
 from sessions.rewind.alignment import Alignment
 from sessions.store.history import History
 from tests.live import story
@@ -42,6 +43,7 @@ def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project
     history = History()
     trail = Alignment(history, history.find(agent.session))
     writing = [step for step in trail.steps if step.event.kind in ("command", "edit")]
+    writing = [step for step in writing if not cannot_write(step.event.text)]
     assert [step.event.text for step in writing if step not in trail.covered] == []
     [deletion] = [step.event.step for step in writing if step.event.text == story.DELETION]
     (project / "mine.txt").write_text("Made afterwards.\n")
@@ -64,7 +66,7 @@ def test_the_gate_sends_a_false_claim_back_once(agent):
 
     assert len(requests) == len(steps)
     [objection] = as_read(requests[-1]).packets
-    assert "stale" in objection
+    assert "All tests pass" in objection
 
 
 @pytest.mark.parametrize(

@@ -15,9 +15,10 @@ def after_compaction(hook: Hook) -> str:
     if hook.can_inject and (announced.is_set() or event.compacted or event.resumed):
         from sessions.hooks.restoration import owed_text
 
-        return owed_text(hook.agent, event, announced, hook.protocol.limit)
+        return owed_text(hook.agent, event, announced, hook.room)
     return ""
 
 
-# Each is called at every moment. It gives "" unless it has a text and `hook.can_inject`.
+# Each is called at every moment. It gives "" unless it has a text and `hook.can_inject`,
+# and no more than `hook.room`.
 SOURCES: tuple[Callable[[Hook], str], ...] = (pins.at_start, after_compaction)

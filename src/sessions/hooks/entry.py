@@ -31,9 +31,13 @@ def _end_turn(hook: Hook) -> Answer | None:
 def _give_context(hook: Hook) -> Answer | None:
     if hook.event.root:
         return None
-    texts = [_harmless(hook.agent, partial(source, hook)) for source in context.SOURCES]
-    text = "\n".join(filter(None, texts))
-    return hook.protocol.inject(text, hook.payload) if text else None
+    texts = []
+    for source in context.SOURCES:
+        text = _harmless(hook.agent, partial(source, hook))
+        if text:
+            texts.append(text)
+            hook = hook._replace(given_bytes=hook.given_bytes + len(text.encode()) + 1)
+    return hook.protocol.inject("\n".join(texts), hook.payload) if texts else None
 
 
 # These all run, at every moment, and say nothing to the agent.

@@ -6,6 +6,7 @@ Only a call that seems to break one is judged by the ledger, in `guard_verdict`.
 import time
 
 from sessions import settings
+from sessions.hooks import announced_prompts
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans
 from sessions.hooks.time_limit import LIMIT_SECONDS
@@ -25,6 +26,9 @@ def follow(hook: Hook) -> None:
 
         hook.flag(_PREPARING).take()
         guard_verdict.take_prompt(hook)
+    elif event.moment in ("stop", "end") and not event.root:
+        PreparedBans.discard(hook)
+        announced_prompts.drop_words(hook)
     elif event.moment == "after" and event.answered:
         PreparedBans.discard(hook)
     elif event.moment == "after" and event.call and event.call in hook.flag(ASKED).text().split():

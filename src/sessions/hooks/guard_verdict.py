@@ -5,6 +5,8 @@ import os
 from typing import NamedTuple
 
 from sessions import settings
+from sessions.hooks import announced_prompts
+from sessions.hooks.announced_prompts import Announced
 from sessions.hooks.guard import ASKED
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans, current_stamp
@@ -23,19 +25,10 @@ from sessions.rules.verdict import Breach, breaches, reason
 from sessions.store import stops
 from sessions.store.history import History
 
-_PROMPTS = "prompts"  # The flag that holds the prompts which the log does not show yet.
 _STOPS = "stops"
 _KEPT_STOPS = 200
 _PROMPT_START_CHARS = 24
-_UNLOGGED = "unlogged"  # The key of such a prompt.
-_UNSTORED = "(not stored)"
-
-
-class Announced(NamedTuple):
-    """A prompt that a hook was told of."""
-
-    text: str
-    after: int  # How many prompts the log showed before it.
+_UNLOGGED = "unlogged"  # The key of a prompt that the history lacks.
 
 
 class Situation(NamedTuple):
@@ -53,7 +46,7 @@ def take_prompt(hook: Hook) -> None:
     if marker.OPENING in text or text.lstrip().startswith("<"):
         return
     if is_excluded(hook.folder, settings.load().exclude):
-        text = GO_AHEAD if is_go_ahead(text) else _UNSTORED
+        text = _stand_in(text)
     prepare(hook, mask(text))
 
 
@@ -143,20 +136,22 @@ def _logged_words(history: History, session: Session | None) -> list[Event]:
 def _unlogged_prompts(
     hook: Hook, session: Session | None, words: list[Event], new: str
 ) -> list[str]:
-    """Logs lag behind hooks, and an excluded session never reaches the history."""
-    flag = hook.flag(_PROMPTS)
     logged = [event for event in words if event.kind is Kind.PROMPT]
-    saved = [Announced(*fields) for fields in json.loads(flag.text() or "[]")]
-    waiting = [prompt for prompt in saved if prompt.after >= len(logged)]
-    if new and session:
-        ends_the_log = logged and logged[-1].step == session.steps
-        is_logged = ends_the_log and logged[-1].text.split() == new.split()
-        waiting = [] if is_logged else [Announced(new, len(logged))]
-    elif new:
-        waiting.append(Announced(new, 0))
-    if waiting != saved:
-        flag.set(json.dumps(waiting))
+    waiting = [prompt for prompt in announced_prompts.load(hook) if prompt.after >= len(logged)]
+    if new:
+        announced = Announced(new, _stand_in(new), after=len(logged))
+        if session is None:
+            waiting.append(announced)
+        elif logged and logged[-1].step == session.steps and logged[-1].text.split() == new.split():
+            waiting = []  # This agent logs a prompt before it calls the hook.
+        else:
+            waiting = [announced]
+    announced_prompts.save(hook, waiting)
     return [prompt.text for prompt in waiting]
+
+
+def _stand_in(prompt: str) -> str:
+    return GO_AHEAD if is_go_ahead(prompt) else "(not stored)"
 
 
 def _stops(hook: Hook) -> list[Stop]:

@@ -18,6 +18,7 @@ class Hook(NamedTuple):
     event: HookEvent
     payload: Payload
     gated: bool = False
+    given_bytes: int = 0  # Of text for the model, so far in this run.
 
     @property
     def folder(self) -> str:
@@ -33,6 +34,11 @@ class Hook(NamedTuple):
     def can_inject(self) -> bool:
         """Whether a text given now would reach the model."""
         return self.protocol.can_inject(self.event, self.payload)
+
+    @property
+    def room(self) -> int:
+        """How many more bytes would reach the model whole."""
+        return self.protocol.limit - self.given_bytes
 
     def flag(self, name: str) -> Flag:
         """One that the session's subagents share."""

@@ -33,7 +33,7 @@ def fingerprint(prompt: Event) -> str:
 def is_let_through(stop: Stop, words: Sequence[Event]) -> bool:
     """`words` are all the person's prompts and answers. A go-ahead lasts until the next prompt."""
     since = [event for event in words if event.step > stop.after]
-    if since and fingerprint(since[0]) == stop.unlogged:
+    if since and stop.unlogged and _is_its_own_prompt(stop, since[0]):
         del since[0]
     granted = stop.approved
     for event in since:
@@ -46,3 +46,7 @@ def is_let_through(stop: Stop, words: Sequence[Event]) -> bool:
         elif not is_question(event.text):
             return False
     return granted
+
+
+def _is_its_own_prompt(stop: Stop, event: Event) -> bool:
+    return event.step == stop.after + 1 or fingerprint(event) == stop.unlogged

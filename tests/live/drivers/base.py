@@ -54,6 +54,10 @@ class Driver:
             folders.config_file().parent.mkdir(parents=True, exist_ok=True)
             folders.config_file().write_text("guard = false\n")
         self.run("sessions", "hooks", "install", "--agent", self.name, "--yes", *options)
+        self.trust_hooks()
+
+    def trust_hooks(self):
+        """Do what the person must before the agent runs new or changed hooks."""
 
     def open(self, terminal):
         """Wait until the agent, started in `terminal`, takes input."""

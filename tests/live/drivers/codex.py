@@ -72,17 +72,16 @@ class Codex(Driver):
             self._greet(server)
             self.session = server.call("thread/fork", threadId=self.session)["thread"]["id"]
 
-    def install_hooks(self, *options, guard=False):
-        """Also stores what Codex stores when the person has reviewed them."""
-        super().install_hooks(*options, guard=guard)
+    def trust_hooks(self):
+        """Stores what Codex stores when the person has reviewed them."""
         with self.rpc("codex", "app-server") as server:
             self._greet(server)
             [listing] = server.call("hooks/list", cwds=[str(self.project)])["data"]
-        with open(self.home / ".codex/config.toml", "a") as config:
-            for hook in listing["hooks"]:
-                config.write(
-                    f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
-                )
+        config = self.home / ".codex/config.toml"
+        text = config.read_text().partition("\n[hooks.state.")[0]
+        for hook in listing["hooks"]:
+            text += f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n'
+        config.write_text(text)
 
     def calls(self, step):
         match step:
