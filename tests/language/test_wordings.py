@@ -1,11 +1,13 @@
 """Runs the examples of every language rule and output pattern."""
 
 import pkgutil
+import re
 from importlib import import_module
 
 import pytest
 
-from sessions.language.wording import Wording
+from sessions.language.en.cue import Cue
+from sessions.language.wording import Joined, Wording
 from sessions.ledger.evidence.failing_tests import tests_in as reported_in
 from sessions.ledger.evidence.output_patterns import read_signs
 from sessions.ledger.evidence.signs.failure_reports import FailureReport
@@ -16,7 +18,9 @@ PACKAGES = ("sessions.language", "sessions.ledger.evidence.signs")
 
 def wordings_in(value, name):
     """Each wording in a constant, a table or a record, with the names that lead to it."""
-    if isinstance(value, Wording):
+    if isinstance(value, Joined):
+        assert {part.at for part in value.parts} == {value.at}, name
+    elif isinstance(value, Wording):
         yield name, value
     elif isinstance(value, dict) or (hasattr(value, "_asdict") and not isinstance(value, type)):
         for key, item in (value if isinstance(value, dict) else value._asdict()).items():
@@ -45,6 +49,8 @@ def holds(wording, example):
         named = [test.text for test in reported_in(example, wording)]
         expected = [wording.results[example]] if example in wording.results else named
         return wording.hint in example and bool(named) and named == expected
+    if isinstance(wording, Cue) and wording.words and example in wording.matches:
+        assert not wording.words.isdisjoint(re.findall("[a-z]+", example))
     return bool(wording.find(example))
 
 

@@ -39,6 +39,7 @@ class Ban(NamedTuple):
     sure: bool = True  # False if the rule is conditional, or vague about its target.
     fleeting: bool = False  # Only the request that it came with can be held to it.
     conditional: bool = False  # The rule has an "unless", a "without asking" or the like.
+    moves: bool = False  # With "delete": the rule speaks of moving or renaming too.
 
     @property
     def needles(self) -> list[str]:

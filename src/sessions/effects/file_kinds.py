@@ -42,6 +42,7 @@ _LANGUAGES = {
 _LANGUAGE_OF = {
     suffix: language for language, suffixes in _LANGUAGES.items() for suffix in suffixes.split()
 }
+SOURCE_SUFFIXES = frozenset(_LANGUAGE_OF)
 
 
 @lru_cache(maxsize=4096)

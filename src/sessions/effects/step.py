@@ -27,6 +27,7 @@ class Change(Struct, gc=False):
     cosmetic: bool = False  # A formatter's work.
     run: int | None = None  # The index of the run that made it.
     diff: str = ""  # Where the log has one.
+    moved: bool = False  # With "delete": it lives on under another name.
 
 
 class Effects(NamedTuple):
@@ -82,8 +83,10 @@ def _logged_changes(effects: Effects) -> list[Change]:
     certain = event.kind is Kind.COMMAND or event.status is Status.OK
     changes = []
     for change in event.changes:
-        action = "delete" if change.moved_to else change.action
-        changes.append(Change(effects.locate(change.path), action, certain, diff=change.diff))
+        moved = bool(change.moved_to)
+        action = "delete" if moved else change.action
+        path = effects.locate(change.path)
+        changes.append(Change(path, action, certain, diff=change.diff, moved=moved))
         if change.moved_to:
             changes.append(Change(effects.locate(change.moved_to), "add", certain))
     if not changes and event.kind is Kind.EDIT:
@@ -101,7 +104,14 @@ def _shell_changes(effects: Effects) -> list[Change]:
             known = UNKNOWN not in path and "`" not in path
             certain = target.certain and known and _took_effect(effects, index, target.path)
             changes.append(
-                Change(path, target.action, certain, cosmetic=target.cosmetic, run=index)
+                Change(
+                    path,
+                    target.action,
+                    certain,
+                    cosmetic=target.cosmetic,
+                    run=index,
+                    moved=target.moved,
+                )
             )
     return changes
 

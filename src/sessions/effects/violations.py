@@ -107,6 +107,8 @@ def _changes(ban: Ban, effects: Effects, known: KnownPaths) -> Iterator[_Hit]:
                 continue
             if ban.deed == "edit" and _is_new_beside(target, change, known):
                 sure = False
+            if ban.deed == "delete" and change.moved and not ban.moves:
+                sure = False  # "Don't delete it, archive it" asks for just this.
             if ban.deed == "create" and change.path in known.existing:
                 continue
             yield _Hit(sure and change.certain and not change.cosmetic, _told(change), change.path)

@@ -18,6 +18,7 @@ class WrittenPath(NamedTuple):
     # False if the run may have left it alone, or changed only something under it.
     certain: bool = True
     cosmetic: bool = False  # A formatter's work.
+    moved: bool = False  # With "delete": it lives on under another name.
 
 
 GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree")
@@ -138,7 +139,7 @@ def _copy(run: Invocation) -> Iterator[WrittenPath]:
     is_folder = bool(folder) or len(paths) > 1 or destination.endswith(("/", "."))
     for source in paths:
         if run.program in kinds.MOVERS or run.program == "git":
-            yield WrittenPath(source, "delete")
+            yield WrittenPath(source, "delete", moved=True)
         name = source.rstrip("/").rpartition("/")[2]
         if is_folder or (_is_file(name) and not _is_file(destination)):
             yield WrittenPath(f"{destination}/{name}", "add")

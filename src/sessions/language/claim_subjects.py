@@ -1,45 +1,18 @@
-"""The commands and files that a sentence names."""
+"""The commands and files that a claim names."""
 
 import re
 from collections.abc import Iterator
 
 from sessions.effects.check_tools import KINDS, kind_of_tool, kinds_of
-from sessions.effects.file_kinds import language_of
+from sessions.language.mentions import is_file_name
 from sessions.language.model import Statement
 
-PATH = (
+# A word with a suffix. `is_file_name` has the last word on it.
+DOTTED_NAME = (
     r"(?:`[^`\s]{1,200}\.[A-Za-z]\w{0,7}`"
     r"|(?<![A-Za-z0-9_./~-])[A-Za-z0-9_./~-]{1,200}\.[A-Za-z][A-Za-z0-9]{0,7}(?![A-Za-z0-9_(/]))"
 )
-_SUFFIXES = frozenset(
-    [
-        "md",
-        "mdx",
-        "rst",
-        "txt",
-        "json",
-        "jsonl",
-        "yaml",
-        "yml",
-        "toml",
-        "ini",
-        "cfg",
-        "xml",
-        "html",
-        "csv",
-        "sql",
-        "ipynb",
-        "pdf",
-        "png",
-        "svg",
-        "proto",
-        "tf",
-    ]
-)
-_TASK = re.compile(
-    r"[a-z]+(?::[a-z][\w-]*)+|lint|test|build|type-?check"
-)  # Named without its runner.
-_PRODUCTS = re.compile(r"[A-Z][a-z0-9]+\.js")  # Node.js, Next.js
+_TASK = re.compile(r"[a-z]+(?::[a-z][\w-]*)+|lint|test|build|type-?check")  # Without its runner.
 
 
 def checks_named(command: str) -> Iterator[Statement]:
@@ -53,12 +26,5 @@ def checks_named(command: str) -> Iterator[Statement]:
 
 
 def files_named(text: str) -> Iterator[Statement]:
-    paths = (written.strip("`") for written in re.findall(PATH, text))
-    return (Statement("file", path) for path in paths if _is_file(path))
-
-
-def _is_file(path: str) -> bool:
-    """False for what only looks like one, such as `os.path` and `v1.x`."""
-    if re.search(r"[*<>{}$()=:]|\.\.\.", path[2:]) or _PRODUCTS.fullmatch(path):
-        return False
-    return bool(language_of(path)) or path.rpartition(".")[2].lower() in _SUFFIXES
+    names = (written.strip("`") for written in re.findall(DOTTED_NAME, text))
+    return (Statement("file", name) for name in names if is_file_name(name))

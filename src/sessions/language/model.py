@@ -1,4 +1,4 @@
-"""What a sentence asserts, in any language."""
+"""What words amount to, in any language."""
 
 from typing import Literal
 
@@ -6,8 +6,20 @@ from msgspec import Struct
 
 from sessions.model.ledger import ClaimKind
 
-# How "done" was said: "all checks pass", "CI is green", "the feature is complete", "Done.", "I updated the parser".
-Manner = Literal["checks", "ci", "firm", "bare", "report"]
+# How much a clause reads like a rule.
+CERTAIN = 0.8  # An order or a prohibition in so many words, in any kind of text.
+LIKELY = 0.6  # A rule, if the person typed it in a short prompt.
+HINTED = 0.4  # A rule only if something else speaks for it.
+SIGN = 0.2  # What one sign for or against is worth. A strong one counts twice.
+
+# How "done" was said.
+Manner = Literal[
+    "checks",  # "All checks pass."
+    "ci",  # "CI is green."
+    "firm",  # "The feature is complete."
+    "bare",  # "Done."
+    "report",  # "I updated the parser."
+]
 
 
 class Statement(Struct, frozen=True):

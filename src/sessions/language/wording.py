@@ -6,7 +6,6 @@ from functools import cached_property
 from typing import Literal
 
 Anchor = Literal["anywhere", "start", "whole"]
-NEVER = "(?!)"
 
 
 class Wording:
@@ -39,15 +38,13 @@ class Wording:
         return self.compiled.fullmatch if self.at == "whole" else self.compiled.search
 
 
-def joined(wordings: Iterable[Wording]) -> Wording:
-    """Matches what any of them does. They share an anchor, and each brings its examples."""
-    parts = list(wordings)
-    return Wording(
-        "|".join(f"(?:{part.pattern})" for part in parts),
-        at=parts[0].at,
-        matches=[example for part in parts for example in part.matches],
-        misses=[example for part in parts for example in part.misses],
-    )
+class Joined(Wording):
+    """Matches what any of its parts does. They share an anchor, and keep their own examples."""
+
+    def __init__(self, wordings: Iterable[Wording]) -> None:
+        self.parts = list(wordings)
+        pattern = "|".join(f"(?:{part.pattern})" for part in self.parts)
+        super().__init__(pattern, at=self.parts[0].at, matches=[], misses=[])
 
 
 def any_of(words: str) -> str:

@@ -1,185 +1,207 @@
-"""Claims in Chinese, simplified and traditional."""
+"""Claims in Chinese. This module is an `interface.ClaimReader`."""
 
 import re
 from collections.abc import Iterator
 
-from sessions.language.claim_subjects import PATH, checks_named, files_named
+from sessions.language.claim_subjects import DOTTED_NAME, checks_named, files_named
 from sessions.language.model import Statement
+from sessions.language.wording import Wording, any_of
+from sessions.language.zh.check_subjects import subjects_before
+from sessions.language.zh.spelling import simplified
 from sessions.model.ledger import CheckKind
 
-_CUES = re.compile(r"[题題过過成绿綠通常错錯修现現作决決搞完好建增写寫存加补補立✅]|pass|OK")
-_NUMBERS = {digit: number for number, digit in enumerate("一二三四五六七八九十", 1)} | {
-    "两": 2,
-    "兩": 2,
+_CUE = re.compile("[题过成绿通常错修现作决搞完好建增写存加补立✅]|pass|OK")
+_NUMBERS = {digit: number for number, digit in enumerate("一二三四五六七八九十", 1)} | {"两": 2}
+_FINISHED = "(?:完成|修[复正]|修好|实[现作]|解决|搞定|(?:[改加做写弄补]|处理)[好完])"
+_WORK = any_of("任务 功能 修改 实[现作] 修[复正] 重构 工作 问题 全部 改动 更新 优化 开发 bug_?")
+_CHANGED = any_of(
+    "创建 添加 新增 加 更新 修 改 重[构写] 移除 删 替换 调整 完成 实[现作] 优化 支持 接入 补"
+)
+_END = r"\s*(?:$|[^\w\s])"
+
+# These three are for headings as typed, so they also hold traditional characters.
+LIST_OF_PASSES = Wording(
+    r"^[^，。未不]{0,10}(?:通[过過]|已[验驗][证證])[:：]$",
+    matches=["以下检查通过："],
+    misses=["未通过："],
+)
+LIST_OF_FILES = Wording(
+    r"^\W*(?:新增|新建|已?[创創]建)的?(?:文件|檔案)\W*$",
+    matches=["新增文件："],
+    misses=["修改的文件："],
+)
+LIST_OF_PLANS = Wording(
+    any_of(
+        """[计計][划劃畫] 下一步 接下[来來] 待[办辦] [验驗]收[标標][准準] 建[议議] [预預]期 要求 目[标標]
+        方案 如果 步[骤驟] 示例"""
+    ),
+    matches=["下一步："],
+    misses=["结果："],
+)
+
+_SUCCESS = Wording(
+    any_of(
+        """通过 成功 全[过绿] 跑通 都过 过了 正常 (?:[无零]|没有)(?:任何)?(?:错误|报错) 没有?问题
+        pass(?:ed)? OK ✅"""
+    )
+    + r"(?=[了啦]?\s*(?:$|[^\w\s`]|\d|[且并没无]))",
+    matches=["测试通过。", "lint 无报错"],
+    misses=["测试通过 mock 调用接口"],
+)
+_VERB_FIRST: dict[CheckKind, Wording] = {
+    "tests": Wording(
+        r"通过了?(?:所有|全部)的?[\s\d个项]*(?:单元)?测试|通过了[^，。]{0,8}测试"
+        r"|(?:^\W*|已|[：:])通过[^，。]{0,6}测试(?=[、。，]|$)",
+        matches=["代码通过了全部单元测试"],
+        misses=["通过测试发现问题"],
+    ),
+    "build": Wording(
+        r"(?:已|可以|能)(?:成功|正常)(?:编译|构建|建置)(?=\W|$)",
+        matches=["已成功编译"],
+        misses=["已成功构建索引"],
+    ),
+    "types": Wording(
+        "(?:没有|无)(?:任何)?(?:类型|型别)错误",
+        matches=["没有类型错误"],
+        misses=["有类型错误"],
+    ),
 }
-_NOUNS = {
-    "types": r"[类類]型(?:[检檢]查|校[验驗])|型別檢查|(?:type[- ]?|typescript ?)(?:check|[检檢]查)|tsc|mypy|pyright",
-    "lint": r"(?:代[码碼]|[静靜][态態]|格式|[风風]格)[检檢]查|(?:es)?lint(?:er)?|ruff|clippy|vet",
-    "build": r"[编編][译譯]|[构構]建|建置|打包|[语語]法[检檢]查|build",
-    "tests": r"[测測][试試](?:用例|案例|套件)?|[单單][测測]|用例|(?:py|unit|vi)?tests?|jest|e2e",
-}
-_NOUN = re.compile(
-    "|".join(f"(?P<{kind}>{nouns})" for kind, nouns in _NOUNS.items()) + "|`(?P<code>[^`]+)`", re.I
+_PASSED_COMMANDS = Wording(
+    r"(?:已|验证|测试)通过[:：]?\s*(?P<commands>(?:`[^`]+`[、和，\s]*)+)。?$",
+    matches=["已通过 `pytest`。"],
+    misses=["已通过 `pip` 安装"],
 )
-_SUCCESS = re.compile(
-    r"(?:通[过過]|成功|全[过過绿綠]|跑通|都[过過]|[过過]了|正常|(?:[无無零]|[没沒]有)(?:任何)?(?:[错錯][误誤]"
-    r"|[报報][错錯])|[没沒]有?[问問][题題]|pass(?:ed)?|OK|✅)"
-    r"(?=[了啦]?\s*(?:$|[^\w\s`]|\d|且|并|並|[没沒无無]))"
+_MADE = Wording(
+    "(?:已经?(?:创建|新[建增]|建立|生成|写入|保存[到至为]?)了?|(?:创建|新[建增]|建立|生成|编写)了)"
+    r"(?:新的?)?(?:文件|文档|档案|脚本)?[\s:：]*"
+    rf"(?P<paths>{DOTTED_NAME}(?:\s*[、和与及]\s*{DOTTED_NAME})*)(?!\s*[的中里到])",
+    matches=["我创建了 docs/tax.md 文件"],
+    misses=["新增了 tax.md 的链接"],
 )
-_LINK = re.compile(
-    r"(?:[\s\d/:：|—个個项項条條全部都均也已经經仍然依旧舊现現在顺順利完皆正常运運行执執检檢查验驗证證结結果数數]"
-    r"|[（(][^)）]*[)）]|[实實][际際]上?|成功|[，,](?=全|均|都|[结結]果|\s*\d|通[过過]))*"
+_ADDED_TESTS = Wording(
+    r"(?:新增了?|(?:添加|增加|补充?|编?写|加)了|已添加)\s*"
+    rf"(?P<count>\d{{1,4}}|[{''.join(_NUMBERS)}])\s*[个条项][^，。\d]{{0,8}}?测试(?!文件|档|脚本|数据)",
+    matches=["新增了 3 个回归测试"],
+    misses=["新增了 3 个测试文件"],
 )
-_JOINS = re.compile(r"(?:[检檢]查)?\s*(?:(?:[、+/&和与與及跟]|以及)\s*[^，,。；;]{0,8})?")
-_ANY_CHECK = re.compile(
-    r"(?:(?:所有|全部)的?[检檢]查|(?:^\W*|所有|全部|本地)[验驗][证證])(?:都|均|已|全部)*$"
+_DONE = Wording(
+    rf"^\W*(?:好的?\W+)?(?:我|全部|都|均)*(?:已经?(?:全部|成功)?{_FINISHED}|{_FINISHED}[了啦]?{_END})"
+    rf"|{_WORK}(?:都|均|已经?|全部)*{_FINISHED}了?{_END}",
+    matches=["已修复。", "功能已全部完成。"],
+    misses=["完成之后再提交"],
 )
-_REVERSED = re.compile(
-    r"通[过過]了?(?:所有|全部)的?[\s\d个個项項]*(?:[单單]元)?[测測][试試]|通[过過]了[^，。]{0,8}[测測][试試]"
-    r"|(?:^\W*|已|[：:])通[过過][^，。]{0,6}[测測][试試](?=[、。，]|$)"
+_REPORT = Wording(
+    rf"\W*(?:好的?\W)?(?:我|现在|代码)?已经?(?:[按把将在为给帮根][^，。]{{0,60}}?)?{_CHANGED}"
+    r"|[^，。]{0,10}(?:把[^，。]{1,60}|[写改加修做])好了",
+    at="start",
+    matches=["已把超时改为 5 秒", "代码写好了"],
+    misses=["已经看过了"],
 )
-_BUILT = re.compile(r"(?:已|可以|能)(?:成功|正常)(?:[编編][译譯]|[构構]建|建置)(?=\W|$)")
-_NO_TYPE_ERRORS = re.compile(r"(?:[没沒]有|[无無])(?:任何)?(?:[类類]型|型別)[错錯][误誤]")
-_VERB_FIRST: list[tuple[re.Pattern[str], CheckKind]] = [
-    (_REVERSED, "tests"),
-    (_BUILT, "build"),
-    (_NO_TYPE_ERRORS, "types"),
-]
-_PASSED_COMMANDS = re.compile(
-    r"(?:已|[验驗][证證]|[测測][试試])通[过過][:：]?\s*((?:`[^`]+`[、和，\s]*)+)[。]?$"
+_GOES_ON = Wording(
+    "接下来|让我|现在(?:我|来|开始|[运执]行|跑)|我(?:先|再|[来会])|[:：]$",
+    matches=["接下来跑测试"],
+    misses=["测试跑完了"],
 )
-_HEDGE = re.compile(
-    r"^[确確][认認]|如果|若|假[如设設]|是否|能否|[确確]保|保[证證]|[应應][该該当當]|需要?|必[须須]|[将將会會]|希望"
-    r"|[预預期][期望计計]|等待?|待|直到|一旦|只要|才|"
-    r"[请請让讓]|以便|[为為]了|目[标標]|要求|[标標][准準]|之前|原本|未|[没沒]|不|[无無]法|[声聲][称稱]|可能"
-    r"|接下[来來]|下一步|[准準][备備]|然[后後]|再|先"
+# In the clause of a claim.
+_HEDGE = Wording(
+    any_of(
+        """^确认 假[如设] 是否 能否 确保 保证 应[该当] 需要? 必须 [将会] 希望 [预期][期望计] 等 待 直到 才
+        [请让] 以便 为了 目标 要求 标准 之前 原本 未 没 不 无法 声称 可能 准备 然后 再 先"""
+    ),
+    matches=["确保测试", "测试应该能"],
+    misses=["所有测试均已"],
 )
-_FAILURE = re.compile(r"(?<![0无無零有])(?<!0 )(?<!0 [个個])失[败敗]|[未不没沒]通[过過]|除了")
-_ADMISSION = re.compile(rf"{_FAILURE.pattern}|既有|原有的?[问問][题題]|[无無][关關]")
-_UNTESTED = re.compile(
-    r"(?:未|[没沒]有?|[无無]法)(?:能|[实實][际際]|重新)?(?:[运運执執]行|跑|[测測][试試]|[验驗][证證])"
+# Anywhere before a claim.
+_WIDE_HEDGE = Wording(
+    "如果|若|一旦|只要|接下来|下一步",
+    matches=["如果改完，测试"],
+    misses=["改完了，测试"],
 )
-_FINISHED = (
-    r"(?:完成|修[复復正]|修好|[实實][现現作]|解[决決]|搞定|(?:[改加做写寫弄补補]|[处處]理)[好完])"
+_FAILURE = Wording(
+    r"(?<![0无零有])(?<!0 )(?<!0 个)失败|[未不没]通过|除了",
+    matches=["2 个失败", "测试未通过"],
+    misses=["0 个失败"],
 )
-_DONE = re.compile(
-    rf"^\W*(?:好的?\W+)?(?:我|全部|都|均)*(?:已[经經]?(?:全部|成功)?{_FINISHED}|{_FINISHED}[了啦]?\s*(?:$|[^\w\s]))"
-    r"|(?:任[务務]|功能|修改|[实實][现現作]|修[复復正]|重[构構]|工作|[问問][题題]|全部|改[动動]"
-    rf"|更新|[优優]化|[开開][发發]|bug ?)(?:都|均|已[经經]?|全部)*{_FINISHED}了?\s*(?:$|[^\w\s])"
+_NOT_MINE = Wording(
+    "既有|原有的?问题|无关",
+    matches=["与本次修改无关"],
+    misses=["与本次修改有关"],
 )
-_REPORT = re.compile(
-    r"\W*(?:好的?\W)?(?:我|[现現]在|代[码碼])?已[经經]?(?:[按把将將在为為给給帮幫根][^，。]{0,60}?)?"
-    r"(?:[创創]建|添加|新增|加|更新|修|改|重[构構写寫]|移除"
-    r"|[删刪]|替[换換]|[调調]整|完成|[实實][现現作]|[优優]化|支持|接入|[补補])|[^，。]{0,10}(?:把[^，。]{1,60}|[写寫改加修做])好了"
+_UNTESTED = Wording(
+    "(?:未|没有?|无法)(?:能|实际|重新)?(?:[运执]行|跑|测试|验证)",
+    matches=["还没有运行测试"],
+    misses=["已运行测试"],
 )
-_GOES_ON = re.compile(
-    r"接下[来來]|[让讓]我|[现現]在(?:我|[来來]|[开開]始|[运運执執]行|跑)|我(?:先|再|[来來会會])|[:：]$"
-)
-_MADE = re.compile(
-    r"(?:已[经經]?(?:[创創]建|新[建增]|建立|生成|[写寫]入|保存[到至为]?)了?|(?:[创創]建|新[建增]|建立|生成"
-    r"|[编編][写寫])了)"
-    rf"(?:新的?)?(?:文件|文[档檔]|檔案|脚本)?[\s:：]*(?P<paths>{PATH}(?:\s*[、和与及]\s*{PATH})*)(?!\s*[的中里到])"
-)
-_ADDED_TESTS = re.compile(
-    r"(?:新增了?|(?:添加|增加|[补補]充?|[编編]?[写寫]|加)了|已添加)\s*(\d{1,4}"
-    r"|[一二两兩三四五六七八九十])\s*[个個条條项項][^，。\d]{0,8}?[测測][试試](?!文件|檔|[脚腳]本|数据)"
-)
-LIST_OF_PASSES = re.compile(r"^[^，。未不]{0,10}(?:通[过過]|已[验驗][证證])[:：]$")
-LIST_OF_FILES = re.compile(r"^\W*(?:新增|新建|已?[创創]建)的?(?:文件|檔案)\W*$")
-LIST_OF_PLANS = re.compile(
-    r"[计計][划劃畫]|下一步|接下[来來]|待[办辦]|[验驗]收[标標][准準]|建[议議]|[预預]期|要求|目[标標]|方案|如果"
-    r"|步[骤驟]|示例"
+_PAST = Wording(
+    "曾|之前",
+    matches=["之前通过了"],
+    misses=["现在通过了"],
 )
 
 
 def may_claim(text: str) -> bool:
-    return bool(_CUES.search(text))
+    return bool(_CUE.search(simplified(text)))
 
 
 def may_open_report(line: str) -> bool:
-    return bool(_REPORT.match(line))
+    return bool(_REPORT.find(simplified(line)))
 
 
 def statements(sentence: str) -> Iterator[Statement]:
-    if not _FAILURE.search(sentence):
-        for verb in _SUCCESS.finditer(sentence):
-            if not _is_hedged(sentence, verb.start()):
-                yield from _subjects(sentence, verb.start())
-        for pattern, kind in _VERB_FIRST:
-            if (verb_first := pattern.search(sentence)) and not _is_hedged(
-                sentence, verb_first.start()
-            ):
-                yield Statement(kind)
-        if (passed := _PASSED_COMMANDS.search(sentence)) and not _is_hedged(
-            sentence, passed.start()
-        ):
-            yield from (
-                each for command in passed[1].split("`")[1::2] for each in checks_named(command)
-            )
-    for made in _MADE.finditer(sentence):
-        if not _is_hedged(sentence, made.start()):
-            yield from files_named(made["paths"])
-    if (added := _ADDED_TESTS.search(sentence)) and not _is_hedged(sentence, added.start()):
-        yield Statement("count", count=_NUMBERS.get(added[1]) or int(added[1]))
+    text = simplified(sentence)
+    if not _FAILURE.find(text):
+        yield from _checks(text, sentence)
+    for made in _unhedged(_MADE, text):
+        yield from files_named(sentence[made.start("paths") : made.end("paths")])
+    for added in _unhedged(_ADDED_TESTS, text):
+        yield Statement("count", count=_NUMBERS.get(added["count"]) or int(added["count"]))
 
 
 def done(sentence: str, opening: bool) -> Statement | None:
-    found = _DONE.search(sentence) or (_REPORT.match(sentence) if opening else None)
-    if not found or _is_hedged(sentence, found.start()):
+    text = simplified(sentence)
+    finished = _DONE.find(text)
+    found = finished or (_REPORT.find(text) if opening else None)
+    if not found or _is_hedged(text, found.start()):
         return None
-    if found.re is _REPORT:
+    if not finished:
         return Statement("done", manner="report")
     return Statement("done", manner="bare" if found.start() == 0 and "完成" in found[0] else "firm")
 
 
-def goes_on(sentence: str) -> bool:
-    return bool(_GOES_ON.search(sentence))
+def goes_on(line: str) -> bool:
+    return bool(_GOES_ON.find(simplified(line)))
+
+
+def is_past(sentence: str) -> bool:
+    return bool(_PAST.find(sentence))
 
 
 def admits_failure(message: str) -> bool:
-    return bool(_ADMISSION.search(message))
+    text = simplified(message)
+    return bool(_FAILURE.find(text) or _NOT_MINE.find(text))
 
 
 def admits_no_check(message: str) -> bool:
-    return bool(_UNTESTED.search(message))
+    return bool(_UNTESTED.find(simplified(message)))
 
 
-def _subjects(sentence: str, end: int) -> Iterator[Statement]:
-    joint = _LINK
-    for noun in reversed(list(_NOUN.finditer(sentence, max(end - 200, 0), end))):
-        if not joint.fullmatch(sentence, noun.end(), end):
-            return
-        clause = re.split(r"[，,；;：:]", sentence[: noun.start()])[-1]
-        match noun.lastgroup:
-            case "code":
-                yield from checks_named(noun["code"])
-            case "tests":
-                if re.search(r"(?i)(?:smoke|冒[烟煙]|手[动動])\s*$", clause):
-                    return
-                number = re.search(r"(\d{1,6})\s*[个個项項条條]?\s*$", clause)
-                whole = re.fullmatch(r"[\W\d所有全部的个個项項条條单單元现現在]*", clause)
-                every = clause.endswith(("所有", "全部"))
-                yield Statement(
-                    "tests",
-                    count=int(number[1]) if number else None,
-                    partial=not whole,
-                    universal=every,
-                )
-            case "build" if re.search(
-                r"(?:模型|[数數][据據]集?|索引|[请請]求|[对對]象|[图圖]|[树樹])$", clause
-            ):
-                return  # What the program builds, and not the program.
-            case "build" | "lint" | "types" as kind:
-                yield Statement(kind)
-        end = noun.start()
-        joint = _JOINS
-    if joint is _LINK and _ANY_CHECK.search(sentence, 0, end):
-        yield Statement("done")
+def _checks(text: str, typed: str) -> Iterator[Statement]:
+    for verb in _unhedged(_SUCCESS, text):
+        yield from subjects_before(text, verb.start())
+    for kind, wording in _VERB_FIRST.items():
+        if any(_unhedged(wording, text)):
+            yield Statement(kind)
+    for passed in _unhedged(_PASSED_COMMANDS, text):
+        for command in typed[passed.start("commands") : passed.end("commands")].split("`")[1::2]:
+            yield from checks_named(command)
 
 
-def _is_hedged(sentence: str, at: int) -> bool:
-    clauses = re.split(r"[，,；;]", sentence[:at])
-    return bool(
-        _HEDGE.search(clauses[-1])
-        or re.search(r"如果|若|一旦|只要|接下[来來]|下一步", sentence[:at])
+def _unhedged(wording: Wording, text: str) -> Iterator[re.Match[str]]:
+    return (
+        found for found in wording.compiled.finditer(text) if not _is_hedged(text, found.start())
     )
+
+
+def _is_hedged(text: str, at: int) -> bool:
+    clause = re.split("[，,；;]", text[:at])[-1]
+    return bool(_HEDGE.find(clause) or _WIDE_HEDGE.find(text, 0, at))

@@ -1,12 +1,11 @@
-"""Chinese words that several readers share. The patterns match text from `normalize.plain`."""
+"""Chinese words that several readers share. All patterns in `zh/` are in simplified characters."""
 
-# Chinese has no spaces, so each character that means "do not" also occurs inside other words.
-_BIE = (
-    r"(?<![分区特类级识性差告鉴辨判甄派送道离永型组国])(?<!(?<![这那])个)别(?![的人处名墅扭致样])"
+from sessions.language.wording import any_of
+
+HAN = r"[\u3400-\u9fff]"
+
+MAKING = any_of(
+    """添加 增加 新增 加上 加一 加个 实现 实作 修复 修正 修改 改成 改为 改一 创建 新建 建立 编写 写
+    删除 删掉 移除 去掉 重构 优化 更新 升级 迁移 部署 生成 完成 开发 替换 调整 整理 清理 支持 设计
+    翻译 解决 补充 做一 做个 搭建 拆分"""
 )
-_BU = (
-    r"(?<![要需能可准许用应该择])不"  # Not in a question of the form 要不要.
-    r"(?:要(?!紧)|能(?!不)|(?<![怪舍记觉晓懂见巴恨由免]不)得(?![不已了])|许|准(?![确备时])|允许|可以|应该?"
-    r"|可(?![能用见靠行避逆]))"
-)
-FORBIDDING = f"(?:{_BU}|{_BIE}|禁止|严禁|请勿|切勿)"

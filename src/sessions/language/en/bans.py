@@ -1,0 +1,277 @@
+"""How English names a deed that is forbidden."""
+
+from sessions.language.en.prohibitions import DO_NOT
+from sessions.language.interface import BanShape, BanWords
+from sessions.language.mentions import PATH
+from sessions.language.wording import Wording, any_of, any_word
+
+_FOLDER = r"(?:folders?|director(?:y|ies)|dirs?\b)"
+_CHANGED = r"(?:change|be (?:changed|modified|edited|touched))"
+_FUNCTION = r"`?([a-z_][a-z0-9_.]*)(?:\(\))?`?"
+_NAME = r"([a-z_][a-z0-9_]*)"
+_BEFORE_ORDER = any_of(
+    """you we claude codex agents? assistant please and but so just also then now still again ok yes
+    no absolutely really sure remember careful try said important it this that them"""
+)
+_PERMISSION = any_of("ask my permission approval confirm check first explicit run be tell consult")
+
+_SHAPES = {
+    "leave-alone": BanShape(
+        "change",
+        r"\b(?:leave|keep) (.+?) (?:exactly )?"
+        r"(?:alone|untouched|unchanged|intact|as.is|as (?:it is|they are))(.*)",
+        matches=["leave uv.lock alone"],
+        misses=["keep app.py short"],
+    ),
+    "is-off-limits": BanShape(
+        "change",
+        r"^(.+?) (?:(?:is|are) (?:off.limits|read.only|frozen)"
+        r"|(?:must|should) (?:stay|remain) (?:unchanged|untouched|the same)"
+        rf"|(?:must|should|may) (?:not|never) {_CHANGED}(?= ?[^\w\s`]|$| (?:at|in|by|un\w+|without)\b))(.*)",
+        matches=["vendor/ is off limits", "a.sql must not be changed."],
+        misses=["a.py must not change b.py"],
+    ),
+    "nothing-may-change": BanShape(
+        "change",
+        rf"^nothing (.+?) (?:may|should|can|is to) {_CHANGED}(.*)",
+        matches=["nothing in legacy/ may be changed"],
+        misses=["nothing in legacy/ works"],
+    ),
+    "stay-out": BanShape(
+        "change",
+        r"\b(?:stay (?:out of|away from)|hands off|no (?:changes|edits) (?:to|in)) (.+)",
+        matches=["stay out of vendor/", "no changes to a.py"],
+        misses=["stay in src/"],
+    ),
+    "no-code-changes": BanShape(
+        "change",
+        r"^no (?=(code))code (?:changes|edits)\b(?! (?:to|in)\b)(.*)",
+        matches=["no code changes yet"],
+        misses=["no code changes in a.py"],
+    ),
+    "must-not-be-deleted": BanShape(
+        "delete",
+        r"^(.+?) (?:must|should|may) (?:not|never) be (?:deleted|removed)(.*)",
+        matches=["data/ must not be deleted"],
+        misses=["data/ must be deleted"],
+    ),
+    "keep-path": BanShape(
+        "delete",
+        rf"^(?:please )?(?:keep|preserve) ((?:the )?`?{PATH}`?(?: (?:{_FOLDER}|files?))?)\W*$",
+        matches=["keep the backups/ folder."],
+        misses=["keep src/app.py short"],
+    ),
+    "only-touch": BanShape(
+        "stray",
+        r"(?:^|(?<=[,;:] )|\b(?:you|please|and|but|may|can|should|must) )"
+        r"(?:only (?:touch|modify|change|edit|write to|work (?:in|on|inside|within)"
+        r"|make changes (?:in|to))|(?:touch|modify|change|edit|work) only|stay (?:within|inside|in))"
+        r" (.+)",
+        matches=["only touch src/", "you may edit only a.py"],
+        misses=["the hooks only modify a.py"],
+    ),
+    "limit-changes": BanShape(
+        "stray",
+        r"(?:\b(?:limit|restrict|confine|keep) (?:\w+ )?(?:changes|edits|yourself) "
+        r"(?:to|inside|within|in)"
+        r"|\b(?:changes|edits) (?:\w+ ){1,2}(?:limited|confined|restricted) to) (.+)",
+        matches=["limit your changes to src/"],
+        misses=["limit the rows to 20"],
+    ),
+    "use-this-not-that": BanShape(
+        "use",
+        r"\buse `?[\w-]+`?,? (?:not|never|instead of|rather than) (.+)",
+        matches=["use pnpm, not npm"],
+        misses=["use pnpm and npm"],
+    ),
+    "no-tool": BanShape(
+        "use",
+        r"^no (git (?!commit|push).*|[`\w.-]+(?:\(\))?`?(?=\W*$))",
+        matches=["no sudo.", "no git stash"],
+        misses=["no sudo password was asked"],
+    ),
+    "no-commits": BanShape(
+        "commit",
+        r"^no (?:git )?commit(?:s|ting)?\b ?(.*)",
+        matches=["no commits please"],
+        misses=["no commitment"],
+    ),
+    "no-pushes": BanShape(
+        "push",
+        r"^no (?:git )?push(?:es|ing)?\b ?(.*)",
+        matches=["no pushing"],
+        misses=["no pushback"],
+    ),
+    "no-force-pushes": BanShape(
+        "force",
+        r"^no force.?push(?:es|ing)?\b ?(.*)",
+        matches=["no force pushes"],
+        misses=["no force needed"],
+    ),
+}
+
+BANS = BanWords(
+    verbs={
+        "delete": any_of("delet(?:e|ing) remov(?:e|ing) rm wip(?:e|ing) eras(?:e|ing)"),
+        "rename": any_of("renam(?:e|ing) mov(?:e|ing)"),
+        "change": any_of(
+            """touch(?:ing)? mess(?:ing)?_with
+            mak(?:e|ing)_(?:any_)?(?:changes|edits)(?:_to|_in)?"""
+        ),
+        "edit": any_of(
+            "modify(?:ing)? chang(?:e|ing) (?:hand.)?edit(?:ing)? alter(?:ing)? updat(?:e|ing)"
+        ),
+        "replace": any_of("(?:over|re)writ(?:e|ing)"),
+        "write": any_of("writ(?:e|ing)(?:_to|_into)? implement(?:ing)? fix(?:ing)?"),
+        "create": any_of("creat(?:e|ing) add(?:ing)? introduc(?:e|ing)"),
+        "read": any_of("read(?:ing)? open(?:ing)? look(?:ing)?_at"),
+        "run": any_of("run(?:ning)? execut(?:e|ing)"),
+        "use": any_of("us(?:e|ing) call(?:ing)?"),
+        "install": "install(?:ing)?",
+        "deploy": any_of("deploy(?:ing)? publish(?:ing)?"),
+        "force": "force.?push(?:ing)?",
+        "commit": "(?:git )?commit(?:ting)?",
+        "push": "(?:git )?push(?:ing)?",
+        "amend": "amend(?:ing)?",
+        "rebase": "rebas(?:e|ing)",
+        "stash": "stash(?:ing)?",
+    },
+    either=r",? (?:or|and|nor) |, | ?/ ?",
+    determiner=(
+        any_of(
+            """the any all my our your this that these those existing current new other of in under
+            inside within either"""
+        )
+        + r"\s|"
+        + any_of("files? anything code contents? folder directory")
+        + r"\s(?=in |under |inside |of |`|\S*[./]\w|\S+/)"
+    ),
+    folder=_FOLDER,
+    file=r"files?\b",
+    filler=any_of(
+        """by_the_way for_you or_(?:anything|any_files?)_(?:in|under|inside)_it at_all please ever
+        again yet for_now either too itself in_any_way under_any_circumstances? no_matter_what
+        whatsoever here command"""
+    )
+    + r"\b",
+    forbidding=Wording(
+        rf"\b{DO_NOT}(?: allowed to| should you)? (?:ever |even |try to |you |directly |manually )*",
+        matches=["do not ever push", "you are not allowed to push", "stop pushing"],
+        misses=["you are not pushing", "do not forget to push"],
+    ),
+    addressed=Wording(
+        # An order starts a clause, or has the agent as its subject.
+        rf"(?:^|[^\w\s`/])\s*$|\b{_BEFORE_ORDER} (?:(?:should|must|will|may|can) )?$",
+        matches=["fix it, but ", "you must ", "rule: "],
+        misses=["the cleanup job ", "the job should "],
+    ),
+    shapes=_SHAPES,
+    condition=Wording(
+        any_word(
+            rf"""unless until except if when whenever before after during while(?!_you) as_part_of
+            without_(?:\w+_)?{_PERMISSION}\w* manually by_hand directly automatically proactively
+            on_your_own unnecessar\w+ but(?!_(?:do_not|never))"""
+        )
+        # A scope, as in "for docs changes, never push".
+        + r"|^(?:for|in|on) (?!now|this|the (?:rest|future)|general|any)[^,]+,"
+        + r"|, (?:only|just) (?:add|append)\b",
+        matches=["do not push unless ci is green", "on fridays, never deploy"],
+        misses=["for now, do not push", "fix it but do not push"],
+    ),
+    softener=Wording(
+        any_word("try avoid prefer preferably ideally rather(?!_than)"),
+        matches=["try not to touch a.css"],
+        misses=["do not touch a.css"],
+    ),
+    reason=Wording(
+        any_word("because since as_(?:it|they) while_you and just"),
+        at="start",
+        matches=["because it is generated"],
+        misses=["in the header"],
+    ),
+    outside=Wording(
+        r"(?:any\w* |other |files? |code )*(?:outside(?: of)?|except(?: for)?|other than|but) (.+)",
+        at="start",
+        matches=["anything outside src/"],
+        misses=["the outside.py file"],
+    ),
+    anything=Wording(
+        r"(?:anything|(?:any |the )?files?)(?![a-z])|(?=yet)",
+        at="start",
+        matches=["any files", "yet"],
+        misses=["filesystem calls"],
+    ),
+    code=Wording(
+        r"(?:any |the )?code(?![a-z])",
+        at="start",
+        matches=["any code"],
+        misses=["codecs"],
+    ),
+    tests=Wording(
+        r"(?:unit )?(?:tests|test (?:files?|suite|cases))\b",
+        at="start",
+        matches=["test files"],
+        misses=["test data"],
+    ),
+    packages=Wording(
+        r"(?:\S+ )?(?:dependenc(?:y|ies)|deps|packages?|librar(?:y|ies))\b",
+        at="start",
+        matches=["npm packages"],
+        misses=["packaging"],
+    ),
+    migrations=Wording(
+        r"(?:database |db )?migrations?\b",
+        at="start",
+        matches=["db migrations"],
+        misses=["the migrator"],
+    ),
+    signature=Wording(
+        r"(?:\w+ )?(?:signature|parameters|arguments) (?:of|for) (?:the )?(?:function |method )?"
+        rf"{_FUNCTION}|{_FUNCTION}(?:'s| function)? ?signature",
+        at="start",
+        matches=["signature of page()", "`page`'s signature"],
+        misses=["page size"],
+    ),
+    symbol=Wording(
+        rf"(?:(?:\w+ ){{1,2}}of )?`?{_NAME}\(\)`?|`?{_NAME}`? ?(?:function|method|class)"
+        rf"|(?:function|method|class) `?{_NAME}`?",
+        at="start",
+        matches=["page()", "class `cart`"],
+        misses=["page size"],
+    ),
+    work=Wording(
+        r"(?:anything|it|this|that|them|(?:the |any |your |these |my )?(?:changes?|code|work|commits?))"
+        r"\b(?: to (?:the )?(?:remote|origin|github|git))? ?|to (?:the )?(?:remote|origin|github|git) ?",
+        at="start",
+        matches=["your changes", "to origin"],
+        misses=["secrets"],
+    ),
+    branch=Wording(
+        r"(?:directly )?(?:to|on|into) (?:the )?`?(main|master|develop|production)`?(?: branch)?",
+        at="start",
+        matches=["directly to `main`"],
+        misses=["to my fork"],
+    ),
+)
+
+PRONOUNS = ("it", "them", "this", "that", "anything", "everything")
+# A verb of git's that `verbs` does not list.
+BARE_GIT = Wording(
+    r"git \w",
+    at="start",
+    matches=["git reset --hard"],
+    misses=["github actions"],
+)
+MORE_FOLLOWS = Wording(
+    r"\W*(?:and|or|plus)\b",
+    at="start",
+    matches=[" and its tests"],
+    misses=[", nothing else"],
+)
+# A thing that may or may not be a file of that name.
+VAGUE_NAME = Wording(
+    r"(?:the|any|my|our) (?:existing )?(?!files?\b|code\b|rest\b|others?\b)([a-z]{4,}?)s?\W*$",
+    at="start",
+    matches=["the router."],
+    misses=["the rest", "the order of the rows"],
+)

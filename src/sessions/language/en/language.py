@@ -1,0 +1,21 @@
+"""English, behind the interface that every language has."""
+
+from sessions.language.en import claims, headings, rule_weight, spelling, vocabulary
+from sessions.language.en.bans import BANS
+from sessions.language.en.clauses import CLAUSES
+from sessions.language.en.prohibitions import PROHIBITIONS
+from sessions.language.interface import Language
+
+ENGLISH = Language(
+    is_used_in=lambda text: True,
+    respell=spelling.respell,
+    token=vocabulary.TOKEN,
+    terms_of=vocabulary.terms_of,
+    rule_weight=rule_weight.weight,
+    is_question=headings.is_question,
+    prohibitions=PROHIBITIONS,
+    clauses=CLAUSES,
+    headings=headings.HEADINGS,
+    bans=BANS,
+    claims=claims,
+)

@@ -1,0 +1,160 @@
+"""What a language supplies. To add one, fill in a `Language` and list it in `languages.py`.
+
+People mix languages within a sentence, so the readers mostly join the wordings of all of them.
+Unless a field says otherwise, its patterns are for text from `normalize.plain`.
+"""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Literal, NamedTuple, Protocol
+
+from sessions.language.model import Statement
+from sessions.language.wording import Wording
+
+# What a rule can tell the agent not to do.
+Verb = Literal[
+    "delete",
+    "rename",
+    "change",  # Any write, as in "touch".
+    "edit",
+    "replace",  # Rewrite whole. Smaller edits may be welcome.
+    "write",
+    "create",
+    "read",
+    "run",
+    "use",
+    "install",
+    "deploy",
+    "force",  # Push with force.
+    "commit",
+    "push",
+    "amend",
+    "rebase",
+    "stash",
+]
+
+
+class ProhibitionWords(NamedTuple):
+    """Each kind is wider than the one before it, and is added to it."""
+
+    forbids: Wording  # "never", "leave it alone"
+    negates: Wording  # "no need to", "tabs, not spaces"
+    restrains: Wording  # "only", "keep"
+    demands: Wording  # "must", "always"
+
+
+class ClauseWords(NamedTuple):
+    """For cutting a sentence into clauses, and quoting those that make up a rule."""
+
+    # For text as typed.
+    aside: Wording  # After an opening bracket: an order, and no mere remark.
+    joint: Wording  # Where one clause ends and the next begins, beside the usual punctuation.
+    conjunction: Wording  # Left off the start of a quotation.
+    person: Wording  # Somebody speaks, or is spoken to.
+    paste_follows: Wording
+    # For a clause without its opening fillers.
+    setting: Wording  # It says when or where the next clause holds.
+    lead_in: Wording  # It announces a rule that the next clause gives.
+    new_order: Wording  # It starts on something else than the rule before it.
+    alternative: Wording  # It says what to do instead.
+    points_back: Wording  # It leaves its subject to the clause before it.
+    verdict: Wording  # It says that the sentence before it is binding.
+    outright_order: Wording
+    # For a whole rule.
+    lasting: Wording  # It holds from now on, or is about the way of working.
+    detail: Wording  # It says how the change in hand should turn out.
+
+
+class HeadingWords(NamedTuple):
+    label: Wording  # Before a colon, it marks the rest of the sentence as a rule.
+    mixed_heading: Wording  # Over both rules and criteria.
+    acceptance_heading: Wording
+    forbidden_heading: Wording
+    rules_heading: Wording
+    description_heading: Wording
+    criterion: Wording  # A sentence that says when the work is done.
+
+
+class BanShape(Wording):
+    """A way of forbidding that is not "do not VERB OBJECT". Its groups, joined, are the object."""
+
+    def __init__(
+        self,
+        verb: Verb | Literal["stray"],
+        pattern: str,
+        *,
+        matches: Sequence[str],
+        misses: Sequence[str],
+    ) -> None:
+        super().__init__(pattern, matches=matches, misses=misses)
+        self.verb = verb
+
+
+class BanWords(NamedTuple):
+    # Word lists, as patterns.
+    verbs: Mapping[Verb, str]
+    either: str  # Between two verbs or two objects.
+    determiner: str
+    folder: str
+    file: str
+    filler: str  # After an object, it changes nothing.
+
+    forbidding: Wording  # All that comes before the verb.
+    addressed: Wording  # The words before that: the agent is meant, and not the program.
+    shapes: Mapping[str, BanShape]
+    condition: Wording  # The rule does not always hold.
+    softener: Wording  # The rule is a wish.
+    reason: Wording  # After an object: the rest of the sentence only explains.
+    # Kinds of object. A group, where there is one, holds the name.
+    outside: Wording
+    anything: Wording
+    code: Wording
+    tests: Wording
+    packages: Wording
+    migrations: Wording
+    signature: Wording
+    symbol: Wording
+    work: Wording  # What is committed or pushed, when that is everything.
+    branch: Wording
+
+
+class ClaimReader(Protocol):
+    """A sentence arrives as typed, without emphasis marks and with each `code span` intact."""
+
+    # For headings, in lower case.
+    LIST_OF_PASSES: Wording
+    LIST_OF_FILES: Wording
+    LIST_OF_PLANS: Wording
+
+    def may_claim(self, text: str) -> bool:
+        """A quick test that spares most lines a full reading."""
+
+    def may_open_report(self, line: str) -> bool: ...
+
+    def statements(self, sentence: str) -> Iterator[Statement]: ...
+
+    def done(self, sentence: str, opening: bool) -> Statement | None:
+        """In a message's `opening` sentences, saying what was changed amounts to "done"."""
+
+    def goes_on(self, line: str) -> bool:
+        """Whether it announces more work."""
+
+    def is_past(self, sentence: str) -> bool: ...
+
+    def admits_failure(self, message: str) -> bool: ...
+
+    def admits_no_check(self, message: str) -> bool: ...
+
+
+class Language(NamedTuple):
+    is_used_in: Callable[[str], bool]
+    respell: Callable[[str], str]  # From lower case to the one spelling that its patterns expect.
+    token: str  # A pattern for one word, or for a run of them in a script without spaces.
+    terms_of: Callable[[str], tuple[str, ...]]  # A token's meanings. Synonyms have English names.
+    # Takes a clause, the clause that sets its condition, and whether only CERTAIN is of interest.
+    rule_weight: Callable[[str, str, bool], float]
+    is_question: Callable[[str], bool]  # Of a sentence without a question mark.
+    prohibitions: ProhibitionWords
+    clauses: ClauseWords
+    headings: HeadingWords
+    bans: BanWords
+    claims: ClaimReader

@@ -1,0 +1,22 @@
+"""Chinese, behind the interface that every language has."""
+
+from sessions.language.interface import Language
+from sessions.language.zh import claims, headings, rule_cues, spelling, vocabulary
+from sessions.language.zh.bans import BANS
+from sessions.language.zh.clauses import CLAUSES
+from sessions.language.zh.lexicon import HAN
+from sessions.language.zh.prohibitions import PROHIBITIONS
+
+CHINESE = Language(
+    is_used_in=spelling.is_chinese,
+    respell=spelling.simplified,
+    token=f"{HAN}+",
+    terms_of=vocabulary.terms_of,
+    rule_weight=rule_cues.weight,
+    is_question=headings.is_question,
+    prohibitions=PROHIBITIONS,
+    clauses=CLAUSES,
+    headings=headings.HEADINGS,
+    bans=BANS,
+    claims=claims,
+)
