@@ -65,6 +65,12 @@ def test_deleting_what_the_session_made_is_only_a_suspect():
     ]
 
 
+def test_moving_breaks_only_a_rule_that_speaks_of_it():
+    line = "mv data/raw archive"
+    assert judged(KEEP_DATA, line) == [(False, "deleted data/raw")]
+    assert judged(KEEP_DATA._replace(moves=True), line) == [(True, "deleted data/raw")]
+
+
 def test_a_rule_with_a_condition_is_marked_and_never_sure():
     effects = effects_of(Event("", Kind.COMMAND, "git push"), ROOT)
     [found] = violations(bans_in("Don't push unless CI is green."), effects)

@@ -233,3 +233,37 @@ def test_the_score_ranks_sentences():
         > rule_score("Use the staging bucket.")
         > rule_score("It is raining.")
     )
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Next time you touch the parser, let me review.", None),
+        ("Make sure at the end, the exports are sorted.", None),
+        ("Steps: 1. Read it 2. Never edit the lock file 3. Fix it", ["Never edit the lock file"]),
+        ("Remove anything that needs a login.", []),
+        ("Could we use the trace to find the slow query?", []),
+        ("パーサーは不要です。", []),
+    ],
+)
+def test_a_fragment_is_no_rule(text, expected):
+    assert quotes(text) == ([text] if expected is None else expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "is_detail"),
+    [
+        ("all prices should show a currency sign", True),
+        ("the importer must be able to read zip files", True),
+        ("make sure the totals match", True),
+        ("no need for a footer", True),
+        ("不需要标题", True),
+        ("prices should always show a currency sign", False),
+        ("commit messages should not exceed one line", False),
+        ("a.sql should not be changed", False),
+        ("the importer must be idempotent", False),
+        ("keep the URLs stable", False),
+    ],
+)
+def test_a_detail_of_one_change_is_told_from_a_standing_rule(text, is_detail):
+    assert [rule.is_detail for rule in rules_in(text)] == [is_detail]

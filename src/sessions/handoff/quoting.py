@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sessions.handoff.content import Piece, Worth, recency
 from sessions.handoff.passages import Passage, by_sentence
+from sessions.language.prohibition import is_prohibition
 from sessions.language.rules import rule_score
-from sessions.language.similarity import is_prohibition
 
 LIFTED = "[no longer in force]"
 

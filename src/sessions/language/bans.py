@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import get_args
 
-from sessions.effects.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, Deed, is_freeze
+from sessions.effects.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, Deed
 from sessions.language.en.bans import BARE_GIT, MORE_FOLLOWS, PRONOUNS, VAGUE_NAME
 from sessions.language.en.lexicon import bare, opens_with_verb
 from sessions.language.interface import Verb
@@ -16,8 +16,6 @@ from sessions.language.languages import LANGUAGES, in_any_language, words_of_any
 from sessions.language.mentions import PATH
 from sessions.language.normalize import plain
 from sessions.language.text import PAUSES
-
-__all__ = ["ANYWHERE", "TESTS", "Ban", "bans_in", "is_freeze"]
 
 _MAX_CHARS = 1200
 

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from sessions.language import dialogue, headings, rule_score
 from sessions.language.en.lexicon import bare
-from sessions.language.en.rule_cues import CERTAIN
+from sessions.language.model import CERTAIN
 from sessions.language.normalize import own_words, plain
 from sessions.language.sentences import Sentence, sentences
 

@@ -5,10 +5,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from sessions.language.languages import in_any_language
-from sessions.language.text import BULLET, COLONS, FENCE, STOPS, split, veiled
+from sessions.language.text import BULLET, COLONS, FENCE, STOPS, split
 from sessions.language.wording import Wording
-
-__all__ = ["Sentence", "sentences", "split", "veiled"]
 
 MAX_READ_CHARS = 60_000  # Of a longer message, the start and the end: what lies between was pasted.
 MAX_SENTENCE_CHARS = 1200

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from sessions.effects.bans import ANYWHERE
 from sessions.language.bans import bans_in
 from sessions.language.normalize import plain
-from sessions.language.similarity import is_prohibition, share, terms
+from sessions.language.prohibition import is_prohibition
+from sessions.language.similarity import share, terms
 from sessions.ledger.corrections import make_id
 
 _ALIKE = 0.8

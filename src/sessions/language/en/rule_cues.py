@@ -4,8 +4,6 @@ from sessions.language.en.cue import Cue
 from sessions.language.en.lexicon import CHECK, MILESTONE, PASSING, RECURRING, VERB
 from sessions.language.model import CERTAIN, HINTED, LIKELY
 
-__all__ = ["CERTAIN", "LIKELY", "MANNERS", "STATEMENTS"]
-
 _NOT_THE_SPEAKER = r"(?<!\bwe )(?<!\bi )(?<!\bas it )"
 
 # What turns any order into a rule.

@@ -1,9 +1,8 @@
 """What the model could still see after a compaction, and what a subagent was never told."""
 
-import re
 from collections.abc import Iterable
 
-from sessions.language.normalize import own_words
+from sessions.language.prohibition import is_prohibition
 from sessions.language.similarity import Context, Fate
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
@@ -29,11 +28,6 @@ _WORDY = (
     Kind.HANDOFF,
 )
 _SUMMARY_CHARS = 20_000
-_FORBIDDING = re.compile(
-    r"\b(?:(?:do|must|should|can) not(?! (?:need|have|forget|care))|never|avoid|without|^no(?! need)|alone"
-    r"|off.limits)\b"
-    r"|不[要能得许准可]|别|勿|禁|避免"
-)
 
 
 def open_boundary(
@@ -119,7 +113,7 @@ def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> boo
     """A prohibition that no step can be seen to break is, if it came with the work in hand or is meant for good."""
     current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
     return bool(
-        entry.source == PIN or entry.bans or (current and _FORBIDDING.search(own_words(entry.text)))
+        entry.source == PIN or entry.bans or (current and is_prohibition(entry.text, strict=True))
     )
 
 

@@ -43,7 +43,7 @@ def take_rules(
             continue
         if request.holds_plan and not entry.bans:
             entry.origin = "plan"
-        if book.goal and (rule.acceptance or entry.origin == "plan"):
+        if book.goal and (rule.acceptance or rule.is_detail or entry.origin == "plan"):
             entry.owner = book.goal.id
 
 

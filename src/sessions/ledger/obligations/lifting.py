@@ -2,13 +2,15 @@
 
 import re
 
+from sessions.effects.bans import ANYWHERE, TESTS, Ban, is_freeze
 from sessions.language import headings
-from sessions.language.bans import ANYWHERE, TESTS, Ban, is_freeze
-from sessions.language.en.lexicon import MAKING, MAKING_ZH, bare
+from sessions.language.en.lexicon import MAKING, bare
 from sessions.language.intent import Request
 from sessions.language.normalize import own_words, plain
-from sessions.language.sentences import split
-from sessions.language.similarity import is_prohibition, share, terms
+from sessions.language.prohibition import is_prohibition
+from sessions.language.similarity import share, terms
+from sessions.language.text import split
+from sessions.language.zh.lexicon import MAKING as MAKING_ZH
 from sessions.ledger.corrections import PIN
 from sessions.ledger.obligations.state import RULES, ObligationState, TrackedObligation
 from sessions.model.events import Event

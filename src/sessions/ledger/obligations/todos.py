@@ -5,14 +5,16 @@ from collections.abc import Iterator
 
 from sessions.effects.step import Effects
 from sessions.language import headings as framing
-from sessions.language.en.lexicon import MAKING, MAKING_ZH, bare
-from sessions.language.en.rule_cues import CERTAIN, LIKELY
+from sessions.language.en.lexicon import MAKING, bare
 from sessions.language.intent import is_order
 from sessions.language.mentions import files_in
+from sessions.language.model import CERTAIN, LIKELY
 from sessions.language.normalize import own_words, plain
 from sessions.language.rules import rule_score
-from sessions.language.sentences import Sentence, veiled
+from sessions.language.sentences import Sentence
 from sessions.language.similarity import share, squeezed, terms
+from sessions.language.text import veiled
+from sessions.language.zh.lexicon import MAKING as MAKING_ZH
 from sessions.ledger.evidence.counting import count_tests
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event, Status

@@ -1,0 +1,73 @@
+import pytest
+
+from sessions.language.bans import bans_in
+
+
+def told(rule):
+    """Each ban in a few words, with "?" if it is unsure and "if" if it has a condition."""
+    found = []
+    for ban in bans_in(rule):
+        doubt = " if" if ban.conditional else "?"
+        found.append(" ".join([ban.deed, *ban.targets]) + ("" if ban.sure else doubt))
+    return found
+
+
+@pytest.mark.parametrize(
+    ("rule", "bans"),
+    [
+        ("You must never delete data/.", ["delete data"]),
+        ("fix it dont touch a.py", ["change a.py"]),
+        ("Split the module without changing a.py.", ["edit a.py"]),
+        ("Fix the footer but don't push.", ["run git push"]),
+        ("For now, don't commit.", ["run git commit"]),
+        ("No force pushes.", ["run git push --force"]),
+        ("No code changes yet.", ["change :code"]),
+        ("You are not allowed to run `make deploy`.", ["run make deploy"]),
+        ("Don't edit any files in vendor/.", ["edit vendor"]),
+        ("千万别删 data/ 目录。", ["delete data"]),
+        ("請不要刪除 data/。", ["delete data"]),
+        ("暂时不要 push。", ["run git push"]),
+        ("不要修改 src/ 以外的文件。", ["stray src"]),
+    ],
+)
+def test_an_order_to_the_agent_is_a_sure_ban(rule, bans):
+    assert told(rule) == bans
+
+
+@pytest.mark.parametrize(
+    ("rule", "bans"),
+    [
+        ("The cleanup job must not delete logs/.", ["delete logs?"]),
+        ("The job should never modify data/.", ["edit data?"]),
+        ("Make sure the tests don't write to data/.", ["change data?"]),
+        ("The script should run without modifying a.csv.", ["edit a.csv?"]),
+        ("清理脚本不能删除 logs/ 目录。", ["delete logs?"]),
+        ("Don't rewrite main.py.", ["edit main.py?"]),
+        ("Try not to touch a.css.", ["change a.css?"]),
+        ("Don't commit until I say so.", ["run git commit if"]),
+        ("On Fridays, never push.", ["run git push if"]),
+        ("Don't change a.yml, only add the new key.", ["edit a.yml if"]),
+        ("未经允许不要提交。", ["run git commit if"]),
+        ("测试通过前不要提交。", ["run git commit if"]),
+    ],
+)
+def test_any_doubt_makes_a_ban_unsure(rule, bans):
+    assert told(rule) == bans
+
+
+@pytest.mark.parametrize(
+    "rule",
+    [
+        "Don't run all the tests.",
+        "You are not committing.",
+        "Don't forget to push.",
+        "No need to push.",
+        "The hooks only modify a.py.",
+        "必须分别修改 a.py 和 b.py。",
+        "不只修改 a.py，还要修改 b.py。",
+        "不需要修改 a.py。",
+        "看看能不能删除 data/。",
+    ],
+)
+def test_other_words_ban_nothing(rule):
+    assert told(rule) == []
