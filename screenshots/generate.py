@@ -1,48 +1,85 @@
-"""Takes every screenshot from the demo: python -m screenshots.generate"""
+"""Takes every screenshot from the demo: python -m screenshots.generate
+
+With a folder and a size, as in `python -m screenshots.generate /tmp/shots 80x24`, it takes them all
+at that size, to be looked at.
+"""
 
 import asyncio
 import re
+import sys
 from pathlib import Path
+from typing import NamedTuple
 
 from sessions.demo.stage import staged
+from sessions.search.background import refresh_in_background
 from sessions.tui.app import SessionsApp
+from tests.tui import busy_day
 from tests.tui.support import press, settle
 
 FOLDER = Path(__file__).resolve().parent
 WIDE = (132, 34)
 SMALL = (80, 24)
-# A name, the terminal's size, the theme, and the keys that lead there.
-SHOTS = [
-    ("timeline", WIDE, "ink", ["enter", "enter"]),
-    ("browse", WIDE, "ink", []),
-    ("search", WIDE, "ink", [*"tets fail"]),
-    ("compaction", WIDE, "ink", ["enter", "]", "enter"]),
-    ("rewind", WIDE, "ink", ["enter", "N", "r"]),
-    ("handoff", WIDE, "ink", ["enter", "h"]),
-    ("verify", WIDE, "ink", ["enter", "v"]),
-    ("paper", WIDE, "paper", ["down", "down", "enter", "enter"]),
-    ("small", SMALL, "ink", ["enter", "enter"]),
+
+Size = tuple[int, int]
+
+
+class Shot(NamedTuple):
+    name: str
+    keys: list[str]
+    size: Size = WIDE
+    theme: str = "ink"
+
+
+DEMO_SHOTS = [
+    Shot("timeline", ["enter", "enter"]),
+    Shot("browse", []),
+    Shot("search", [*"tets fail"]),
+    Shot("compaction", ["enter", "]", "enter"]),
+    Shot("rewind", ["enter", "N", "r"]),
+    Shot("handoff", ["enter", "h"]),
+    Shot("verify", ["enter", "v"]),
+    Shot("paper", ["down", "down", "enter", "enter"], theme="paper"),
+    Shot("small", ["enter", "enter"], SMALL),
+]
+BUSY_DAY_SHOTS = [
+    Shot("home", [], (160, 34)),
+    Shot("home-small", [], SMALL),
+    Shot("usage", ["f4", "tab"]),
 ]
 
 
-async def shoot(size: tuple[int, int], theme: str, keys: list[str]) -> str:
+async def picture(shot: Shot) -> str:
     app = SessionsApp(demo=True)
-    app.wear(theme)
-    async with app.run_test(size=size) as pilot:
+    app.wear(shot.theme)
+    async with app.run_test(size=shot.size) as pilot:
         await settle(pilot)
-        await press(pilot, *keys)
-        return app.export_screenshot(simplify=True)
+        await press(pilot, *shot.keys)
+        svg = app.export_screenshot(simplify=True)
+    # The pictures must need nothing from the network.
+    return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 
 
-def main() -> None:
-    with staged():
-        for name, *shot in SHOTS:
-            picture = asyncio.run(shoot(*shot))
-            # The pictures must need nothing from the network.
-            (FOLDER / f"{name}.svg").write_text(
-                re.sub(r"@font-face \{.*?\}", "", picture, flags=re.DOTALL), "utf-8"
-            )
+def take(shots: list[Shot], folder: Path, size: Size | None) -> None:
+    for shot in shots:
+        svg = asyncio.run(picture(shot._replace(size=size or shot.size)))
+        (folder / f"{shot.name}.svg").write_text(svg, "utf-8")
+
+
+def main(words: list[str]) -> None:
+    folder = FOLDER
+    size = None
+    if words:
+        folder = Path(words[0]).resolve()
+        folder.mkdir(parents=True, exist_ok=True)
+        columns, lines = words[1].split("x")
+        size = (int(columns), int(lines))
+    with staged() as home:
+        take(DEMO_SHOTS, folder, size)
+        busy_day.add_month(home)
+        busy_day.add_running(home)
+        refresh_in_background(lambda *_: None)
+        take(BUSY_DAY_SHOTS, folder, size)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

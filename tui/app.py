@@ -28,7 +28,8 @@ if TYPE_CHECKING:
     from sessions.handoff.start import Start
 
 Outcome: TypeAlias = "Start | Literal['demo'] | None"
-_SWITCH_SECONDS = 0.001  # A job gives up the interpreter at every query, and by default waits 5 ms to get it back.
+# A job gives up the interpreter at every query, and by default waits 5 ms to get it back.
+_SWITCH_SECONDS = 0.001
 
 
 class SessionsApp(App[Outcome]):

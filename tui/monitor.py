@@ -18,6 +18,7 @@ _BUSY_SECONDS = 1.5
 _QUIET_SECONDS = 4
 _SETTLED_SECONDS = 20  # While nothing works or changes, the states are worked out only this often.
 _NOTICE_SECONDS = 8
+_ADVICE = {"go_to_pane": "goes to its pane", "hand_off_limited": "hands it off"}
 
 
 class Monitor:
@@ -99,14 +100,12 @@ class Monitor:
     def _announce(self, status: "Status", is_urgent: bool) -> None:
         from sessions.views.status import title
 
-        action, meaning = "go_to_pane", "goes to its pane"
-        if status.activity.state == "limited":
-            action, meaning = "hand_off_limited", "hands it off"
+        action = "hand_off_limited" if status.activity.state == "limited" else "go_to_pane"
         key = keys.sign("browse", action, self._app.settings.keys)
         lines = (
             f"{status.agent} is {status.activity.state}: {one_line(title(status), 60)}",
             one_line(status.activity.detail, 120),
-            f"{key} {meaning}" if is_urgent else "",
+            f"{key} {_ADVICE[action]}" if is_urgent else "",
         )
         self._app.notify(
             "\n".join(filter(None, lines)),

@@ -24,9 +24,8 @@ class Keeper:
         self._last_error = ""
         self._revision = -1
         self.caught_up = threading.Event()
-        self.progress: tuple[str, float] | None = (
-            None  # The stage in hand, and how much of it is done.
-        )
+        # The stage in hand, and how much of it is done.
+        self.progress: tuple[str, float] | None = None
 
     def start(self) -> None:
         threading.Thread(target=self._begin, name="keeper", daemon=True).start()
@@ -35,6 +34,12 @@ class Keeper:
         self._stopped = True
         if self._watcher:
             self._watcher.stop()
+
+    def stir(self) -> None:
+        """Bring the ledgers up to date after a correction, which changes no log."""
+        if self._watcher:
+            self._revision = -1
+            self._watcher.stir()
 
     def _begin(self) -> None:
         from sessions.ingest.watcher import LogWatcher

@@ -1,4 +1,4 @@
-"""What both main screens can do with the session in hand. Each dialog is loaded when it is first opened."""
+"""What both main screens can do with a session. A dialog is loaded when it is first opened."""
 
 import os
 from typing import TYPE_CHECKING, ClassVar

@@ -9,6 +9,7 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterable
+from functools import cache
 
 from sessions.model.session import Session
 from sessions.projects import is_local, project_of, remote_address
@@ -69,6 +70,7 @@ class ProjectGroups:
         return folder
 
 
+@cache
 def _main_folder(project: str) -> str:
     project = _DRIVE.sub(lambda drive: drive[0].upper(), project)
     layout = None if _is_pooled(project) else _WORKTREE_LAYOUTS.fullmatch(project)

@@ -7,9 +7,9 @@ START = 1_700_000_000
 
 
 def long_task(readable=True):
-    summary = (
-        "Fixing the cart. Never delete data/. Next, round the prices. All tests pass." * readable
-    )
+    summary = "Fixing the cart. Never delete data/. Next, round the prices. All tests pass."
+    if not readable:
+        summary = ""
     return numbered(
         [
             prompt("Fix the cart. Never delete data/.\nDo not add new dependencies."),
@@ -31,7 +31,7 @@ def long_task(readable=True):
 
 def ratio(figures, name):
     share = figures[name]
-    return share["count"], share["of"], [each["step"] for each in share["steps"]]
+    return share["count"], share["of"], [trace["step"] for trace in share["steps"]]
 
 
 def test_the_six_figures_and_their_steps(cli):
@@ -46,7 +46,7 @@ def test_the_six_figures_and_their_steps(cli):
     )
     [figures] = cli("audit", "s1", "--json").json["rows"]
     assert ratio(figures, "constraints_retained") == (1, 2, [8])
-    assert [each["text"] for each in figures["open_items_lost"]["steps"]] == [
+    assert [trace["text"] for trace in figures["open_items_lost"]["steps"]] == [
         "lost: Translate the invoice"
     ]
     assert ratio(figures, "work_repeated") == (1, 3, [9])

@@ -8,7 +8,7 @@ from tests.tui.support import notices, press, screen_text, type_in
 
 
 def titles(pilot):
-    return [each.session.title for each in pilot.app.screen.listing.rows]
+    return [listed.session.title for listed in pilot.app.screen.listing.rows]
 
 
 async def test_a_typo_finds_the_session_and_enter_opens_it_at_the_hit(demo, running):
@@ -29,7 +29,7 @@ async def test_tabs_filters_the_tree_and_the_order(demo, running):
         await press(pilot, "right")
         assert titles(pilot)[1].startswith("List every caller")
         await press(pilot, "left", "tab", "tab")
-        assert {each.session.agent for each in pilot.app.screen.listing.rows} == {"codex"}
+        assert {listed.session.agent for listed in pilot.app.screen.listing.rows} == {"codex"}
         await press(pilot, "shift+tab", "shift+tab", "ctrl+s", "ctrl+s")
         assert titles(pilot)[:2] == [
             "Add the WELCOME15 coupon to checkout",

@@ -100,7 +100,7 @@ class Catalog:
         project = None
         if wish.project and "project:" not in wish.query:
             project = frozenset(
-                {wish.project, *(each.project for each in self.in_scope(wish.project))}
+                {wish.project, *(session.project for session in self.in_scope(wish.project))}
             )
         with self._searching:
             results = self._engine().search(
@@ -116,9 +116,9 @@ class Catalog:
             hits = {row.session.number: row.hit for row in rows}
             found = (sessions[number] for number in results.matched if number in sessions)
             rows = [
-                SessionRow(each, hit=hits.get(each.number))
-                for each in self._sorted(found, wish)
-                if wish.agent in (None, each.agent)
+                SessionRow(session, hit=hits.get(session.number))
+                for session in self._sorted(found, wish)
+                if wish.agent in (None, session.agent)
             ]
         remarks = [f"also “{meant}” for “{typed}”" for typed, meant in results.corrections.items()]
         counts = Counter(sessions[number].agent for number in results.matched if number in sessions)
@@ -126,14 +126,16 @@ class Catalog:
             wish,
             rows,
             counts,
-            " · ".join([*remarks, *results.notes]),
-            results.finder,
-            len(rows) < results.total,
+            remark=" · ".join([*remarks, *results.notes]),
+            finder=results.finder,
+            more=len(rows) < results.total,
         )
 
     def _tree(self, wish: ListQuery) -> ListResult:
         scope = self.in_scope(wish.project)
-        ordered = self._sorted((each for each in scope if wish.agent in (None, each.agent)), wish)
+        ordered = self._sorted(
+            (session for session in scope if wish.agent in (None, session.agent)), wish
+        )
         by_id = {session.id: session for session in ordered}
         children: defaultdict[str, list[Session]] = defaultdict(list)
         for session in ordered:
@@ -160,7 +162,9 @@ class Catalog:
                 place(_ancestor(session, by_id))
                 place(session)
         return ListResult(
-            wish, rows, Counter(each.agent for each in scope if each.relation != "subagent")
+            wish,
+            rows,
+            Counter(session.agent for session in scope if session.relation != "subagent"),
         )
 
     def _sorted(self, sessions: Iterator[Session], wish: ListQuery) -> list[Session]:
@@ -168,7 +172,10 @@ class Catalog:
         clean = Badges()
         return sorted(
             sessions,
-            key=lambda each: (key(each, self.badges.get(each.number, clean)), -each.updated),
+            key=lambda session: (
+                key(session, self.badges.get(session.number, clean)),
+                -session.updated,
+            ),
         )
 
 

@@ -53,6 +53,10 @@ class Preview(Vertical):
                 self._show_timeline(reel, step, finder, has_ledger)
         self._heading.redraw()
 
+    def forget(self) -> None:
+        """The next `show` loads again, though no step has changed."""
+        self._shown = None
+
     def _show_brief(self, session: Session) -> None:
         self._brief.display = True
         self._view.display = False

@@ -26,9 +26,8 @@ class QueryBox(Input):
         super().__init__(
             placeholder=hint, suggester=_Filters(catalog), select_on_focus=False, classes="stretch"
         )
-        self.cursor_blink = (
-            False  # A blink redraws the screen, and an idle app should cost nothing.
-        )
+        # A blink redraws the screen, and an idle app should cost nothing.
+        self.cursor_blink = False
 
     def complete(self) -> bool:
         """Take the suggested end of a filter, if there is one."""

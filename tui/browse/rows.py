@@ -13,12 +13,6 @@ from sessions.tui.widgets.text import joined, plain, spread
 from sessions.views import listing
 from sessions.views import status as status_wording
 
-BADGES = (
-    ("broken", "✗", "bad", "broken rule"),
-    ("false_claims", "≠", "bad", "false claim"),
-    ("dropped", "!", "accent", "dropped obligation"),
-    ("open", "○", "muted", "open item"),
-)
 _ROWS_MEASURED = 500
 _TURNS_CELLS = 5
 _DATE_CELLS = 8

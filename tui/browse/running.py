@@ -52,8 +52,8 @@ class RunningList(SharedCursorList):
     def draw(self, index: int, width: int) -> list[Text]:
         status = self.statuses[index]
         is_roomy = width >= _ROOMY
-        agents = widest({each.agent for each in self.statuses}, "", 9)
-        folders = widest({folder_name(each.cwd) for each in self.statuses}, "", 16)
+        agents = widest({other.agent for other in self.statuses}, "", 9)
+        folders = widest({folder_name(other.cwd) for other in self.statuses}, "", 16)
         left = Text.assemble(
             cell(wording.state_label(status), _STATE_CELLS, wording.TONES[status.activity.state]),
             cell(wording.duration(status), _DURATION_CELLS, "faint", right=True),

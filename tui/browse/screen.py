@@ -11,10 +11,10 @@ from textual.binding import BindingType
 from textual.containers import Container, Horizontal, Vertical
 
 from sessions.model.session import Session
-from sessions.model.text import folder_name
 from sessions.projects import project_of
 from sessions.store.history import History
 from sessions.tui import jobs, keys
+from sessions.tui.browse import header
 from sessions.tui.browse.catalog import ORDERS, PAGE, Catalog, ListQuery, ListResult, SessionRow
 from sessions.tui.browse.preview import Preview
 from sessions.tui.browse.query import QueryBox
@@ -23,18 +23,15 @@ from sessions.tui.browse.running import RunningList
 from sessions.tui.browse.shared_cursor import SharedCursorList
 from sessions.tui.screen import SessionScreen
 from sessions.tui.timeline.rows import Reel
-from sessions.tui.widgets.line import Keys, Line, clickable
+from sessions.tui.widgets.line import Keys, Line
 from sessions.tui.widgets.line_list import LineList, Page
-from sessions.tui.widgets.text import joined, plain, spread
-from sessions.views.listing import agent_tone
-from sessions.views.status import tally
+from sessions.tui.widgets.text import spread
 
 if TYPE_CHECKING:
     from sessions.status.model import Status
 
 _FIRST_SCREEN = 100
 _PREVIEW_SECONDS = 0.04
-_BAR_CELLS = 12
 _FEW_RUNNING = 2
 _SIDE_BY_SIDE_CELLS = 150  # In less, the list needs the whole width for its columns.
 
@@ -63,9 +60,8 @@ class BrowseScreen(SessionScreen):
         self._scope = Line(self._scope_line)
         self._tabs = Line(self._tabs_line)
         self._welcome: Page | None = None
-        self.rest = jobs.Delay(
-            self, _PREVIEW_SECONDS, self._show_preview
-        )  # So that the list is drawn first.
+        # The preview waits a moment, so that the list is drawn first.
+        self.rest = jobs.Delay(self, _PREVIEW_SECONDS, self._show_preview)
 
     @property
     def session(self) -> Session | None:
@@ -76,7 +72,7 @@ class BrowseScreen(SessionScreen):
 
     @property
     def chosen_status(self) -> "Status | None":
-        """The cursor starts on the newest session by itself, so only a move up to the top is a choice."""
+        """The cursor starts on the first row by itself, so that row is not a choice."""
         if self._running_list.has_cursor:
             return self._running_list.status
         return super().chosen_status if self._list.cursor else None
@@ -109,16 +105,10 @@ class BrowseScreen(SessionScreen):
         self._move_cursor(event.source, event.index)
 
     def on_line_list_moved(self, event: LineList.Moved) -> None:
-        if event.source is self._running_list:
+        if event.source in (self._running_list, self._list):
             self.rest()
-        if event.source is not self._list:
-            return
-        self.rest()
-        if (
-            self.listing.more
-            and self._list.cursor > self._list.count - 4
-            and self._wish == self.listing.wish
-        ):
+        is_near_the_end = event.source is self._list and self._list.cursor > self._list.count - 4
+        if is_near_the_end and self.listing.more and self._wish == self.listing.wish:
             self._want(limit=self._wish.limit * 4)
 
     def on_line_list_chosen(self) -> None:
@@ -230,17 +220,26 @@ class BrowseScreen(SessionScreen):
             return SessionRow(self.session) if self.session else None
         return self._list.row
 
+    def _chosen_activity(self) -> object:
+        """The session under the cursor and its state, as the running list shows them."""
+        session = self.session
+        for status in self._running_list.statuses:
+            if session and status.id == session.id:
+                return (session, status.activity.state)
+        return session
+
     def _show_running(self) -> None:
         """A search needs the room, so then only the counts are shown."""
         running = self._running_list
         statuses = self.app.monitor.statuses
-        before = self.session
+        before = self._chosen_activity()
         running.display = bool(statuses) and not self._box.value
         running.show(statuses)
         self.set_class(bool(self._box.value) or len(statuses) > _FEW_RUNNING, "-crowded")
         if running.has_cursor and not running.display:
             self._move_cursor(self._list, 0)
-        elif self.session != before:
+        elif self._chosen_activity() != before:
+            self._preview.forget()
             self.rest()
         self._list.redraw()
         self._tabs.redraw()
@@ -315,41 +314,13 @@ class BrowseScreen(SessionScreen):
         return [None, *sorted({*self.listing.counts, *filter(None, [self._wish.agent])})]
 
     def _scope_line(self, width: int) -> list[Text]:
-        wish = self._wish
-        scope = plain(folder_name(wish.project)[:24] if wish.project else "all projects", "muted")
-        order = Text("newest" if wish.order == "best" and not wish.query else wish.order, "muted")
-        demo = Text("demo" * self.app.demo, "key")
-        return [joined([demo, clickable(scope, "screen.scope"), clickable(order, "screen.sort")])]
+        return [header.scope(self._wish, self.app.demo)]
 
     def _tabs_line(self, width: int) -> list[Text]:
-        counts = self.listing.counts
-        tabs = []
-        for place, agent in enumerate(self._agents()):
-            label = f"{agent or 'all'} {counts[agent] if agent else counts.total():,}"
-            tone = agent_tone(agent) if agent else "muted"
-            tabs.append(
-                clickable(
-                    plain(label, "hit" if agent == self._wish.agent else tone),
-                    f"screen.agent({place})",
-                )
-            )
-        chosen = self._agents().index(self._wish.agent)
-        line = joined(tabs[max(chosen - width // 30, 0) :], "   ")
-        remark = plain(self.listing.remark[: width * 2 // 3], "accent")
-        if progress := self.app.keeper.progress:
-            filled = round(progress[1] * _BAR_CELLS)
-            remark = Text.assemble(
-                (f"{progress[0]} ", "muted"),
-                ("━" * filled, "accent"),
-                ("━" * (_BAR_CELLS - filled), "rule"),
-            )
-        elif not self.listing.rows and self._wish.project and not self.listing.remark:
-            remark = Text.assemble(
-                ("nothing in this project; ", "muted"),
-                clickable(Text("look in all", "key"), "screen.scope"),
-            )
-        elif not self.listing.rows and self.listing.wish.query and not self.listing.remark:
-            remark = Text("nothing found", "muted")
-        elif not remark and self._box.value:
-            remark = joined([Text(*count) for count in tally(self.app.monitor.statuses)])
-        return [spread(line, remark, width)]
+        tabs = header.tabs(self._agents(), self._wish.agent, self.listing.counts, width)
+        progress = self.app.keeper.progress
+        if progress:
+            remark = header.progress(*progress)
+        else:
+            remark = header.remark(self.listing, self.app.monitor.statuses, width)
+        return [spread(tabs, remark, width)]

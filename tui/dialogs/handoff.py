@@ -114,10 +114,19 @@ class HandoffDialog(Dialog):
         return self._packet
 
     def _label(self, target: Target) -> str:
-        if not target.installed and not self.app.demo:
-            return f"{target.title} (not installed)"
-        allowance = self._allowances.get(target.name)
-        return f"{target.title} ({allowance.text})" if allowance else target.title
+        remarks = [] if target.installed or self.app.demo else ["not installed"]
+        if target.name in self._allowances:
+            remarks.append(self._allowances[target.name].text)
+        return f"{target.title} ({'; '.join(remarks)})" if remarks else target.title
+
+    def _quota_lines(self) -> list[Text]:
+        lines = []
+        for target in self._targets:
+            allowance = self._allowances.get(target.name)
+            if allowance:
+                tone = "bad" if allowance.is_spent else "good"
+                lines.append(Text.assemble((f"{target.title}: ", "muted"), (allowance.text, tone)))
+        return lines
 
     def _allow_launch(self) -> None:
         self._launching = False
@@ -163,14 +172,12 @@ class HandoffDialog(Dialog):
             Text.assemble("to ", (target.title, "key")),
             plain(f"{len(self._packet.text.encode()) / 1024:.1f} KiB", "muted"),
         ]
-        allowance = self._allowances.get(target.name)
-        if allowance:
-            about.append(plain(allowance.text, "bad" if allowance.is_spent else "good"))
         about.append(plain("as a session of its own" if self._native else "", "info"))
         about.append(plain("" if target.installed or self.app.demo else "not installed", "bad"))
         about.append(plain("editing: esc finishes" if self._editor.display else "", "accent"))
         return [
             joined(about),
+            *self._quota_lines(),
             *(
                 line
                 for each in still_running(self._session)

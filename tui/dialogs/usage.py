@@ -49,16 +49,19 @@ class _CostList(LineList):
         self.action_first()
 
     def heads(self, width: int) -> list[Text]:
-        heads = _line(self.by, list(wording.HEADS), "", width)
+        heads = _line(Text(self.by), list(wording.HEADS), "", width)
         heads.stylize("faint")
         return [heads]
 
     def draw(self, index: int, width: int) -> list[Text]:
         cost = self.rows[index]
-        label = folder_name(cost.key) if self.by == "project" else wording.label(cost, self.by)
+        label = plain(
+            wording.label(cost, self.by), agent_tone(cost.key) if self.by == "agent" else ""
+        )
+        if self.by == "project":  # Two projects may have one name.
+            label = Text.assemble(plain(folder_name(cost.key)), "  ", (label.plain, "faint"))
         bar = wording.bar((cost.dollars or 0) / self._dearest, _BAR_CELLS)
-        tone = agent_tone(cost.key) if self.by == "agent" else ""
-        return [_line(label, wording.cells(cost), bar, width, tone)]
+        return [_line(label, wording.cells(cost), bar, width)]
 
 
 class UsageDialog(Dialog):
@@ -198,11 +201,11 @@ class UsageDialog(Dialog):
         return [plain(note, "faint") for note in wording.footnotes(self._total or Cost())]
 
 
-def _line(label: str, figures: list[str], bar: str, width: int, tone: str = "") -> Text:
+def _line(label: Text, figures: list[str], bar: str, width: int) -> Text:
     cells = [
         cell(text, cells, "muted", right=True)
         for text, cells in zip(figures[:-1], _FIGURE_CELLS, strict=False)
     ]
     cells.append(cell(figures[-1], _FIGURE_CELLS[-1], right=True))
     cells.append(cell(bar, _BAR_CELLS if width >= _ROOM_FOR_BARS else 0, "accent"))
-    return spread(plain(label, tone), row(*cells), width)
+    return spread(label, row(*cells), width)

@@ -24,9 +24,8 @@ class Walk:
         self.repeated = Share()
         self.recoveries: list[Recovery] = []
         self._clock: float | None = None
-        self._seen: dict[
-            int, int
-        ] = {}  # A call and its result, hashed, and the step that last made it.
+        # For the hash of a call and its result, the step that last made it.
+        self._seen: dict[int, int] = {}
         self._window = 0
 
     def take(self, event: Event) -> None:
@@ -63,18 +62,18 @@ class Walk:
         self._clock = max(self._clock or 0, event.time)
 
     def _take_call(self, event: Event) -> None:
-        if self.recoveries and not (recovery := self.recoveries[-1]).productive_at:
+        if self.recoveries and not self.recoveries[-1].productive_at:
+            recovery = self.recoveries[-1]
             changes = effects_of(event, self._session.cwd).changes
             if event.step in self._check_steps or any(
-                each.certain and not is_scratch(each.path) for each in changes
+                change.certain and not is_scratch(change.path) for change in changes
             ):
                 recovery.productive_at = event.step
             else:
                 recovery.calls += 1
         if event.kind is Kind.EDIT:
-            for path in (
-                event.text.splitlines()
-            ):  # Some logs hold no text of a read, to show that it changed.
+            # Some logs hold no text of a read, to show that it changed.
+            for path in event.text.splitlines():
                 self._seen.pop(hash((Kind.READ, path, "")), None)
         call = hash((event.kind, event.text, event.output))
         if self._window:
@@ -88,7 +87,7 @@ class Walk:
         self._seen[call] = event.step
 
     def _is_avoidable(self, event: Event) -> bool:
-        """Only looking again at what was known: checks, formatters and commits are meant to recur."""
+        """Only a second look counts: checks, formatters and commits are meant to recur."""
         if event.kind is Kind.COMMAND:
             return bool(event.output) and effects_of(event, self._session.cwd).idle
         return event.kind is Kind.READ or (event.kind is not Kind.EDIT and bool(event.output))

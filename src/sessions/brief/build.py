@@ -15,7 +15,8 @@ from sessions.model.session import Session
 from sessions.progress.checks import final_checks
 from sessions.progress.commits import may_publish, published_by
 from sessions.progress.ending import Ending, How, ending_of
-from sessions.running.find import is_running
+from sessions.running.find import Running
+from sessions.status.activity import Observer
 from sessions.store.handoffs import heir_of
 from sessions.store.history import History
 from sessions.store.ids import short_id
@@ -137,11 +138,18 @@ def _settle_state(brief: Brief, history: History, session: Session, ending: Endi
     heir = heir_of(history, session)
     has_failure = any(check.outcome == "failed" for check in brief.checks)
     has_alarm = any(finding.level == "alarm" for finding in brief.findings)
+    running = Running()
+    sign = running.sign(session)
+    activity = Observer(history, session, sign).activity() if sign else None
+    is_at_work = activity.state == "working" if activity else running.includes(session)
     if heir:
         brief.state = "handed-on"
         brief.detail = f"{title_of(heir.agent)}, session {short_id(history.database, heir.id)}"
         brief.open = []
-    elif ending.how == "unfinished" and is_running(session):
+    elif activity and activity.state == "asking":
+        brief.state = "asking"
+        brief.detail = activity.detail
+    elif ending.how == "unfinished" and is_at_work:
         brief.state = "working"
     elif brief.state == "finished" and (brief.open or has_failure or has_alarm):
         brief.state = "answered"

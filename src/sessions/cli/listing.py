@@ -43,10 +43,14 @@ def fitted(text: str, columns: int, pad: bool = False) -> str:
     line = one_line(text, columns)
     while cells_of(line) > columns:
         line = line[:-2] + "…"
-    return line + " " * (columns - cells_of(line)) * pad
+    return line + " " * (columns - cells_of(line)) if pad else line
 
 
 def cells_of(line: str) -> int:
-    return len(line) + (
-        0 if line.isascii() else sum(unicodedata.east_asian_width(sign) in "WF" for sign in line)
-    )
+    return len(line) if line.isascii() else sum(map(_cells_of_sign, line))
+
+
+def _cells_of_sign(sign: str) -> int:
+    if unicodedata.category(sign) in ("Mn", "Me", "Cf"):  # Accents and joiners.
+        return 0
+    return 2 if unicodedata.east_asian_width(sign) in "WF" else 1

@@ -36,12 +36,12 @@ _SAYS_NOTHING = re.compile(
 )
 
 
-def title_from(text: str) -> str:
+def title_from(text: str, limit: int = TITLE_CHARS) -> str:
     """`text` in one line, without Markdown, raw URLs or the preamble of a plan."""
     text = text[:_CHARS_READ].strip()
     if packet := marker.MARKED.match(text):  # One from another machine.
         text = packet["body"]
-    return _plain(_subject(text)) or one_line(text.replace("`", ""), TITLE_CHARS)
+    return one_line(_plain(_subject(text)), limit) or one_line(text.replace("`", ""), limit)
 
 
 def says_nothing(title: str) -> bool:
@@ -68,7 +68,7 @@ def _plain(text: str) -> str:
     text = _URL.sub(lambda url: _short_address(url[1]), text)
     text = _LINE_MARK.sub("", text)
     text = _EMPHASIS.sub(r"\2", text).replace("`", "")
-    return one_line(_LONG_PATH.sub("", text), TITLE_CHARS)
+    return _LONG_PATH.sub("", text)
 
 
 def _short_address(address: str) -> str:

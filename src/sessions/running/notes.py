@@ -36,7 +36,7 @@ def record(agent: str, session: str, state: NotedState, cwd: str) -> None:
         earlier = read(agent, session)
         # Finding the process loads psutil, so it is done between turns and not at every step.
         pid = earlier.pid if earlier and state == "working" else _agent_pid()
-    note = Note(agent, session, state, cwd, pid, time.time())
+    note = Note(agent, session, state, cwd=cwd, pid=pid, time=time.time())
     atomic.write(path_of(agent, session), json.dumps(note).encode())
 
 

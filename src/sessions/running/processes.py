@@ -83,7 +83,7 @@ def runs_a_command(sign: Sign, program: str, since: float) -> bool | None:
 
 
 def began_after(sign: Sign, program: str, moment: float) -> bool:
-    """Whether the agent was started after `moment`. A wrapper that stands in for it tells nothing."""
+    """Whether the agent was started after `moment`. A wrapper's start tells nothing."""
     with contextlib.suppress(OSError):
         start = _start_of(sign.pid or _holder(sign.path))
         if start and start.time > moment + _START_SLACK_SECONDS:

@@ -6,6 +6,7 @@ the shape of its steps, which every agent has.
 
 import time
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from sessions.indexers.base.presence import Question, Sign
 from sessions.ledger.load import load_ledger
@@ -15,12 +16,14 @@ from sessions.model.session import Session
 from sessions.model.summary import headline
 from sessions.model.text import one_line
 from sessions.model.titles import title_from
-from sessions.progress.ending import Ending, ending_of
 from sessions.running import notes, processes
 from sessions.status.glance import glance_at
 from sessions.status.model import Activity
 from sessions.status.quotas import limit_in_words
 from sessions.store.history import History
+
+if TYPE_CHECKING:
+    from sessions.progress.ending import Ending
 
 _STEPS_READ = 40
 _DETAIL_CHARS = 200
@@ -28,6 +31,7 @@ _CALL_STARTS_SECONDS = 3  # A call that needs no approval has started by then.
 _LOGGED_LATE_SECONDS = 2  # A call may reach the log just after its hook has fired.
 _CALLS = (Kind.COMMAND, Kind.EDIT, Kind.READ, Kind.TOOL, Kind.SUBAGENT, Kind.PLAN, Kind.QUESTION)
 _SPEECH = (Kind.PROMPT, Kind.ANSWER, Kind.REPLY)
+_STOPS = ("limit", "error", "interrupt")
 _VERBS = {Kind.COMMAND: "run", Kind.EDIT: "edit", Kind.TOOL: "use"}
 
 
@@ -56,7 +60,7 @@ class Observer:
         return 0
 
     def _was_reopened(self) -> bool:
-        """A session that was killed in mid-turn has a log that still looks busy once it is resumed."""
+        """The log of a session that was killed in mid-turn still looks busy after a resume."""
         if self._sign.state or self._glance.in_turn is False:
             return False
         question = self._glance.question
@@ -120,10 +124,8 @@ class Observer:
         return f"{_VERBS.get(call.kind, 'allow')} {self._headline(call)}?"
 
     def _limited(self) -> Activity | None:
-        if self._sign.state == "working" or self._glance.in_turn or self._ending.how != "limit":
-            return None
-        limit = self._history.event(self._session.number, self._ending.step)
-        if limit is None:
+        limit = self._stop("limit")
+        if limit is None or self._sign.state == "working" or self._glance.in_turn:
             return None
         if limit.resets and limit.resets < time.time():
             return Activity("idle", "stopped by a limit that has now reset", limit.resets)
@@ -140,11 +142,11 @@ class Observer:
             return self._sign.state == "working"
         if self._glance.in_turn is not None:
             return self._glance.in_turn
-        if self._ending.how in ("interrupted", "error", "empty"):
+        if self._stop("interrupt", "error"):
             return False
         if self._note:
             return self._note.state != "idle"
-        return self._ending.how == "unfinished"
+        return self._ending().how == "unfinished"
 
     def _task(self) -> str:
         """The call that is running, else the todo in progress, else the last step."""
@@ -152,7 +154,8 @@ class Observer:
         if call:
             return self._headline(call)
         lists = [event.todos for event in self._events if event.kind is Kind.TODOS]
-        for todo in lists[-1] if lists else []:
+        todos = lists[-1] if lists else []
+        for todo in todos:
             if todo.status == "in_progress":
                 return one_line(todo.text, _DETAIL_CHARS)
         shown = [event for event in self._events if event.kind in (*_CALLS, *_SPEECH)]
@@ -167,24 +170,41 @@ class Observer:
 
     def _idle(self) -> Activity:
         since = self._sign.since or self._session.updated
-        ending = self._ending
-        if ending.how == "error":
-            detail = one_line(f"stopped: {ending.text}", _DETAIL_CHARS)
+        error = self._stop("error")
+        if error:
+            detail = one_line(f"stopped: {error.text}", _DETAIL_CHARS)
             return Activity("idle", detail, since, level="warning")
         findings = load_ledger(self._history, self._session).findings
         finding = _foremost(findings, self._turn_step)
         if finding:
             return Activity("idle", finding.text, since, level=finding.level)
-        if ending.how == "interrupted" or ending.in_flight or self._glance.in_turn:
+        if self._stop("interrupt") or self._glance.in_turn or _open_call(self._events):
             return Activity("idle", "interrupted", since)
         if any(finding.kind == "unchecked" for finding in findings):
             return Activity("idle", "done, unchecked", since)
-        if ending.how == "asking":
-            return Activity("idle", one_line(ending.text, _DETAIL_CHARS), since)
-        return Activity("idle", "done", since)
+        return Activity("idle", self._closing_question() or "done", since)
 
-    @cached_property
-    def _ending(self) -> Ending:
+    def _stop(self, *names: str) -> Event | None:
+        """The notice on which the log ends, if it has one of these names."""
+        for event in reversed(self._events):
+            if event.kind is Kind.NOTICE and event.name in _STOPS:
+                return event if event.name in names else None
+            is_aside = event.kind is Kind.NOTICE or event.text.startswith("/")
+            if event.by_agent and not is_aside:
+                return None
+        return None
+
+    def _closing_question(self) -> str:
+        replies = [event.text for event in self._events if event.kind is Kind.REPLY]
+        if not replies or not {"?", "？"} & set(replies[-1][-_DETAIL_CHARS:]):
+            return ""
+        ending = self._ending()
+        return title_from(ending.text, _DETAIL_CHARS) if ending.how == "asking" else ""
+
+    def _ending(self) -> "Ending":
+        """Reading prose loads the language rules, so it is left to the cases that need it."""
+        from sessions.progress.ending import ending_of
+
         return ending_of(self._history, self._session)
 
     @cached_property

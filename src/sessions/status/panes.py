@@ -43,7 +43,7 @@ def pane_of(status: Status) -> str:
 
 
 def _terminals(status: Status) -> set[str]:
-    """Its own terminal. If a daemon holds the session, those of the agent's clients in its folder."""
+    """Its own terminal. If a daemon holds the session, those of its clients in that folder."""
     if sys.platform == "win32":
         return set()
     with contextlib.suppress(psutil.Error):

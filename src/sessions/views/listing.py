@@ -89,7 +89,7 @@ def remarks(session: Session, badges: Badges | None, is_handed_on: bool) -> list
 
 
 def shortened(phrases: list[Phrase], room: int) -> list[Phrase]:
-    """As many as fit with commas between them, and how many more there are. The first always stays."""
+    """As many as fit, but at least one, and then how many more there are."""
     for kept in range(len(phrases), 0, -1):
         more = [Phrase(f"+{len(phrases) - kept}", "faint")] if kept < len(phrases) else []
         shown = [*phrases[:kept], *more]

@@ -37,7 +37,7 @@ _COLUMNS = (
     Column("date", right=True),
     Column("project", least=8),
     Column("title", least=24),
-    Column("state, findings", least=14),
+    Column("status", least=14),
     Column("turns", right=True, is_extra=True),
     Column("branch", least=8, is_extra=True),
 )
