@@ -90,7 +90,7 @@ def _heirs(history: History, sessions: list[Session]) -> list[Session]:
     """Those that the work was handed to, and on from there."""
 
     def handed_to(member: Session) -> list[Session]:
-        return [child for child in history.children(member) if child.relation == "handoff"]
+        return [heir for heir in history.offshoots([member.id]) if heir.relation == "handoff"]
 
     return [heir for session in sessions for heir, depth in walk(session, handed_to) if depth]
 
