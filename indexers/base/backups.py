@@ -1,4 +1,4 @@
-"""What an agent's original log and backups tell about the bytes of files. An agent offers it as `RECOVERY`."""
+"""What an agent's log and backups tell of the bytes of files. It offers this as `RECOVERY`."""
 
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
@@ -10,7 +10,7 @@ Rewrite = Callable[[bytes], bytes | None]  # None if it does not apply.
 
 
 class Backup(NamedTuple):
-    """A file as it was just before the call `key`. With neither content nor digest, it did not exist."""
+    """A file just before the call `key`. With neither content nor digest, it did not exist."""
 
     key: str
     path: str  # As logged.
@@ -20,7 +20,7 @@ class Backup(NamedTuple):
 
 
 class LoggedEdit(NamedTuple):
-    """What the call `key` did to one file, if it succeeded. With no `result` and no `forward`, it deleted it."""
+    """What the successful call `key` did to a file. No `result` and no `forward` is a deletion."""
 
     key: str
     path: str
@@ -59,7 +59,11 @@ def replacement(
     before = old.encode()
     after = new.encode()
     return LoggedEdit(
-        key, path, None, _replacing(before, after, every), _replacing(after, before, every), seen
+        key,
+        path,
+        forward=_replacing(before, after, every),
+        backward=_replacing(after, before, every),
+        seen=seen,
     )
 
 

@@ -1,6 +1,7 @@
 """Reading another program's SQLite file, while it may be writing there.
 
-Several such files hold credentials beside the history. Readers name the tables they want, and nothing is copied.
+Several such files hold credentials beside the history. Readers name the tables they want, and
+nothing is copied.
 """
 
 import os
@@ -26,7 +27,7 @@ _WAL_FORMAT = b"\2\2"  # Bytes 18 and 19 of the file.
 
 
 def databases(root: str, scan: Scan, *patterns: str) -> Iterator[Source]:
-    """The databases under `root` that match a pattern, or `root` itself if a variable named that file."""
+    """The databases under `root` that match a pattern, or `root` itself if it is a file."""
     paths = (
         [root]
         if os.path.isfile(root)
@@ -36,7 +37,7 @@ def databases(root: str, scan: Scan, *patterns: str) -> Iterator[Source]:
 
 
 def held_ids(stores: Iterable[Source], column: str, *tables: str) -> set[str]:
-    """The sessions in these databases, so that the files they were migrated from can be passed over."""
+    """The sessions in these databases, so that the files they came from can be passed over."""
     ids: set[str] = set()
     for store in stores:
         with suppress(OSError, apsw.Error), closing(ForeignDatabase(store.path)) as database:
@@ -47,7 +48,7 @@ def held_ids(stores: Iterable[Source], column: str, *tables: str) -> set[str]:
 
 
 class ForeignDatabase:
-    """A read-only connection. Each query is a transaction of its own, so the owner never waits for long."""
+    """A read-only connection. Each query is its own transaction, so the owner hardly waits."""
 
     def __init__(self, path: str) -> None:
         self._path = path
@@ -69,7 +70,7 @@ class ForeignDatabase:
             self._connect()
 
     def records(self, table: str, wanted: str, clause: str = "", *bindings: Any) -> list[Json]:
-        """Rows by column name. Columns come and go between versions: what is missing or null is left out."""
+        """Rows by column name. A column that is null, or missing in this version, is left out."""
         names = [name for name in wanted.split() if name in self.columns(table)]
         rows = (
             self.rows(f"SELECT {', '.join(names)} FROM {table} {clause}", *bindings)
@@ -104,7 +105,8 @@ class ForeignDatabase:
         return {name for (name,) in self.rows("SELECT name FROM pragma_table_info(?)", table)}
 
     def _connect(self) -> None:
-        # Even a read-only connection would leave `-wal` and `-shm` files beside a database that nobody has open.
+        # Even a read-only connection would leave `-wal` and `-shm` files beside a database that
+        # nobody has open.
         # So that one is read without locks, and a query is repeated if the owner came by meanwhile.
         stamp = self._stamp()
         self._idle = stamp if stamp and _in_wal_mode(self._path) else None
@@ -147,18 +149,18 @@ class DatabaseState(State, Generic[ProgressT]):
 
 
 class DatabaseReader(Reader[DatabaseState[ProgressT]]):
-    """Reads only the sessions that changed. The latest few go on from where they were; any other is told anew."""
+    """Reads the sessions that changed: the latest few from where they were, any other anew."""
 
     state_type: ClassVar[type[Any]] = DatabaseState[Progress]
     progress_type: ClassVar[type[Any]] = Progress
     database: ForeignDatabase
 
     def marks(self) -> dict[str, str]:
-        """For each session, newest first, a value that is cheap to get and changes when the session does."""
+        """For each session, newest first, a cheap value that changes when the session does."""
         raise NotImplementedError
 
     def fine_mark(self, session_id: str) -> str:
-        """What tells a change that the mark may miss. Only the followed sessions are asked for it."""
+        """A value that shows a change which the mark may miss. Asked of followed sessions only."""
         return ""
 
     def tell(self, session_id: str, progress: ProgressT) -> None:
@@ -190,8 +192,8 @@ class DatabaseReader(Reader[DatabaseState[ProgressT]]):
     def forget(self, session_id: str) -> None:
         """The next reading of this session starts from its beginning."""
         progress = self.state.followed.pop(session_id, None)
-        for each in (session_id, *(progress.inner if progress else ())):
-            self.state.sessions.pop(each, None)
+        for forgotten in (session_id, *(progress.inner if progress else ())):
+            self.state.sessions.pop(forgotten, None)
 
     def start_over(self, session_id: str) -> ProgressT:
         """For `tell`, before it records anything, when what was read before no longer holds."""
@@ -207,9 +209,8 @@ class DatabaseReader(Reader[DatabaseState[ProgressT]]):
     def _read(self, session_id: str, follow: bool) -> None:
         followed = self.state.followed
         followed[session_id] = progress = followed.pop(session_id, None) or self.progress_type()
-        progress.mark = (
-            self.fine_mark(session_id) if follow else ""
-        )  # Taken first, so that no later write is missed.
+        # Taken first, so that no later write is missed.
+        progress.mark = self.fine_mark(session_id) if follow else ""
         self.attempt(self.tell, session_id, progress)
         if not follow:
             self.forget(session_id)

@@ -1,4 +1,4 @@
-"""Reading a log that its agent rewrites whole. It is told anew each time, and the store joins the tellings."""
+"""Reading a log that its agent rewrites whole. The store merges each reading with the last."""
 
 from collections.abc import Iterator
 from typing import Any

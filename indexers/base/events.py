@@ -1,4 +1,4 @@
-"""The few moves that most formats come down to: someone says something, a tool is called, its result comes."""
+"""Writes what most formats come down to: a message, a call of a tool, and its result."""
 
 import re
 from collections.abc import Mapping
@@ -11,7 +11,8 @@ from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import Tool, call_event
 from sessions.model.events import Compaction, Event, Kind, Status
 
-# Some models number their calls ("call_0", "functions.bash:3"), and start again after a turn or a compaction.
+# Some models number their calls ("call_0", "functions.bash:3"), and start again after a turn or
+# a compaction.
 _COUNTED_ID = re.compile(r"(?:[A-Za-z_.:-]*[:_-])?\d{0,4}")
 _PATCH = "*** Begin Patch"
 
@@ -74,12 +75,14 @@ class EventWriter:
         )
 
     def call(self, call_id: object, name: str, arguments: Any, within: object = "") -> Event:
-        """Begin a call. `within` names its message, which tells it from another call with the same counted id."""
+        """Begin a call. `within` names its message, to tell calls with one counted id apart."""
         if isinstance(arguments, str) and arguments.startswith("{"):
             arguments = loads(arguments) or arguments
         key = str(call_id or "")
         if _COUNTED_ID.fullmatch(key):
-            key += f"@{within if within and key else self.recorder.key(self.time, key, name, arguments)}"
+            if not (within and key):
+                within = self.recorder.key(self.time, key, name, arguments)
+            key += f"@{within}"
         call = call_event(self.tools, key, name, arguments, line=self.line, time=self.time)
         call.inherited = self.inherited
         if call.cwd == self.info.cwd:
@@ -100,7 +103,7 @@ class EventWriter:
         calls = self.recorder.memory.open_calls
         key = str(call_id or "")
         return calls.get(key) or next(
-            (calls[each] for each in reversed(calls) if each.startswith(f"{key}@")), None
+            (calls[known] for known in reversed(calls) if known.startswith(f"{key}@")), None
         )
 
     def finish(
@@ -151,7 +154,8 @@ def numbered(key: object, index: int) -> str:
 
 
 def _read_patch(call: Event, arguments: Any) -> None:
-    for value in arguments.values() if isinstance(arguments, dict) else [arguments]:
+    values = arguments.values() if isinstance(arguments, dict) else [arguments]
+    for value in values:
         if isinstance(value, str) and _PATCH in value and (changes := patch_changes(value)):
             call.kind = Kind.EDIT
             call.changes = changes

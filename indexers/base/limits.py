@@ -61,7 +61,7 @@ def reset_time(text: str, now: float | None) -> float | None:
 
 
 def _next_time(clock: re.Match[str], now: float) -> float:
-    """The first moment after `now` that the clock shows. With no zone named, it is the local one."""
+    """The first moment after `now` that the clock shows, in the named zone or the local one."""
     from zoneinfo import ZoneInfo
 
     logged = datetime.fromtimestamp(now, ZoneInfo(clock["zone"]) if clock["zone"] else None)

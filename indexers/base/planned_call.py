@@ -26,7 +26,7 @@ def planned_call(event: HookEvent, arguments: Any, folder: str) -> Event:
 
 
 def _edit(path: str, arguments: Payload, folder: str) -> FileChange:
-    """The diff is of whole lines where the file can be read, since a call may replace only a word."""
+    """The diff is of whole lines if the file can be read, as a call may replace only a word."""
     before = _content(os.path.join(folder, path))
     whole = arguments.get("content", arguments.get("file_text"))
     if isinstance(whole, str):

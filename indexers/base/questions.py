@@ -1,4 +1,4 @@
-"""A question that an agent puts to the person. The agents' tools for it take much the same arguments."""
+"""A question that an agent puts to the person. Agents' tools for it take like arguments."""
 
 from typing import Any
 

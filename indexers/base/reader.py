@@ -17,14 +17,14 @@ SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowErro
 
 
 class State(Struct):
-    """All that a reader remembers between batches and runs. Subclasses add fields, each with a default."""
+    """What a reader remembers between batches and runs. Subclasses add fields with defaults."""
 
     sessions: dict[str, Memory] = {}
     positions: dict[str, Position] = {}
 
 
 def without_sessions(cursor: bytes, ids: Collection[str]) -> bytes:
-    """The cursor of a source of many sessions, keeping of these only what is needed to pass over them."""
+    """A cursor that keeps of these sessions only what is needed to pass over them."""
     state = msgspec.msgpack.decode(cursor)
     for name in state["sessions"].keys() & ids:
         info = state["sessions"][name]["info"]
@@ -70,7 +70,7 @@ class Reader(Generic[StateT]):
         return None
 
     def session(self, session_id: str) -> Recorder:
-        """The recorder of one of this source's sessions. One that is not in `state` is told from its start."""
+        """The recorder of a session. One that is not in `state` is read from its start."""
         recorder = self._recorders.get(session_id)
         if recorder is None:
             anew = session_id not in self.state.sessions
@@ -111,11 +111,11 @@ class LineReader(Reader[StateT]):
     _log: Log | None = None
 
     def take(self, record: Any) -> None:
-        """Record what one record holds. If it raises over an odd shape, only this record is lost."""
+        """Record what one record holds. If it raises over an odd shape, only that is lost."""
         raise NotImplementedError
 
     def describe(self) -> None:
-        """Fill in what lies outside the log, such as a title in another file. Runs before each batch."""
+        """Fill in what lies outside the log, such as a title. Runs before each batch."""
 
     @property
     def line(self) -> int | None:
@@ -132,7 +132,7 @@ class LineReader(Reader[StateT]):
         return Log(path, self.state.positions.setdefault(name, Position()), self.report)
 
     def consume(self, log: Log, end: int | None = None) -> Iterator[Batch]:
-        """Take the records of `log`, up to byte `end` if given. Yields a batch whenever one is full."""
+        """Take the records of `log`, up to byte `end` if given. Yields each batch that fills."""
         self._log = log
         position = log.position
         take = self.take

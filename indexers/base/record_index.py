@@ -1,4 +1,4 @@
-"""Logs refer back to their own records: where a kept tail begins, where a branch forks. Events have other keys."""
+"""Finds the events of a record that a log refers back to, as where a branch forks."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ MAX_RECORDS = 1024
 
 
 class RecordIndex(Struct):
-    """The recent records of one session, in order, each with the key of the first event from there on."""
+    """A session's recent records in order, each with the key of the first event from there on."""
 
     keys: dict[str, str] = {}
 
@@ -19,8 +19,8 @@ class RecordIndex(Struct):
         if keys.setdefault(str(record_id), ""):
             return
         first = next((event.key for event in events if event), "")
-        for earlier in reversed(keys) if first else ():
-            if keys[earlier]:
+        for earlier in reversed(keys):
+            if not first or keys[earlier]:
                 break
             keys[earlier] = first
         if len(keys) > MAX_RECORDS:
@@ -34,12 +34,14 @@ class RecordIndex(Struct):
         return self.key_at(next(ids, "")) if str(record_id) in ids else ""
 
     def go_back_to(self, record_id: object) -> str:
-        """Forget the records after this one. Returns the key of the first event that goes with them, if any does."""
+        """Forget the records after this one. Returns the key of their first event, if any."""
         keys = self.keys
         abandoned = ""
         while record_id in keys and next(reversed(keys)) != record_id:
             abandoned = keys.popitem()[1] or abandoned
-        for earlier in reversed(keys) if abandoned else ():
+        if not abandoned:
+            return ""
+        for earlier in reversed(keys):
             if keys[earlier] != abandoned:
                 break
             keys[earlier] = ""

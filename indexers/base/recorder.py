@@ -24,7 +24,7 @@ ValueT = TypeVar("ValueT")
 
 
 class Memory(Struct):
-    """The part of a recorder that lives in the cursor. It stays small however long the session grows."""
+    """The part of a recorder that lives in the cursor. It stays small as the session grows."""
 
     info: SessionInfo
     open_calls: dict[str, Event] = {}
@@ -46,13 +46,12 @@ class Recorder:
         self._quotas: dict[int, Quota] = {}
 
     def key(self, time: float | None, *content: object) -> str:
-        """A key for an event with no id of its own: a hash of its time and content, and which such event it is."""
+        """A key for an event with no id: a hash of its time and content, and a count of those."""
         digest = hashlib.blake2b(repr((time, content)).encode(), digest_size=7).hexdigest()
         seen = self.memory.occurrences
         seen[digest] = occurrence = seen.get(digest, 0) + 1
-        if (
-            time is not None and len(seen) > MAX_RECENT_KEYS
-        ):  # An old time does not come round again.
+        # An old time does not come round again.
+        if time is not None and len(seen) > MAX_RECENT_KEYS:
             del seen[next(iter(seen))]
         return f"{digest}.{occurrence}"
 
@@ -71,7 +70,7 @@ class Recorder:
         return call if self._unsent.get(call.key) is call else self.put(call)
 
     def end(self, key: str) -> Event | None:
-        """The call that a result belongs to, to be filled in. `begin` it again if it is still running."""
+        """The call that a result belongs to, to fill in. `begin` it again if it still runs."""
         call = self.memory.open_calls.pop(key, None)
         if call is not None and self._unsent.get(key) is not call:
             self._changes.append(call)
@@ -87,7 +86,7 @@ class Recorder:
             self._changes.append(Amend(key, fields))
 
     def rekey(self, key: str, new: str) -> None:
-        """Give an open call the id that the log reveals only with its result. It keeps its place."""
+        """Give an open call the id that comes only with its result. It keeps its place."""
         self._changes.append(Amend(key, {"key": new}))
         self._unsent.pop(key, None)
         self.memory.open_calls[new] = msgspec.structs.replace(
@@ -211,7 +210,7 @@ def remember(
 
 
 def fingerprint(text: str) -> str:
-    """What a cursor keeps of a text that it must recognise. A piece of it could hold a secret that no mask sees."""
+    """A digest for a cursor to know a text by. A piece of the text could be half a secret."""
     return hashlib.blake2b(text.encode(errors="replace"), digest_size=8).hexdigest()
 
 

@@ -38,9 +38,8 @@ class Position(msgspec.Struct):
     offset: int = 0
     line: int = 0  # Of the record last read.
     mid_line: bool = False  # That record had no newline yet.
-    seal: bytes = (
-        b""  # Digest of the first bytes and of those before `offset`: it tells a rewritten log.
-    )
+    # Digest of the first bytes and of those before `offset`: it tells a rewritten log.
+    seal: bytes = b""
 
 
 class Log:
@@ -130,12 +129,12 @@ class Log:
 
 
 def records_in(path: str, shape: Any = Json) -> Iterator[Any]:
-    """A log's records from its start, for a look aside: no position is kept, and no damage reported."""
+    """A log's records from its start. No position is kept, and no damage is reported."""
     return Log(path, Position(), lambda _: None).records(shape)
 
 
 def loads(text: str | bytes) -> Any:
-    """A JSON value that lies inside a record or a row, such as a call's arguments. None if it is not JSON."""
+    """A JSON value inside a record or a row, such as a call's arguments. None if it is no JSON."""
     try:
         return msgspec.json.decode(text)
     except (ValueError, RecursionError):
@@ -181,7 +180,7 @@ def read_text(path: str) -> str:
 
 
 def read_ends(path: str, size: int) -> str:
-    """A text file, but of a long one only `size` bytes from each end. Empty if it cannot be read."""
+    """A text file, or of a long one `size` bytes from each end. Empty if it cannot be read."""
     try:
         with open(path, "rb") as file:
             start = file.read(size)
@@ -209,7 +208,8 @@ def _open(path: str) -> BinaryIO:
 
     import zstandard
 
-    stream = zstandard.ZstdDecompressor().stream_reader(open(path, "rb"), read_across_frames=True)  # noqa: SIM115
+    file = open(path, "rb")  # noqa: SIM115
+    stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
     return io.BufferedReader(stream, _BUFFER_BYTES)
 
 
@@ -281,7 +281,7 @@ def converted(record: Any, shape: Any, report: Report) -> Any:
 
 
 def _record_after_tear(text: str) -> Any:
-    """A crash leaves half a record with the next one run into it. That one ends where the line does."""
+    """The whole record that ends a line, after a crash left half of one before it."""
     start = 0
     opening = text[: text.find(":") + 1] or '{"'
     for _ in range(_MAX_SEAMS):

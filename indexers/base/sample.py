@@ -1,6 +1,7 @@
-"""Writing a made-up session in an agent's format, so that the demo's history is read by the real indexers.
+"""Writing a made-up session in an agent's format, so that the real indexers read the demo.
 
-An agent's `SAMPLE` takes a home, a `SessionInfo` and its events. An edit has `before` and `after` in place of a diff.
+An agent's `SAMPLE` takes a home, a `SessionInfo` and its events. An edit has `before` and `after`
+in place of a diff.
 """
 
 from datetime import UTC, datetime

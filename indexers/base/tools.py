@@ -57,7 +57,7 @@ def call_event(
     time: float | None = None,
     with_diff: bool = True,
 ) -> Event:
-    """A running call. One that is not in the table, or lacks its main argument, is of kind `tool`."""
+    """A running call. One not in the table, or without its main argument, is of kind `tool`."""
     event = Event(key, Kind.TOOL, line=line, time=time, name=name, status=Status.RUNNING)
     tool = tools.get(name) or _unlisted_shell(name, arguments)
     subject = arguments.get(tool.text) if tool and isinstance(arguments, dict) else None
@@ -124,7 +124,7 @@ def has_picture(content: Any) -> bool:
 
 
 def tagged(text: str, tag: str) -> str:
-    """What stands between the first `<tag>` and the last `</tag>`, as agents wrap what they inject."""
+    """The text between the first `<tag>` and the last `</tag>`."""
     inside = text.partition(f"<{tag}>")[2]
     return (inside.rpartition(f"</{tag}>")[0] if f"</{tag}>" in inside else inside).strip()
 

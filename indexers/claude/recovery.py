@@ -83,10 +83,10 @@ def _edit(key: str, result: Any) -> Iterator[Fact]:
         yield replacement(
             key,
             path,
-            result["oldString"],
-            result["newString"],
-            bool(result.get("replaceAll")),
-            seen,
+            old=result["oldString"],
+            new=result["newString"],
+            every=bool(result.get("replaceAll")),
+            seen=seen,
         )
 
 

@@ -67,7 +67,9 @@ def _rows(scene: Scene, info: SessionInfo) -> Iterator[Json]:
     else:
         name, arguments = _call(scene, os.path.join(info.cwd, scene.text))
         yield answer({"type": "tool_use", "id": scene.key, "name": name, "input": arguments})
-        text = f"Exit code {scene.exit_code}\n" * bool(scene.exit_code) + scene.output
+        text = scene.output
+        if scene.exit_code:
+            text = f"Exit code {scene.exit_code}\n{text}"
         result = {
             "type": "tool_result",
             "tool_use_id": scene.key,

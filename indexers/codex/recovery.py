@@ -28,7 +28,11 @@ def _take(record: Any) -> Iterator[Fact]:
             forward = partial(_patch, diff, False)
             backward = partial(_patch, diff, True)
             yield LoggedEdit(
-                key, path, None, forward, backward, moved_to=change.get("move_path") or ""
+                key,
+                path,
+                forward=forward,
+                backward=backward,
+                moved_to=change.get("move_path") or "",
             )
 
 

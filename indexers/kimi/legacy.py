@@ -1,4 +1,4 @@
-"""Reads the archived Kimi CLI: its timeline, or for the oldest sessions the model's context alone."""
+"""Reads the archived Kimi CLI: its timeline, or for the oldest sessions the model's context."""
 
 import hashlib
 import os
@@ -25,9 +25,8 @@ _PASSED = (
 
 
 class Legacy(State):
-    stepping: bool = (
-        False  # The model has been called in this turn. Before that, text is the program's.
-    )
+    # The model has been called in this turn. Before that, text is the program's.
+    stepping: bool = False
     commanded: bool = False  # The turn is /compact.
     context: int = 0
     compactions: int = 0
@@ -42,8 +41,10 @@ class _Session(Stream[Legacy]):
         path = Path(self.source.path)
         bucket = next(folder for folder in path.parents if folder.parent.name == "sessions")
         folders = (
-            each["path"]
-            for each in (load_file(str(bucket.parents[1] / "kimi.json")) or {}).get("work_dirs", ())
+            folder["path"]
+            for folder in (load_file(str(bucket.parents[1] / "kimi.json")) or {}).get(
+                "work_dirs", ()
+            )
         )
         digests = {
             hashlib.md5(folder.encode(), usedforsecurity=False).hexdigest(): folder
@@ -116,7 +117,9 @@ class LegacyReader(_Session):
         elif text.startswith("/skill:"):
             name = text.split()[0].removeprefix("/skill:")
             bodies = (
-                text_of(each.get("content")) for context in self._contexts() for each in context
+                text_of(message.get("content"))
+                for context in self._contexts()
+                for message in context
             )
             self.note(
                 Kind.SKILL,
@@ -152,7 +155,7 @@ class LegacyReader(_Session):
         """The summary opens the next context file, and the last two messages follow it."""
         state = self.state
         spoken = (
-            [each for each in context if each.get("role") in ("user", "assistant")]
+            [message for message in context if message.get("role") in ("user", "assistant")]
             for context in self._contexts()
         )
         after = [

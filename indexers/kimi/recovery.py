@@ -12,9 +12,8 @@ from sessions.indexers.base.backups import Backup, Fact, LoggedEdit, Recovery, f
 class _Wire:
     def __init__(self, path: str) -> None:
         self._folder = Path(path).parent / "file-history"
-        self._copies: dict[
-            str, Any
-        ] = {}  # By path, until the call that they were made for is logged.
+        # By path, until the call that they were made for is logged.
+        self._copies: dict[str, Any] = {}
         self._running: dict[str, str] = {}  # The paths of edits that have no result yet.
 
     def take(self, row: Any) -> Iterator[Fact]:
@@ -33,7 +32,9 @@ class _Wire:
     def _backups(self) -> Iterator[Backup]:
         for key, path in self._running.items():
             named = (
-                each for each in self._copies if f"/{os.path.normpath(path)}".endswith(f"/{each}")
+                copied
+                for copied in self._copies
+                if f"/{os.path.normpath(path)}".endswith(f"/{copied}")
             )
             entry = self._copies.pop(max(named, key=len, default=""), None)
             if entry is None:
@@ -57,15 +58,16 @@ def _edit(key: str, tool: str, arguments: Any) -> LoggedEdit:
     path = arguments["path"]
     if tool == "Edit":
         every = bool(arguments.get("replace_all"))
-        return replacement(key, path, arguments["old_string"], arguments["new_string"], every)
+        return replacement(
+            key, path, old=arguments["old_string"], new=arguments["new_string"], every=every
+        )
     text: bytes = arguments["content"].encode()
     if arguments.get("mode") == "append":
         return LoggedEdit(
             key,
             path,
-            None,
-            lambda content: content + text,
-            lambda content: content.removesuffix(text),
+            forward=lambda content: content + text,
+            backward=lambda content: content.removesuffix(text),
         )
     return LoggedEdit(key, path, text)
 

@@ -45,9 +45,9 @@ def _records(scene: Scene) -> Iterator[Json]:
         return
     name, arguments = _call(scene)
     yield _loop("tool.call", toolCallId=scene.key, name=name, args=arguments)
-    output = scene.output + f"\nCommand failed with exit code: {scene.exit_code}." * bool(
-        scene.exit_code
-    )
+    output = scene.output
+    if scene.exit_code:
+        output += f"\nCommand failed with exit code: {scene.exit_code}."
     yield _loop(
         "tool.result",
         toolCallId=scene.key,

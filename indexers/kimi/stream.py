@@ -33,7 +33,7 @@ _GIT_CONTEXT = re.compile(r"<git-context>.*?</git-context>\s*", re.DOTALL)
 
 
 def _is_servers_error(call: Event) -> bool:
-    """An MCP server may speak of a timeout or a denial of its own. The call still ran, and failed."""
+    """Whether an MCP call ran and failed. Its server may speak of a timeout or denial too."""
     return call.name.startswith("mcp__") and not re.search(r"\b(?:user|hook)\b", call.output[:300])
 
 
@@ -124,7 +124,8 @@ class Stream(LineReader[StateT]):
             failed = bool(message.get("isError")) or text.startswith("<system>ERROR")
             self.result(message.get("toolCallId") or message["tool_call_id"], text, failed)
             return
-        for part in content if isinstance(content, list) else [{"text": content}]:
+        parts = content if isinstance(content, list) else [{"text": content}]
+        for part in parts:
             self.part(part)
         for call in message.get("toolCalls") or message.get("tool_calls") or ():
             function = call.get("function") or call

@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from msgspec.structs import replace
 
@@ -29,6 +29,7 @@ _PASSED = tuple(
     cron. swarm_mode. tower_mode. auto_review.
     """.split()  # noqa: SIM905
 )
+_TRIGGERS: dict[str, Literal["auto", ""]] = {"auto": "auto", "": ""}
 _ROUTINE_ORIGINS = (
     "injection",
     "system_trigger",
@@ -41,9 +42,8 @@ _ROUTINE_ORIGINS = (
 
 class Wire(State):
     forked_line: int | None = None  # What precedes it is a copy of the parent's log.
-    surviving: list[
-        list[str]
-    ] = []  # For each message that a compaction may keep, the keys of its events.
+    # For each message that a compaction may keep, the keys of its events.
+    surviving: list[list[str]] = []
     continued: bool = False  # A model has answered here, so this is no longer a mere copy.
     trigger: str = ""
     goal: str = ""
@@ -120,7 +120,7 @@ class WireReader(Stream[Wire]):
         )
         session = self.spawner or self.own_id
         return next(
-            (each.get("workDir", "") for each in entries if each.get("sessionId") == session), ""
+            (entry.get("workDir", "") for entry in entries if entry.get("sessionId") == session), ""
         )
 
     def _forked_line(self) -> int:
@@ -128,7 +128,7 @@ class WireReader(Stream[Wire]):
             return 0
         log = Log(self.source.path, Position(), lambda _: None)
         return max(
-            (log.position.line + 1 for each in log.records() if each.get("type") == "forked"),
+            (log.position.line + 1 for record in log.records() if record.get("type") == "forked"),
             default=0,
         )
 
@@ -161,10 +161,9 @@ class WireReader(Stream[Wire]):
             case "llm.request":
                 self.out.info.model = record.get("model") or self.out.info.model
             case "tools.update_store" if record.get("key") == "todo":
-                todos = [todo(each.get("title"), each.get("status")) for each in record["value"]]
-                if (
-                    todos != self.state.todos
-                ):  # No call set them: the session was written with its list.
+                todos = [todo(item.get("title"), item.get("status")) for item in record["value"]]
+                # No call set them: the session was written with its list.
+                if todos != self.state.todos:
                     self.state.todos = self.note(Kind.TODOS, "").todos = todos
             case "task.terminated":
                 task = record["info"]
@@ -223,7 +222,9 @@ class WireReader(Stream[Wire]):
 
     def _typed(self, content: Any, origin: Json) -> None:
         parts: dict[str, list[Any]] = {}
-        for part in content if isinstance(content, list) else [{"text": content}]:
+        if not isinstance(content, list):
+            content = [{"text": content}]
+        for part in content:
             parts.setdefault((part.get("meta") or {}).get("source", ""), []).append(part)
         skills = parts.pop("skill activation", [])
         hooked = parts.pop("user prompt submit hook", [])
@@ -268,7 +269,7 @@ class WireReader(Stream[Wire]):
             text_of(summary.get("content") if isinstance(summary, dict) else summary),
         )
         event.compaction = Compaction(
-            "auto" if state.trigger == "auto" else "manual" if state.trigger else "",
+            _TRIGGERS.get(state.trigger, "manual"),
             record.get("tokensBefore"),
             record.get("tokensAfter"),
             kept_keys=[key for keys in state.surviving for key in keys],

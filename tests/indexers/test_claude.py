@@ -57,7 +57,8 @@ def test_only_what_the_person_typed_is_a_prompt(told):
     rows = [
         user("Caveat: The messages below were generated", isMeta=True),
         user(
-            "<command-message>x</command-message><command-name>/ship</command-name><command-args>v2</command-args>"
+            "<command-message>x</command-message><command-name>/ship</command-name>"
+            "<command-args>v2</command-args>"
         ),
         user("Base directory for this skill: /s/ship\n\nAlways tag.", isMeta=True),
         user(
@@ -83,7 +84,9 @@ def test_a_prompt_typed_in_mid_turn_appears_once(told, attached):
         {"type": "queue-operation", "operation": each, "content": "Be brief."}
         for each in ("enqueue", "remove")
     ]
-    rows = [user("Go."), *queue, *[attachment("queued_command", prompt="Be brief.")] * attached]
+    rows = [user("Go."), *queue]
+    if attached:
+        rows.append(attachment("queued_command", prompt="Be brief."))
     assert told(rows, "kind", "text") == [("prompt", "Go."), ("prompt", "Be brief.")]
 
 
@@ -102,7 +105,10 @@ def test_parent_links_that_loop_lose_nothing(told):
 
 
 def test_how_a_command_ended(told):
-    notice = "<task-notification><task-id>b1</task-id><status>failed</status><summary>failed with exit code 3</summary>"
+    notice = (
+        "<task-notification><task-id>b1</task-id><status>failed</status>"
+        "<summary>failed with exit code 3</summary>"
+    )
     rows = [call(key, "Bash", command=key) for key in ("fails", "refused", "later", "unanswered")]
     rows += [result("later", backgroundTaskId="b1"), result("fails", "Exit code 2\nno", True)]
     rows += [result("refused", "The user doesn't want to proceed", True), user(notice)]

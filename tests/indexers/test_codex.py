@@ -83,7 +83,8 @@ def test_each_message_appears_once_under_its_author(rollout):
             meta(),
             message(
                 "user",
-                "# AGENTS.md instructions for /shop\n\n<INSTRUCTIONS>\nUse spaces.\n</INSTRUCTIONS>",
+                "# AGENTS.md instructions for /shop\n\n"
+                "<INSTRUCTIONS>\nUse spaces.\n</INSTRUCTIONS>",
             ),
             message("user", "<environment_context><cwd>/shop</cwd></environment_context>"),
             message(

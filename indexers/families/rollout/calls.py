@@ -26,13 +26,15 @@ TOOLS = {
     "view_image": Tool(Kind.READ, "path"),
     "read_file": Tool(Kind.READ, "file_path"),
 }
-_SCRIPTED = "#"  # Joins a script's id and a call's place in it, until an item gives the call an id of its own.
+# Joins a script's id and a call's place in it, until an item gives the call an id of its own.
+_SCRIPTED = "#"
 _POLLED_CHARS = 64 << 10
 _SCRIPT_HEADER = re.compile(
     r"Script (\w+)(?: with cell ID (\S+))?\n(?:Wall time[^\n]*\n)?Output:\n?"
 )
 _SKILL_READ = re.compile(
-    r"\b(?:cat|sed|head|nl|Get-Content)\b[^;&|\n>]*?([^\s'\"]*[\\/]skills[\\/](?:\S*[\\/])?([^\s\\/]+)[\\/]SKILL\.md)"
+    r"\b(?:cat|sed|head|nl|Get-Content)\b[^;&|\n>]*?"
+    r"([^\s'\"]*[\\/]skills[\\/](?:\S*[\\/])?([^\s\\/]+)[\\/]SKILL\.md)"
 )
 
 
@@ -155,7 +157,7 @@ def agent_started(stream: Stream, item: Record) -> None:
 
 
 def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
-    """Record a call. Returns the key that its result goes to: for a poll, that of the command polled."""
+    """Record a call. Returns the key that its result goes to: for a poll, the polled command's."""
     fields = arguments if isinstance(arguments, dict) else {}
     if name == "write_stdin" and (
         polled := stream.state.processes.get(str(fields.get("session_id")))
@@ -176,7 +178,7 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
         event.text = fields.get("task_name") or ""
     elif name == "request_user_input":
         stream.state.questions = {
-            each["id"]: each["question"] for each in fields.get("questions", ())
+            asked["id"]: asked["question"] for asked in fields.get("questions", ())
         }
     event.cwd = _other_folder(stream, fields.get("workdir") or "")
     stream.out.begin(event)
@@ -187,7 +189,7 @@ def _script(stream: Stream, key: str, script: str) -> None:
     calls = calls_in(script)
     if calls and all(_is_known(name, arguments) for name, arguments in calls):
         targets = [
-            _begin(stream, f"{key}{_SCRIPTED}{place}", *each) for place, each in enumerate(calls)
+            _begin(stream, f"{key}{_SCRIPTED}{place}", *call) for place, call in enumerate(calls)
         ]
         remember(stream.state.scripts, key, targets)
     else:
@@ -202,7 +204,7 @@ def _is_known(name: str, arguments: Any) -> bool:
 
 
 def _script_output(stream: Stream, targets: list[str], parts: list[str], ending: str) -> None:
-    """A script prints what it likes, so its output goes to a call only where there is no doubt whose it is."""
+    """Share out what a script printed, but only to calls whose output it surely is."""
     open_calls = stream.out.memory.open_calls
     waiting = [target for target in targets if target in open_calls]
     commands = [
@@ -282,19 +284,19 @@ def goal_changed(stream: Stream, goal: dict[str, Any]) -> None:
 
 
 def _claim(stream: Stream, key: str, kind: Kind, text: str, own: bool = False) -> Event | None:
-    """The call that an item reports on. One made by a script is found by its text, as no id links the two."""
+    """The call that an item reports on. One made by a script has no id, so its text is used."""
     out = stream.out
     if key in out.memory.open_calls or not (own or key.startswith("exec-")):
         return out.end(key)
     alike = [
-        each
-        for each in out.memory.open_calls.values()
-        if _SCRIPTED in each.key and each.kind is kind and text.strip() in ("", each.text.strip())
+        call
+        for call in out.memory.open_calls.values()
+        if _SCRIPTED in call.key and call.kind is kind and text.strip() in ("", call.text.strip())
     ]
     if own or not alike:
         return out.put(stream.event(kind, text, key))
     newest_script = alike[-1].key.partition(_SCRIPTED)[0]
-    out.rekey(next(each.key for each in alike if each.key.startswith(newest_script)), key)
+    out.rekey(next(call.key for call in alike if call.key.startswith(newest_script)), key)
     return out.end(key)
 
 

@@ -1,4 +1,4 @@
-"""Where rollouts lie. A thread may span several files, each plain or compressed, live or archived."""
+"""Where rollouts lie. A thread may span several files, plain or compressed, live or archived."""
 
 import os
 import re
@@ -40,7 +40,7 @@ def rollouts(root: str, scan: Scan) -> dict[str, str]:
 
 
 def attachment(rollout: str, logged_path: str) -> str:
-    """A text that the person pasted and the app saved. No other file is read, whatever a log names."""
+    """A pasted text that the app saved. No other file is read, whatever a log names."""
     _, found, inside = logged_path.replace("\\", "/").rpartition("/attachments/")
     names = inside.split("/")
     path = os.path.join(root_of(rollout), "attachments", *names)

@@ -1,4 +1,4 @@
-"""Who said what. Most messages are logged twice, and much that has the user's role is not the person's."""
+"""Who said what. Most messages are logged twice, and the user's role is not only the person's."""
 
 import html
 import re
@@ -89,7 +89,7 @@ def _request(stream: Stream, preface: str, typed: str) -> str:
 
 
 def _answered(stream: Stream, text: str, shown: bool) -> bool:
-    """Record answers to questions that were asked in mid-turn. The questions are not the person's."""
+    """Record the answers to questions in mid-turn. The questions are not the person's."""
     replies = loads(tagged(text, _ANSWERS.strip("<>")))
     if isinstance(replies, dict):
         replies = [replies]
@@ -148,9 +148,9 @@ def compacted(stream: Stream, record: Record) -> None:
         details.kept_keys = [key for _, key in state.prompts]
     else:
         texts = (
-            text_of(each.get("content"))
-            for each in history
-            if each.get("role") in ("user", "assistant")
+            text_of(item.get("content"))
+            for item in history
+            if item.get("role") in ("user", "assistant")
         )
         details.kept_text = [text for text in texts if text and text != message]
     stream.note(Kind.COMPACTION, summary.strip()).compaction = details

@@ -94,7 +94,7 @@ class RolloutReader(Stream):
             self.report(f"a record of the unknown type {kind[:40]!r}")
 
     def _skim(self, record: Record, payload: Record) -> None:
-        """Of a subagent's copy of its parent, only the rules that it was given and the usage matter."""
+        """Of a subagent's copy of its parent, only the rules and the usage matter."""
         if payload.type == "message" and payload.role == "user":
             messages.seen(self, payload, None)
         elif payload.type == "token_count":
@@ -164,7 +164,7 @@ class RolloutReader(Stream):
             del self.state.prompts[-turns:]
 
     def _is_own(self, record: Record, payload: Record) -> bool:
-        """An old fork does not mark where its copy ends, but a turn's id begins with its time, as a thread's does."""
+        """Whether a fork's copy has ended. Without a mark, the time in a turn's id tells."""
         if self.state.own_ordinal:
             return record.ordinal >= self.state.own_ordinal
         turn = payload.turn_id or ""
@@ -204,7 +204,7 @@ class RolloutReader(Stream):
         return next(records_in(path, Record), None)
 
     def _shown(self, payload: Record) -> None:
-        """What the screen showed. Most of it repeats what the model saw, so unknown types are no loss."""
+        """What the screen showed. Most of it is logged twice, so unknown types are no loss."""
         item = payload.item if payload.type == "item_completed" and payload.item else payload
         match item.type:
             case "token_count":

@@ -94,7 +94,7 @@ def _reset_of_spent(stream: Stream, now: float) -> float | None:
 
 
 def _reset_of_fullest(stream: Stream, now: float) -> float | None:
-    """The request that ran into the limit reports no allowance, so it is the one that was nearest."""
+    """The request that met the limit reports no allowance, so take the one that was fullest."""
     near = [quota for quota in _standing(stream, now) if quota.used_percent >= _NEARLY_SPENT]
     return max(near, key=lambda quota: quota.used_percent).resets if near else None
 

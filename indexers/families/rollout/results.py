@@ -11,7 +11,8 @@ from sessions.indexers.families.rollout.shape import Record
 from sessions.model.events import Status
 
 _HEADER = re.compile(
-    r"(?:(?:Chunk ID|Wall time|Exit code|Process|Original token|Total output|Duration|Command:)[^\n]*\n)+Output:\n?"
+    r"(?:(?:Chunk ID|Wall time|Exit code|Process|Original token|Total output|Duration|Command:)"
+    r"[^\n]*\n)+Output:\n?"
 )
 _EXIT = re.compile(r"^(?:Process exited with code|Exit code:) (-?\d+)", re.MULTILINE)
 _PROCESS = re.compile(r"Process running with session ID (\d+)")
@@ -35,7 +36,7 @@ class Result(NamedTuple):
 
 
 def result_of(text: str, printed: bool = False) -> Result:
-    """`printed` says that a script chose what to show, so that the exit code may be anywhere, or missing."""
+    """`printed` says that a script chose what to show, so an exit code may be anywhere."""
     if header := _HEADER.match(text):
         return _searched(text[header.end() :], header[0], _EXIT, _PROCESS)
     if (
@@ -85,4 +86,6 @@ def _result(output: str, exit_code: int | None, process: str) -> Result:
 
 
 def status_of(exit_code: int | None) -> Status:
-    return Status.INTERRUPTED if exit_code == -1 else Status.ERROR if exit_code else Status.OK
+    if exit_code == -1:
+        return Status.INTERRUPTED
+    return Status.ERROR if exit_code else Status.OK

@@ -1,4 +1,4 @@
-"""Finds the tool calls in a code-mode script. Only literal arguments can be known; nothing is run."""
+"""Finds the tool calls in a code-mode script. Nothing is run, so only literals are known."""
 
 import re
 from typing import Any

@@ -9,7 +9,7 @@ from sessions.model.usage import Quota
 
 
 class Record(Struct, gc=False):
-    """A line, its payload or an item. The oldest rollouts have no envelope, so one shape serves for all three."""
+    """A line, its payload or an item. The oldest rollouts have no envelope, so all are alike."""
 
     type: str = ""
     timestamp: Any = None
@@ -98,22 +98,19 @@ class Thread(State):
     has_turns: bool = False
     worked: bool = False  # This turn has done something, so a compaction in it was not asked for.
     context: int = 0
-    counted: Any = (
-        None  # The running total of tokens that was last counted; True once exact records appear.
-    )
+    # The running total of tokens that was last counted; True once exact records appear.
+    counted: Any = None
     quotas: dict[str, Quota] = {}
     failure: str = ""  # The error of this turn.
     retried: bool = False  # A request of this turn had to be tried again.
     plan: str = ""
     goal: str = ""
     skills: list[str] = []  # Loaded in this turn.
-    scripts: dict[
-        str, list[str]
-    ] = {}  # For each script and poll in flight, the keys that its results go to.
+    # For each script and poll in flight, the keys that its results go to.
+    scripts: dict[str, list[str]] = {}
     mcp_calls: dict[str, str] = {}  # Of those keys, the ones that an MCP item has answered.
     cells: dict[str, str] = {}  # The call that began each script still running.
     processes: dict[str, str] = {}  # The key of the command that each running process belongs to.
-    agents: dict[
-        str, str
-    ] = {}  # The key of the call that spawned each subagent, by path and by id.
+    # The key of the call that spawned each subagent, by path and by id.
+    agents: dict[str, str] = {}
     questions: dict[str, str] = {}

@@ -1,4 +1,4 @@
-"""A compaction, which is spread over its own row, the summary, and what is attached again after them."""
+"""A compaction, spread over its own row, the summary, and what is attached again after them."""
 
 import re
 
@@ -6,7 +6,8 @@ from sessions.indexers.families.transcript.stream import Stream
 from sessions.model.events import Compaction, Event, Kind
 
 _PREAMBLE = re.compile(
-    r"This session is being continued[^\n]*\n+(?:<system-reminder>.*?</system-reminder>\n)?(?:Summary:\n)?",
+    r"This session is being continued[^\n]*\n+"
+    r"(?:<system-reminder>.*?</system-reminder>\n)?(?:Summary:\n)?",
     re.DOTALL,
 )
 _TRAILER = re.compile(
@@ -29,7 +30,8 @@ def crossed(stream: Stream) -> Event:
     event.compaction = details
     closed(stream)
     stream.state.boundary = event.key
-    stream.state.prompts.clear()  # Rows that stayed are linked anew, which would look like a branch.
+    # Rows that stayed are linked anew, which would look like a branch.
+    stream.state.prompts.clear()
     return stream.out.begin(event)
 
 

@@ -30,7 +30,8 @@ _DEFERRED = ("TaskCreate", "TaskUpdate", *_POLLS)
 _EXIT = re.compile(r"(?:Error: )?Exit code (-?\d+)\n?")
 _LATE_EXIT = re.compile(r"exit code:? (-?\d+)")
 _REFUSAL = re.compile(
-    r"The user doesn't want|Permission (?:to use|for this)|Claude requested permissions|This command requires approval"
+    r"The user doesn't want|Permission (?:to use|for this)|Claude requested permissions"
+    r"|This command requires approval"
     r"|PreToolUse:|<tool_use_error>(?:Sibling|Cancelled|Blocked|InputValidation)|User rejected"
 )
 _FEEDBACK = re.compile(
@@ -279,14 +280,15 @@ def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outc
         )
     else:
         return
-    todos = [tasks[each] for each in sorted(tasks, key=lambda each: (len(each), each))]
+    todos = [
+        tasks[task_id] for task_id in sorted(tasks, key=lambda task_id: (len(task_id), task_id))
+    ]
     event.kind = Kind.TODOS
     event.text = ""
     event.output = ""
     event.todos = todos
-    if (
-        stream.state.task_call not in stream.out.memory.open_calls
-    ):  # Parallel results come in any order.
+    # Parallel results come in any order.
+    if stream.state.task_call not in stream.out.memory.open_calls:
         stream.out.amend(stream.state.task_call, todos=todos)
 
 

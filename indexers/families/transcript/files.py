@@ -7,7 +7,7 @@ from functools import lru_cache
 from sessions.indexers.base.records import read_ends, records_in
 from sessions.indexers.base.scan import Scan, Source
 
-# The program's own helpers, which replay the conversation to summarise it or to guess the next prompt.
+# The program's own helpers, which replay the conversation to sum it up or guess the next prompt.
 _REPLAYS = ("agent-acompact-", "agent-aprompt_suggestion-")
 _SAVED_BYTES = 64 << 10
 
@@ -64,12 +64,14 @@ def saved_output(transcript: str, logged_path: str) -> str:
 
 
 def resumed_by(path: str) -> str:
-    """The session that the file is a later copy of: the latest before it that opens with the same row."""
+    """The session that the file copies: the latest before it that opens with the same row."""
     uuid, time = _opening(path)
     openings = (
         (*_opening(other), other) for other in Scan().glob(os.path.dirname(path), "*.jsonl")
     )
-    earlier = max((each for each in openings if each[0] == uuid and each[1] < time), default=None)
+    earlier = max(
+        (opening for opening in openings if opening[0] == uuid and opening[1] < time), default=None
+    )
     return stem(earlier[2]) if earlier else ""
 
 

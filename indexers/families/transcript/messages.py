@@ -13,7 +13,8 @@ from sessions.model.events import IMAGE, Kind, Status
 
 _REMEMBERED_PROMPTS = 100
 _ASIDES = re.compile(
-    r"<(system[-_](?:reminder|instruction)|ide_opened_file|ide_selection|user-prompt-submit-hook)>.*?</\1>"
+    r"<(system[-_](?:reminder|instruction)|ide_opened_file|ide_selection|user-prompt-submit-hook)>"
+    r".*?</\1>"
     r'|</?pasted_content id="\w*">|If you need specific details from before exiting plan mode \(.*',
     re.DOTALL,
 )
@@ -111,9 +112,8 @@ def _mark_turn(stream: Stream, key: str) -> None:
     after = []
     if row.parent_uuid:
         after = [*state.lull, row.parent_uuid]
-    elif (
-        row.prompt_source
-    ):  # In old logs one with no parent follows a /clear, and replaces nothing.
+    # In old logs one with no parent follows a /clear, and replaces nothing.
+    elif row.prompt_source:
         after = [""]
     state.prompts = [*state.prompts[-_REMEMBERED_PROMPTS:], Prompt(key, after)]
     state.lull = []

@@ -169,7 +169,7 @@ class TranscriptReader(Stream):
             info.relation = "fork"
 
     def _is_copied(self, row: Row) -> bool:
-        """Version 1 resumes by copying every row to a new file, with no mark but that they come in one instant."""
+        """Version 1 resumes by copying each row to a new file, unmarked but all in an instant."""
         last = self.state.copied_until
         now = self.time or 0
         self.state.copied_until = now if last is None or abs(now - last) < _INSTANT_SECONDS else 0

@@ -11,7 +11,7 @@ class _Identity(Struct, gc=False):
 
 
 class Repeats:
-    """The ids of a long log are too many for a cursor. They are looked up only for a suspect row."""
+    """The ids of the rows so far. A cursor cannot hold them, so they are read when needed."""
 
     def __init__(self, path: str, offset: int, latest: float) -> None:
         """An earlier reading went as far as `offset`, and its newest row had the time `latest`."""

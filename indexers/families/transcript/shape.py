@@ -102,17 +102,15 @@ class Row(Struct, gc=False, rename="camel"):
 
 class Prompt(Struct):
     key: str
-    after: list[
-        str
-    ]  # The rows just before it. Another prompt that follows one of them replaces it.
+    # The rows just before it. Another prompt that follows one of them replaces it.
+    after: list[str]
 
 
 class Transcript(State):
     id: str = ""
     helper: bool = False  # One of the program's own, of which only the cost is of interest.
-    copied_until: float | None = (
-        None  # The time of the last row, while all so far came in one instant.
-    )
+    # The time of the last row, while all so far came in one instant.
+    copied_until: float | None = None
     resumes: str = ""
     named: bool = False  # The title is the person's.
     summaries: dict[str, str] = {}  # Titles of the oldest versions, by the row that they end at.
@@ -122,9 +120,8 @@ class Transcript(State):
     calls: dict[str, str] = {}  # The call that each recent row made.
     counted: dict[str, int] = {}  # Tokens in all, by recent message.
     queue: list[str] = []
-    absorbed: dict[
-        str, str
-    ] = {}  # The keys of prompts that were typed in mid-turn and logged once so far.
+    # The keys of prompts that were typed in mid-turn and logged once so far.
+    absorbed: dict[str, str] = {}
     command: str = ""  # The slash command just given, whose body may follow.
     shell: str = ""  # The key of the person's own command, whose output follows.
     boundary: str = ""  # The key of a compaction that the model has not spoken after yet.
@@ -133,9 +130,8 @@ class Transcript(State):
     arguments: dict[str, Any] = {}  # Of calls that take effect with their result.
     background: dict[str, str] = {}  # The call that began each background task.
     reruns: dict[str, str] = {}  # Commands, by the short name that the model may run them again by.
-    sidechains: dict[
-        str, str
-    ] = {}  # The session of each recent subagent row, where they share this file.
+    # The session of each recent subagent row, where they share this file.
+    sidechains: dict[str, str] = {}
     goal: str = ""
     hook_runs: dict[str, bool] = {}  # The recent ones that have a row of their own.
     latest: float = 0  # The time of the newest row.

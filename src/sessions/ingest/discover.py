@@ -142,7 +142,7 @@ def _rivals_keyed(
 
 
 def _record(database: Database, name: str, finding: Discovery) -> None:
-    # A folder that changed a moment ago may change again within the same tick of the file system's clock.
+    # A folder that changed a moment ago may change again in one tick of the file system's clock.
     settled = time.time_ns() - _SETTLED_NANOSECONDS
     unsure = finding.scan.unreadable
     database.execute("DELETE FROM places WHERE agent = ?", (name,))
@@ -154,7 +154,8 @@ def _record(database: Database, name: str, finding: Discovery) -> None:
         ],
     )
     database.executemany(
-        """INSERT INTO sources (agent, key, files, version) VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE
+        """INSERT INTO sources (agent, key, files, version) VALUES (?, ?, ?, ?)
+        ON CONFLICT DO UPDATE
         SET files = excluded.files, stamp = '' WHERE files != excluded.files""",
         [
             (name, key, os.fsencode("\0".join((source.path, *source.companions))), finding.version)

@@ -17,7 +17,7 @@ _OPENERS = (Kind.PROMPT, Kind.TASK)
 
 
 class WholeLogNeededError(Exception):
-    """A source that the session does not follow has grown. It can be compared only when read whole."""
+    """A source that the session does not follow has grown, and must be read whole to compare."""
 
 
 class Claimant(NamedTuple):
@@ -92,7 +92,7 @@ def _is_same_conversation(history: History, held: _Held, cwd: str, events: list[
 
 
 def _tells_more(history: History, held: _Held, claimant: Claimant, events: list[Event]) -> bool:
-    """Whether it has an event that we lack, or else goes as far and is the better file to follow."""
+    """Whether it has an event that we lack, or goes as far and is the better file to follow."""
     held_keys = history.column(held.number, "keys")
     keys = {blocks.key_digest(event.key) for event in events}
     if not keys <= blocks.digest_set(held_keys):

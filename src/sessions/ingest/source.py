@@ -1,6 +1,7 @@
 """Reads one source from its cursor to its end, into the history.
 
-Any number of processes may do so at once: a batch is stored only if the cursor is still the one it was read from.
+Any number of processes may do so at once: a batch is stored only if the cursor is still the one
+that it was read from.
 """
 
 from collections.abc import Iterator
@@ -31,7 +32,7 @@ class OvertakenError(Exception):
 
 
 def ingest(history: History, settings: Settings, sources: list[Pending]) -> None:
-    """A commit costs more than a small log does, so small ones are read ahead and then share one."""
+    """Read the sources. A commit costs more than a small log does, so small ones share one."""
     ready = []
     for source in sources:
         reading = _Reading(history, settings, source)
@@ -86,7 +87,8 @@ class _Reading:
         self.settings = settings
         self.stamp, self.size, self.modified = stamp_of(pending.files)
         [(self.last_stamp, self.last_size, self.version, self.cursor)] = self.database.rows(
-            "SELECT stamp, size, version, cursor FROM sources LEFT JOIN cursors ON source = number WHERE number = ?",
+            """SELECT stamp, size, version, cursor FROM sources LEFT JOIN cursors ON source = number
+            WHERE number = ?""",
             pending.number,
         )
         self.storing = False
@@ -105,7 +107,7 @@ class _Reading:
             return
         version = registry.agent(self.pending.agent).version
         reread = version != self.version
-        for batch in self._batches() if self._ahead is None else self._ahead:
+        for batch in self._ahead or self._batches():
             self.storing = True
             with self.database:
                 self._store(batch, version, reread)
@@ -128,7 +130,7 @@ class _Reading:
         )
 
     def _whole_rereads(self, batches: Iterator[Batch]) -> Iterator[Batch]:
-        """A session that we hold and that is told anew can only be merged once all of it is read."""
+        """Join the batches of a held session that is read anew, since it is merged all at once."""
         held: Batch | None = None
         for batch in batches:
             if held:
@@ -162,11 +164,19 @@ class _Reading:
             update.info.path = (
                 update.info.path or self.pending.files[0].encode(errors="replace").decode()
             )
-            writer.store(self.history, self.pending.agent, source, update, self.modified, reread)
+            writer.store(
+                self.history,
+                self.pending.agent,
+                source,
+                update,
+                modified=self.modified,
+                new_reader=reread,
+            )
         if batch.restarted:
             database.execute("DELETE FROM problems WHERE source = ?", (source,))
         database.executemany(
-            "INSERT INTO problems VALUES (?, ?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            """INSERT INTO problems VALUES (?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET count = count + excluded.count""",
             [
                 (source, description, problem.count, problem.line)
                 for description, problem in batch.problems.items()

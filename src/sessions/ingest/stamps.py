@@ -36,7 +36,7 @@ def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:
 
 
 def circumstances(settings: Settings, variables: list[str]) -> str:
-    """Everything other than the folders themselves that decides which logs are found, and how they are read."""
+    """All but the folders themselves that decides which logs are found, and how they are read."""
     installed = os.stat(
         os.path.join(os.path.dirname(os.path.dirname(__file__)), "indexers")
     ).st_mtime_ns

@@ -27,7 +27,7 @@ _WRITES: list[type[events.FileSystemEvent]] = [
 
 
 class LogWatcher(events.FileSystemEventHandler):
-    """Calls `on_change` from a thread of its own, once for each burst of writes and never twice at once."""
+    """Calls `on_change` from its own thread, once for each burst of writes, never two at once."""
 
     def __init__(self, on_change: Callable[[], object]) -> None:
         self._on_change = on_change
@@ -50,9 +50,8 @@ class LogWatcher(events.FileSystemEventHandler):
         self._stirred.set()
 
     def on_any_event(self, event: events.FileSystemEvent) -> None:
-        if not os.fsdecode(event.src_path).endswith(
-            "-shm"
-        ):  # Our own reading of a database touches that file.
+        # Our own reading of a database touches that file.
+        if not os.fsdecode(event.src_path).endswith("-shm"):
             self._stirred.set()
 
     def _run(self) -> None:
@@ -85,7 +84,7 @@ class LogWatcher(events.FileSystemEventHandler):
 
 
 def _log_folders() -> dict[str, bool]:
-    """For each agent, the topmost searched folders that hold logs, and whether any log lies deeper."""
+    """For each agent, the topmost searched folders with logs, and whether any lies deeper."""
     history = open_history()
     places = {
         (agent, os.fsdecode(path)) for agent, path in history.rows("SELECT agent, path FROM places")

@@ -33,7 +33,7 @@ def is_backlog(sources: list[Pending]) -> bool:
 
 @contextmanager
 def turn(backlog: bool, wait: bool) -> Iterator[bool]:
-    """Whether to go ahead. One process at a time takes on a backlog; two would be safe, but twice the work."""
+    """Whether to go ahead. One process at a time takes a backlog, since two would do it twice."""
     if not backlog:
         yield True
         return
@@ -116,9 +116,8 @@ def _become_worker() -> None:
     import threading
     from multiprocessing import parent_process
 
-    signal.signal(
-        signal.SIGINT, signal.SIG_DFL
-    )  # Every batch is a transaction, so dying at once is safe.
+    # Every batch is a transaction, so dying at once is safe.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
     gc.set_threshold(100_000)
 
     def follow_parent() -> None:
@@ -134,7 +133,7 @@ def _jobs(sources: list[Pending]) -> Iterator[list[Pending]]:
     job: list[Pending] = []
     size = 0
     huge = cost(sources) // (2 * MAX_WORKERS)
-    for source in sorted(sources, key=lambda each: each.unread_bytes < huge):
+    for source in sorted(sources, key=lambda pending: pending.unread_bytes < huge):
         job.append(source)
         size += cost([source])
         if size >= _JOB_BYTES:

@@ -6,7 +6,7 @@ from weakref import WeakKeyDictionary
 
 import zstandard
 
-from sessions.store.compression import squeezer
+from sessions.store.compression import compressor
 from sessions.store.database import Database, ResultT, mending, open_derived
 from sessions.store.history import History
 
@@ -127,4 +127,4 @@ def mended(history: History, work: Callable[[], ResultT]) -> ResultT:
 
 
 def pack(encoded: bytes) -> bytes:
-    return squeezer().compress(encoded)
+    return compressor().compress(encoded)

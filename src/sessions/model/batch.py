@@ -10,7 +10,7 @@ from sessions.model.usage import ModelCall, Quota
 
 
 class Amend(Struct):
-    """New values for some fields of an event from an earlier batch. Ignored if there is no such event."""
+    """New values for some fields of an event from an earlier batch, if there is such an event."""
 
     key: str
     fields: dict[str, Any]
@@ -23,7 +23,7 @@ class Undo(Struct):
 
 
 class Retract(Struct):
-    """Removes an event that proved to be a duplicate or a draft. History that merely left the log stays."""
+    """Removes an event that proved to be a duplicate or a draft, not one that left the log."""
 
     key: str
 
@@ -52,6 +52,5 @@ class Batch(Struct):
     updates: list[Update]
     cursor: bytes
     problems: dict[str, Problem] = {}  # By description; added to the source's earlier ones.
-    restarted: bool = (
-        False  # The source is being read from its start again: earlier problems lapse.
-    )
+    # The source is being read from its start again: earlier problems lapse.
+    restarted: bool = False

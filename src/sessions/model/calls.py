@@ -6,5 +6,5 @@ STOPPED = "The sessions guard stopped this step:"  # How the guard's reason begi
 
 
 def nickname(subject: str) -> str:
-    """What a call is known by where hooks are not told its id. `subject` is its line or its paths."""
+    """A name for a call whose id hooks are not told. `subject` is its line or its paths."""
     return f"~{zlib.crc32(subject.encode(errors='replace')):08x}"

@@ -9,7 +9,7 @@ IMAGE = "[image]"  # The text of a prompt that held pictures and no words.
 
 
 class Kind(StrEnum):
-    """What an event is, and so what its `text` holds. The order is stored: add new kinds at the end."""
+    """What an event is, and what its `text` holds. The order is stored: add kinds at the end."""
 
     PROMPT = "prompt"  # Typed by the person, and nothing else. A slash command reads "/name args".
     ANSWER = "answer"  # The person's answer to the agent's question, which is in `name`.
@@ -25,15 +25,15 @@ class Kind(StrEnum):
     GOAL = "goal"  # The objective. Status OK means met, RUNNING set, INTERRUPTED dropped.
     PLAN = "plan"  # A proposed plan. Status OK means the person approved it.
     SKILL = "skill"  # Its body, where logged, with `name` and `path`.
-    INSTRUCTIONS = (
-        "instructions"  # AGENTS.md, CLAUDE.md or a memory file as the model got it, with `path`.
-    )
+    # AGENTS.md, CLAUDE.md or a memory file as the model got it, with `path`.
+    INSTRUCTIONS = "instructions"
     CONTEXT = "context"  # Other injected text that is worth reading, labelled by `name`.
     COMPACTION = "compaction"  # The summary; `compaction` says what else stayed.
     # From the agent's program. `name` is "error", "limit" (a usage limit stopped the turn), "retry"
     # (a request failed, and is being tried again), "interrupt", "resume", "clear" or its own.
     NOTICE = "notice"
-    HANDOFF = "handoff"  # Our own words, back in a log. `name` is the packet's id. Only the store sets this.
+    # Our own words, back in a log. `name` is the packet's id. Only the store sets this.
+    HANDOFF = "handoff"
     REWIND = "rewind"  # A rewind or undo of ours, which no log holds. See `rewound`.
     QUESTION = "question"  # A call that asks the person: each question, with its choices under it.
 
@@ -59,9 +59,8 @@ class Todo(Struct, omit_defaults=True, gc=False):
 class FileChange(Struct, omit_defaults=True, gc=False):
     path: str  # As logged: absolute, or relative to the event's folder.
     action: Literal["add", "update", "delete"] = "update"
-    diff: str = (
-        ""  # Unified hunks without file headers. For reading only: it is masked, and may be lossy.
-    )
+    # Unified hunks without file headers. For reading only: it is masked, and may be lossy.
+    diff: str = ""
     moved_to: str = ""
 
 
@@ -81,21 +80,20 @@ class Compaction(Struct, omit_defaults=True, gc=False):
 class Rewound(Struct, omit_defaults=True, gc=False):
     keys: list[str] = []  # The events that were taken back.
     undoes: str = ""  # For an undo: the key of the rewind.
-    same_as_after: str = (
-        ""  # The workspace now equals the checkpoint taken after the event with this key.
-    )
+    # The workspace now equals the checkpoint taken after the event with this key.
+    same_as_after: str = ""
 
 
 class Event(Struct, omit_defaults=True, gc=False):
     """A call and its result are one event."""
 
-    key: str  # Unique in its session, and the same on every reading. For a call, the id that hooks report.
+    # Unique in its session, and the same on every reading. For a call, the id that hooks report.
+    key: str
     kind: Kind
     text: str = ""
     step: int = 0  # 1-based, given by the store. For people only: refer to events by key.
-    line: int | None = (
-        None  # 1-based line of the record (for a call, of the call); None in a database.
-    )
+    # 1-based line of the record (for a call, of the call); None in a database.
+    line: int | None = None
     time: float | None = None  # Seconds since the epoch; for a call, its start.
     name: str = ""  # For a call, the agent's name of the tool.
     path: str = ""
@@ -111,9 +109,8 @@ class Event(Struct, omit_defaults=True, gc=False):
     child: str = ""
     context: int = 0  # Tokens in the model's context at this point, where logged.
     by_user: bool = False  # A command that the person ran, or a packet that came as a prompt.
-    undone: bool = (
-        False  # The agent's own undo took it out of the conversation. Its edits stay on disk.
-    )
+    # The agent's own undo took it out of the conversation. Its edits stay on disk.
+    undone: bool = False
     inherited: bool = False  # A fork's copy of its parent's event.
     log: str = ""  # The file that `line` counts in, only where it is not the session's.
     resets: float | None = None  # When a limit is lifted, where the log tells.

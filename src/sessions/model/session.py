@@ -32,9 +32,8 @@ class SessionInfo(Struct, omit_defaults=True, kw_only=True):
     version: str = ""  # Of the agent's program.
     parent: str = ""  # The id of the session that spawned, forked or handed off to this one.
     relation: Relation = ""
-    copy_of: str = (
-        ""  # The id of the session this was imported from. While we hold that one, this is hidden.
-    )
+    # The id of the session this was imported from. While we hold that one, this is hidden.
+    copy_of: str = ""
     resume_id: str = ""  # What the agent's resume command takes, where that is not the id.
     headless: bool = False  # Started by a script, not by a person.
     context_window: int = 0

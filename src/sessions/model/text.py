@@ -10,7 +10,7 @@ _AGES = ((31_536_000, "y"), (2_592_000, "mo"), (86_400, "d"), (3600, "h"), (60, 
 
 
 def printable(text: str) -> str:
-    """`text` without terminal escapes, control characters or direction overrides. Newlines and tabs stay."""
+    """`text` without escapes, controls or direction overrides. Newlines and tabs stay."""
     return text if text.isprintable() else re.sub(f"{_ESCAPE}|{_CONTROL}", "", text)
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgpack
 
-from sessions.store.compression import unsqueezed
+from sessions.store.compression import decompressed
 
 
 class _Glanced:
@@ -18,4 +18,4 @@ class _Glanced:
 
 
 def glance(packed: bytes) -> list[Any]:
-    return list(msgpack.unpackb(unsqueezed(packed), object_hook=_Glanced))
+    return list(msgpack.unpackb(decompressed(packed), object_hook=_Glanced))

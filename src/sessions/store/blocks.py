@@ -1,4 +1,4 @@
-"""Events are stored in compressed blocks, with a few bytes per event outside for finding one unread."""
+"""Events are stored in compressed blocks, with a few bytes each outside to find them by."""
 
 import hashlib
 import struct
@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from sessions.model.events import Event, Kind, Status
-from sessions.store.compression import squeezer, unsqueezed
+from sessions.store.compression import compressor, decompressed
 
 BLOCK_BYTES = 96 << 10
 BLOCK_EVENTS = 128
@@ -72,19 +72,25 @@ def find_key(digests: bytes, key: str) -> int | None:
 
 def pack(first: int, events: Sequence[Event]) -> Iterator[Block]:
     """Blocks for consecutive events, of which the first is step `first`."""
-    squeeze = squeezer().compress
+    compress_block = compressor().compress
     for run in _runs(events):
         marks = bytes(_mark(event) for event in run)
         contexts = struct.pack(
             f"<{len(run)}I", *[min(max(event.context, 0), 0xFFFFFFFF) for event in run]
         )
         keys = b"".join([key_digest(event.key) for event in run])
-        yield Block(first, keys, marks, contexts, squeeze(msgspec.msgpack.encode(run)))
+        yield Block(
+            first=first,
+            keys=keys,
+            marks=marks,
+            contexts=contexts,
+            events=compress_block(msgspec.msgpack.encode(run)),
+        )
         first += len(run)
 
 
 def unpack(first: int, packed: bytes) -> list[Event]:
-    events = _DECODER.decode(unsqueezed(packed))
+    events = _DECODER.decode(decompressed(packed))
     for step, event in enumerate(events, first):
         event.step = step
     return events

@@ -9,11 +9,11 @@ class DamagedError(SessionsError):
     """A block of the history is not as it was written."""
 
 
-def squeezer() -> zstandard.ZstdCompressor:
+def compressor() -> zstandard.ZstdCompressor:
     return zstandard.ZstdCompressor(level=1, write_checksum=True)
 
 
-def unsqueezed(packed: bytes) -> bytes:
+def decompressed(packed: bytes) -> bytes:
     try:
         return zstandard.decompress(packed)
     except (zstandard.ZstdError, MemoryError) as error:  # A damaged header may ask for any size.

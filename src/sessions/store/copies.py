@@ -81,7 +81,9 @@ def _side(database: Database, number: int, other: int) -> _Side:
     [row] = database.rows(
         f"""SELECT number, id, parent, relation,
         coalesce((SELECT min(time) FROM model_calls WHERE session = ?1), 0),
-        coalesce((SELECT min(time) FROM model_calls AS own WHERE session = ?1 AND NOT {_HELD_BY}), ?3),
+        coalesce(
+            (SELECT min(time) FROM model_calls AS own WHERE session = ?1 AND NOT {_HELD_BY}), ?3
+        ),
         steps FROM sessions WHERE number = ?1""",
         number,
         other,

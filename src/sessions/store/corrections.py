@@ -1,4 +1,4 @@
-"""The tables of a person's corrections: pins, dismissals and amendments. The ledger says what they mean.
+"""The tables of a person's corrections: pins, dismissals and amendments.
 
 A pin or a dismissal is for one session, or else for a project.
 """

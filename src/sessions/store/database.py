@@ -1,4 +1,4 @@
-"""Opening our SQLite files: the history, which is never thrown away, and the caches derived from it."""
+"""Opening our SQLite files: the history, which is never thrown away, and its caches."""
 
 import os
 from collections.abc import Callable
@@ -74,7 +74,7 @@ def is_masking_current(history: Database) -> bool:
 def open_derived(
     name: str, version: int, schema: str, history: Database, page_bytes: int = 4096
 ) -> Database:
-    """A cache file. It starts empty when it is damaged, of another version, or from another history."""
+    """A cache file. It starts empty if it is damaged, of another version or another history's."""
     path = os.path.join(folders.private("cache"), name)
     identity = history.value("SELECT value FROM meta WHERE name = 'identity'")
     stamp = int(identity[:7], 16) + version
@@ -82,7 +82,7 @@ def open_derived(
 
 
 def mending(name: str, work: Callable[[], ResultT]) -> ResultT:
-    """Damage deep in a cache file shows only when it is read. Then the file goes, and the work is done again."""
+    """Do the work. If that shows the cache file to be damaged, discard it and do the work again."""
     try:
         return work()
     except (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError):
@@ -102,7 +102,8 @@ def _open_stamped(path: str, stamp: int, schema: str, page_bytes: int) -> Databa
     database.use_wal(page_bytes)
     with database:
         if database.pragma("user_version") != stamp:
-            tables = "SELECT name FROM pragma_table_list WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'"
+            tables = """SELECT name FROM pragma_table_list
+            WHERE type IN ('table', 'virtual') AND name NOT LIKE 'sqlite%'"""
             for (table,) in database.rows(tables):
                 database.execute(f'DROP TABLE "{table}"')
             database.execute(schema).fetchall()

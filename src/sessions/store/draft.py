@@ -1,4 +1,4 @@
-"""Applies an indexer's changes to the stored events of one session, unpacking only the blocks they touch."""
+"""Applies an indexer's changes to a session's events, unpacking only the blocks they touch."""
 
 from bisect import bisect_right
 from collections.abc import Iterable
@@ -72,9 +72,8 @@ class Draft:
             run[index] = event
             return
         if self._starts and not self.tail:
-            self._grow_tail(
-                self._stored
-            )  # Fill the last block, so that small appends still compress well.
+            # Fill the last block, so that small appends still compress well.
+            self._grow_tail(self._stored)
         self._steps[event.key] = step = self.tail_start + len(self.tail)
         self.tail.append(event)
         self.first_changed = self.first_changed or step

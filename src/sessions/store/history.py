@@ -28,7 +28,8 @@ class History:
     ) -> list[Session]:
         """Newest first."""
         return self.where(
-            "(?1 IS NULL OR project = ?1) AND (?2 OR relation != 'subagent') ORDER BY updated DESC, number LIMIT ?3",
+            """(?1 IS NULL OR project = ?1) AND (?2 OR relation != 'subagent')
+            ORDER BY updated DESC, number LIMIT ?3""",
             project,
             subagents,
             -1 if limit is None else limit,
@@ -54,7 +55,7 @@ class History:
         return self.where("relation = 'handoff' AND parent = ? ORDER BY started", session.id)
 
     def offshoots(self, ids: Iterable[str]) -> list[Session]:
-        """The forks and handoffs of the sessions with these ids, whether or not we still hold those."""
+        """The forks and handoffs of the sessions with these ids, which we need not hold."""
         return self.where(
             "parent IN (SELECT value FROM json_each(?)) AND relation != 'subagent'",
             json.dumps(list(ids)),
@@ -110,11 +111,14 @@ class History:
         ]
 
     def events(self, session: int, first: int = 1, last: int | None = None) -> Iterator[Event]:
-        """The events from step `first` to `last`, both included, a few blocks in memory at a time."""
+        """The events from step `first` to `last`, both included, read a few blocks at a time."""
         while last is None or first <= last:
             rows = self.database.rows(
-                """SELECT first, events FROM blocks WHERE session = ?1 AND (?3 IS NULL OR first <= ?3)
-                AND first >= (SELECT coalesce(max(first), 0) FROM blocks WHERE session = ?1 AND first <= ?2)
+                """SELECT first, events FROM blocks
+                WHERE session = ?1 AND (?3 IS NULL OR first <= ?3)
+                AND first >= (
+                    SELECT coalesce(max(first), 0) FROM blocks WHERE session = ?1 AND first <= ?2
+                )
                 ORDER BY first LIMIT ?4""",
                 session,
                 first,
@@ -135,14 +139,15 @@ class History:
 
     def events_at(self, session: int, steps: Iterable[int]) -> Iterator[Event]:
         """The events at these steps, in order. Each block is unpacked once."""
-        sql = "SELECT first, events FROM blocks WHERE session = ? AND first <= ? ORDER BY first DESC LIMIT 1"
+        sql = """SELECT first, events FROM blocks WHERE session = ? AND first <= ?
+        ORDER BY first DESC LIMIT 1"""
         held: dict[int, Event] = {}
         for step in sorted(steps):
             if step not in held:
                 held = {
-                    each.step: each
+                    event.step: event
                     for row in self.database.rows(sql, session, step)
-                    for each in blocks.unpack(*row)
+                    for event in blocks.unpack(*row)
                 }
             if step in held:
                 yield held[step]

@@ -10,12 +10,12 @@ _TELLING_CHARS = 6
 def short_id(history: Database, whole: str) -> str:
     """The shortest prefix that names this session, long enough to stay unique for a while."""
     [neighbours] = history.rows(
-        "SELECT (SELECT max(id) FROM sessions WHERE id < ?1), (SELECT min(id) FROM sessions WHERE id > ?1)",
+        """SELECT (SELECT max(id) FROM sessions WHERE id < ?1),
+        (SELECT min(id) FROM sessions WHERE id > ?1)""",
         whole,
     )
-    if neighbours[1] and neighbours[1].startswith(
-        whole
-    ):  # Its subagents' ids extend its own, and do not count.
+    # Its subagents' ids extend its own, and do not count.
+    if neighbours[1] and neighbours[1].startswith(whole):
         following = history.value(
             "SELECT min(id) FROM sessions WHERE id > ? || char(1114111)", whole
         )

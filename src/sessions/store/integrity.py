@@ -2,7 +2,7 @@
 
 import apsw
 
-from sessions.store.compression import DamagedError, unsqueezed
+from sessions.store.compression import DamagedError, decompressed
 from sessions.store.database import Database
 
 
@@ -22,7 +22,7 @@ def damaged_sessions(database: Database) -> list[str]:
         "SELECT id, events FROM blocks JOIN sessions ON number = session"
     ):
         try:
-            unsqueezed(packed)
+            decompressed(packed)
         except DamagedError:
             damaged.add(session_id)
     return sorted(damaged)

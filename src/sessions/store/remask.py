@@ -15,7 +15,7 @@ from sessions import atomic, folders
 from sessions.masking import mask, mask_all, may_hold_secret
 from sessions.model.events import Event, Kind
 from sessions.store import blocks, own_words
-from sessions.store.compression import DamagedError, unsqueezed
+from sessions.store.compression import DamagedError, decompressed
 from sessions.store.database import Database, discard_derived, is_masking_current
 from sessions.store.history import History
 from sessions.store.sanitize import mask_packed
@@ -67,7 +67,7 @@ def _mask_block(history: History, number: int, first: int) -> None:
     [(marks, packed)] = database.rows(
         "SELECT marks, events FROM blocks WHERE session = ? AND first = ?", number, first
     )
-    plain = unsqueezed(packed)
+    plain = decompressed(packed)
     if not may_hold_secret(plain) and not blocks.count(marks, Kind.HANDOFF):
         return
     events = msgspec.convert(mask_all(msgpack.decode(plain)), list[Event])

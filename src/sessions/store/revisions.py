@@ -1,4 +1,4 @@
-"""What has changed in the history, for the caches that follow it. A search loads this, so it is light."""
+"""What has changed in the history, for the caches that follow it. Light enough for a search."""
 
 from sessions.store.database import Database
 

@@ -1,4 +1,4 @@
-"""What the person has made of suggested rules. A rule is known here only by a hash of its meaning."""
+"""What the person has made of suggested rules, each known here by a hash of its meaning."""
 
 from collections.abc import Iterable
 
@@ -26,5 +26,6 @@ def note_origins(history: History, pin: str, sessions: Iterable[str]) -> None:
 
 def origins(history: History, pin: str) -> list[str]:
     """Oldest first."""
-    sql = "SELECT id FROM pin_origins JOIN sessions ON number = session WHERE pin = ? ORDER BY started"
+    sql = """SELECT id FROM pin_origins JOIN sessions ON number = session
+    WHERE pin = ? ORDER BY started"""
     return [session for (session,) in history.database.rows(sql, pin)]
