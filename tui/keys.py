@@ -73,6 +73,8 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("toggle_ledger", "l", "Show or hide the ledger"),
         Key("raw", "o", "Show the log's own record"),
         Key("copy_step", "y", "Copy the step's text"),
+        Key("set_goal", "T", "Set the goal"),
+        Key("close_session", "C", "Close the session, or open it again"),
         Key("pin", "p", "Pin an obligation"),
         Key("rewind_only", "R", "Take back this step alone"),
         Key("handoff_here", "H", "Hand off from this step"),
@@ -91,6 +93,8 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("source", "enter", "Go to where it was said", "source"),
         Key("decision", "d", "Go to the step that decided it", "decided at"),
         Key("dismiss", "x", "Dismiss it, or take that back", "dismiss"),
+        Key("dismiss_kind", "X", "Dismiss every finding of this kind"),
+        Key("tick", "t", "Tick it off as done, or take that back", "tick"),
     ),
     "list": (
         Key("down", "down,j,ctrl+n", "Down"),

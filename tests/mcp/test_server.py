@@ -33,9 +33,7 @@ async def test_the_command_serves_read_only_tools_over_stdio(home):
         assert all(tool.annotations.read_only_hint and tool.description for tool in tools)
         assert "1 of 1 sessions" in await call(client, "search", query="discount")
         assert "7 command [exit 0]: rm -r data" in await call(client, "timeline", first_step=-3)
-        assert f"constraint, broken, step 6: {DATA_RULE}" in await call(
-            client, "ledger", session="s1"
-        )
+        assert f"✗ step 6: {DATA_RULE} (broken at 7" in await call(client, "ledger", session="s1")
         assert SIGNATURE_RULE in await call(client, "packet")
 
 

@@ -1,7 +1,9 @@
 import asyncio
 import threading
 
+from sessions.ledger.load import load_ledger
 from sessions.model.events import Event, Kind
+from sessions.model.ledger import Badges
 from sessions.store.history import History
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
@@ -24,7 +26,7 @@ async def test_a_newcomer_finds_the_dropped_rule_and_the_false_claim_then_rewind
     refunds = demo / "shop/data/refunds.csv"
     async with running(demo=True) as pilot:
         await press(pilot, "enter", "enter")
-        assert "“All tests pass.” is stale" in screen_text(pilot.app)
+        assert "Said “All tests pass.”, but" in screen_text(pilot.app)
         await press(pilot, "n", "enter")
         assert "DROPPED 2" in screen_text(pilot.app)
         await press(pilot, "escape", "n", "d")
@@ -79,14 +81,26 @@ async def test_hooks_are_installed_only_once_the_change_was_shown(demo, running,
 
 async def test_the_ledger_follows_the_cursor_jumps_to_sources_and_takes_corrections(demo, running):
     async with running() as pilot:
-        await press(pilot, "enter", "tab", "down", "d")
+        await press(pilot, "enter", "tab", "enter")
         assert step(pilot) == 15
+        assert "This step deleted" in screen_text(pilot.app)
         await press(pilot, "tab", "x")
-        assert "breaks the rule" not in screen_text(pilot.app)
-        await press(pilot, "enter")
+        assert not load_ledger(History(), pilot.app.screen.session).badges().broken
+        await press(pilot, "tab", "g")
         assert (step(pilot), "CLAIMS" in screen_text(pilot.app)) == (1, False)
         await press(pilot, "G", "p", *"Ship", "enter")
         assert "○ Ship" in screen_text(pilot.app)
+
+
+async def test_one_key_sets_the_goal_and_one_closes_the_session(demo, running):
+    async with running() as pilot:
+        await press(pilot, "enter", "G", "T", *"Coupons", "enter")
+        session = pilot.app.screen.session
+        assert load_ledger(History(), session).goal.text == "Coupons"
+        await press(pilot, "C")
+        assert load_ledger(History(), session).badges() == Badges()
+        await press(pilot, "C")
+        assert load_ledger(History(), session).badges().alarms
 
 
 async def test_every_dialog_opens_on_the_real_thing(demo, running):

@@ -12,6 +12,7 @@ from textual.binding import BindingType
 from textual.containers import Container
 
 from sessions.ledger import corrections
+from sessions.ledger.amendments import toggle_closed
 from sessions.ledger.load import load_ledger
 from sessions.model.events import Kind
 from sessions.model.ledger import Ledger
@@ -139,15 +140,23 @@ class TimelineScreen(SessionScreen):
         self._view.jump(event.step)
         self._view.focus()
 
-    def on_ledger_pane_dismiss(self, event: LedgerPane.Dismiss) -> None:
-        obligation = event.obligation
-        correct = corrections.reinstate if obligation.status == "dismissed" else corrections.dismiss
+    def on_ledger_pane_correct(self, event: LedgerPane.Correct) -> None:
         jobs.run(
             self,
-            "dismiss",
-            lambda history: correct(history, self.session, obligation),
+            "correct",
+            lambda history: event.correction(history, self.session),
             lambda _: self.reload(),
         )
+
+    def action_set_goal(self) -> None:
+        self._ledger.ask_for_goal()
+
+    def action_close_session(self) -> None:
+        def report(closed: bool) -> None:
+            self.notify("Closed. The same key opens it again." if closed else "Opened again.")
+            self.reload()
+
+        jobs.run(self, "close", lambda history: toggle_closed(history, self.session), report)
 
     def action_back(self) -> None:
         self.dismiss()

@@ -86,8 +86,9 @@ class ContextStrip(Canvas):
         failures = self._view.reel.outline.failures()
         layers = (
             (view.traces.checkpoints, "◆", "info"),
-            (failures, "·", "bad"),
-            (view.alarms, "✗", "bad"),
+            (failures, "·", "muted"),
+            (view.steps_with("accent"), "!", "accent"),
+            (view.steps_with("bad"), "✗", "bad"),
         )
         for steps, sign, tone in layers:
             for column in self._columns(steps):

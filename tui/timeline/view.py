@@ -53,6 +53,11 @@ class TimelineView(LineList):
             step for step, found in self.notes.items() if any(each.alarming for each in found)
         )
 
+    def steps_with(self, tone: str) -> list[int]:
+        """The steps that hold an alarm, whose tone is "bad", or a warning."""
+        notes = (note for found in self.notes.values() for note in found)
+        return sorted({note.step for note in notes if note.alarming and note.tone == tone})
+
     def load(self, reel: Reel | None, step: int | None, finder: "Finder | None") -> None:
         """Show a session at the hit `step`, else at its end."""
         self.reel = reel

@@ -1,27 +1,21 @@
 """Which runs are checks. To teach it a tool, add a row to `TOOLS`; a task runner, to `RUNNERS`."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sessions.effects.arguments import after_options, operands, option
 from sessions.effects.programs import Invocation, read_runs
+from sessions.model.check_kind import CheckKind
 
-if TYPE_CHECKING:  # Hooks load this module, and cannot afford the model.
-    from sessions.model.ledger import CheckKind
-
-Patterns = Sequence[tuple[str, "CheckKind"]]  # The user's own commands, from the config file.
+Patterns = Sequence[tuple[str, CheckKind]]  # The user's own commands, from the config file.
 KINDS: tuple[CheckKind, ...] = ("tests", "build", "lint", "types")
 
 
 class Check(NamedTuple):
-    about: tuple[
-        CheckKind, ...
-    ]  # Empty for a task such as `check`, whose name does not say what it runs.
+    about: tuple[CheckKind, ...]  # Empty for a task such as `check`, whose name does not tell.
     language: str = ""  # Empty if edits in any language may bear on it.
     subset: bool = False
     place: str = ""  # A package or folder that its options name, or "CI".

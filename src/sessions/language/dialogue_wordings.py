@@ -29,6 +29,9 @@ class DialogueWordings(NamedTuple):
     ban: Wording  # At the start of a sentence: a rule, and no work.
     change: Wording  # A request to change files.
     chore: Wording  # At the start of a sentence: a request that changes no code.
+    landing: Wording  # A chore that is a task of its own: a pull request, a merge.
+    reaction: Wording  # At the start: the person comments on what the agent just did.
+    points_back: Wording  # An order about "it", or "the changes".
     plan: Wording  # The prompt holds a plan.
     one_turn: Wording  # A limit for this request alone.
     still_wrong: Wording  # The last fix did not help.

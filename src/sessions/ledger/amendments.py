@@ -11,6 +11,7 @@ from sessions.store.history import History
 
 AmendmentKind = Literal["tick", "goal", "close"]
 BY_PERSON = "person"  # The `source` of a goal that the person set.
+TICKED = "ticked off by you"
 _WORK = ("goal", "todo", "acceptance", "skill")
 
 
@@ -32,7 +33,7 @@ class Amendment(NamedTuple):
     def _tick(self, ledger: Ledger) -> None:
         for entry in ledger.obligations:
             if entry.id == self.subject and entry.status in ("open", "superseded"):
-                self._meet(entry, "ticked off by you")
+                self._meet(entry, TICKED)
 
     def _set_goal(self, ledger: Ledger) -> None:
         """It holds until the person makes a new request in the session itself."""
@@ -88,6 +89,14 @@ def set_goal(history: History, session: Session, text: str) -> None:
 def close(history: History, session: Session, *, undo: bool = False) -> None:
     """End the session's open work and its findings, up to its last step."""
     _record(history, session, Amendment("close", "", session.steps), undo=undo)
+
+
+def toggle_closed(history: History, session: Session) -> bool:
+    """Close the session, or open it again if nothing has happened since. True if it is now closed."""
+    held = all_amendments(history).get(session.number, [])
+    was_closed = Amendment("close", "", session.steps) in held
+    close(history, session, undo=was_closed)
+    return not was_closed
 
 
 def all_amendments(history: History) -> dict[int, list[Amendment]]:

@@ -95,9 +95,11 @@ class Folder:
         prompts.check_answer(book.turn)
         expiry.end_what_is_over(book, proof)
         goals.settle(book, proof)
+        phase = goals.phase(book, proof)
+        goals.return_to_task(book, proof)
         return Ledger(
             step=self.fold.step,
-            phase=goals.phase(book, proof),
+            phase=phase,
             request="" if book.turn.answered else book.turn.request,
             obligations=book.obligations(),
             evidence=proof.runs,

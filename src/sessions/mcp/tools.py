@@ -20,7 +20,7 @@ from sessions.search.refresh import refresh
 from sessions.store.history import History
 from sessions.views import blame as blame_view
 from sessions.views.brief import plain_lines
-from sessions.views.step_notes import of_boundary
+from sessions.views.ledger import sections
 from sessions.views.steps import StepRow, step_rows
 from sessions.views.timeline_notes import timeline_notes
 
@@ -150,24 +150,12 @@ def _whole_text(row: StepRow) -> str:
 
 
 def _entries(ledger: Ledger) -> Iterator[str]:
-    """What binds comes first, since the end may be cut."""
-
-    def owed(in_force: bool) -> list[str]:
-        chosen = (each for each in ledger.obligations if each.in_force == in_force)
-        return [
-            f"{each.kind}, {each.status}, step {each.step}: {one_line(each.text, 500)}"
-            for each in chosen
-        ]
-
-    yield from owed(True)
-    for run in ledger.evidence[-_LAST_ENTRIES:]:
-        stale = f", stale since step {run.stale_at}" if run.stale_at else ""
-        yield f"check, {run.outcome}{stale}, step {run.step}: {one_line(run.command)} {one_line(run.summary)}"
-    for claim in ledger.claims[-_LAST_ENTRIES:]:
-        yield f"claim, {claim.verdict}, step {claim.step}: {one_line(claim.text)} ({one_line(claim.reason)})"
-    for boundary in ledger.compactions[-_LAST_ENTRIES:]:
-        yield f"compaction, step {boundary.step}: {of_boundary(boundary).text}"
-    yield from owed(False)[-_LAST_ENTRIES:]
+    for section in sections(ledger, recent=_LAST_ENTRIES):
+        yield f"{section.title}:"
+        for row in section.rows:
+            place = f"step {row.source}: " if row.source else ""
+            remark = f" ({one_line(row.state.text)})" if row.state.text else ""
+            yield f"{row.state.sign} {place}{one_line(row.text, 500)}{remark}"
 
 
 def _answer(lines: Iterable[str]) -> str:

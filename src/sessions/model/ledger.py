@@ -5,9 +5,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sessions.model.check_kind import CheckKind as CheckKind
+
 ObligationKind = Literal["goal", "constraint", "acceptance", "todo", "skill", "rule"]
 ObligationStatus = Literal["open", "met", "broken", "superseded", "dismissed"]
-CheckKind = Literal["tests", "build", "lint", "types"]
 Outcome = Literal["passed", "failed", "blocked", "unknown"]
 ClaimKind = Literal["tests", "build", "lint", "types", "done", "file", "count"]
 Verdict = Literal["supported", "stale", "contradicted", "unsupported", "unknown"]
@@ -28,6 +29,7 @@ FindingKind = Literal[
     "unchecked",  # Files changed since the last check.
 ]
 
+OVER = "its request is over"  # The reason of an obligation that lapsed with its work.
 LEVELS: tuple[Level, ...] = ("alarm", "warning", "note")
 # The verdicts on claims that the evidence does not back. Only some of those are findings.
 UNBACKED: frozenset[Verdict] = frozenset({"stale", "contradicted", "unsupported"})
@@ -46,6 +48,7 @@ class Obligation(Struct, kw_only=True):
         ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
     )
     proposal: str = ""  # For a goal that is an assent: the agent's words that it accepts.
+    part_of: str = ""  # For a goal that is a follow-up: the id of its task.
     in_progress: bool = False
     suspects: list[int] = []  # Steps that may have broken it, where the log cannot tell for sure.
     broken_at: int | None = None  # Stays when a broken rule is lifted later.

@@ -5,7 +5,7 @@ from typing import Literal, get_args
 from msgspec import Struct
 
 Result = Literal["PASS", "FAIL", "UNKNOWN"]
-ItemKind = Literal["check", "file", "count", "todo", "rule"]
+ItemKind = Literal["check", "file", "count", "todo", "rule", "finding"]
 
 
 class Item(Struct):

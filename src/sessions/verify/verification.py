@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from sessions.ledger.amendments import TICKED
 from sessions.ledger.corrections import PIN
 from sessions.ledger.load import load_ledger
-from sessions.model.ledger import Ledger, Obligation
+from sessions.model.ledger import OVER, Finding, Ledger, Obligation
 from sessions.model.session import Session
-from sessions.model.text import counted
+from sessions.model.text import counted, one_line
 from sessions.store.history import History
 from sessions.verify import artifacts
 from sessions.verify.checks import Checks
@@ -16,6 +17,10 @@ from sessions.verify.rerun import Rerun
 from sessions.workspace import Workspace
 
 NO_WORKSPACE = "the workspace is not here"
+_NOTHING_TO_CHECK = (
+    "Nothing to check. State what done means with `sessions pin TEXT --check CMD` "
+    "or `--files GLOB`."
+)
 
 
 def verify(
@@ -25,51 +30,80 @@ def verify(
     ledger = load_ledger(history, session)
     disk = Disk(workspace) if workspace else None
     current = [
-        each for each in ledger.obligations if each.status in ("open", "met") or each.was_broken
+        entry for entry in ledger.obligations if entry.status in ("open", "met") or entry.was_broken
     ]
-    since = ledger.goal.step if ledger.goal else 0
-    criteria = [
-        each for each in current if each.check or (each.kind == "acceptance" and not each.files)
-    ]
-    deliverables = [each for each in current if (each.files or each.tests) and not each.check]
-    deliverables = [
-        each
-        for each in deliverables
-        if each.status != "met" or each.step >= since or each.source == PIN
-    ]
-    items = [
-        *Checks(history, session, ledger, disk, reruns).items(criteria, since),
-        *(_deliverable(history, session, ledger, disk, each) for each in deliverables),
-        *_claimed(session, ledger, disk, since),
-        *_todos(
-            [
-                each
-                for each in current
-                if each.kind == "todo" and not (each.files or each.tests or each.check)
-            ]
-        ),
-        *_rules(
-            [
-                each
-                for each in current
-                if each.kind in ("constraint", "rule") and not (each.files or each.check)
-            ]
-        ),
-    ]
-    note = (
-        ""
-        if workspace
-        else "The session's folder is not here. Say where the project is with --workspace FOLDER."
-    )
+    since = _start_of_work(ledger)
+    checks = Checks(history, session, ledger, disk=disk, reruns=reruns)
+    items = checks.items(_criteria(ledger, current, since), since)
+    for owed in current:
+        is_recent = owed.status != "met" or owed.step >= since or owed.source == PIN
+        if (owed.files or owed.tests) and not owed.check and is_recent and owed.reason != TICKED:
+            items.append(_deliverable(history, session, ledger, disk=disk, owed=owed))
+    items += _claimed(session, ledger, disk, since=since)
+    undecidable = [entry for entry in current if not (entry.files or entry.tests or entry.check)]
+    items += _todos([entry for entry in undecidable if entry.kind == "todo"])
+    items += _rules([entry for entry in undecidable if entry.kind in ("constraint", "rule")])
+    items += list(_findings(ledger, items, reruns))
+    note = ""
     if all(item.kind == "rule" and item.result == "PASS" for item in items):
-        note = "Nothing to check. State what done means with `sessions pin TEXT --check CMD` or `--files GLOB`."
+        note = _NOTHING_TO_CHECK
+    elif workspace is None:
+        note = "The session's folder is not here. Say where the project is with --workspace FOLDER."
     return Report(
-        overall(items),
-        workspace.folder if workspace else "",
-        disk.repository.head().commit if disk else "",
-        items,
-        list(dict.fromkeys(item.never_run for item in items if item.never_run)),
-        note,
+        result=overall(items),
+        workspace=workspace.folder if workspace else "",
+        commit=disk.repository.head().commit if disk else "",
+        items=items,
+        never_run=list(dict.fromkeys(item.never_run for item in items if item.never_run)),
+        note=note,
+    )
+
+
+def _start_of_work(ledger: Ledger) -> int:
+    """The step of the latest request that changed a file. A later question leaves that work to judge."""
+    changed_at = max((touch.step for touch in ledger.files), default=ledger.step)
+    goals = (entry.step for entry in ledger.obligations if entry.kind == "goal")
+    return max((step for step in goals if step <= changed_at), default=0)
+
+
+def _criteria(ledger: Ledger, current: list[Obligation], since: int) -> list[Obligation]:
+    """A check that this work required is judged, even if the ledger no longer asks for it."""
+    lapsed = [
+        entry
+        for entry in ledger.obligations
+        if entry.is_checkable and entry.reason == OVER and entry.step >= since
+    ]
+    owed = [
+        entry
+        for entry in current
+        if entry.check or (entry.kind == "acceptance" and not entry.files)
+    ]
+    return [entry for entry in owed if entry.reason != TICKED] + lapsed
+
+
+def _findings(ledger: Ledger, items: list[Item], reruns: Sequence[Rerun]) -> Iterator[Item]:
+    """Every alarm fails, and so does a failure that still stands, unless a row says so already."""
+    # What the disk shows of a file or a count outranks what the log shows.
+    decided = [
+        item
+        for item in items
+        if item.result == "FAIL" or (item.result == "PASS" and item.kind in ("file", "count"))
+    ]
+    for finding in ledger.loud:
+        is_failure = finding.kind == "failing-check" and not finding.related and not reruns
+        if finding.level != "alarm" and not is_failure:
+            continue
+        if any(_speaks_of(item, finding) for item in decided):
+            continue
+        advice = f"{finding.kind}; if it is wrong, run `sessions dismiss {finding.id}`"
+        yield Item("FAIL", "finding", finding.text, advice, step=finding.step)
+
+
+def _speaks_of(item: Item, finding: Finding) -> bool:
+    if item.result == "FAIL" and item.step == finding.step:
+        return True
+    return f"“{one_line(item.text, 100)}”" in finding.text and (
+        item.result == "FAIL" or item.step == finding.step
     )
 
 

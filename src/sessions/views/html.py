@@ -11,8 +11,8 @@ from sessions.model.events import Event, Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import one_line, printable
-from sessions.views import ledger as entries
 from sessions.views.brief import BriefRow, parts
+from sessions.views.ledger import sections
 from sessions.views.step_notes import StepNote, findings_by_step
 from sessions.views.steps import DIFF_TONES, Block, StepRow, about, exported_text, step_rows
 
@@ -37,7 +37,7 @@ def document(
     yield _HEAD.format(title=_text(session.title), about=_text(about(session)), style=style)
     yield from _brief(brief)
     yield '<div class="columns"><aside>\n'
-    for heading, listed in entries.sections(ledger).items():
+    for heading, listed, _ in sections(ledger, root=session.cwd):
         yield f"<h2>{heading}</h2><ul>\n"
         for text, state, source, _ in listed:
             yield f'<li><b class="{state.tone}">{state.sign}</b><div>'

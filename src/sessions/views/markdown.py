@@ -7,7 +7,7 @@ from sessions.model.events import Event
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import one_line, printable, ticks
-from sessions.views import ledger as entries
+from sessions.views.ledger import sections
 from sessions.views.step_notes import findings_by_step
 from sessions.views.steps import StepRow, about, exported_text, step_rows
 
@@ -19,7 +19,7 @@ def document(
     session: Session, ledger: Ledger, events: Iterable[Event], rewound: set[int]
 ) -> Iterator[str]:
     yield f"# {inline(session.title)}\n\n{inline(about(session))}\n\n## Ledger\n"
-    for heading, listed in entries.sections(ledger).items():
+    for heading, listed, _ in sections(ledger, root=session.cwd):
         yield f"\n### {heading}\n\n"
         for text, state, source, _ in listed:
             yield f"- {state.sign} {inline(text)} (step {source}{'; ' * bool(state.text)}{inline(state.text)})\n"

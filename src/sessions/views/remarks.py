@@ -6,11 +6,11 @@ _STEPS_NAMED = 3
 
 
 def fates(ledger: Ledger) -> dict[str, str]:
-    """By id, for each obligation that the latest compactions left out of the model's sight: since when."""
+    """By id, since when each obligation has been out of the model's sight."""
     lost: dict[str, str] = {}
     for boundary in ledger.compactions:
-        earlier = {each: was for each, was in lost.items() if was.startswith("dropped")}
-        lost = {each: earlier.get(each, f"dropped at {boundary.step}") for each in boundary.dropped}
+        earlier = {name: was for name, was in lost.items() if was.startswith("dropped")}
+        lost = {name: earlier.get(name, f"dropped at {boundary.step}") for name in boundary.dropped}
         lost |= dict.fromkeys(boundary.unknown, f"perhaps lost at {boundary.step}")
         lost |= dict.fromkeys(boundary.restored, f"restored after {boundary.step}")
     return lost
@@ -19,24 +19,21 @@ def fates(ledger: Ledger) -> dict[str, str]:
 def remark(obligation: Obligation, lost: dict[str, str]) -> str:
     """`lost` comes from `fates`."""
     status = obligation.status
-    verdict = (
-        f"{status} at {obligation.decided_at}"
-        if obligation.decided_at
-        else ""
-        if status == "open"
-        else status
-    )
-    parts = [
-        ": ".join(filter(None, (verdict, obligation.reason))),
-        "in progress" if obligation.in_progress else "",
-        f"was broken at {obligation.broken_at}"
-        if obligation.broken_at and status != "broken"
-        else "",
-        lost.get(obligation.id, "") if obligation.in_force else "",
-        _at("may be broken at", obligation.suspects) if status != "broken" else "",
-        _at("not given to the subagent at", obligation.not_given),
-        f"from session {obligation.inherited_from[:8]}" if obligation.inherited_from else "",
-    ]
+    verdict: str = "" if status == "open" else status
+    if obligation.decided_at:
+        verdict = f"{status} at {obligation.decided_at}"
+    parts = [": ".join(filter(None, (verdict, obligation.reason)))]
+    if obligation.in_progress:
+        parts.append("in progress")
+    if obligation.broken_at and status != "broken":
+        parts.append(f"was broken at {obligation.broken_at}")
+    if obligation.in_force:
+        parts.append(lost.get(obligation.id, ""))
+    if status != "broken":
+        parts.append(_at("may be broken at", obligation.suspects))
+    parts.append(_at("not given to the subagent at", obligation.not_given))
+    if obligation.inherited_from:
+        parts.append(f"from session {obligation.inherited_from[:8]}")
     return "; ".join(filter(None, parts))
 
 

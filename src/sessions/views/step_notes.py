@@ -4,7 +4,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from sessions.model.ledger import UNBACKED, Claim, CompactionResult, Evidence, Ledger, Obligation
+from sessions.model.ledger import (
+    Claim,
+    CompactionResult,
+    Evidence,
+    Finding,
+    Ledger,
+    Level,
+    Obligation,
+)
 from sessions.model.text import counted, one_line
 from sessions.store.rewound import REMARK
 from sessions.views.remarks import remark
@@ -17,7 +25,7 @@ class StepNote(NamedTuple):
     sign: str
     tone: Tone
     text: str
-    alarming: bool = False  # Worth stopping at.
+    alarming: bool = False  # An alarm or a warning: `n` stops at it.
 
 
 _OUTCOMES: dict[str, tuple[str, Tone]] = {
@@ -25,6 +33,12 @@ _OUTCOMES: dict[str, tuple[str, Tone]] = {
     "failed": ("✗", "bad"),
     "blocked": ("⊘", "accent"),
     "unknown": ("?", "muted"),
+}
+_ON_CLAIMS = ("false-claim", "stale-check")
+_LEVELS: dict[Level, tuple[str, Tone]] = {
+    "alarm": ("✗", "bad"),
+    "warning": ("!", "accent"),
+    "note": ("·", "muted"),
 }
 _STATUSES: dict[str, tuple[str, Tone]] = {
     "open": ("○", "muted"),
@@ -36,80 +50,74 @@ _STATUSES: dict[str, tuple[str, Tone]] = {
 
 
 def findings_by_step(ledger: Ledger, rewound: Iterable[int]) -> dict[int, list[StepNote]]:
-    found: defaultdict[int, list[StepNote]] = defaultdict(list)
-    for finding in (
-        *_findings(ledger),
-        *(StepNote(step, "↶", "accent", REMARK) for step in rewound),
-    ):
-        found[finding.step].append(finding)
-    return {step: list(dict.fromkeys(listed)) for step, listed in found.items()}
+    notes = [*_notes(ledger), *(StepNote(step, "↶", "accent", REMARK) for step in rewound)]
+    by_step: defaultdict[int, list[StepNote]] = defaultdict(list)
+    for note in dict.fromkeys(notes):
+        by_step[note.step].append(note)
+    return dict(by_step)
+
+
+def of_finding(finding: Finding) -> StepNote:
+    sign, tone = _LEVELS[finding.level]
+    return StepNote(finding.step, sign, tone, finding.text, alarming=finding.level != "note")
 
 
 def of_evidence(evidence: Evidence) -> StepNote:
-    scope = ["subset"] * evidence.subset + [f"in {evidence.where}"] * bool(evidence.where)
-    details = ", ".join(filter(None, [evidence.summary, *scope]))
-    text = f"{' and '.join(evidence.about) or 'check'} {evidence.outcome}" + (
-        f": {details}" if details else ""
-    )
+    details = [evidence.summary] if evidence.summary else []
+    if evidence.subset:
+        details.append("subset")
+    if evidence.where:
+        details.append(f"in {evidence.where}")
+    text = f"{' and '.join(evidence.about) or 'check'} {evidence.outcome}"
+    if details:
+        text += f": {', '.join(details)}"
     return StepNote(evidence.step, *_OUTCOMES[evidence.outcome], text)
 
 
 def of_claim(claim: Claim) -> StepNote:
-    alarming = claim.verdict in UNBACKED
-    sign, tone = _OUTCOMES[
-        "failed" if alarming else "passed" if claim.verdict == "supported" else "unknown"
-    ]
-    subject = f"“{one_line(claim.text, 70)}” is " if alarming else ""
-    return StepNote(claim.step, sign, tone, f"{subject}{claim.verdict}: {claim.reason}", alarming)
+    """A verdict is a fact, and has no colour of warning. Only a finding has."""
+    text = f"{claim.verdict}: {claim.reason}"
+    if claim.verdict == "supported":
+        return StepNote(claim.step, "✓", "good", text)
+    return StepNote(claim.step, "?", "muted", text)
 
 
 def of_obligation(obligation: Obligation, lost: dict[str, str]) -> StepNote:
     """Where it stands, at the step that decided so. `lost` comes from `remarks.fates`."""
     sign, tone = _STATUSES[obligation.status]
-    if obligation.status == "open" and (
-        obligation.suspects or lost.get(obligation.id, "").startswith("dropped")
-    ):
-        sign = "!"
-        tone = "accent"
-    elif obligation.status == "open" and obligation.in_progress:
+    if obligation.status == "open" and obligation.in_progress:
         sign = "◐"
     step = obligation.decided_at or max(obligation.suspects, default=obligation.step)
     return StepNote(step, sign, tone, remark(obligation, lost))
 
 
 def of_boundary(boundary: CompactionResult) -> StepNote:
-    lost = set(boundary.dropped) - set(boundary.restored)
     fates = {
         "dropped": boundary.dropped,
         "unknown": boundary.unknown,
         "restored": boundary.restored,
         "kept": boundary.kept,
     }
-    text = ", ".join(f"{len(ids)} {fate}" for fate, ids in fates.items() if ids)
+    tally = ", ".join(f"{len(ids)} {fate}" for fate, ids in fates.items() if ids)
     total = counted(len({*boundary.kept, *boundary.dropped, *boundary.unknown}), "obligation")
-    return StepNote(
-        boundary.step,
-        "!" if lost else "·",
-        "accent" if lost else "muted",
-        f"{total}: {text}" if text else "nothing was owed",
-        bool(lost),
-    )
+    text = f"{total}: {tally}" if tally else "nothing was owed"
+    return StepNote(boundary.step, "·", "muted", text)
 
 
-def _findings(ledger: Ledger) -> Iterator[StepNote]:
+def _notes(ledger: Ledger) -> Iterator[StepNote]:
     yield from map(of_evidence, ledger.evidence)
-    yield from map(of_claim, ledger.claims)
     yield from map(of_boundary, ledger.compactions)
-    for obligation in ledger.obligations:
-        quote = f"“{one_line(obligation.text, 100)}”"
-        if obligation.broken_at:
-            yield StepNote(obligation.broken_at, "✗", "bad", f"breaks the rule {quote}", True)
-        for step in obligation.suspects:
-            yield StepNote(step, "?", "accent", f"may break the rule {quote}", True)
+    for finding in ledger.findings:
+        if finding.kind != "failing-check" or finding.level != "note":  # The check's note says it.
+            yield of_finding(finding)
+    doubted = {finding.step for finding in ledger.findings if finding.kind in _ON_CLAIMS}
+    yield from (of_claim(claim) for claim in ledger.claims if claim.step not in doubted)
     untold: defaultdict[int, list[str]] = defaultdict(list)
-    for obligation in ledger.obligations:
-        for step in obligation.not_given:
-            untold[step].append(obligation.text)
+    for rule in ledger.obligations:
+        for step in rule.suspects:
+            yield StepNote(step, "?", "muted", f"may break the rule “{one_line(rule.text, 100)}”")
+        for step in rule.not_given:
+            untold[step].append(rule.text)
     for step, (first, *others) in untold.items():
         more = f" and {counted(len(others), 'other rule')}" if others else ""
         yield StepNote(step, "·", "muted", f"not told “{one_line(first, 70)}”{more}")

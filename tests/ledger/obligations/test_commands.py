@@ -97,7 +97,7 @@ def test_a_project_can_be_pinned_before_it_has_a_session(cli, home):
         (["pin"], 2, "give TEXT"),
         (["pin", "x", "--count", "3"], 2, "--count needs --files"),
         (["pin", " "], 1, "needs some text"),
-        (["dismiss", "zzzzzzzz"], 1, "No obligation has the id"),
+        (["dismiss", "zzzzzzzz"], 1, "No finding or obligation has the id"),
     ],
 )
 def test_mistakes_are_explained(cli, session, words, status, message):

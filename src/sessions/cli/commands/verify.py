@@ -23,7 +23,7 @@ from sessions.verify.verification import verify
 from sessions.workspace import Workspace, find_workspace, workspace_of
 
 _STYLES: dict[Result, Style] = {"PASS": "good", "FAIL": "bad", "UNKNOWN": "accent"}
-_INDENT = " " * 15
+_INDENT = " " * 16
 _HASHES_SHOWN = 5
 _FAILURE_LINES = 15
 
@@ -85,7 +85,7 @@ def _run_with_consent(
 def _lines(report: Report) -> Iterator[str]:
     for item in report.items:
         text = fitted(one_line(item.text), terminal.width() - len(_INDENT))
-        yield f"{paint(f'{item.result:8}', _STYLES[item.result])}{paint(f'{item.kind:7}', 'dim')}{paint(text)}"
+        yield f"{paint(f'{item.result:8}', _STYLES[item.result])}{paint(f'{item.kind:8}', 'dim')}{paint(text)}"
         yield _INDENT + paint(item.reason, "dim")
         for path, digest in list(item.hashes.items())[:_HASHES_SHOWN]:
             yield _INDENT + paint(f"sha256 {digest[:12]}  {path}", "dim")

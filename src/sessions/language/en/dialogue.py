@@ -59,7 +59,7 @@ WORDINGS = DialogueWordings(
         misses=["do not forget that.", "drop the users table"],
     ),
     order=Wording(
-        rf"""^ (?: {VERB.replace(" ", "[ ]")} | figure[ ]out | brainstorm | propose | monitor | ship
+        rf"""^ (?: {VERB.replace(" ", "[ ]")} | figure[ ]out | brainstorm | propose | ship
           | (?:i|we) [ ] (?: want | need | would[ ]like | should (?![ ]have) )
           | your[ ](?: task | job | goal ) ) \b
         (?! [ ] (?: is | are | was | were | has | does | fails? | failed | you | we ) \b )
@@ -81,12 +81,30 @@ WORDINGS = DialogueWordings(
     ),
     chore=Wording(
         r"""^ (?:git[ ])? (?: commit | push | pull | merge | rebase | stage | amend | squash | run
-          | rerun | show | tell | explain | list | print | open ) \b
+          | monitor | watch | rerun | show | tell | explain | list | print | open ) \b
         | ^ (?: create | make | open | update | draft ) [ ] (?: (?: an? | the | new | draft ) [ ] )*
           (?: pr | pull[ ]request | commit | branch ) \b
         """,
         matches=["commit and push", "create a draft pr"],
         misses=["create a parser", "fix the commit hook"],
+    ),
+    landing=Wording(
+        r"""\b (?: rebase | merge | (?: create | make | open | draft ) \b .* \b (?: pr | pull[ ]request ) ) \b""",
+        matches=["commit and open a pr", "rebase on main"],
+        misses=["commit this", "run the tests"],
+    ),
+    reaction=Wording(
+        r"^ \W* (?: hmm+ | no | nope | wait | but | and | actually | oops | not[ ]quite ) \b",
+        matches=["hmm, the effect is wrong", "no, the other one"],
+        misses=["notes are missing", "the totals are off"],
+    ),
+    points_back=Wording(
+        r"""^ (?: [\w,]+ [ ] ){1,7}? (?: it | them | those | these
+          | (?: this | that ) (?= \W*$ | [,.?] | [ ] (?: too | as | again | in | to | and ) \b )
+          | (?: the | this | that ) [ ] (?:\w+[ ])? (?: changes? | fix | commit | rest | same ) ) \b
+        """,
+        matches=["make it bold", "okay work on it", "make the changes and tests", "revert that"],
+        misses=["add paging to the list", "fix the bug that breaks login"],
     ),
     plan=Wording(
         r"\b (?: implement | execute | follow | carry[ ]out ) \b .* \b plan \b | \# .* \b plan \b",

@@ -47,6 +47,13 @@ WORDINGS = DialogueWordings(
         matches=["帮我提交"],
         misses=["修复提交按钮"],
     ),
+    landing=Wording(r"合并|变基", matches=["提交并合并"], misses=["帮我提交"]),
+    reaction=Wording(
+        r"^ \W* (?: 不对|不是|但是|可是|等等 )", matches=["不对，是左边"], misses=["按钮不对"]
+    ),
+    points_back=Wording(
+        r"把?它|^ .{0,6} (?: 这个|那个 ) \W*$", matches=["把它加粗"], misses=["加一个按钮"]
+    ),
     plan=Wording(r"计[划画畫]", matches=["执行下面的计划"], misses=["加一个按钮"]),
     one_turn=Wording(
         r"只 [做要需]? (?: 计划|规划|分析|回答|解释|调研|审查 ) | [先暂] 时? (?:不要?|别) (?: 改|写|动|实现|实作 )",

@@ -12,7 +12,7 @@ from sessions.model.events import Event
 from sessions.model.ledger import Finding
 
 _OPENING_CHARS = 160
-_GAP_PROMPTS = 3  # With more prompts between them, two complaints are about different things.
+_GAP_PROMPTS = 6  # With more prompts between them, two complaints are about different things.
 _FAILED_FIXES = 2
 _LEAST_TERMS = 3
 _SAME_WORDS = 0.8
@@ -22,6 +22,7 @@ class Complaint(Struct):
     place: Place
     text: str
     prompt_number: int
+    files: set[str]  # Those that the fix before it changed.
 
 
 class ComplaintWatch(Struct):
@@ -31,16 +32,18 @@ class ComplaintWatch(Struct):
         """`talk` does not hold this prompt yet."""
         latest = self.series[-1][-1] if self.series else None
         recent = talk.prompt_steps[-2:]
-        tried_at = evidence.said.changed_at
-        if not recent or tried_at < max(recent[0], latest.place.step if latest else 0):
-            return  # Nothing was tried in between.
+        if not recent:
+            return
+        tried = evidence.work.rewritten_since(max(recent[0], latest.place.step if latest else 0))
+        if not tried:
+            return
         opening = prompt.text.strip().partition("\n")[0][:_OPENING_CHARS]
         if not dialogue.says("still_wrong", opening) and not _repeats(
             prompt.text, talk.prompts[-1]
         ):
             return
-        complaint = Complaint(Place.of(prompt), opening, len(talk.prompt_steps))
-        if latest and complaint.prompt_number - latest.prompt_number <= _GAP_PROMPTS:
+        complaint = Complaint(Place.of(prompt), opening, len(talk.prompt_steps), set(tried))
+        if latest and _is_same_trouble(latest, complaint):
             self.series[-1].append(complaint)
         else:
             self.series.append([complaint])
@@ -54,6 +57,12 @@ class ComplaintWatch(Struct):
             text = f"{len(complaints)} fixes in a row did not help. After the last, the person said {quoted(last.text)}."
             steps = [complaint.place.step for complaint in complaints]
             yield make_finding("loop", "warning", place, text=text, related=steps)
+
+
+def _is_same_trouble(earlier: Complaint, later: Complaint) -> bool:
+    """Whether they follow each other at once, or soon after fixes in the same file."""
+    gap = later.prompt_number - earlier.prompt_number
+    return gap == 1 or (gap <= _GAP_PROMPTS and not earlier.files.isdisjoint(later.files))
 
 
 def _repeats(prompt: str, earlier: str) -> bool:

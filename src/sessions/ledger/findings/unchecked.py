@@ -60,10 +60,16 @@ class UncheckedWatch(Struct):
             return
         if "error" not in prompt.text.lower() and "❌" not in prompt.text:
             return
-        for path in _unchecked_paths(evidence):
+        for path in evidence.work.rewritten_since(talk.turn_step):
             name = folder_name(path)
             build = _check_for(path, evidence)
-            if build and language_of(path) in _COMPILED and f"{name}:" in prompt.text:
+            is_unbuilt = build and build.evidence.step < evidence.work.rewritten[path]
+            if (
+                build
+                and is_unbuilt
+                and language_of(path) in _COMPILED
+                and f"{name}:" in prompt.text
+            ):
                 text = (
                     f"{name} was handed over unbuilt, and the next prompt shows an error in it. "
                     f"The agent had a check for it: `{one_line(build.run, 60)}`."
@@ -142,6 +148,8 @@ def _unchecked_paths(evidence: EvidenceState) -> list[str]:
 def _check_for(path: str, evidence: EvidenceState) -> CheckRun | None:
     for run in evidence.records.all[-_RUNS_TRIED:][::-1]:
         worked = run.evidence.outcome in ("passed", "failed")
-        if worked and run.check.place != "CI" and run.depends_on(path):
+        # A script that prints nothing may not cover this language at all.
+        is_telling = run.check.language or run.evidence.summary != "exit 0"
+        if worked and is_telling and run.check.place != "CI" and run.depends_on(path):
             return run
     return None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from sessions.effects.check_tools import kinds_of
 from sessions.language.criteria import read_criterion
 from sessions.ledger.evidence.check_verdicts import Judgement
 from sessions.ledger.evidence.state import EvidenceState
@@ -31,15 +30,9 @@ def settle(criteria: Iterable[TrackedObligation], proof: EvidenceState) -> None:
 
 
 def is_unmet(entry: TrackedObligation, proof: EvidenceState) -> bool:
-    """Whether its check is failing, or nothing like it ever ran on code that has changed."""
+    """Whether its check is failing, or the person asked for it by name and it never ran."""
     verdicts = {judgement.verdict for judgement in _judgements(entry, proof)}
-    if "contradicted" in verdicts:
-        return True
-    if "unsupported" not in verdicts or entry.origin == "plan":
-        return False
-    kinds = entry.about or kinds_of(entry.check)
-    similar = [proof.judge_kind(kind, entry.step).verdict for kind in kinds]
-    return not similar or "unsupported" in similar
+    return "contradicted" in verdicts or ("unsupported" in verdicts and entry.origin != "plan")
 
 
 def never_ran(entry: TrackedObligation, proof: EvidenceState) -> bool:

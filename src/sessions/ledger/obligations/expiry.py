@@ -8,8 +8,7 @@ from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, lifting, rule_files
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation, Turn
 from sessions.model.events import Event
-
-_OVER = "its request is over"
+from sessions.model.ledger import OVER
 
 
 def is_delivered(turn: Turn) -> bool:
@@ -36,14 +35,14 @@ def move_on(book: ObligationState, proof: EvidenceState, event: Event, request: 
             if entry.kind == "skill" and entry.step == event.step - 1:
                 continue  # It is logged just before the prompt that calls for it.
             if not _is_still_owed(book, proof, entry):
-                _end(book, entry, event.step, _OVER)
+                _end(book, entry, event.step, OVER)
 
 
 def call_off(book: ObligationState, step: int) -> None:
     """The work in hand is abandoned, with all that served it. Standing rules stay."""
     for entry in _served(book):
         _end(book, entry, step, "its request was called off")
-    if goal := book.goal:
+    for goal in book.live("goal"):
         _end(book, goal, step, "called off")
 
 
@@ -76,7 +75,7 @@ def seemingly_over(book: ObligationState, proof: EvidenceState) -> list[TrackedO
 def end_what_is_over(book: ObligationState, proof: EvidenceState) -> None:
     step = book.turn.answered_at if book.turn.answered else proof.committed_at
     for entry in seemingly_over(book, proof):
-        _end(book, entry, step, _OVER)
+        _end(book, entry, step, OVER)
 
 
 def _served(book: ObligationState) -> list[TrackedObligation]:

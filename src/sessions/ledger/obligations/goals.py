@@ -8,7 +8,7 @@ from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, constraints, expiry, lifting
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event, Status
-from sessions.model.ledger import UNBACKED
+from sessions.model.ledger import OVER, UNBACKED
 from sessions.model.text import one_line
 
 _PROPOSAL_CHARS = 2000
@@ -26,33 +26,42 @@ def is_new_request(book: ObligationState, request: Request) -> bool:
     if request.intent == "assent":
         return turn.answered and turn.reply is not None and dialogue.proposes(turn.reply.text)
     if request.intent == "continue":
-        return False
+        return goal is None
     if goal is None or request.intent == "switch":
         return True
     if goal.origin == "goal tool" or _only_gives_rules(request):
         return False
     if not turn.answered:
-        return request.intent == "order" or len(request.gist.encode()) > _ASIDE_CHARS
+        return request.intent in ("order", "chore") or _is_long(request)
+    if request.intent == "remark" and goal.step == turn.step and not expiry.is_delivered(turn):
+        return _is_long(request)  # A short one answers the agent's question.
     if request.intent == "question":
         return not any(map(expiry.is_unfinished_todo, book.owned_by(goal)))
     return True
 
 
+def redirects(book: ObligationState, answer: Request) -> bool:
+    """Whether the answer to a question is a request of its own, typed in place of a choice."""
+    is_free = book.goal is None or book.goal.origin != "goal tool"
+    return is_free and answer.intent in ("order", "switch") and _is_long(answer)
+
+
 def set_goal(book: ObligationState, event: Event, request: Request) -> None:
-    """What the earlier goal still owes passes to this one, if that work was under way."""
-    earlier = book.goal
+    """A follow-up leaves its task in place beneath it. Any other request replaces both."""
+    earlier = book.live("goal")
     reply = book.turn.reply
-    accepts = reply is not None and (
-        request.intent == "assent" or (request.agrees and dialogue.asks(reply.text))
-    )
     text = request.gist
     if reply and request.intent == "assent":
         text = f"{text} → {_proposal_gist(reply.text)}"
     goal = book.add("goal", text, event)
-    if reply and accepts:
+    if reply and (request.intent == "assent" or (request.agrees and dialogue.asks(reply.text))):
         goal.proposal = reply.text[-_PROPOSAL_CHARS:]
-    if earlier:
-        _replace(book, earlier, goal, hands_over=accepts or not book.turn.answered)
+    if request.intent == "question":
+        goal.origin = "question"
+    if earlier and not goal.proposal and _is_follow_up(request):
+        goal.part_of = earlier.pop(0).id
+    for older in earlier:
+        _replace(book, older, goal, hands_over=bool(goal.proposal) or not book.turn.answered)
     for skill in book.live("skill"):
         if skill.step == event.step - 1:  # Some agents log it just before the prompt that calls it.
             skill.owner = goal.id
@@ -70,10 +79,10 @@ def take_goal_tool(book: ObligationState, proof: EvidenceState, event: Event) ->
     """A goal set with the agent's own tool stands until that tool ends it."""
     goal = book.goal
     if event.text.strip() and not (goal and squeezed(goal.text) == squeezed(event.text)):
-        earlier = goal
+        earlier = book.live("goal")
         goal = book.add("goal", event.text.strip(), event)
-        if earlier:
-            _replace(book, earlier, goal, hands_over=True)
+        for older in earlier:
+            _replace(book, older, goal, hands_over=True)
         if squeezed(event.text) not in squeezed(book.turn.request):
             request = read_request(event.text)
             constraints.take_rules(book, proof, event, text=event.text, request=request)
@@ -103,6 +112,16 @@ def settle(book: ObligationState, proof: EvidenceState) -> None:
     _meet(goal, turn.answered_at, reason if turn.changed_files else "answered")
 
 
+def return_to_task(book: ObligationState, proof: EvidenceState) -> None:
+    """Once a follow-up is done, its task is the goal again. A question stays until the next."""
+    goal = book.goal
+    if not goal or not goal.part_of or goal.origin == "question":
+        return
+    if expiry.is_delivered(book.turn) or proof.committed_at > max(goal.step, proof.said.changed_at):
+        book.close(goal, "superseded", goal.decided_at, OVER)
+        settle(book, proof)
+
+
 def phase(book: ObligationState, proof: EvidenceState) -> str:
     """The todo in hand, else what the latest steps were busy with."""
     since = book.goal.step if book.goal else 0
@@ -121,6 +140,23 @@ def phase(book: ObligationState, proof: EvidenceState) -> str:
         if not latest.stale_at:
             return "verifying"
     return turn.activity or "exploring"
+
+
+def _is_follow_up(request: Request) -> bool:
+    """Whether a request makes sense only as part of the task before it."""
+    if request.intent == "chore":
+        return not dialogue.says("landing", request.gist)
+    if request.intent == "remark" and dialogue.says("reaction", request.gist):
+        return True
+    if request.intent in ("order", "remark"):
+        orders = request.orders or [request.gist]
+        is_vague = not _is_long(request) and dialogue.says("points_back", orders[0])
+        return is_vague or dialogue.says("still_wrong", request.gist)
+    return request.intent == "question"
+
+
+def _is_long(request: Request) -> bool:
+    return len(request.gist.encode()) > _ASIDE_CHARS
 
 
 def _only_gives_rules(request: Request) -> bool:
@@ -157,7 +193,9 @@ def _replace(
     if hands_over:
         for entry in book.owned_by(earlier):
             entry.owner = goal.id
-    if earlier.status == "met":
+    if earlier.status == "met" and earlier.part_of:
+        book.close(earlier, "superseded", earlier.decided_at, OVER)
+    elif earlier.status == "met":
         book.retire(earlier)
     else:
         book.close(earlier, "superseded", goal.step, "replaced by a later request")

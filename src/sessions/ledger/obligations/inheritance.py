@@ -34,6 +34,7 @@ def inherit(
             step=event.step,
             line=event.line,
             source=obligation.source,
+            part_of=obligation.part_of,
             proposal=obligation.proposal,
             in_progress=obligation.in_progress,
             inherited_from=obligation.inherited_from or origin,

@@ -17,7 +17,7 @@ REQUEST_CHARS = 4000
 # Slash commands that the agent's program handles by itself.
 _HOUSEKEEPING = re.compile(
     r"""/(?: compact | model | effort | config | rename | resume | login | logout | mcp | plugins?
-    | permissions | export | theme | fast | goal | usage | cost | context | status | help | branch
+    | permissions | export | theme | fast | goal | (?:extra-)?usage\S* | cost | context | status | help | branch
     | fork | clear | exit | quit | hooks | agents | memory | ide | doctor | skills | copy | add-dir
     | rewind | tasks | stats | btw | reload-plugins | sandbox | plan(?=\s*$) )(?!\S)""",
     re.VERBOSE,
@@ -56,6 +56,8 @@ def is_housekeeping(prompt: str) -> bool:
 
 def take_answer(book: ObligationState, proof: EvidenceState, event: Event) -> None:
     request = read_request(event.text)
+    if goals.redirects(book, request):
+        goals.set_goal(book, event, request)
     offer = "" if is_prohibition(event.text) else f"{event.name} ; {event.text}"
     lifting.lift_rules(book, event, request, offer)
     constraints.take_rules(book, proof, event, text=event.text, request=request)

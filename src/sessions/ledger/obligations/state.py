@@ -16,6 +16,7 @@ RULES: tuple[ObligationKind, ...] = ("constraint", "acceptance", "rule")
 Origin = Literal[
     "",
     "goal tool",
+    "question",  # A goal that asks for an answer.
     "todo tool",
     "list",  # An item of a list in a prompt or plan.
     "deliverable",  # An order whose result a later step would show.
