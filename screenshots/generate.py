@@ -42,7 +42,7 @@ DEMO_SHOTS = [
     Shot("small", ["enter", "enter"], SMALL),
 ]
 BUSY_DAY_SHOTS = [
-    Shot("home", [], (160, 34)),
+    Shot("home", [], (170, 34)),
     Shot("home-small", [], SMALL),
     Shot("usage", ["f4", "tab"]),
 ]
@@ -55,6 +55,8 @@ async def picture(shot: Shot) -> str:
         await settle(pilot)
         await press(pilot, *shot.keys)
         svg = app.export_screenshot(simplify=True)
+    # Without this, some viewers drop the spaces that a run of text begins with.
+    svg = svg.replace("<svg ", '<svg xml:space="preserve" ', 1)
     # The pictures must need nothing from the network.
     return re.sub(r"@font-face \{.*?\}", "", svg, flags=re.DOTALL)
 

@@ -18,6 +18,12 @@ EARLIER_WORK = (
     ("claude", "shop", "Explain the tax rules"),
     ("codex", "web", "Upgrade the router"),
     ("kimi", "shop", "Translate the receipts"),
+    ("claude", "billing-api", "Review the refund endpoint"),
+    ("codex", "shop", "Cache the exchange rates"),
+    ("claude", "web", "Fix the focus order of the cart"),
+    ("codex", "billing-api", "Log slow queries"),
+    ("claude", "shop", "Write tests for gift cards"),
+    ("kimi", "web", "Shrink the main bundle"),
 )
 
 
@@ -38,9 +44,9 @@ def log(home, agent, project, title, *events, began, calls=(), quotas=(), branch
 
 
 def add_month(home):
-    for days_ago in range(14, 29):
+    for days_ago in range(3, 30):
         for turn in range(days_ago * 7 % 4):
-            agent, project, title = EARLIER_WORK[(days_ago + 2 * turn) % len(EARLIER_WORK)]
+            agent, project, title = EARLIER_WORK[(2 * days_ago + 3 * turn) % len(EARLIER_WORK)]
             began = time.time() - days_ago * DAY
             size = 1 + (days_ago * 5 + turn * 3) % 7
             call = ModelCall(key="1", time=began, input=9000 * size, output=7000 * size)

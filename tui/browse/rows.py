@@ -16,6 +16,7 @@ from sessions.views import status as status_wording
 _ROWS_MEASURED = 500
 _TURNS_CELLS = 5
 _DATE_CELLS = 8
+_ROOMY_TITLE_CELLS = 46
 _LEAST_TITLE_CELLS = 36  # The branch and the turns are left out sooner than squeeze it further.
 
 
@@ -108,8 +109,10 @@ class SessionList(SharedCursorList):
 
     def _widths(self, width: int) -> _Widths:
         wanted = self._wanted
-        narrow = wanted._replace(project=min(wanted.project, 10), branch=min(wanted.branch, 12))
-        for widths in (wanted, narrow, narrow._replace(branch=0)):
+        narrow = wanted._replace(project=min(wanted.project, 11), branch=min(wanted.branch, 12))
+        if wanted.title(width) >= _ROOMY_TITLE_CELLS:
+            return wanted
+        for widths in (narrow, narrow._replace(branch=0)):
             if widths.title(width) >= _LEAST_TITLE_CELLS:
                 return widths
         return narrow._replace(branch=0, turns=0)

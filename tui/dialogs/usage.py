@@ -177,10 +177,8 @@ class UsageDialog(Dialog):
         if self._total is None:
             return [Text("One moment…", "faint")]
         total = self._total
-        sums = [
-            Text(wording.dollars(total), "bold"),
-            Text(f"{rounded(total.tokens)} tokens", "muted"),
-        ]
+        tokens = f"  {rounded(total.tokens)} tokens"
+        sums = Text.assemble((wording.dollars(total), "bold"), (tokens, "muted"))
         scope = plain(folder_name(self._project) if self._is_scoped else "all projects", "muted")
         choices = [
             clickable(Text(self._period, "muted"), "screen.period"),
@@ -195,7 +193,7 @@ class UsageDialog(Dialog):
         size = (width, max(min(self.app.size.height // 4 - 1, 10), 3))
         if self._chart is None or self._chart[0] != size:
             self._chart = (size, chart(self._shown(), self._since(), *size))
-        return [spread(joined(sums), joined(choices), width), *self._chart[1], joined(tabs, "   ")]
+        return [spread(sums, joined(choices), width), *self._chart[1], joined(tabs, "   ")]
 
     def _footnotes(self, width: int) -> list[Text]:
         return [plain(note, "faint") for note in wording.footnotes(self._total or Cost())]
