@@ -108,6 +108,7 @@ class LineReader(Reader[StateT]):
 
     shape: ClassVar[Any] = Json  # A Struct with only the wanted fields decodes twice as fast.
     skip: ClassVar[tuple[bytes, ...]] = ()  # Beginnings of lines that are known to be of no use.
+    opening: ClassVar[bytes] = b""  # How most records begin, where they do not all begin alike.
     _log: Log | None = None
 
     def take(self, record: Any) -> None:
@@ -139,7 +140,7 @@ class LineReader(Reader[StateT]):
         due = position.offset + BATCH_BYTES
         if end is not None and position.offset >= end:
             return
-        for record in log.records(self.shape, self.skip):
+        for record in log.records(self.shape, self.skip, self.opening):
             if end is not None and position.offset > end:
                 break
             try:

@@ -61,8 +61,13 @@ class Log:
             self._seek(file)
         return self._digest() == self.position.seal
 
-    def records(self, shape: Any = Json, skip: tuple[bytes, ...] = ()) -> Iterator[Any]:
-        """Each record as `shape`. Lines that start with one of `skip` are passed over undecoded."""
+    def records(
+        self, shape: Any = Json, skip: tuple[bytes, ...] = (), opening: bytes = b""
+    ) -> Iterator[Any]:
+        """Each record as `shape`. Lines that start with one of `skip` are passed over undecoded.
+
+        `opening` is how most records begin, which helps to find one that follows a torn one.
+        """
         decode = _decoder(shape).decode
         with _open(self.path) as file:
             self._seek(file)
@@ -74,12 +79,12 @@ class Log:
                 if not whole and not _is_complete(raw):
                     return  # The agent is still writing this line.
                 self._advance(raw, whole)
-                if skip and raw.startswith(skip) and not _SEAM.search(raw):
+                if skip and raw.startswith(skip) and not _has_seam(raw, opening):
                     continue
                 try:
                     record = decode(raw)
                 except (ValueError, RecursionError):
-                    yield from _salvage(raw, shape, self._report)
+                    yield from _salvage(raw, shape, self._report, opening)
                 else:
                     yield record
 
@@ -252,12 +257,19 @@ def _whole_values(text: str) -> tuple[list[Any], str]:
     return values, text
 
 
-def _salvage(raw: bytes, shape: Any, report: Report) -> Iterator[Any]:
+def _has_seam(raw: bytes, opening: bytes) -> bool:
+    """Whether a second record may begin on this line."""
+    return bool(_SEAM.search(raw) or (opening and opening in raw))
+
+
+def _salvage(raw: bytes, shape: Any, report: Report, opening: bytes) -> Iterator[Any]:
     """What can be had from a line that the fast decoder refused."""
     values, rest = _whole_values(_as_text(raw))
     if rest or b"\0" in raw[:1]:  # A crash leaves zeros where records were to be written.
         report("a record that is torn, not JSON or nested too deeply")
-    if last := _record_after_tear(rest):
+    own_opening = rest[: rest.find(":") + 1] or '{"'
+    last = _record_after_tear(rest, own_opening) or _record_after_tear(rest, opening.decode())
+    if last:
         values.append(last)
     for value in values:
         record = converted(value, shape, report)
@@ -280,10 +292,11 @@ def converted(record: Any, shape: Any, report: Report) -> Any:
     return None
 
 
-def _record_after_tear(text: str) -> Any:
+def _record_after_tear(text: str, opening: str) -> Any:
     """The whole record that ends a line, after a crash left half of one before it."""
     start = 0
-    opening = text[: text.find(":") + 1] or '{"'
+    if not opening:
+        return None
     for _ in range(_MAX_SEAMS):
         if (start := text.find(opening, start + 1)) < 0:
             break

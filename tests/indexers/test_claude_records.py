@@ -193,3 +193,12 @@ def test_tasks_of_the_desktop_app_are_found(home, log):
     [session] = indexed().sessions()
 
     assert (session.title, session.headless) == ("Sort the invoices.", True)
+
+
+def test_a_row_after_a_torn_line_that_we_would_skip_is_read(home, log):
+    path = log.user("Keep me.").save(home)
+    row = json.dumps({"parentUuid": None} | log.rows[0], separators=(",", ":"))
+    path.write_text('{"type":"api-request-blob","data":"AAA' + row + "\n")
+
+    assert [event.text for event in events_of(indexed(), "s1")] == ["Keep me."]
+    assert sum(problems_of(indexed()).values()) == 1

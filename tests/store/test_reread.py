@@ -3,7 +3,8 @@
 import pytest
 
 from sessions.model.events import Event, Kind, Rewound, Status
-from sessions.store import reread, writer
+from sessions.store import packets, reread, writer
+from sessions.store.origins import origin_of
 from tests.indexers.support import events_of, indexed
 from tests.indexers.transcripts import Transcript
 
@@ -56,3 +57,19 @@ def test_a_result_outlives_a_log_that_was_cut_after_the_call():
     running = Event("c", Kind.COMMAND, "ls", status=Status.RUNNING)
 
     assert reread.merge([ended], [running]) == [ended]
+
+
+def test_a_packet_stays_at_its_event_when_an_upgrade_finds_steps_before_it(home):
+    log = Transcript("s1").turn("One").turn("Two")
+    found_later = log.rows.pop(1)
+    log.save(home)
+    history = indexed()
+    session = history.find("s1")
+    packets.add(history.database, "p", session=session.number, step=2, purpose="handoff", note="")
+    log.rows.insert(1, found_later)
+    log.save(home)
+    upgrade(history)
+
+    origin = origin_of(indexed(), Event("h", Kind.HANDOFF, name="p", by_user=True))
+
+    assert history.event(session.number, origin.step).text == "Two"

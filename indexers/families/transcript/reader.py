@@ -39,6 +39,7 @@ _SILENT_BLOCKS = ("text", "thinking", "redacted_thinking", "fallback", None)
 
 class TranscriptReader(Stream):
     skip = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
+    opening = b'{"parentUuid":'
 
     def __init__(self, source: Source, cursor: bytes | None) -> None:
         super().__init__(source, cursor)

@@ -5,6 +5,8 @@ from msgspec import Struct
 from sessions.indexers.base.records import Log, Position
 from sessions.indexers.families.transcript.shape import Row
 
+_SKEW_SECONDS = 0.5
+
 
 class _Identity(Struct, gc=False):
     uuid: str | None = None
@@ -24,12 +26,17 @@ class Repeats:
         """Whether the row came before. From now on, it has."""
         if not row.uuid:
             return False
-        if self._unlisted_bytes and (not row.parent_uuid or (time or 0) <= self._latest):
+        if self._unlisted_bytes and self._is_suspect(row, time or 0):
             self._list_earlier_rows()
         if row.uuid in self._seen:
             return True
         self._seen.add(row.uuid)
         return False
+
+    def _is_suspect(self, row: Row, time: float) -> bool:
+        """Other rows often come out of order, and a repeat of one does no harm."""
+        is_message = row.type in ("user", "assistant")
+        return is_message and (not row.parent_uuid or time < self._latest - _SKEW_SECONDS)
 
     def _list_earlier_rows(self) -> None:
         log = Log(self._path, Position(), lambda _: None)

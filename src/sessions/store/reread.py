@@ -3,6 +3,7 @@
 from collections import defaultdict, deque
 
 from sessions.model.events import Event, Kind, Status
+from sessions.store.database import Database
 
 _Record = tuple[str, int | None, float | None]
 
@@ -42,6 +43,22 @@ def merge(held: list[Event], retold: list[Event], new_reader: bool = False) -> l
     for place, event in enumerate(retold):
         merged += [event, *missing.get(place, ())]
     return merged
+
+
+def renumber(database: Database, session: int, held: list[Event], merged: list[Event]) -> None:
+    """Packets and amendments hold as of a step. Keep each at its event when steps move."""
+    if all(old.key == new.key for old, new in zip(held, merged, strict=False)):
+        return
+    steps = {event.key: step for step, event in enumerate(merged, 1)}
+    moved = [0]
+    for event in held:
+        moved.append(steps.get(event.key, moved[-1] + 1))  # One that was replaced has a new key.
+    for table in ("packets", "amendments"):
+        rows = database.rows(f"SELECT rowid, step FROM {table} WHERE session = ?", session)
+        database.executemany(
+            f"UPDATE {table} SET step = ? WHERE rowid = ?",
+            [(moved[step], row) for row, step in rows if step < len(moved)],
+        )
 
 
 def _record_of(event: Event) -> _Record:

@@ -140,6 +140,7 @@ def _merge_reread(
             (index for index, (old, new) in pairs if old != new), min(len(held), len(merged))
         )
         draft.replace_from(same + 1, merged[same:])
+        reread.renumber(history.database, number, held, merged)
     return not outlived
 
 
