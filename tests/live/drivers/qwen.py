@@ -16,7 +16,7 @@ SETTINGS = {
     "tools": {"todoWrite": {"enabled": True}},
 }
 WORTH_COMPACTING = 30_000  # A compaction that saves no tokens is thrown away.
-NEARLY_FULL = 900_000  # With more than its window, it gives up.
+NEARLY_FULL = 230_000  # With more than its window, it gives up.
 
 
 class Qwen(Driver):
