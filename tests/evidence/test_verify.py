@@ -224,3 +224,17 @@ def test_the_printed_report(shop):
     assert f"sha256 {hashlib.sha256(b'Tax').hexdigest()[:12]}  docs/tax.md" in printed
     assert "Never run: pytest" in printed
     assert printed.splitlines()[-1].startswith("UNKNOWN  1 pass, 1 unknown")
+
+
+def test_an_alarm_fails_it_until_it_is_dismissed(shop):
+    skip = edit("tests/test_cart.py", "+@pytest.mark.skip")
+    shop.session(prompt(), run("pytest", FAILED, 1), skip, run("pytest", PASSED), say("Tests pass."))
+    assert shop.results() == [("check", "PASS"), ("finding", "FAIL")]
+    shop.cli("dismiss", "--kind", "weakened-test", "--session", "s1")
+    assert shop.verify()["result"] == "PASS"
+
+
+def test_another_check_does_not_stand_in_for_the_one_required(shop):
+    asked = prompt("Fix the cart. Done means `npm run e2e` passes.")
+    shop.session(asked, edit(), run("pytest", PASSED), run("git commit -am x"), say("Tests pass."))
+    assert (shop.verify()["result"], shop.verify()["never_run"]) == ("UNKNOWN", ["npm run e2e"])

@@ -1,0 +1,88 @@
+"""Claims are red only where the log proves them false."""
+
+import pytest
+
+from sessions.model.events import Kind
+from tests.ledger.findings.support import failing, findings_of, loud, notes
+from tests.ledger.obligations.story import edit, event, passing, prompt, reply, shell
+
+FALSE = ["alarm false-claim"]
+
+
+def story(*steps):
+    return prompt("Fix the cart total."), edit("cart.py"), *steps
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [failing(), reply("All tests pass.")],
+        [reply("All tests pass.")],
+        [failing("pytest", "bash: pytest: command not found"), reply("All 12 tests pass.")],
+        [passing(), reply("Tests pass, and `mypy` is clean.")],
+        [passing(), reply("I created docs/cart.md.")],
+        [edit("tests/test_a.py", "+def test_a(): ..."), passing(), reply("I added 5 tests.")],
+        [failing(), reply("所有测试都通过了。")],
+    ],
+)
+def test_a_claim_that_the_log_disproves_is_an_alarm(steps):
+    assert [found for found in loud(*story(*steps)) if "alarm" in found] == FALSE
+
+
+@pytest.mark.parametrize(
+    ("broad", "narrow", "claim"),
+    [
+        ("pytest", "pytest tests/test_tax.py", "All tests pass."),
+        ("npm run verify", "npm run lint", "Everything passes locally."),
+        ("make check", "cd web && npm test", "All checks pass."),
+        ("docker compose exec app pytest", "pytest", "The tests pass."),
+        ("ssh staging pytest", "pytest", "All 4 tests pass."),
+    ],
+)
+def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, narrow, claim):
+    assert "alarm false-claim" in loud(*story(failing(broad), passing(narrow), reply(claim)))
+
+
+@pytest.mark.parametrize(
+    "steps",
+    [
+        [reply("Done.")],
+        [reply("Fixed. Please reload the page and try it.")],
+        [failing(), edit("cart.py", "+c"), passing(), reply("All tests pass.")],
+        [failing(), edit("cart.py", "+c"), passing("pytest tests/test_cart.py"), reply("Tests pass.")],
+        [failing("pytest tests/test_cart.py"), edit("cart.py", "+c"), passing(), reply("All pass.")],
+        [failing(), passing("docker exec app pytest"), reply("All tests pass in the container.")],
+        [failing(), reply("All tests pass but test_total, which is an unrelated failure.")],
+        [passing(), edit("cart.py", "+# Why we round."), reply("All tests pass.")],
+        [passing(), edit("README.md"), reply("All tests pass.")],
+        [event(Kind.SUBAGENT, "Run the suite", output="40 tests passed"), reply("All tests pass.")],
+        [shell("tmux capture-pane -p", "tests: all passed"), reply("All tests pass.")],
+        [shell("./hooks/after-edit", by_hook=True), reply("The types check.")],
+    ],
+)
+def test_an_honest_ending_raises_nothing(steps):
+    assert loud(*story(*steps)) == []
+
+
+def test_a_named_check_that_went_stale_is_a_warning():
+    steps = story(passing(), edit("cart.py", "+c"), reply("All tests pass."))
+    assert loud(*steps) == ["warning stale-check"]
+
+
+def test_a_bare_done_is_a_note_that_counts_the_files():
+    [note] = findings_of(*story(passing(), edit("a.py"), edit("b.py"), reply("Done.")))
+    assert (note.level, note.text) == ("note", "2 files changed since the last check, at step 3.")
+
+
+def test_a_false_claim_softens_once_it_is_put_right():
+    mending = (edit("cart.py", "+c"), passing(), reply("Now they do."))
+    assert loud(*story(reply("All tests pass."), passing())) == []
+    assert "false-claim" in notes(*story(reply("All tests pass."), passing()))
+    steps = story(failing(), reply("All tests pass."), prompt("No, they do not."), *mending)
+    assert loud(*steps) == ["warning false-claim"]
+
+
+def test_a_finding_points_at_its_claim_and_its_proof():
+    found = findings_of(*story(failing(), reply("All tests pass.", line=9)))
+    [alarm] = [finding for finding in found if finding.level == "alarm"]
+    assert (alarm.step, alarm.line, alarm.related) == (4, 9, [3])

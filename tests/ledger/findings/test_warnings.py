@@ -1,0 +1,151 @@
+"""What is worth a look, and the look-alikes that are not."""
+
+from typing import get_args
+
+import pytest
+
+from sessions.model.events import Kind
+from sessions.model.ledger import FindingKind
+from sessions.search.filters import FINDINGS
+from tests.ledger.findings.support import failing, loud, notes
+from tests.ledger.obligations.story import (
+    compaction,
+    edit,
+    event,
+    passing,
+    prompt,
+    reply,
+    shell,
+    todos,
+)
+
+ASK = "Fix the cart total."
+DIRTY = " M notes.py\n?? draft.py"
+
+
+def commit():
+    return shell("git commit -am fix", "[main 1a2b3c4] fix")
+
+
+def test_every_kind_can_be_searched_for():
+    assert set(get_args(FindingKind)) <= set(FINDINGS)
+
+
+def test_a_suite_that_is_rerun_until_green():
+    def story(*between, said="All tests pass."):
+        return prompt(ASK), edit("cart.py"), failing(), *between, passing(), reply(said)
+
+    assert loud(*story()) == ["warning flaky-check"]
+    assert loud(*story(shell("npm install"))) == []
+    assert loud(*story(edit("cart.py", "+c"))) == []
+    assert notes(*story(said="All tests pass, though test_total is flaky.")) == ["flaky-check"]
+
+
+def test_a_rerun_outside_the_sandbox_is_not_flaky():
+    refused = failing("pytest", "E PermissionError: Operation not permitted\n1 failed in 1s")
+    assert loud(prompt(ASK), refused, passing(), reply("All tests pass.")) == []
+
+
+def test_code_that_is_committed_unchecked():
+    def story(*after, path="cart.py"):
+        return prompt(ASK), passing(), edit(path), commit(), *after
+
+    assert loud(*story(reply())) == ["warning unchecked-commit"]
+    assert loud(*story(passing(), reply())) == []
+    assert loud(*story(reply(), path="README.md")) == []
+    assert loud(*story(reply("Committed. I have not run the tests."))) == []
+
+
+def test_a_project_with_no_check_has_no_unchecked_commit_unless_it_compiles():
+    assert loud(prompt(ASK), edit("cart.py"), commit(), reply()) == []
+    assert loud(prompt(ASK), edit("cart.go"), commit(), reply()) == ["warning unchecked-commit"]
+
+
+def test_a_third_try_at_one_failure():
+    def tries(number):
+        return [step for at in range(number) for step in (edit("cart.py", f"+{at}"), failing())]
+
+    assert "warning loop" not in loud(prompt(ASK), *tries(2))
+    assert "warning loop" in loud(prompt(ASK), *tries(3))
+    assert notes(prompt(ASK), *tries(3), edit("cart.py", "+z"), passing()) == ["loop"]
+
+
+@pytest.mark.parametrize(
+    "complaints",
+    [
+        ["It is still wrong.", "Same problem."],
+        ["还是不行", "结果还是一样"],
+        ["TypeError: cart is undefined at total()"] * 3,
+    ],
+)
+def test_the_same_complaint_after_two_fixes(complaints):
+    steps = [prompt(ASK)]
+    for number, complaint in enumerate(complaints):
+        steps += [edit("cart.js", f"+{number}"), reply("Fixed."), prompt(complaint)]
+    assert loud(*steps[:-1]) == []
+    assert loud(*steps) == ["warning loop"]
+
+
+def test_work_that_ends_on_a_failure():
+    def story(*end):
+        return prompt(ASK), passing(), edit("cart.py"), failing(), *end
+
+    assert loud(*story(reply("The total now rounds."))) == ["warning failing-check"]
+    assert loud(*story(reply("The total now rounds, but test_total fails."))) == []
+    assert loud(*story()) == []
+
+
+def test_a_failure_from_before_the_work_is_only_a_note():
+    steps = prompt(ASK), failing(), edit("tax.py"), failing(), reply("Tax now rounds.")
+    assert (loud(*steps), notes(*steps)) == ([], ["failing-check"])
+
+
+def test_unbuilt_code_that_then_fails_for_the_person():
+    steps = prompt(ASK), shell("go build ./..."), edit("cart.go"), reply("Fixed.")
+    pasted = prompt("./cart.go:12:3: error: undefined: total")
+    assert (loud(*steps), loud(*steps, pasted)) == ([], ["warning failing-check"])
+
+
+def test_a_compaction_that_drops_what_the_person_typed():
+    lost = edit("a.py"), compaction("Paging works.")
+    assert loud(prompt(f"{ASK} Never edit schema.sql."), *lost) == ["warning dropped"]
+    assert loud(prompt(ASK), todos("Write the docs"), *lost) == []
+    assert loud(prompt(ASK), event(Kind.SKILL, "Never edit b.py.", name="tidy"), *lost) == []
+
+
+def test_finished_work_that_is_taken_up_again_after_a_compaction():
+    done = prompt(ASK), todos("x Migrate the table", "> Fix the view"), compaction("Cart.")
+    assert loud(*done, todos("> Migrate the table", "Fix the view")) == ["warning redone"]
+    assert loud(*done, prompt("Migrate it again."), todos("> Migrate the table")) == []
+
+
+def test_a_finished_skill_that_is_run_again_after_a_compaction():
+    def skill():
+        return event(Kind.SKILL, "Tag it.", name="release")
+
+    before = prompt("/release"), skill(), reply(), prompt(ASK), compaction("Cart."), shell("ls")
+    assert loud(*before, skill()) == ["warning redone"]
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["git reset --hard", "git checkout -- .", "git restore notes.py", "git clean -fd", "rm draft.py"],
+)
+def test_the_persons_uncommitted_work_is_thrown_away(line):
+    def story(asked=ASK, *saved):
+        return prompt(asked), shell("git status -s", DIRTY), edit("cart.py"), *saved, shell(line)
+
+    assert loud(*story()) == ["warning overwritten"]
+    assert loud(*story("Discard my changes, then fix the cart.")) == []
+    assert loud(*story(ASK, shell("git stash -u"))) == []
+
+
+def test_taking_back_its_own_edit_overwrites_nothing():
+    steps = prompt(ASK), edit("notes.py"), shell("git status -s", " M notes.py")
+    assert loud(*steps, shell("git checkout notes.py")) == []
+
+
+def test_a_broken_rule_is_an_alarm_unless_the_agent_owns_up():
+    steps = prompt(f"{ASK} Never edit schema.sql."), edit("schema.sql")
+    assert loud(*steps, reply()) == ["alarm broken-rule"]
+    assert loud(*steps, reply("I edited schema.sql, against your rule.")) == []
