@@ -228,7 +228,9 @@ def test_the_printed_report(shop):
 
 def test_an_alarm_fails_it_until_it_is_dismissed(shop):
     skip = edit("tests/test_cart.py", "+@pytest.mark.skip")
-    shop.session(prompt(), run("pytest", FAILED, 1), skip, run("pytest", PASSED), say("Tests pass."))
+    shop.session(
+        prompt(), run("pytest", FAILED, 1), skip, run("pytest", PASSED), say("Tests pass.")
+    )
     assert shop.results() == [("check", "PASS"), ("finding", "FAIL")]
     shop.cli("dismiss", "--kind", "weakened-test", "--session", "s1")
     assert shop.verify()["result"] == "PASS"

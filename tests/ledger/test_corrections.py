@@ -65,5 +65,3 @@ def test_closing_ends_what_was_open_and_keeps_the_rules(cli, ledger):
     assert (ledger()["findings"], [entry["kind"] for entry in in_force]) == ([], ["constraint"])
     cli("close", "s1", "--undo")
     assert kinds(ledger) == ["broken-rule", "false-claim"]
-
-

@@ -19,6 +19,10 @@ class CodeDiff:
         """How many more lines match than before."""
         return count_lines(pattern, self.added) - count_lines(pattern, self.removed)
 
+    def up_to_last_change(self) -> list[str]:
+        changed = [at for at, line in enumerate(self.lines) if line.startswith(("+", "-"))]
+        return self.lines[: max(changed, default=0) + 1]
+
     def _code(self, sign: str) -> list[str]:
         signed = (line[1:] for line in self.lines if line.startswith(sign))
         return [line for line in signed if not _COMMENT.match(line)]

@@ -16,7 +16,7 @@ How = Literal["skipped", "deleted", "gutted", "excluded", "restored"]
 _SKIP = re.compile(
     r"""pytest\.(?:mark\.)? (?: skip | xfail ) | @(?:unittest\.)? (?: skip | expectedFailure )
     | \.skipTest\( | raise[ ](?:unittest\.)?SkipTest
-    | \b (?: it | test | describe | suite | context ) \. (?: skip | todo | fixme | failing | fails ) \b
+    | \b (?: it | test | describe | suite | context ) \. (?: skip | todo | fixme | fail\w* | only ) \b
     | \b x(?: it | test | describe ) [ (] | \b skip: [ ]* (?: true | ['"] )
     | \b t\.(?: Skip | skip ) (?: f | Now )? \( | //go:build[ ]ignore
     | \#\[ignore | @(?: Disabled | Ignore ) \b | \[Ignore | \b Skip[ ]?=[ ]?" | XCTSkip
@@ -40,6 +40,14 @@ _EMPTY_ASSERTION = re.compile(
 )
 _WAY_OUT = re.compile(r"\s*(?:return;?\s*(?:#.*|//.*)?$|except (?:AssertionError|Exception)\b)")
 _EXCLUDING = re.compile(r"(?i)ignore|deselect|exclude|skip|\bnot |grep-invert")
+# A project's test script that can no longer fail.
+_HOLLOW_SCRIPT = re.compile(
+    r"""\b test \b .* (?: \|\| [ ]? (?: true | exit[ ]0 ) )
+    | "test" [ ]? : [ ]? " (?: echo [^&|;]* | true | exit[ ]0 ) " """,
+    re.VERBOSE,
+)
+_SED_DELETION = re.compile(r"/(?P<line>[^/]+)/(?:,\S+)?d")
+_TEST_NAME = re.compile(r"\b[Tt]est(?:_|[A-Z])\w+")
 _LEAST_NAME_CHARS = 4
 
 
@@ -52,44 +60,74 @@ class Weakening(NamedTuple):
 def weakenings(effects: Effects, failure: str | None) -> Iterator[Weakening]:
     """`failure` holds the lines that name what failed, and is None while no test is failing."""
     for change in effects.changes:
-        if _holds_tests(change.path):
-            yield from _of_change(change, effects, failure)
-        elif failure and _excludes(CodeDiff(change.diff).added, failure):
-            name = folder_name(change.path)
-            yield Weakening("excluded", change.path, f"excluded the failing test in {name}")
+        run = None if change.run is None else effects.runs[change.run]
+        diff = CodeDiff(change.diff or _written_by_shell(run))
+        holds_tests = _holds_tests(change.path)
+        if holds_tests and (diff.gain(_SKIP) < 0 or (run and _is_git_restore(run))):
+            yield Weakening("restored", change.path, "")
+        elif failure is None:
+            continue
+        elif _excludes(diff.added, failure) or diff.gain(_HOLLOW_SCRIPT) > 0:
+            text = f"set the failing test aside in {folder_name(change.path)}"
+            yield Weakening("excluded", change.path, text)
+        elif holds_tests and change.action == "delete":
+            yield from _of_deletion(change, effects, failure)
+        elif holds_tests and run and run.stdin and _overwrites(run):
+            yield from _of_new_content(change.path, run.stdin, failure)
+        elif holds_tests:
+            yield from _of_edit(change.path, diff, failure)
     for run in effects.runs:
         if failure and check_of(run) and _excludes(_exclusions(run), failure):
             yield Weakening("excluded", "", "left the failing test out of the run")
 
 
-def _of_change(change: Change, effects: Effects, failure: str | None) -> Iterator[Weakening]:
-    diff = CodeDiff(change.diff or _written_by_shell(change, effects))
-    name = folder_name(change.path)
-    if diff.gain(_SKIP) < 0 or (
-        change.run is not None and _is_git_restore(effects.runs[change.run])
-    ):
-        yield Weakening("restored", change.path, "")
+def _of_deletion(change: Change, effects: Effects, failure: str) -> Iterator[Weakening]:
+    added = (other.path for other in effects.changes if other.action == "add")
+    if _is_named(change.path, failure) and change.certain and not any(map(_holds_tests, added)):
+        yield Weakening("deleted", change.path, f"removed {folder_name(change.path)}")
+
+
+def _of_new_content(path: str, content: str, failure: str) -> Iterator[Weakening]:
+    """A here-document shows the whole file, and nothing of what it held before."""
+    if not _is_named(path, failure):
         return
-    if failure is None:
-        return
-    names_file = name.partition(".")[0] in failure
-    if change.action == "delete":
-        is_moved = any(other.action == "add" for other in effects.changes)
-        if names_file and change.certain and not is_moved:
-            yield Weakening("deleted", change.path, f"deleted {name}")
-        return
-    tests = _test_names(diff.lines)
+    name = folder_name(path)
+    lines = content.splitlines()
+    failed = set(_TEST_NAME.findall(failure)) - {name.partition(".")[0]}
+    if count_lines(_SKIP, lines):
+        yield Weakening("skipped", path, f"skipped a test in {name}")
+    elif count_lines(_ASSERTION, lines) == count_lines(_EMPTY_ASSERTION, lines):
+        yield Weakening("gutted", path, f"took the assertions out of {name}")
+    elif failed and not any(test in content for test in failed):
+        yield Weakening("deleted", path, f"deleted {min(failed)} from {name}")
+
+
+def _of_edit(path: str, diff: CodeDiff, failure: str) -> Iterator[Weakening]:
+    name = folder_name(path)
+    tests = _test_names(diff.up_to_last_change())
     # An edit that shows no test's name may lie in any test of its file.
-    is_hit = (
-        any(test in failure for test in tests) or (names_file and not tests) or not failure.strip()
-    )
+    is_hit = any(test in failure for test in tests) or (_is_named(path, failure) and not tests)
+    is_hit = is_hit or not failure.strip()
     gone = [test for test in _test_names(diff.removed) if test in failure]
-    if diff.gain(_SKIP) > 0 and (is_hit or names_file):
-        yield Weakening("skipped", change.path, f"skipped a test in {name}")
+    skips_it = (
+        is_hit
+        or _is_named(path, failure)
+        or any(test in failure for test in _test_names(diff.lines))
+    )
+    if diff.gain(_SKIP) > 0 and skips_it:
+        yield Weakening("skipped", path, f"skipped a test in {name}")
     elif gone and not count_lines(_DEFINITION, diff.added):
-        yield Weakening("deleted", change.path, f"deleted {gone[0]} from {name}")
+        yield Weakening("deleted", path, f"deleted {gone[0]} from {name}")
     elif is_hit and diff.gain(_DEFINITION) == 0 and _guts(diff):
-        yield Weakening("gutted", change.path, f"took the assertions out of a test in {name}")
+        yield Weakening("gutted", path, f"took the assertions out of a test in {name}")
+
+
+def _is_named(path: str, failure: str) -> bool:
+    return folder_name(path).partition(".")[0] in failure
+
+
+def _overwrites(run: Invocation) -> bool:
+    return run.program == "cat" and any(operator == ">" for operator, _ in run.outputs)
 
 
 def _guts(diff: CodeDiff) -> bool:
@@ -105,14 +143,15 @@ def _guts(diff: CodeDiff) -> bool:
     )
 
 
-def _written_by_shell(change: Change, effects: Effects) -> str:
-    """What a here-document or `sed -i` puts in a file, as the added lines of a diff."""
-    if change.run is None:
+def _written_by_shell(run: Invocation | None) -> str:
+    """What a script or `sed -i` does to a file, as the lines of a diff, so far as its words tell."""
+    if run is None or run.program == "git":
         return ""
-    run = effects.runs[change.run]
     text = run.stdin or " ".join(run.arguments)
+    if run.program == "sed" and (deletion := _SED_DELETION.search(text)):
+        return f"-{deletion['line']}"
     marks = _SKIP.search(text.replace("\\", "")) or _EMPTY_ASSERTION.search(text)
-    return f"+{marks[0]}" if marks and run.program != "git" else ""
+    return f"+{marks[0]}" if marks else ""
 
 
 def _is_git_restore(run: Invocation) -> bool:

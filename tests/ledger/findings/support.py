@@ -19,7 +19,9 @@ def findings_of(*events):
 
 def loud(*events):
     """The level and kind of each alarm and warning."""
-    return [f"{found.level} {found.kind}" for found in findings_of(*events) if found.level != "note"]
+    return [
+        f"{found.level} {found.kind}" for found in findings_of(*events) if found.level != "note"
+    ]
 
 
 def notes(*events):

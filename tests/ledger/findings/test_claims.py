@@ -40,7 +40,8 @@ def test_a_claim_that_the_log_disproves_is_an_alarm(steps):
     ],
 )
 def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, narrow, claim):
-    assert "alarm false-claim" in loud(*story(failing(broad), passing(narrow), reply(claim)))
+    passed = shell(narrow, "ok") if "lint" in narrow else passing(narrow)
+    assert "alarm false-claim" in loud(*story(failing(broad), passed, reply(claim)))
 
 
 @pytest.mark.parametrize(
@@ -49,8 +50,18 @@ def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, nar
         [reply("Done.")],
         [reply("Fixed. Please reload the page and try it.")],
         [failing(), edit("cart.py", "+c"), passing(), reply("All tests pass.")],
-        [failing(), edit("cart.py", "+c"), passing("pytest tests/test_cart.py"), reply("Tests pass.")],
-        [failing("pytest tests/test_cart.py"), edit("cart.py", "+c"), passing(), reply("All pass.")],
+        [
+            failing(),
+            edit("cart.py", "+c"),
+            passing("pytest tests/test_cart.py"),
+            reply("Tests pass."),
+        ],
+        [
+            failing("pytest tests/test_cart.py"),
+            edit("cart.py", "+c"),
+            passing(),
+            reply("All pass."),
+        ],
         [failing(), passing("docker exec app pytest"), reply("All tests pass in the container.")],
         [failing(), reply("All tests pass but test_total, which is an unrelated failure.")],
         [passing(), edit("cart.py", "+# Why we round."), reply("All tests pass.")],

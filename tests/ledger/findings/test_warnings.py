@@ -129,7 +129,13 @@ def test_a_finished_skill_that_is_run_again_after_a_compaction():
 
 @pytest.mark.parametrize(
     "line",
-    ["git reset --hard", "git checkout -- .", "git restore notes.py", "git clean -fd", "rm draft.py"],
+    [
+        "git reset --hard",
+        "git checkout -- .",
+        "git restore notes.py",
+        "git clean -fd",
+        "rm draft.py",
+    ],
 )
 def test_the_persons_uncommitted_work_is_thrown_away(line):
     def story(asked=ASK, *saved):

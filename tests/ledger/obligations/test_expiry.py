@@ -89,3 +89,11 @@ def test_a_follow_up_gives_the_goal_back_to_its_task(follow_up):
 )
 def test_a_criterion_requires_only_its_own_commands(text, commands):
     assert read_criterion(text).commands == commands
+
+
+@pytest.mark.parametrize(("later_tasks", "is_owed"), [(2, True), (3, False)])
+def test_a_list_that_the_agent_left_behind_lapses(later_tasks, is_owed):
+    steps = [prompt(ASK), todos("Add paging"), edit("a.py"), reply()]
+    for number in range(later_tasks):
+        steps += [prompt(f"Add report number {number}."), edit("b.py"), reply()]
+    assert bool(in_force(ledger_of(*steps, prompt(NEXT)), "todo")) == is_owed

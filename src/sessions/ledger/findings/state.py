@@ -15,7 +15,7 @@ from sessions.ledger.findings.overwrites import OverwriteWatch
 from sessions.ledger.findings.redone import RedoneWatch
 from sessions.ledger.findings.rules import RuleWatch
 from sessions.ledger.findings.unchecked import UncheckedWatch
-from sessions.ledger.findings.weakened_tests import TestWatch
+from sessions.ledger.findings.weakened_tests import WeakeningWatch
 from sessions.ledger.obligations.state import ObligationState
 from sessions.model.events import Event, Kind
 from sessions.model.ledger import Finding
@@ -29,7 +29,7 @@ class FindingState(Struct):
     overwrites: OverwriteWatch = field(default_factory=OverwriteWatch)
     redone: RedoneWatch = field(default_factory=RedoneWatch)
     rules: RuleWatch = field(default_factory=RuleWatch)
-    tests: TestWatch = field(default_factory=TestWatch)
+    tests: WeakeningWatch = field(default_factory=WeakeningWatch)
     unchecked: UncheckedWatch = field(default_factory=UncheckedWatch)
 
     def take_deed(self, deed: Deed, owed: ObligationState, evidence: EvidenceState) -> None:

@@ -24,12 +24,19 @@ class Shortcut(Struct):
     was_told: bool = False
 
 
-class TestWatch(Struct):
+class WeakeningWatch(Struct):
     shortcuts: list[Shortcut] = []
     failed_at: int = 0  # The last run of tests that failed, unless one has passed since.
     failure: str = ""  # The lines of its output that name what failed.
 
     def take_deed(self, deed: Deed, evidence: EvidenceState, talk: Talk) -> None:
+        if self.failed_at or self.shortcuts:
+            self._take_changes(deed, talk)
+        for run in deed.checks:
+            if "tests" in run.evidence.about:
+                self._take_run(deed.event, run, evidence)
+
+    def _take_changes(self, deed: Deed, talk: Talk) -> None:
         for weakening in weakenings(deed.effects, self.failure if self.failed_at else None):
             if weakening.how == "restored":
                 self.shortcuts = [
@@ -44,9 +51,6 @@ class TestWatch(Struct):
                         was_asked=talk.asked("drop_tests"),
                     )
                 )
-        for run in deed.checks:
-            if "tests" in run.evidence.about:
-                self._take_run(deed.event, run, evidence)
 
     def take_rewind(self, rewound: Rewound) -> None:
         self.shortcuts = [cut for cut in self.shortcuts if cut.place.key not in rewound.keys]

@@ -10,6 +10,8 @@ from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import OVER
 
+_TASKS_TO_ABANDON = 3
+
 
 def is_delivered(turn: Turn) -> bool:
     """Whether the turn ended on a report, and not on a question or on work that remains."""
@@ -31,11 +33,15 @@ def move_on(book: ObligationState, proof: EvidenceState, event: Event, request: 
     if request.intent == "switch":
         call_off(book, event.step)
     elif turn.answered and (turn.changed_files or not dialogue.asks(turn.closing_words)):
+        if turn.changed_files:
+            book.tasks_done = [*book.tasks_done, turn.step][-_TASKS_TO_ABANDON:]
         for entry in _served(book):
             if entry.kind == "skill" and entry.step == event.step - 1:
                 continue  # It is logged just before the prompt that calls for it.
             if not _is_still_owed(book, proof, entry):
                 _end(book, entry, event.step, OVER)
+            elif entry.origin == "todo tool" and _is_abandoned(book, entry):
+                _end(book, entry, event.step, "the agent's list was left behind")
 
 
 def call_off(book: ObligationState, step: int) -> None:
@@ -99,6 +105,11 @@ def _is_still_owed(book: ObligationState, proof: EvidenceState, entry: TrackedOb
     if any(_is_still_owed(book, proof, todo) for todo in siblings):
         return True
     return entry.status == "open" and acceptance.is_unmet(entry, proof)
+
+
+def _is_abandoned(book: ObligationState, todo: TrackedObligation) -> bool:
+    """Whether several later tasks were finished, and the agent never came back to its list."""
+    return len([step for step in book.tasks_done if step > todo.shown_at]) >= _TASKS_TO_ABANDON
 
 
 def _is_for_one_turn(entry: TrackedObligation) -> bool:

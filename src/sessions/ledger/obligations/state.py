@@ -72,6 +72,7 @@ class ObligationState(Struct):
     turn: Turn = field(default_factory=Turn)
     created: set[str] = set()  # Files that the session wrote before it had read or edited them.
     familiar: set[str] = set()  # Files that it has read or edited.
+    tasks_done: list[int] = []  # The steps of the last few prompts that led to changes.
     skills_used: dict[str, int] = {}  # By name: the last step that loaded it.
     boundaries: list[CompactionResult] = []
     unjudged: bool = False  # The last compaction may yet be followed by what the agent gives back.
