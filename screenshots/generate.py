@@ -44,6 +44,7 @@ DEMO_SHOTS = [
 BUSY_DAY_SHOTS = [
     Shot("home", [], (170, 34)),
     Shot("home-small", [], SMALL),
+    Shot("unfinished", ["f3"]),
     Shot("usage", ["f4", "tab"]),
 ]
 

@@ -17,6 +17,7 @@ TABLE: dict[str, tuple[Key, ...]] = {
     "browse": (
         Key("open", "enter", "Open the session at the hit", "open"),
         Key("help", "question_mark,f1", "Show the keys", "help"),
+        Key("unfinished", "f3", "Show what is still owed, by project", "unfinished"),
         Key("usage", "f4", "Show tokens and cost", "usage"),
         Key("resume", "ctrl+r", "Resume in its own agent", "resume"),
         Key("handoff", "ctrl+o", "Hand off to another agent", "hand off"),
@@ -124,6 +125,14 @@ TABLE: dict[str, tuple[Key, ...]] = {
         Key("diff", "enter,d", "Compare it with the files now", "diff"),
         Key("restore", "r", "Rewind the whole tree to it", "rewind to it"),
         Key("take", "c", "Take a checkpoint now", "take one"),
+    ),
+    "unfinished": (
+        Key(
+            "close_item", "x,space", "Close the item or the session, or open it again", "mark done"
+        ),
+        Key("open", "enter", "Go to where it arose", "open"),
+        Key("handoff", "h,ctrl+o", "Hand the session off", "hand off"),
+        Key("scope", "ctrl+g", "This project, or all", "scope"),
     ),
     "usage": (
         Key(

@@ -108,6 +108,39 @@ async def test_a_small_terminal_shows_many_search_results(demo, running):
         assert sum("Done." in line for line in lines) >= 8
 
 
+async def test_an_unfinished_item_is_closed_and_opened_again_with_one_key(demo, running, cli):
+    def is_open():
+        owed = cli("ledger", "019b6f2a", "--json").json["obligations"]
+        return [entry["status"] for entry in owed if entry["text"] == "Update the runbook"] == [
+            "open"
+        ]
+
+    async with running() as pilot:
+        await press(pilot, "f3")
+        assert "billing-api" in screen_text(pilot.app)
+        for _ in range(20):
+            if any(
+                "▌" in line and "runbook" in line for line in screen_text(pilot.app).splitlines()
+            ):
+                break
+            await press(pilot, "down")
+        await press(pilot, "x")
+        assert "✓ todo      Update the runbook" in screen_text(pilot.app)
+        assert not is_open()
+        await press(pilot, "x")
+        assert is_open()
+
+
+async def test_a_closed_session_is_no_longer_unfinished(demo, running):
+    async with running() as pilot:
+        await press(pilot, "f3", "x")
+        assert "✓ Add the WELCOME15" in screen_text(pilot.app)
+        await press(pilot, "escape", "f3")
+        listed = pilot.app.screen.query_one("LineList").rows
+        assert listed
+        assert not any("WELCOME15" in row.owed.session.title for row in listed)
+
+
 async def test_usage_agrees_with_the_command_and_leads_to_a_session(demo, running, cli):
     busy_day.add_month(demo)
     [dearest, *_] = cli("usage", "--by", "project", "--json").json

@@ -200,6 +200,11 @@ class BrowseScreen(SessionScreen):
         if self.session:
             self.app.push_screen(AuditDialog(self.session, whole_project=True))
 
+    def action_unfinished(self) -> None:
+        from sessions.tui.dialogs.unfinished import UnfinishedDialog
+
+        self.app.push_screen(UnfinishedDialog(self._project, bool(self._wish.project)))
+
     def action_usage(self) -> None:
         from sessions.tui.dialogs.usage import UsageDialog
 

@@ -17,7 +17,6 @@ from sessions.ledger.load import load_ledger
 from sessions.model.events import Kind
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
-from sessions.running.find import is_running
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
@@ -31,6 +30,7 @@ from sessions.tui.widgets.brief import BriefView
 from sessions.tui.widgets.line import Keys, Line, clickable
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
+from sessions.views.status import TONES, state_label
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
@@ -80,6 +80,7 @@ class TimelineScreen(SessionScreen):
         )
 
     def on_mount(self) -> None:
+        self.app.statuses_changed.subscribe(self, lambda _: self._heading.redraw())
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
         self._load_brief()
 
@@ -381,7 +382,8 @@ class TimelineScreen(SessionScreen):
         showing = Text(
             "" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent"
         )
-        live = Text("● live" * is_running(session), "good")
+        status = self.app.monitor.status_of(session)
+        live = Text(state_label(status), TONES[status.activity.state]) if status else Text()
         return [
             spread(plain(session.title, "bold"), joined([showing, live]), width),
             spread(facts(session), saving, width),

@@ -14,6 +14,7 @@ from sessions.tui.timeline.rows import Notes, Reel, Traces
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import indented, joined, plain
+from sessions.views.listing import agent_tone
 from sessions.views.step_notes import StepNote
 from sessions.views.steps import StepRow, clock_of, step_row
 
@@ -205,5 +206,9 @@ def facts(session: Session) -> Text:
     about += [f"{rounded(tokens)} tokens"] * bool(tokens)
     archived = Text("archived" * session.archived, "accent")
     return joined(
-        [plain(session.agent, "info"), archived, *(plain(each, "muted") for each in about)]
+        [
+            plain(session.agent, agent_tone(session.agent)),
+            archived,
+            *(plain(each, "muted") for each in about),
+        ]
     )

@@ -152,6 +152,7 @@ class Badges(Struct, kw_only=True):
     """A ledger in a few numbers, for lists. Notes are not counted."""
 
     open: int = 0  # Todos and criteria.
+    open_goal: bool = False  # The latest request is not met.
     alarms: int = 0
     warnings: int = 0
     kinds: dict[FindingKind, int] = {}  # The alarms and warnings, gravest first.
@@ -219,6 +220,7 @@ class Ledger(Struct, kw_only=True):
         levels = [finding.level for finding in self.findings]
         return Badges(
             open=len(self.open_items),
+            open_goal=self.goal is not None and self.goal.status == "open",
             alarms=levels.count("alarm"),
             warnings=levels.count("warning"),
             kinds=dict(Counter(finding.kind for finding in self.loud)),

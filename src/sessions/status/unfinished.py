@@ -1,0 +1,72 @@
+"""What is still owed across sessions: open requests, todos and criteria, and failing checks."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from sessions.ledger import amendments, corrections
+from sessions.ledger.badges import known_badges
+from sessions.ledger.load import load_ledger
+from sessions.model.ledger import Badges, Finding, Ledger, Obligation
+from sessions.model.session import Session
+from sessions.project_groups import ProjectGroups
+from sessions.store.handoffs import handed_on
+from sessions.store.history import History
+
+Item = Obligation | Finding
+
+
+class Owed(NamedTuple):
+    project: str
+    session: Session
+    items: list[Item]
+
+
+class Unfinished(NamedTuple):
+    owed: list[Owed]  # By project, the one with the newest session first.
+    not_analysed: int  # Sessions whose ledgers are yet to be computed.
+
+
+def unfinished(
+    history: History, project: str | None = None, working: Collection[int] = ()
+) -> Unfinished:
+    """It leaves out the sessions whose numbers are in `working`, and those handed on."""
+    sessions = history.sessions()
+    groups = ProjectGroups(sessions)
+    if project is not None:
+        sessions = groups.within(project, sessions)
+    badges = known_badges(history)
+    left_out = handed_on(history) | set(working)
+    by_project: dict[str, list[Owed]] = {}
+    for session in sessions:
+        known = badges.get(session.number)
+        if session.number in left_out or known is None or not _may_owe(known):
+            continue
+        items = _items(load_ledger(history, session))
+        if items:
+            group = groups.of(session.project)
+            by_project.setdefault(group, []).append(Owed(group, session, items))
+    return Unfinished(
+        owed=[owed for group in by_project.values() for owed in group],
+        not_analysed=sum(session.number not in badges for session in sessions),
+    )
+
+
+def close_item(history: History, session: Session, item: Item, *, undo: bool = False) -> None:
+    if isinstance(item, Obligation):
+        amendments.tick(history, session, item, undo=undo)
+    elif undo:
+        corrections.reinstate(history, session, item)
+    else:
+        corrections.dismiss(history, session, item)
+
+
+def _may_owe(badges: Badges) -> bool:
+    return bool(badges.open or badges.failing or badges.open_goal)
+
+
+def _items(ledger: Ledger) -> list[Item]:
+    items: list[Item] = []
+    if ledger.goal and ledger.goal.status == "open":
+        items.append(ledger.goal)
+    items += [finding for finding in ledger.loud if finding.kind == "failing-check"]
+    return [*items, *ledger.open_items]
