@@ -186,7 +186,7 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(("cline", "-i", "{prompt}")),
+    launch=Launch(("cline", "-i", "{prompt}"), asking=("--auto-approve", "false")),
     resume=("cline", "--id", "{id}"),
     rule_files=("AGENTS.md", ".clinerules"),
 )

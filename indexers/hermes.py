@@ -278,8 +278,7 @@ AGENT = Agent(
     lambda root, scan: databases(root, scan, "state.db", "profiles/*/state.db"),
     Store.read,
     tested="program",
-    launch=Launch(
-        ("hermes", "chat", "-q", "{prompt}")
-    ),  # One turn: its interface takes no first prompt.
+    # One turn: its interface takes no first prompt.
+    launch=Launch(("hermes", "chat", "-q", "{prompt}"), unattended=True),
     resume=("hermes", "--resume", "{id}"),
 )

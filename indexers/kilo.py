@@ -34,6 +34,6 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(("kilo", "--prompt", "{prompt}")),
+    launch=Launch(("kilo", "--prompt", "{prompt}"), unattended=True),
     resume=("kilo", "-s", "{id}"),
 )

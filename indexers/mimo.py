@@ -184,6 +184,6 @@ AGENT = Agent(
     lambda root, scan: databases(root, scan, "mimocode*.db"),
     MimoStore.read,
     tested="program",
-    launch=Launch(("mimo", "--prompt", "{prompt}")),
+    launch=Launch(("mimo", "--prompt", "{prompt}"), unattended=True),
     resume=("mimo", "-s", "{id}"),
 )

@@ -126,6 +126,7 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(("openclaw", "tui", "--local", "--message", "{prompt}")),
+    # Without a key of its own, the packet would land in the person's standing main chat.
+    launch=Launch(("openclaw", "tui", "--local", "--session", "handoff-{packet}", "--message", "{prompt}"), unattended=True),
     resume=("openclaw", "tui", "--local", "--session", "{id}"),
 )

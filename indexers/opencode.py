@@ -57,7 +57,7 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(("opencode", "--prompt", "{prompt}")),
+    launch=Launch(("opencode", "--prompt", "{prompt}"), unattended=True),
     resume=("opencode", "-s", "{id}"),
     rule_files=("AGENTS.md", "CLAUDE.md"),
 )

@@ -28,7 +28,7 @@ AGENT = Agent(
     find,
     EntryFile.read,
     tested="program",
-    launch=Launch(("pi", "{prompt}")),
+    launch=Launch(("pi", "{prompt}"), unattended=True),
     resume=("pi", "--session", "{path}"),
     rule_files=("AGENTS.md", "CLAUDE.md"),
 )

@@ -10,5 +10,5 @@ AGENT = Agent(
     extension.find,
     extension.Task.read,
     tested="source",
-    launch=Launch(("roo", "{prompt}")),
+    launch=Launch(("roo", "{prompt}"), asking=("--require-approval",)),
 )

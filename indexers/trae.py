@@ -87,8 +87,7 @@ AGENT = Agent(
     find,
     read,
     tested="program",
-    launch=Launch(
-        ("trae-cli", "run", "--file", "{file}")
-    ),  # One run: its interface takes no first prompt.
+    # One run: its interface takes no first prompt.
+    launch=Launch(("trae-cli", "run", "--file", "{file}"), unattended=True),
     rule_files=(),
 )

@@ -2,7 +2,7 @@
 
 import gc
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from importlib.resources import files
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeAlias
@@ -75,8 +75,17 @@ class SessionsApp(App[Outcome]):
     ) -> None:
         self.notify(printable(message), severity=severity, markup=False)
 
+    def heed(self, cautions: Sequence[str], then: Callable[[], object]) -> None:
+        """Go on to start an agent, after asking if there is a reason not to."""
+        from sessions.tui.dialogs.caution import CautionDialog
+
+        if cautions and not self.demo:
+            self.push_screen(CautionDialog(cautions, then))
+        else:
+            then()
+
     def hand_over(self, start: "Start", warnings: Sequence[str] = ()) -> None:
-        """Leave the terminal to an agent."""
+        """Leave the terminal to an agent. The app opens again when that exits."""
         if self.demo:
             self.tell(f"Outside the demo, this starts {start.argv[0]} in {start.folder}.")
             return

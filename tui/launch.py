@@ -1,4 +1,4 @@
-"""Runs the app, and then the agent that was chosen in it."""
+"""Runs the app, and in between the agents that are started from it."""
 
 import gc
 import os
@@ -32,12 +32,18 @@ def run_app(demo: bool = False) -> int:
 
 
 def _run(demo: bool) -> int:
+    """The app opens again after each agent, on the list, where the new session now is."""
     gc.disable()  # Start-up makes many objects and no garbage. The app turns it on again.
 
     from sessions.tui.app import SessionsApp
 
-    app = SessionsApp(demo)
-    outcome = app.run()
-    if outcome == "demo":
-        return run_app(demo=True)
-    return outcome.run() if outcome else app.return_code or 0
+    while True:
+        app = SessionsApp(demo)
+        outcome = app.run()
+        if outcome == "demo":
+            return run_app(demo=True)
+        if outcome is None:
+            return app.return_code or 0
+        if status := outcome.run():  # The app would cover whatever the agent said of its failure.
+            print(f"\n{outcome.argv[0]} exited with {status}. Enter returns to sessions.")
+            sys.stdin.readline()

@@ -10,6 +10,7 @@ from sessions.model.session import Session
 from sessions.tui import jobs
 
 if TYPE_CHECKING:
+    from sessions.handoff.resume import Resumption
     from sessions.handoff.start import Start
     from sessions.status.model import Status
     from sessions.store.history import History
@@ -67,14 +68,14 @@ class SessionScreen(Screen[None]):
                 self,
                 "resume",
                 lambda history: _resumption(history, session),
-                lambda start: self._resume(session, start),
+                lambda resumption: self._resume(session, resumption),
             )
 
     def action_copy_command(self) -> None:
         from sessions.handoff.resume import resume
 
         if session := self.session:
-            jobs.run(self, "copy", lambda history: resume(history, session).shell_line(), self.copy)
+            jobs.run(self, "copy", lambda history: resume(history, session, launch=False).start.shell_line(), self.copy)
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)
@@ -137,15 +138,16 @@ class SessionScreen(Screen[None]):
 
         self.app.push_screen(HooksDialog())
 
-    def _resume(self, session: Session, start: "Start | None") -> None:
+    def _resume(self, session: Session, resumption: "Resumption | None") -> None:
         from sessions.handoff.resume import rebuild
         from sessions.tui.dialogs.asking import Choose
 
         def rebuilt(history: "History") -> "Start":
             return rebuild(history, session, launch=not self.app.demo).start
 
-        if start:
-            self.app.hand_over(start)
+        if resumption:
+            start, notices, cautions = resumption
+            self.app.heed(cautions, lambda: self.app.hand_over(start, notices))
         else:
             offer = {
                 "Build a new session from our copy": lambda: jobs.run(
@@ -155,7 +157,7 @@ class SessionScreen(Screen[None]):
             self.app.push_screen(Choose("The agent no longer has this log", offer))
 
 
-def _resumption(history: "History", session: Session) -> "Start | None":
+def _resumption(history: "History", session: Session) -> "Resumption | None":
     from sessions.handoff.resume import ArchivedError, resume
 
     try:

@@ -11,10 +11,21 @@ if TYPE_CHECKING:
 
 
 class Launch(NamedTuple):
-    """How to start the agent interactively with a first prompt. No form may loosen its approvals or sandbox."""
+    """How to start the agent with a first prompt. No form may loosen its approvals or sandbox."""
 
-    argv: tuple[str, ...]  # "{prompt}" stands for the text, "{file}" for a file that holds it.
+    # "{prompt}" stands for the text, "{file}" for a file that holds it, "{packet}" for its id.
+    argv: tuple[str, ...]
     stdin: bool = False  # The text goes to standard input instead.
+    asking: tuple[str, ...] = ()  # The option that stops it from approving everything by default.
+    unattended: bool = False  # It approves everything by default, and no option stops that.
+
+
+class Profile(NamedTuple):
+    """How an agent is pointed to another home than its usual one."""
+
+    variable: str
+    folders: tuple[str, ...]  # Those that lie directly in that home, and hold the logs.
+    archive: str = ""  # The one among them whose sessions `Agent.unarchive` must first bring back.
 
 
 class Agent(NamedTuple):
@@ -31,5 +42,8 @@ class Agent(NamedTuple):
     )
     launch: Launch | None = None
     resume: tuple[str, ...] = ()  # "{id}" and "{path}" stand for the session's.
+    resume_with: Launch | None = None  # The same, with a first prompt.
+    unarchive: tuple[str, ...] = ()
+    profile: Profile | None = None
     session_variable: str = ""  # Tells the commands that the agent runs which session they are in.
     rule_files: tuple[str, ...] = ("AGENTS.md",)  # What it loads from a project by itself.

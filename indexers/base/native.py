@@ -1,13 +1,13 @@
 """Writing a session that an agent lists and resumes as its own. An existing log is never written to."""
 
 import os
-import tempfile
 from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from typing import NamedTuple
 
 import msgspec
 
+from sessions import atomic
 from sessions.errors import SessionsError
 from sessions.indexers.base.records import Json, Log, Position
 from sessions.indexers.base.scan import Home
@@ -71,11 +71,4 @@ def split_at(cut: Cut) -> tuple[list[Json], Json]:
 def publish(path: str, records: Iterable[Json]) -> None:
     """Write a private file of JSON lines. It appears whole or not at all, since others watch these folders."""
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".", suffix=".tmp")
-    try:
-        with open(descriptor, "wb") as file:
-            file.writelines(msgspec.json.encode(record) + b"\n" for record in records)
-        os.replace(draft, path)
-    except BaseException:
-        os.unlink(draft)
-        raise
+    atomic.write(path, b"".join(msgspec.json.encode(record) + b"\n" for record in records))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.claude import root
 from sessions.indexers.families.transcript.files import find
@@ -39,6 +39,8 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("claude",), stdin=True),
     resume=("claude", "--resume", "{id}"),
+    resume_with=Launch(("claude", "--resume", "{id}"), stdin=True),
+    profile=Profile("CLAUDE_CONFIG_DIR", ("projects",)),
     session_variable="CLAUDE_CODE_SESSION_ID",
     rule_files=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),
 )

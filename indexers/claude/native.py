@@ -19,6 +19,7 @@ from sessions.indexers.base.scan import Home
 from sessions.indexers.claude import root
 
 _LONGEST_FOLDER_NAME = 200
+_CARRIED_TYPES = ("content-replacement", "session-owner", "isolation-latch", "data-flow-")
 _BASE_36 = "0123456789abcdefghijklmnopqrstuvwxyz"
 
 
@@ -51,12 +52,17 @@ def cut(home: Home, cut: Cut) -> Written:
     ]
     if cut.cwd != cut.session.cwd:  # The first row with a folder says where a session belongs.
         kept = [row | {"cwd": cut.cwd} for row in kept]
+    # Claude Code's own fork takes these along. They hold restrictions that must not lapse.
+    carried = [row for row in records if "uuid" not in row and _is_carried(row)]
     parent = first_dropped.get("parentUuid") or first_dropped.get("logicalParentUuid")
     if "uuid" not in first_dropped and kept:
         parent = kept[-1]["uuid"]
-    return _publish(
-        home, str(uuid.uuid4()), cut.cwd, cut.title, [*kept, *_rows([cut.note], parent, cut.cwd)]
-    )
+    rows = [*kept, *carried, *_rows([cut.note], parent, cut.cwd)]
+    return _publish(home, str(uuid.uuid4()), cut.cwd, cut.title, rows)
+
+
+def _is_carried(row: Json) -> bool:
+    return str(row.get("type")).startswith(_CARRIED_TYPES)
 
 
 def _rows(turns: Iterable[Turn], parent: str | None, cwd: str) -> Iterator[Json]:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent
+from sessions.indexers.base.agent import Agent, Profile
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.kimi import root
 from sessions.indexers.kimi.legacy import ContextReader, LegacyReader
@@ -49,5 +49,6 @@ AGENT = Agent(
     read=_read,
     tested="program",
     resume=("kimi", "-r", "{id}"),
+    profile=Profile("KIMI_CODE_HOME", ("sessions",)),
     session_variable="KIMI_CODE_SESSION_ID",
 )

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 
 from sessions.errors import SessionsError
+from sessions.executables import find_program
 
 OLDEST = (2, 31)  # The first that takes config from the environment, which keeps it harmless.
 MISSING = "git is not on PATH. Install it from git-scm.com or with your package manager."
@@ -121,12 +122,4 @@ def _trusted() -> list[tuple[str, str]]:
 
 
 def _find() -> str | None:
-    """Only absolute PATH entries count: a project's own `git` must never run."""
-    name = "git.exe" if sys.platform == "win32" else "git"
-    candidates = (
-        os.path.join(folder, name) for folder in os.get_exec_path() if os.path.isabs(folder)
-    )
-    for path in candidates:
-        if os.access(path, os.X_OK) and os.path.isfile(path):
-            return path
-    return None
+    return find_program("git", (".exe",))

@@ -53,7 +53,7 @@ async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(
         assert titles(pilot)[0] == "Mine"
         await press(pilot, "ctrl+r")
         assert "not installed" in notices(pilot.app)[-1]
-        monkeypatch.setattr("shutil.which", lambda name: name)
+        monkeypatch.setattr("sessions.handoff.start.find_program", lambda name: name)
         await press(pilot, "ctrl+r")
     assert (pilot.app.return_value.argv[:2], pilot.app.return_value.folder) == (
         ("codex", "resume"),

@@ -11,7 +11,8 @@ from textual.widgets import TextArea
 
 from sessions.handoff import saved
 from sessions.handoff.build import build_packet
-from sessions.handoff.delivery import Delivery, deliver, still_running
+from sessions.handoff.cautions import before_handoff, maybe_running
+from sessions.handoff.delivery import Delivery, deliver
 from sessions.handoff.packet import Packet, edited
 from sessions.handoff.targets import Target, targets
 from sessions.model.session import Session
@@ -38,7 +39,11 @@ class HandoffDialog(Dialog):
         self._at = at
         self._heading = Line(self._head)
         self._editor = TextArea()
-        self._editor.display = self._native = self._edited = self._launching = False
+        self._editor.display = False
+        self._native = False
+        self._edited = False
+        self._launching = False
+        self._cautions: list[str] = []
         self._targets: list[Target] = []
         self._allowances: dict[str, Allowance] = {}
         self._packet: Packet | None = None
@@ -94,9 +99,14 @@ class HandoffDialog(Dialog):
             )
 
     def action_launch(self) -> None:
-        if not self._launching and (
-            packet := self._settled_packet()
-        ):  # Twice would write two sessions.
+        packet = self._settled_packet()
+        if packet:
+            # The person may have closed the other agent since the dialog opened.
+            cautions = before_handoff(self.app.history, self._session, packet.target)
+            self.app.heed(cautions, partial(self._deliver, packet))
+
+    def _deliver(self, packet: Packet) -> None:
+        if not self._launching:  # Twice would write two sessions.
             self._launching = True
             work = partial(deliver, packet=packet, native=self._native, launch=not self.app.demo)
             jobs.run(self, "launch", work, self._launch, self._allow_launch)
@@ -149,6 +159,8 @@ class HandoffDialog(Dialog):
 
     def _show(self, packet: Packet) -> None:
         self._packet = packet
+        self._cautions = before_handoff(self.app.history, self._session, packet.target)
+        self._cautions += maybe_running(self._session)
         self.page.show(
             partial(
                 prose,
@@ -180,7 +192,7 @@ class HandoffDialog(Dialog):
             *self._quota_lines(),
             *(
                 line
-                for each in still_running(self._session)
+                for each in self._cautions
                 for line in wrapped(each, width, "accent")
             ),
             Text(),

@@ -1,4 +1,4 @@
-"""The end of `handoff` and `resume`: start the agent, or say how to."""
+"""The end of `handoff`, `resume` and `fork`: start the agent, or say how to."""
 
 import sys
 
@@ -11,15 +11,27 @@ def in_terminal() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
 
 
+def heed(cautions: list[str], launch: bool, yes: bool) -> bool:
+    """Whether to go on. The agent's screen would hide a warning at once, so the person is asked."""
+    for caution in cautions:
+        terminal.warn(caution)
+    return not (cautions and launch) or terminal.confirm("Start it all the same?", yes)
+
+
 def finish(start: Start, launch: bool, as_json: bool, **facts: object) -> int:
     if launch:
         return start.run()
-    if as_json:
-        terminal.print_json(
-            facts | {"argv": start.argv, "cwd": start.folder, "stdin": start.stdin or None}
-        )
-    else:
+    if not as_json:
         print(terminal.paint(start.shell_line()))
+        return 0
+    how = {
+        "argv": start.argv,
+        "cwd": start.folder,
+        "stdin": start.stdin or None,
+        "env": dict(start.environment),
+        "before": start.before or None,
+    }
+    terminal.print_json(facts | how)
     return 0
 
 
@@ -37,5 +49,6 @@ def finish_delivery(delivery: Delivery, agent: str, launch: bool, as_json: bool)
         "agent": agent,
         "path": new and new.path,
         "packet": str(delivery.saved),
+        "checkpoint": delivery.checkpoint or None,
     }
-    return finish(delivery.start, launch, as_json, **facts, checkpoint=delivery.checkpoint or None)
+    return finish(delivery.start, launch, as_json, **facts)

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 from dataclasses import dataclass
 from itertools import count
 
@@ -11,6 +10,7 @@ from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import State
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
+from sessions.executables import find_program
 from sessions.fork.worktree import has_branch, is_branch_name
 from sessions.handoff.targets import program_of, title_of
 from sessions.model.session import Session
@@ -101,7 +101,7 @@ def plan_fork(
 
 def require_installed(agent: str) -> None:
     program = program_of(agent)
-    if not shutil.which(program):
+    if not find_program(program):
         raise SessionsError(
             f"{title_of(agent)} is not installed: there is no `{program}` on PATH. "
             "Nothing was made. --no-launch makes the fork without starting an agent."

@@ -42,7 +42,7 @@ class Leg:
         for arrival in reversed(self.events(Kind.HANDOFF)):
             self.source = source_of(history, arrival)
             if self.source:
-                self.first = arrival.step
+                self.first = self._start_of_visit(arrival, self.source)
                 break
 
     def steps(self, *kinds: Kind) -> list[int]:
@@ -58,6 +58,14 @@ class Leg:
     def own(self, entries: Iterable[P]) -> list[P]:
         """Those entries of its ledger that lie in this stretch."""
         return [entry for entry in entries if entry.step >= self.first]
+
+    def _start_of_visit(self, arrival: Event, source: Origin) -> int:
+        """A hook may bring the packet just after the prompt with which the person came back."""
+        prompts = [step for step in self.steps(Kind.PROMPT) if step < arrival.step]
+        for prompt in self.at(prompts[-1:]):
+            if not arrival.by_user and (prompt.time or 0) > source.session.started:
+                return prompt.step
+        return arrival.step
 
     @cached_property
     def words(self) -> list[Event]:

@@ -1,14 +1,15 @@
-"""Gets a packet to another agent. Nothing here starts it: the caller runs the `Start` once it has the terminal."""
+"""Gets a packet to another agent. The caller runs the `Start`, once it has the terminal."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
 from sessions.checkpoints import snapshot
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
+from sessions.executables import find_program, is_batch_file, past_launcher
 from sessions.handoff import saved
+from sessions.handoff.cautions import maybe_running
 from sessions.handoff.native import NewSession, write_session
 from sessions.handoff.packet import Packet
 from sessions.handoff.start import Start, command
@@ -16,7 +17,6 @@ from sessions.handoff.targets import program_of, title_of
 from sessions.indexers import registry
 from sessions.indexers.base.agent import Launch
 from sessions.model.session import Session
-from sessions.running.find import Running
 from sessions.store.history import History
 from sessions.workspace import Workspace, WorkspaceError, workspace_of
 
@@ -40,49 +40,54 @@ def deliver(
     workspace: str | None = None,
     arguments: tuple[str, ...] = (),
 ) -> Delivery:
-    """Save the packet, take a checkpoint, and work out how to start the target with the person's `arguments`.
+    """Save the packet, take a checkpoint, and work out how to start the target.
 
-    Without `launch` the target need not be installed, nor the folder be here.
+    `arguments` are the person's own. Without `launch`, the target and the folder need not be here.
     """
     path = saved.save(history, packet)
-    warnings = still_running(packet.session)
+    warnings = maybe_running(packet.session)
     try:
-        program = program_of(packet.target)
-        if not program:
-            raise SessionsError(
-                f"We do not know how to start {title_of(packet.target)} with a prompt."
-            )
-        if launch and not shutil.which(program):
-            raise SessionsError(
-                f"{title_of(packet.target)} is not installed: there is no `{program}` on PATH."
-            )
+        _require_target(packet.target, installed=launch)
         found = _workspace(history, packet.session, workspace, launch, warnings)
         folder = found.folder if found else packet.session.cwd
         checkpoint = _checkpoint(found, packet, warnings) if found else ""
         how = registry.agent(packet.target).launch
-        if how and not native and _carries(how, packet):
-            argv = command(how.argv, arguments, prompt=packet.text, file=str(path))
-            return Delivery(
-                Start(argv, folder, str(path) if how.stdin else ""),
-                path,
-                None,
-                checkpoint,
-                warnings,
-            )
-        session = write_session(history, packet, folder, arguments)
-        return Delivery(session.start, path, session, checkpoint, warnings)
+        has_sessions = registry.part(packet.target, "NATIVE")
+        if how is None or native or (has_sessions and not carries(how, packet)):
+            session = write_session(history, packet, folder, arguments)
+            return Delivery(session.start, path, session, checkpoint, warnings)
+        start = Start(_argv(how, packet, path, arguments), folder, str(path) if how.stdin else "")
+        return Delivery(start, path, None, checkpoint, warnings)
     except SessionsError as error:
         raise SessionsError(f"{error} The packet is saved in {path}") from error
 
 
-def still_running(session: Session) -> list[str]:
-    running = Running()
-    agent = title_of(session.agent)
-    if running.sign(session):
-        return [f"{agent} is still running this session. Close it first, or both will work here."]
-    if running.includes(session):
-        return [f"{agent} wrote to this session a moment ago. If it is still running, stop it."]
-    return []
+def carries(how: Launch, packet: Packet) -> bool:
+    """Whether the packet would arrive whole."""
+    if not any("{prompt}" in word for word in how.argv):
+        return True
+    program = find_program(how.argv[0])
+    through_shell = program and is_batch_file(past_launcher(program)[0])
+    return len(packet.text.encode()) <= _LONGEST_ARGUMENT and not through_shell
+
+
+def _require_target(target: str, installed: bool) -> None:
+    program = program_of(target)
+    if not program:
+        raise SessionsError(f"We do not know how to start {title_of(target)} with a prompt.")
+    if installed and not find_program(program):
+        raise SessionsError(
+            f"{title_of(target)} is not installed: there is no `{program}` on PATH."
+        )
+
+
+def _argv(how: Launch, packet: Packet, path: Path, arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """A packet that no argument can carry is named instead."""
+    prompt = packet.text if carries(how, packet) else f"Read {path} and take over the work in it."
+    named = {argument.partition("=")[0] for argument in arguments}
+    if how.asking and how.asking[0] not in named:
+        arguments = (*how.asking, *arguments)
+    return command(how.argv, arguments, prompt=prompt, file=str(path), packet=packet.id)
 
 
 def _workspace(
@@ -100,17 +105,9 @@ def _workspace(
 def _checkpoint(workspace: Workspace, packet: Packet, warnings: list[str]) -> str:
     try:
         message = f"Before the handoff to {title_of(packet.target)}"
-        return snapshot.take(
-            Store.holding(workspace.root), "manual", session=packet.session.id, message=message
-        )[0].id
+        store = Store.holding(workspace.root)
+        checkpoint, _ = snapshot.take(store, "manual", session=packet.session.id, message=message)
+        return checkpoint.id
     except (SessionsError, OSError) as error:
         warnings.append(f"No checkpoint was taken: {error}")
         return ""
-
-
-def _carries(how: Launch, packet: Packet) -> bool:
-    """Whether the packet would arrive whole. A batch file's arguments pass through a shell, which cuts them."""
-    if not any("{prompt}" in word for word in how.argv):
-        return True
-    through_shell = (shutil.which(how.argv[0]) or "").lower().endswith((".cmd", ".bat"))
-    return len(packet.text.encode()) <= _LONGEST_ARGUMENT and not through_shell

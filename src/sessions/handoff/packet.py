@@ -16,11 +16,10 @@ from sessions.model.text import printable
 
 DEFAULT_BYTES = 16 << 10
 _ID_BYTES = 6
-_FRAME_BYTES = len(marker.wrap("00" * _ID_BYTES, "").encode()) + len(
-    "\n"
-)  # A printed packet ends its line.
+# A printed packet ends its line.
+_FRAME_BYTES = len(marker.wrap("00" * _ID_BYTES, "").encode()) + len("\n")
 
-Purpose = Literal["handoff", "restore", "cut", "fork"]
+Purpose = Literal["handoff", "restore", "cut", "fork", "return"]
 
 
 class Packet(Struct, kw_only=True):
@@ -30,6 +29,7 @@ class Packet(Struct, kw_only=True):
     body: str
     target: str = ""
     note: str = ""  # What the person added. Later packets of the chain repeat it.
+    reader: str = ""  # For a return: the id of the session that the person came back to.
     sections: list[Section] = []
     left_out: dict[str, int] = {}
 

@@ -3,7 +3,7 @@
 import shutil
 from pathlib import Path
 
-from sessions import folders
+from sessions import atomic, folders
 from sessions.handoff.packet import Packet
 from sessions.model.session import Session
 from sessions.store import packets
@@ -18,16 +18,19 @@ def record(history: History, packet: Packet) -> None:
         session=packet.session.number,
         step=packet.step,
         purpose=packet.purpose,
-        note=packet.note,
+        note=packet.reader or packet.note,
     )
 
 
 def save(history: History, packet: Packet) -> Path:
     """Record the packet, and keep its text in a file that only the user can read."""
     record(history, packet)
+    return write(packet)
+
+
+def write(packet: Packet) -> Path:
     path = folders.data("packets", str(packet.session.number)) / f"{packet.id}.md"
-    path.touch(mode=0o600)
-    path.write_bytes(f"{packet.text}\n".encode())
+    atomic.write(str(path), f"{packet.text}\n".encode())
     return path
 
 

@@ -1,9 +1,9 @@
 """The agents that work can be handed to."""
 
-import shutil
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
+from sessions.executables import find_program
 from sessions.indexers import registry
 
 
@@ -17,7 +17,7 @@ def targets() -> list[Target]:
     """Those that we can start, the installed ones first."""
     programs = {name: program for name in registry.names() if (program := program_of(name))}
     found = [
-        Target(name, title_of(name), bool(shutil.which(program)))
+        Target(name, title_of(name), bool(find_program(program)))
         for name, program in programs.items()
     ]
     return sorted(found, key=lambda target: not target.installed)

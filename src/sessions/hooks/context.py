@@ -19,6 +19,16 @@ def after_compaction(hook: Hook) -> str:
     return ""
 
 
+def on_return(hook: Hook) -> str:
+    """What other agents did meanwhile, if the session was handed on. It may have stayed open."""
+    event = hook.event
+    if hook.can_inject and (event.resumed or event.moment == "prompt"):
+        from sessions.hooks.coming_back import news
+
+        return news(hook)
+    return ""
+
+
 # Each is called at every moment. It gives "" unless it has a text and `hook.can_inject`,
 # and no more than `hook.room`.
-SOURCES: tuple[Callable[[Hook], str], ...] = (pins.at_start, after_compaction)
+SOURCES: tuple[Callable[[Hook], str], ...] = (pins.at_start, after_compaction, on_return)

@@ -11,9 +11,8 @@ from sessions.model.session import Session
 from sessions.store import packets
 from sessions.store.history import History
 
-_LAG_SECONDS = (
-    600  # A compaction that was announced longer ago, and is not in the log, did not happen.
-)
+# A compaction that was announced longer ago, and is not in the log, did not happen.
+_LAG_SECONDS = 600
 
 
 def owed_text(agent: str, occasion: HookEvent, announced: Flag, limit: int) -> str:
@@ -33,7 +32,7 @@ def owed_text(agent: str, occasion: HookEvent, announced: Flag, limit: int) -> s
 
 
 def _is_owed(history: History, session: Session, trust_our_record: bool) -> bool:
-    """What we gave to a process that has exited may never have reached the model, so a resume goes by the log."""
+    """A resume goes by the log: what an exited process was given may not have reached the model."""
     outline = history.outline(session.number)
     boundary = max(outline.steps(Kind.COMPACTION), default=0)
     returned = history.events_at(

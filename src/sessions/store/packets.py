@@ -9,8 +9,9 @@ def add(
     database: Database, packet_id: str, *, session: int, step: int, purpose: str, note: str
 ) -> None:
     database.execute(
-        """INSERT OR IGNORE INTO packets (id, session, step, purpose, note, created)
-        VALUES (?, ?, ?, ?, ?, ?)""",
+        """INSERT INTO packets (id, session, step, purpose, note, created) VALUES (?, ?, ?, ?, ?, ?)
+        ON CONFLICT DO UPDATE SET note = excluded.note, created = excluded.created
+        WHERE purpose = 'return' AND excluded.note != ''""",
         (packet_id, session, step, purpose, note, time.time()),
     )
 
@@ -23,6 +24,20 @@ def purpose_of(database: Database, packet_id: str) -> str:
 def has_restored_since(database: Database, session: int, step: int) -> bool:
     sql = "SELECT 1 FROM packets WHERE session = ? AND purpose = 'restore' AND step >= ?"
     return bool(database.value(sql, session, step))
+
+
+def first_handoff(database: Database, session: int) -> float | None:
+    """When a packet was first made to hand this session on."""
+    sql = "SELECT min(created) FROM packets WHERE session = ? AND purpose = 'handoff'"
+    created: float | None = database.value(sql, session)
+    return created
+
+
+def returned_step(database: Database, heir: int, reader: str, since: float) -> int:
+    """The heir's last step that the session `reader` was told of. A return's note is that id."""
+    sql = """SELECT max(step) FROM packets
+        WHERE session = ? AND purpose = 'return' AND note = ? AND created >= ?"""
+    return database.value(sql, heir, reader, since) or 0
 
 
 def made_from(database: Database, session: int) -> list[str]:

@@ -1,4 +1,4 @@
-"""Hand a session's work to another agent: its rules, open items, real state and doubtful claims.
+"""Hand a session's work to another agent: the task, the last exchanges, the rules and the facts.
 
 In a terminal this takes a checkpoint and starts the agent. Piped, it writes only the packet.
 What follows `--` goes to the agent.
@@ -15,10 +15,11 @@ import argparse
 
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
-from sessions.cli.launching import finish_delivery, in_terminal
+from sessions.cli.launching import finish_delivery, heed, in_terminal
 from sessions.errors import SessionsError
 from sessions.handoff import saved
 from sessions.handoff.build import build_packet
+from sessions.handoff.cautions import before_handoff
 from sessions.handoff.delivery import deliver
 from sessions.handoff.packet import DEFAULT_BYTES
 from sessions.handoff.targets import targets, title_of
@@ -61,6 +62,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--note", default="", metavar="TEXT", help="your own words for the next agent"
     )
     arguments.add_workspace(parser)
+    arguments.add_yes(parser)
     arguments.add_json(parser)
 
 
@@ -73,6 +75,8 @@ def run(args: argparse.Namespace) -> int:
             f"Say which agent takes over with --to AGENT (installed: {installed}), or use --print."
         )
     history, session = open_session(args.ref, sole=True)
+    if delivering and not heed(before_handoff(history, session, args.to), launch, args.yes):
+        return 1
     packet = build_packet(
         history,
         session,

@@ -1,5 +1,7 @@
-"""Carry on a session in its own agent and folder. If the agent has deleted the log, offer to rebuild it.
+"""Carry on a session in its own agent and folder.
 
+If it was handed on, the agent is told what happened meanwhile.
+If the agent has deleted the log, this offers to rebuild it.
 Piped, this prints the command instead of running it. What follows `--` goes to the agent.
 
 examples:
@@ -11,8 +13,7 @@ import argparse
 
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
-from sessions.cli.launching import finish, finish_delivery, in_terminal
-from sessions.handoff.delivery import still_running
+from sessions.cli.launching import finish, finish_delivery, heed, in_terminal
 from sessions.handoff.resume import ArchivedError, rebuild, resume
 
 TAKES_TRAILING = True
@@ -35,13 +36,16 @@ def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     launch = in_terminal() and not (args.print or args.json)
     try:
-        start = resume(history, session, args.workspace, tuple(args.trailing))
+        resumption = resume(history, session, args.workspace, tuple(args.trailing), launch)
     except ArchivedError as error:
         terminal.warn(str(error))
         if not terminal.confirm("Build it, from the ledger and the last turns?", args.yes):
             return 1
         delivery = rebuild(history, session, args.workspace, tuple(args.trailing), launch)
         return finish_delivery(delivery, session.agent, launch, args.json)
-    for warning in still_running(session):
-        terminal.warn(warning)
-    return finish(start, launch, args.json, id=session.id, agent=session.agent, path=session.path)
+    if not heed(resumption.cautions, launch, args.yes):
+        return 1
+    for notice in resumption.notices:
+        terminal.warn(notice)
+    facts = {"id": session.id, "agent": session.agent, "path": session.path}
+    return finish(resumption.start, launch, args.json, **facts)
