@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -20,6 +21,7 @@ from tests.handoff.support import (
     DOCS_TODO,
     SIGNATURE_RULE,
     FakeAgent,
+    limit,
     prompt,
     repository,
     session_of,
@@ -66,7 +68,7 @@ def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):
     session_of([*story(), prompt("Mind $(touch x) and 'quotes' and {file}")], shop)
     claude_open(home, "s1")
 
-    outcome = cli("handoff", "s1", "--to", "codex", "--", "--model", "small")
+    outcome = cli("handoff", "s1", "--to", "codex", "--yes", "--", "--model", "small")
 
     words, folder, _ = codex.started()
     assert words == ["--model", "small", "--", saved_packet(home).read_text().removesuffix("\n")]
@@ -74,9 +76,68 @@ def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):
     assert (folder, outcome.status) == (str(shop), 7)
     assert all(
         words in outcome.err
-        for words in ("Claude Code session s1", "Took checkpoint", "still running")
+        for words in ("Claude Code session s1", "Took checkpoint", "still open")
     )
     assert saved_packet(home).stat().st_mode & 0o077 == 0
+
+
+def test_no_second_agent_starts_unasked_while_the_first_waits_out_its_limit(
+    cli, home, shop, programs
+):
+    FakeAgent(programs, "codex")
+    session_of([*story(), limit()], shop)
+    claude_open(home, "s1", status="idle")
+
+    outcome = cli("handoff", "s1", "--to", "codex")
+
+    assert outcome.status == 1
+    assert "may carry on by itself when its limit resets" in outcome.err
+    assert not (programs / "codex.json").exists()
+
+
+@pytest.mark.parametrize(
+    ("agent", "option"), [("cline", "--auto-approve false"), ("roo", "--require-approval")]
+)
+def test_an_agent_that_approves_everything_is_made_to_ask(cli, shop, agent, option):
+    session_of(story(), shop)
+
+    argv = cli("handoff", "s1", "--to", agent, "--no-launch", "--json").json["argv"]
+
+    assert " ".join(argv).startswith(f"{agent} {option} ")
+
+
+def test_the_persons_own_choice_of_approvals_stands(cli, shop):
+    session_of(story(), shop)
+    words = ("--no-launch", "--json", "--", "--auto-approve", "true")
+
+    assert "false" not in cli("handoff", "s1", "--to", "cline", *words).json["argv"]
+
+
+def test_an_agent_that_cannot_be_made_to_ask_starts_only_with_consent(cli, shop, programs):
+    pi = FakeAgent(programs, "pi")
+    session_of(story(), shop)
+
+    assert "without asking" in cli("handoff", "s1", "--to", "pi").err
+    assert not (programs / "pi.json").exists()
+    cli("handoff", "s1", "--to", "pi", "--yes")
+    assert SIGNATURE_RULE in pi.started()[0][0]
+
+
+def test_openclaw_gets_a_session_of_its_own(cli, shop):
+    session_of(story(), shop)
+
+    argv = cli("handoff", "s1", "--to", "openclaw", "--no-launch", "--json").json["argv"]
+
+    assert re.fullmatch(r"handoff-[0-9a-f]{12}", argv[argv.index("--session") + 1])
+
+
+def test_a_packet_too_long_for_an_argument_is_named(cli, home, shop):
+    session_of(story(), shop)
+    words = ("--budget", 400_000, "--note", "Mind this. " * 12_000, "--no-launch", "--json")
+
+    argv = cli("handoff", "s1", "--to", "gemini", *words).json["argv"]
+
+    assert argv[-1] == f"Read {saved_packet(home)} and take over the work in it."
 
 
 def test_claude_gets_it_off_the_command_line(cli, home, shop, programs):

@@ -20,6 +20,9 @@ _UNSETTLED_STEPS = 24  # Results that come late mostly amend these last steps.
 _SHORT_SESSION = 200  # Folding it again costs less than saving its states.
 _STATE_EVERY = 1024
 
+# The sessions being folded, each up to a step. Work that comes back meets a session twice.
+_Path = frozenset[tuple[int, int | None]]
+
 
 def load_ledger(history: History, session: Session, at: int | None = None) -> Ledger:
     """The ledger after step `at`, or after the last one, with the person's pins and dismissals."""
@@ -37,7 +40,7 @@ def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
             _load(history, number, None, frozenset())  # It saves states to go on from.
         cache = Cache(history)
         fold = _resume(history, cache, inputs, cache.stamps(number), steps)
-        heirs = frozenset({number})
+        heirs = frozenset({(number, steps)})
         run = Folder(history, inputs, fold, lambda origin, at: _load(history, origin, at, heirs))
         run.catch_up(steps)
         return run.fold
@@ -45,9 +48,9 @@ def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
     return mended(history, work)
 
 
-def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) -> Ledger:
+def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger:
     census = LedgerInputs(history, number)
-    if number not in census.members or number in heirs:
+    if number not in census.members or (number, at) in heirs:
         return Ledger()
     inputs = census.inputs(number)
     cache = Cache(history)
@@ -65,7 +68,7 @@ def _load(history: History, number: int, at: int | None, heirs: frozenset[int]) 
     earlier = cache.stamps(number)
     fold = _resume(history, cache, inputs, earlier, last)
     run = Folder(
-        history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {number})
+        history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {(number, at)})
     )
     resumed = run.fold.step
     states = []

@@ -1,0 +1,30 @@
+"""Takes the work back, when the person returns to a session that was handed on."""
+
+from msgspec.structs import replace
+
+from sessions.ledger.evidence.state import EvidenceState
+from sessions.ledger.obligations.inheritance import inherit
+from sessions.ledger.obligations.state import ObligationState
+from sessions.model.events import Event
+from sessions.model.ledger import Ledger
+
+
+def take_back(
+    book: ObligationState, proof: EvidenceState, ledger: Ledger, heir: str, event: Event
+) -> None:
+    """What ended in the session `heir` ends here too, and what it still owed is owed here."""
+    theirs = {obligation.id: obligation for obligation in ledger.obligations}
+    for entry in book.live():
+        other = theirs.get(entry.id)
+        if other and entry.in_force and not other.in_force:
+            status = "met" if other.status == "met" else "superseded"
+            book.close(entry, status, event.step, f"{other.reason or status}, in another session")
+    turn = book.turn
+    goal = book.goal
+    # A hook may bring the news just after the person's own prompt, whose request stands.
+    if goal and goal.in_force and goal.id not in theirs and not event.by_user:
+        others = [obligation for obligation in ledger.obligations if obligation.kind != "goal"]
+        inherit(book, proof, replace(ledger, obligations=others), heir, event)
+        book.turn = turn
+    else:
+        inherit(book, proof, ledger, heir, event)
