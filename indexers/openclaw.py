@@ -127,6 +127,9 @@ AGENT = Agent(
     read,
     tested="program",
     # Without a key of its own, the packet would land in the person's standing main chat.
-    launch=Launch(("openclaw", "tui", "--local", "--session", "handoff-{packet}", "--message", "{prompt}"), unattended=True),
+    launch=Launch(
+        ("openclaw", "tui", "--local", "--session", "handoff-{packet}", "--message", "{prompt}"),
+        unattended=True,
+    ),
     resume=("openclaw", "tui", "--local", "--session", "{id}"),
 )

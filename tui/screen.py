@@ -75,7 +75,12 @@ class SessionScreen(Screen[None]):
         from sessions.handoff.resume import resume
 
         if session := self.session:
-            jobs.run(self, "copy", lambda history: resume(history, session, launch=False).start.shell_line(), self.copy)
+            jobs.run(
+                self,
+                "copy",
+                lambda history: resume(history, session, launch=False).start.shell_line(),
+                self.copy,
+            )
 
     def copy(self, text: str) -> None:
         self.app.copy_to_clipboard(text)

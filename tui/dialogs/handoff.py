@@ -190,10 +190,6 @@ class HandoffDialog(Dialog):
         return [
             joined(about),
             *self._quota_lines(),
-            *(
-                line
-                for each in self._cautions
-                for line in wrapped(each, width, "accent")
-            ),
+            *(line for each in self._cautions for line in wrapped(each, width, "accent")),
             Text(),
         ]

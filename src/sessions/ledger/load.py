@@ -68,7 +68,10 @@ def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger
     earlier = cache.stamps(number)
     fold = _resume(history, cache, inputs, earlier, last)
     run = Folder(
-        history, inputs, fold, lambda origin, step: _load(history, origin, step, heirs | {(number, at)})
+        history,
+        inputs,
+        fold,
+        lambda origin, step: _load(history, origin, step, heirs | {(number, at)}),
     )
     resumed = run.fold.step
     states = []
