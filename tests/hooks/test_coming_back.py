@@ -4,10 +4,11 @@ from pathlib import Path
 
 import pytest
 
+from sessions.handoff.build import build_packet
 from sessions.model.events import Event, Kind, Todo
 from sessions.store.handoffs import handed_on
 from sessions.store.history import History
-from tests.handoff.support import edit, prompt, ran, reply, session_of
+from tests.handoff.support import edit, prompt, ran, reply, section, session_of
 from tests.support import stored
 
 NEW_RULE = "Never push to main."
@@ -78,3 +79,32 @@ def test_resume_gives_the_news_as_a_first_prompt_until_the_log_has_it(cli, hande
 
     assert cli("resume", "s1", "--json").json["stdin"] is None
     assert not resumed(handed)
+
+
+def test_the_session_takes_the_work_back(cli, handed):
+    history = History()
+    assert handed_on(history) == {history.find("s1").number}
+    handed.write("user", Path(cli("resume", "s1", "--json").json["stdin"]).read_text())
+
+    owed = cli("ledger", "s1", "--json").json["obligations"]
+
+    assert {entry["text"] for entry in owed if entry["status"] == "open"} == {
+        "Now document the rounding in the manual.",
+        "Never use floats.",
+        NEW_RULE,
+    }
+    assert handed_on(history) == {history.find("heir").number}
+
+
+def test_a_later_packet_tells_all_three_stretches_in_order(cli, handed):
+    handed.write("user", Path(cli("resume", "s1", "--json").json["stdin"]).read_text())
+    handed.say("I am back, and will finish the manual:")
+    cli("index")
+    history = History()
+
+    packet = build_packet(history, history.find("s1"), "kimi")
+
+    places = [packet.text.index(words) for words in ("Starting on", "uses floor", "I am back")]
+    assert places == sorted(places)
+    assert "document the rounding" in section(packet, "goal")
+    assert packet.text.count(NEW_RULE) == 1

@@ -22,11 +22,13 @@ from sessions.ledger.obligations import (
     todos,
 )
 from sessions.ledger.obligations.inheritance import inherit
+from sessions.ledger.obligations.returns import take_back
 from sessions.ledger.obligations.state import ObligationState
 from sessions.ledger.subagents import MergeState, SubagentMerger
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import Ledger
 from sessions.store import blocks
+from sessions.store.handoffs import source_of
 from sessions.store.history import History
 from sessions.store.origins import origin_of
 from sessions.store.stops import Permits
@@ -222,6 +224,9 @@ class Folder:
                 event,
             )
             self._take_prompt(event, origin.note)
+        elif not origin and (heir := source_of(self._history, event)):
+            ledger = self._load(heir.session.number, heir.step)
+            take_back(self._book, self._proof, ledger, heir.session.id, event)
         elif self._book.boundaries and not self._book.unjudged:
             compactions.note_restored(self._book, event)
 

@@ -2,22 +2,26 @@
 
 from msgspec.structs import replace
 
+from sessions.effects.file_kinds import is_code
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations.inheritance import inherit
 from sessions.ledger.obligations.state import ObligationState
 from sessions.model.events import Event
-from sessions.model.ledger import Ledger
+from sessions.model.ledger import Ledger, ObligationStatus
 
 
 def take_back(
     book: ObligationState, proof: EvidenceState, ledger: Ledger, heir: str, event: Event
 ) -> None:
     """What ended in the session `heir` ends here too, and what it still owed is owed here."""
+    for touch in ledger.files:  # The checks that ran here say nothing of the code as it is now.
+        if is_code(touch.path):
+            proof.records.change(touch.path, event.step, "")
     theirs = {obligation.id: obligation for obligation in ledger.obligations}
     for entry in book.live():
         other = theirs.get(entry.id)
         if other and entry.in_force and not other.in_force:
-            status = "met" if other.status == "met" else "superseded"
+            status: ObligationStatus = "met" if other.status == "met" else "superseded"
             book.close(entry, status, event.step, f"{other.reason or status}, in another session")
     turn = book.turn
     goal = book.goal
