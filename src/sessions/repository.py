@@ -49,7 +49,7 @@ class Commit(NamedTuple):
 
 
 class Repository:
-    """The repository whose work tree is `root`. Where there is none, every answer is empty."""
+    """The repository whose work tree is `root`. With none there, every answer is empty."""
 
     def __init__(self, root: str, deadline: float | None = None) -> None:
         self.root = root
@@ -62,6 +62,12 @@ class Repository:
 
     def check(self) -> None:
         """Raise RepositoryError, with the fix, if git refuses this repository."""
+        link = os.path.join(self.root, ".git")
+        if not self and _first_line(link).startswith("gitdir:"):
+            raise RepositoryError(
+                f"{link} points to a repository that is gone. If that was moved, run "
+                f'`git worktree repair "{self.root}"` in it.'
+            )
         if self._checked or not self:
             return
         done = self._run(("ls-files", "--", ".git"))  # It lists nothing, but reads the index.
@@ -230,6 +236,7 @@ class Repository:
     ) -> bytes | None:
         """None where git says no, as to a commit that is not there."""
         if not self:
+            self.check()
             return None
         done = self._run(arguments, stdin, config)
         if done.returncode:

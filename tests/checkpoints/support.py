@@ -79,7 +79,7 @@ class Project:
         ).stdout.decode()
 
     def sh(self, line):
-        return subprocess.run(line, shell=True, cwd=self.root, capture_output=True).returncode
+        return subprocess.run(["bash", "-c", line], cwd=self.root, capture_output=True).returncode
 
     def commit(self, files=None, message="Work"):
         self.write(files or {})
@@ -87,6 +87,10 @@ class Project:
             self.git("init", "--template=")
         self.git("add", "-A")
         self.git("commit", "--allow-empty", "-m", message)
+
+    def worktree(self, path, branch="feature"):
+        self.git("worktree", "add", "-b", branch, str(path))
+        return Project((self / path).resolve())
 
     def checkpoint(self, kind="manual"):
         return snapshot.take(self.store, kind)[0]
@@ -109,6 +113,7 @@ class Agent:
 
     def __init__(self, project, session="s1", hooks=True, **info):
         self.project = project
+        self.here = project  # Where it stands now.
         self.id = session
         self.hooks = hooks
         self.info = info
@@ -131,9 +136,14 @@ class Agent:
         stored([event], self.id, history=self.history, cwd=str(self.project.root), **self.info)
         return self.session.steps
 
+    def move_to(self, project):
+        self.here = project
+        if self.hooks:
+            project.checkpoint("start")
+
     def hook(self, key, when, **named):
         if self.hooks and not cannot_write(named.get("command", "")):
-            folder = str(self.project.root)
+            folder = str(self.here.root)
             from_hooks.at_step(
                 folder, self.reported_id, key, when, deadline=time.monotonic() + 60, **named
             )
@@ -145,6 +155,7 @@ class Agent:
             f"{self.id}-{self.calls}", Kind.EDIT if paths else Kind.COMMAND, time=time.time()
         )
         event.text = command or "\n".join(paths)
+        event.cwd = "" if self.here is self.project else str(self.here.root)
         event.changes = [FileChange(path) for path in paths]
         self.hook(event.key, "before", paths=paths, command=command)
         yield event
@@ -155,13 +166,13 @@ class Agent:
 
     def shell(self, command):
         with self.running(command) as event:
-            event.exit_code = self.project.sh(command)
+            event.exit_code = self.here.sh(command)
             event.status = Status.ERROR if event.exit_code else Status.OK
         return self.session.steps
 
     def edit(self, files):
         with self.running(paths=list(files)):
-            self.project.write(files)
+            self.here.write(files)
         return self.session.steps
 
     def plan_before(self, step, *paths):

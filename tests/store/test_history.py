@@ -105,7 +105,7 @@ def test_every_short_id_names_its_session():
         resolve(history, "01a2")
 
 
-def test_last_is_this_projects_newest_and_worktrees_belong_to_it(home, monkeypatch):
+def test_last_is_this_worktrees_newest_and_else_its_projects(home, monkeypatch):
     (home / "shop/.git/worktrees/fix").mkdir(parents=True)
     (home / "fix").mkdir()
     (home / "fix/.git").write_text(f"gitdir: {home}/shop/.git/worktrees/fix\n")
@@ -114,6 +114,10 @@ def test_last_is_this_projects_newest_and_worktrees_belong_to_it(home, monkeypat
             [Event("p", Kind.PROMPT, "hi", time=moment)], name, cwd=str(home / name)
         )
     monkeypatch.chdir(home / "shop")
+    assert resolve(history, "last").id == "shop"
+    (home / "idle").mkdir()
+    (home / "idle/.git").write_text(f"gitdir: {home}/shop/.git/worktrees/idle\n")
+    monkeypatch.chdir(home / "idle")
     assert resolve(history, "last").id == "fix"
 
 

@@ -27,7 +27,9 @@ def at_risk(folder: str, command: str) -> tuple[Wanted, list[str]]:
 
     All paths are absolute.
     """
-    runs = [run for run in read_runs(command) if not run.layer]
+    # In PowerShell a backslash parts folders, even before a wildcard.
+    spellings = dict.fromkeys((command, command.replace("\\", "/")))
+    runs = [run for line in spellings for run in read_runs(line) if not run.layer]
     files: list[str] = []
     folders: list[str] = []
     names: list[str] = []
@@ -47,6 +49,8 @@ def at_risk(folder: str, command: str) -> tuple[Wanted, list[str]]:
                 elif target.action == "add":
                     files += _landing_in(path, folder, run)
         mentioned += (path for word in words_of(run) for path in expand(folder, run.folder, word))
+        if run.program in program_kinds.COMPRESSORS:  # What it makes lies beside what it is given.
+            mentioned += map(os.path.dirname, files)
     existing = [path for path in dict.fromkeys(mentioned) if os.path.lexists(path)]
     if any(map(_takes_what_it_is_fed, runs)):
         folders += filter(os.path.isdir, existing)

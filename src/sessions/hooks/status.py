@@ -13,6 +13,7 @@ from sessions.hooks.installation import our_hooks, protocol_of
 from sessions.indexers.base.hooks import Hooks, Wired
 from sessions.indexers.base.scan import own_home
 from sessions.model.text import age
+from sessions.rewind.coverage import uncovered
 from sessions.store.history import History
 
 _GRACE_SECONDS = 60
@@ -88,7 +89,7 @@ def status(history: History, agent: str) -> HookStatus:
         return report
     report.outdated = _is_outdated(protocol, [wired for wired, _ in found])
     reasons = traces.recent_texts(traces.UNSAVED, agent, _UNSAVED_SECONDS)
-    report.unsaved = list(dict.fromkeys(reasons))
+    report.unsaved = list(dict.fromkeys([*reasons, *uncovered(history, agent)]))
     _judge_firing(history, report, protocol.advice)
     return report
 

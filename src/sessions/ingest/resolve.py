@@ -6,6 +6,7 @@ import time
 from sessions import settings
 from sessions.errors import SessionsError
 from sessions.indexers import registry
+from sessions.ingest.latest import nearest_sessions
 from sessions.ingest.pending import Pending, survey
 from sessions.ingest.workers import Progress, is_backlog, read_sources
 from sessions.model.session import Session
@@ -99,16 +100,14 @@ def _caller(history: History) -> Session | None:
 
 
 def _last(history: History, sole: bool) -> Session:
-    project = project_of(os.getcwd())
-    newest = history.sessions(project=project, limit=10) or history.where(
-        "substr(?1, 1, length(project) + 1) = project || ?2 AND project != ?3 AND relation != 'subagent' "
-        "ORDER BY length(project) DESC, updated DESC LIMIT 10",
-        project,
-        os.sep,
-        os.path.realpath(os.path.expanduser("~")),
-    )
+    folder = os.getcwd()
+    newest, in_other_worktree = nearest_sessions(history, folder)
     if not newest:
-        raise SessionsError(f"No session has run in {project}. Name one from `sessions list`.")
+        raise SessionsError(
+            f"No session has run in {project_of(folder)}. Name one from `sessions list`."
+        )
+    if sole and in_other_worktree:
+        raise AmbiguousError("No session has run in this worktree, only in others.", newest)
     if sole:
         live = list(filter(Running().includes, newest))
         if len(live) > 1:

@@ -7,9 +7,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 from sessions.checkpoints import catalog, objects, snapshot
-from sessions.checkpoints.model import Checkpoint
+from sessions.checkpoints.model import Checkpoint, Manifest
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.model.calls import nickname
@@ -117,13 +118,20 @@ class Alignment:
         is_for_it = span.exact or is_own or first.kind not in ("before", "after")
         return span.near_start and span.near_end and is_for_it and span.step not in self.gaps
 
-    def lacked(self, step: Call, path: str) -> bool:
-        """Whether a path was not saved in the checkpoint before a step. With none, nothing was."""
-        first = next((span.first for span in self.spans if span.step is step), None)
-        if first is None:
-            return True
-        state = objects.state(self.store, self.checkpoints[first].commit)
-        return state.manifest.lacking(path) is not None
+    def lacked(self, step: Call, path: str, when: Literal["before", "after"] = "before") -> bool:
+        """Whether a path was not saved in a hook's checkpoint of a step, or there is none."""
+        manifest = self._manifests.get((step, when))
+        return manifest is None or manifest.lacking(path) is not None
+
+    @cached_property
+    def _manifests(self) -> dict[tuple[Call, str], Manifest]:
+        commits = {}
+        for span in self.spans:
+            if span.exact and span.step and span.step.event.kind is not Kind.EDIT:
+                commits[span.step, "before"] = self.checkpoints[span.first].commit
+                commits[span.step, "after"] = self.checkpoints[span.last].commit
+        states = objects.states(self.store, commits.values())
+        return {key: states[commit].manifest for key, commit in commits.items()}
 
     @cached_property
     def gaps(self) -> dict[Call, str]:

@@ -6,7 +6,7 @@ from sessions.effects import program_kinds as kinds
 from sessions.effects.arguments import UNKNOWN, has_flag
 from sessions.effects.parser import parse
 from sessions.effects.programs import Invocation
-from sessions.effects.writes import git_verb, only_reads
+from sessions.effects.writes import git_verb, may_write
 
 _FILE_TOOLS = (
     kinds.TAKERS
@@ -35,8 +35,8 @@ def is_bounded(run: Invocation) -> bool:
     """Whether it can write only at or under the paths among its words."""
     if run.program in _RUN_SCRIPTS or run.path.startswith("."):
         return False
-    if only_reads(run) and run.program not in kinds.ARRANGERS:
-        return True
+    if prints_only(run):
+        return not any(UNKNOWN in path or "`" in path for _, path in run.outputs)
     words = [run.folder, *run.arguments, *(path for _, path in run.outputs)]
     if any(UNKNOWN in word or "`" in word for word in words):
         return False
@@ -47,6 +47,16 @@ def is_bounded(run: Invocation) -> bool:
     if run.program == "curl":
         return not has_flag(run.arguments, "O", "--remote-name", "--remote-name-all")
     return run.program in _FILE_TOOLS
+
+
+def prints_only(run: Invocation) -> bool:
+    """Whether it writes nothing but its output, wherever that is sent."""
+    return not may_write(Invocation(run.program, run.arguments))
+
+
+def is_file_tool(run: Invocation) -> bool:
+    """Whether it does only what it is told, though the line may not spell out to which files."""
+    return run.program in _FILE_TOOLS or run.program in kinds.FINDERS or is_bounded(run)
 
 
 def leaves_something_running(line: str) -> bool:

@@ -11,7 +11,6 @@ from sessions.checkpoints.model import folders_above
 from sessions.checkpoints.paths_at_risk import words_of
 from sessions.checkpoints.read_only import cannot_write
 from sessions.effects import paths
-from sessions.effects.program_kinds import STRICT_READERS
 from sessions.effects.programs import Invocation
 from sessions.effects.step import Change, Effects, effects_of
 from sessions.effects.writes import git_verb, may_write, targets_of
@@ -123,7 +122,7 @@ class Call:
     def reach_of(self, run: Invocation) -> set[str]:
         """The paths that one of its runs names, and those that they link to."""
         written = [target.path for target in targets_of(run)]
-        words = [] if run.program in STRICT_READERS else words_of(run)
+        words = [] if bounds.prints_only(run) else words_of(run)
         named = {self.relative(paths.join("", word), run.folder) for word in (*written, *words)}
         root = self.workspace.root
         linked = {under(root, os.path.realpath(f"{root}/{path}")) for path in named if path}
@@ -133,6 +132,7 @@ class Call:
         """Backups and archives are named like the file that they come from."""
         if not self.is_bounded:
             return True
+        path = path.rstrip("/")
         return any(
             named == "." or matches(named, path) or _is_near(named, path) for named in self._reach
         )

@@ -20,7 +20,7 @@ def about_later_sessions(main: Alignment, plan: Plan) -> list[str]:
         keys = {call for entry in part.changes for call in entry.calls}
         starts = [call.start for call in trail.all_steps if call.event.key in keys and call.start]
         if starts:
-            paths = [entry.path for entry in part.changes]
+            paths = [entry.path for entry in part.entries]
             sessions = _active_since(trail, min(starts))
             warnings += [_warning(trail, session, min(starts), paths) for session in sessions]
     return list(filter(None, warnings))[:_SESSIONS_NAMED]

@@ -18,6 +18,7 @@ from sessions.repository import Head
 from sessions.rewind import build_plan, cautions, unsaved
 from sessions.rewind.alignment import Alignment, Span, alignment_in
 from sessions.rewind.attribution import moves_in
+from sessions.rewind.bounds import is_file_tool
 from sessions.rewind.build_plan import EVERYTHING, Scope
 from sessions.rewind.calls import Call
 from sessions.rewind.changes import by_path, hand_inwards, moves_of
@@ -229,9 +230,16 @@ def _unsaved_damage(
         min((step.start for step in runs if step.start), default=math.inf),
         now,
         listed,
-        could_be=lambda path: any(step.can_write(path) for step in runs),
-        listed_explain_folders=all(step.is_bounded for step in runs),
+        could_be=lambda path: any(
+            step.can_write(path) and _was_unsaved(trail, step, path) for step in runs
+        ),
+        listed_explain_folders=all(is_file_tool(run) for step in runs for run in step.effects.runs),
     )
+
+
+def _was_unsaved(trail: Alignment, step: Call, path: str) -> bool:
+    """A step can also make a file or folder that is too large, or ignored."""
+    return trail.lacked(step, path) or trail.lacked(step, path, "after")
 
 
 def _with_remarks(plan: Plan, main: Alignment, request: _Request) -> Plan:

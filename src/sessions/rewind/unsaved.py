@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Collection, Iterator
 
 from sessions.checkpoints.ignore import GENERATED, INSTALLED, is_cache
-from sessions.checkpoints.model import IGNORED, Manifest
+from sessions.checkpoints.model import IGNORED, Manifest, folders_above
 from sessions.effects.arguments import UNKNOWN
 from sessions.projects import is_temporary
 from sessions.rewind.alignment import Alignment
@@ -28,10 +28,12 @@ def changed_since(
 
     Paths in `listed` are told of elsewhere. `could_be` says whether a path can be of concern.
     """
-    explained = {os.path.dirname(path) for path in listed} if listed_explain_folders else set()
+    explained = set()
+    if listed_explain_folders:
+        explained = {folder for path in listed for folder in folders_above(path)}
     found = {}
     for path, reason in now.unknown.items():
-        if path in listed or not could_be(path.rstrip("/")):
+        if path in listed or not could_be(path):
             continue
         if not path.endswith("/") or path.endswith(INSTALLED):
             changed = [path] if has_changed(os.path.join(root, path), moment) else []
@@ -39,11 +41,13 @@ def changed_since(
             continue
         else:
             inside = _changed_in(root, path, moment, listed, explained)
-            changed = [name for name in inside if name not in listed and could_be(name.rstrip("/"))]
+            changed = [name for name in inside if name not in listed and could_be(name)]
         if len(changed) > _NAMED_PER_FOLDER:
             changed = [path]
         for name in changed:
-            what = "something in it changed" if name.endswith("/") else "it changed"
+            what = "it changed"
+            if name.endswith("/"):
+                what = "something in it may have changed"
             found[name] = FilePlan(name, "leave", reason=f"{what}, and was not saved: {reason}")
     return list(found.values())
 
@@ -97,7 +101,7 @@ def _changed_in(
         files = [folder + name for name, is_folder in entries if not is_folder]
         changed = [path for path in files if has_changed(os.path.join(root, path), moment)]
         yield from changed
-        is_explained = bool(changed) or folder[:-1] in explained
+        is_explained = bool(changed) or folder in explained
         if not is_explained and has_changed(os.path.join(root, folder), moment):
             yield folder
         skipped = (*GENERATED, ".git/")

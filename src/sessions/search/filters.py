@@ -43,6 +43,11 @@ _CONDITIONS = {
     "project": "instr(lower(project), lower(?1))",
     "branch": "instr(lower(branch), lower(?1))",
 }
+_ALL_PROJECTS = "SELECT DISTINCT project FROM sessions"
+_NAMED_PROJECT = (
+    "project = ?1 OR lower(substr(replace(project, '\\', '/'), -length(?1) - 1)) = '/' || lower(?1)"
+)
+_ANY_WORK_TREE = "({0}) OR number IN (SELECT session FROM work_trees WHERE {0})"
 
 
 class Selector:
@@ -93,12 +98,38 @@ class Selector:
         return found
 
     def _in_project(self, value: str) -> set[int]:
+        """Also those that moved into it, and those from before it was renamed."""
+        folder = ""
         if value.startswith((".", "~")) or os.path.isabs(value):
             from sessions.projects import project_of
 
             value = project_of(os.path.abspath(os.path.expanduser(value)))
-        named = "project = ?1 OR lower(substr(replace(project, '\\', '/'), -length(?1) - 1)) = '/' || lower(?1)"
-        return self._where(named, value) or self._where(_CONDITIONS["project"], value)
+            folder = value
+        found = self._where(_ANY_WORK_TREE.format(_NAMED_PROJECT), value)
+        for former in self._former_names(folder, value):
+            found |= self._where("project = ?", former)
+        return found or self._where(_ANY_WORK_TREE.format(_CONDITIONS["project"]), value)
+
+    def _former_names(self, folder: str, name: str) -> list[str]:
+        """With only a name, the project may lie beside any that is gone, or be the current one."""
+        from sessions.projects import is_local, top_of
+
+        projects = [project for (project,) in self._history.rows(_ALL_PROJECTS)]
+        gone = [path for path in projects if is_local(path) and not os.path.isdir(path)]
+        places = {folder}
+        if not folder:
+            known = [*projects, top_of(os.getcwd())]
+            places = {path for path in known if folder_name(path).lower() == name.lower()}
+            places |= {os.path.join(os.path.dirname(path), name) for path in gone}
+        places = set(filter(os.path.isdir, places)) if gone else set()
+        if not places:
+            return []
+
+        from sessions.ingest.latest import former_projects
+        from sessions.store.history import History
+
+        history = History(self._history)
+        return [former for place in places for former in former_projects(history, place)]
 
     def _dated(self, name: str, value: str) -> set[int]:
         period = periods.period(value.lower())

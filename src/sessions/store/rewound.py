@@ -1,5 +1,6 @@
 """Which steps stand rewound."""
 
+from sessions.model import rewinds
 from sessions.model.events import Kind
 from sessions.model.session import Session
 from sessions.store.history import History
@@ -9,16 +10,6 @@ REMARK = "taken back by a rewind"
 
 def rewound_steps(history: History, session: Session) -> set[int]:
     """Those that a rewind took back, unless it was undone."""
-    standing: dict[str, list[str]] = {}
-    for event in history.events_at(
-        session.number, history.outline(session.number).steps(Kind.REWIND)
-    ):
-        if event.rewound:
-            standing[event.key] = event.rewound.keys
-            standing.pop(event.rewound.undoes, None)
-    return {
-        step
-        for keys in standing.values()
-        for key in keys
-        if (step := history.step_of(session.number, key))
-    }
+    events = history.events_at(session.number, history.outline(session.number).steps(Kind.REWIND))
+    keys = rewinds.taken_back(rewinds.standing_after(events))
+    return set(filter(None, (history.step_of(session.number, key) for key in keys)))

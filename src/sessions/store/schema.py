@@ -172,6 +172,14 @@ MIGRATIONS = (
         created REAL NOT NULL
     );
 
+    -- Where a session worked besides its own work tree; see work_trees.py.
+    CREATE TABLE work_trees (
+        session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
+        top TEXT NOT NULL,
+        project TEXT NOT NULL,
+        PRIMARY KEY (session, top)
+    ) WITHOUT ROWID;
+
     -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
     INSERT INTO model_calls
     SELECT number, 0, NULL, coalesce(model, ''), input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0

@@ -9,7 +9,7 @@ from sessions.model.session import Session, SessionInfo
 from sessions.model.text import one_line, printable
 from sessions.model.titles import says_nothing, title_from
 from sessions.projects import project_of
-from sessions.store import blocks, copies, own_words, reread, tombstones, usage_writer
+from sessions.store import blocks, copies, own_words, reread, tombstones, usage_writer, work_trees
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
@@ -46,6 +46,7 @@ def store(
         if update.calls:
             usage_writer.add_calls(database, number, update.calls)
     _save(history, number, draft, modified)
+    work_trees.note(database, number, update.info.cwd, update.changes)
     if update.quotas:
         usage_writer.save_quotas(database, agent, update.quotas)
     for copy, amendments in copies.settle(history, number, update.calls).items():

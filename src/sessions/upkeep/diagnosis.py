@@ -2,14 +2,14 @@
 
 import contextlib
 import os
-import shutil
 import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec import Struct
 
-from sessions import exclusion, folders, settings
+from sessions import exclusion, folders, git, settings
+from sessions.checkpoints.store import stored_roots
 from sessions.hooks import installation, traces
 from sessions.hooks.status import HookStatus, status
 from sessions.indexers import registry
@@ -17,7 +17,8 @@ from sessions.ingest.discover import Environment, known_projects, look
 from sessions.ingest.problems import unread_logs, unread_records
 from sessions.mcp.install import stale_entries
 from sessions.model.text import counted
-from sessions.projects import is_excluded
+from sessions.projects import is_excluded, top_of
+from sessions.repository import Repository
 from sessions.store import listing, tombstones
 from sessions.store.database import Database
 from sessions.store.history import History
@@ -99,8 +100,7 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
         if not _is_folder(home)
     ]
     faults += _exclusion_faults(history, config.exclude)
-    if not shutil.which("git"):
-        faults.append("git is not on PATH. Checkpoints and rewinds need it; everything else works.")
+    faults += _git_faults()
     if verdict := file_damage(history):
         faults.append(
             f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside."
@@ -145,3 +145,10 @@ def _size(folder: Path) -> int:
         with contextlib.suppress(FileNotFoundError):  # Another process may be at work.
             total += sum(os.lstat(os.path.join(parent, name)).st_size for name in names)
     return total
+
+
+def _git_faults() -> list[str]:
+    if fault := git.fault():
+        return [f"{fault} Checkpoints, rewinds and reading repositories need it."]
+    roots = dict.fromkeys([top_of(os.getcwd()), *stored_roots()])
+    return list(filter(None, (Repository(root).fault() for root in roots)))

@@ -15,6 +15,7 @@ from sessions.ledger.corrections import PIN
 from sessions.model import summary
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import Risk
+from sessions.model.rewinds import standing_after
 from sessions.model.text import one_line
 
 _STEPS_SHOWN = 12
@@ -58,12 +59,10 @@ def failure(chain: Chain, turns: list[Turn]) -> Section:
 def rewound(chain: Chain) -> Section:
     entries = []
     for leg in chain.legs:
-        rewinds = [(event, event.rewound) for event in leg.events(Kind.REWIND) if event.rewound]
-        cancelled = {details.undoes for _, details in rewinds}
-        for rewind, details in reversed(rewinds):
-            if rewind.key in cancelled or details.undoes:
-                continue
-            keys = details.keys[:_STEPS_SHOWN]
+        events = {event.key: event for event in leg.events(Kind.REWIND)}
+        for rewind_key, taken_back in reversed(standing_after(events.values()).items()):
+            rewind = events[rewind_key]
+            keys = taken_back[:_STEPS_SHOWN]
             steps = [leg.history.step_of(leg.session.number, key) or 0 for key in keys]
             entries += attempts(leg, leg.at(steps), f"rewound at step {rewind.step}")
     return Section("rewound", "Tried and rewound", entries, "Do not repeat these without a reason.")

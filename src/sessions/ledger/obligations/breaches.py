@@ -7,6 +7,7 @@ from sessions.effects.step import Effects, effects_of
 from sessions.effects.violations import KnownPaths, violations
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
+from sessions.model import rewinds
 from sessions.model.events import Event, Kind
 from sessions.model.text import one_line
 
@@ -52,10 +53,7 @@ def note_rewind(book: ObligationState, event: Event) -> None:
     """A breach whose files were put back no longer stands, until that rewind is undone."""
     if not event.rewound:
         return
-    if event.rewound.undoes:
-        book.rewound.pop(event.rewound.undoes, None)
-    else:
-        book.rewound[event.key] = event.rewound.keys
+    rewinds.note(book.rewound, event)
     for entry in book.live():
         if entry.breaches and not any(ban.deed in _NOT_REWINDABLE for ban in entry.bans):
             _judge(book, entry)
@@ -83,7 +81,7 @@ def _is_loose(book: ObligationState, entry: TrackedObligation, ban: Ban, earlier
 
 
 def _judge(book: ObligationState, entry: TrackedObligation) -> None:
-    taken_back = {key for keys in book.rewound.values() for key in keys}
+    taken_back = rewinds.taken_back(book.rewound)
     standing = [breach for key, breach in entry.breaches.items() if key not in taken_back]
     if standing:
         step, reason = standing[0]
