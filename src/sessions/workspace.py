@@ -126,7 +126,9 @@ def holds_edits(history: History, session: Session, folder: str) -> bool:
             path = moved.locate(change.path, event.cwd)
             if not (path and event.time and event.ended and os.path.isfile(path)):
                 continue
-            if event.time - _CLOCK_SLACK <= os.path.getmtime(path) <= event.ended + _CLOCK_SLACK:
+            info = os.stat(path)
+            changed = max(info.st_mtime, info.st_ctime)  # A copy can keep only the first.
+            if event.time - _CLOCK_SLACK <= info.st_mtime and changed <= event.ended + _CLOCK_SLACK:
                 return True
     return False
 

@@ -43,6 +43,8 @@ def test_what_the_person_saves_during_a_command_that_cannot_write_it_is_theirs(p
         "f=$(echo real); rm $f",
         "awk 'BEGIN { system(\"rm real\") }'",
         "source ./script",
+        "for name in other real; do echo 2 > $name; done",
+        "touch new{1..3}",
     ],
 )
 def test_what_a_file_command_writes_under_another_name_is_still_its_own(project, line):

@@ -1,25 +1,30 @@
-"""Random trees, edits, rewinds, kills and undos lose no byte. SESSIONS_SEEDS=500 runs more than the usual few."""
+"""Random trees, edits, moves, rewinds, kills and undos lose no byte.
+
+SESSIONS_SEEDS=500 runs more than the usual few.
+"""
 
 import os
 import random
 import shutil
+import time
 from contextlib import suppress
 
 import pytest
 
-from sessions.checkpoints import catalog, journal, objects, selection
+from sessions.checkpoints import catalog, journal, objects, selection, snapshot
 from sessions.checkpoints.model import Unknown
-from sessions.rewind import apply
+from sessions.rewind import apply, undo
 from sessions.rewind.build_plan import plan_undo
 from sessions.rewind.carry_out import finish
 from sessions.store.history import History
 from tests.checkpoints.killing import killed_at
-from tests.checkpoints.support import Agent
+from tests.checkpoints.support import Agent, tree_of
 
 SEEDS = range(int(os.environ.get("SESSIONS_SEEDS", "5")))
 ROUNDS = 4
 NAMES = ("a", "b", "c.log", "out", "odd\n*")
 PATTERNS = ("*.log", "out/", "/a", "b/*", "!c.log", "*")
+MUTATIONS = {"write": 3, "edit": 3, "remove": 1, "link": 1, "large": 1, "rules": 1, "mode": 1}
 
 
 def random_path(rng):
@@ -41,21 +46,7 @@ def clear(project, path):
 def mutate(project, rng, times):
     for _ in range(times):
         path = random_path(rng)
-        kind = rng.choice(
-            [
-                "write",
-                "write",
-                "write",
-                "edit",
-                "edit",
-                "edit",
-                "remove",
-                "link",
-                "large",
-                "rules",
-                "mode",
-            ]
-        )
+        [kind] = rng.choices(list(MUTATIONS), list(MUTATIONS.values()))
         existing = sorted(name for name, (_, mode) in project.tree().items() if mode != "link")
         if kind == "edit" and existing:
             lines = (project / (path := rng.choice(existing))).read_bytes().split(b"\n")
@@ -166,3 +157,94 @@ def test_no_byte_is_lost(project, monkeypatch, seed):
             while not carry_out_through_a_kill(project, rng, plan_undo(project.store)):
                 assert project.tree() == after
             assert everything(project) == before
+
+
+# Small files anywhere, and ignored folders on both sides of the limit that the test sets.
+FOLDERS = {"src": 2, "docs": 1, "data": 2, "uploads": 5, "../inbox": 3}
+
+
+class World:
+    """A project, a worktree of it, and a folder outside both. No two files have the same content."""
+
+    def __init__(self, project, home, rng):
+        self.home = home
+        self.rng = rng
+        project.commit({".gitignore": "data/\nuploads/\n*.log\n.trees/\n"})
+        self.trees = [project, project.worktree(rng.choice(["../feature", ".trees/feature"]))]
+        for tree in self.trees:
+            for folder, count in FOLDERS.items():
+                for _ in range(count):
+                    tree.write({f"{folder}/{self.name()}": self.content()})
+            tree.checkpoint()
+        time.sleep(0.05)
+
+    def name(self):
+        return f"{self.rng.getrandbits(24):x}.{self.rng.choice(['txt', 'log', 'csv'])}"
+
+    def content(self):
+        return f"{self.rng.getrandbits(64)}\n"
+
+    def files(self):
+        found = tree_of(self.home, skip=(".git", ".local", ".cache", ".config"))
+        return {path: content for path, (content, _) in found.items()}
+
+    def act(self, agent):
+        """One random step, or a change of work tree."""
+        rng = self.rng
+        tree = agent.here
+        folder = rng.choice([name for name in FOLDERS if (tree / name).is_dir()] or ["."])
+        names = sorted(entry.name for entry in os.scandir(tree / folder) if entry.is_file())
+        source = f"{folder}/{rng.choice(names or ['none'])}"
+        target = rng.choice(["src", "docs", "data", "uploads", "."])
+        kind = rng.choice(["file", "file", "glob", "folder", "copy", "remove", "edit", "enter"])
+        if kind == "enter":
+            agent.move_to(rng.choice(self.trees))
+        elif kind == "edit":
+            agent.edit({f"{target}/{self.name()}": self.content()})
+        elif kind == "remove":
+            agent.shell(rng.choice([f"rm {source}", f"rm {folder}/*.csv", f"rm -r {folder}"]))
+        else:
+            lines = {
+                "file": f"mv {source} {target}/{self.name()}",
+                "glob": f"mv {folder}/*.txt {target}/",
+                "folder": f"mv {folder} moved{rng.getrandbits(16)}",
+                "copy": f"cp {source} {target}/{self.name()} && rm {source}",
+            }
+            agent.shell(lines[kind])
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_moves_ignored_files_and_worktrees_lose_nothing(project, home, monkeypatch, seed):
+    rng = random.Random(seed)
+    monkeypatch.setattr(selection, "NAMED_FOLDER_FILES", 4)
+    monkeypatch.setattr(selection, "MENTIONED_FOLDER_FILES", 4)
+    monkeypatch.setattr(snapshot, "LARGE_INDEX_BYTES", rng.choice([0, 1 << 30]))
+    world = World(project, home, rng)
+    agent = Agent(project)
+    files_before = {}
+    while agent.session.steps < 8:
+        files_before[agent.session.steps + 1] = world.files()
+        world.act(agent)
+    step = rng.choice(list(files_before))
+    then = files_before[step]
+    now = world.files()
+
+    plan = agent.plan_before(step)
+    project.carry_out(plan)
+    rewound = world.files()
+
+    # What existed then and now still exists, wherever it is.
+    assert set(then.values()) & set(now.values()) <= set(rewound.values())
+    # Whatever is not as it was is named, by its path or a folder above it.
+    named = [
+        os.path.relpath(os.path.join(store.root, entry.path), home).partition("*")[0]
+        for _, entry, store in plan.listed
+        if entry.action in ("leave", "gone", "side")
+    ]
+    differing = {
+        path for path in then.keys() | rewound.keys() if then.get(path) != rewound.get(path)
+    }
+    assert all(path.startswith(tuple(named)) for path in differing), (differing, named)
+    if plan.change_count:
+        project.carry_out(undo.plan_undo(History(), project.store))
+        assert world.files() == now

@@ -1,7 +1,9 @@
 """A session that works in more than one folder, or in one that is renamed."""
 
+import json
 import os
 import shutil
+import time
 
 import pytest
 
@@ -73,7 +75,7 @@ def test_verify_runs_its_commands_where_the_work_is(shop, worktree, cli):
     agent.edit({"app.py": "broken"})
     cli("pin", "It is still whole", "--check", "grep -q main app.py", "--session", "s1")
 
-    report = cli("verify", "s1", "--run", "--yes", "--json").json
+    report = json.loads(cli("verify", "s1", "--run", "--yes", "--json").out)
 
     assert (report["result"], report["workspace"]) == ("FAIL", str(worktree.root))
 
@@ -205,6 +207,7 @@ def test_a_backup_is_not_taken_for_a_project_that_was_deleted(shop, home, monkey
     agent = Agent(shop)
     agent.edit({"app.py": "edited"})
     monkeypatch.chdir(home)
+    time.sleep(0.1)
     shutil.copytree(shop.root, home / "backup")
     shutil.rmtree(shop.root)
 

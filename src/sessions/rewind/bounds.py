@@ -1,6 +1,7 @@
 """Which calls can write only where they say, and which can write unseen."""
 
 import re
+from collections.abc import Sequence
 
 from sessions.effects import program_kinds as kinds
 from sessions.effects.arguments import UNKNOWN, has_flag
@@ -16,6 +17,7 @@ _FILE_TOOLS = (
     | kinds.COMPRESSORS
     | {"", "sed", "gsed", "sort", "uniq", "yq", "mkdir", "chmod", "chown", "kill", "ping", "wait"}
 )
+_COMPUTED = re.compile(r"[$`{\\]")  # The shell works out some word, and we may do it otherwise.
 _RUN_SCRIPTS = frozenset({"source", ".", "awk", "gawk"})
 _QUIET_GIT_VERBS = frozenset({"push", "branch", "tag", "remote", "config", "ls-remote", "mv", "rm"})
 _FETCHING_GH_VERBS = frozenset({"checkout", "clone", "download", "merge", "sync", "develop"})
@@ -31,14 +33,20 @@ _WRITING_VERBS = frozenset(
 )
 
 
-def is_bounded(run: Invocation) -> bool:
-    """Whether it can write only at or under the paths among its words."""
+def is_bounded(line: str, runs: Sequence[Invocation]) -> bool:
+    """Whether a line can write only at or under the paths among its words."""
+    writers = list(filter(may_write, runs))
+    if writers and _COMPUTED.search(line):
+        return False
+    return all(_keeps_to_its_words(run) for run in runs)
+
+
+def _keeps_to_its_words(run: Invocation) -> bool:
     if run.program in _RUN_SCRIPTS or run.path.startswith("."):
         return False
     if prints_only(run):
-        return not any(UNKNOWN in path or "`" in path for _, path in run.outputs)
-    words = [run.folder, *run.arguments, *(path for _, path in run.outputs)]
-    if any(UNKNOWN in word or "`" in word for word in words):
+        return True
+    if any(UNKNOWN in word for word in run.arguments) or "-" in run.program:  # xargs, PowerShell.
         return False
     if run.program == "git":
         return git_verb(run) in _QUIET_GIT_VERBS and "-C" not in run.arguments
@@ -56,7 +64,7 @@ def prints_only(run: Invocation) -> bool:
 
 def is_file_tool(run: Invocation) -> bool:
     """Whether it does only what it is told, though the line may not spell out to which files."""
-    return run.program in _FILE_TOOLS or run.program in kinds.FINDERS or is_bounded(run)
+    return run.program in _FILE_TOOLS or run.program in kinds.FINDERS or _keeps_to_its_words(run)
 
 
 def leaves_something_running(line: str) -> bool:

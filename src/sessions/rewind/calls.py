@@ -80,7 +80,7 @@ class Call:
     def is_bounded(self) -> bool:
         """Whether it is a command that can write only at or under the paths among its words."""
         is_read = self.event.kind is Kind.COMMAND and bool(self.effects.runs)
-        return is_read and not self.event.changes and all(map(bounds.is_bounded, self.effects.runs))
+        return is_read and bounds.is_bounded(self.event.text, self.effects.runs)
 
     @cached_property
     def _reach(self) -> set[str]:
@@ -132,10 +132,9 @@ class Call:
         """Backups and archives are named like the file that they come from."""
         if not self.is_bounded:
             return True
-        path = path.rstrip("/")
-        return any(
-            named == "." or matches(named, path) or _is_near(named, path) for named in self._reach
-        )
+        path = path.rstrip("/").lower()  # The disk may fold case.
+        reach = (named.lower() for named in (*self._reach, *self.targets))
+        return any(named == "." or matches(named, path) or _is_near(named, path) for named in reach)
 
     def aims_at(self, path: str) -> bool:
         return any(matches(target, path) for target in self.targets)
