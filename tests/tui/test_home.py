@@ -3,7 +3,9 @@
 import asyncio
 
 from sessions import folders
+from sessions.ledger.load import load_ledger
 from sessions.status import panes
+from sessions.store.history import History
 from tests.tui import busy_day
 from tests.tui.support import notices, press, screen_text, settle, type_in
 
@@ -108,11 +110,12 @@ async def test_a_small_terminal_shows_many_search_results(demo, running):
         assert sum("Done." in line for line in lines) >= 8
 
 
-async def test_an_unfinished_item_is_closed_and_opened_again_with_one_key(demo, running, cli):
+async def test_an_unfinished_item_is_closed_and_opened_again_with_one_key(demo, running):
     def is_open():
-        owed = cli("ledger", "019b6f2a", "--json").json["obligations"]
-        return [entry["status"] for entry in owed if entry["text"] == "Update the runbook"] == [
-            "open"
+        history = History()
+        [session] = [found for found in history.sessions() if "billing worker" in found.title]
+        return "Update the runbook" in [
+            item.text for item in load_ledger(history, session).open_items
         ]
 
     async with running() as pilot:
