@@ -202,3 +202,9 @@ def test_a_row_after_a_torn_line_that_we_would_skip_is_read(home, log):
 
     assert [event.text for event in events_of(indexed(), "s1")] == ["Keep me."]
     assert sum(problems_of(indexed()).values()) == 1
+
+
+def test_a_picture_gives_way_to_words_as_the_title(home, log):
+    log.turn([{"type": "image"}]).turn("Align the header.").save(home)
+
+    assert indexed().find("s1").title == "Align the header."

@@ -42,7 +42,7 @@ def test_every_view_tells_of_rewinds_undone_steps_and_long_calls(cli):
 
 
 def test_a_question_is_shown_with_its_choices_and_stays_a_tool_call_in_json(cli):
-    asking = call_event({}, "1", "AskUserQuestion", QUESTIONS, 1, None)
+    asking = call_event({}, "1", "AskUserQuestion", QUESTIONS)
     stored([asking])
     for name, text in every_view(cli, "s1").items():
         assert "Which database?" in text, name
@@ -61,7 +61,7 @@ def test_a_question_is_shown_with_its_choices_and_stays_a_tool_call_in_json(cli)
     ],
 )
 def test_other_calls_are_not_taken_for_questions(tool, arguments):
-    assert call_event({}, "1", tool, arguments, 1, None).kind is Kind.TOOL
+    assert call_event({}, "1", tool, arguments).kind is Kind.TOOL
 
 
 def test_the_todo_in_hand_is_not_named_as_done():

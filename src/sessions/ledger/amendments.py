@@ -1,12 +1,12 @@
 """What the person says of a session's work: a todo is done, this is the goal, or it is all over."""
 
-import time
 from typing import Literal, NamedTuple
 
 from sessions.errors import SessionsError
 from sessions.model.ledger import Finding, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import printable
+from sessions.store import corrections as stored
 from sessions.store.history import History
 
 AmendmentKind = Literal["tick", "goal", "close"]
@@ -102,22 +102,14 @@ def toggle_closed(history: History, session: Session) -> bool:
 def all_amendments(history: History) -> dict[int, list[Amendment]]:
     """By the session's number, oldest first."""
     found: dict[int, list[Amendment]] = {}
-    sql = "SELECT session, kind, subject, step FROM amendments ORDER BY rowid"
-    for session, *fields in history.database.rows(sql):
+    for session, *fields in stored.amendments(history.database):
         found.setdefault(session, []).append(Amendment(*fields))
     return found
 
 
 def _record(history: History, session: Session, amendment: Amendment, *, undo: bool) -> None:
     """It replaces the earlier one of its kind, or for a tick, the earlier one of that item."""
-    database = history.database
-    with database:
-        database.execute(
-            "DELETE FROM amendments WHERE session = ? AND kind = ? AND (kind != 'tick' OR subject = ?)",
-            (session.number, amendment.kind, amendment.subject),
-        )
-        if not undo:
-            database.execute(
-                "INSERT INTO amendments VALUES (?, ?, ?, ?, ?)",
-                (session.number, *amendment, time.time()),
-            )
+    if undo:
+        stored.remove_amendment(history.database, session.number, amendment.kind, amendment.subject)
+    else:
+        stored.add_amendment(history.database, session.number, *amendment)

@@ -61,6 +61,8 @@ def _headline(event: Event, root: str) -> str:
     match event.kind:
         case Kind.EDIT:
             return ", ".join(relative(path, root) for path in event.text.splitlines())
+        case Kind.COMMAND if event.by_hook:
+            return f"{event.name}: {event.text}"
         case Kind.READ:
             return f"read {relative(event.text, root)}"
         case Kind.TODOS:

@@ -30,6 +30,7 @@ _EMPHASIS = re.compile(r"(?<![\w*/])(\*{1,3})(?=[^\s*/.])(.+?)(?<=[^\s/])\1(?![\
 _SAYS_NOTHING = re.compile(
     r"""(?: hi | hello | hey | ok(?:ay)? | yes | continue | go\ on | resume | 你好 | 继续 | 繼續 ) \W*
     | /[\w:-]+                                                  # a bare command
+    | \[image\]
     | /(?: model | effort | permissions | config | theme | login | resume | mcp | plugin ) \ .*
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -51,6 +51,10 @@ def test_a_remark_in_mid_turn_is_an_aside(aside):
     assert ledger_of(prompt(FIRST), edit("a.py"), prompt(aside)).goal.text == FIRST
 
 
+def test_a_picture_alone_replaces_no_goal():
+    assert ledger_of(prompt(FIRST), reply("Done."), prompt("[image]")).goal.text == FIRST
+
+
 def test_narration_answers_nothing():
     steps = [prompt(FIRST), reply("Found it. Let me read the view."), prompt("it is in views/")]
     assert ledger_of(*steps).goal.text == FIRST

@@ -7,7 +7,7 @@ from sessions.language.similarity import squeezed
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, constraints, expiry, lifting
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
-from sessions.model.events import Event, Status
+from sessions.model.events import IMAGE, Event, Status
 from sessions.model.ledger import OVER, UNBACKED
 from sessions.model.text import one_line
 
@@ -26,6 +26,8 @@ def is_new_request(book: ObligationState, request: Request) -> bool:
     if request.intent == "assent":
         return turn.answered and turn.reply is not None and dialogue.proposes(turn.reply.text)
     if request.intent == "continue":
+        return goal is None
+    if request.gist == IMAGE:  # We cannot tell what it asks, so the words before it stand.
         return goal is None
     if goal is None or request.intent == "switch":
         return True
