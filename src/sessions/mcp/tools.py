@@ -1,28 +1,20 @@
-"""The tools. Their docstrings are what the agent reads."""
+"""The tools. Their docstrings are what the agent reads.
+
+Each imports its own parts, because Codex waits only a second for a server to start.
+"""
 
 import os
 from collections.abc import Iterable, Iterator
 
 from sessions import seal
-from sessions.blame.lines import blame as blame_lines
-from sessions.brief.build import brief_of
 from sessions.errors import SessionsError
-from sessions.handoff.build import build_packet
 from sessions.handoff.packet import DEFAULT_BYTES
-from sessions.ingest.resolve import AmbiguousError, resolve
-from sessions.ledger.load import load_ledger
 from sessions.model import marker
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
 from sessions.model.text import age, one_line, printable
-from sessions.search.engine import Searcher
-from sessions.search.refresh import refresh
 from sessions.store.history import History
-from sessions.views import blame as blame_view
-from sessions.views.brief import plain_lines
-from sessions.views.ledger import sections
 from sessions.views.steps import StepRow, step_rows
-from sessions.views.timeline_notes import timeline_notes
 
 MAX_BYTES = DEFAULT_BYTES
 _MAX_HITS = 30
@@ -46,6 +38,9 @@ class Tools:
 
         Filters: agent:NAME branch:NAME since:2w in:commands file:PATH. An empty query lists the newest sessions.
         """
+        from sessions.search.engine import Searcher
+        from sessions.search.refresh import refresh
+
         history = History()
         current = refresh(history.database)
         results = Searcher(history).search(
@@ -66,6 +61,9 @@ class Tools:
 
         It has the goal, findings, final checks, changed files, commits and the last answer.
         """
+        from sessions.brief.build import brief_of
+        from sessions.views.brief import plain_lines
+
         history, found = self._open(session)
         return _answer([_heading(found), *plain_lines(brief_of(history, found), *_BRIEF_SIZE)])
 
@@ -76,6 +74,8 @@ class Tools:
 
         `session` is an id, a prefix of one, or "last". A negative `first_step` counts from the end.
         """
+        from sessions.views.timeline_notes import timeline_notes
+
         history, found = self._open(session)
         first = max(first_step if first_step >= 0 else found.steps + 1 + first_step, 1)
         first = min(first, found.steps + 1)
@@ -85,11 +85,15 @@ class Tools:
 
     def ledger(self, session: str = "last") -> str:
         """What a session owes (goal, rules, todos), which checks really ran, and which of its claims hold."""
+        from sessions.ledger.load import load_ledger
+
         history, found = self._open(session)
         return _answer([_heading(found), *_entries(load_ledger(history, found))])
 
     def packet(self, session: str = "last", budget: int = DEFAULT_BYTES) -> str:
         """All that is needed to carry on a session's work, built from its log and the disk. `budget` is in bytes."""
+        from sessions.handoff.build import build_packet
+
         history, found = self._open(session)
         return build_packet(history, found, budget=min(budget, MAX_BYTES)).text
 
@@ -98,6 +102,10 @@ class Tools:
 
         `target` is FILE, FILE:LINE, FILE:FIRST-LAST or a commit. Give `timeline` a session and step to see more.
         """
+        from sessions.blame.lines import blame as blame_lines
+        from sessions.search.refresh import refresh
+        from sessions.views import blame as blame_view
+
         history = History()
         refresh(history.database)
         found = blame_lines(history, target, os.getcwd(), self._project)
@@ -105,6 +113,8 @@ class Tools:
         return _answer([*(line.text for line in lines if line.text), *found.remarks])
 
     def _open(self, ref: str) -> tuple[History, Session]:
+        from sessions.ingest.resolve import AmbiguousError, resolve
+
         history = History()
         try:
             candidates = [resolve(history, ref or "last")]
@@ -150,6 +160,8 @@ def _whole_text(row: StepRow) -> str:
 
 
 def _entries(ledger: Ledger) -> Iterator[str]:
+    from sessions.views.ledger import sections
+
     for section in sections(ledger, recent=_LAST_ENTRIES):
         yield f"{section.title}:"
         for row in section.rows:
