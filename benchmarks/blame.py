@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks import corpus
 from benchmarks.formats import ClaudeLog
-from benchmarks.story import Act
 from benchmarks.wording import Wording
+from sessions.testing.story import Act
 
 PROGRAM = str(Path(sys.executable).with_name("sessions"))
 RUNS = 11

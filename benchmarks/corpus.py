@@ -9,8 +9,9 @@ from typing import NamedTuple
 import msgspec
 
 from benchmarks.formats import ClaudeLog, CodexLog, Log, Record
-from benchmarks.story import Act, acts
+from benchmarks.story import acts
 from benchmarks.wording import Wording
+from sessions.testing.story import Act
 
 START = 1_767_225_600
 MEDIAN_BYTES = 300_000

@@ -15,7 +15,7 @@ from unittest.mock import patch
 
 import apsw
 
-from benchmarks.story import Act, acts
+from benchmarks.story import acts
 from benchmarks.wording import Wording
 from sessions import settings
 from sessions.indexers import registry
@@ -23,9 +23,10 @@ from sessions.ingest.discover import Environment, look
 from sessions.ingest.pending import survey
 from sessions.ingest.workers import read_sources
 from sessions.store.history import History
+from sessions.testing.disk import Disk
+from sessions.testing.fixture import Fixture
+from sessions.testing.story import Act
 from tests.indexers.fixtures import fixtures
-from tests.indexers.fixtures.base import Fixture
-from tests.indexers.fixtures.disk import Disk
 
 ACTS_PER_SESSION = 400
 ROUNDS = 5

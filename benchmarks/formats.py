@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from benchmarks.story import Act
 from benchmarks.wording import Wording
+from sessions.testing.story import Act
 
 Record = dict[str, Any]
 

@@ -15,7 +15,7 @@ from pathlib import Path
 from benchmarks import corpus
 from benchmarks.corpus import Corpus
 from benchmarks.measuring import Home, Run, median, row, shown
-from benchmarks.story import Act
+from sessions.testing.story import Act
 
 SESSIONS = str(Path(sys.executable).with_name("sessions"))
 SEARCHES = {

@@ -1,17 +1,9 @@
 """An endless, seeded coding session, in no agent's format."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from benchmarks.wording import Wording
-
-
-class Act(NamedTuple):
-    kind: str  # prompt, reply, read, command, edit or compaction
-    text: str
-    output: str = ""  # For an edit, the new text.
-    exit_code: int = 0
-    old: str = ""
+from sessions.testing.story import Act
 
 
 def acts(wording: Wording) -> Iterator[Act]:

@@ -4,14 +4,20 @@ An agent's `SAMPLE` takes a home, a `SessionInfo` and its events. An edit has `b
 in place of a diff.
 """
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 
+from sessions.indexers.base.scan import Home
 from sessions.model.events import Event
+from sessions.model.session import SessionInfo
 
 
 class Scene(Event):
     before: str = ""  # The text that an edit replaces; empty for a new file.
     after: str = ""
+
+
+Sample = Callable[[Home, SessionInfo, list[Scene]], None]
 
 
 def iso(moment: float | None) -> str:

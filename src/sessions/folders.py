@@ -33,17 +33,18 @@ def config_file() -> Path:
 
 
 def config_name() -> str:
-    return os.path.join(_root("config"), "config.toml")
+    return os.path.join(root("config"), "config.toml")
 
 
 def private(kind: Literal["data", "cache"], *parts: str) -> str:
     for depth in range(len(parts) + 1):
-        folder = os.path.join(_root(kind), *parts[:depth])
+        folder = os.path.join(root(kind), *parts[:depth])
         os.makedirs(folder, mode=0o700, exist_ok=True)
     return folder
 
 
-def _root(kind: str) -> str:
+def root(kind: str) -> str:
+    """Our "data", "cache" or "config" folder, which need not exist."""
     if sys.platform == "linux":
         chosen = os.environ.get(f"XDG_{kind.upper()}_HOME", "")
         return os.path.join(

@@ -60,7 +60,7 @@ def native(cli, ref, agent, *options):
 
 
 def written(home, agent, folder, *turns):
-    return registry.part(agent, "NATIVE").write(Home(str(home)), Seed(str(folder), "Shop", turns))
+    return registry.native(agent).write(Home(str(home)), Seed(str(folder), "Shop", turns))
 
 
 def test_codex_gets_the_packet_as_one_argument(cli, home, shop, programs):

@@ -51,8 +51,8 @@ def _row(fixture, is_first):
     ]
     offered = [
         agent.resume,
-        agent.launch or registry.part(agent.name, "NATIVE"),
-        registry.part(agent.name, "HOOKS"),
+        agent.launch or registry.native(agent.name),
+        registry.hooks(agent.name),
     ]
     return (
         agent.title + (f" ({fixture.generation})" if fixture.generation else ""),

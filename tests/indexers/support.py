@@ -1,11 +1,10 @@
-"""Reads the logs in the test's home as the product does."""
+"""Writes logs in the test's home, and reads them as the product does."""
 
 import json
 
-from sessions import settings
-from sessions.ingest.pending import survey
-from sessions.ingest.workers import read_sources
-from sessions.store.history import History
+from sessions.testing import events_of, indexed, problems_of
+
+__all__ = ["events_of", "indexed", "problems_of", "write_lines"]
 
 
 def write_lines(path, records, mode="w"):
@@ -16,22 +15,3 @@ def write_lines(path, records, mode="w"):
             for record in records
         )
     return path
-
-
-def indexed(agent=None, history=None):
-    """The history, with every log read to its end, or those of one agent."""
-    history = history or History()
-    config = settings.load()
-    read_sources(history.database, config, survey(history.database, config, agent and [agent]))
-    return history
-
-
-def events_of(history, session_id):
-    return list(history.events(history.find(session_id).number))
-
-
-def problems_of(history):
-    failures = history.database.rows("SELECT failure, 1 FROM sources WHERE failure != ''")
-    return dict(
-        history.database.rows("SELECT description, sum(count) FROM problems GROUP BY 1") + failures
-    )

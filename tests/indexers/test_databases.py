@@ -3,14 +3,13 @@
 import apsw
 import pytest
 
-from benchmarks.story import Act
 from sessions.indexers import registry
 from sessions.indexers.base import database
 from sessions.indexers.base.database import MAX_FOLLOWED, ForeignDatabase
 from sessions.indexers.base.scan import Source
-from tests.indexers.fixtures.base import STORY
+from sessions.testing.disk import Disk
+from sessions.testing.story import STORY, Act
 from tests.indexers.fixtures.cursor import CursorIde, CursorTranscript
-from tests.indexers.fixtures.disk import Disk
 from tests.indexers.fixtures.hermes import PATH as HERMES
 from tests.indexers.fixtures.hermes import Hermes
 from tests.indexers.fixtures.mimo import Mimo

@@ -39,7 +39,7 @@ SHELL = {"tool_name": "run_shell_command"}
     ],
 )
 def test_a_call_is_named_as_the_log_will_have_it(agent, fields, session, call):
-    event = registry.part(agent, "HOOKS").read_event(BEFORE | fields)
+    event = registry.hooks(agent).read_event(BEFORE | fields)
 
     assert (event.moment, event.session, event.call, event.command) == (
         "before",

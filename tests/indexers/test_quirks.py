@@ -4,15 +4,15 @@ import shutil
 
 import pytest
 
-from benchmarks.story import Act
 from sessions.indexers.copilot.todos import replay
 from sessions.model.events import Status
+from sessions.testing.disk import Disk
+from sessions.testing.fixture import text
+from sessions.testing.story import STORY, SUMMARY, Act
 from tests.indexers.fixtures.aider import Aider
-from tests.indexers.fixtures.base import STORY, SUMMARY, text
 from tests.indexers.fixtures.cline import Cline
 from tests.indexers.fixtures.codebuddy import CodeBuddy
 from tests.indexers.fixtures.copilot import Copilot
-from tests.indexers.fixtures.disk import Disk
 from tests.indexers.fixtures.dsh import Dsh
 from tests.indexers.fixtures.gemini import Gemini
 from tests.indexers.fixtures.pi import Pi

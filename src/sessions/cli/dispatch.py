@@ -11,6 +11,7 @@ import apsw
 from sessions import __version__
 from sessions.cli import terminal
 from sessions.errors import SessionsError, explained
+from sessions.indexers import plugins
 
 COMMANDS = {
     "demo": "try the app on a sample history and a scratch repository",
@@ -102,6 +103,8 @@ def _run(words: list[str]) -> int:
         raise SessionsError(
             "The current folder no longer exists. Change to another, and try again."
         ) from None
+    if words[:1] != ["search"]:  # A search takes the agents that the last command found.
+        plugins.refresh()
     if not words:
         from sessions.tui.launch import run_app
 

@@ -1,6 +1,6 @@
 """A new session in the target's own format: the last few turns, then the packet."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 from sessions.errors import SessionsError
 from sessions.handoff.chain import Chain, Leg
@@ -30,9 +30,9 @@ class NewSession(NamedTuple):
 
 
 def native_of(agent: str) -> Native:
-    if native := registry.part(agent, "NATIVE"):
-        return cast(Native, native)
-    able = ", ".join(name for name in registry.names() if registry.part(name, "NATIVE"))
+    if native := registry.native(agent):
+        return native
+    able = ", ".join(name for name in registry.names() if registry.native(name))
     raise SessionsError(f"We cannot write a session for {title_of(agent)}, only for {able}.")
 
 

@@ -10,11 +10,12 @@ from functools import partial
 from typing import TypeVar
 
 from sessions import settings
+from sessions.errors import SessionsError
 from sessions.hooks import checkpoint, context, guard, presence, traces
 from sessions.hooks.invocation import GATE_FLAG, Hook
 from sessions.hooks.time_limit import time_limit
 from sessions.indexers import registry
-from sessions.indexers.base.hooks import Answer, Hooks
+from sessions.indexers.base.hooks import Answer
 from sessions.program import shield_children
 
 ResultT = TypeVar("ResultT")
@@ -59,7 +60,9 @@ def run_hook(words: list[str]) -> int:
 
 
 def _answer(agent: str, gated: bool) -> Answer | None:
-    protocol: Hooks = registry.part(agent, "HOOKS")
+    protocol = registry.hooks(agent)
+    if protocol is None:
+        raise SessionsError(f"We have no hooks for {agent}.")
     payload = json.loads(sys.stdin.buffer.read().decode("utf-8-sig", "replace"))
     event = protocol.read_event(payload)
     if event is None:

@@ -19,11 +19,11 @@ from sessions.program import own_program
 
 def hookable() -> list[str]:
     """The agents on this machine that have hooks."""
-    return [name for name in registry.names() if registry.part(name, "HOOKS") and _is_present(name)]
+    return [name for name in registry.names() if registry.hooks(name) and _is_present(name)]
 
 
 def protocol_of(agent: str) -> Hooks:
-    protocol: Hooks | None = registry.part(agent, "HOOKS")
+    protocol = registry.hooks(agent)
     if protocol is None:
         raise SessionsError(
             f"We have no hooks for {agent}. `sessions watch` takes checkpoints for it."

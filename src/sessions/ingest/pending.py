@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from sessions.indexers import registry
 from sessions.ingest.stamps import GONE, RIVAL, circumstances, projects_stamp, stamp_of
 from sessions.settings import Settings
 from sessions.store.database import Database
@@ -42,10 +43,11 @@ def _changed(database: Database, agents: Collection[str] | None) -> list[Pending
     """The sources with a new stamp. Those that are gone are noted as such."""
     pending = []
     gone = []
+    wanted = set(registry.names() if agents is None else agents)  # A plug-in may have been removed.
     for number, agent, key, joined, stamp, size in database.rows(
         "SELECT number, agent, key, files, stamp, size FROM sources"
     ):
-        if agents is not None and agent not in agents:
+        if agent not in wanted:
             continue
         now, size_now, modified = stamp_of(joined.split(b"\0"))
         if now == stamp:
@@ -100,7 +102,7 @@ def _stale_agents(database: Database, settings: Settings) -> set[str] | None:
     for agent, path, mtime in database.rows("SELECT agent, path, mtime FROM places"):
         if agent not in stale and _mtime(path) != mtime:
             stale.add(agent)
-    return stale
+    return stale.intersection(registry.names())
 
 
 def _mtime(path: bytes) -> int:

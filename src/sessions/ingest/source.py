@@ -72,7 +72,8 @@ def _complete(reading: "_Reading") -> None:
 def _may_pass(error: Exception) -> bool:
     lasting = isinstance(error, PermissionError | IsADirectoryError | FileNotFoundError)
     return (
-        isinstance(error, OSError | MemoryError | apsw.BusyError | apsw.LockedError) and not lasting
+        isinstance(error, OSError | ImportError | MemoryError | apsw.BusyError | apsw.LockedError)
+        and not lasting
     )
 
 

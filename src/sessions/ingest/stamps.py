@@ -4,6 +4,7 @@ import os
 from stat import S_ISFIFO
 
 from sessions import __version__
+from sessions.indexers import plugins
 from sessions.settings import Settings
 from sessions.store.database import Database
 
@@ -41,9 +42,8 @@ def circumstances(settings: Settings, variables: list[str]) -> str:
         os.path.join(os.path.dirname(os.path.dirname(__file__)), "indexers")
     ).st_mtime_ns
     values = [os.environ.get(name) for name in variables]
-    return ascii(
-        (__version__, installed, os.path.expanduser("~"), settings.homes, settings.exclude, values)
-    )
+    program = (__version__, installed, plugins.saved())
+    return ascii((program, os.path.expanduser("~"), settings.homes, settings.exclude, values))
 
 
 def projects_stamp(database: Database) -> str:

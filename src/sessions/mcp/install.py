@@ -64,7 +64,7 @@ def _declared(agents: Sequence[str]) -> dict[str, Mcp]:
     """Those of the agents named, else of all that are installed."""
     found = {}
     for name in agents or registry.names():
-        mcp: Mcp | None = registry.part(name, "MCP")
+        mcp = registry.mcp(name)
         if mcp and (agents or shutil.which(program_of(name)) or os.path.exists(_config(mcp))):
             found[name] = mcp
     return found

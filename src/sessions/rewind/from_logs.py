@@ -77,7 +77,7 @@ class _Recovery:
                 step.event.key
             ] = step
         for (agent, path), steps in logs.items():
-            read = registry.part(agent, "RECOVERY") if agent in registry.names() else None
+            read = registry.recovery(agent) if agent in registry.names() else None
             with suppress(OSError):
                 for fact in read(path) if read and path else ():
                     self._note(fact, steps)

@@ -12,7 +12,7 @@ from sessions import exclusion, folders, git, settings
 from sessions.checkpoints.store import stored_roots
 from sessions.hooks import installation, traces
 from sessions.hooks.status import HookStatus, status
-from sessions.indexers import registry
+from sessions.indexers import plugins, registry
 from sessions.ingest.discover import Environment, known_projects, look
 from sessions.ingest.problems import unread_logs, unread_records
 from sessions.mcp.install import stale_entries
@@ -99,6 +99,7 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
         for home in config.homes
         if not _is_folder(home)
     ]
+    faults += plugins.faults(registry.BUILT_IN)
     faults += _exclusion_faults(history, config.exclude)
     faults += _git_faults()
     if verdict := file_damage(history):
