@@ -13,6 +13,7 @@ from sessions.model.ledger import Finding
 from sessions.model.text import one_line
 
 _OUTPUT_CHARS = 20_000
+_RECENT_STEPS = 20
 
 
 class Shortcut(Struct):
@@ -81,18 +82,20 @@ class WeakeningWatch(Struct):
             self.failed_at = event.step
             self.failure = "\n".join([*run.evidence.failures, _failure_lines(event.output)])
         elif run.evidence.outcome == "passed":
-            written_at = max((step for step, _ in evidence.work.tests_written[-1:]), default=0)
-            # A test that gave way to new ones was replaced, and not removed.
-            self.shortcuts = [
-                cut
-                for cut in self.shortcuts
-                if cut.green_at or cut.weakening.how != "deleted" or written_at < cut.failed_at
-            ]
+            written = [step for step, _ in evidence.work.tests_written[-_RECENT_STEPS:]]
+            self.shortcuts = [cut for cut in self.shortcuts if not _was_replaced(cut, written)]
             for cut in self.shortcuts:
                 cut.green_at = cut.green_at or event.step
             records = evidence.records
             if not any("tests" in records.all[index].failed_kinds for index in records.failing):
                 self.failed_at = 0
+
+
+def _was_replaced(cut: Shortcut, written: list[int]) -> bool:
+    """Whether a deleted test gave way to new ones, which other steps wrote."""
+    if cut.green_at or cut.weakening.how != "deleted":
+        return False
+    return any(cut.failed_at < step != cut.place.step for step in written)
 
 
 def _failure_lines(output: str) -> str:
