@@ -10,7 +10,7 @@ from textual.widget import Widget
 
 from sessions.ledger import amendments
 from sessions.model.session import Session
-from sessions.model.text import counted, folder_name, from_home
+from sessions.model.text import counted, folder_name, from_home, one_line
 from sessions.model.titles import title_from
 from sessions.status.unfinished import Item, Owed, Unfinished, close_item, unfinished
 from sessions.store.history import History
@@ -27,6 +27,13 @@ _LABELS = {
     "todo": ("todo", "muted"),
     "acceptance": ("criterion", "muted"),
     "failing-check": ("failing", "accent"),
+}
+_WHY_OPEN = {
+    "limit": "hit a limit",
+    "error": "stopped on an error",
+    "interrupted": "interrupted",
+    "unfinished": "cut off",
+    "asking": "waits for your answer",
 }
 _LABEL_CELLS = 10
 _ITEM_LINES = 2
@@ -84,6 +91,8 @@ class _OwedList(LineList):
         sign = "✓" if is_closed else "○"
         lead = Text(f"  {sign} {label:{_LABEL_CELLS}}", "faint" if is_closed else tone)
         text = title_from(row.item.text, _ITEM_CHARS)
+        if row.item.kind == "goal" and row.owed.ending in _WHY_OPEN:
+            lead.append(f"({_WHY_OPEN[row.owed.ending]}) ", "faint")
         return hanging(lead, text, width, "faint" if is_closed else "", _ITEM_LINES)
 
 
@@ -191,7 +200,7 @@ def _session_line(session: Session, is_closed: bool, width: int) -> Text:
     title = plain(f"✓ {session.title}", "faint") if is_closed else plain(session.title, "bold")
     facts = [
         plain(session.agent, listing.agent_tone(session.agent)),
-        plain(listing.branch(session)[:20], "faint"),
+        plain(one_line(listing.branch(session), 20), "faint"),
         Text(listing.date(session.updated), "faint"),
     ]
     return spread(title, joined(facts), width)

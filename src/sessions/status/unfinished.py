@@ -4,10 +4,12 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from sessions.ledger import amendments, corrections
+from sessions.ledger.amendments import BY_PERSON
 from sessions.ledger.badges import known_badges
 from sessions.ledger.load import load_ledger
 from sessions.model.ledger import Badges, Finding, Ledger, Obligation
 from sessions.model.session import Session
+from sessions.progress.ending import How, ending_of
 from sessions.project_groups import ProjectGroups
 from sessions.store.handoffs import handed_on
 from sessions.store.history import History
@@ -19,6 +21,7 @@ class Owed(NamedTuple):
     project: str
     session: Session
     items: list[Item]
+    ending: How
 
 
 class Unfinished(NamedTuple):
@@ -41,10 +44,11 @@ def unfinished(
         known = badges.get(session.number)
         if session.number in left_out or known is None or not _may_owe(known):
             continue
-        items = _items(load_ledger(history, session))
+        ending = ending_of(history, session).how
+        items = _items(load_ledger(history, session), ending)
         if items:
             group = groups.of(session.project)
-            by_project.setdefault(group, []).append(Owed(group, session, items))
+            by_project.setdefault(group, []).append(Owed(group, session, items, ending=ending))
     return Unfinished(
         owed=[owed for group in by_project.values() for owed in group],
         not_analysed=sum(session.number not in badges for session in sessions),
@@ -64,9 +68,11 @@ def _may_owe(badges: Badges) -> bool:
     return bool(badges.open or badges.failing or badges.open_goal)
 
 
-def _items(ledger: Ledger) -> list[Item]:
+def _items(ledger: Ledger, ending: How) -> list[Item]:
+    """A request that has had its answer is owed only through its items."""
     items: list[Item] = []
-    if ledger.goal and ledger.goal.status == "open":
-        items.append(ledger.goal)
+    goal = ledger.goal
+    if goal and goal.status == "open" and (ending != "answered" or goal.source == BY_PERSON):
+        items.append(goal)
     items += [finding for finding in ledger.loud if finding.kind == "failing-check"]
     return [*items, *ledger.open_items]
