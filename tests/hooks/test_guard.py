@@ -70,6 +70,8 @@ def test_another_projects_pin_stops_nothing(agent, cli, home, monkeypatch):
     ("rule", "tool", "arguments"),
     [
         (RULE, "Bash", {"command": "rm -rf *"}),
+        (RULE, "Bash", {"command": 'rm -rf "$PWD/data"'}),
+        (RULE, "Bash", {"command": "rm -rf ~/shop/data"}),
         (RULE, "Bash", {"command": "cd data && rm orders.csv"}),
         (RULE, "Bash", {"command": "rm orders.csv", "workdir": "data"}),
         (RULE, "Monitor", {"command": "test -d data && rm -r data"}),
@@ -116,6 +118,18 @@ def test_a_doubt_a_condition_and_a_lifted_rule_stop_nothing(agent, prompts, line
         agent.prompt(prompt)
         agent.say("I see.")
     assert agent.shell(line) == ""
+
+
+@pytest.mark.parametrize(
+    ("prompt", "decision"),
+    [("Clean up the data loader.", "deny"), ("Please clear out the old data folder.", "")],
+)
+def test_a_request_sets_a_pin_aside_only_if_it_is_about_the_same_thing(
+    agent, cli, prompt, decision
+):
+    cli("pin", RULE, "--project")
+    agent.prompt(prompt)
+    assert agent.shell(DELETION) == decision
 
 
 def test_a_line_of_a_skill_stops_nothing(agent):

@@ -2,6 +2,7 @@
 
 import glob
 import os
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 from msgspec import structs
@@ -10,10 +11,12 @@ from sessions.effects import paths
 from sessions.effects.bans import Ban
 from sessions.effects.step import Change, Effects, effects_of
 from sessions.effects.violations import KnownPaths, Violation, violations
-from sessions.model.events import Event
+from sessions.model.events import Event, Kind
 from sessions.projects import project_of, top_of
 
 _MAX_MATCHES = 1000
+_HERE = re.compile(r"\$(?:PWD|\{PWD\}|\(pwd\))(?=\"?/)")
+_HOME = re.compile(r"(?:\$(?:HOME|\{HOME\})|(?<= )~)(?=\"?/)")
 
 
 class PlannedStep:
@@ -23,6 +26,8 @@ class PlannedStep:
     """
 
     def __init__(self, event: Event, root: str, known: KnownPaths) -> None:
+        if event.kind is Kind.COMMAND:
+            event = structs.replace(event, text=_with_known_folders(event.text))
         self._views = [_view(event, root, known)]
         folder = event.cwd or root
         if os.path.isdir(folder) and project_of(folder) == project_of(root):
@@ -42,6 +47,14 @@ class PlannedStep:
             if ban.deed != "stray" or all(verdicts):
                 found += next(filter(None, verdicts), [])
         return found
+
+
+def _with_known_folders(line: str) -> str:
+    """A log cannot tell what these stand for, but a hook runs beside the shell."""
+    home = os.path.expanduser("~").replace(os.sep, "/")
+    if " " not in home and "HOME=" not in line:
+        line = _HOME.sub(lambda _: home, line)
+    return _HERE.sub(".", line)
 
 
 def _view(event: Event, root: str, known: KnownPaths) -> tuple[Effects, KnownPaths]:

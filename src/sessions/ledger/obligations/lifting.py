@@ -45,6 +45,10 @@ _WORKING = re.compile(rf"\b(?:{MAKING}|read)\b|{MAKING_ZH}|改")
 _DELETING = re.compile(
     r"\b(?:delete|remove|rm|wipe|drop|clean|clear|move|rename|get rid)\b|删|清|移"
 )
+_ENDS_A_NAME = (
+    r"(?![a-z])(?! (?!(?:folder|director|dir|file|content|and|or|too|as|now|please|first|again|so"
+    r"|to|for|from|in|into|out|if|since|because|anyway|entirely|completely)(?:s|y|ies)?\b)[a-z])"
+)
 _SHIPPING = re.compile(r"\b(?:pr|pull request|ship|release|land)\b")
 _SAYINGS = {
     "commit": "commit|提交",
@@ -211,7 +215,10 @@ def _is_mentioned(ban: Ban, mentions: str, agrees: bool) -> bool:
         r"tests?|测试" if target == TESTS else re.escape(target.strip("*").rpartition("/")[2])
         for target in ban.targets
     ]
-    named = re.compile(rf"(?<![a-z])(?:{'|'.join(names)})(?![a-z])")
+    # A folder's name can also describe another thing, as in "the data loader".
+    is_folder = all(name.isalpha() for name in names)
+    ending = _ENDS_A_NAME if is_folder and ban.deed == "delete" else r"(?![a-z])"
+    named = re.compile(rf"(?<![a-z])(?:{'|'.join(names)}){ending}")
     verb = _DELETING if ban.deed == "delete" else _WORKING
     return any(named.search(clause) and verb.search(clause) for clause in mentions.split(" ; "))
 
