@@ -93,7 +93,7 @@ async def test_one_key_hands_off_the_limited_session_and_shows_the_quotas(demo, 
         await press(pilot, "f9")
         text = screen_text(pilot.app)
         assert "Move the forms to the new validator" in text
-        assert "Claude Code is still running" in text
+        assert "Claude Code is still open" in text
         assert "to Codex" in text
         assert "Codex: 78% of the 5-hour limit left" in text
         await press(pilot, "t")

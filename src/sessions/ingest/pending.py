@@ -23,9 +23,13 @@ class Pending(NamedTuple):
 
 
 def survey(
-    database: Database, settings: Settings, agents: Collection[str] | None = None
+    database: Database,
+    settings: Settings,
+    agents: Collection[str] | None = None,
+    *,
+    naming: Collection[str] = (),
 ) -> list[Pending]:
-    """The sources to read, newest first."""
+    """The sources to read, newest first. With `naming`, only those with one of these in a path."""
     stale = _stale_agents(database, settings)
     if stale is None or stale:
         from sessions.ingest.discover import discover
@@ -35,17 +39,21 @@ def survey(
         else:
             discover(database, settings, stale & set(agents))
 
-    pending = _changed(database, agents)
+    pending = _changed(database, agents, naming)
     return sorted(pending, key=lambda source: -source.modified)
 
 
-def _changed(database: Database, agents: Collection[str] | None) -> list[Pending]:
+def _changed(
+    database: Database, agents: Collection[str] | None, naming: Collection[str]
+) -> list[Pending]:
     """The sources with a new stamp. Those that are gone are noted as such."""
     pending = []
     gone = []
     wanted = set(registry.names() if agents is None else agents)  # A plug-in may have been removed.
+    condition = " OR ".join(["instr(files, ?)"] * len(naming)) or "1"
     for number, agent, key, joined, stamp, size in database.rows(
-        "SELECT number, agent, key, files, stamp, size FROM sources"
+        f"SELECT number, agent, key, files, stamp, size FROM sources WHERE {condition}",
+        *map(os.fsencode, naming),
     ):
         if agent not in wanted:
             continue
@@ -67,7 +75,7 @@ def _changed(database: Database, agents: Collection[str] | None) -> list[Pending
                 )
             )
     if gone and _note_gone(database, gone):
-        return _changed(database, agents)
+        return _changed(database, agents, naming)
     return pending
 
 

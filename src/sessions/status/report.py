@@ -18,16 +18,17 @@ def catch_up(history: History, running: Running) -> None:
     if not running.signs:
         return
     config = settings.load()
-    pending = survey(history.database, config, {agent for agent, _ in running.signs})
-    ids = {session_id for _, session_id in running.signs}
-    sessions = (history.find(session_id, agent) for agent, session_id in running.signs)
-    logs = {session.path for session in sessions if session}
-    own = [
-        source
-        for source in pending
-        if source.files[0] in logs or any(session_id in source.files[0] for session_id in ids)
-    ]
-    read_sources(history.database, config, own)
+    names = set()
+    for agent, session_id in running.signs:
+        session = history.find(session_id, agent)
+        # Most agents put a session's id in the path of its log, and of its subagents' logs.
+        if session and session.path and session_id not in session.path:
+            names.add(session.path)
+        else:
+            names.add(session_id)
+    agents = {agent for agent, _ in running.signs}
+    pending = survey(history.database, config, agents, naming=names)
+    read_sources(history.database, config, pending)
 
 
 def statuses(history: History, running: Running) -> list[Status]:
