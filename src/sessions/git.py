@@ -6,8 +6,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 
+from sessions import atomic, folders
 from sessions.errors import SessionsError
 from sessions.executables import find_program
 
@@ -97,9 +99,18 @@ def _program() -> str:
 
 @cache
 def _age_fault(program: str) -> str:
+    """A git that passed is noted in the cache, which saves every hook a process."""
+    info = os.stat(program)
+    passed = os.path.join(folders.private("cache"), "git")
+    identity = os.fsencode(f"{program} {info.st_size} {info.st_mtime_ns} {OLDEST}")
+    with suppress(OSError), open(passed, "rb") as file:
+        if file.read() == identity:
+            return ""
     said = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
     version = re.search(rb"(\d+)\.(\d+)", said.stdout)
     if version is None or (int(version[1]), int(version[2])) >= OLDEST:
+        with suppress(OSError):
+            atomic.write(passed, identity)
         return ""
     return (
         f"{program} is git {version[0].decode()}, and sessions needs {OLDEST[0]}.{OLDEST[1]} or "
@@ -111,14 +122,14 @@ def _trusted() -> list[tuple[str, str]]:
     """The `safe.directory` settings that the user gave git by environment, as containers do."""
     count = os.environ.get("GIT_CONFIG_COUNT", "")
     places = range(int(count)) if count.isdecimal() else range(0)
-    folders = [
+    trusted = [
         os.environ.get(f"GIT_CONFIG_VALUE_{place}", "")
         for place in places
         if os.environ.get(f"GIT_CONFIG_KEY_{place}", "").lower() == "safe.directory"
     ]
     given = os.environ.get("GIT_CONFIG_PARAMETERS", "")
-    folders += re.findall(r"'safe\.directory'?='?([^']*)'", given)
-    return [("safe.directory", folder) for folder in folders]
+    trusted += re.findall(r"'safe\.directory'?='?([^']*)'", given)
+    return [("safe.directory", folder) for folder in trusted]
 
 
 def _find() -> str | None:

@@ -1,7 +1,5 @@
 """Reads the user's git repository. Nothing here writes to it, or runs a command that its config names."""
 
-from __future__ import annotations
-
 import io
 import os
 import subprocess

@@ -1,6 +1,7 @@
 """The entry point. It loads only the command that was asked for, since start-up time is most of a search."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 
@@ -9,9 +10,13 @@ def run() -> int:
     """As a process of its own. Nearly all that it allocates lives to the end, so the collector may rest."""
     gc.set_threshold(100_000)
     try:
-        return main()
+        status = main()
     finally:
         gc.freeze()
+    if sys.argv[1:2] == ["hook"] and "apsw" not in sys.modules:
+        # It has flushed its answer and holds no database. Tidying up would be a tenth of its time.
+        os._exit(status)
+    return status
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -3,7 +3,6 @@
 import time
 
 from sessions import settings
-from sessions.checkpoints.read_only import cannot_write
 from sessions.errors import explained
 from sessions.hooks import traces
 from sessions.hooks.invocation import Hook
@@ -18,8 +17,11 @@ def take(hook: Hook) -> None:
     if not (starting or event.call) or is_excluded(hook.folder, settings.load().exclude):
         return
 
-    if event.command and not event.paths and cannot_write(event.command):
-        return
+    if event.command and not event.paths:
+        from sessions.checkpoints.read_only import cannot_write
+
+        if cannot_write(event.command):
+            return
 
     from sessions.checkpoints.from_hooks import at_start, at_step
     from sessions.checkpoints.store import RefusedError, Store
