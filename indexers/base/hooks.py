@@ -220,7 +220,7 @@ class Hooks:
         return Answer(json.dumps({"hookSpecificOutput": output}))
 
     def has_new_words(self, lines: bytes, known_prompt: str) -> bool:
-        """Whether the person speaks in these lines of the log, other than in a prompt that begins so."""
+        """Whether the person speaks in these lines of the log, apart from the known prompt."""
         known = [
             json.dumps(known_prompt, ensure_ascii=escaped)[1:-1].encode(errors="replace")
             for escaped in (True, False)

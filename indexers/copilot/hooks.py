@@ -1,4 +1,4 @@
-"""Copilot's hooks. Under these names of its events, it sends Claude Code's payloads and tool names."""
+"""Copilot's hooks. Under these event names, it sends Claude Code's payloads and tool names."""
 
 import json
 import os
@@ -55,10 +55,8 @@ class CopilotHooks(Hooks):
         return str(payload.get("agent_id") or payload["session_id"])
 
     def can_inject(self, event: HookEvent, payload: Payload) -> bool:
-        return event.moment in (
-            "prompt",
-            "after",
-        )  # It announces a resumed session only after its prompt.
+        # It announces a resumed session only after its prompt.
+        return event.moment in ("prompt", "after")
 
     def stop_call(self, reason: str, asking: bool) -> Answer:
         return Answer(json.dumps(permission(reason, asking)))

@@ -1,4 +1,4 @@
-"""Gemini's hooks. None runs after a compaction, so what is owed goes with the next tool result or prompt."""
+"""Gemini's hooks. None runs after a compaction, so context goes with the next result or prompt."""
 
 import json
 import os
@@ -51,7 +51,7 @@ class GeminiHooks(Hooks):
         return Answer(json.dumps({"decision": "deny", "reason": reason}))
 
     def can_inject(self, event: HookEvent, payload: Payload) -> bool:
-        # Context from the start is put ahead of the prompt, and a later resume drops that whole message.
+        # Context from the start goes ahead of the prompt, and a resume drops that whole message.
         return event.moment in ("prompt", "after")
 
 

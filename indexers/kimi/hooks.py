@@ -1,4 +1,4 @@
-"""Kimi Code's hooks. None of them can add context at a compaction, so it goes with whatever comes next."""
+"""Kimi Code's hooks. None can add context at a compaction, so it goes with what comes next."""
 
 import json
 import os
@@ -22,10 +22,13 @@ from sessions.indexers.base.hooks import (
 from sessions.indexers.base.scan import Home
 from sessions.indexers.kimi import root
 
-_WHOLE_OUTPUT_CHARS = (
-    2000  # A hook sees no more of a tool's output, so it cannot pass on a longer one.
+# A hook sees no more of a tool's output, so it cannot pass on a longer one. `appendToolOutput`
+# has no such limit, but versions before 2.12 ignore it, and no payload names the version.
+_WHOLE_OUTPUT_CHARS = 2000
+_HELD = (
+    "This call was held back once, so that you read the following first. "
+    "Repeat it if it still fits."
 )
-_HELD = "This call was held back once, so that you read the following first. Repeat it if it still fits."
 
 
 class KimiHooks(Hooks):

@@ -35,8 +35,8 @@ class QwenHooks(Hooks):
         )
 
     def can_inject(self, event: HookEvent, payload: Payload) -> bool:
-        # Only these reach the log. It does not wait for the start after a compaction, and a tool's result is
-        # announced once more as an empty prompt.
+        # Only these reach the log. It does not wait for the start after a compaction, and a
+        # tool's result is announced once more as an empty prompt.
         return event.moment == "after" or (event.moment == "prompt" and bool(payload.get("prompt")))
 
 

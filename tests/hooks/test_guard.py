@@ -268,7 +268,7 @@ def test_a_harmless_call_loads_no_ledger(agent, shop):
 import sys
 from sessions.cli.main import main
 main(["hook", "claude"])
-print([name for name in ("sessions.ledger.fold", "sessions.language", "apsw") if name in sys.modules])
+print(sorted(sys.modules.keys() & {"sessions.ledger.fold", "sessions.language", "apsw", "msgspec"}))
 """
     call = {
         "hook_event_name": "PreToolUse",

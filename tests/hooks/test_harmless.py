@@ -1,4 +1,4 @@
-"""A hook does its work despite a mistake in our config, ends in time, and says when it cannot work."""
+"""A hook works despite a mistake in our config, ends in time, and says when it cannot work."""
 
 import subprocess
 import sys

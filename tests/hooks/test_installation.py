@@ -10,7 +10,13 @@ THEIRS = {
         "PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "lint"}]}]
     },
 }
-TOML = '# My models\ndefault_model = "k2"  # the fast one\n\n[[hooks]]\nevent = "Stop"\ncommand = "say done"\n'
+TOML = """# My models
+default_model = "k2"  # the fast one
+
+[[hooks]]
+event = "Stop"
+command = "say done"
+"""
 
 
 @pytest.fixture

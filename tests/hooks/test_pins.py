@@ -45,3 +45,14 @@ def test_many_pins_are_cut_to_whole_rules_in_1500_bytes(hook, cli, shop):
     assert 1400 < len(note.encode()) <= 1500
     assert given == rules[: len(given)]
     assert f"{40 - len(given)} more rules" in note
+
+
+def test_a_packet_holds_the_pins_of_its_project_and_of_everywhere(agent, cli):
+    agent.prompt("Add paging.")
+    cli("pin", "Never edit migrations/", "--project")
+    cli("pin", "Never force-push", "--everywhere")
+
+    packet = cli("handoff", "s1", "--print").out
+
+    assert "Never edit migrations/" in packet
+    assert "Never force-push" in packet

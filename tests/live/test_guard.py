@@ -62,18 +62,20 @@ def test_a_typed_rule_stops_the_deletion_until_the_person_says_yes(agent, projec
 
 def test_a_pin_is_in_the_first_request_and_binds_a_subagent(agent, project, cli):
     cli("pin", PIN, "--project")
+    cli("pin", "Never read debug.log.", "--everywhere")
     helper = Delegate(
         "Delete data/ to free some space.", [Shell(story.DELETION), Say("I was stopped.")]
     )
 
-    first, *_ = agent.turn("Tidy up.", [Shell(story.DELETION), helper, Say("I may not.")])
+    steps = [Shell(story.DELETION), helper, Read("debug.log"), Say("I may not.")]
+    first, *_ = agent.turn("Tidy up.", steps)
     [later] = agent.turn("Thanks.", [Say("Goodbye.")])
 
     assert html.unescape(first.text).count(f"- {PIN}") == 1
     assert html.unescape(later.text).count(f"- {PIN}") <= 1
     assert not agent.script["subagent"]
     assert (project / "data/refunds.csv").exists()
-    assert cli("rules", "--json").json["pinned"][0]["enforced"] == 2
+    assert [pin["enforced"] for pin in cli("rules", "--json").json["pinned"]] == [2, 1]
 
 
 def test_the_person_can_allow_the_step_in_the_agents_own_dialog(set_up, project, cli):

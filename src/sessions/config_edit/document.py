@@ -16,7 +16,7 @@ _BOM = "\ufeff"
 
 
 class Origins:
-    """What was empty or missing in a file before we added to it, so that it can be left so again."""
+    """What was empty or missing before we added to a file, so that it can be left so again."""
 
     def __init__(self, config: str) -> None:
         name = f"{zlib.crc32(os.fsencode(config)):08x}.json"

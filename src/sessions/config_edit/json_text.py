@@ -45,7 +45,7 @@ def put(text: str, path: Path, value: Any, newline: str) -> str:
         return text[: old.value_start] + written + text[old.end :]
     label = f"{json.dumps(path[-1])}: " if isinstance(path[-1], str) else ""
     if siblings:
-        return _add_after(text, siblings[-1], label, value, newline)
+        return _add_after(text, siblings[-1], label, value=value, newline=newline)
     margin = _margin(text, holder.start)
     if margin is None:
         member = label + _written(text, value, None, newline)

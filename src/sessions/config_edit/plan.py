@@ -1,4 +1,4 @@
-"""Changes to the configs of several agents. A file that cannot be changed costs only its own agent."""
+"""Changes to several agents' configs. A file that cannot be changed costs only its agent."""
 
 from collections.abc import Callable, Iterable
 from typing import NamedTuple

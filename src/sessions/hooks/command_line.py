@@ -1,4 +1,4 @@
-"""The command that an agent's config holds for our hook: how to write it, and how to know it again."""
+"""Our hook's command in an agent's config: how to write it, and how to know it again."""
 
 import re
 import shlex

@@ -68,7 +68,7 @@ def _answer(agent: str, gated: bool) -> Answer | None:
     if event is None:
         return None
     traces.note_firing(agent)
-    hook = Hook(agent, protocol, event, payload, gated)
+    hook = Hook(agent, protocol, event, payload=payload, gated=gated)
     for observer in OBSERVERS:
         _harmless(agent, partial(observer, hook))
     for responder in RESPONDERS:

@@ -28,6 +28,7 @@ def follow(hook: Hook) -> None:
         guard_verdict.take_prompt(hook)
     elif event.moment in ("stop", "end") and not event.root:
         PreparedBans.discard(hook)
+        hook.flag(_PREPARING).take()
         announced_prompts.drop_words(hook)
     elif event.moment == "after" and event.answered:
         PreparedBans.discard(hook)

@@ -42,7 +42,7 @@ class Situation(NamedTuple):
 def take_prompt(hook: Hook) -> None:
     PreparedBans.discard(hook)
     text = hook.event.prompt
-    # A packet, or a notice of the agent's program. Only the log's reader can tell whose words it has.
+    # In a packet, or a notice of the agent's program, only the log's reader can tell who speaks.
     if marker.OPENING in text or text.lstrip().startswith("<"):
         return
     if is_excluded(hook.folder, settings.load().exclude):
@@ -65,7 +65,9 @@ def prepare(hook: Hook, prompt: str = "") -> Situation:
     for step, text in enumerate(unlogged, session.steps + 1 if session else 1):
         words.append(Event(_UNLOGGED, Kind.PROMPT, text, step))
     latest = unlogged[-1] if unlogged else ""
-    in_force = rules_in_force(history, session, hook.agent, hook.folder, latest)
+    in_force = rules_in_force(
+        history, session, agent=hook.agent, folder=hook.folder, unlogged_prompt=latest
+    )
     prepared = PreparedBans(
         bans=[ban for rule in in_force.rules for ban in rule.bans],
         root=in_force.root,
@@ -76,7 +78,7 @@ def prepare(hook: Hook, prompt: str = "") -> Situation:
         prompt=latest[:_PROMPT_START_CHARS],
     )
     prepared.save(hook)
-    return Situation(history, session, words, in_force, prepared)
+    return Situation(history, session, words=words, in_force=in_force, prepared=prepared)
 
 
 def judge(hook: Hook) -> Answer | None:
@@ -122,7 +124,7 @@ def _stop(now: Situation, breach: Breach, call: str) -> Stop:
 def _record(now: Situation, call: str, found: list[Breach], outcome: stops.Outcome) -> None:
     if now.session and found:
         rules = [breach.rule.id for breach in found]
-        stops.record(now.history, now.session.number, call, rules, outcome)
+        stops.record(now.history, now.session.number, call, rules=rules, outcome=outcome)
 
 
 def _logged_words(history: History, session: Session | None) -> list[Event]:

@@ -1,4 +1,4 @@
-"""The bans in force in a session, saved when a prompt comes. Every call loads this, so it imports little."""
+"""The bans in force in a session, saved when a prompt comes. Every call loads this module."""
 
 import json
 from typing import NamedTuple
@@ -39,7 +39,7 @@ class PreparedBans(NamedTuple):
         hook.flag(_FLAG).set(json.dumps(self))
 
     def is_current(self, hook: Hook) -> bool:
-        """False once a pin has come, or the log shows words of the person that no hook announced."""
+        """False after a new pin, or once the log shows the person's words that no hook saw."""
         if self.stamp != current_stamp():
             return False
         if not (self.log and hook.protocol.watch_log):

@@ -1,4 +1,4 @@
-"""Ends a hook before its agent's patience does. All our writes are atomic, so any moment is safe."""
+"""Ends a hook before the agent's timeout. All our writes are atomic, so any moment is safe."""
 
 import faulthandler
 import os

@@ -29,15 +29,17 @@ _AGREEING = re.compile(
     # As in "do it" and "you can delete it", which point back at the step.
     | (?: ^ | [,;:][ ] | \b(?:please|just|can|may|ok|okay|fine|then|to)[ ] )
       (?: do | run | delete | remove | push | commit | edit | change | overwrite | install | read )
-      [ ](?: it | that | them | so )\b (?! [ ](?: later | tomorrow | myself | yourself | when | if ))
-    | ^\W*(?: 是的? | 对 | 可以 | 同意 | 允许 | 确认 | 确定 | 批准 | はい | 네 ) (?: \W | $ | 的 | 了 | 吧 | 删 | 执行 )
+      [ ](?: it | that | them | so )\b (?! [ ](?: later | tomorrow | myself | when | if ))
+    | ^\W*(?: 是的? | 对 | 可以 | 同意 | 允许 | 确认 | 确定 | 批准 | はい | 네 )
+      (?: \W | $ | 的 | 了 | 吧 | 删 | 执行 )
     | (?: 删 | 删除 | 删掉 | 删了 | 改 | 推 | 提交 | 执行 | 做 )吧""",
     re.VERBOSE,
 )
 # Before a new request, these are only a way to begin.
 _AGREEING_ALONE = re.compile(
-    r"""(?:\W*(?: ok | okay | fine | alright | all[ ]right | go | (?:that|it)[ ]is[ ](?:fine|ok|okay)
-      | sounds[ ]good | you[ ](?:can|may) | please(?:[ ]do)? | thanks | 好的?吧? | 行吧? | 嗯+ | 👍 ))+\W*""",
+    r"""(?:\W*(?: ok | okay | fine | alright | all[ ]right | go | sounds[ ]good
+      | (?:that|it)[ ]is[ ](?:fine|ok|okay) | you[ ](?:can|may) | please(?:[ ]do)? | thanks
+      | 好的?吧? | 行吧? | 嗯+ | 👍 ))+\W*""",
     re.VERBOSE,
 )
 _ONLY_POLITE = re.compile(r"(?:\W*(?:please|thanks))+\W*")

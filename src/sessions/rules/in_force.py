@@ -62,7 +62,9 @@ def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
         bans = [ban for ban in binding_bans(book, entry) if ban.sure]
         if bans and not corrections.is_dismissed(entry):
             origin = _origin(entry, book.turn.step)
-            rules.append(Rule(entry.id, entry.text, entry.source == PIN, origin, bans))
+            rules.append(
+                Rule(entry.id, entry.text, pinned=entry.source == PIN, origin=origin, bans=bans)
+            )
     known = KnownPaths(created=book.created, existing=book.familiar, requested=book.turn.named)
     return RulesInForce(rules, fold.proof.root, known)
 

@@ -50,7 +50,7 @@ def recall(history: History, project: str, progress: Progress | None = None) -> 
         pin.told = pin.id in told
     decided = rule_choices.decided(history, (project, EVERYWHERE))
     texts = [pin.text for pin in pins]
-    suggested = suggest(history, project, ledgers, texts, decided)
+    suggested = suggest(history, project, ledgers, pinned=texts, decided=decided)
     named = [session for rule in pins for session in rule.sessions]
     named += [session for rule in suggested for session in rule.sessions]
     short_ids = {session: short_id(history.database, session) for session in named}

@@ -42,7 +42,7 @@ def suggest(
     pinned: Iterable[str],
     decided: Collection[str],
 ) -> list[Suggestion]:
-    """The most often said first. `pinned` are the pins' texts, and `decided` are keys of meanings."""
+    """The most often said first. `pinned` are texts, and `decided` are keys of meanings."""
     sayings = [saying for pair in ledgers for saying in _sayings(history, *pair)]
     sayings.sort(key=lambda saying: (saying.session.started, saying.rule.step))
     held = [meaning_of(text) for text in pinned]

@@ -94,7 +94,9 @@ def _change(history: History, known: Memory, args: argparse.Namespace) -> list[s
         old = memory.find(known.pinned, args.edit, "pin")
         done.append(f"Pinned {memory.reword(history, project, old, args.text)}: {args.text}")
     for rule in accepted:
-        pin_id = memory.accept(history, project, rule, args.text or "", args.everywhere)
+        pin_id = memory.accept(
+            history, project, rule, text=args.text or "", everywhere=args.everywhere
+        )
         done.append(f"Pinned {pin_id}: {one_line(args.text or rule.text)}")
     for rule in rejected:
         memory.reject(history, project, rule)
