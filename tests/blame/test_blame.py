@@ -164,6 +164,13 @@ def test_a_commit_gives_the_sessions_behind_it(hooked, project, cli):
     assert [row["id"] for row in cli("blame", first, "--json").json] == [None]
 
 
+def test_a_diff_that_was_logged_with_spaces_for_tabs(logged, project, cli):
+    project.write({"main.go": "func main() {\n\tif ready {\n\t\tstart()\n\t}\n}\n"})
+    change = FileChange("main.go", diff="@@ -2,2 +2,3 @@\n   if ready {\n+    start()\n   }")
+    step = logged.log(Event("e", Kind.EDIT, "main.go", changes=[change]))
+    assert steps_of(cli, "main.go") == [None, None, step, None, None]
+
+
 def test_windows_line_endings_and_secrets(logged, project, cli):
     step = logged.write(".env", "MODE=fast\nKEY=hunter2hunter2\n")
     project.write({".env": "MODE=fast\r\nKEY=hunter2hunter2\r\n"})

@@ -26,10 +26,6 @@ class CompareDialog(Dialog):
     PLACE = "compare"
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
     AUTO_FOCUS = "TimelineView"
-    DEFAULT_CSS = """
-    CompareDialog #sides { height: 1fr; }
-    CompareDialog #sides > TimelineView { width: 1fr; height: 100%; }
-    """
 
     def __init__(self, point: ForkPoint, visit: Callable[[Session, int], object]) -> None:
         super().__init__(point.parent.title)

@@ -1,6 +1,5 @@
-"""One session: moving through it, and everything that can be done from a step."""
+"""One session: its panes, and moving through it."""
 
-import os
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
@@ -10,6 +9,7 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import BindingType
 from textual.containers import Container
+from textual.content import Content
 
 from sessions.ledger import corrections
 from sessions.ledger.amendments import toggle_closed
@@ -20,25 +20,26 @@ from sessions.model.session import Session
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
-from sessions.tui.screen import SessionScreen
 from sessions.tui.timeline import moves
+from sessions.tui.timeline.actions import StepActions
+from sessions.tui.timeline.heading import checkpoint_state, heading_lines
 from sessions.tui.timeline.ledger import LedgerPane
 from sessions.tui.timeline.rows import FILTERS, Notes, Reel, Traces, notes_on
 from sessions.tui.timeline.strip import ContextStrip
-from sessions.tui.timeline.view import TimelineView, facts
+from sessions.tui.timeline.view import TimelineView
 from sessions.tui.widgets.brief import BriefView
-from sessions.tui.widgets.line import Keys, Line, clickable
+from sessions.tui.widgets.line import Keys, Line
 from sessions.tui.widgets.line_list import LineList
-from sessions.tui.widgets.text import joined, plain, spread
-from sessions.views.status import TONES, state_label
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
 
 _REST_SECONDS = 0.08
+_WIDTH_FOR_BOTH = 110  # The timeline and the ledger, side by side,
+_HEIGHT_FOR_BOTH = 36  # or one above the other.
 
 
-class TimelineScreen(SessionScreen):
+class TimelineScreen(StepActions):
     PLACE = "timeline"
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
     AUTO_FOCUS = "TimelineView"
@@ -51,6 +52,7 @@ class TimelineScreen(SessionScreen):
         self._opening = (step, finder)
         self._view = TimelineView("pane")
         self._ledger = LedgerPane()
+        self._ledger_wanted: bool | None = None  # Until the person chooses, the size decides.
         self._heading = Line(self._head)
         self._strip = ContextStrip(self._view)
         self._keys = Keys(self.PLACE)
@@ -83,6 +85,15 @@ class TimelineScreen(SessionScreen):
         self.app.statuses_changed.subscribe(self, lambda _: self._heading.redraw())
         self.call_after_refresh(self._view.load, self._reel, *self._opening)
         self._load_brief()
+
+    def on_resize(self) -> None:
+        self._place_ledger()
+
+    def visit(self, session: Session, step: int) -> None:
+        if session.number == self.session.number:
+            self._view.jump(step)
+        else:
+            self.app.push_screen(TimelineScreen(session, step))
 
     def on_key(self, event: events.Key) -> None:
         """Any key turns the first page. All but Enter then do what they do in the timeline."""
@@ -126,6 +137,7 @@ class TimelineScreen(SessionScreen):
     def on_descendant_focus(self) -> None:
         self._keys.places = ("ledger", self.PLACE) if self._ledger.has_focus else (self.PLACE,)
         self._keys.redraw()
+        self._place_ledger()
 
     def on_line_list_moved(self, event: LineList.Moved) -> None:
         if event.source is self._view:
@@ -178,8 +190,9 @@ class TimelineScreen(SessionScreen):
         (self._view if self._ledger.has_focus else self._ledger).focus()
 
     def action_toggle_ledger(self) -> None:
-        self._ledger.display = not self._ledger.display
+        self._ledger_wanted = not self._ledger.display
         self._view.focus()
+        self._place_ledger()
 
     def action_next_finding(self, direction: int = 1) -> None:
         self._jump(self._view.alarms, direction, "Nothing was found wrong in this session.")
@@ -241,7 +254,7 @@ class TimelineScreen(SessionScreen):
 
     def action_filter(self) -> None:
         def choose(name: str) -> None:
-            if not self._reel.outline.steps(*FILTERS[name]):
+            if not self._reel.steps_under(name):
                 self.app.tell(f"This session has no {name.removeprefix('the ')}.")
                 return
             step = self._view.step
@@ -275,54 +288,6 @@ class TimelineScreen(SessionScreen):
             )
 
         self.app.push_screen(Ask("Pin an obligation to this session", pin))
-
-    def action_raw(self) -> None:
-        from sessions.tui.dialogs.record import RecordDialog
-
-        if event := self._view.event:
-            self.app.push_screen(RecordDialog(self.session, event))
-
-    def action_diff(self) -> None:
-        from sessions.tui.dialogs.diff import step_diff_dialog
-
-        if event := self._view.event:
-            self.app.push_screen(step_diff_dialog(self.session, event))
-
-    def action_rewind(self, alone: bool = False) -> None:
-        from sessions.tui.dialogs.rewind import rewind_dialog
-
-        self.app.push_screen(rewind_dialog(self.session, self._view.step, alone))
-
-    def action_rewind_only(self) -> None:
-        self.action_rewind(alone=True)
-
-    def action_undo(self) -> None:
-        from sessions.tui.dialogs.rewind import undo_dialog
-
-        self.app.push_screen(undo_dialog(self.session))
-
-    def action_handoff_here(self) -> None:
-        self.action_handoff(self._view.step)
-
-    def action_audit(self) -> None:
-        from sessions.tui.dialogs.audit import AuditDialog
-
-        self.app.push_screen(AuditDialog(self.session))
-
-    def action_export(self) -> None:
-        from sessions.views.export import save
-
-        def export(path: str) -> None:
-            jobs.run(
-                self,
-                "export",
-                lambda history: save(history, self.session, path),
-                lambda _: self.app.tell(f"Wrote {path}"),
-            )
-
-        self.app.push_screen(
-            Ask("Export to (.html, .md or .json)", export, os.path.abspath("session.html"))
-        )
 
     def action_watch(self) -> None:
         from sessions.checkpoints.from_logs import Watcher
@@ -366,25 +331,23 @@ class TimelineScreen(SessionScreen):
         self._heading.redraw()
 
     def _head(self, width: int) -> list[Text]:
-        session = self.session
-        hooked = self._view.traces.hooked
-        if hooked or (self.app.watcher and self.app.watcher.running):
-            saving = Text("◆ checkpoints on", "info")
-        else:
-            key = keys.sign("timeline", "watch", self.app.settings.keys)
-            saving = (
-                Text()
-                if hooked is None
-                else clickable(
-                    Text(f"checkpoints off: {key} turns them on", "accent"), "screen.watch"
-                )
-            )
-        showing = Text(
-            "" if self._reel.filter == "everything" else f"only {self._reel.filter}", "accent"
+        status = self.app.monitor.status_of(self.session)
+        saving = checkpoint_state(
+            self._view.traces,
+            running=status is not None,
+            watching=bool(self.app.watcher and self.app.watcher.running),
+            watch_key=self._key("watch"),
         )
-        status = self.app.monitor.status_of(session)
-        live = Text(state_label(status), TONES[status.activity.state]) if status else Text()
-        return [
-            spread(plain(session.title, "bold"), joined([showing, live]), width),
-            spread(facts(session), saving, width),
-        ]
+        return heading_lines(self.session, self._reel.filter, status, saving, width)
+
+    def _key(self, action: str) -> str:
+        return keys.sign(self.PLACE, action, self.app.settings.keys)
+
+    def _place_ledger(self) -> None:
+        """A small terminal has room for one pane, so there the ledger shows only while it is used."""
+        wanted = self._ledger_wanted
+        if wanted is None:
+            wanted = self.size.width >= _WIDTH_FOR_BOTH or self.size.height >= _HEIGHT_FOR_BOTH
+        self._ledger.display = wanted or self._ledger.has_focus
+        hint = "" if self._ledger.display else f"{self._key('switch_pane')}: ledger"
+        self._view.border_title = Content(hint) if hint else None

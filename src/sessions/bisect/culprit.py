@@ -81,8 +81,9 @@ def _gap_between(alignment: Alignment, good: Stage, bad: Stage) -> str | None:
 
 
 def _between(alignment: Alignment, good: Stage, bad: Stage) -> str:
-    earlier = _steps_of([span for span in alignment.spans if span.first < good.last])
-    later = _steps_of([span for span in alignment.spans if span.last > bad.first])
+    calls = [span for span in alignment.spans if not span.background]
+    earlier = _steps_of([span for span in calls if span.first < good.last])
+    later = _steps_of([span for span in calls if span.last > bad.first])
     bounds = [f"after step {step}" for step in earlier[-1:]]
     bounds += [f"before step {step}" for step in later[:1]]
     return " and ".join(bounds) or "outside the session's steps"

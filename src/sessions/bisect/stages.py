@@ -19,7 +19,8 @@ class Stage:
 
 def stages_between(alignment: Alignment, start: int, end: int) -> list[Stage]:
     """From the checkpoint at one place to that at another, both included."""
-    begun = sorted((span.first, span.step.top.step) for span in alignment.spans if span.step)
+    calls = (span for span in alignment.spans if not span.background)
+    begun = sorted((span.first, span.step.top.step) for span in calls if span.step)
     stages: list[Stage] = []
     for place in range(start, end + 1):
         checkpoint = alignment.checkpoints[place]

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 
 from sessions.blame.commits import Commits, CommittedVersion
-from sessions.blame.model import FileEdit, Passage
+from sessions.blame.model import FileEdit, Passage, comparable
 from sessions.model.events import FileChange
 
 _HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
@@ -69,7 +69,8 @@ def _replay(
         if base is None:
             continue
         first = edit.passages[0]
-        result = first.after if first.whole else _applied(base, edit.passages)
+        base = comparable(base)
+        result = comparable(first.after) if first.whole else _applied(base, edit.passages)
         if result is not None:
             edit.passages = [Passage(base, result, whole=True)]
             return
@@ -78,15 +79,17 @@ def _replay(
 def _applied(lines: list[str], passages: list[Passage]) -> list[str] | None:
     """None unless each passage fits in just one place."""
     for passage in passages:
-        start = find_lines(lines, passage.before, passage.start)
+        before = comparable(passage.before)
+        after = comparable(passage.after)
+        start = find_lines(lines, before, passage.start)
         if start is not None:
-            lines = [*lines[:start], *passage.after, *lines[start + len(passage.before) :]]
+            lines = [*lines[:start], *after, *lines[start + len(before) :]]
             continue
         text = "\n".join(lines)
-        fragment = "\n".join(passage.before)
+        fragment = "\n".join(before)
         if not fragment or text.count(fragment) != 1:
             return None
-        lines = text.replace(fragment, "\n".join(passage.after)).split("\n")
+        lines = text.replace(fragment, "\n".join(after)).split("\n")
     return lines
 
 

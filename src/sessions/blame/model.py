@@ -65,5 +65,15 @@ def lines_of(text: str) -> list[str]:
     return lines if lines[-1] else lines[:-1]
 
 
+def comparable(lines: list[str]) -> list[str]:
+    """With two spaces for each leading tab, which is how some agents log a diff."""
+    return [_without_tabs(line) if line.startswith("\t") else line for line in lines]
+
+
+def _without_tabs(line: str) -> str:
+    rest = line.lstrip("\t")
+    return "  " * (len(line) - len(rest)) + rest
+
+
 def decoded_lines(content: bytes) -> list[str]:
     return lines_of(content.decode(errors="replace"))

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from sessions.blame.line_diffs import Replacement, replacements
 from sessions.blame.logged import find_lines
-from sessions.blame.model import FileEdit, Passage
+from sessions.blame.model import FileEdit, Passage, comparable
 
 _EDITS_PER_DIFF = 48
 _TELLING_CHARS = 2  # Letters or digits. A line with fewer, such as "}", proves nothing.
@@ -55,7 +55,7 @@ class _Past:
     """The file at some earlier time. Lines that no known edit wrote stay in it."""
 
     def __init__(self, lines: list[str]) -> None:
-        self._lines = list(lines)
+        self._lines = comparable(lines)
         self._origins: list[int | None] = list(range(len(lines)))  # Places in the present file.
 
     def take_back(self, passage: Passage, replaced: list[Replacement]) -> list[int]:
@@ -71,7 +71,7 @@ class _Past:
             for place in reversed(standing):
                 del self._lines[place]
                 written.append(self._origins.pop(place))
-            self._lines[at:at] = passage.before[removed.start : removed.stop]
+            self._lines[at:at] = comparable(passage.before[removed.start : removed.stop])
             self._origins[at:at] = [None] * len(removed)
         return [place for place in written if place is not None]
 
@@ -86,7 +86,7 @@ class _Past:
         return below if added.start == 0 else None
 
     def _locate(self, passage: Passage) -> dict[int, int]:
-        after = passage.after
+        after = comparable(passage.after)
         if passage.whole:
             return matching_places(after, self._lines)
         if not any(map(is_telling, after)):

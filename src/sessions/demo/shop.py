@@ -93,6 +93,18 @@ STORY = Story(
         ),
     ],
 )
+EARLIER = Story(
+    "codex",
+    "019a91d4-7be0-7c52-a3f6-08c5e27d41b9",
+    "Add up a cart",
+    "shop",
+    400,
+    [
+        you("Write total() for the cart. Prices are whole cents, since floats lose money."),
+        edits("shop/cart.py", "", CART),
+        says("`total()` adds up the prices, in cents."),
+    ],
+)
 SUBAGENT = Story(
     "claude",
     f"{_ID}:a41f9c2",

@@ -67,7 +67,7 @@ def staged() -> Iterator[Path]:
 
 
 def _build(home: Path) -> None:
-    for story in (shop.SUBAGENT, *others.STORIES):
+    for story in (shop.EARLIER, shop.SUBAGENT, *others.STORIES):
         _log(home, story)
     _perform(home / shop.STORY.project, _log(home, shop.STORY))
     refresh_in_background(lambda *_: None)

@@ -115,14 +115,13 @@ class ChangeIndex:
 
     def _rows(self, store: Store, session: Session) -> list[tuple[Any, ...]]:
         # These are slow to load, and an index that is up to date does not need them.
-        from sessions.rewind.alignment import Alignment
+        from sessions.rewind.alignment import alignment_in
         from sessions.rewind.changed_files import changed_files
 
+        alignment = alignment_in(self._history, session, store)
         changes = []
-        with suppress(SessionsError):  # Its folder may be gone, or its checkpoints damaged.
-            for alignment in [Alignment(self._history, session)]:
-                if alignment.store.root == store.root:
-                    changes += changed_files(alignment)
+        with suppress(SessionsError):  # Its checkpoints may be damaged.
+            changes = changed_files(alignment) if alignment else []
         return [
             (
                 os.fsencode(change.path),
