@@ -20,6 +20,7 @@ def wordings_in(value, name):
     """Each wording in a constant, a table or a record, with the names that lead to it."""
     if isinstance(value, Joined):
         assert {part.at for part in value.parts} == {value.at}, name
+        assert value.compiled
     elif isinstance(value, Wording):
         yield name, value
     elif isinstance(value, dict) or (hasattr(value, "_asdict") and not isinstance(value, type)):

@@ -15,7 +15,7 @@ _SAME_WORDS = {
     "--recursive": "-r",
 }
 _SAME_VERBS = {"npm": {"i": "install"}, "pnpm": {"i": "install"}}
-_BUNDLED_FLAGS = re.compile(r"-[a-z]{2,3}")
+_SHORT_OPTIONS = re.compile(r"-[A-Za-z]{1,3}")
 
 
 class _Command(NamedTuple):
@@ -65,10 +65,13 @@ def _spelled_out(program: str, arguments: list[str]) -> frozenset[str]:
     """With `-rf` as `-r` and `-f`, and `HEAD:main` as `main`."""
     found: set[str] = set()
     for argument in arguments:
-        word = _SAME_WORDS.get(argument.partition("=")[0], argument).lower()
-        if _BUNDLED_FLAGS.fullmatch(word):
-            found.update(f"-{letter}" for letter in word[1:])
-        elif program == "git" and "push" in arguments:
+        word = _SAME_WORDS.get(argument.partition("=")[0], argument)
+        if _SHORT_OPTIONS.fullmatch(word):
+            letters = word[1:].replace("R", "r") if program == "rm" else word[1:]
+            found.update(f"-{letter}" for letter in letters)
+            continue
+        word = word.lower()
+        if program == "git" and "push" in arguments:
             found.add(word.rpartition(":")[2].removeprefix("+").removeprefix("refs/heads/"))
             if word.startswith("+"):
                 found.add("-f")

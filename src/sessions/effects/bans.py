@@ -35,7 +35,7 @@ _SEPARATORS = str.maketrans(dict.fromkeys(";&|()`'\"/\\.", " "))
 
 class Ban(NamedTuple):
     deed: Deed
-    targets: tuple[str, ...]  # In lower case.
+    targets: tuple[str, ...]  # In lower case, apart from short options.
     sure: bool = True  # False if the rule is conditional, or vague about its target.
     fleeting: bool = False  # Only the request that it came with can be held to it.
     conditional: bool = False  # The rule has an "unless", a "without asking" or the like.

@@ -9,13 +9,12 @@ from functools import lru_cache
 from typing import get_args
 
 from sessions.effects.bans import ANYTHING, ANYWHERE, CODE, TESTS, Ban, Deed
-from sessions.language.en.bans import BARE_GIT, MORE_FOLLOWS, PRONOUNS, VAGUE_NAME
-from sessions.language.en.lexicon import bare, opens_with_verb
 from sessions.language.interface import Verb
 from sessions.language.languages import LANGUAGES, in_any_language, words_of_any_language
 from sessions.language.mentions import PATH
 from sessions.language.normalize import plain
-from sessions.language.text import PAUSES
+from sessions.language.orders import bare, opens_with_verb
+from sessions.language.text import PAUSES, veiled
 
 _MAX_CHARS = 1200
 
@@ -57,6 +56,9 @@ _MIGRATIONS = in_any_language(lambda language: language.bans.migrations)
 _SIGNATURE = in_any_language(lambda language: language.bans.signature)
 _SYMBOL = in_any_language(lambda language: language.bans.symbol)
 _WORK = in_any_language(lambda language: language.bans.work)
+_PRONOUN = in_any_language(lambda language: language.bans.pronoun)
+_MORE_FOLLOWS = in_any_language(lambda language: language.bans.more_follows)
+_VAGUE_NAME = in_any_language(lambda language: language.bans.vague_name)
 _BRANCH = in_any_language(lambda language: language.bans.branch)
 
 _EITHER = words_of_any_language(lambda language: language.bans.either)
@@ -91,7 +93,7 @@ _COMMAND = (
 @lru_cache(maxsize=4096)
 def bans_in(rule: str) -> tuple[Ban, ...]:
     words = plain(rule[:_MAX_CHARS])
-    bans = dict.fromkeys(_bans(words))
+    bans = dict.fromkeys(_as_typed(ban, rule) for ban in _bans(words))
     if not bans:
         return ()
     words = _BRANCH.compiled.sub("", words)  # "Directly to main" is no condition.
@@ -103,7 +105,8 @@ def bans_in(rule: str) -> tuple[Ban, ...]:
 
 
 def _bans(words: str) -> Iterator[Ban]:
-    for forbidding in _FORBIDDING.compiled.finditer(words):
+    own = veiled(words)  # A prohibition that is only quoted binds nobody.
+    for forbidding in _FORBIDDING.compiled.finditer(own):
         addressed = _is_addressed(words[: forbidding.start()], forbidding[0])
         for ban in _after_forbidding(words[forbidding.end() :]):
             yield ban if addressed else ban._replace(sure=False)
@@ -111,6 +114,15 @@ def _bans(words: str) -> Iterator[Ban]:
         for shape in language.bans.shapes.values():
             if found := shape.find(words):
                 yield from _forbidden(shape.verb, _captured(found))
+
+
+def _as_typed(ban: Ban, rule: str) -> Ban:
+    """With the case of its short options, since `git branch -D` is not `git branch -d`."""
+    if ban.deed != "run":
+        return ban
+    typed = {word.lower(): word for word in re.findall(r"(?<!\S)-[A-Za-z]+\b", rule)}
+    words = [typed.get(word, word) for word in ban.targets[0].split()]
+    return ban._replace(targets=(" ".join(words),))
 
 
 def _is_addressed(lead: str, forbidding: str) -> bool:
@@ -121,11 +133,16 @@ def _is_addressed(lead: str, forbidding: str) -> bool:
 
 
 def _after_forbidding(words: str) -> Iterator[Ban]:
-    if verbs := re.match(_VERB_LIST, words):
-        for verb in re.finditer(_NAMED_VERB, verbs["verbs"]):
-            yield from _forbidden(str(verb.lastgroup), words[verbs.end() :])
-    elif BARE_GIT.find(words):
-        yield from _commands("run", words)
+    verbs = re.match(_VERB_LIST, words)
+    if not verbs:
+        if words.startswith("git "):
+            yield from _commands("run", words)
+        return
+    # In "don't delete, rename it", the last verb is what to do instead.
+    if re.search(rf"[{PAUSES}] ?{_ANY_VERB}$", verbs["verbs"]):
+        return
+    for verb in re.finditer(_NAMED_VERB, verbs["verbs"]):
+        yield from _forbidden(str(verb.lastgroup), words[verbs.end() :])
 
 
 def _forbidden(verb: str, target: str) -> Iterator[Ban]:
@@ -166,7 +183,7 @@ def _files(verb: str, target: str, named: str) -> Iterator[Ban]:
         everything := _everything(deed, named if deed == "create" else target)
     ):
         yield everything
-    elif alters and (noun := VAGUE_NAME.find(target)):
+    elif alters and (noun := _VAGUE_NAME.find(target)):
         yield Ban(deed, (f"{noun[1]}*",), sure=False, fleeting=True)
 
 
@@ -185,7 +202,7 @@ def _everything(deed: Deed, target: str) -> Ban | None:
 def _confined(named: str) -> Iterator[Ban]:
     places, rest = _places(named)
     if places:
-        yield Ban("stray", places, sure=_is_harmless(rest) and not MORE_FOLLOWS.find(rest))
+        yield Ban("stray", places, sure=_is_harmless(rest) and not _MORE_FOLLOWS.find(rest))
 
 
 def _shipping(verb: str, target: str) -> Iterator[Ban]:
@@ -199,7 +216,9 @@ def _shipping(verb: str, target: str) -> Iterator[Ban]:
     elif branch:
         yield Ban("run", (f"git {_GIT[verb]} {_captured(branch)}",))
     else:
-        yield Ban("run", (f"git {_GIT[verb]}",))
+        # "Create .env, but don't commit it" leaves other commits alone.
+        of_one_thing = verb == "commit" and _PRONOUN.find(target) and not _ANYTHING.find(target)
+        yield Ban("run", (f"git {_GIT[verb]}",), sure=not of_one_thing)
 
 
 def _commands(verb: str, target: str) -> Iterator[Ban]:
@@ -214,7 +233,7 @@ def _commands(verb: str, target: str) -> Iterator[Ban]:
         return
     for name in names:
         is_command = " " in name or name.startswith("--") or name in _PROGRAMS.split()
-        if is_command or (verb == "run" and name not in PRONOUNS):
+        if is_command or (verb == "run" and not _PRONOUN.find(name)):
             yield Ban("run", (name,))
         elif re.search(r"\w[_.]\w|\(\)", name):
             yield Ban("write", (name.removesuffix("()"),), sure=False)

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from sessions.effects.check_tools import KINDS
 from sessions.language.claim_subjects import DOTTED_NAME, checks_named, files_named
-from sessions.language.en.claims import SUMMARY_IN_FENCE, VERIFIED_WITH
 from sessions.language.interface import ClaimReader
 from sessions.language.languages import languages_of
 from sessions.language.model import Statement
@@ -75,7 +74,7 @@ def _read(message: str) -> Iterator[Said]:
     readers = _readers(message)
     if "\n" not in message and not any(_may_say_something(message, reader) for reader in readers):
         return
-    lines = list(_lines(message))
+    lines = list(_lines(message, readers))
     read = 0  # How much of the message lies behind us.
     for number, line in enumerate(lines):
         if line.heading:
@@ -131,7 +130,7 @@ def _is_progress_note(done: Statement, message: str, reader: ClaimReader) -> boo
     return slight and reader.goes_on(last.replace("’", "'"))
 
 
-def _lines(message: str) -> Iterator[_Line]:
+def _lines(message: str, readers: Readers) -> Iterator[_Line]:
     fenced = False
     heading = ""
     titled = False  # The heading has # marks, so it lasts past a paragraph.
@@ -142,8 +141,8 @@ def _lines(message: str) -> Iterator[_Line]:
             continue
         if not text or text.startswith((">", "- [ ]", "* [ ]", "<")):
             continue
-        if fenced and not SUMMARY_IN_FENCE.find(text):
-            if VERIFIED_WITH.find(heading) and "`" not in text:
+        if fenced and not any(reader.is_own_summary(text) for reader in readers):
+            if "`" not in text and any(reader.heads_commands_run(heading) for reader in readers):
                 yield _Line(f"`{text.removeprefix('$ ')}`", heading, item=True)
             continue
         bullet = BULLET.match(text)

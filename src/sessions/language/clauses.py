@@ -6,11 +6,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sessions.language import headings
-from sessions.language.en.clauses import ADJUNCT, LACKS_OBJECT, OPEN_STATEMENT
-from sessions.language.en.lexicon import bare, opens_with_verb
 from sessions.language.languages import in_any_language
 from sessions.language.model import CERTAIN, HINTED, LIKELY
 from sessions.language.normalize import own_words
+from sessions.language.orders import bare, opens_with_verb
 from sessions.language.rule_score import score
 from sessions.language.text import BRACKETS, PAUSES, QUESTION_MARKS, veiled
 
@@ -21,6 +20,9 @@ _SETTING = in_any_language(lambda language: language.clauses.setting)
 _LEAD_IN = in_any_language(lambda language: language.clauses.lead_in)
 _NEW_ORDER = in_any_language(lambda language: language.clauses.new_order)
 _ALTERNATIVE = in_any_language(lambda language: language.clauses.alternative)
+_LACKS_OBJECT = in_any_language(lambda language: language.clauses.lacks_object)
+_OPEN_STATEMENT = in_any_language(lambda language: language.clauses.open_statement)
+_ADJUNCT = in_any_language(lambda language: language.clauses.adjunct)
 _POINTS_BACK = in_any_language(lambda language: language.clauses.points_back)
 
 _REMARK_IN_BRACKETS = re.compile(rf"[(（](?!{_ASIDE})[^()（）]*[)）]", re.IGNORECASE)
@@ -122,7 +124,7 @@ class _Quoter:
             return False
         if not _NEW_ORDER.find(clause.order) or _ALTERNATIVE.find(clause.order):
             return True
-        return bool(LACKS_OBJECT.find(own_words(self._sentence[self._start : self._end])))
+        return bool(_LACKS_OBJECT.find(own_words(self._sentence[self._start : self._end])))
 
     def _finish(self) -> Iterator[str]:
         """The quotation in hand, less the conditions that belong to the next clause."""
@@ -135,11 +137,11 @@ def _is_disowned(before: str, words: str) -> bool:
     """Whether a clause that reads like a rule is part of a question, or of what came `before`."""
     if headings.is_question(words.rstrip("".join(QUESTION_MARKS))):
         return True
-    if ADJUNCT.find(words):
+    if _ADJUNCT.find(words):
         stands_alone = not before and words.startswith("without") and words.count(" ") < 6
         follows_order = any(opens_with_verb(clause.order) for clause in clauses(before))
         return not (stands_alone or follows_order)
-    return words.startswith(("and ", "but ")) and bool(OPEN_STATEMENT.find(own_words(before)))
+    return words.startswith(("and ", "but ")) and bool(_OPEN_STATEMENT.find(own_words(before)))
 
 
 def _trimmed(quote: str) -> str:

@@ -3,7 +3,6 @@
 from functools import lru_cache
 from typing import Literal
 
-from sessions.language.en.headings import POLITE
 from sessions.language.languages import in_any_language, languages_of
 from sessions.language.normalize import own_words
 from sessions.language.text import QUESTION_MARKS
@@ -13,6 +12,7 @@ Section = Literal["", "acceptance", "forbidden", "rules", "description"]
 
 LABEL = in_any_language(lambda language: language.headings.label).compiled
 _CRITERION = in_any_language(lambda language: language.headings.criterion)
+_POLITE = in_any_language(lambda language: language.headings.polite)
 _MIXED_HEADING = in_any_language(lambda language: language.headings.mixed_heading)
 _SECTIONS: dict[Section, Wording] = {
     "acceptance": in_any_language(lambda language: language.headings.acceptance_heading),
@@ -25,7 +25,7 @@ _SECTIONS: dict[Section, Wording] = {
 def is_question(words: str) -> bool:
     """A polite order is none."""
     if words.rstrip("!)").endswith(QUESTION_MARKS):
-        return not POLITE.find(words)
+        return not _POLITE.find(words)
     return any(language.is_question(words) for language in languages_of(words))
 
 

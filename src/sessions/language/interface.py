@@ -62,6 +62,12 @@ class ClauseWords(NamedTuple):
     # For a whole rule.
     lasting: Wording  # It holds from now on, or is about the way of working.
     detail: Wording  # It says how the change in hand should turn out.
+    # A language may do without the rest.
+    lacks_object: Wording | None = None  # A rule so far, whose object is yet to come.
+    open_statement: Wording | None = None  # After it, "and keep it" is no order.
+    adjunct: Wording | None = None  # It lays down a rule only as part of an order.
+    suggestion: Wording | None = None  # A sentence that puts a step up for discussion.
+    review: Wording | None = None  # In text as typed: it is a pasted code review.
 
 
 class HeadingWords(NamedTuple):
@@ -72,6 +78,7 @@ class HeadingWords(NamedTuple):
     rules_heading: Wording
     description_heading: Wording
     criterion: Wording  # A sentence that says when the work is done.
+    polite: Wording | None = None  # In spite of its question mark, the sentence is an order.
 
 
 class BanShape(Wording):
@@ -115,6 +122,10 @@ class BanWords(NamedTuple):
     symbol: Wording
     work: Wording  # What is committed or pushed, when that is everything.
     branch: Wording
+    # A language may do without the rest.
+    pronoun: Wording | None = None  # An object that only points at something.
+    vague_name: Wording | None = None  # A thing that may or may not be a file of that name.
+    more_follows: Wording | None = None  # After the places that may change: there are others.
 
 
 class ClaimReader(Protocol):
@@ -124,6 +135,12 @@ class ClaimReader(Protocol):
     LIST_OF_PASSES: Wording
     LIST_OF_FILES: Wording
     LIST_OF_PLANS: Wording
+
+    def is_own_summary(self, line: str) -> bool:
+        """Whether a line in a code block is the agent's own words, and no program's."""
+
+    def heads_commands_run(self, heading: str) -> bool:
+        """Whether the code block under it lists commands that passed."""
 
     def may_claim(self, text: str) -> bool:
         """A quick test that spares most lines a full reading."""
@@ -152,6 +169,8 @@ class Language(NamedTuple):
     terms_of: Callable[[str], tuple[str, ...]]  # A token's meanings. Synonyms have English names.
     # Takes a clause, the clause that sets its condition, and whether only CERTAIN is of interest.
     rule_weight: Callable[[str, str, bool], float]
+    without_fillers: Callable[[str], str]  # Takes "ok, please" and the like off the start.
+    opens_with_verb: Callable[[str], bool]  # Of what is left.
     is_question: Callable[[str], bool]  # Of a sentence without a question mark.
     prohibitions: ProhibitionWords
     clauses: ClauseWords

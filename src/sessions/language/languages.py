@@ -15,8 +15,8 @@ def languages_of(text: str) -> list[Language]:
     return [language for language in LANGUAGES if language.is_used_in(text)]
 
 
-def in_any_language(pick: Callable[[Language], Wording]) -> Wording:
-    return Joined(map(pick, LANGUAGES))
+def in_any_language(pick: Callable[[Language], Wording | None]) -> Wording:
+    return Joined(filter(None, map(pick, LANGUAGES)))
 
 
 def words_of_any_language(pick: Callable[[Language], str]) -> str:

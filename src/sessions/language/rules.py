@@ -6,11 +6,10 @@ from typing import NamedTuple
 from sessions.language import headings
 from sessions.language.bans import bans_in
 from sessions.language.clauses import clauses, ruling_quotes
-from sessions.language.en.clauses import REVIEW, SUGGESTION
-from sessions.language.en.lexicon import bare, opens_with_verb
 from sessions.language.languages import in_any_language
 from sessions.language.model import CERTAIN, LIKELY
 from sessions.language.normalize import own_words
+from sessions.language.orders import bare, opens_with_verb
 from sessions.language.rule_score import score
 from sessions.language.sentences import Sentence, sentences
 from sessions.language.similarity import terms
@@ -23,6 +22,8 @@ _WHOLE_CHARS = 600
 _PERSON = in_any_language(lambda language: language.clauses.person)
 _VERDICT = in_any_language(lambda language: language.clauses.verdict)
 _OUTRIGHT_ORDER = in_any_language(lambda language: language.clauses.outright_order)
+_SUGGESTION = in_any_language(lambda language: language.clauses.suggestion)
+_REVIEW = in_any_language(lambda language: language.clauses.review)
 _LASTING = in_any_language(lambda language: language.clauses.lasting)
 _DETAIL = in_any_language(lambda language: language.clauses.detail)
 
@@ -73,7 +74,7 @@ def rule_score(sentence: str) -> float:
 def _describes(text: str, parsed: list[Sentence]) -> bool:
     """Whether a message is long, a review, or a paragraph in which nobody is spoken to."""
     size = sum(len(sentence.text) for sentence in parsed)
-    if size > _LONG_MESSAGE_CHARS or REVIEW.find(text):
+    if size > _LONG_MESSAGE_CHARS or _REVIEW.find(text):
         return True
     if size < _SHORT_MESSAGE_CHARS or _PERSON.find(text):
         return False
@@ -93,7 +94,7 @@ def _rules(sentence: Sentence, threshold: float, whole: bool, beside_rule: bool)
         return
     section = headings.section(sentence.heading) if sentence.listed else ""
     label = headings.LABEL.match(words)
-    if section == "description" or SUGGESTION.find(words):
+    if section == "description" or _SUGGESTION.find(words):
         threshold = CERTAIN
     if _is_listed_rule(sentence, section, words):
         yield _listed_rule(sentence, section, words)

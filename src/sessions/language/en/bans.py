@@ -168,15 +168,21 @@ BANS = BanWords(
     shapes=_SHAPES,
     condition=Wording(
         any_word(
-            rf"""unless until except if when whenever before after during while(?!_you) as_part_of
+            rf"""(?<!anything_)(?<!files_)(?:except|other_than|but(?!_(?:do_not|never))) apart_from
+            aside_from besides excluding more_than unless until if when whenever before after during
+            while(?!_you) as_part_of
             without_(?:\w+_)?{_PERMISSION}\w* manually by_hand directly automatically proactively
-            on_your_own unnecessar\w+ but(?!_(?:do_not|never))"""
+            on_your_own unnecessar\w+"""
         )
         # A scope, as in "for docs changes, never push".
         + r"|^(?:for|in|on) (?!now|this|the (?:rest|future)|general|any)[^,]+,"
         + r"|, (?:only|just) (?:add|append)\b",
         matches=["do not push unless ci is green", "on fridays, never deploy"],
-        misses=["for now, do not push", "fix it but do not push"],
+        misses=[
+            "do not change anything but a.py",
+            "for now, do not push",
+            "fix it but do not push",
+        ],
     ),
     softener=Wording(
         any_word("try avoid prefer preferably ideally rather(?!_than)"),
@@ -252,26 +258,22 @@ BANS = BanWords(
         matches=["directly to `main`"],
         misses=["to my fork"],
     ),
-)
-
-PRONOUNS = ("it", "them", "this", "that", "anything", "everything")
-# A verb of git's that `verbs` does not list.
-BARE_GIT = Wording(
-    r"git \w",
-    at="start",
-    matches=["git reset --hard"],
-    misses=["github actions"],
-)
-MORE_FOLLOWS = Wording(
-    r"\W*(?:and|or|plus)\b",
-    at="start",
-    matches=[" and its tests"],
-    misses=[", nothing else"],
-)
-# A thing that may or may not be a file of that name.
-VAGUE_NAME = Wording(
-    r"(?:the|any|my|our) (?:existing )?(?!files?\b|code\b|rest\b|others?\b)([a-z]{4,}?)s?\W*$",
-    at="start",
-    matches=["the router."],
-    misses=["the rest", "the order of the rows"],
+    pronoun=Wording(
+        any_word("it them this that anything everything") + r"(?! changes?\b| code\b| work\b)",
+        at="start",
+        matches=["it yet", "that file"],
+        misses=["items", "this change"],
+    ),
+    more_follows=Wording(
+        r"\W*(?:and|or|plus)\b",
+        at="start",
+        matches=[" and its tests"],
+        misses=[", nothing else"],
+    ),
+    vague_name=Wording(
+        r"(?:the|any|my|our) (?:existing )?(?!files?\b|code\b|rest\b|others?\b)([a-z]{4,}?)s?\W*$",
+        at="start",
+        matches=["the router."],
+        misses=["the rest", "the order of the rows"],
+    ),
 )

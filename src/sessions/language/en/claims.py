@@ -17,6 +17,8 @@ __all__ = [
     "admits_no_check",
     "done",
     "goes_on",
+    "heads_commands_run",
+    "is_own_summary",
     "is_past",
     "may_claim",
     "may_open_report",
@@ -51,13 +53,13 @@ LIST_OF_PLANS = Wording(
     misses=["results:"],
 )
 # Agents fence their own summaries too. No program starts a line with this tick or such a label.
-SUMMARY_IN_FENCE = Wording(
+_OWN_SUMMARY = Wording(
     r"✅|(?:Build|Tests|Lint|Typecheck): +(?:[\d/]+ )?PASS",
     at="start",
     matches=["Tests: 9/9 PASS"],
     misses=["Tests: 9 passed, 9 total"],
 )
-VERIFIED_WITH = Wording(
+_VERIFIED_WITH = Wording(
     r"(?:verified|validated|passed)[\w ]*:$",
     matches=["verified with:"],
     misses=["to verify, run:"],
@@ -67,6 +69,14 @@ _PAST = Wording(
     matches=["The tests passed."],
     misses=["The tests pass."],
 )
+
+
+def is_own_summary(line: str) -> bool:
+    return bool(_OWN_SUMMARY.find(line))
+
+
+def heads_commands_run(heading: str) -> bool:
+    return bool(_VERIFIED_WITH.find(heading))
 
 
 def may_claim(text: str) -> bool:

@@ -118,37 +118,32 @@ CLAUSES = ClauseWords(
         ],
         misses=["you should use tabs", "keep the urls stable"],
     ),
-)
-
-LACKS_OBJECT = Wording(
-    r"\b(?:not|never) \w+(?:, \w+)*$",
-    matches=["do not move, rename"],
-    misses=["do not move the file"],
-)
-# After this, "and keep it" or "but don't change it" has the same subject, and is no order.
-OPEN_STATEMENT = Wording(
-    r"(?:\b(?:where|when|which) (?:i|we|they|it) |(?<!\bi )\bwould (?!you|we|like))[^,;:]*$",
-    matches=["find the places where we load it"],
-    misses=["fix the loader"],
-)
-# It lays down a rule only as part of an order.
-ADJUNCT = Wording(
-    any_word("without following using ignoring leaving excluding") + " ",
-    at="start",
-    matches=["following the link gives a 404"],
-    misses=["follow the style guide"],
-)
-# It puts a step up for discussion, so only a plain rule counts in it.
-SUGGESTION = Wording(
-    r"(?:\w+,? )?(?:can|could) we .*\?$",
-    at="start",
-    matches=["can we use the logs?"],
-    misses=["can you make small commits?"],
-)
-# For text as typed.
-REVIEW = Wording(
-    r"(?im)^[^\w\n]*+(?:(?:high|medium|low|critical) severity|severity\W+\w+|p[0-3]\]"
-    r"|potential issue|nitpick|suggested fix)",
-    matches=["**High Severity**", "Notes\n[P1] Guard the index"],
-    misses=["Sort the issues by severity"],
+    lacks_object=Wording(
+        r"\b(?:not|never) \w+(?:, \w+)*$",
+        matches=["do not move, rename"],
+        misses=["do not move the file"],
+    ),
+    open_statement=Wording(
+        r"(?:\b(?:where|when|which) (?:i|we|they|it) |(?<!\bi )\bwould (?!you|we|like))[^,;:]*$",
+        matches=["find the places where we load it"],
+        misses=["fix the loader"],
+    ),
+    adjunct=Wording(
+        any_word("without following using ignoring leaving excluding") + " ",
+        at="start",
+        matches=["following the link gives a 404"],
+        misses=["follow the style guide"],
+    ),
+    suggestion=Wording(
+        r"(?:\w+,? )?(?:can|could) we .*\?$",
+        at="start",
+        matches=["can we use the logs?"],
+        misses=["can you make small commits?"],
+    ),
+    review=Wording(
+        r"(?im:^[^\w\n]*+(?:(?:high|medium|low|critical) severity|severity\W+\w+|p[0-3]\]"
+        r"|potential issue|nitpick|suggested fix))",
+        matches=["**High Severity**", "Notes\n[P1] Guard the index"],
+        misses=["Sort the issues by severity"],
+    ),
 )

@@ -58,13 +58,13 @@ HEADINGS = HeadingWords(
         matches=["done means it exports", "all tests must pass", "run lint before finishing"],
         misses=["never mock a test to make it pass"],
     ),
+    polite=Wording(
+        r"\b(?:can|could) (?:you|we)\b|\bwould you mind\b|\bplease\b|\b(?:ok|okay)\?",
+        matches=["could you avoid recursion?"],
+        misses=["is it recursive?"],
+    ),
 )
 
-POLITE = Wording(
-    r"\b(?:can|could) (?:you|we)\b|\bwould you mind\b|\bplease\b|\b(?:ok|okay)\?",
-    matches=["could you avoid recursion?"],
-    misses=["is it recursive?"],
-)
 _QUESTION = Wording(
     r"(?:why|what|how|where|which|who)\b"
     r"|(?:is|are|does|did|was|were|would|am)\b(?! not \w+ing)"

@@ -1,6 +1,6 @@
 """English, behind the interface that every language has."""
 
-from sessions.language.en import claims, headings, rule_weight, spelling, vocabulary
+from sessions.language.en import claims, headings, lexicon, rule_weight, spelling, vocabulary
 from sessions.language.en.bans import BANS
 from sessions.language.en.clauses import CLAUSES
 from sessions.language.en.prohibitions import PROHIBITIONS
@@ -12,6 +12,8 @@ ENGLISH = Language(
     token=vocabulary.TOKEN,
     terms_of=vocabulary.terms_of,
     rule_weight=rule_weight.weight,
+    without_fillers=lexicon.bare,
+    opens_with_verb=lexicon.opens_with_verb,
     is_question=headings.is_question,
     prohibitions=PROHIBITIONS,
     clauses=CLAUSES,

@@ -304,6 +304,13 @@ STATEMENTS = {
         matches=["ie support is not required"],
         misses=["that is not needed"],
     ),
+    "can-not-break": Cue(
+        LIKELY,
+        r"(?<!\bi )\bcan not (?:depend|break|exceed|be (?:changed|more|longer))\b",
+        words="can",
+        matches=["the api can not break"],
+        misses=["the page can not load"],
+    ),
     "we-should-use": Cue(
         LIKELY,
         r"\b(?:we|you) should (?:be )?(?:us(?:e|ing)|follow|stick|prefer|limit)\b",

@@ -139,6 +139,14 @@ _PAST = Wording(
 )
 
 
+def is_own_summary(line: str) -> bool:
+    return line.startswith("✅")
+
+
+def heads_commands_run(heading: str) -> bool:
+    return bool(LIST_OF_PASSES.find(heading))
+
+
 def may_claim(text: str) -> bool:
     return bool(_CUE.search(simplified(text)))
 

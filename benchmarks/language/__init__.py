@@ -1,0 +1,1 @@
+"""Labelled messages, and a scorer for the language rules."""
