@@ -128,6 +128,16 @@ class BanWords(NamedTuple):
     more_follows: Wording | None = None  # After the places that may change: there are others.
 
 
+class ConsentWords(NamedTuple):
+    """For the person's reply to a step that the guard stopped."""
+
+    agrees: Wording
+    refuses: Wording
+    idiom: Wording  # It holds a negation, and yet agrees.
+    okay: Wording  # It agrees when it stands alone. Before a request, it is only a way to begin.
+    courtesy: Wording
+
+
 class ClaimReader(Protocol):
     """A sentence arrives as typed, without emphasis marks and with each `code span` intact."""
 
@@ -176,4 +186,5 @@ class Language(NamedTuple):
     clauses: ClauseWords
     headings: HeadingWords
     bans: BanWords
+    consent: ConsentWords
     claims: ClaimReader

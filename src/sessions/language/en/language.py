@@ -3,6 +3,7 @@
 from sessions.language.en import claims, headings, lexicon, rule_weight, spelling, vocabulary
 from sessions.language.en.bans import BANS
 from sessions.language.en.clauses import CLAUSES
+from sessions.language.en.consent import CONSENT
 from sessions.language.en.prohibitions import PROHIBITIONS
 from sessions.language.interface import Language
 
@@ -19,5 +20,6 @@ ENGLISH = Language(
     clauses=CLAUSES,
     headings=headings.HEADINGS,
     bans=BANS,
+    consent=CONSENT,
     claims=claims,
 )

@@ -4,6 +4,7 @@ from sessions.language.interface import Language
 from sessions.language.zh import claims, headings, lexicon, rule_cues, spelling, vocabulary
 from sessions.language.zh.bans import BANS
 from sessions.language.zh.clauses import CLAUSES
+from sessions.language.zh.consent import CONSENT
 from sessions.language.zh.prohibitions import PROHIBITIONS
 
 CHINESE = Language(
@@ -19,5 +20,6 @@ CHINESE = Language(
     clauses=CLAUSES,
     headings=headings.HEADINGS,
     bans=BANS,
+    consent=CONSENT,
     claims=claims,
 )
