@@ -31,6 +31,8 @@ from tests.evidence.support import ROOT, edit, proof_of, run
         ("case $1 in a) ls;; b) pwd;; esac", ["ls", "pwd"]),
         ("diff <(ls a) b", ["ls a", "diff"]),
         ("echo `git rev-parse HEAD`", ["git rev-parse HEAD", "echo"]),
+        ("echo \"at `pwd`\" 'not `ls`'", ["pwd", "echo"]),
+        ('Write-Host "one`ntwo`nthree"', ["write-host"]),
         ("tidy() {\n  rm -r data\n}\nls", ["ls"]),
         ("tidy() { rm -r data; }; ls; tidy", ["ls", "rm -r data"]),
         ('function drop { rm "$1"; }\ndrop a.py; drop b.py', ["rm a.py", "rm b.py"]),

@@ -29,7 +29,10 @@ _TOKEN = re.compile(
     re.DOTALL | re.VERBOSE,
 )
 _WORD_PIECE = re.compile(_PIECE, re.DOTALL | re.VERBOSE)
-_QUOTED_PIECE = re.compile(r"""(?:[^"\\$]++|\\.|\$(?!\())*+""", re.DOTALL)
+_QUOTED_BACKTICKS = re.compile(r'`[^`"]*+`')
+# There a backtick is the escape character.
+_POWERSHELL = re.compile(r'\b[A-Z][a-z]+-[A-Z][a-z]+|\$env:|`[nrt"](?![a-z])')
+_QUOTED_PIECE = re.compile(r"""(?:[^"\\$`]++|\\.|\$(?!\())*+""", re.DOTALL)
 _FLAT_BRACKETS = re.compile(r"\((?:[^()]++|\([^()]*+\))*+\)")
 _FUNCTION_HEAD = re.compile(
     r"""\s*+ (?: function \s++ (?P<declared>[\w:.-]++) (?:\s*+\([^()\n]*+\))?  # function f
@@ -65,6 +68,7 @@ class _Parser:
         self.line = line
         self.at = 0
         self.tokens = 0
+        self.powershell: bool | None = None  # Worked out when it matters.
         self.may_define = "()" in line or "function" in line
         self.awaited: list[tuple[Command, str]] = []  # Here-documents that start after this line.
 
@@ -173,13 +177,23 @@ class _Parser:
         self.at = end + 1
         command.substitutions += (_Parser(self.line[start:end]).commands(depth + 1),)
 
+    def _is_powershell(self) -> bool:
+        if self.powershell is None:
+            self.powershell = bool(_POWERSHELL.search(self.line))
+        return self.powershell
+
     def _quoted(self, command: Command, depth: int) -> None:
         self.at += 1
         while piece := _QUOTED_PIECE.match(self.line, self.at):
             self.at = piece.end()
-            if not self.line.startswith("$(", self.at):
+            if self.line.startswith("$(", self.at):
+                self._substitute(command, depth)
+            elif not self.line.startswith("`", self.at):
                 break
-            self._substitute(command, depth)
+            elif _QUOTED_BACKTICKS.match(self.line, self.at) and not self._is_powershell():
+                self._backticks(command, depth)
+            else:
+                self.at += 1
         self.at += 1
 
     def _substitute(self, command: Command, depth: int) -> None:
