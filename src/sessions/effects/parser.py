@@ -31,7 +31,7 @@ _TOKEN = re.compile(
 _WORD_PIECE = re.compile(_PIECE, re.DOTALL | re.VERBOSE)
 _QUOTED_BACKTICKS = re.compile(r'`[^`"]*+`')
 # There a backtick is the escape character.
-_POWERSHELL = re.compile(r'\b[A-Z][a-z]+-[A-Z][a-z]+|\$env:|`[nrt"](?![a-z])')
+_POWERSHELL = re.compile(r"\b[A-Z][a-z]+-[A-Z][a-z]+|\$env:|`[nrt](?![a-z])")
 _QUOTED_PIECE = re.compile(r"""(?:[^"\\$`]++|\\.|\$(?!\())*+""", re.DOTALL)
 _FLAT_BRACKETS = re.compile(r"\((?:[^()]++|\([^()]*+\))*+\)")
 _FUNCTION_HEAD = re.compile(
