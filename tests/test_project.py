@@ -6,6 +6,7 @@ from pathlib import Path
 
 import hatchling.build
 
+from sessions.store.schema import MIGRATIONS
 from tests import generated
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -37,3 +38,20 @@ def test_the_wheel_holds_the_linked_folders(tmp_path, monkeypatch):
         "sessions/indexers/codex/agent.py",
     } <= names
     assert {name.partition("/")[0].partition("-")[0] for name in names} == {"sessions"}
+
+
+def test_only_the_store_and_ingest_query_the_history():
+    tables = re.findall(r"CREATE (?:TABLE|VIEW) (\w+)", "".join(MIGRATIONS))
+    query = re.compile(rf"\b(?:FROM|INTO|UPDATE|JOIN) (?:{'|'.join(tables)})\b|history\.where\(")
+    # The indexers query other programs' databases, which have tables of the same names.
+    allowed = {"store", "ingest", "indexers"}
+    sources = [*ROOT.glob("src/sessions/**/*.py"), *ROOT.glob("tui/**/*.py")]
+
+    offenders = [
+        path.name
+        for path in sources
+        if allowed.isdisjoint(path.relative_to(ROOT).parts)
+        and query.search(path.read_text("utf-8"))
+    ]
+
+    assert offenders == []

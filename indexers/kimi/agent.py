@@ -1,4 +1,4 @@
-"""Where Kimi keeps its history, and how it is resumed. It takes no first prompt, so a handoff writes a session."""
+"""Where Kimi keeps its history, and how it is resumed. It cannot be started with a prompt."""
 
 import os
 from collections.abc import Iterator

@@ -98,7 +98,7 @@ def _judge_firing(history: History, report: HookStatus, advice: str) -> None:
     installed = traces.Flag("installed", report.agent).time() or 0
     fired = report.last_fired or 0
     since = max(installed, fired + _GRACE_SECONDS)
-    if history.where("agent = ? AND started > ? AND relation = '' LIMIT 1", report.agent, since):
+    if history.has_started_since(report.agent, since):
         report.state = "silent"
         report.remark = f"A session has run without them, and got no checkpoints. {advice}".strip()
     elif fired > installed:

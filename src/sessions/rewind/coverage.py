@@ -16,9 +16,7 @@ _SESSIONS_ASKED = 50
 def uncovered(history: History, agent: str) -> list[str]:
     """For each such session of the agent, why."""
     running = Running()
-    recent = history.where(
-        "agent = ? AND relation != 'subagent' ORDER BY updated DESC LIMIT ?", agent, _SESSIONS_ASKED
-    )
+    recent = history.sessions(agent=agent, limit=_SESSIONS_ASKED)
     reasons = (_reason(history, session) for session in recent if running.includes(session))
     return list(dict.fromkeys(filter(None, reasons)))
 

@@ -8,6 +8,7 @@ from sessions.search import layout
 from sessions.search.matching import Matcher
 from sessions.search.query import FILTERS, Filter, Term
 from sessions.search.words import tokens
+from sessions.store import listing
 from sessions.store.database import Database
 
 PLACES = {
@@ -37,17 +38,8 @@ FINDINGS = (
     "overwritten",
     "unchecked",
 )
-_COLUMN_FINDINGS = {"compaction": "compactions > 0", "archived": "archived"}
-_CONDITIONS = {
-    "agent": "agent = lower(?1) OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))",
-    "project": "instr(lower(project), lower(?1))",
-    "branch": "instr(lower(branch), lower(?1))",
-}
-_ALL_PROJECTS = "SELECT DISTINCT project FROM sessions"
-_NAMED_PROJECT = (
-    "project = ?1 OR lower(substr(replace(project, '\\', '/'), -length(?1) - 1)) = '/' || lower(?1)"
-)
-_ANY_WORK_TREE = "({0}) OR number IN (SELECT session FROM work_trees WHERE {0})"
+_COLUMN_FINDINGS = ("compaction", "archived")
+_FIELDS = ("agent", "project", "branch")
 
 
 class Selector:
@@ -67,7 +59,7 @@ class Selector:
                 group = groups.setdefault(
                     place if negated or name in ("has", "file") else name, set()
                 )
-                group |= self._where("1") - chosen if negated else chosen
+                group |= self._where("any") - chosen if negated else chosen
         return set.intersection(*groups.values()) if groups else None
 
     def roles(self, filters: list[Filter]) -> frozenset[int] | None:
@@ -92,7 +84,7 @@ class Selector:
             return self._dated(name, value)
         if name == "project":
             return self._in_project(value)
-        found = self._where(_CONDITIONS[name], value)
+        found = self._where(name, value)
         if not found and (known := _values(self._history, name)):
             self.notes.append(f"No session has that {name}. There are {', '.join(known[:8])}.")
         return found
@@ -105,16 +97,16 @@ class Selector:
 
             value = project_of(os.path.abspath(os.path.expanduser(value)))
             folder = value
-        found = self._where(_ANY_WORK_TREE.format(_NAMED_PROJECT), value)
+        found = self._where("named project", value)
         for former in self._former_names(folder, value):
-            found |= self._where("project = ?", former)
-        return found or self._where(_ANY_WORK_TREE.format(_CONDITIONS["project"]), value)
+            found |= self._where("began in", former)
+        return found or self._where("project", value)
 
     def _former_names(self, folder: str, name: str) -> list[str]:
         """With only a name, the project may lie beside any that is gone, or be the current one."""
         from sessions.projects import is_local, top_of
 
-        projects = [project for (project,) in self._history.rows(_ALL_PROJECTS)]
+        projects = listing.projects(self._history)
         gone = [path for path in projects if is_local(path) and not os.path.isdir(path)]
         places = {folder}
         if not folder:
@@ -139,20 +131,18 @@ class Selector:
             )
             return set()
         return (
-            self._where("updated >= ?", period[0])
-            if name == "since"
-            else self._where("started < ?", period[1])
+            self._where("since", period[0]) if name == "since" else self._where("until", period[1])
         )
 
     def _having(self, finding: str) -> set[int]:
         if finding in _COLUMN_FINDINGS:
-            return self._where(_COLUMN_FINDINGS[finding])
+            return self._where(finding)
 
         from sessions.ledger.badges import known_badges
         from sessions.store.history import History
 
         badges = known_badges(History(self._history))
-        if unknown := len(self._where("relation != 'subagent'") - badges.keys()):
+        if unknown := len(self._where("top") - badges.keys()):
             self.notes.append(f"has: leaves out {unknown:,} sessions that are not analysed yet.")
         return {session for session, counts in badges.items() if counts.has(finding)}
 
@@ -185,12 +175,7 @@ class Selector:
         return chosen
 
     def _where(self, condition: str, *parameters: object) -> set[int]:
-        return {
-            number
-            for (number,) in self._history.rows(
-                f"SELECT number FROM listed WHERE {condition}", *parameters
-            )
-        }
+        return listing.matching(self._history, condition, *parameters)
 
 
 def completions(history: Database, text: str) -> list[str]:
@@ -213,13 +198,9 @@ def completions(history: Database, text: str) -> list[str]:
 
 
 def _values(history: Database, name: str) -> list[str]:
-    if name in _CONDITIONS:
-        rows = history.rows(
-            f"SELECT {name} FROM listed WHERE {name} != '' GROUP BY 1 ORDER BY max(updated) DESC"
-        )
-        return list(
-            dict.fromkeys(folder_name(value) if name == "project" else value for (value,) in rows)
-        )
+    if name in _FIELDS:
+        values = listing.recent_values(history, name)
+        return list(dict.fromkeys(map(folder_name, values) if name == "project" else values))
     fixed = {
         "in": [*PLACES],
         "has": [*FINDINGS, *_COLUMN_FINDINGS],

@@ -24,15 +24,21 @@ class History:
         self.database = database or open_history()
 
     def sessions(
-        self, *, project: str | None = None, subagents: bool = False, limit: int | None = None
+        self,
+        *,
+        project: str | None = None,
+        agent: str | None = None,
+        subagents: bool = False,
+        limit: int | None = None,
     ) -> list[Session]:
         """Newest first."""
         return self.where(
             """(?1 IS NULL OR project = ?1) AND (?2 OR relation != 'subagent')
-            ORDER BY updated DESC, number LIMIT ?3""",
+            AND (?4 IS NULL OR agent = ?4) ORDER BY updated DESC, number LIMIT ?3""",
             project,
             subagents,
             -1 if limit is None else limit,
+            agent,
         )
 
     def session(self, number: int) -> Session | None:

@@ -7,11 +7,17 @@ from typing import Any, NamedTuple
 from sessions.store.database import Database
 
 _AMONG = "number IN (SELECT value FROM json_each(?1))"
+_IN_ANY_WORK_TREE = "({0}) OR number IN (SELECT session FROM work_trees WHERE {0})"
 _CONDITIONS = {
     # The start of a name is enough, unless it is another agent's whole name.
     "agent": """agent = lower(?1)
         OR (instr(agent, lower(?1)) = 1 AND lower(?1) NOT IN (SELECT agent FROM sources))""",
-    "project": "instr(lower(project), lower(?1))",
+    "project": _IN_ANY_WORK_TREE.format("instr(lower(project), lower(?1))"),
+    "named project": _IN_ANY_WORK_TREE.format(
+        """project = ?1
+        OR lower(substr(replace(project, '\\', '/'), -length(?1) - 1)) = '/' || lower(?1)"""
+    ),
+    "began in": "project = ?1",
     "branch": "instr(lower(branch), lower(?1))",
     "since": "updated >= ?1",
     "until": "started < ?1",
@@ -62,6 +68,10 @@ def recent_values(database: Database, name: str) -> list[str]:
         f'SELECT "{name}" FROM listed WHERE "{name}" != \'\' GROUP BY 1 ORDER BY max(updated) DESC'
     )
     return [value for (value,) in database.rows(sql)]
+
+
+def projects(database: Database) -> list[str]:
+    return [project for (project,) in database.rows("SELECT DISTINCT project FROM sessions")]
 
 
 def sizes(database: Database) -> list[tuple[int, int]]:

@@ -113,7 +113,7 @@ MIGRATIONS = (
     );
     """,
     """
-    -- One row for each model call; see usage.py. `key` is 0 for a sum of calls that are not known singly.
+    -- One row for each model call; see usage.py. `key` is 0 for a sum of calls not known singly.
     CREATE TABLE model_calls (
         session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
         key INTEGER NOT NULL,
@@ -182,7 +182,8 @@ MIGRATIONS = (
 
     -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
     INSERT INTO model_calls
-    SELECT number, 0, NULL, coalesce(model, ''), input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0
+    SELECT number, 0, NULL, coalesce(model, ''),
+        input_tokens, cached_tokens, 0, 0, output_tokens, 0, 0
     FROM sessions WHERE input_tokens + cached_tokens + output_tokens > 0;
     UPDATE sources SET version = 0, stamp = iif(stamp = 'gone', stamp, '');
     """,

@@ -93,7 +93,8 @@ def _describe(database: Database, agent: str, source: int, info: SessionInfo) ->
     )
     if not rows:
         database.execute(
-            f"""INSERT INTO sessions (agent, id, input_tokens, cached_tokens, output_tokens, {_COLUMNS})
+            f"""INSERT INTO sessions
+            (agent, id, input_tokens, cached_tokens, output_tokens, {_COLUMNS})
             VALUES (?, ?, 0, 0, 0, {_HOLES})""",
             (agent, info.id, *_copied(info), source, project_of(info.cwd)),
         )
@@ -155,7 +156,8 @@ def _save(history: History, number: int, draft: Draft, modified: float) -> None:
     )
     for first, events in (*draft.amended.items(), (draft.tail_start, draft.tail)):
         database.executemany(
-            """INSERT OR REPLACE INTO blocks (session, revision, first, keys, marks, contexts, events)
+            """INSERT OR REPLACE INTO blocks
+            (session, revision, first, keys, marks, contexts, events)
             VALUES (?, ?, ?, ?, ?, ?, ?)""",
             [(number, revision, *block) for block in blocks.pack(first, events)],
         )
@@ -175,7 +177,8 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
     opening = history.database.value("SELECT opening FROM sessions WHERE number = ?", number)
     history.database.execute(
         """UPDATE sessions SET steps = ?1, prompts = ?2, compactions = ?3, opening = ?4,
-        started = min(coalesce(started, ?5), ?5), updated = max(coalesce(updated, ?6), ?6) WHERE number = ?7""",
+        started = min(coalesce(started, ?5), ?5), updated = max(coalesce(updated, ?6), ?6)
+        WHERE number = ?7""",
         (
             len(marks),
             blocks.count(marks, Kind.PROMPT),
@@ -214,7 +217,8 @@ def _retitle(database: Database, number: int, changes: list[Change]) -> None:
 def _link(database: Database, number: int, packet: str) -> None:
     """A session that was prompted with a handoff packet descends from that packet's session."""
     database.execute(
-        """UPDATE sessions SET origin = source.id, opening = iif(sessions.opening = '', source.title, sessions.opening)
+        """UPDATE sessions SET origin = source.id,
+        opening = iif(sessions.opening = '', source.title, sessions.opening)
         FROM packets JOIN listed AS source ON source.number = packets.session
         WHERE packets.id = ?1 AND purpose IN ('handoff', 'fork') AND source.number != ?2
         AND sessions.number = ?2 AND sessions.origin = ''""",

@@ -2,6 +2,7 @@
 
 from sessions import settings
 from sessions.ingest.pending import survey
+from sessions.ingest.problems import unread_logs, unread_records
 from sessions.ingest.workers import read_sources
 from sessions.model.events import Event
 from sessions.store.history import History
@@ -24,11 +25,10 @@ def events_of(history: History, session_id: str) -> list[Event]:
 
 def problems_of(history: History) -> dict[str, int]:
     """How often each thing could not be read, as `doctor` counts it."""
-    records = history.database.rows("SELECT description, sum(count) FROM problems GROUP BY 1")
-    return dict(records) | dict.fromkeys(failures_of(history), 1)
+    counts = {problem.description: problem.records for problem in unread_records(history.database)}
+    return counts | dict.fromkeys(failures_of(history), 1)
 
 
 def failures_of(history: History) -> list[str]:
     """Why whole logs could not be read."""
-    rows = history.database.rows("SELECT failure FROM sources WHERE failure != ''")
-    return [failure for (failure,) in rows]
+    return [failure for _, failure in unread_logs(history.database)]
