@@ -51,12 +51,14 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
     quoter = owed.quoter(chain)
     turns = turns_of(chain)
     orders = [task.goal(chain, turns, quoter), task.request(chain, turns, quoter)]
+    background = task.background(chain, quoter)
     return [
         stop(chain),
         *orders,
-        task.background(chain, quoter),
+        background,
         owed.rules(chain),
         owed.todos(chain),
+        owed.doubtful(chain),
         owed.skills(chain, rule_files(target)),
         artifacts.unread_files(chain, workspace, target),
         artifacts.artifacts(chain, workspace),
@@ -66,7 +68,7 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
         trouble.damage(chain),
         trouble.failure(chain, turns),
         trouble.rewound(chain),
-        *conversation(chain, turns, quoter, orders),
+        *conversation(chain, turns, quoter, [*orders, background]),
         advice.verify(chain),
         advice.next_steps(chain),
         advice.look_up(chain),

@@ -54,7 +54,7 @@ def write_session(
         ],
         todos=[
             Todo(safe(each.text), "in_progress" if each.in_progress else "pending")
-            for each in owed.open_todos(chain)
+            for each in owed.sure_todos(chain)
         ],
         goal=safe(goal.text)
         if goal and goal.in_force and not any(rule in goal.text for rule in ended)

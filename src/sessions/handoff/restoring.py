@@ -30,6 +30,7 @@ def restoring_packet(history: History, session: Session, limit: int) -> Packet |
         task.request(chain, turns, quoter),
         owed.rules(chain),
         owed.todos(chain),
+        owed.doubtful(chain),
         owed.skills(chain, rule_files(session.agent)),
     ]
     if not any(section.entries for section in orders) and not evidence.checks(chain):

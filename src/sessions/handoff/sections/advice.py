@@ -67,7 +67,7 @@ def _first_move(chain: Chain) -> str:
         if chain.last.note:
             return "It may answer the open question."
         return "Get the person's answer to the open question before you act on it."
-    if chain.owed("todo"):
+    if owed.sure_todos(chain):
         return "Work through the open todos, unless the last reply shows that they are done."
     if chain.last.note:
         return ""

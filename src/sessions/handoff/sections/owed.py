@@ -7,6 +7,7 @@ from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, f
 from sessions.handoff.markdown import code
 from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
+from sessions.handoff.sections.doubt import doubt_about
 from sessions.ledger.corrections import PIN
 from sessions.model.events import Kind
 from sessions.model.ledger import Obligation
@@ -43,6 +44,10 @@ def open_todos(chain: Chain) -> list[Obligation]:
     return list({gist(todo.text) or todo.text: todo for todo in chain.owed("todo")}.values())
 
 
+def sure_todos(chain: Chain) -> list[Obligation]:
+    return [todo for todo in open_todos(chain) if not doubt_about(chain, todo)]
+
+
 def quoter(chain: Chain) -> Quoter:
     over = ended(chain)
     return Quoter(
@@ -53,21 +58,28 @@ def quoter(chain: Chain) -> Quoter:
 
 
 def rules(chain: Chain) -> Section:
-    entries: list[PacketItem] = []
-    binding = standing(chain)
-    for rule in binding:
-        if any(_is_part_of(rule, other) for other in binding):
-            continue
-        # If not all of them fit, the short ones save the most.
-        item = _quote(chain, rule, Worth.RULE + 1 / (1 + len(rule.text)))
-        if not (entries and _join(entries[-1], item, chain, rule)):
-            entries.append(item)
+    sure = [rule for rule in standing(chain) if not doubt_about(chain, rule)]
     lead = "The person's own words. They bind you."
-    return Section("rules", "Constraints and acceptance criteria", entries, lead)
+    return Section("rules", "Constraints and acceptance criteria", _rules(chain, sure), lead)
+
+
+def doubtful(chain: Chain) -> Section:
+    """What the ledger holds open, though it may well be over."""
+    entries = _rules(chain, [rule for rule in standing(chain) if doubt_about(chain, rule)])
+    todos = [todo for todo in open_todos(chain) if doubt_about(chain, todo)]
+    for todo, worth in fading(todos, Worth.USEFUL + 14, 1):
+        item = _quote(chain, todo, worth)
+        item.remark = doubt_about(chain, todo)
+        entries.append(item)
+    lead = (
+        "Not orders. These are wishes from earlier tasks, and steps that may be done by now. "
+        "Follow those that still fit."
+    )
+    return Section("doubtful", "May still apply", entries, lead)
 
 
 def todos(chain: Chain) -> Section:
-    ranked = fading(open_todos(chain), Worth.BEARINGS + 5, 1)
+    ranked = fading(sure_todos(chain), Worth.BEARINGS + 5, 1)
     return Section("todos", "Open todos", [_quote(chain, todo, worth) for todo, worth in ranked])
 
 
@@ -87,6 +99,18 @@ def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
         elif rule.text == name and name not in loaded:
             entries.append(entry(f"Rules: read {code(rule.source, 400)}", Worth.BEARINGS + 4))
     return Section("skills", "Skills and file rules in force", entries)
+
+
+def _rules(chain: Chain, binding: list[Obligation]) -> list[PacketItem]:
+    entries: list[PacketItem] = []
+    for rule in binding:
+        if any(_is_part_of(rule, other) for other in binding):
+            continue
+        # If not all of them fit, the short ones save the most.
+        item = _quote(chain, rule, Worth.RULE + 1 / (1 + len(rule.text)))
+        if not (entries and _join(entries[-1], item, chain, rule)):
+            entries.append(item)
+    return entries
 
 
 def _skill(chain: Chain, skill: Obligation) -> list[PacketItem]:

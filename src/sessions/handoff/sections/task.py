@@ -6,14 +6,15 @@ from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import owed
 from sessions.handoff.sections.conversation import reply_pieces
 from sessions.handoff.turns import RECENT_TURNS, Turn
+from sessions.language.intent import read_request
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import Obligation
-from sessions.model.text import one_line
 
 _PLAN_DISTANCE = 2_500
 _BACKGROUND_DISTANCE = 4_000
 _SELF_CONTAINED_CHARS = 160  # A shorter goal is likely to lean on the task before it.
 _TELLING_CHARS = 30
+_ACCEPTS = "That accepts this proposal, in the agent's words"
 
 
 def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
@@ -27,8 +28,7 @@ def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         if pieces:
             entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
         if current.proposal:
-            speaker = "That accepts this proposal, in the agent's words"
-            entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=speaker))
+            entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=_ACCEPTS))
     return Section("goal", "Goal", entries)
 
 
@@ -47,31 +47,40 @@ def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         entries.append(entry(chain.last.note, Worth.VITAL, remark=remark))
     if current:
         entries += _approved_plan(chain, current)
-    if entries and chain.ledger.phase and chain.ending.is_mid_turn:
-        entries.append(entry(f"Phase: {one_line(chain.ledger.phase, 160)}", Worth.USEFUL))
     return Section("request", "Request in flight", entries)
 
 
 def background(chain: Chain, quoter: Quoter) -> Section:
-    """The task that came before, where the goal would say too little without it."""
+    """The task that the goal belongs to, or else the one before, if the goal says little alone."""
     current = owed.open_goal(chain)
+    tasks = [task for task in chain.ever("goal") if task.status != "dismissed"]
+    task = next((task for task in tasks if current and task.id == current.part_of), None)
+    title = "The task that this belongs to"
+    if task is None:
+        task = _task_before(chain, tasks)
+        title = "The task before this one" if current else "The last task"
     entries = []
-    if not current or current.proposal or len(_whole_words(chain, current)) < _SELF_CONTAINED_CHARS:
-        earlier = [
-            task
-            for task in chain.ever("goal")
-            if task.status != "dismissed" and not task.proposal and task is not current
-        ]
-        telling = [task for task in earlier if len(task.text.encode()) >= _TELLING_CHARS]
-        for task in (telling or earlier)[-1:]:
-            step, label = chain.place(task)
-            pieces = quoter.prompt(_whole_words(chain, task), _BACKGROUND_DISTANCE)
-            if pieces:
-                entries.append(
-                    PacketItem(pieces=pieces, speaker="Person", step=step, session=label)
-                )
-    title = "The task that led to this" if current else "The last task"
+    if task:
+        step, label = chain.place(task)
+        pieces = quoter.prompt(_whole_words(chain, task), _BACKGROUND_DISTANCE)
+        if pieces:
+            entries.append(PacketItem(pieces=pieces, speaker="Person", step=step, session=label))
+        if pieces and task.proposal:
+            proposal = reply_pieces(task.proposal, _BACKGROUND_DISTANCE)
+            entries.append(PacketItem(pieces=proposal, speaker=_ACCEPTS))
     return Section("background", title, entries, "For context. It is not an order.")
+
+
+def _task_before(chain: Chain, tasks: list[Obligation]) -> Obligation | None:
+    current = owed.open_goal(chain)
+    if current and not current.proposal:
+        if len(_whole_words(chain, current)) >= _SELF_CONTAINED_CHARS:
+            return None
+    earlier = [task for task in tasks if task is not current and not task.part_of]
+    if current and current.proposal:
+        return next(reversed(earlier), None)
+    telling = [task for task in earlier if len(task.text.encode()) >= _TELLING_CHARS]
+    return next(reversed(telling or earlier), None)
 
 
 def _whole_words(chain: Chain, task: Obligation) -> str:
@@ -89,7 +98,9 @@ def _in_flight(chain: Chain, turns: list[Turn]) -> Event | None:
     for turn in turns:
         if turn.prompt and not turn.prompt.undone:
             is_open = turn.leg is chain.active or turn.leg.ledger.request
-            return turn.prompt if is_open else None
+            # A question put in passing has its answer in the conversation.
+            was_answered = turn.closing and read_request(turn.prompt.text).intent == "question"
+            return turn.prompt if is_open and not was_answered else None
     return None
 
 
