@@ -4,7 +4,8 @@ import pytest
 
 from sessions.handoff.build import build_packet
 from sessions.handoff.restoring import restoring_packet
-from sessions.model.events import Event, Kind, Status
+from sessions.ledger.load import load_ledger
+from sessions.model.events import Event, Kind, Status, Todo
 from tests.handoff.support import (
     FAILURE,
     compaction,
@@ -16,6 +17,7 @@ from tests.handoff.support import (
     section,
     session_of,
 )
+from tests.support import stored
 
 PROPOSAL = "I tried Decimal, but the encoder rejects it. I would round cents() down. Shall I?"
 ORDERS = ("goal", "request", "rules", "todos", "next")
@@ -179,9 +181,9 @@ def test_a_file_of_rules_comes_by_its_path():
     text = "# Forms\n\nFill in the tax form with test data. Do not submit.\n"
     instructions = Event("", Kind.INSTRUCTIONS, text, path="/nowhere/shop/CLAUDE.md")
 
-    told = section(packet_of(instructions, prompt("Fix the cart.")), "skills")
+    told = packet_of(instructions, prompt("Fix the cart.")).text
 
-    assert "/nowhere/shop/CLAUDE.md" in told
+    assert told.count("/nowhere/shop/CLAUDE.md") == 1
     assert "Do not submit" not in told
 
 
@@ -200,3 +202,50 @@ def test_restoration_has_the_turn_in_hand_and_no_finished_one():
 
     assert "has no timeout" in text
     assert "arehouse" not in text
+
+
+def test_a_wish_from_several_tasks_ago_is_no_order_but_a_prohibition_is():
+    wish = "Make sure that the buttons use the blue theme."
+    ban = "Never edit the vendor folder."
+    events = [prompt(f"Restyle the checkout page. {ban}"), reply("Restyled."), prompt(wish)]
+    history, session = session_of([*events, reply("They do."), *finished_turns(4)])
+
+    packet = build_packet(history, session)
+
+    assert ban in orders(packet)
+    assert wish not in orders(packet)
+    assert wish in packet.text
+
+
+def test_a_list_that_the_agent_stopped_keeping_is_no_order():
+    listed = Event("", Kind.TODOS, todos=[Todo("Watch the deploy", "in_progress")])
+    events = [prompt("Deploy the shop."), listed, reply("It is under way."), *finished_turns(5)]
+    history, session = session_of(events)
+
+    assert "Watch the deploy" in orders(build_packet(history, session, at=3))
+    assert "Watch the deploy" not in orders(build_packet(history, session))
+
+
+def test_a_follow_up_comes_with_its_task():
+    packet = packet_of(
+        prompt("Move the journal from a file into the database."),
+        edit("journal.py"),
+        reply("The journal is a table now."),
+        prompt("Create a PR"),
+    )
+
+    assert "Create a PR" in section(packet, "goal")
+    assert "Move the journal" in section(packet, "background")
+    assert "Move the journal" not in orders(packet)
+
+
+def test_restoration_gives_back_a_yes_with_its_proposal():
+    events = [prompt("Why are the totals off?"), reply(PROPOSAL), prompt("yes"), edit("cart.py")]
+    history, session = session_of([*events, compaction("Nothing.")])
+
+    text = restoring_packet(history, session, 9000).text
+    _, session = stored([Event("hook", Kind.CONTEXT, text)], agent="claude", history=history)
+
+    assert PROPOSAL in text
+    ledger = load_ledger(history, session)
+    assert ledger.goal.id in ledger.compactions[-1].restored

@@ -10,6 +10,7 @@ from sessions.handoff.sections.stop import stop
 from sessions.handoff.targets import rule_files, title_of
 from sessions.handoff.turns import turns_of
 from sessions.model.session import Session
+from sessions.model.text import folder_name
 from sessions.store.history import History
 from sessions.workspace import Workspace, find_workspace
 
@@ -51,6 +52,7 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
     quoter = owed.quoter(chain)
     turns = turns_of(chain)
     orders = [task.goal(chain, turns, quoter), task.request(chain, turns, quoter)]
+    unread = artifacts.unread_files(chain, workspace, target)
     background = task.background(chain, quoter)
     return [
         stop(chain),
@@ -59,8 +61,8 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
         owed.rules(chain),
         owed.todos(chain),
         owed.doubtful(chain),
-        owed.skills(chain, rule_files(target)),
-        artifacts.unread_files(chain, workspace, target),
+        owed.skills(chain, rule_files(target), listed={folder_name(path) for path in unread}),
+        artifacts.rule_files_section(unread),
         artifacts.artifacts(chain, workspace),
         commits(chain),
         evidence.evidence(chain),

@@ -9,6 +9,7 @@ from sessions.handoff.content import Piece, Worth, recency
 from sessions.handoff.passages import Passage, by_sentence
 from sessions.language.prohibition import is_prohibition
 from sessions.language.rules import rule_score
+from sessions.ledger.obligations.lifting import is_standing
 
 LIFTED = "[no longer in force]"
 
@@ -19,6 +20,7 @@ _SHORT_CHARS = 40  # Saying such a prompt again costs less than pointing to it.
 _OPENING_CHARS = 240
 _PASTED_IN_ORDER = 3_000  # The error that the person pasted may be the task itself.
 _PASTED_IN_PASSING = 160  # An address or a path, rather than a log.
+_RECENT_BYTES = 4_000
 _DISTINCT_CHARS = 12
 _NEARLY_A_RULE = 0.3
 
@@ -37,7 +39,10 @@ _GUIDING = re.compile(
     |不|要|应|需|请|用|保持|保留|每|都|先|注意|尽量|按|遵""",
     re.IGNORECASE | re.VERBOSE,
 )
-_POINTS_BACK = re.compile(r"\s*(?:(?:this|that|it) (?:is|was|applies|means)\b|[这這那]是)", re.I)
+_POINTS_BACK = re.compile(
+    r"\s*(?:(?:(?:this|that|it) (?:is|was|applies|means)|but|except)\b|[这這那]是|但)",
+    re.IGNORECASE,
+)
 
 
 class _Part(NamedTuple):
@@ -77,7 +82,7 @@ class Quoter:
             if place % 2:
                 pieces.append(Piece(stretch, 0))
                 continue
-            for part in self._parts(stretch, repeat=False):
+            for part in self._parts(stretch, is_current=True):
                 is_log = not part.is_prose and (part.offset or len(part.text) > _PASTED_IN_PASSING)
                 worth = 0 if is_log and not with_pasted else _worth_in_order(part)
                 pieces.append(Piece(part.text, worth))
@@ -91,7 +96,9 @@ class Quoter:
     def prompt(self, text: str, distance: int, with_ended: bool = True) -> list[Piece]:
         """A prompt that lies `distance` bytes back. Empty when all of it has been said."""
         text = text.strip()
-        parts = list(self._parts(text, repeat=len(text) <= _SHORT_CHARS))
+        parts = list(
+            self._parts(text, is_current=distance < _RECENT_BYTES, repeat=len(text) <= _SHORT_CHARS)
+        )
         prose = sum(len(part.text) for part in parts if part.is_prose)
         pasted = min(prose / _TYPED_CHARS, 12)
         pieces = []
@@ -113,17 +120,16 @@ class Quoter:
     def _note_as_said(self, pieces: list[Piece]) -> None:
         self._said.update(gist(piece.text) for piece in pieces)
 
-    def _parts(self, text: str, repeat: bool) -> Iterator[_Part]:
+    def _parts(self, text: str, is_current: bool, repeat: bool = False) -> Iterator[_Part]:
         if len(text) > _HEAD_CHARS + _TAIL_CHARS:
             text = f"{text[:_HEAD_CHARS]}\n[…]\n{text[-_TAIL_CHARS:]}"
         offsets = {True: 0, False: 0}
         follows_rule = False
         passages = [*by_sentence(text), Passage("", False)]
-        for place, (passage, following) in enumerate(pairwise(passages)):
+        for passage, following in pairwise(passages):
             core = gist(passage.text)
             if core in self._rules:
-                is_opening = place == 0 and not is_prohibition(passage.text)
-                is_given = not self._leans_on_rule(following.text, is_opening)
+                is_given = core in self._said or self._can_go(passage, following, is_current)
             else:
                 is_given = not repeat and len(core) >= _DISTINCT_CHARS and core in self._said
             offset = offsets[passage.is_prose]
@@ -132,11 +138,12 @@ class Quoter:
             if not is_given:
                 offsets[passage.is_prose] += len(passage.text.encode())
 
-    def _leans_on_rule(self, sentence: str, follows_opening: bool) -> bool:
-        """A rule is repeated only where the next sentence may make no sense without it."""
-        if not sentence or gist(sentence) in self._rules:
+    def _can_go(self, rule: Passage, following: Passage, is_current: bool) -> bool:
+        """Whether a prompt still makes sense without a rule, which has a section of its own."""
+        if _POINTS_BACK.match(following.text) and gist(following.text) not in self._rules:
             return False
-        return follows_opening or bool(_POINTS_BACK.match(sentence))
+        # What only describes the work may be the very task, so a current prompt keeps it.
+        return not is_current or is_prohibition(rule.text) or is_standing(rule.text)
 
 
 def _any_of(texts: Sequence[str]) -> re.Pattern[str]:
@@ -168,7 +175,7 @@ def _worth_in_passing(part: _Part, distance: int, pasted: float) -> float:
         return 0
     if len(part.text) <= _PASTED_IN_PASSING:
         return recency(distance / 2)
-    return recency(2 * distance + 2_000) if distance < 4_000 else 0
+    return recency(2 * distance + 2_000) if distance < _RECENT_BYTES else 0
 
 
 def _worth_as_rule(sentence: str, is_beside_rule: bool) -> float:

@@ -20,6 +20,8 @@ def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
         is_decided = run.outcome in ("passed", "failed")
         if run.retired_at or subjects <= settled or (run.command, run.where) in commands:
             continue
+        if run.stale_at and run.outcome == "unknown":
+            continue
         if run.stale_at and run.outcome != "failed" and set(kinds) <= {kind for kind, _ in settled}:
             continue  # An old pass in one folder adds nothing to a newer run in another.
         if is_decided:

@@ -39,7 +39,7 @@ def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
     return Section("artifacts", "Workspace", entries)
 
 
-def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> Section:
+def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> list[str]:
     """Rule and memory files that the earlier agents had, and `target` will not load by itself."""
     loaded = rule_files(target)
     found: dict[str, None] = {}
@@ -51,12 +51,16 @@ def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> Sect
             is_inside = relative(path, leg.session.cwd) != path or not os.path.isabs(path)
             if not ((local or is_inside) and folder_name(path) in loaded):
                 found[local or path] = None
+    return list(found)
+
+
+def rule_files_section(unread: list[str]) -> Section:
     entries = []
-    for path, worth in fading(found, Worth.BEARINGS + 3, 2):
+    for path, worth in fading(unread, Worth.BEARINGS + 3, 2):
         if os.path.isfile(path):
             entries.append(entry(code(path, 400), worth))
         else:
-            entries.append(entry(code(path, 400), worth - 25, remark="not on this disk"))
+            entries.append(entry(code(path, 400), worth - 12, remark="not on this disk"))
     lead = "The last agent had these. Read them."
     return Section("rule files", "Rule and memory files", entries, lead)
 

@@ -24,6 +24,8 @@ _DEAD_END_DISTANCE = 5_000
 _REPORT_CHARS = 400  # A longer reply in mid-turn reports something, and is not mere narration.
 _NARRATION_DISTANCE = 3_000
 _CODE_DISTANCE = 2_000
+_LATEST_BYTES = 1_000
+_ANNOUNCEMENT_BYTES = 100
 _FAR_BYTES = 5_000
 _OLD_REPLY_BYTES = 1_000
 _DISTINCT_CHARS = 100
@@ -41,7 +43,7 @@ _HISTORY_LEAD = (
 )
 _RECENT_LEAD = (
     "Word for word, oldest first. What the agent says is its own account, and is not verified. "
-    "[…] marks words that are left out, or given above."
+    "[…] marks words left out or given above. Only its last tool calls are listed."
 )
 
 
@@ -135,6 +137,8 @@ class Teller:
         distance = self._distance
         if self._reply_is_needed and self._prompts == 1:
             distance = min(distance, _PROPOSAL_DISTANCE)
+        if distance > _LATEST_BYTES and _only_announces(event) and not self._reply_is_needed:
+            distance += _NARRATION_DISTANCE
         self._reply_is_needed = False
         self._distance += min(len(event.text.encode()), _WEIGHT_BYTES)
         return self._reply(event, leg, distance, detail)
@@ -146,7 +150,8 @@ class Teller:
         is_report = len(event.text) > _REPORT_CHARS and not is_narration(event)
         if not (detail is Detail.NARRATION or is_report or _DEAD_END.search(event.text)):
             return None
-        item = self._reply(event, leg, self._distance + _NARRATION_DISTANCE, detail)
+        behind = _NARRATION_DISTANCE * (3 if _only_announces(event) else 1)
+        item = self._reply(event, leg, self._distance + behind, detail)
         self._distance += min(len(event.text.encode()), _WEIGHT_BYTES) // 2
         return item
 
@@ -192,6 +197,11 @@ def reply_pieces(text: str, distance: int) -> list[Piece]:
         pieces.append(Piece(passage.text, max(recency(own), Worth.SPARE)))
         offset += len(passage.text.encode())
     return pieces
+
+
+def _only_announces(reply: Event) -> bool:
+    """Such as "Now the other three files:", which says nothing once the step is done."""
+    return len(reply.text.encode()) < _ANNOUNCEMENT_BYTES and is_narration(reply)
 
 
 def _shorten(pieces: list[Piece]) -> None:

@@ -17,7 +17,7 @@ _FAILURES_SHOWN = 8
 _LINE_CHARS = 140
 # Our own count, not the tool's words: it needs no fence.
 _TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")
-_OF_CHECKS = ("tests", "build", "lint", "types")
+_OF_CLAIMS = ("false-claim", "stale-check")
 _SUBJECTS: dict[ClaimKind, str] = {
     "tests": "about the tests",
     "build": "about the build",
@@ -101,12 +101,9 @@ def verdict_on(reply: Event, leg: Leg) -> str:
 
 
 def _is_false(claim: Claim, leg: Leg) -> bool:
-    if claim.verdict not in UNBACKED:
-        return False
-    if claim.about in _OF_CHECKS:
-        return True
-    findings = leg.ledger.findings
-    return any(found.step == claim.step and found.kind == "false-claim" for found in findings)
+    """A verdict alone is not enough: the ledger knows which ones deserve to be told."""
+    steps = (finding.step for finding in leg.ledger.loud if finding.kind in _OF_CLAIMS)
+    return claim.verdict in UNBACKED and claim.step in steps
 
 
 def _judged(claim: Claim) -> str:
@@ -124,14 +121,16 @@ def _changed_code(leg: Leg) -> bool:
 
 def _run(check: FinalCheck, worth: float) -> PacketItem:
     run = check.run
-    shown = (run.summary, *run.failures[:_FAILURES_SHOWN])
-    output = [one_line(line, _LINE_CHARS) for line in shown if line]
+    outcome: str = "FAILED" if run.outcome == "failed" else run.outcome
+    is_tally = _TALLY.fullmatch(run.summary)
+    if is_tally:
+        outcome += f" [{run.summary}]"
+    output = [] if is_tally or run.outcome in ("passed", "unknown") else [run.summary]
+    output += run.failures[:_FAILURES_SHOWN]
+    output = list(dict.fromkeys(one_line(line, _LINE_CHARS) for line in output if line))
     if len(run.failures) > _FAILURES_SHOWN:
         output.append(f"and {len(run.failures) - _FAILURES_SHOWN} more")
-    outcome: str = "FAILED" if run.outcome == "failed" else run.outcome
-    if len(output) == 1 and _TALLY.fullmatch(output[0]):
-        outcome += f" [{output.pop()}]"
-    if run.outcome == "failed" and not output:
+    if run.outcome == "failed" and not run.failures:
         output = [last_lines(event.output, 5) for event in check.leg.at([run.step])]
     return entry(
         f"{code(run.command, _LINE_CHARS)}: {outcome}",

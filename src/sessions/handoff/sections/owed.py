@@ -1,6 +1,7 @@
 """What binds the next agent: the person's rules, the open todos, and the skills in force."""
 
 import re
+from collections.abc import Container
 
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading, remarks
@@ -83,10 +84,10 @@ def todos(chain: Chain) -> Section:
     return Section("todos", "Open todos", [_quote(chain, todo, worth) for todo, worth in ranked])
 
 
-def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
+def skills(chain: Chain, loaded: tuple[str, ...], listed: Container[str] = ()) -> Section:
     """Skills and rule files, each whole or by its path. A line alone could mean anything.
 
-    `loaded` names the files that the reader loads by itself.
+    `loaded` names the files that the reader loads by itself. Those in `listed` are told elsewhere.
     """
     entries = []
     for skill in chain.owed("skill"):
@@ -96,7 +97,7 @@ def skills(chain: Chain, loaded: tuple[str, ...]) -> Section:
         if rule.status == "broken":
             remark = remarks(f"in {one_line(name, 60)}", _state(rule))
             entries.append(entry(rule.text, Worth.RULE, remark=remark))
-        elif rule.text == name and name not in loaded:
+        elif rule.text == name and name not in loaded and name not in listed:
             entries.append(entry(f"Rules: read {code(rule.source, 400)}", Worth.BEARINGS + 4))
     return Section("skills", "Skills and file rules in force", entries)
 

@@ -60,7 +60,7 @@ def told(turn: Turn, is_open: bool) -> list[PacketItem]:
         call = calls[-1]
         item = entry(
             _row_text(calls, turn.leg),
-            worth - 10 if _only_looks(call, turn.leg) and entries else worth,
+            worth - 10 if entries and _is_minor(call, turn.leg) else worth,
             remark=_trouble(call),
             step=call.step,
             session=turn.leg.label,
@@ -106,15 +106,19 @@ def _row_text(calls: list[Event], leg: Leg) -> str:
     return f"{verb} {named}{more}"
 
 
-def _only_looks(call: Event, leg: Leg) -> bool:
-    return call.kind in (Kind.READ, Kind.TOOL) or effects_of(call, leg.session.cwd).idle
+def only_looks(call: Event, leg: Leg) -> bool:
+    return call.kind is Kind.READ or effects_of(call, leg.session.cwd).idle
+
+
+def _is_minor(call: Event, leg: Leg) -> bool:
+    return call.kind is Kind.TOOL or only_looks(call, leg)
 
 
 def _has_news(call: Event, leg: Leg) -> bool:
     """The end of a file or of a search says nothing. A failure has a section of its own."""
     if call.kind is not Kind.COMMAND or call.failed:
         return False
-    return not _only_looks(call, leg) or len(call.output) < _SHORT_OUTPUT_CHARS
+    return not only_looks(call, leg) or len(call.output) < _SHORT_OUTPUT_CHARS
 
 
 def _trouble(call: Event) -> str:

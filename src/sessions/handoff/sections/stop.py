@@ -2,7 +2,7 @@
 
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading
-from sessions.handoff.sections.steps import deed
+from sessions.handoff.sections.steps import deed, only_looks
 from sessions.handoff.targets import title_of
 from sessions.model.events import Status
 from sessions.model.text import one_line
@@ -33,7 +33,8 @@ def stop(chain: Chain) -> Section:
     if ending.how == "asking":
         question = Piece(one_line(ending.text, _QUESTION_CHARS), Worth.LATEST)
         entries.append(PacketItem(pieces=[question], speaker="Its question"))
-    for call, worth in fading(reversed(ending.in_flight), Worth.LATEST, 8):
+    acting = [call for call in reversed(ending.in_flight) if not only_looks(call, leg)]
+    for call, worth in fading(acting, Worth.LATEST, 8):
         fate = "was cut short" if call.status is Status.INTERRUPTED else "has no result"
         text = f"In flight: {deed(call, leg)} {fate}, and may or may not have taken effect."
         entries.append(entry(text, worth, step=call.step, session=leg.label))

@@ -100,7 +100,8 @@ def _in_flight(chain: Chain, turns: list[Turn]) -> Event | None:
             is_open = turn.leg is chain.active or turn.leg.ledger.request
             # A question put in passing has its answer in the conversation.
             was_answered = turn.closing and read_request(turn.prompt.text).intent == "question"
-            return turn.prompt if is_open and not was_answered else None
+            is_aside = was_answered and owed.open_goal(chain)
+            return turn.prompt if is_open and not is_aside else None
     return None
 
 

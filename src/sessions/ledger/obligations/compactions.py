@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from sessions.language.prohibition import is_prohibition
+from sessions.language.sentences import sentences
 from sessions.language.similarity import Context, Fate
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
@@ -86,9 +87,17 @@ def note_restored(book: ObligationState, packet: Event) -> None:
     boundary = book.boundaries[-1]
     context = Context([packet.text])
     for entry in (book.entries[each] for each in (*boundary.dropped, *boundary.unknown)):
-        if entry.id not in boundary.restored and context.quotes(entry.text):
+        if entry.id not in boundary.restored and _is_given_back(entry, context):
             boundary.restored.append(entry.id)
             entry.shown_at = packet.step
+
+
+def _is_given_back(entry: TrackedObligation, packet: Context) -> bool:
+    """A goal's text is put together from sentences, which a packet quotes in their own places."""
+    if packet.quotes(entry.text):
+        return True
+    parts = sentences(entry.text.replace(" → ", "\n\n"))
+    return entry.kind == "goal" and bool(parts) and all(packet.quotes(part.text) for part in parts)
 
 
 def note_delegation(book: ObligationState, history: History, event: Event) -> None:
