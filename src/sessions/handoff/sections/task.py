@@ -73,12 +73,11 @@ def background(chain: Chain, quoter: Quoter) -> Section:
 
 def _task_before(chain: Chain, tasks: list[Obligation]) -> Obligation | None:
     current = owed.open_goal(chain)
-    if current and not current.proposal:
-        if len(_whole_words(chain, current)) >= _SELF_CONTAINED_CHARS:
-            return None
     earlier = [task for task in tasks if task is not current and not task.part_of]
     if current and current.proposal:
         return next(reversed(earlier), None)
+    if current and len(_whole_words(chain, current)) >= _SELF_CONTAINED_CHARS:
+        return None
     telling = [task for task in earlier if len(task.text.encode()) >= _TELLING_CHARS]
     return next(reversed(telling or earlier), None)
 
