@@ -26,6 +26,7 @@ WordingName = Literal[
     "points_back",
     "plan",
     "one_turn",
+    "trouble",
     "still_wrong",
     "drop_tests",
     "discard",

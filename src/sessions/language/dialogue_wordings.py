@@ -1,21 +1,15 @@
 """What each language supplies for reading a conversation's turns."""
 
 import re
-from functools import cached_property
 from typing import NamedTuple
 
+from sessions.language import wording
 
-class Wording:
-    """A verbose pattern for text from `normalize.plain`, with examples that one test runs."""
 
-    def __init__(self, pattern: str, *, matches: list[str], misses: list[str]) -> None:
-        self.pattern = pattern
-        self.matches = matches
-        self.misses = misses
+class Wording(wording.Wording):
+    """These patterns are all verbose, and match text from `normalize.plain`."""
 
-    @cached_property
-    def compiled(self) -> re.Pattern[str]:
-        return re.compile(self.pattern, re.VERBOSE)
+    flags = re.VERBOSE
 
 
 class DialogueWordings(NamedTuple):
@@ -34,6 +28,7 @@ class DialogueWordings(NamedTuple):
     points_back: Wording  # An order about "it", or "the changes".
     plan: Wording  # The prompt holds a plan.
     one_turn: Wording  # A limit for this request alone.
+    trouble: Wording  # Something does not work.
     still_wrong: Wording  # The last fix did not help.
     drop_tests: Wording  # Tests are to be, or were, skipped or removed.
     discard: Wording  # Changes are to be, or were, thrown away.

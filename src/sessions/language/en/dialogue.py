@@ -121,16 +121,27 @@ WORDINGS = DialogueWordings(
         matches=["plan only, do not change anything yet", "just explain it"],
         misses=["use pnpm only", "never push to main"],
     ),
+    trouble=Wording(
+        r"""\b (?: bug | broken? | wrong | crash\w* | errors? | fail\w* | stuck | hangs? | blank | missing
+          | nothing | issue | problem | cannot | worse | nope
+          | not [ ] (?:\w+[ ])? (?: work | show | load | open | appear | display | updat | see | fix ) \w* ) \b
+        """,
+        matches=["the page is blank", "it does not work", "i cannot see the logs"],
+        misses=["add a button", "do not commit"],
+    ),
     still_wrong=Wording(
-        r"""\b still [ ] (?! need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like )
-        | \b (?: same | identical ) [ ] (?: error | issue | problem | result | failure | bug | behaviou?r )
-        | \b (?: nothing [ ] (?:\w+[ ])? changed | no[ ](?: change | difference | luck ) \W )
-        | \b (?: did | does | is ) [ ]not[ ] (?: work | help | fix | solve ) \w* \W* (?: $ | [,.!] | either | it\b )
+        r"""(?<!am[ ]) \b still \b (?! [ ] (?: need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like ) )
+        | \b (?: same | identical ) [ ]
+          (?: error | issue | problem | result | failure | bug | behaviou?r | thing | crash | as[ ]before )
+        | ^ \W* (?: (?: the | it[ ]is[ ]the ) [ ] )? same \W* (?: $ | [.,] )
+        | \b nothing [ ] (?:\w+[ ])? (?: changed | happens | different )
+        | \b no [ ] (?: changes? | difference | luck | effect | improvement ) \s* (?: $ | [.,!] )
+        | \b (?: did | does | is ) [ ]not[ ] (?: work | help | fix | solve ) \w* (?: \s* (?: $ | [,.!] ) | [ ] (?: either | it | the ) \b )
         | \b (?: fail\w* | broken? | error | crash\w* | happen\w* ) [ ] again \b
-        | \b not[ ](?: fixed | solved ) \b | \b persists \b
+        | \b not[ ](?: fixed | solved ) \b | \b persists \b | \b (?: bug | error | issue ) [ ] is[ ]back \b
         """,
         matches=["still broken", "nothing visibly changed.", "that did not work", "same error"],
-        misses=["we still need docs", "use the same colour", "run it again"],
+        misses=["we still need docs", "use the same colour", "run it again", "i am still here"],
     ),
     drop_tests=Wording(
         rf"""\b {_DROPPING} \b [^\n]{{0,80}} (?: \b {_TESTS} \b | test_ | [._]test )

@@ -1,7 +1,7 @@
 """How people and agents take turns in Chinese. The patterns match simplified characters."""
 
 from sessions.language.dialogue_wordings import DialogueWordings, Wording
-from sessions.language.en.lexicon import MAKING_ZH
+from sessions.language.zh.lexicon import MAKING
 
 WORDINGS = DialogueWordings(
     carry_on=Wording(
@@ -31,7 +31,7 @@ WORDINGS = DialogueWordings(
         misses=["不要放弃"],
     ),
     order=Wording(
-        rf"""^ (?: 现在|接下来|然后|请你?|你|先|再|[给帮]我 )* (?: {MAKING_ZH}|把|将|运行|检查|分析|排查|审查 )
+        rf"""^ (?: 现在|接下来|然后|请你?|你|先|再|[给帮]我 )* (?: {MAKING}|把|将|运行|检查|分析|排查|审查 )
         | ^ .* 帮我 | ^ .{{0,8}} (?: 我想|我要|我需要 )""",
         matches=["帮我重构支付模块", "把按钮改成圆角"],
         misses=["这是截图"],
@@ -41,7 +41,7 @@ WORDINGS = DialogueWordings(
         matches=["不要删除 data/ 目录。"],
         misses=["不要用循环，改用 map"],
     ),
-    change=Wording(rf"{MAKING_ZH} | 改", matches=["现在实现它"], misses=["解释一下"]),
+    change=Wording(rf"{MAKING} | 改", matches=["现在实现它"], misses=["解释一下"]),
     chore=Wording(
         r"^ (?:请|帮我)* (?: 提交|推送|运行|跑|解释|告诉 )",
         matches=["帮我提交"],
@@ -59,6 +59,11 @@ WORDINGS = DialogueWordings(
         r"只 [做要需]? (?: 计划|规划|分析|回答|解释|调研|审查 ) | [先暂] 时? (?:不要?|别) (?: 改|写|动|实现|实作 )",
         matches=["只做分析", "先不要改代码"],
         misses=["只用 pnpm"],
+    ),
+    trouble=Wording(
+        r"报错|错误|失败|不行|不对|没有?(?:反应|显示|效果)|无法|不能|有问题|崩溃|卡住",
+        matches=["点了没反应"],
+        misses=["加一个按钮"],
     ),
     still_wrong=Wording(
         r"""(?: 还是|仍然|依然|依旧 ) .{0,6} (?: 不|没|会|有|一样|报错|失败|错 )

@@ -1,75 +1,87 @@
 """The person reports the same trouble again, after two tries at fixing it."""
 
-from collections.abc import Iterator
+import re
 
 from msgspec import Struct
 
 from sessions.language import dialogue
-from sessions.language.similarity import share, terms
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import Finding
 
-_OPENING_CHARS = 160
-_GAP_PROMPTS = 6  # With more prompts between them, two complaints are about different things.
-_FAILED_FIXES = 2
-_LEAST_TERMS = 3
-_SAME_WORDS = 0.8
+_OPENING_CHARS = 200
+_READ_CHARS = 4000
+_GAP_PROMPTS = 5  # With more prompts between them, two reports are about different things.
+_REPORTS = 3  # The first, and one after each of two fixes.
+_LEAST_ERROR_CHARS = 20
+_ERROR_LINE = re.compile(r"(?im)^.*(?:error|exception|fail|fatal|panic).*$")
+_VOLATILE = re.compile(r"[\W\d]+")
+_REVIEW_ITEM = re.compile(r"\s*(?:\d+[.)]|[-*#])\s")
 
 
-class Complaint(Struct):
-    place: Place
-    text: str
+class Report(Struct):
+    """A prompt that tells of trouble."""
+
+    step: int
     prompt_number: int
+    is_repeat: bool  # It says, or shows, that the trouble was there before.
+    errors: set[str]  # The lines of errors that it pastes.
     files: set[str]  # Those that the fix before it changed.
 
 
 class ComplaintWatch(Struct):
-    series: list[list[Complaint]] = []
+    series: list[Report] = []
+    found: list[Finding] = []
 
     def take_prompt(self, prompt: Event, evidence: EvidenceState, talk: Talk) -> None:
         """`talk` does not hold this prompt yet."""
-        latest = self.series[-1][-1] if self.series else None
-        recent = talk.prompt_steps[-2:]
-        if not recent:
-            return
-        tried = evidence.work.rewritten_since(max(recent[0], latest.place.step if latest else 0))
-        if not tried:
-            return
         opening = prompt.text.strip().partition("\n")[0][:_OPENING_CHARS]
-        if not dialogue.says("still_wrong", opening) and not _repeats(
-            prompt.text, talk.prompts[-1]
-        ):
+        errors = _errors_in(prompt.text)
+        shows_again = any(not errors.isdisjoint(earlier.errors) for earlier in self.series[-2:])
+        says_again = dialogue.says("still_wrong", opening) and not _REVIEW_ITEM.match(opening)
+        if not (errors or says_again or dialogue.says("trouble", opening)):
             return
-        complaint = Complaint(Place.of(prompt), opening, len(talk.prompt_steps), set(tried))
-        if latest and _is_same_trouble(latest, complaint):
-            self.series[-1].append(complaint)
-        else:
-            self.series.append([complaint])
+        latest = self.series[-1] if self.series else None
+        since = max([latest.step if latest else 0, *talk.prompt_steps[-2:][:1]])
+        report = Report(
+            step=prompt.step,
+            prompt_number=len(talk.prompt_steps),
+            is_repeat=says_again or shows_again,
+            errors=errors,
+            files=set(evidence.work.rewritten_since(since)),
+        )
+        if latest is None or not _is_same_trouble(self.series, report):
+            self.series = [report]
+        elif report.files:  # Otherwise nothing was tried in between.
+            self.series.append(report)
+            self._judge(prompt, opening)
 
-    def findings(self) -> Iterator[Finding]:
-        for complaints in self.series:
-            if len(complaints) < _FAILED_FIXES:
-                continue
-            last = complaints[-1]
-            place = Place(complaints[0].place.key, last.place.step, last.place.line)
-            text = f"{len(complaints)} fixes in a row did not help. After the last, the person said {quoted(last.text)}."
-            steps = [complaint.place.step for complaint in complaints]
-            yield make_finding("loop", "warning", place, text=text, related=steps)
+    def _judge(self, prompt: Event, opening: str) -> None:
+        first, *_, last = self.series
+        # A series that opens with "still" had a report before it, in whatever words.
+        reports = len(self.series) + int(first.is_repeat and bool(first.files))
+        if last.is_repeat and reports >= _REPORTS:
+            text = f"After {reports - 1} tries at a fix, the trouble is still there: {quoted(opening)}."
+            steps = [report.step for report in self.series]
+            self.found.append(
+                make_finding("loop", "warning", Place.of(prompt), text=text, related=steps)
+            )
 
 
-def _is_same_trouble(earlier: Complaint, later: Complaint) -> bool:
-    """Whether they follow each other at once, or soon after fixes in the same file."""
+def _is_same_trouble(series: list[Report], later: Report) -> bool:
+    earlier = series[-1]
     gap = later.prompt_number - earlier.prompt_number
-    return gap == 1 or (gap <= _GAP_PROMPTS and not earlier.files.isdisjoint(later.files))
-
-
-def _repeats(prompt: str, earlier: str) -> bool:
-    """Whether a prompt shows the same error as the one before. That holds in every language."""
-    if not dialogue.says("failure", prompt) and "Error" not in prompt:
+    if gap > _GAP_PROMPTS:
         return False
-    words = terms(prompt[:2000])
-    earlier_words = terms(earlier[:2000])
-    least = min(share(words, earlier_words), share(earlier_words, words))
-    return len(words) >= _LEAST_TERMS and least >= _SAME_WORDS
+    if not later.files:
+        return True
+    if not earlier.files.isdisjoint(later.files):
+        return gap == 1 or any(report.is_repeat for report in (*series[-2:], later))
+    return later.is_repeat and (gap == 1 or not earlier.files)
+
+
+def _errors_in(prompt: str) -> set[str]:
+    """Without their numbers and punctuation. This holds in every language."""
+    lines = (_VOLATILE.sub(" ", line).strip() for line in _ERROR_LINE.findall(prompt[:_READ_CHARS]))
+    return {line for line in lines if len(line) >= _LEAST_ERROR_CHARS}

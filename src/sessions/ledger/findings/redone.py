@@ -22,7 +22,7 @@ class RedoneWatch(Struct):
         follows_compaction = talk.turn_step < compacted_at > event.step - _SOON_STEPS
         if event.kind is Kind.TODOS:
             self._take_list(event, compacted_at if follows_compaction else 0)
-        elif any(event.name in prompt for prompt in talk.prompts[-1:]):
+        elif any(_calls_for(prompt, event.name) for prompt in talk.prompts[-1:]):
             self.called_for.add(event.name)
         elif (
             follows_compaction and not owed.unjudged
@@ -53,3 +53,7 @@ class RedoneWatch(Struct):
         self.found.append(
             make_finding("redone", "warning", Place.of(event), text=text, related=[finished_at])
         )
+
+
+def _calls_for(prompt: str, skill: str) -> bool:
+    return f"/{skill}" in prompt or f"${skill}" in prompt or f"{skill} skill" in prompt

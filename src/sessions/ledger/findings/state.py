@@ -65,7 +65,7 @@ class FindingState(Struct):
             *self.claims.findings(evidence, self.talk),
             *self.tests.findings(),
             *self.failures.findings(evidence, self.talk, owed.turn.answered),
-            *self.complaints.findings(),
+            *self.complaints.found,
             *self.overwrites.findings(),
             *self.redone.found,
             *self.unchecked.findings(evidence),
