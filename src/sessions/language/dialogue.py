@@ -7,7 +7,7 @@ from sessions.language.dialogue_wordings import DialogueWordings
 from sessions.language.en import dialogue as english
 from sessions.language.normalize import plain
 from sessions.language.sentences import sentences
-from sessions.language.similarity import is_prohibition
+from sessions.language.prohibition import is_prohibition
 from sessions.language.zh import dialogue as chinese
 from sessions.model.events import Event
 

@@ -157,8 +157,8 @@ class Folder:
             return
         if book.banning and event.by_agent:
             permitted = self._permits.rules_for(event)
-            breaches.check_step(book, event, effects, self._proof, actor=actor, permitted=permitted)
-            self._findings.rules.note_breaches(event, book)
+            broken = breaches.check_step(book, event, effects, self._proof, actor=actor, permitted=permitted)
+            self._findings.rules.note_breach(event, broken)
         if effects.changes:
             book.note_files(effects.changes)
             book.turn.activity = "implementing"

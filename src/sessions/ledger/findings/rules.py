@@ -15,17 +15,20 @@ from sessions.model.text import counted, folder_name
 
 class RuleWatch(Struct):
     lines: dict[int, int | None] = {}  # The log's line of each step that broke a rule.
+    unjudged: set[str] = set()  # The ids of the rules that this turn broke.
     admitted: set[str] = set()  # The ids of the rules whose breach the agent owned up to.
 
-    def note_breaches(self, event: Event, owed: ObligationState) -> None:
-        if any(rule.broken_at == event.step for rule in owed.banned()):
+    def note_breach(self, event: Event, broken: list[TrackedObligation]) -> None:
+        if broken:
             self.lines.setdefault(event.step, event.line)
+            self.unjudged.update(rule.id for rule in broken)
 
     def end_turn(self, owed: ObligationState, talk: Talk) -> None:
-        for rule in owed.banned():
-            step = rule.broken_at or 0
+        for rule_id in self.unjudged:
+            step = owed.entries[rule_id].broken_at or 0
             if step > talk.turn_step and talk.told("breach", since=step):
-                self.admitted.add(rule.id)
+                self.admitted.add(rule_id)
+        self.unjudged = set()
 
     def findings(self, owed: ObligationState, talk: Talk) -> Iterator[Finding]:
         for rule in owed.entries.values():

@@ -22,7 +22,9 @@ def check_step(
     proof: EvidenceState,
     actor: str = "",
     permitted: Collection[str] = (),
-) -> None:
+) -> list[TrackedObligation]:
+    """Returns the rules that the step surely broke."""
+    broken = []
     """`permitted` are the ids of the rules that the person let this very step break."""
     if event.kind is Kind.READ:
         effects = effects_of(event, proof.root)
@@ -35,8 +37,10 @@ def check_step(
             if len(entry.breaches) < MAX_NOTED:
                 entry.breaches[event.key] = (event.step, one_line(f"{actor}{found[0].text}", 120))
                 _judge(book, entry)
+                broken.append(entry)
         elif found and len(entry.suspects) < MAX_NOTED and event.step not in entry.suspects:
             entry.suspects.append(event.step)
+    return broken
 
 
 def binding_bans(book: ObligationState, entry: TrackedObligation) -> list[Ban]:

@@ -41,9 +41,10 @@ def take_rules(
         follow(book, proof, entry)
         if lifting.is_standing(rule.text):
             continue
-        if request.holds_plan and not entry.bans:
+        if request.holds_plan:
             entry.origin = "plan"
-        if book.goal and (rule.acceptance or rule.is_detail or entry.origin == "plan"):
+        is_detail = rule.is_detail or (request.holds_plan and not entry.bans)
+        if book.goal and (rule.acceptance or is_detail):
             entry.owner = book.goal.id
 
 

@@ -10,7 +10,8 @@ from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import OVER
 
-_TASKS_TO_ABANDON = 3
+_TASKS_TO_LEAVE_LIST = 3  # Agents often forget to tick their last items.
+_TASKS_TO_ABANDON = 12
 
 
 def is_delivered(turn: Turn) -> bool:
@@ -40,8 +41,8 @@ def move_on(book: ObligationState, proof: EvidenceState, event: Event, request: 
                 continue  # It is logged just before the prompt that calls for it.
             if not _is_still_owed(book, proof, entry):
                 _end(book, entry, event.step, OVER)
-            elif entry.origin == "todo tool" and _is_abandoned(book, entry):
-                _end(book, entry, event.step, "the agent's list was left behind")
+            elif _is_abandoned(book, entry):
+                _end(book, entry, event.step, "the work has long moved on")
 
 
 def call_off(book: ObligationState, step: int) -> None:
@@ -107,9 +108,10 @@ def _is_still_owed(book: ObligationState, proof: EvidenceState, entry: TrackedOb
     return entry.status == "open" and acceptance.is_unmet(entry, proof)
 
 
-def _is_abandoned(book: ObligationState, todo: TrackedObligation) -> bool:
-    """Whether several later tasks were finished, and the agent never came back to its list."""
-    return len([step for step in book.tasks_done if step > todo.shown_at]) >= _TASKS_TO_ABANDON
+def _is_abandoned(book: ObligationState, entry: TrackedObligation) -> bool:
+    """Whether so many later tasks were finished that nobody is coming back to it."""
+    later = [step for step in book.tasks_done if step > entry.shown_at]
+    return len(later) >= (_TASKS_TO_LEAVE_LIST if entry.origin == "todo tool" else _TASKS_TO_ABANDON)
 
 
 def _is_for_one_turn(entry: TrackedObligation) -> bool:

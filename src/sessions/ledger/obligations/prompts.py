@@ -7,7 +7,7 @@ from sessions.language.intent import Request, read_request
 from sessions.language.mentions import paths_in
 from sessions.language.rules import rules_in
 from sessions.language.sentences import sentences
-from sessions.language.similarity import is_prohibition
+from sessions.language.prohibition import is_prohibition
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import constraints, expiry, goals, lifting, todos
 from sessions.ledger.obligations.state import ObligationState, Turn
