@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sessions.effects.programs import read_runs
 from sessions.effects.step import effects_of
 from sessions.model.events import Status
-from tests.evidence.support import ROOT, edit, proof_of, run
+from tests.evidence.support import ROOT, edit, evidence_of, run
 
 
 @pytest.mark.parametrize(
@@ -196,7 +196,7 @@ def test_any_line_can_be_read(parts, joint):
     line = joint.join(parts)
     runs = read_runs(line)
     assert all(earlier < index for index, each in enumerate(runs) for earlier in each.needs)
-    assert all(each.step == 1 for each in proof_of(run(line, line, 1)).runs)
+    assert all(each.step == 1 for each in evidence_of(run(line, line, 1)).runs)
 
 
 @settings(max_examples=200, deadline=None)

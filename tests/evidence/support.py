@@ -36,12 +36,12 @@ def numbered(events, start=None, every=10):
     return list(events)
 
 
-def proof_of(*events, **settings):
-    proof = EvidenceState(ROOT, **settings)
+def evidence_of(*events, **settings):
+    evidence = EvidenceState(ROOT, **settings)
     for event in numbered(events):
-        proof.take(event)
-    return proof
+        evidence.take(event)
+    return evidence
 
 
 def verdicts(*events):
-    return [(claim.about, claim.verdict) for claim in proof_of(*events).claims]
+    return [(claim.about, claim.verdict) for claim in evidence_of(*events).claims]

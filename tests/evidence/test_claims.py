@@ -11,9 +11,9 @@ from tests.evidence.support import (
     PASSED,
     ROOT,
     edit,
+    evidence_of,
     numbered,
     prompt,
-    proof_of,
     run,
     say,
     verdicts,
@@ -171,7 +171,7 @@ def test_verdict_on_tests(events, verdict):
 
 
 def test_a_verdict_names_its_step_and_reason():
-    [claim] = proof_of(passing(), edit(), edit("shop/tax.py"), say("Tests pass.")).claims
+    [claim] = evidence_of(passing(), edit(), edit("shop/tax.py"), say("Tests pass.")).claims
     assert (claim.decided_at, claim.reason) == (
         2,
         "`pytest` at step 1 passed, then shop/cart.py changed at step 2",
@@ -249,13 +249,13 @@ def test_a_result_that_came_later_does_not_back_a_claim():
 
 
 def test_a_subagents_runs_and_edits_count():
-    proof = EvidenceState(ROOT)
+    evidence = EvidenceState(ROOT)
     check, first, change, second = numbered(
         [passing(), say("Tests pass."), edit(), say("Tests pass.")]
     )
     for event in (check, first, change, second):
-        proof.take(event, delegated=event in (check, change))
-    assert [claim.verdict for claim in proof.claims] == ["supported", "stale"]
+        evidence.take(event, delegated=event in (check, change))
+    assert [claim.verdict for claim in evidence.claims] == ["supported", "stale"]
 
 
 @pytest.mark.parametrize(
@@ -350,7 +350,7 @@ def test_evidence_follows_a_rewind(events, verdict):
 
 
 def test_a_required_command_must_be_the_one_that_ran():
-    proof = proof_of(
+    evidence = evidence_of(
         passing("uv run pytest -q tests/test_a.py"), passing("cd api && python3 -m unittest -v")
     )
     commands = [
@@ -359,13 +359,13 @@ def test_a_required_command_must_be_the_one_that_ran():
         "cd api && python -m unittest",
         "cd web && python -m unittest",
     ]
-    assert [proof.judge_command(each).verdict for each in commands] == [
+    assert [evidence.judge_command(each).verdict for each in commands] == [
         "supported",
         "unsupported",
     ] * 2
 
 
-def test_a_saved_proof_goes_on_as_if_it_had_not_stopped():
+def test_a_saved_state_goes_on_as_if_it_had_not_stopped():
     events = [
         prompt(),
         edit(diff="+a"),
@@ -375,7 +375,7 @@ def test_a_saved_proof_goes_on_as_if_it_had_not_stopped():
         edit(),
         say("Tests pass."),
     ]
-    whole = proof_of(*events)
+    whole = evidence_of(*events)
     resumed = EvidenceState(ROOT)
     for event in events:
         resumed = msgspec.msgpack.decode(msgspec.msgpack.encode(resumed), type=EvidenceState)

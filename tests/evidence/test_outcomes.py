@@ -2,7 +2,7 @@ import pytest
 
 from sessions.effects.check_tools import kinds_of
 from sessions.model.events import Event, Kind, Status
-from tests.evidence.support import FAILED, PASSED, proof_of, run
+from tests.evidence.support import FAILED, PASSED, evidence_of, run
 
 CHECKS = {
     "tests": """python3 -m unittest; python manage.py test; tox; npx jest; pnpm -r test; yarn workspace web test
@@ -26,7 +26,7 @@ def test_checks_are_recognised(kind):
 
 
 def only(*events, **settings):
-    [evidence] = proof_of(*events, **settings).runs
+    [evidence] = evidence_of(*events, **settings).runs
     return evidence
 
 
@@ -146,7 +146,7 @@ def test_outcomes(event, outcome):
     ],
 )
 def test_each_check_of_a_line_has_its_own_outcome(event, expected):
-    assert [each.outcome for each in proof_of(event).runs] == expected
+    assert [each.outcome for each in evidence_of(event).runs] == expected
 
 
 NODE_REPORT = """▶ cart
@@ -244,7 +244,7 @@ def test_checks_hidden_in_hooks_scripts_and_tools():
     ]
     assert only(Event("", Kind.TOOL, name="mcp__ide__run_tests", output=FAILED)).outcome == "failed"
     assert (
-        proof_of(
+        evidence_of(
             run("cat old.log", PASSED), run("git commit -m x", "[main 1a2b3c] x, 1 file changed")
         ).runs
         == []

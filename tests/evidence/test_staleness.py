@@ -9,7 +9,7 @@ import pytest
 from sessions.ledger.evidence.check_runs import MAX_REVIVED, CheckRun
 from sessions.model.events import Event, Kind
 from tests.checkpoints.support import IDENTITY, Agent, Project
-from tests.evidence.support import PASSED, edit, prompt, proof_of, run, say, verdicts
+from tests.evidence.support import PASSED, edit, evidence_of, prompt, run, say, verdicts
 
 
 @pytest.fixture
@@ -117,5 +117,5 @@ def test_taking_an_edit_back_costs_no_more_as_the_session_grows(monkeypatch):
         for _ in range(rounds)
         for each in (run("pytest", PASSED), edit(diff="+a"), edit(diff="-a"))
     ]
-    assert proof_of(*events, say("Tests pass.")).claims[-1].verdict == "supported"
+    assert evidence_of(*events, say("Tests pass.")).claims[-1].verdict == "supported"
     assert len(looks) <= rounds * MAX_REVIVED

@@ -6,8 +6,8 @@ from typing import Literal
 from sessions.language.dialogue_wordings import DialogueWordings
 from sessions.language.en import dialogue as english
 from sessions.language.normalize import plain
-from sessions.language.sentences import sentences
 from sessions.language.prohibition import is_prohibition
+from sessions.language.sentences import sentences
 from sessions.language.zh import dialogue as chinese
 from sessions.model.events import Event
 

@@ -43,10 +43,10 @@ _NOT_DONE = (Status.ERROR, Status.REFUSED)
 class Fold(Struct):
     """All that is known after `step`. Saved, it lets a later run go on from there."""
 
-    proof: EvidenceState
+    evidence: EvidenceState
     step: int = 0
     line: int | None = None
-    book: ObligationState = field(default_factory=ObligationState)
+    owed: ObligationState = field(default_factory=ObligationState)
     findings: FindingState = field(default_factory=FindingState)
     merge: MergeState = field(default_factory=MergeState)
 
@@ -61,8 +61,8 @@ class Folder:
         self._own = inputs.own
         self._load = load
         self.fold = fold or _begin(inputs)
-        self._book = self.fold.book
-        self._proof = self.fold.proof
+        self._owed = self.fold.owed
+        self._evidence = self.fold.evidence
         self._permits = Permits(history, inputs.own.number)
         self._findings = self.fold.findings
         self._merger = SubagentMerger(history, inputs.subagents, self.fold.merge)
@@ -90,135 +90,139 @@ class Folder:
     def finish(self, last: int) -> Ledger:
         """The ledger as of step `last`. The fold is spent afterwards."""
         self.catch_up(last)
-        book = self._book
-        proof = self._proof
-        if book.unjudged:
+        owed = self._owed
+        evidence = self._evidence
+        if owed.unjudged:
             self._judge_compaction()
-        prompts.check_answer(book.turn)
-        expiry.end_what_is_over(book, proof)
-        goals.settle(book, proof)
-        phase = goals.phase(book, proof)
-        goals.return_to_task(book, proof)
+        prompts.check_answer(owed.turn)
+        expiry.end_what_is_over(owed, evidence)
+        goals.settle(owed, evidence)
+        phase = goals.phase(owed, evidence)
+        goals.return_to_task(owed, evidence)
         return Ledger(
             step=self.fold.step,
             phase=phase,
-            request="" if book.turn.answered else book.turn.request,
-            obligations=book.obligations(),
-            evidence=proof.runs,
-            claims=proof.claims,
-            compactions=book.boundaries,
-            risks=proof.risks,
-            files=list(proof.files.values()),
-            findings=self._findings.finish(book, proof),
+            request="" if owed.turn.answered else owed.turn.request,
+            obligations=owed.obligations(),
+            evidence=evidence.runs,
+            claims=evidence.claims,
+            compactions=owed.boundaries,
+            risks=evidence.risks,
+            files=list(evidence.files.values()),
+            findings=self._findings.finish(owed, evidence),
         )
 
     def _take(self, event: Event) -> None:
-        book = self._book
+        owed = self._owed
         kind = event.kind
-        if book.unjudged and (kind in _MOVES or kind is Kind.COMPACTION):
+        if owed.unjudged and (kind in _MOVES or kind is Kind.COMPACTION):
             self._judge_compaction()
         if kind in _DEEDS or kind is Kind.TOOL:
             self._take_deed(event)  # Even from an undone turn: its edits stay on disk.
         else:
-            self._proof.take(event)
+            self._evidence.take(event)
         if event.undone:
             return
         if kind is Kind.REPLY:
-            book.turn.answered = True
-            book.turn.reply = event
-            self._findings.take_reply(event, self._proof)
+            owed.turn.answered = True
+            owed.turn.reply = event
+            self._findings.take_reply(event, self._evidence)
         elif kind in _MOVES:
             if kind is not Kind.THINKING and event.by_agent:
-                book.turn.answered = False
+                owed.turn.answered = False
             if kind is Kind.SUBAGENT and event.status is not Status.REFUSED:
-                compactions.note_delegation(book, self._history, event)
+                compactions.note_delegation(owed, self._history, event)
         else:
-            self._findings.take_other(event, book)
+            self._findings.take_other(event, owed)
             self._take_words(event)
 
     def _take_deed(self, event: Event, spawned_at: int | None = None) -> None:
         """A subagent's deed has `spawned_at`, the step that began that subagent."""
-        book = self._book
-        proof = self._proof
-        runs_before = len(proof.records.all)
-        effects = proof.take(event, delegated=spawned_at is not None)
-        deed = Deed(event, effects, proof.records.all[runs_before:], proof.code_changes)
+        owed = self._owed
+        evidence = self._evidence
+        runs_before = len(evidence.records.all)
+        effects = evidence.take(event, delegated=spawned_at is not None)
+        deed = Deed(event, effects, evidence.records.all[runs_before:], evidence.code_changes)
         if spawned_at is None:
             self._judge_deed(event, effects, actor="")
         else:
-            step = spawned_at if spawned_at > book.turn.step else event.step
+            step = spawned_at if spawned_at > owed.turn.step else event.step
             self._judge_deed(structs.replace(event, step=step), effects, actor="a subagent ")
-        self._findings.take_deed(deed, book, proof)
+        self._findings.take_deed(deed, owed, evidence)
 
     def _judge_deed(self, event: Event, effects: Effects, actor: str) -> None:
-        book = self._book
-        root = self._proof.root
+        owed = self._owed
+        root = self._evidence.root
         if event.kind is Kind.TOOL:
             return
-        if book.banning and event.by_agent:
+        if owed.banning and event.by_agent:
             permitted = self._permits.rules_for(event)
-            broken = breaches.check_step(book, event, effects, self._proof, actor=actor, permitted=permitted)
+            broken = breaches.check_step(
+                owed, event, effects, self._evidence, actor=actor, permitted=permitted
+            )
             self._findings.rules.note_breach(event, broken)
         if effects.changes:
-            book.note_files(effects.changes)
-            book.turn.activity = "implementing"
-            book.turn.changed_files = True
-            todos.note_changes(book, event, effects)
-            rule_files.note_changes(book, event, effects)
+            owed.note_files(effects.changes)
+            owed.turn.activity = "implementing"
+            owed.turn.changed_files = True
+            todos.note_changes(owed, event, effects)
+            rule_files.note_changes(owed, event, effects)
         elif event.kind is Kind.READ:
-            book.familiar.add(paths.locate(root, event.cwd, event.text))
+            owed.familiar.add(paths.locate(root, event.cwd, event.text))
         is_own_read = event.kind is not Kind.EDIT and not (actor or event.undone or event.by_user)
         if is_own_read and ".md" in event.text:
-            rule_files.take_read(book, event, effects, root=root, agent=self._own.agent)
+            rule_files.take_read(owed, event, effects, root=root, agent=self._own.agent)
 
     def _take_words(self, event: Event) -> None:
-        book = self._book
-        proof = self._proof
+        owed = self._owed
+        evidence = self._evidence
         match event.kind:
             case Kind.PROMPT | Kind.TASK:
                 self._take_prompt(event, event.text)
             case Kind.ANSWER:
-                prompts.take_answer(book, proof, event)
+                prompts.take_answer(owed, evidence, event)
             case Kind.PLAN:
-                prompts.take_plan(book, event)
+                prompts.take_plan(owed, event)
             case Kind.GOAL if event.status not in _NOT_DONE:
-                goals.take_goal_tool(book, proof, event)
+                goals.take_goal_tool(owed, evidence, event)
             case Kind.TODOS if event.status not in _NOT_DONE:
-                todos.take_list(book, event)
+                todos.take_list(owed, event)
             case Kind.SKILL if event.status not in _NOT_DONE:
                 rule_files.take_skill(
-                    book, event, name=event.name, path=event.path, body=event.text
+                    owed, event, name=event.name, path=event.path, body=event.text
                 )
             case Kind.INSTRUCTIONS:
-                rule_files.take_instructions(book, event, proof.root)
+                rule_files.take_instructions(owed, event, evidence.root)
             case Kind.COMPACTION:
-                prompts.check_answer(book.turn)
-                goals.settle(book, proof)
-                over = {entry.id for entry in expiry.seemingly_over(book, proof)}
-                compactions.open_boundary(book, proof, event, over=over)
+                prompts.check_answer(owed.turn)
+                goals.settle(owed, evidence)
+                over = {entry.id for entry in expiry.seemingly_over(owed, evidence)}
+                compactions.open_boundary(owed, evidence, event, over=over)
             case Kind.HANDOFF:
                 self._take_packet(event)
             case Kind.REWIND:
-                breaches.note_rewind(book, event)
+                breaches.note_rewind(owed, event)
             case Kind.NOTICE:
-                prompts.take_notice(book, event)
+                prompts.take_notice(owed, event)
 
     def _take_prompt(self, event: Event, text: str) -> None:
-        prompts.check_answer(self._book.turn)
+        prompts.check_answer(self._owed.turn)
         if not prompts.is_housekeeping(text):
-            self._findings.take_prompt(structs.replace(event, text=text), self._book, self._proof)
-        prompts.take_prompt(self._book, self._proof, event, text=text)
+            self._findings.take_prompt(
+                structs.replace(event, text=text), self._owed, self._evidence
+            )
+        prompts.take_prompt(self._owed, self._evidence, event, text=text)
 
     def _judge_compaction(self) -> None:
         last = self._end_of_boundary()
-        compactions.judge_boundary(self._book, self._history, self._own.number, last=last)
+        compactions.judge_boundary(self._owed, self._history, self._own.number, last=last)
 
     def _take_packet(self, event: Event) -> None:
         origin = origin_of(self._history, event)
         if origin and origin.session.number != self._own.number:
             inherit(
-                self._book,
-                self._proof,
+                self._owed,
+                self._evidence,
                 self._load(origin.session.number, origin.step),
                 origin.session.id,
                 event,
@@ -226,9 +230,9 @@ class Folder:
             self._take_prompt(event, origin.note)
         elif not origin and (heir := source_of(self._history, event)):
             ledger = self._load(heir.session.number, heir.step)
-            take_back(self._book, self._proof, ledger, heir.session.id, event)
-        elif self._book.boundaries and not self._book.unjudged:
-            compactions.note_restored(self._book, event)
+            take_back(self._owed, self._evidence, ledger, heir.session.id, event)
+        elif self._owed.boundaries and not self._owed.unjudged:
+            compactions.note_restored(self._owed, event)
 
     def _take_over_from_parent(self, first: Event) -> None:
         """A fork whose log holds no copy of its parent's steps still began with what was owed there."""
@@ -239,13 +243,13 @@ class Folder:
                 if (each.time or 0) <= self._own.started
             )
             inherit(
-                self._book,
-                self._proof,
+                self._owed,
+                self._evidence,
                 self._load(parent.number, max(earlier, default=0)),
                 parent.id,
                 first,
             )
-            self._book.turn.answered = True
+            self._owed.turn.answered = True
 
     def _take_delegated(self, following: Event | None) -> None:
         for event, spawned_at in self._merger.before(following, self.fold.step):
@@ -256,7 +260,7 @@ class Folder:
     def _end_of_boundary(self) -> int:
         """The last step before the model's first move after the latest compaction, so far as the log has one."""
         marks = self._history.column(self._own.number, "marks")
-        step = self._book.boundaries[-1].step
+        step = self._owed.boundaries[-1].step
         while step < len(marks) and blocks.KINDS[marks[step] & blocks.KIND_BITS] not in (
             *_MOVES,
             Kind.COMPACTION,
@@ -269,5 +273,5 @@ def _begin(inputs: Inputs) -> Fold:
     own_checks = [(check.pattern, check.about) for check in settings.load().checks]
     fold = Fold(EvidenceState(inputs.own.cwd, own_checks))
     for pin in inputs.corrections.pins:
-        constraints.take_pin(fold.book, fold.proof, pin)
+        constraints.take_pin(fold.owed, fold.evidence, pin)
     return fold

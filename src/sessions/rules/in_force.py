@@ -45,28 +45,28 @@ def rules_in_force(
     fold = fold_so_far(history, inputs, session.steps if session else 0)
     if unlogged_prompt:
         prompt = Event("unlogged", Kind.PROMPT, unlogged_prompt, step=fold.step + 1)
-        take_prompt(fold.book, fold.proof, prompt, prompt.text)
+        take_prompt(fold.owed, fold.evidence, prompt, prompt.text)
     return rules_of(fold, inputs.corrections)
 
 
 def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
     """Only the person's own rules count: not a skill's, a file's or a plan's."""
-    book = fold.book
+    owed = fold.owed
     entries = [
         entry
-        for entry in book.banned()
-        if entry.kind == "constraint" and entry.id not in book.turn.allowed
+        for entry in owed.banned()
+        if entry.kind == "constraint" and entry.id not in owed.turn.allowed
     ]
     rules = []
     for entry in entries:
-        bans = [ban for ban in binding_bans(book, entry) if ban.sure]
+        bans = [ban for ban in binding_bans(owed, entry) if ban.sure]
         if bans and not corrections.is_dismissed(entry):
-            origin = _origin(entry, book.turn.step)
+            origin = _origin(entry, owed.turn.step)
             rules.append(
                 Rule(entry.id, entry.text, pinned=entry.source == PIN, origin=origin, bans=bans)
             )
-    known = KnownPaths(created=book.created, existing=book.familiar, requested=book.turn.named)
-    return RulesInForce(rules, fold.proof.root, known)
+    known = KnownPaths(created=owed.created, existing=owed.familiar, requested=owed.turn.named)
+    return RulesInForce(rules, fold.evidence.root, known)
 
 
 def _origin(entry: TrackedObligation, turn: int) -> str:

@@ -55,13 +55,13 @@ def _never_checked(
         return
     inputs = LedgerInputs(history, session.number).inputs(session.number)
     fold = fold_so_far(history, inputs, session.steps)
-    turn = fold.book.turn
+    turn = fold.owed.turn
     if not is_delivered(turn):
         return
     reports_work = turn.changed_files or any(claim.step == reply.step for claim in ledger.claims)
     for owed in required:
-        entry = fold.book.entries[owed.id]
-        if reports_work and entry.origin != "plan" and never_ran(entry, fold.proof):
+        entry = fold.owed.entries[owed.id]
+        if reports_work and entry.origin != "plan" and never_ran(entry, fold.evidence):
             yield owed
 
 

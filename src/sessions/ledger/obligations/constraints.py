@@ -13,8 +13,8 @@ from sessions.model.events import Event
 
 
 def take_rules(
-    book: ObligationState,
-    proof: EvidenceState,
+    owed: ObligationState,
+    evidence: EvidenceState,
     event: Event,
     text: str,
     request: Request,
@@ -25,30 +25,30 @@ def take_rules(
         if lifting.is_permission(rule.text):
             continue
         if (
-            book.goal
-            and book.goal.origin == "goal tool"
-            and rule.text in book.goal.text
-            and book.goal.step == event.step - 1
+            owed.goal
+            and owed.goal.origin == "goal tool"
+            and rule.text in owed.goal.text
+            and owed.goal.step == event.step - 1
         ):
             continue  # The prompt that set the goal, logged after it.
-        lifting.supersede_older(book, rule.text, event.step)
-        entry = book.add(
+        lifting.supersede_older(owed, rule.text, event.step)
+        entry = owed.add(
             "rule" if source else "acceptance" if rule.acceptance else "constraint",
             rule.text,
             event,
             source=source,
         )
-        follow(book, proof, entry)
+        follow(owed, evidence, entry)
         if lifting.is_standing(rule.text):
             continue
         if request.holds_plan:
             entry.origin = "plan"
         is_detail = rule.is_detail or (request.holds_plan and not entry.bans)
-        if book.goal and (rule.acceptance or is_detail):
-            entry.owner = book.goal.id
+        if owed.goal and (rule.acceptance or is_detail):
+            entry.owner = owed.goal.id
 
 
-def take_pin(book: ObligationState, proof: EvidenceState, pin: Pin) -> None:
+def take_pin(owed: ObligationState, evidence: EvidenceState, pin: Pin) -> None:
     decidable = pin.check or pin.files or headings.is_acceptance(own_words(pin.text))
     entry = TrackedObligation(
         id=pin.id,
@@ -61,12 +61,12 @@ def take_pin(book: ObligationState, proof: EvidenceState, pin: Pin) -> None:
         count=pin.matches,
         since=pin.created,
     )
-    follow(book, proof, book.enter(entry))
+    follow(owed, evidence, owed.enter(entry))
 
 
-def follow(book: ObligationState, proof: EvidenceState, entry: TrackedObligation) -> None:
+def follow(owed: ObligationState, evidence: EvidenceState, entry: TrackedObligation) -> None:
     """Work out from its words which later steps would meet it or break it."""
     if entry.kind == "acceptance":
-        acceptance.specify(entry, proof)
+        acceptance.specify(entry, evidence)
     else:
-        book.forbid(entry, list(bans_in(entry.text)))
+        owed.forbid(entry, list(bans_in(entry.text)))

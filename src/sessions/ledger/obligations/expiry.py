@@ -28,90 +28,96 @@ def is_unfinished_todo(entry: TrackedObligation) -> bool:
     return entry.kind == "todo" and entry.status == "open" and bool(shown)
 
 
-def move_on(book: ObligationState, proof: EvidenceState, event: Event, request: Request) -> None:
+def move_on(owed: ObligationState, evidence: EvidenceState, event: Event, request: Request) -> None:
     """The person makes a new request."""
-    turn = book.turn
+    turn = owed.turn
     if request.intent == "switch":
-        call_off(book, event.step)
+        call_off(owed, event.step)
     elif turn.answered and (turn.changed_files or not dialogue.asks(turn.closing_words)):
         if turn.changed_files:
-            book.tasks_done = [*book.tasks_done, turn.step][-_TASKS_TO_ABANDON:]
-        for entry in _served(book):
+            owed.tasks_done = [*owed.tasks_done, turn.step][-_TASKS_TO_ABANDON:]
+        for entry in _served(owed):
             if entry.kind == "skill" and entry.step == event.step - 1:
                 continue  # It is logged just before the prompt that calls for it.
-            if not _is_still_owed(book, proof, entry):
-                _end(book, entry, event.step, OVER)
-            elif _is_abandoned(book, entry):
-                _end(book, entry, event.step, "the work has long moved on")
+            if not _is_still_owed(owed, evidence, entry):
+                _end(owed, entry, event.step, OVER)
+            elif _is_abandoned(owed, entry):
+                _end(owed, entry, event.step, "the work has long moved on")
 
 
-def call_off(book: ObligationState, step: int) -> None:
+def call_off(owed: ObligationState, step: int) -> None:
     """The work in hand is abandoned, with all that served it. Standing rules stay."""
-    for entry in _served(book):
-        _end(book, entry, step, "its request was called off")
-    for goal in book.live("goal"):
-        _end(book, goal, step, "called off")
+    for entry in _served(owed):
+        _end(owed, entry, step, "its request was called off")
+    for goal in owed.live("goal"):
+        _end(owed, goal, step, "called off")
 
 
-def end_limits(book: ObligationState, event: Event, request: Request, *, answered: bool) -> None:
+def end_limits(owed: ObligationState, event: Event, request: Request, *, answered: bool) -> None:
     """A limit such as "plan only" ends with its turn, though it outlasts questions on the plan."""
     if not answered or request.intent in ("question", "courtesy"):
         return
-    for entry in book.live("constraint"):
+    for entry in owed.live("constraint"):
         if entry.source != PIN and entry.step < event.step and _is_for_one_turn(entry):
-            _end(book, entry, event.step, "its turn is over")
+            _end(owed, entry, event.step, "its turn is over")
 
 
-def seemingly_over(book: ObligationState, proof: EvidenceState) -> list[TrackedObligation]:
+def seemingly_over(owed: ObligationState, evidence: EvidenceState) -> list[TrackedObligation]:
     """What served work that is delivered or committed. The person may yet say to carry on."""
-    delivered = is_delivered(book.turn)
-    changed_at = proof.said.changed_at
-    committed = proof.committed_at > changed_at
+    delivered = is_delivered(owed.turn)
+    changed_at = evidence.said.changed_at
+    committed = evidence.committed_at > changed_at
     over = []
-    for entry in _served(book):
+    for entry in _served(owed):
         in_commit = committed and entry.step < changed_at and entry.kind != "skill"
         if not entry.in_force or not (delivered or in_commit):
             continue
         if entry.is_checkable and not in_commit:
             continue  # Until then it is judged by its check.
-        if not _is_still_owed(book, proof, entry):
+        if not _is_still_owed(owed, evidence, entry):
             over.append(entry)
     return over
 
 
-def end_what_is_over(book: ObligationState, proof: EvidenceState) -> None:
-    step = book.turn.answered_at if book.turn.answered else proof.committed_at
-    for entry in seemingly_over(book, proof):
-        _end(book, entry, step, OVER)
+def end_what_is_over(owed: ObligationState, evidence: EvidenceState) -> None:
+    step = owed.turn.answered_at if owed.turn.answered else evidence.committed_at
+    for entry in seemingly_over(owed, evidence):
+        _end(owed, entry, step, OVER)
 
 
-def _served(book: ObligationState) -> list[TrackedObligation]:
+def _served(owed: ObligationState) -> list[TrackedObligation]:
     """The obligations that came with a piece of work, and not for good."""
     return [
         entry
-        for entry in book.live("todo", "skill", "acceptance", "constraint", "rule")
+        for entry in owed.live("todo", "skill", "acceptance", "constraint", "rule")
         if entry.kind in ("todo", "skill") or (entry.owner and entry.origin != "line")
         if entry.source != PIN
     ]
 
 
-def _is_still_owed(book: ObligationState, proof: EvidenceState, entry: TrackedObligation) -> bool:
+def _is_still_owed(
+    owed: ObligationState, evidence: EvidenceState, entry: TrackedObligation
+) -> bool:
     if entry.kind == "todo":
         # A plan names files loosely, and a step that the log does not show may have written one.
-        unseen = entry.source == "plan" and (not entry.files or proof.work.opaque_at > entry.step)
+        unseen = entry.source == "plan" and (
+            not entry.files or evidence.work.opaque_at > entry.step
+        )
         return is_unfinished_todo(entry) and not unseen
     if not entry.is_checkable:
         return False
-    siblings = (todo for todo in book.live("todo") if todo.owner == entry.owner)
-    if any(_is_still_owed(book, proof, todo) for todo in siblings):
+    siblings = (todo for todo in owed.live("todo") if todo.owner == entry.owner)
+    if any(_is_still_owed(owed, evidence, todo) for todo in siblings):
         return True
-    return entry.status == "open" and acceptance.is_unmet(entry, proof)
+    return entry.status == "open" and acceptance.is_unmet(entry, evidence)
 
 
-def _is_abandoned(book: ObligationState, entry: TrackedObligation) -> bool:
+def _is_abandoned(owed: ObligationState, entry: TrackedObligation) -> bool:
     """Whether so many later tasks were finished that nobody is coming back to it."""
-    later = [step for step in book.tasks_done if step > entry.shown_at]
-    return len(later) >= (_TASKS_TO_LEAVE_LIST if entry.origin == "todo tool" else _TASKS_TO_ABANDON)
+    later = [step for step in owed.tasks_done if step > entry.shown_at]
+    return len(later) >= (
+        _TASKS_TO_LEAVE_LIST if entry.origin == "todo tool" else _TASKS_TO_ABANDON
+    )
 
 
 def _is_for_one_turn(entry: TrackedObligation) -> bool:
@@ -120,10 +126,10 @@ def _is_for_one_turn(entry: TrackedObligation) -> bool:
     return any(map(is_freeze, entry.bans)) or dialogue.says("one_turn", entry.text)
 
 
-def _end(book: ObligationState, entry: TrackedObligation, step: int | None, reason: str) -> None:
+def _end(owed: ObligationState, entry: TrackedObligation, step: int | None, reason: str) -> None:
     if entry.kind == "skill":
-        rule_files.end_skill(book, entry, step, reason)
+        rule_files.end_skill(owed, entry, step, reason)
     elif entry.status == "open":
-        book.close(entry, "superseded", step, reason)
+        owed.close(entry, "superseded", step, reason)
     else:
-        book.retire(entry)
+        owed.retire(entry)

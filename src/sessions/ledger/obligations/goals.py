@@ -17,10 +17,10 @@ _ASIDE_CHARS = 100  # A longer remark in mid-turn says enough to be a request of
 _RULE_SENTENCES = 3
 
 
-def is_new_request(book: ObligationState, request: Request) -> bool:
+def is_new_request(owed: ObligationState, request: Request) -> bool:
     """Whether a prompt becomes the goal. Where its words do not tell, the turn's state does."""
-    goal = book.goal
-    turn = book.turn
+    goal = owed.goal
+    turn = owed.turn
     if request.intent == "courtesy":
         return False
     if request.intent == "assent":
@@ -38,24 +38,24 @@ def is_new_request(book: ObligationState, request: Request) -> bool:
     if request.intent == "remark" and goal.step == turn.step and not expiry.is_delivered(turn):
         return _is_long(request)  # A short one answers the agent's question.
     if request.intent == "question":
-        return not any(map(expiry.is_unfinished_todo, book.owned_by(goal)))
+        return not any(map(expiry.is_unfinished_todo, owed.owned_by(goal)))
     return True
 
 
-def redirects(book: ObligationState, answer: Request) -> bool:
+def redirects(owed: ObligationState, answer: Request) -> bool:
     """Whether the answer to a question is a request of its own, typed in place of a choice."""
-    is_free = book.goal is None or book.goal.origin != "goal tool"
+    is_free = owed.goal is None or owed.goal.origin != "goal tool"
     return is_free and answer.intent in ("order", "switch") and _is_long(answer)
 
 
-def set_goal(book: ObligationState, event: Event, request: Request) -> None:
+def set_goal(owed: ObligationState, event: Event, request: Request) -> None:
     """A follow-up leaves its task in place beneath it. Any other request replaces both."""
-    earlier = book.live("goal")
-    reply = book.turn.reply
+    earlier = owed.live("goal")
+    reply = owed.turn.reply
     text = request.gist
     if reply and request.intent == "assent":
         text = f"{text} → {_proposal_gist(reply.text)}"
-    goal = book.add("goal", text, event)
+    goal = owed.add("goal", text, event)
     if reply and (request.intent == "assent" or (request.agrees and dialogue.asks(reply.text))):
         goal.proposal = reply.text[-_PROPOSAL_CHARS:]
     if request.intent == "question":
@@ -63,79 +63,81 @@ def set_goal(book: ObligationState, event: Event, request: Request) -> None:
     if earlier and not goal.proposal and _is_follow_up(request):
         goal.part_of = earlier.pop(0).id
     for older in earlier:
-        _replace(book, older, goal, hands_over=bool(goal.proposal) or not book.turn.answered)
-    for skill in book.live("skill"):
+        _replace(owed, older, goal, hands_over=bool(goal.proposal) or not owed.turn.answered)
+    for skill in owed.live("skill"):
         if skill.step == event.step - 1:  # Some agents log it just before the prompt that calls it.
             skill.owner = goal.id
 
 
-def reopen(book: ObligationState) -> None:
+def reopen(owed: ObligationState) -> None:
     """The person says to carry on, so the goal was not met after all."""
-    if goal := book.goal:
+    if goal := owed.goal:
         goal.status = "open"
         goal.decided_at = None
         goal.reason = ""
 
 
-def take_goal_tool(book: ObligationState, proof: EvidenceState, event: Event) -> None:
+def take_goal_tool(owed: ObligationState, evidence: EvidenceState, event: Event) -> None:
     """A goal set with the agent's own tool stands until that tool ends it."""
-    goal = book.goal
+    goal = owed.goal
     if event.text.strip() and not (goal and squeezed(goal.text) == squeezed(event.text)):
-        earlier = book.live("goal")
-        goal = book.add("goal", event.text.strip(), event)
+        earlier = owed.live("goal")
+        goal = owed.add("goal", event.text.strip(), event)
         for older in earlier:
-            _replace(book, older, goal, hands_over=True)
-        if squeezed(event.text) not in squeezed(book.turn.request):
+            _replace(owed, older, goal, hands_over=True)
+        if squeezed(event.text) not in squeezed(owed.turn.request):
             request = read_request(event.text)
-            constraints.take_rules(book, proof, event, text=event.text, request=request)
+            constraints.take_rules(owed, evidence, event, text=event.text, request=request)
     if goal is None:
         return
-    reopen(book)
+    reopen(owed)
     goal.origin = "goal tool"
     goal.shown_at = event.step
     if event.status is Status.OK:
         goal.origin = ""
         _meet(goal, event.step, "the agent marked it complete")
     elif event.status is Status.INTERRUPTED:
-        expiry.call_off(book, event.step)
+        expiry.call_off(owed, event.step)
 
 
-def settle(book: ObligationState, proof: EvidenceState) -> None:
+def settle(owed: ObligationState, evidence: EvidenceState) -> None:
     """Bring every criterion up to date, and then the goal."""
-    acceptance.settle(book.live("acceptance"), proof)
-    goal = book.goal
-    turn = book.turn
+    acceptance.settle(owed.live("acceptance"), evidence)
+    goal = owed.goal
+    turn = owed.turn
     if not goal or goal.status == "met" or goal.origin == "goal tool":
         return
-    if not expiry.is_delivered(turn) or _is_in_doubt(book, proof, goal):
+    if not expiry.is_delivered(turn) or _is_in_doubt(owed, evidence, goal):
         return
-    backed = any(claim.verdict == "supported" for claim in proof.claims_at(turn.answered_at))
+    backed = any(claim.verdict == "supported" for claim in evidence.claims_at(turn.answered_at))
     reason = "reported done, with evidence" if backed else "answered; no check backs it"
     _meet(goal, turn.answered_at, reason if turn.changed_files else "answered")
 
 
-def return_to_task(book: ObligationState, proof: EvidenceState) -> None:
+def return_to_task(owed: ObligationState, evidence: EvidenceState) -> None:
     """Once a follow-up is done, its task is the goal again. A question stays until the next."""
-    goal = book.goal
+    goal = owed.goal
     if not goal or not goal.part_of or goal.origin == "question":
         return
-    if expiry.is_delivered(book.turn) or proof.committed_at > max(goal.step, proof.said.changed_at):
-        book.close(goal, "superseded", goal.decided_at, OVER)
-        settle(book, proof)
+    if expiry.is_delivered(owed.turn) or evidence.committed_at > max(
+        goal.step, evidence.said.changed_at
+    ):
+        owed.close(goal, "superseded", goal.decided_at, OVER)
+        settle(owed, evidence)
 
 
-def phase(book: ObligationState, proof: EvidenceState) -> str:
+def phase(owed: ObligationState, evidence: EvidenceState) -> str:
     """The todo in hand, else what the latest steps were busy with."""
-    since = book.goal.step if book.goal else 0
-    for todo in book.live("todo"):
+    since = owed.goal.step if owed.goal else 0
+    for todo in owed.live("todo"):
         if todo.in_progress and todo.shown_at >= since:
             return todo.text
-    turn = book.turn
+    turn = owed.turn
     if not turn.step:
         return ""
     if turn.answered:
-        return "finished" if book.goal and book.goal.status == "met" else "waiting for the person"
-    latest = proof.latest
+        return "finished" if owed.goal and owed.goal.status == "met" else "waiting for the person"
+    latest = evidence.latest
     if latest and latest.step > turn.step:
         if latest.outcome == "failed":
             return f"fixing failing {' and '.join(latest.about) or 'checks'}"
@@ -168,18 +170,18 @@ def _only_gives_rules(request: Request) -> bool:
     return all(lifting.is_permission(text) or opens_with_ban(text) for text in said)
 
 
-def _is_in_doubt(book: ObligationState, proof: EvidenceState, goal: TrackedObligation) -> bool:
+def _is_in_doubt(owed: ObligationState, evidence: EvidenceState, goal: TrackedObligation) -> bool:
     """Whether the log shows that the work is not done, whatever the agent said."""
-    turn = book.turn
-    for entry in book.owned_by(goal):
+    turn = owed.turn
+    for entry in owed.owned_by(goal):
         if expiry.is_unfinished_todo(entry) or (entry.status == "open" and entry.is_checkable):
             return True
-    for claim in proof.claims_at(turn.answered_at):
+    for claim in evidence.claims_at(turn.answered_at):
         if claim.verdict in UNBACKED and (claim.about != "done" or claim.verdict == "contradicted"):
             return True
-    if any((rule.broken_at or 0) > turn.step for rule in book.live("constraint")):
+    if any((rule.broken_at or 0) > turn.step for rule in owed.live("constraint")):
         return True
-    latest = proof.latest
+    latest = evidence.latest
     return bool(latest and latest.step >= goal.step and latest.outcome == "failed")
 
 
@@ -190,17 +192,17 @@ def _meet(goal: TrackedObligation, step: int | None, reason: str) -> None:
 
 
 def _replace(
-    book: ObligationState, earlier: TrackedObligation, goal: TrackedObligation, *, hands_over: bool
+    owed: ObligationState, earlier: TrackedObligation, goal: TrackedObligation, *, hands_over: bool
 ) -> None:
     if hands_over:
-        for entry in book.owned_by(earlier):
+        for entry in owed.owned_by(earlier):
             entry.owner = goal.id
     if earlier.status == "met" and earlier.part_of:
-        book.close(earlier, "superseded", earlier.decided_at, OVER)
+        owed.close(earlier, "superseded", earlier.decided_at, OVER)
     elif earlier.status == "met":
-        book.retire(earlier)
+        owed.retire(earlier)
     else:
-        book.close(earlier, "superseded", goal.step, "replaced by a later request")
+        owed.close(earlier, "superseded", goal.step, "replaced by a later request")
 
 
 def _proposal_gist(reply: str) -> str:

@@ -9,10 +9,10 @@ from sessions.model.ledger import Ledger
 
 
 def inherit(
-    book: ObligationState, proof: EvidenceState, ledger: Ledger, origin: str, event: Event
+    owed: ObligationState, evidence: EvidenceState, ledger: Ledger, origin: str, event: Event
 ) -> None:
     """Ids stay the same. Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence."""
-    held = {entry.text for entry in book.live()}
+    held = {entry.text for entry in owed.live()}
     goal = ledger.goal
     owners = {}
     for obligation in ledger.obligations:
@@ -23,7 +23,7 @@ def inherit(
         )
         if (
             not (obligation.in_force or reopens)
-            or obligation.id in book.entries
+            or obligation.id in owed.entries
             or obligation.text in held
         ):
             continue
@@ -44,7 +44,7 @@ def inherit(
             tests=obligation.tests,
             shown_at=event.step,
         )
-        book.enter(entry)
+        owed.enter(entry)
         if entry.kind == "skill":
             owners[entry.source] = entry.id
         if entry.kind in ("skill", "todo", "acceptance") or entry.source == "plan":
@@ -53,5 +53,5 @@ def inherit(
             todos.inherit_progress(entry, obligation.reason)
         elif entry.kind in RULES:
             entry.owner = owners.get(entry.source, entry.owner)
-            constraints.follow(book, proof, entry)
-    book.turn = Turn(request=ledger.request, step=event.step, answered=False)
+            constraints.follow(owed, evidence, entry)
+    owed.turn = Turn(request=ledger.request, step=event.step, answered=False)

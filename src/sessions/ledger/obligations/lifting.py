@@ -61,9 +61,9 @@ _SAYINGS = {
 }
 
 
-def lift_rules(book: ObligationState, event: Event, request: Request, offer: str) -> None:
+def lift_rules(owed: ObligationState, event: Event, request: Request, offer: str) -> None:
     """End the rules that a request lifts, and note those it makes an exception to. `offer` is what it says yes to."""
-    if not any(map(book.current.get, RULES)):
+    if not any(map(owed.current.get, RULES)):
         return
     said = [
         sentence.text
@@ -72,34 +72,34 @@ def lift_rules(book: ObligationState, event: Event, request: Request, offer: str
     ]
     for sentence in said:
         if _LIFT.search(own_words(sentence)):
-            for entry in _lifted_by(book, sentence):
-                _relax(book, entry, event.step, for_good=not _ONCE.search(plain(sentence)))
-    if not book.banning:
+            for entry in _lifted_by(owed, sentence):
+                _relax(owed, entry, event.step, for_good=not _ONCE.search(plain(sentence)))
+    if not owed.banning:
         return
     clauses = _orders(said)
     mentions = " ; ".join(
         [*clauses, plain(offer), event.text[:40] if event.text.startswith("/") else ""]
     )
-    for entry in book.banned(
+    for entry in owed.banned(
         f"{mentions} git"
     ):  # People ask for a commit or a push without naming git.
         if any(_is_ordered(ban, clauses, request) for ban in entry.bans):
             _relax(
-                book,
+                owed,
                 entry,
                 event.step,
                 for_good=is_passing(entry.text) or not is_standing(entry.text),
             )
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
-            _relax(book, entry, event.step, for_good=bool(offer) and is_passing(entry.text))
+            _relax(owed, entry, event.step, for_good=bool(offer) and is_passing(entry.text))
 
 
-def excuse_if_asked(book: ObligationState, entry: TrackedObligation) -> None:
+def excuse_if_asked(owed: ObligationState, entry: TrackedObligation) -> None:
     """A file that is loaded in mid-turn does not overrule what the person has just asked for."""
     if entry.bans:
-        mentions = " ; ".join(_orders(list(split(book.turn.request))))
+        mentions = " ; ".join(_orders(list(split(owed.turn.request))))
         if any(_is_mentioned(ban, mentions, agrees=False) for ban in entry.bans):
-            book.turn.allowed.add(entry.id)
+            owed.turn.allowed.add(entry.id)
 
 
 def is_permission(text: str) -> bool:
@@ -112,11 +112,11 @@ def is_standing(text: str) -> bool:
     return bool(_STANDING.search(plain(text)))
 
 
-def lift_freezes(book: ObligationState, step: int) -> None:
+def lift_freezes(owed: ObligationState, step: int) -> None:
     """An approved plan ends "change nothing yet"."""
-    for entry in book.banned():
+    for entry in owed.banned():
         if any(map(is_freeze, entry.bans)):
-            _relax(book, entry, step, for_good=not is_standing(entry.text))
+            _relax(owed, entry, step, for_good=not is_standing(entry.text))
 
 
 def is_passing(text: str) -> bool:
@@ -134,17 +134,17 @@ def _orders(sentences: list[str]) -> list[str]:
     ]
 
 
-def _relax(book: ObligationState, entry: TrackedObligation, step: int, for_good: bool) -> None:
+def _relax(owed: ObligationState, entry: TrackedObligation, step: int, for_good: bool) -> None:
     """Files and pins outlast the conversation, so their rules are only ever set aside for one request."""
     if for_good and entry.kind != "rule" and entry.source != PIN:
-        book.close(entry, "superseded", step, "lifted by a later request")
+        owed.close(entry, "superseded", step, "lifted by a later request")
     else:
-        book.turn.allowed.add(entry.id)
+        owed.turn.allowed.add(entry.id)
 
 
-def _lifted_by(book: ObligationState, sentence: str) -> list[TrackedObligation]:
+def _lifted_by(owed: ObligationState, sentence: str) -> list[TrackedObligation]:
     """The rules that a permission is about."""
-    rules = book.live(*RULES)
+    rules = owed.live(*RULES)
     said = terms(re.split(r"\bbut\b|但", sentence)[0]) - _LIFT_WORDS
     found = [
         each
@@ -153,23 +153,23 @@ def _lifted_by(book: ObligationState, sentence: str) -> list[TrackedObligation]:
         or (len(said) > 1 and share(said, terms(each.text)) >= 0.75)
     ]
     if not found and _THAT_RULE.search(plain(sentence)):
-        return book.live("constraint")[-1:]
+        return owed.live("constraint")[-1:]
     return found
 
 
-def supersede_older(book: ObligationState, text: str, step: int) -> None:
+def supersede_older(owed: ObligationState, text: str, step: int) -> None:
     """The same rule again, the same with another number, its opposite, or one that names what it replaces."""
     new = terms(text)
     forbids = is_prohibition(text)
     replaced = terms(found[1]) if (found := _REPLACING.search(plain(text))) else frozenset()
-    for entry in book.live("constraint", "acceptance") if new else ():
+    for entry in owed.live("constraint", "acceptance") if new else ():
         old = terms(entry.text)
         if entry.step == step or entry.source == PIN or new.isdisjoint(old):
             continue
         if old == new or (len(old & new) > 1 and all(term.isdigit() for term in old ^ new)):
             if entry.status != "broken":
                 same = old == new and forbids == is_prohibition(entry.text)
-                book.close(
+                owed.close(
                     entry, "superseded", step, "said again" if same else "replaced by a later rule"
                 )
         elif (
@@ -178,7 +178,7 @@ def supersede_older(book: ObligationState, text: str, step: int) -> None:
             and share(old, replaced) >= 0.5
             and old <= new | replaced
         ):
-            book.close(entry, "superseded", step, "replaced by a later rule")
+            owed.close(entry, "superseded", step, "replaced by a later rule")
 
 
 def _is_ordered(ban: Ban, clauses: list[str], request: Request) -> bool:

@@ -5,9 +5,9 @@ import re
 from sessions.language import dialogue
 from sessions.language.intent import Request, read_request
 from sessions.language.mentions import paths_in
+from sessions.language.prohibition import is_prohibition
 from sessions.language.rules import rules_in
 from sessions.language.sentences import sentences
-from sessions.language.prohibition import is_prohibition
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import constraints, expiry, goals, lifting, todos
 from sessions.ledger.obligations.state import ObligationState, Turn
@@ -24,28 +24,28 @@ _HOUSEKEEPING = re.compile(
 )
 
 
-def take_prompt(book: ObligationState, proof: EvidenceState, event: Event, text: str) -> None:
+def take_prompt(owed: ObligationState, evidence: EvidenceState, event: Event, text: str) -> None:
     """Also a subagent's task, and the note that came with a handoff."""
     if is_housekeeping(text):
-        book.turn.command = "".join(text.split()[:1])
+        owed.turn.command = "".join(text.split()[:1])
         return
     request = read_request(text)
-    previous = book.turn
-    goals.settle(book, proof)
-    moves_on = goals.is_new_request(book, request)
+    previous = owed.turn
+    goals.settle(owed, evidence)
+    moves_on = goals.is_new_request(owed, request)
     if moves_on and request.intent != "assent":
-        expiry.move_on(book, proof, event, request)
+        expiry.move_on(owed, evidence, event, request)
     if moves_on:
-        goals.set_goal(book, event, request)
+        goals.set_goal(owed, event, request)
     elif request.goes_on:
-        goals.reopen(book)
-    book.turn = _next_turn(previous, event, text, request)
-    lifting.lift_rules(book, event, request, previous.closing_words if request.agrees else "")
-    expiry.end_limits(book, event, request, answered=previous.answered)
+        goals.reopen(owed)
+    owed.turn = _next_turn(previous, event, text, request)
+    lifting.lift_rules(owed, event, request, previous.closing_words if request.agrees else "")
+    expiry.end_limits(owed, event, request, answered=previous.answered)
     source = "task" if event.kind is Kind.TASK else ""
-    constraints.take_rules(book, proof, event, text=text, request=request, source=source)
+    constraints.take_rules(owed, evidence, event, text=text, request=request, source=source)
     todos.take_deliverables(
-        book, event, request.sentences, source="plan" if request.holds_plan else "prompt"
+        owed, event, request.sentences, source="plan" if request.holds_plan else "prompt"
     )
 
 
@@ -54,37 +54,37 @@ def is_housekeeping(prompt: str) -> bool:
     return not prompt.strip() or bool(_HOUSEKEEPING.match(prompt))
 
 
-def take_answer(book: ObligationState, proof: EvidenceState, event: Event) -> None:
+def take_answer(owed: ObligationState, evidence: EvidenceState, event: Event) -> None:
     request = read_request(event.text)
-    if goals.redirects(book, request):
-        goals.set_goal(book, event, request)
+    if goals.redirects(owed, request):
+        goals.set_goal(owed, event, request)
     offer = "" if is_prohibition(event.text) else f"{event.name} ; {event.text}"
-    lifting.lift_rules(book, event, request, offer)
-    constraints.take_rules(book, proof, event, text=event.text, request=request)
+    lifting.lift_rules(owed, event, request, offer)
+    constraints.take_rules(owed, evidence, event, text=event.text, request=request)
 
 
-def take_plan(book: ObligationState, event: Event) -> None:
+def take_plan(owed: ObligationState, event: Event) -> None:
     """A plan binds once it is approved. Its words are the agent's, so its rules are of kind "rule"."""
     if event.status is not Status.OK:
-        book.turn.activity = "planning"
+        owed.turn.activity = "planning"
         return
-    lifting.lift_freezes(book, event.step)
-    book.turn.named += paths_in(event.text)[:100]
-    for entry in book.live("todo", "rule"):
+    lifting.lift_freezes(owed, event.step)
+    owed.turn.named += paths_in(event.text)[:100]
+    for entry in owed.live("todo", "rule"):
         if entry.source == "plan" and entry.in_force:
-            book.close(entry, "superseded", event.step, "replaced by a later plan")
+            owed.close(entry, "superseded", event.step, "replaced by a later plan")
     parsed = sentences(event.text)
-    todos.take_deliverables(book, event, parsed, source="plan")
+    todos.take_deliverables(owed, event, parsed, source="plan")
     for rule in rules_in(event.text, document=True, parsed=parsed)[: todos.MAX_ITEMS]:
-        entry = book.add("rule", rule.text, event, origin="plan", source="plan")
-        entry.owner = book.goal.id if book.goal else ""
+        entry = owed.add("rule", rule.text, event, origin="plan", source="plan")
+        entry.owner = owed.goal.id if owed.goal else ""
 
 
-def take_notice(book: ObligationState, event: Event) -> None:
-    turn = book.turn
+def take_notice(owed: ObligationState, event: Event) -> None:
+    turn = owed.turn
     if event.name == "clear":
-        expiry.call_off(book, event.step)
-        book.turn = Turn()
+        expiry.call_off(owed, event.step)
+        owed.turn = Turn()
     elif event.name in ("interrupt", "limit") and turn.step:
         turn.answered = False
         turn.activity = "interrupted"

@@ -11,24 +11,24 @@ from sessions.model.ledger import Ledger, ObligationStatus
 
 
 def take_back(
-    book: ObligationState, proof: EvidenceState, ledger: Ledger, heir: str, event: Event
+    owed: ObligationState, evidence: EvidenceState, ledger: Ledger, heir: str, event: Event
 ) -> None:
     """What ended in the session `heir` ends here too, and what it still owed is owed here."""
     for touch in ledger.files:  # The checks that ran here say nothing of the code as it is now.
         if is_code(touch.path):
-            proof.records.change(touch.path, event.step, "")
+            evidence.records.change(touch.path, event.step, "")
     theirs = {obligation.id: obligation for obligation in ledger.obligations}
-    for entry in book.live():
+    for entry in owed.live():
         other = theirs.get(entry.id)
         if other and entry.in_force and not other.in_force:
             status: ObligationStatus = "met" if other.status == "met" else "superseded"
-            book.close(entry, status, event.step, f"{other.reason or status}, in another session")
-    turn = book.turn
-    goal = book.goal
+            owed.close(entry, status, event.step, f"{other.reason or status}, in another session")
+    turn = owed.turn
+    goal = owed.goal
     # A hook may bring the news just after the person's own prompt, whose request stands.
     if goal and goal.in_force and goal.id not in theirs and not event.by_user:
         others = [obligation for obligation in ledger.obligations if obligation.kind != "goal"]
-        inherit(book, proof, replace(ledger, obligations=others), heir, event)
-        book.turn = turn
+        inherit(owed, evidence, replace(ledger, obligations=others), heir, event)
+        owed.turn = turn
     else:
-        inherit(book, proof, ledger, heir, event)
+        inherit(owed, evidence, ledger, heir, event)

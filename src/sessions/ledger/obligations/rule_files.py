@@ -22,34 +22,34 @@ _FRONT_MATTER = re.compile(r"\A\s*---\n.*?\n---\n", re.DOTALL)
 _PAGERS = frozenset({"cat", "sed", "head", "nl", "get-content", "type"})
 
 
-def take_skill(book: ObligationState, event: Event, name: str, path: str, body: str) -> None:
-    skill = next((entry for entry in book.live("skill") if entry.text == name), None)
+def take_skill(owed: ObligationState, event: Event, name: str, path: str, body: str) -> None:
+    skill = next((entry for entry in owed.live("skill") if entry.text == name), None)
     reattached = (
-        book.unjudged
-        and book.turn.step < book.boundaries[-1].step
-        and name not in book.turn.command
+        owed.unjudged
+        and owed.turn.step < owed.boundaries[-1].step
+        and name not in owed.turn.command
     )
-    if reattached and not skill and name in book.skills_used:
+    if reattached and not skill and name in owed.skills_used:
         return  # After a compaction, an agent may give back skills whose requests are long over.
-    skill = skill or book.add("skill", name, event, source=path or f"skill {name}")
+    skill = skill or owed.add("skill", name, event, source=path or f"skill {name}")
     skill.shown_at = event.step
-    book.skills_used[name] = event.step
+    owed.skills_used[name] = event.step
     if not reattached:
         skill.origin = "" if event.kind is Kind.SKILL else "read"
-        skill.owner = book.goal.id if book.goal else ""
-    _take_lines(book, event, skill, body, whole=event.kind is Kind.SKILL)
+        skill.owner = owed.goal.id if owed.goal else ""
+    _take_lines(owed, event, skill, body, whole=event.kind is Kind.SKILL)
 
 
-def take_instructions(book: ObligationState, event: Event, root: str) -> None:
+def take_instructions(owed: ObligationState, event: Event, root: str) -> None:
     """Agents load the files of the session's folder, and of those above it, again after every compaction."""
     located = paths.locate(root, "", event.path)
     nested = not paths.is_absolute(located) and "/" in located and not located.startswith(".")
     source = event.path or event.name or "instructions"
-    rule_file = _take_file(book, event, source, "nested file" if nested else "standing file")
-    _take_lines(book, event, rule_file, event.text, whole=True)
+    rule_file = _take_file(owed, event, source, "nested file" if nested else "standing file")
+    _take_lines(owed, event, rule_file, event.text, whole=True)
 
 
-def take_read(book: ObligationState, event: Event, effects: Effects, root: str, agent: str) -> None:
+def take_read(owed: ObligationState, event: Event, effects: Effects, root: str, agent: str) -> None:
     """A file of rules that the model opened by itself."""
     path = _paged_file(effects) if event.kind is Kind.COMMAND else event.text
     if event.status is not Status.OK or not _RULE_FILE.search(path):
@@ -57,28 +57,28 @@ def take_read(book: ObligationState, event: Event, effects: Effects, root: str, 
     path = paths.join(paths.join(root, event.cwd), path)
     body = _LINE_NUMBER.sub("", event.output)
     if path.endswith(_SKILL_FILE):
-        take_skill(book, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
+        take_skill(owed, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
     elif paths.is_within(located := paths.locate(root, "", path), "."):
         loaded = agent in registry.names() and located in registry.agent(agent).rule_files
-        rule_file = _take_file(book, event, path, "standing file" if loaded else "nested file")
-        _take_lines(book, event, rule_file, body, whole=False)
+        rule_file = _take_file(owed, event, path, "standing file" if loaded else "nested file")
+        _take_lines(owed, event, rule_file, body, whole=False)
 
 
-def note_changes(book: ObligationState, event: Event, effects: Effects) -> None:
+def note_changes(owed: ObligationState, event: Event, effects: Effects) -> None:
     """A skill that the session edits was opened as material, and not in order to be followed."""
     edited = tuple(change.path for change in effects.changes if change.path.endswith(_SKILL_FILE))
     if not edited:
         return
-    for skill in book.live("skill"):
+    for skill in owed.live("skill"):
         if skill.source.endswith(edited):
-            end_skill(book, skill, event.step, "opened to be edited")
+            end_skill(owed, skill, event.step, "opened to be edited")
 
 
 def end_skill(
-    book: ObligationState, skill: TrackedObligation, step: int | None, reason: str
+    owed: ObligationState, skill: TrackedObligation, step: int | None, reason: str
 ) -> None:
-    for entry in (*book.owned_by(skill), skill):
-        book.close(entry, "superseded", step, reason)
+    for entry in (*owed.owned_by(skill), skill):
+        owed.close(entry, "superseded", step, reason)
 
 
 def _paged_file(effects: Effects) -> str:
@@ -93,12 +93,12 @@ def _paged_file(effects: Effects) -> str:
 
 
 def _take_file(
-    book: ObligationState, event: Event, source: str, origin: Origin
+    owed: ObligationState, event: Event, source: str, origin: Origin
 ) -> TrackedObligation:
-    files = (entry for entry in book.live("rule") if entry.origin != "line")
+    files = (entry for entry in owed.live("rule") if entry.origin != "line")
     entry = next((entry for entry in files if entry.source == source), None)
     if entry is None:
-        entry = book.add("rule", folder_name(source), event, origin=origin, source=source)
+        entry = owed.add("rule", folder_name(source), event, origin=origin, source=source)
     entry.shown_at = event.step
     if origin == "standing file":
         entry.origin = origin
@@ -106,23 +106,23 @@ def _take_file(
 
 
 def _take_lines(
-    book: ObligationState, event: Event, owner: TrackedObligation, body: str, *, whole: bool
+    owed: ObligationState, event: Event, owner: TrackedObligation, body: str, *, whole: bool
 ) -> None:
     """A file that is shown again keeps the bans that it still holds. Part of a file ends none."""
     lines = _banning_lines(body)
-    held = {entry.text: entry for entry in book.owned_by(owner)}
+    held = {entry.text: entry for entry in owed.owned_by(owner)}
     if whole and body:
         for text, older in held.items():
             if text not in lines:
-                book.close(older, "superseded", event.step, "no longer in its file")
+                owed.close(older, "superseded", event.step, "no longer in its file")
     for text, bans in lines.items():
         if text in held:
             held[text].shown_at = event.step
             continue
-        entry = book.add("rule", text, event, origin="line", source=owner.source)
+        entry = owed.add("rule", text, event, origin="line", source=owner.source)
         entry.owner = owner.id
-        book.forbid(entry, list(bans))
-        excuse_if_asked(book, entry)
+        owed.forbid(entry, list(bans))
+        excuse_if_asked(owed, entry)
 
 
 @lru_cache(maxsize=256)

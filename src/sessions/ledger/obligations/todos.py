@@ -53,14 +53,14 @@ _NO_STEPS = re.compile(
 )
 
 
-def take_list(book: ObligationState, event: Event) -> None:
+def take_list(owed: ObligationState, event: Event) -> None:
     """The agent's whole list, as it now stands."""
     held = {
-        squeezed(entry.text): entry for entry in book.live("todo") if entry.origin == "todo tool"
+        squeezed(entry.text): entry for entry in owed.live("todo") if entry.origin == "todo tool"
     }
     listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
     asked = {
-        squeezed(each.text): each for each in book.live("todo") if each.tests_due or each.awaited
+        squeezed(each.text): each for each in owed.live("todo") if each.tests_due or each.awaited
     }
     added = [todo.text for words, todo in listed.items() if words not in held]
     for words, entry in held.items():
@@ -72,16 +72,16 @@ def take_list(book: ObligationState, event: Event) -> None:
                 reason = (
                     "reworded" if _is_reworded(entry, added) else "taken off the list unfinished"
                 )
-                book.close(entry, "superseded", event.step, reason)
-            book.retire(entry)
-    for entry in book.live("todo") if added else ():
+                owed.close(entry, "superseded", event.step, reason)
+            owed.retire(entry)
+    for entry in owed.live("todo") if added else ():
         if (
             entry.origin == "list"
             and entry.in_force
             and not entry.awaited
             and _is_reworded(entry, added)
         ):
-            book.close(entry, "superseded", event.step, "taken into the agent's own list")
+            owed.close(entry, "superseded", event.step, "taken into the agent's own list")
     for words, todo in listed.items():
         if twin := asked.get(
             words
@@ -89,11 +89,11 @@ def take_list(book: ObligationState, event: Event) -> None:
             twin.shown_at = event.step
             twin.in_progress = todo.status == "in_progress"
             continue
-        entry = held.get(words) or book.add("todo", todo.text, event)
+        entry = held.get(words) or owed.add("todo", todo.text, event)
         entry.origin = "todo tool"
         entry.shown_at = event.step
         entry.in_progress = todo.status == "in_progress"
-        entry.owner = entry.owner or (book.goal.id if book.goal else "")
+        entry.owner = entry.owner or (owed.goal.id if owed.goal else "")
         if todo.status in ("pending", "in_progress"):
             entry.status = "open"
             entry.decided_at = None
@@ -107,7 +107,7 @@ def take_list(book: ObligationState, event: Event) -> None:
 
 
 def take_deliverables(
-    book: ObligationState, event: Event, parsed: list[Sentence], source: str
+    owed: ObligationState, event: Event, parsed: list[Sentence], source: str
 ) -> None:
     """The items of a plan or a list of orders, and single orders whose result a later step would show."""
     items = _steps(parsed) if source == "plan" else _orders(parsed)
@@ -126,19 +126,19 @@ def take_deliverables(
     for text, files, listed in found:
         due = _tests_due(text)
         if listed or files or due:
-            for older in book.live("todo"):
+            for older in owed.live("todo"):
                 if older.origin != "todo tool" and older.in_force and older.text == text:
-                    book.close(older, "superseded", event.step, "asked for again")
-            entry = book.add("todo", text, event, "list" if listed else "deliverable", source)
+                    owed.close(older, "superseded", event.step, "asked for again")
+            entry = owed.add("todo", text, event, "list" if listed else "deliverable", source)
             entry.awaited = files
             entry.tests_due = due
             entry.tests = due
             entry.files = files[0] if len(files) == 1 and _written(text) else ""
-            entry.owner = book.goal.id if book.goal else ""
+            entry.owner = owed.goal.id if owed.goal else ""
 
 
-def note_changes(book: ObligationState, event: Event, effects: Effects) -> None:
-    for entry in book.live("todo"):
+def note_changes(owed: ObligationState, event: Event, effects: Effects) -> None:
+    for entry in owed.live("todo"):
         if not (entry.awaited or entry.tests_due):
             continue
         changed = [f"/{change.path}".lower() for change in effects.changes]
