@@ -12,6 +12,7 @@ from sessions.status.panes import pane_of
 from sessions.status.report import statuses
 from sessions.store.history import History
 from tests.live import limits
+from tests.live.conftest import HOOKED_ONLY
 from tests.live.drivers.codex import script
 from tests.live.model import Reply
 from tests.live.steps import Say, Shell
@@ -112,3 +113,38 @@ def test_a_session_that_was_killed_in_mid_turn_is_idle_once_resumed(agent, caref
             time.sleep(3)
             terminal.press("Escape")  # It offers another permission mode.
         assert wait_until("idle", terminal, cli)["id"] == session
+
+
+@pytest.mark.parametrize("name", HOOKED_ONLY)
+def test_the_other_hooked_agents_are_listed_until_they_exit(name, set_up, project, cli):
+    agent = set_up(name)
+    agent.install_hooks()
+
+    agent.turn("Look around", [Shell("sessions status --json > status.json"), Say("Done.")])
+
+    [status] = json.loads((project / "status.json").read_text())
+    assert (status["agent"], status["state"]) == (name, "working")
+    assert cli("status", "--json").json == []
+
+
+@pytest.mark.parametrize("agent", ["codex"], indirect=True)
+def test_codex_is_followed_when_a_daemon_holds_its_thread(
+    agent, careful, home, project, cli, monkeypatch
+):
+    config = home / ".codex/config.toml"
+    text = config.read_text().replace("daemon_auto_start = false", "daemon_auto_start = true")
+    text = text.replace('"never"', '"on-request"').replace("danger-full-access", "read-only")
+    config.write_text(text)
+    agent.script["main"] = [careful[1], Say("The data is gone.")]
+    with Terminal(project, "codex") as terminal:
+        agent.open(terminal)
+        terminal.enter("Tidy up the shop")
+        assert COMMAND in wait_until("asking", terminal, cli)["detail"]
+        [status] = statuses(History(), Running())
+        assert process_of(status.sign).terminal() is None, "No daemon was started."
+        monkeypatch.setenv("TMUX", f"{terminal.socket},0,0")
+        assert pane_of(status) == "%0"
+        terminal.press("Enter")
+        wait_until("working", terminal, cli)
+        wait_until("idle", terminal, cli)
+        kill_the_agent()
