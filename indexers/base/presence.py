@@ -51,6 +51,8 @@ class Glance(NamedTuple):
 class Presence:
     """How to tell which of an agent's sessions are open, and what they are doing."""
 
+    is_complete = True  # Every open session leaves a sign, so one without a sign has ended.
+
     def signs(self, home: Home) -> Iterator[Sign]:
         raise NotImplementedError
 

@@ -8,6 +8,8 @@ from sessions.indexers.qwen import root
 
 
 class QwenPresence(Presence):
+    is_complete = False  # A headless run leaves no file.
+
     def signs(self, home: Home) -> Iterator[Sign]:
         return (sign for sign, _ in pid_files(root(home)))
 

@@ -1,6 +1,7 @@
 """`sessions status` on real agents that wait for approval, hit a limit, and are killed."""
 
 import json
+import shutil
 import time
 
 import psutil
@@ -12,7 +13,6 @@ from sessions.status.panes import pane_of
 from sessions.status.report import statuses
 from sessions.store.history import History
 from tests.live import limits
-from tests.live.conftest import HOOKED_ONLY
 from tests.live.drivers.codex import script
 from tests.live.model import Reply
 from tests.live.steps import Say, Shell
@@ -115,12 +115,13 @@ def test_a_session_that_was_killed_in_mid_turn_is_idle_once_resumed(agent, caref
         assert wait_until("idle", terminal, cli)["id"] == session
 
 
-@pytest.mark.parametrize("name", HOOKED_ONLY)
+@pytest.mark.parametrize("name", ["codebuddy", "copilot", "gemini"])
 def test_the_other_hooked_agents_are_listed_until_they_exit(name, set_up, project, cli):
     agent = set_up(name)
     agent.install_hooks()
 
-    agent.turn("Look around", [Shell("sessions status --json > status.json"), Say("Done.")])
+    look = f"{shutil.which('sessions')} status --json > status.json"
+    agent.turn("Look around", [Shell(look), Say("Done.")])
 
     [status] = json.loads((project / "status.json").read_text())
     assert (status["agent"], status["state"]) == (name, "working")

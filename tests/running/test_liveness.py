@@ -65,9 +65,10 @@ def test_a_fresh_log_alone_does_not_count_where_the_agent_keeps_a_pid_file():
     assert not is_running(session_of("claude"))
 
 
-def test_a_fresh_log_counts_where_the_agent_keeps_none():
-    assert is_running(session_of("opencode"))
-    assert not is_running(session_of("opencode", HOUR, "s2"))
+@pytest.mark.parametrize("agent", ["opencode", "qwen"])
+def test_a_fresh_log_counts_where_the_agent_may_keep_none(agent):
+    assert is_running(session_of(agent))
+    assert not is_running(session_of(agent, HOUR, "s2"))
 
 
 def test_a_pid_that_was_given_to_a_younger_process_does_not_count(home, process):

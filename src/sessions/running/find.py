@@ -52,7 +52,8 @@ class Running:
             return False
         if any(contains(home, session.path) for home in self._other_homes):
             return False
-        return session.agent in self._presences or key in self._ended
+        presence = self._presences.get(session.agent)
+        return presence.is_complete if presence else key in self._ended
 
     def _own_signs(self) -> Iterator[tuple[str, Sign]]:
         homes = [own_home(), *map(Home, self._other_homes)]

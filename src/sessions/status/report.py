@@ -7,6 +7,7 @@ from sessions.indexers.base.presence import Sign
 from sessions.ingest.pending import survey
 from sessions.ingest.workers import read_sources
 from sessions.projects import is_excluded
+from sessions.running import notes
 from sessions.running.find import Running
 from sessions.status.activity import Observer
 from sessions.status.model import STATES, Activity, Status
@@ -54,7 +55,8 @@ def _before_first_step(agent: str, sign: Sign) -> Status | None:
     """A sign that names no folder may be an excluded project's, so it is not shown."""
     if not sign.cwd or is_excluded(sign.cwd, settings.load().exclude):
         return None
-    state = sign.state or "idle"
+    note = notes.read(agent, sign.session)
+    state = sign.state or (note.state if note else "idle")
     detail = sign.detail or ("no prompt yet" if state == "idle" else "")
     try:
         since = sign.since or os.path.getmtime(sign.path)
