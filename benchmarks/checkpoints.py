@@ -1,8 +1,8 @@
-"""Times both hooks of a call, the first snapshot and a rewind, as whole processes in a scratch home.
+"""Times both hooks of a call, the first snapshot and a rewind, as processes in a scratch home.
 
     python -m benchmarks.checkpoints [FILES...] [--against OTHER/bin/sessions]
 
-The session has a rule, so the guard is at work. With --against, the installs take turns on one tree.
+The session has rules, so the guard is at work. With --against, two installs take turns on one tree.
 """
 
 import argparse

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 
 def is_local(folder: str) -> bool:
-    """Whether a path from a log can be looked up here. A Windows path on Linux cannot, nor one beyond the locale."""
+    """Whether a path from a log can be looked up here. A Windows path on Linux cannot."""
     try:
         return os.path.isabs(folder) and b"\0" not in os.fsencode(folder)
     except UnicodeEncodeError:
@@ -15,14 +15,13 @@ def is_local(folder: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def project_of(folder: str) -> str:
-    """The main folder of the repository that holds `folder`, through any worktree; else `folder` itself."""
+    """The main folder of the repository that holds `folder`, through any worktree; else itself."""
     if not is_local(folder):
         return folder
     top = top_of(folder)
     project = _main_worktree(top) or top
-    return project.encode(errors="surrogateescape").decode(
-        errors="replace"
-    )  # As a log spells a name with a bad byte.
+    # As a log spells a name with a bad byte.
+    return project.encode(errors="surrogateescape").decode(errors="replace")
 
 
 def top_of(folder: str) -> str:
@@ -66,12 +65,13 @@ def remote_address(url: str) -> str:
 
 
 def contains(folder: str, path: str) -> bool:
-    folder, path = (os.path.normcase(os.path.normpath(each)) for each in (folder, path))
+    folder = os.path.normcase(os.path.normpath(folder))
+    path = os.path.normcase(os.path.normpath(path))
     return path == folder or path.startswith(folder.rstrip(os.sep) + os.sep)
 
 
 def is_excluded(folder: str, excluded: Sequence[str]) -> bool:
-    """Whether `folder`, or the project that it is a worktree of, lies in one of the folders `excluded`."""
+    """Whether `folder`, or the project that it is a worktree of, lies in an excluded folder."""
     if not excluded or not folder:
         return False
 
@@ -82,7 +82,10 @@ def is_excluded(folder: str, excluded: Sequence[str]) -> bool:
 
 
 def under(root: str, path: str) -> str | None:
-    """`path` relative to the real folder `root`, with `/`; None if it lies elsewhere. A last link is not followed."""
+    """`path` relative to the real folder `root`, with `/`; None if it lies elsewhere.
+
+    If `path` is itself a link, it is not followed.
+    """
     parent, name = os.path.split(os.path.normpath(path))
     real = os.path.join(os.path.realpath(parent), name)
     return os.path.relpath(real, root).replace(os.sep, "/") if contains(root, real) else None

@@ -1,4 +1,4 @@
-"""Reads the user's git repository. Nothing here writes to it, or runs a command that its config names."""
+"""Reads the user's git repository. It writes nothing, and runs no command from its config."""
 
 import io
 import os
@@ -137,7 +137,7 @@ class Repository:
         ]
 
     def ignored(self, paths: Iterable[str]) -> set[str]:
-        """Those of `paths`, relative to the root, that ignore rules cover and that are not tracked."""
+        """Those of `paths`, relative to the root, that are ignored and not tracked."""
         asked = [f"./{path}" for path in paths if not _behind_link(self.root, path)]
         listing = self._read("check-ignore", "-z", "--stdin", stdin=git.joined(asked))
         return {path.removeprefix("./") for path in git.split(listing or b"")}
@@ -290,4 +290,6 @@ def _state(code: str) -> State:
         return "untracked"
     if "U" in code or code in ("AA", "DD"):
         return "conflicted"
-    return "deleted" if "D" in code else "added" if "A" in code else "modified"
+    if "D" in code:
+        return "deleted"
+    return "added" if "A" in code else "modified"

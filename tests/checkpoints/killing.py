@@ -8,7 +8,7 @@ OPERATIONS = ("rename", "replace", "link", "symlink", "unlink", "fsync", "rmdir"
 
 
 def killed_at(count, work, operations=OPERATIONS, only=""):
-    """Run `work` in a child that dies just before its `count`th operation on a path with `only` in it.
+    """Run `work` in a child that dies before its `count`th operation on a path holding `only`.
 
     Returns whether it died: with fewer operations than that, it runs to its end.
     """

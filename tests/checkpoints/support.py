@@ -109,7 +109,7 @@ class Project:
 
 
 class Agent:
-    """Runs steps for real and logs them. With `hooks`, it takes checkpoints as an agent's hooks do."""
+    """Runs steps for real and logs them. With `hooks`, it takes checkpoints as hooks do."""
 
     def __init__(self, project, session="s1", hooks=True, **info):
         self.project = project

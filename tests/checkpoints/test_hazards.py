@@ -1,4 +1,4 @@
-"""Ways in which checkpoints built on git have lost data, one test for each. docs/rewind.md sums up the results."""
+"""Ways in which checkpoints built on git have lost data, one test for each."""
 
 import ctypes
 import errno
@@ -104,7 +104,7 @@ def test_05_a_nested_repository_without_a_commit_does_not_spoil_the_snapshot(pro
     project.git("init", "inner")
     project.git("init", "hollow")
     saved = listing(project, project.checkpoint()).saved
-    assert {path: objects.read(project.store, each.blob) for path, each in saved.items()} == {
+    assert {path: objects.read(project.store, version.blob) for path, version in saved.items()} == {
         "a": b"2",
         "inner/b": b"3",
     }
@@ -123,7 +123,7 @@ def test_05_a_failed_snapshot_is_a_gap_and_never_the_old_tree(project, monkeypat
     monkeypatch.setattr(git, "run", failing)
     with pytest.raises(git.GitError):
         agent.hook("call", "before")
-    assert [(each.kind, each.gap) for each in catalog.with_gaps(project.store)] == [
+    assert [(saved.kind, saved.gap) for saved in catalog.with_gaps(project.store)] == [
         ("start", False),
         ("before", True),
     ]
@@ -242,7 +242,8 @@ def test_14_attributes_and_filters_change_no_byte(project):
     project.commit()
     project.git("config", "core.autocrlf", "true")
     project.git("config", "filter.big.clean", "echo pointer")
-    rules = "* text=auto\n*.bat eol=crlf\n*.c ident\n*.u16 working-tree-encoding=UTF-16\n*.bin filter=big\n"
+    rules = "* text=auto\n*.bat eol=crlf\n*.c ident\n"
+    rules += "*.u16 working-tree-encoding=UTF-16\n*.bin filter=big\n"
     project.write(
         {".gitattributes": rules, "a.txt": "1\r\n2\n", "a.bat": "1\n", "a.c": "$Id: mine $\n"}
     )
@@ -491,7 +492,7 @@ def test_30_a_write_that_races_the_swap_is_kept(project, monkeypatch, moment):
         monkeypatch.setattr(os, name, racing)
         done = project.carry_out(plan)
     rescued = moment == "through an open file"
-    assert done.rescued == ["a"] * rescued
+    assert done.rescued == (["a"] if rescued else [])
     assert Path(f"{done.side_folder}/rescued/a" if rescued else "a").read_text() == "newer, raced"
     assert set(project.tree()) == {"a"}
 
@@ -611,7 +612,7 @@ def test_36_no_command_from_a_projects_config_runs(project, home):
     agent = Agent(project)
     plan = agent.plan_before(agent.edit({"a": "2\n", "inner/a": "2\n"}))
     assert [
-        diffs.hunks(plan.store, each.path, each.old, each.new)[-5:] for each in plan.entries
+        diffs.hunks(plan.store, entry.path, entry.old, entry.new)[-5:] for entry in plan.entries
     ] == ["-2\n+1"] * 2
     project.carry_out(plan)
     assert not (home / "sprung").exists()
@@ -682,7 +683,7 @@ def test_40_a_file_saved_while_a_step_ran_is_not_blamed_on_it(project):
         with other.running("make"):
             project.write({"either": "one of the two"})
     plan = agent.plan_before(2)
-    assert {each.path: each.unnamed for each in plan.changes} == {
+    assert {entry.path: entry.unnamed for entry in plan.changes} == {
         "edited": False,
         "named": False,
         "built": True,
@@ -705,7 +706,7 @@ def test_41_a_snapshot_that_raced_a_step_is_not_before_it_or_exact(project, kind
     project.checkpoint(kind)
     assert [mark.checkpoint.kind for mark in marks.marks(agent.trail)] == [kind]
     done = agent.rewind(2)
-    assert {each.path: each.grade for each in done.entries} == {
+    assert {entry.path: entry.grade for entry in done.entries} == {
         "a": "approximate",
         "b": "approximate",
     }

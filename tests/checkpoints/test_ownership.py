@@ -1,4 +1,4 @@
-"""Whose a change is: the person's, one of several parallel calls', or built on by another session."""
+"""Whose a change is: the person's, a parallel call's, or what another session built on."""
 
 import io
 import sys

@@ -95,7 +95,7 @@ def true_checkpoint(project):
 
 
 def carry_out_through_a_kill(project, rng, plan):
-    """Returns False if the kill came too early for anything to happen, or if the interrupted run was undone."""
+    """False if the kill came before anything happened, or if the interrupted run was undone."""
     before = len(journal.records(project.store))
     if rng.random() < 0.4:
         project.carry_out(plan)
@@ -164,7 +164,7 @@ FOLDERS = {"src": 2, "docs": 1, "data": 2, "uploads": 5, "../inbox": 3}
 
 
 class World:
-    """A project, a worktree of it, and a folder outside both. No two files have the same content."""
+    """A project, a worktree of it, and a folder outside both. No two files are alike."""
 
     def __init__(self, project, home, rng):
         self.home = home

@@ -191,7 +191,7 @@ def test_an_add_over_an_existing_file_never_deletes_it(project):
     codex = Codex(project)
     step = codex.add("tracked", "overwritten")
     codex.add(".env", "overwritten")
-    assert {each.path: each.action for each in codex.plan_before(step).entries} == {
+    assert {entry.path: entry.action for entry in codex.plan_before(step).entries} == {
         "tracked": "side",
         ".env": "leave",
     }
@@ -205,7 +205,7 @@ def test_what_a_shell_deleted_is_partial_or_gone_and_its_commands_are_listed(pro
     codex.shell("ls; git status")
     codex.shell("./migrate")
     plan = codex.plan_before(step)
-    assert {each.path: each.action for each in plan.entries} == {
+    assert {entry.path: entry.action for entry in plan.entries} == {
         "data/orders": "side",
         "data/": "gone",
         "notes": "gone",

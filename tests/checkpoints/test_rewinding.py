@@ -192,7 +192,7 @@ def test_evidence_counts_again_only_if_the_tree_is_the_tested_one(
     project.write({"b.py": "mine"} if edited_since else {})
     agent.rewind(step)
     obligations = cli("ledger", "s1", "--json").json["obligations"]
-    assert [each["status"] for each in obligations if each["kind"] == "acceptance"] == [status]
+    assert [owed["status"] for owed in obligations if owed["kind"] == "acceptance"] == [status]
 
 
 def test_rewinding_to_a_checkpoint_needs_no_session_but_shows_in_one_that_worked_since(

@@ -20,7 +20,8 @@ from tests.checkpoints.support import Agent, actions
 
 def kinds(project):
     return [
-        f"{each.kind} gap" if each.gap else each.kind for each in catalog.with_gaps(project.store)
+        f"{saved.kind} gap" if saved.gap else saved.kind
+        for saved in catalog.with_gaps(project.store)
     ]
 
 
@@ -40,7 +41,7 @@ def test_a_torn_line_in_the_list_costs_only_itself(project):
     with open(project.store.path("checkpoints.jsonl"), "ab") as file:
         file.write(b'\n{"id":"torn","ki')
     second = project.checkpoint()
-    assert [each.id for each in catalog.checkpoints(project.store)] == [first.id, second.id]
+    assert [saved.id for saved in catalog.checkpoints(project.store)] == [first.id, second.id]
 
 
 def test_a_head_that_a_power_cut_emptied_costs_no_checkpoint(project):
@@ -69,7 +70,7 @@ def test_size_pressure_spares_last_copies_manual_checkpoints_and_what_undo_needs
 
     retention.prune(project.store, Settings(checkpoint_megabytes=0))
 
-    assert [each.id for each in catalog.checkpoints(project.store)] == [
+    assert [saved.id for saved in catalog.checkpoints(project.store)] == [
         holder.id,
         manual.id,
         safety,
@@ -91,7 +92,7 @@ def test_forgetting_a_session_removes_its_content_and_its_rewinds(project):
 
     assert retention.forget_sessions(["s1"]) == 6
 
-    assert {each.session for each in catalog.checkpoints(project.store)} == {"", "s2"}
+    assert {saved.session for saved in catalog.checkpoints(project.store)} == {"", "s2"}
     with pytest.raises(objects.DamagedError):
         objects.read(project.store, objects.blob_id(b"a passing secret"))
     assert journal.records(project.store) == []
@@ -173,7 +174,7 @@ def test_the_watcher_snapshots_after_steps_of_sessions_without_hooks(project):
     watcher.look()
 
     assert reported == ["", "s1-1", "s1-2"]
-    assert {each.grade for each in agent.rewind(3).entries} == {"approximate"}
+    assert {entry.grade for entry in agent.rewind(3).entries} == {"approximate"}
     assert (project.read("a"), project.read("b")) == ("kept", "1")
 
 

@@ -214,3 +214,45 @@ def test_a_backup_is_not_taken_for_a_project_that_was_deleted(shop, home, monkey
     with pytest.raises(WorkspaceError):
         folder_of(agent)
     assert not catalog.checkpoints(Project(home / "backup").store)
+
+
+def test_a_project_that_the_agent_renamed_is_rewound_under_its_new_name(shop, home, monkeypatch):
+    agent = Agent(shop)
+    first = agent.edit({"app.py": "changed"})
+    monkeypatch.chdir(home)
+    agent.shell("mv ../shop ../store")
+
+    agent.rewind(first)
+
+    assert (home / "store/app.py").read_text() == "main"
+    assert not shop.root.exists()
+
+
+def test_a_project_that_cannot_be_found_is_not_made_again(shop, home, cli, monkeypatch):
+    Agent(shop).shell("rm app.py")
+    monkeypatch.chdir(home)
+    os.renames(shop.root, home / "far/away")
+
+    assert "--workspace" in cli("rewind", "s1", "--yes").err
+    assert not shop.root.exists()
+    cli("rewind", "s1", "--yes", "--workspace", home / "far/away")
+    assert (home / "far/away/app.py").read_text() == "main"
+
+
+def test_a_call_that_names_its_own_folder_is_saved_there(shop):
+    worktree = shop.worktree("../beside")
+    worktree.checkpoint()
+    Agent(shop).hook("call", "before", command="make", workdir=str(worktree.root))
+    assert catalog.checkpoints(worktree.store)[-1].call == "call"
+
+
+def test_another_agents_work_in_a_nested_worktree_is_not_this_ones(shop):
+    worktree = shop.worktree("nested")
+    agent = Agent(shop)
+    with agent.running("make"):
+        shop.write({"app.py": "built"})
+        Agent(worktree, "s2").edit({"app.py": "the other agent's"})
+
+    agent.rewind(2)
+
+    assert (shop.read("app.py"), worktree.read("app.py")) == ("main", "the other agent's")

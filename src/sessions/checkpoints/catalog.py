@@ -64,7 +64,7 @@ def has_steps_of(root: str, session: str, since: float) -> bool:
 
 
 def may_name(store: Store, sessions: Iterable[str]) -> bool:
-    """False if none of these sessions has a checkpoint here. It is quicker than reading the list."""
+    """False if none of these sessions has a checkpoint here. Quicker than reading the list."""
     listed = files.read(store.path(_CHECKPOINTS))
     return any(files.encode(session) in listed for session in sessions)
 

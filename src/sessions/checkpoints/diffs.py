@@ -1,4 +1,4 @@
-"""Diffs of saved content. The store holds secrets such as .env, so they are masked unless asked otherwise."""
+"""Diffs of saved content, masked unless asked otherwise: the store holds secrets such as .env."""
 
 from typing import Literal, NamedTuple
 
@@ -36,7 +36,7 @@ def compare(store: Store, old: Checkpoint, new: Checkpoint | None = None) -> lis
 
 
 def hunks(store: Store, path: str, old: Known, new: Known, *, masked: bool = True) -> str:
-    """Unified hunks with no file header, or a remark in brackets. Pass it through `printable` to show it."""
+    """Unified hunks with no file header, or a remark in brackets. Show it through `printable`."""
     for side in (old, new):
         if isinstance(side, Unknown):
             return f"(not saved: {side.reason})"
@@ -46,7 +46,7 @@ def hunks(store: Store, path: str, old: Known, new: Known, *, masked: bool = Tru
     remarks = _remarks(*versions)
     if b"\0" in before[:_SNIFFED_BYTES] + after[:_SNIFFED_BYTES] and before != after:
         return "\n".join([*remarks, f"(binary, {len(before):,} -> {len(after):,} bytes)"])
-    # Whole files are masked, not the diff: a hunk may hold a key's body without the line that gives it away.
+    # Whole files are masked: a hunk may hold a key's body without the line that gives it away.
     shown = [masked_content(path, side) for side in (before, after)] if masked else [before, after]
     if shown[0] == shown[1]:
         return "\n".join([*remarks, *(["(only masked text differs)"] if before != after else [])])

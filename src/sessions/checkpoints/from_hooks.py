@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
+from sessions import renames
 from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.model import Checkpoint, Wanted
 from sessions.checkpoints.store import RefusedError, Store
@@ -46,22 +47,29 @@ def at_step(
     *,
     paths: Sequence[str] = (),
     command: str = "",
+    workdir: str = "",
     deadline: float,
 ) -> Checkpoint | None:
     """Snapshot each work tree that the call can change, while the agent waits.
 
     An edit tool gives the `paths` that it changes, and a shell its `command`, both times.
+    `workdir` is where the call runs, if it says so itself.
     Returns None for an edit outside every work tree. `deadline` is on the monotonic clock.
     A failure is listed as a gap, then raised.
     """
     own = Store.holding(folder, deadline)
     step = _Step(session, call, when, is_edit=bool(paths))
-    wanted_in = _reach_of(step, own, folder, paths, command)
+    wanted_in = _reach_of(
+        step, own, os.path.normpath(os.path.join(folder, workdir)), paths=paths, command=command
+    )
     taken = []
     failures: list[Exception] = []
     for root, wanted in wanted_in.items():
         try:
-            taken.append(_take(Store(root, deadline, PATIENCE_SECONDS), step, wanted))
+            # The call may have renamed the project.
+            moved = None if os.path.isdir(root) else renames.new_name(root)
+            present = Store.holding(moved).root if moved else root
+            taken.append(_take(Store(present, deadline, PATIENCE_SECONDS), step, wanted))
         except (SessionsError, OSError) as error:
             failures.append(error)
     for failure in failures:
@@ -78,7 +86,7 @@ def upkeep_due(store: Store) -> bool:
 
 
 def _reach_of(
-    step: _Step, own: Store, folder: str, paths: Sequence[str], command: str
+    step: _Step, own: Store, folder: str, *, paths: Sequence[str], command: str
 ) -> reach.Reach:
     if step.is_edit:
         return reach.of_edit(own, folder, paths)

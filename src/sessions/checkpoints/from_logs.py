@@ -1,4 +1,4 @@
-"""Checkpoints for agents without hooks: one whenever a live log shows a prompt, or a step that may change files.
+"""Checkpoints for agents without hooks, whenever a live log shows a prompt or a step.
 
 The agent does not wait for these, so none is ever called "before" a step, or exact.
 """
@@ -31,7 +31,7 @@ Report = Callable[
 
 
 class Watcher:
-    """Watches the workspace that holds `folder`, or with None every live session's. It can be started again."""
+    """Watches the workspace of `folder`, or with None every live session's. It can be restarted."""
 
     def __init__(self, folder: str | None, report: Report = lambda *_: None) -> None:
         self._store = None if folder is None else Store.holding(folder)
@@ -60,7 +60,7 @@ class Watcher:
             self._logs = None
 
     def look(self) -> None:
-        """Read the logs, and snapshot for each live session with news. The first time, snapshot the workspace."""
+        """Snapshot for each live session with news, and the workspace itself the first time."""
         if self._revision is None and self._store:
             self._take(self._store)
         history = History()
@@ -94,7 +94,7 @@ class Watcher:
         store = Store.holding(workspace.folder)
         ids = (session.id, session.parent if session.relation == "subagent" else session.id)
         hooked = any(
-            each.kind == "before" and each.session in ids for each in catalog.checkpoints(store)
+            saved.kind == "before" and saved.session in ids for saved in catalog.checkpoints(store)
         )
         return None if hooked else store
 

@@ -30,7 +30,10 @@ class GitStatus(NamedTuple):
 
 
 def scan(store: Store) -> GitStatus:
-    """git hides what is in a nested repository, or in a folder where a file was, until the index makes way."""
+    """git lists no file of a nested repository, or of a folder that replaced a file.
+
+    So the index is amended and git is asked again, until there is no such place.
+    """
     repositories: list[str] = []
     while True:
         done = store.git(*_STATUS)

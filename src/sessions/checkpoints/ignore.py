@@ -8,7 +8,7 @@ from sessions.checkpoints import files
 from sessions.checkpoints.store import Store
 from sessions.repository import Repository, RepositoryError
 
-# Made by tools, and large. Left out even where the project has no rule for them, unless it tracks them.
+# Made by tools, and large. They are left out even with no ignore rule, unless they are tracked.
 GENERATED = (
     "node_modules/",
     "__pycache__/",

@@ -1,4 +1,4 @@
-"""The record of each rewind. It is on disk before the first file changes, and undo is its inverse."""
+"""The record of each rewind. It is on disk before any file changes, and undo is its inverse."""
 
 import json
 import os
@@ -74,7 +74,7 @@ def load(store: Store, record_id: str) -> RewindRecord:
 
 
 def unfinished(store: Store) -> RewindRecord | None:
-    """A rewind or undo that was killed, or stopped by an error. One that is running holds the lock."""
+    """A rewind or undo that was killed or failed. One that is still running holds the lock."""
     if not any(record.status == "started" for record in records(store)):
         return None
     with store.locked():

@@ -11,6 +11,7 @@ Kind = Literal["before", "after", "start", "watch", "manual", "safety", "rewound
 REGULAR = "100644"
 EXECUTABLE = "100755"
 LINK = "120000"
+EMPTY_TREE = "4b825dc642cb6eb9a060e54bf8d69288fbee4904"
 
 # Why a path is unknown to a checkpoint.
 IGNORED = "ignored"
@@ -23,7 +24,7 @@ UNSTORABLE = "a name that git refuses"
 
 
 class Version(NamedTuple):
-    """One content of a path. Where a version is expected, None means that the path is known to be absent."""
+    """One content of a path. In its place, None means that the path is known to be absent."""
 
     mode: str
     blob: str
@@ -55,7 +56,7 @@ class Manifest(NamedTuple):
     repositories: Sequence[str] = ()  # Nested ones, each ending in "/".
 
     def unsaved(self) -> dict[str, str]:
-        """All that was there and is not in the tree, the histories of nested repositories included."""
+        """All that was there and is not in the tree, with nested repositories' histories."""
         return {
             **self.unknown,
             **{f"{folder}.git": "a repository's history" for folder in self.repositories},

@@ -158,7 +158,7 @@ def scratch_files(store: Store, *contents: bytes) -> Iterator[list[str]]:
 def _tree_changes(
     store: Store, pairs: list[str]
 ) -> dict[str, list[tuple[str, Version | None, Version | None]]]:
-    """One process for all pairs. git repeats each pair on a line of its own, then lists its changes."""
+    """One process for all pairs. git repeats each on a line, then lists its changes."""
     done = store.git(
         "diff-tree", "-r", "-z", "--no-renames", "--stdin", stdin="\n".join([*pairs, ""]).encode()
     )

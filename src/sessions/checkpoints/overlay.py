@@ -1,4 +1,4 @@
-"""Saves a few files over an earlier state, with no scan of the workspace and no use of the index."""
+"""Saves a few files over an earlier state, without a scan of the workspace or the index."""
 
 import os
 import stat

@@ -39,7 +39,7 @@ def of_edit(own: Store, folder: str, paths: Sequence[str]) -> Reach:
 
 def of_command(own: Store, folder: str, command: str) -> Reach:
     if _names_no_path(folder, command):
-        return {own.root: Wanted()}
+        return _divided(own, Wanted(), [folder])
 
     from sessions.checkpoints.paths_at_risk import at_risk
 

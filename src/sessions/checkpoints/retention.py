@@ -68,7 +68,8 @@ def prune_all() -> None:
 def forget_sessions(session_ids: Iterable[str]) -> int:
     """Remove these sessions' checkpoints from every store, and return how many there were.
 
-    Their rewinds go too, since those hold the same files. An interrupted one stays, to be finished or undone.
+    Their rewinds go too, since those hold the same files. An interrupted one stays,
+    to be finished or undone.
     """
     ids = set(session_ids) - {""}
     removed = 0
@@ -85,8 +86,14 @@ def forget_sessions(session_ids: Iterable[str]) -> int:
                     _forget_rewind(store, record)
             needed = {record.safety for record in journal.records(store)}
             listed = catalog.with_gaps(store)
-            kept = [each for each in listed if each.session not in ids or each.id in needed]
-            removed += sum(not each.gap for each in listed) - sum(not each.gap for each in kept)
+            kept = [
+                checkpoint
+                for checkpoint in listed
+                if checkpoint.session not in ids or checkpoint.id in needed
+            ]
+            removed += sum(not checkpoint.gap for checkpoint in listed) - sum(
+                not checkpoint.gap for checkpoint in kept
+            )
             store.forget_index()  # It names the files of the last snapshot, so git would keep them.
             _collect(store, kept)
     return removed
@@ -128,7 +135,11 @@ def _expire(store: Store, cutoff: float) -> list[Checkpoint]:
         if os.path.getmtime(folder) < cutoff:
             shutil.rmtree(folder)
     safeties = {record.safety for record in records if record.id in needed}
-    return [each for each in catalog.with_gaps(store) if each.time >= cutoff or each.id in safeties]
+    return [
+        checkpoint
+        for checkpoint in catalog.with_gaps(store)
+        if checkpoint.time >= cutoff or checkpoint.id in safeties
+    ]
 
 
 def _spare(store: Store, kept: list[Checkpoint]) -> list[Checkpoint]:
@@ -136,7 +147,11 @@ def _spare(store: Store, kept: list[Checkpoint]) -> list[Checkpoint]:
     saved = [checkpoint for checkpoint in kept if not checkpoint.gap]
     protected = {record.safety for record in journal.records(store) if record.status != "undone"}
     protected |= {checkpoint.id for checkpoint in saved[-1:]} | _last_copies(store, saved)
-    spare = [each for each in saved if each.id not in protected and each.kind != "manual"]
+    spare = [
+        checkpoint
+        for checkpoint in saved
+        if checkpoint.id not in protected and checkpoint.kind != "manual"
+    ]
     return sorted(spare, key=lambda checkpoint: checkpoint.kind == "safety")
 
 

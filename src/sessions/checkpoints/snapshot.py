@@ -1,4 +1,4 @@
-"""Takes snapshots. One either tells the truth or fails: it never falls back on the previous tree."""
+"""Takes snapshots. One that fails is an error, and never falls back on the previous tree."""
 
 import os
 import time

@@ -75,7 +75,9 @@ class Store:
 
     @classmethod
     def holding(cls, folder: str, deadline: float | None = None) -> "Store":
-        """The store for the workspace that `folder` is in, even if renamed or without its `.git`."""
+        """The store of the workspace that holds `folder`, even if renamed or without `.git`."""
+        if not os.path.isdir(folder):
+            folder = renames.new_name(folder) or folder
         top = top_of(folder)
         above = top
         while not is_work_tree(above) and above != os.path.dirname(above):
@@ -192,7 +194,7 @@ class Store:
         atomic.write(self.path("store.json"), description, durable=True)
 
     def _check(self) -> None:
-        """Refuse a store that is not ours to use, and write again any small file that is damaged."""
+        """Refuse a store that we cannot use, and write any damaged small file again."""
         description = _description(self.folder)
         if description and description["format"] > FORMAT:
             raise SessionsError(

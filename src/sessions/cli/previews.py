@@ -80,7 +80,7 @@ def diff_lines(store: Store, path: str, old: Known, new: Known) -> list[str]:
 
 
 def agreed(plan: Plan, args: argparse.Namespace, also: str = "") -> Plan | None:
-    """Show the preview and ask. Returns the plan less what was unticked, or None if nothing is to be done."""
+    """Show the preview and ask. Returns the plan less what was unticked, or None for no."""
     idle = plan.empty and not plan.undoes and not also
     if not args.json:
         print("\n".join(_preview(plan, whole=args.dry_run)), flush=True)
@@ -182,7 +182,8 @@ def _rest(number: int, noun: str) -> list[str]:
 
 def _line(entry: FilePlan) -> str:
     heading, style = rewinds.HEADINGS[entry.action]
-    return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {paint(rewinds.remark(entry), 'dim')}"
+    remark = paint(rewinds.remark(entry), "dim")
+    return f"  {paint(f'{heading:11}', style)} {shown(entry.path)}  {remark}"
 
 
 def _untick(plan: Plan) -> Plan:

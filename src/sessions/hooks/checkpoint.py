@@ -38,6 +38,7 @@ def take(hook: Hook) -> None:
                 event.moment,
                 paths=event.paths,
                 command=event.command,
+                workdir=event.folder,
                 deadline=time.monotonic() + _SNAPSHOT_SECONDS,
             )
             if checkpoint is None:

@@ -84,7 +84,7 @@ def _start(session: Session) -> str:
 
 
 def _is_at_home_in(top: str, tops: list[str]) -> bool:
-    """Work in a nested repository also belongs to the tree around it. That in a worktree does not."""
+    """Work in a nested repository, but not in a worktree, also belongs to the tree around it."""
     result = tops[0]
     is_nested = tops[-1] == top and contains(top, result) and project_of(result) != project_of(top)
     return result == top or is_nested

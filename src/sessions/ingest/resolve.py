@@ -21,7 +21,7 @@ _SUBAGENT_GRACE_SECONDS = 3600
 def resolve(
     history: History, ref: str | None, *, sole: bool = False, progress: Progress | None = None
 ) -> Session:
-    """The session that `ref` names. With `sole`, guessing between two live sessions raises AmbiguousError."""
+    """The session that `ref` names. With `sole`, a risky guess raises AmbiguousError."""
     config = settings.load()
     pending = survey(history.database, config)
     if ref and ref != "last" and is_backlog(pending):
@@ -48,7 +48,7 @@ def freshen(history: History, session: Session) -> Session:
 
 
 def live_session(history: History, agent: str, session_id: str, log: str = "") -> Session | None:
-    """Read one session of one agent, and no more of a backlog than its subagents need. Hooks use this."""
+    """Read one session, and no more of a backlog than its subagents need. Hooks use this."""
     config = settings.load()
     pending = survey(history.database, config, [agent])
     known = history.database.value(
@@ -138,7 +138,8 @@ def _named(history: History, ref: str) -> Session:
         matches = history.where("substr(id, 1, length(?1)) = ?1 AND agent = ?2", start, agent)
     if not matches:
         raise SessionsError(
-            f"No session matches {ref!r}. `sessions list` shows them; `sessions doctor` says where we look."
+            f"No session matches {ref!r}. `sessions list` shows them; "
+            "`sessions doctor` says where we look."
         )
     # A subagent's id may begin with its parent's.
     root = min(matches, key=lambda session: len(session.id))
@@ -159,9 +160,11 @@ def _by_path(history: History, ref: str) -> Session | None:
     if not os.path.exists(ref) and not os.path.isabs(ref):
         return None
     paths = (os.path.abspath(ref), os.path.realpath(ref))
-    owners = "SELECT number FROM sessions WHERE source IN (SELECT number FROM sources WHERE instr(files, ?3))"
+    sources = "SELECT number FROM sources WHERE instr(files, ?3)"
+    owners = f"SELECT number FROM sessions WHERE source IN ({sources})"
     matches = history.where(
-        f"path IN (?1, ?2) OR number IN ({owners}) ORDER BY path NOT IN (?1, ?2), relation = 'subagent', updated DESC",
+        f"path IN (?1, ?2) OR number IN ({owners}) "
+        "ORDER BY path NOT IN (?1, ?2), relation = 'subagent', updated DESC",
         *paths,
         b"\0" + os.fsencode(paths[0]),
     )

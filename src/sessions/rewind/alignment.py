@@ -140,7 +140,7 @@ class Alignment:
         return {step: reason for step, reason in found if step}
 
     def step_at(self, checkpoint: Checkpoint) -> Call | None:
-        """The call that a checkpoint was taken for. Ids and nicknames may recur, so the nearest wins."""
+        """The call that a checkpoint was taken for. Ids may recur, so the nearest wins."""
         if checkpoint.session not in self.family_ids:
             return None
         named = self._by_key.get(checkpoint.call, [])
@@ -176,7 +176,7 @@ class Alignment:
         return [step for step in self.all_steps if step in hooked or is_here(step)]
 
     def _date_by_watcher(self) -> None:
-        """A step had begun by the time that the watcher saw it in the log, whatever the log says."""
+        """A step had begun by the time that the watcher saw it, whatever the log says."""
         seen = [
             (self.history.step_of(self.session.number, checkpoint.call) or 0, checkpoint.started)
             for checkpoint in self.checkpoints
@@ -189,6 +189,8 @@ class Alignment:
                 step.end = step.end or seen[place][1]
 
     def _spans(self) -> list[Span]:
+        if not self.checkpoints:
+            return []
         spans = []
         begun = {}
         ended = {}
@@ -199,7 +201,7 @@ class Alignment:
             is_blind = checkpoint.partial and not checkpoint.paths  # A command, with no scan.
             if first is not None and last is not None and not (is_blind and step):
                 call = step.event.key if step else checkpoint.call
-                spans.append(Span(first, last, call, step, ours))
+                spans.append(Span(first, last, call, step=step, ours=ours))
             elif step:
                 if first is not None:
                     begun[step] = first
@@ -208,7 +210,7 @@ class Alignment:
             elif first is not None and not ours:
                 spans.append(Span(first, self._given_up(first), checkpoint.call, ours=False))
         covered = {span.step for span in spans}
-        for step in self.steps if self.checkpoints else ():
+        for step in self.steps:
             is_hooked = step in begun or step in ended
             if step not in covered and not step.idle and (is_hooked or step.may_write):
                 spans += self._around(step, begun.get(step), ended.get(step))

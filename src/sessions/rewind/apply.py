@@ -73,14 +73,14 @@ def finish(store: Store, record: RewindRecord) -> RewindResult:
 
 
 def settle(store: Store, record: RewindRecord) -> list[Operation]:
-    """Clear away an interrupted run's temporary files. Returns the operations that it had not reached."""
+    """Clear away an interrupted run's temporary files. Returns the operations not reached."""
     swaps = _swaps(store, record)
     for swap in swaps:
         swap.settle()
     return [
-        each
-        for each, swap in zip(record.operations, swaps, strict=True)
-        if swap.present() == each.old
+        operation
+        for operation, swap in zip(record.operations, swaps, strict=True)
+        if swap.present() == operation.old
     ]
 
 
@@ -97,10 +97,15 @@ def _begin(plan: Plan, record_id: str) -> RewindRecord:
         pass
     operations = [_operation(store.root, entry) for entry in changes]
     record = RewindRecord(
-        record_id, time.time(), plan.title, safety.id, objects.keep_blobs(store, blobs), operations
+        id=record_id,
+        time=time.time(),
+        title=plan.title,
+        safety=safety.id,
+        blobs=objects.keep_blobs(store, blobs),
+        operations=operations,
+        folders=_folders_around(store.root, [entry.path for entry in changes]),
+        undoes=plan.undoes,
     )
-    record.folders = _folders_around(store.root, [entry.path for entry in changes])
-    record.undoes = plan.undoes
     if session:
         record.session = session.id
         record.agent = session.agent
@@ -112,7 +117,9 @@ def _run(store: Store, record: RewindRecord) -> dict[str, str]:
     """Returns the paths that were left alone, with reasons."""
     undone = journal.load(store, record.undoes) if record.undoes else None
     skipped = {}
-    contents = objects.read_all(store, [each.new.blob for each in record.operations if each.new])
+    contents = objects.read_all(
+        store, [operation.new.blob for operation in record.operations if operation.new]
+    )
     try:
         if undone:
             _mark_undone(store, undone)
@@ -120,7 +127,9 @@ def _run(store: Store, record: RewindRecord) -> dict[str, str]:
             if reason := _attempt(swap, operation, next(contents) if operation.new else b""):
                 skipped[operation.path] = reason
         _tidy_folders(store.root, record, undone)
-        record.operations = [each for each in record.operations if each.path not in skipped]
+        record.operations = [
+            operation for operation in record.operations if operation.path not in skipped
+        ]
         record.status = "finished"
         journal.save(store, record)
     except OSError as error:
@@ -130,11 +139,9 @@ def _run(store: Store, record: RewindRecord) -> dict[str, str]:
 
 def _attempt(swap: Swap, operation: Operation, content: bytes) -> str:
     try:
-        return (
-            ""
-            if swap.present() == operation.new
-            else swap.run(operation.new, content, operation.new_permissions)
-        )
+        if swap.present() == operation.new:
+            return ""
+        return swap.run(operation.new, content, operation.new_permissions)
     except OSError as error:
         if error.errno not in _ONE_PATHS_FAULT:
             raise
@@ -156,12 +163,12 @@ def _swaps(store: Store, record: RewindRecord) -> list[Swap]:
     return [
         Swap(
             store.root,
-            each.path,
-            f"{record.id}-{place}",
-            each.old,
-            os.path.join(rescued, each.path),
+            operation.path,
+            name=f"{record.id}-{place}",
+            old=operation.old,
+            rescue_to=os.path.join(rescued, operation.path),
         )
-        for place, each in enumerate(record.operations)
+        for place, operation in enumerate(record.operations)
     ]
 
 
@@ -171,20 +178,26 @@ def _operation(root: str, entry: FilePlan) -> Operation:
         with suppress(OSError):
             present = stat.S_IMODE(os.lstat(os.path.join(root, entry.path)).st_mode)
     permissions = entry.permissions if entry.permissions is not None else present
-    if (
-        permissions is not None
-        and entry.new
-        and bool(permissions & stat.S_IXUSR) != (entry.new.mode == EXECUTABLE)
-    ):
-        readers = (permissions & 0o444) >> 2
-        permissions = (
-            permissions | readers | stat.S_IXUSR
-            if entry.new.mode == EXECUTABLE
-            else permissions & ~0o111
-        )
+    if permissions is not None and entry.new:
+        permissions = _with_mode(permissions, entry.new.mode)
     return Operation(
-        entry.path, entry.old, entry.new, present, permissions, list(entry.calls), list(entry.steps)
+        path=entry.path,
+        old=entry.old,
+        new=entry.new,
+        old_permissions=present,
+        new_permissions=permissions,
+        calls=list(entry.calls),
+        steps=list(entry.steps),
     )
+
+
+def _with_mode(permissions: int, mode: str) -> int:
+    """Whoever may read an executable may run it."""
+    if bool(permissions & stat.S_IXUSR) == (mode == EXECUTABLE):
+        return permissions
+    if mode != EXECUTABLE:
+        return permissions & ~0o111
+    return permissions | (permissions & 0o444) >> 2 | stat.S_IXUSR
 
 
 def _folders_around(root: str, paths: list[str]) -> dict[str, int]:
@@ -192,7 +205,7 @@ def _folders_around(root: str, paths: list[str]) -> dict[str, int]:
     for path in paths:
         if is_folder(os.path.join(root, path)):
             folders |= {
-                os.path.relpath(each, root) for each, _, _ in os.walk(os.path.join(root, path))
+                os.path.relpath(inner, root) for inner, _, _ in os.walk(os.path.join(root, path))
             }
     real = (
         folder
@@ -205,10 +218,10 @@ def _folders_around(root: str, paths: list[str]) -> dict[str, int]:
 def _tidy_folders(root: str, record: RewindRecord, undone: RewindRecord | None) -> None:
     """Remove the folders that were emptied. An undo puts folders back as its rewind found them."""
     kept = undone.folders if undone else {}
-    touched = [each for each in record.operations if not each.new] + (
-        undone.operations if undone else []
-    )
-    emptied = {folder[:-1] for each in touched for folder in folders_above(each.path)}
+    touched = [operation for operation in record.operations if not operation.new]
+    if undone:
+        touched += undone.operations
+    emptied = {folder[:-1] for operation in touched for folder in folders_above(operation.path)}
     for folder in sorted(emptied - kept.keys(), reverse=True):
         full = os.path.join(root, folder)
         with suppress(OSError):
@@ -233,9 +246,8 @@ def _write_side_files(plan: Plan, folder: str) -> None:
     }
     for path, content in zip(blobs, objects.read_all(plan.store, blobs.values()), strict=True):
         copy = Path(folder, "partial", path)
-        with suppress(
-            FileExistsError, NotADirectoryError, IsADirectoryError
-        ):  # It was a file once, a folder later.
+        # A path may have been a file once, and a folder later.
+        with suppress(FileExistsError, NotADirectoryError, IsADirectoryError):
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(content)
 
@@ -247,4 +259,5 @@ def _outcome(store: Store, record_id: str, entries: list[FilePlan], safety: str)
         for entry in entries
         if os.path.lexists(os.path.join(side, "rescued", entry.path))
     ]
-    return RewindResult(record_id, entries, safety, side if os.path.isdir(side) else "", rescued)
+    side_folder = side if os.path.isdir(side) else ""
+    return RewindResult(record_id, entries, safety, side_folder=side_folder, rescued=rescued)

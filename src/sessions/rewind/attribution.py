@@ -8,10 +8,12 @@ from enum import IntEnum
 
 from sessions.checkpoints import objects, snapshot
 from sessions.checkpoints.ignore import is_cache
-from sessions.checkpoints.model import State, Unknown
+from sessions.checkpoints.model import State, Unknown, folders_above
 from sessions.model.events import Kind
+from sessions.projects import is_work_tree, project_of
 from sessions.rewind.alignment import Alignment, Span
 from sessions.rewind.build_plan import unsaved_then
+from sessions.rewind.calls import Call
 from sessions.rewind.reverse import Move
 
 # A checkpoint from this long before the session may lack much of the person's work.
@@ -126,10 +128,22 @@ def _claim(trail: Alignment, span: Span, path: str) -> _Claim:
         return _Claim.NONE
     if not step.aims_at(path) and not step.can_write(path):
         return _Claim.UNLIKELY
+    if not step.mentions(path) and _is_in_another_worktree(step, path):
+        return _Claim.UNLIKELY
     if span.exact:
         return _Claim.NAMED if step.mentions(path) else _Claim.RAN
     is_named = step.mentions(path) if step.event.kind is Kind.TOOL else step.aims_at(path)
     return _Claim.NAMED_NEAR if is_named else _Claim.RAN_NEAR
+
+
+def _is_in_another_worktree(step: Call, path: str) -> bool:
+    """A worktree inside the workspace is often another agent's, unless the step went there."""
+    root = step.workspace.root
+    for folder in folders_above(path):
+        top = os.path.join(root, folder[:-1])
+        if is_work_tree(top) and project_of(top) == project_of(root):
+            return not step.goes_into(folder[:-1])
+    return False
 
 
 def _behind_link(root: str, edited: Collection[str], path: str) -> bool:

@@ -24,12 +24,11 @@ _FETCHING_GH_VERBS = frozenset({"checkout", "clone", "download", "merge", "sync"
 _DETACHERS = frozenset({"nohup", "setsid", "disown", "start-process", "start-job", "tmux", "pm2"})
 _SERVER_TOOL = re.compile(r"(?i)^mcp|\w(?:__|[.:/])\w")
 _WORD = re.compile(r"[A-Z]?[a-z]+")
-_READING_VERBS = frozenset(
-    """get list read search find fetch query describe view show lookup resolve grep glob stat
-    info status tree""".split()  # noqa: SIM905
+_READING_VERB = re.compile(
+    "get|list|read|search|find|fetch|query|describe|view|show|lookup|resolve|grep|glob|info|status"
 )
-_WRITING_VERBS = frozenset(
-    "write edit create delete remove move rename patch replace insert update".split()  # noqa: SIM905
+_WRITING_VERB = re.compile(
+    "write|edit|create|delete|remove|move|rename|patch|replace|insert|update"
 )
 
 
@@ -81,4 +80,4 @@ def tool_may_write(name: str) -> bool:
     if not _SERVER_TOOL.search(name):
         return False
     words = {word.lower() for word in _WORD.findall(re.split(r"__|[.:/]", name)[-1])}
-    return bool(words & _WRITING_VERBS) or not words & _READING_VERBS
+    return any(map(_WRITING_VERB.fullmatch, words)) or not any(map(_READING_VERB.fullmatch, words))

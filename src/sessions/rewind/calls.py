@@ -139,6 +139,11 @@ class Call:
     def aims_at(self, path: str) -> bool:
         return any(matches(target, path) for target in self.targets)
 
+    def goes_into(self, folder: str) -> bool:
+        """Whether it runs in a folder of the workspace, or names something there."""
+        ran_in = (self.workspace.relative(place, self.session.cwd) for place in self.folders)
+        return any(path and matches(folder, path) for path in (*ran_in, *self._words))
+
     def mentions(self, path: str) -> bool:
         if self.event.kind is Kind.TOOL:
             return path in self.event.text

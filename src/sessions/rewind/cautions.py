@@ -32,7 +32,7 @@ def about_gaps(trail: Alignment, steps: list[Call]) -> list[str]:
             if step.event.key in keys:
                 numbers_by_reason.setdefault(one_line(reason, 200), set()).add(step.top.step)
     return [
-        f"There is a gap in the checkpoints at {_steps(numbers)}, so some changes may stay. {reason}"
+        f"The checkpoints have a gap at {_steps(numbers)}, so some changes may stay. {reason}"
         for reason, numbers in numbers_by_reason.items()
     ]
 
@@ -76,7 +76,8 @@ def _unknown_agent_at_work(store: Store, history: History) -> bool:
 def about_repository(root: str, then: Head, now: Head) -> list[str]:
     if then.commit and not Repository(root):
         return [
-            "The repository's .git is gone. Files come back; its history and ignored folders do not."
+            "The repository's .git is gone. Files come back; "
+            "its history and ignored folders do not."
         ]
     if fault := Repository(root).fault():
         return [f"{fault} Until then, tracked files under an ignore rule may not be saved."]

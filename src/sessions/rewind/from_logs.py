@@ -1,4 +1,4 @@
-"""Rebuilds what steps with no checkpoint changed, from the original log, the agent's backups and git history."""
+"""Rebuilds what steps with no checkpoint changed, from the log, the agent's backups and git."""
 
 import os
 from collections.abc import Collection, Iterator
@@ -25,7 +25,7 @@ _MAX_TARGETS = 200  # They go on a command line.
 
 
 def logged_moves(trail: Alignment, chosen: Collection[Call]) -> list[Move]:
-    """A graded move for each file that each of these steps is known to have changed. The caller holds the lock."""
+    """A graded move for each file that a step is known to have changed. Hold the lock."""
     return _Recovery(trail).moves(set(chosen)) if any(step.targets for step in chosen) else []
 
 
@@ -78,8 +78,10 @@ class _Recovery:
             ] = step
         for (agent, path), steps in logs.items():
             read = registry.recovery(agent) if agent in registry.names() else None
+            if not (read and path):
+                continue
             with suppress(OSError):
-                for fact in read(path) if read and path else ():
+                for fact in read(path):
                     self._note(fact, steps)
 
     def _note(self, fact: Fact, steps: dict[str, Call]) -> None:
@@ -160,7 +162,7 @@ class _Recovery:
             )
 
     def _touches(self, path: str) -> Iterator[tuple[Call, LoggedChange]]:
-        """A backup holds for a later step as long as nothing ran that could have changed the file."""
+        """A backup holds for a later step until something runs that could change the file."""
         backup: Backup | None = None
         older: list[Guess] = []
         for step in self._trail.steps:
@@ -194,7 +196,7 @@ class _Recovery:
                 yield Guess(content, f"as in commit {commit[:10]}")
 
     def _is_new(self, step: Call, path: str, touch: LoggedChange) -> bool:
-        """An add over an existing file is logged like any other, so git must agree that there was none."""
+        """An add over a file is logged like any other, so git must agree that there was none."""
         adds = (touch.edit and touch.edit.adds) or (step, path) in self._sources
         unheard_of = touch.before is None or (touch.before is NOT_KNOWN and bool(self._start))
         return (

@@ -17,7 +17,8 @@ _COMMIT_GRACE_SECONDS = 600
 
 
 class Mark(NamedTuple):
-    step: int  # A hook's checkpoint is at its own step; any other, at the last step that had begun. 0 is before all.
+    # A hook's checkpoint is at its own step, and any other at the last that had begun, or 0.
+    step: int
     checkpoint: Checkpoint
     changed: bool  # Its files differ from those of the checkpoint before it.
 
@@ -51,7 +52,7 @@ def _marks_in(trail: Alignment) -> list[Mark]:
 
 
 def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
-    """Commits made during the session that none of its commands made, each with the step that it follows."""
+    """Commits made meanwhile by none of the session's commands, each with the step before it."""
     commits = trail.workspace.repository.commits(trail.session.started, _closing(trail))
     writing = (
         step for step in trail.all_steps if commits and "git" in step.event.text and step.may_write
@@ -68,7 +69,7 @@ def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
 
 
 def step_diff(trail: Alignment, step: int) -> StepDiff:
-    """What a step really changed, by shell too. For one that began a subagent, what the subagent changed."""
+    """What a step really changed, by shell too. For one that began a subagent, what that did."""
     event_at(trail, step)
     diffs = [_step_diff(tree, step) for tree in trail.trees if _calls_at(tree, step)]
     nothing = StepDiff([], "exact", trail.store)
@@ -92,9 +93,9 @@ def _step_diff(trail: Alignment, step: int) -> StepDiff:
         changes[move.path] = Changed(move.path, before, after)
     differing = sorted(
         (change for change in changes.values() if change.old != change.new),
-        key=lambda each: each.path,
+        key=lambda change: change.path,
     )
-    blind = any(each not in trail.covered and each.may_write for each in steps) and not moves
+    blind = any(call not in trail.covered and call.may_write for call in steps) and not moves
     grade = worst("partial" if blind else "exact", *(move.grade for move in moves))
     return StepDiff(differing, grade, trail.store)
 

@@ -3,8 +3,9 @@
 import os
 from typing import NamedTuple
 
-from sessions import settings
+from sessions import renames, settings
 from sessions.checkpoints import catalog
+from sessions.checkpoints.model import EMPTY_TREE
 from sessions.checkpoints.store import Store, stored_roots
 from sessions.model.session import Session
 from sessions.projects import is_excluded, is_local
@@ -34,7 +35,11 @@ def places_of(history: History, session: Session, chosen: str | None = None) -> 
     if chosen is None:
         for root in stored_roots():
             if root not in places and catalog.has_steps_of(root, session.id, session.started):
-                places[root] = Place(Workspace(root, root, root, session.cwd), Store(root))
+                present = renames.new_name(root) or root
+                store = Store.holding(present) if present != root else Store(root)
+                places.setdefault(
+                    present, Place(Workspace(present, present, root, session.cwd), store)
+                )
     return list(places.values())
 
 
@@ -60,10 +65,14 @@ def _with_store(workspace: Workspace) -> Place:
 
 
 def _is_vouched_for(history: History, session: Session) -> bool:
-    """Our own checkpoints vouch for a folder that was deleted, or whose `.git` was."""
+    """Our own checkpoints vouch for a folder that a step deleted, or whose `.git` is gone."""
     if not is_local(session.cwd):
         return False
     store = Store.holding(session.cwd)
     ids = {session.id, *ancestors(history, session)}
-    has_checkpoints = any(checkpoint.session in ids for checkpoint in catalog.checkpoints(store))
-    return has_checkpoints and not Repository(store.root)
+    own = [checkpoint for checkpoint in catalog.checkpoints(store) if checkpoint.session in ids]
+    if not own or Repository(store.root):
+        return False
+    # A folder that went while no step ran may have been moved, and is not to be made again.
+    went_in_a_step = own[-1].kind == "before" or any(saved.tree == EMPTY_TREE for saved in own)
+    return os.path.isdir(store.root) or went_in_a_step

@@ -1,4 +1,7 @@
-"""Works out one file's past contents from logged edits. A replay counts once it meets a second known state."""
+"""Works out one file's past contents from logged edits.
+
+A replay counts once it meets a second known state.
+"""
 
 import hashlib
 from collections.abc import Callable, Sequence
@@ -85,9 +88,10 @@ def _observe(touch: LoggedChange, carried: list[_Replay]) -> list[_Replay]:
     ]
     replays = carried + [_Replay(guess.content, guess) for guess in guesses]
     if backup and backup.sha256 and backup.content is None:
-        hashed = (each.content for each in replays if each.content is not None)
+        hashed = (replay.content for replay in replays if replay.content is not None)
         found = next(
-            (each for each in hashed if hashlib.sha256(each).hexdigest() == backup.sha256), None
+            (content for content in hashed if hashlib.sha256(content).hexdigest() == backup.sha256),
+            None,
         )
         backup = None if found is None else backup._replace(content=found)
     if backup:
@@ -98,13 +102,13 @@ def _observe(touch: LoggedChange, carried: list[_Replay]) -> list[_Replay]:
     if seen is None:
         return replays
     agreeing = [
-        each
-        for each in replays
-        if each.content is not None and with_crlf(each.content) == with_crlf(seen)
+        replay
+        for replay in replays
+        if replay.content is not None and with_crlf(replay.content) == with_crlf(seen)
     ]
     # A fresh guess may be wrong in just what the log hides, so it has yet to meet true bytes.
     if witness := next(
-        (each for each in agreeing if each in carried and each.guess.true_endings), None
+        (replay for replay in agreeing if replay in carried and replay.guess.true_endings), None
     ):
         witness.confirm()
         touch.before = witness.content

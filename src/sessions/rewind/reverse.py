@@ -7,7 +7,7 @@ from sessions.checkpoints import objects
 from sessions.checkpoints.model import LINK, Unknown, Version
 from sessions.checkpoints.objects import Known
 from sessions.checkpoints.store import Store
-from sessions.rewind.model import FilePlan, Grade, worst
+from sessions.rewind.model import Action, FilePlan, Grade, worst
 
 _CLOCK_SLACK_SECONDS = 0.05
 
@@ -34,7 +34,7 @@ class Move:
 
 
 def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | None:
-    """What to do with a path that went through `moves`, oldest first. None if there is nothing to do."""
+    """What to do with a path that went through `moves`, oldest first. None for nothing."""
     path = moves[0].path
     current = now
     merged = False
@@ -59,12 +59,15 @@ def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | 
             current = result
             merged = True
         else:
-            return FilePlan(path, "leave", now, move.before, _conflict(current, move))
+            return FilePlan(
+                path, "leave", old=now, new=move.before, reason=_conflict(current, move)
+            )
     if current == now:
         return None
+    action: Action = "merge" if merged else "restore"
     return FilePlan(
         path,
-        "merge" if merged and current else "restore" if current else "remove",
+        action if current else "remove",
         now,
         current,
         grade=worst(*(move.grade for move in used)),
@@ -77,7 +80,7 @@ def reverse(store: Store, moves: list[Move], now: Version | None) -> FilePlan | 
 
 
 def _joined(moves: list[Move]) -> list[Move]:
-    """Moves with nothing of anyone else's between them count as one, which cannot conflict with itself."""
+    """Moves with no other change between them count as one, so that they cannot conflict."""
     joined = [moves[0]]
     for move in moves[1:]:
         last = joined[-1]
@@ -105,7 +108,7 @@ def _joined(moves: list[Move]) -> list[Move]:
 
 
 def _still_as_left(store: Store, move: Move, current: Version | None, now: Version | None) -> bool:
-    """Where the move's result was not saved: the file is gone, or nothing has written to it since."""
+    """For a move whose result was not saved: the file is gone, or was not written since."""
     if not isinstance(move.after, Unknown):
         return False
     if current is None:
@@ -121,8 +124,8 @@ def _set_aside(move: Move, now: Version | None, reason: str) -> FilePlan | None:
     if move.before == now:
         return None
     if isinstance(move.before, Version):
-        return FilePlan(move.path, "side", now, move.before, reason, "partial")
-    return FilePlan(move.path, "leave", now, None, reason, "partial")
+        return FilePlan(move.path, "side", old=now, new=move.before, reason=reason, grade="partial")
+    return FilePlan(move.path, "leave", old=now, reason=reason, grade="partial")
 
 
 def _merge(

@@ -1,4 +1,4 @@
-"""Changes one path of the workspace, so that a kill or a racing writer at any moment loses nothing."""
+"""Changes one path, so that a kill or a racing writer at any moment loses nothing."""
 
 import os
 import shutil
@@ -73,7 +73,7 @@ class Swap:
             self.settle()
 
     def settle(self) -> None:
-        """Leave no temporary file. The old one goes back if its place is empty and it was to be replaced."""
+        """Leave no temporary file. The old one goes back if its replacement never came."""
         if obstacle(self._root, self._path):
             return
         if os.path.lexists(self._aside):

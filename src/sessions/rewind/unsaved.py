@@ -55,8 +55,8 @@ def changed_since(
 def out_of_reach(trail: Alignment, steps: list[Call]) -> list[FilePlan]:
     """What the steps say they changed outside every workspace, or in git's own folder."""
     found = {}
-    for step in steps:
-        for change in [] if step.idle else step.effects.changes:
+    for step in (step for step in steps if not step.idle):
+        for change in step.effects.changes:
             path = local_path(step.session.cwd, change.path) or change.path
             inside = step.workspace.relative(change.path, step.session.cwd)
             if UNKNOWN in path or change.cosmetic:

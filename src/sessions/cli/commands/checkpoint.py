@@ -49,6 +49,7 @@ def run(args: argparse.Namespace) -> int:
     if notable:
         more = f" and {counted(len(notable) - _NAMED, 'other')}" if len(notable) > _NAMED else ""
         terminal.warn(
-            f"Not saved: {', '.join(notable[:_NAMED])}{more}. Name a large file after -- to save it anyway."
+            f"Not saved: {', '.join(notable[:_NAMED])}{more}. "
+            "Name a large file after -- to save it anyway."
         )
     return 0

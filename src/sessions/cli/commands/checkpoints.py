@@ -53,7 +53,8 @@ def run(args: argparse.Namespace) -> int:
     elif not rows:
         print(
             paint(
-                f"No checkpoints of {store.root}. `sessions hooks install` takes them at every step of an agent."
+                f"No checkpoints of {store.root}. "
+                "`sessions hooks install` takes them at every step of an agent."
             )
         )
     else:
@@ -108,6 +109,7 @@ def _prune(store: Store, as_json: bool) -> int:
         terminal.print_json(pruned._asdict())
     else:
         print(
-            f"Removed {counted(pruned.removed, 'checkpoint')}. {pruned.kept:,} kept, in {pruned.size / 2**20:.1f} MB."
+            f"Removed {counted(pruned.removed, 'checkpoint')}. "
+            f"{pruned.kept:,} kept, in {pruned.size / 2**20:.1f} MB."
         )
     return 0

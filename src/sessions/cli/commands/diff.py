@@ -1,4 +1,4 @@
-"""Compare two checkpoints, or one with the files as they are now, or show what a step really changed.
+"""Compare two checkpoints, or one with the present files, or show what a step really changed.
 
 Secrets are masked unless the output goes straight to a terminal.
 
@@ -54,8 +54,9 @@ def run(args: argparse.Namespace) -> int:
         return 0
     for change in changes:
         print(paint(f"{change.action} {shown(change.path)}", "bold"))
-        for line in () if args.names else diff_lines(store, *change):
-            print(line)
+        if not args.names:
+            for line in diff_lines(store, *change):
+                print(line)
     if not changes:
         terminal.warn("No difference.")
     return 0

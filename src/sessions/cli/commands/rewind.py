@@ -1,4 +1,4 @@
-"""Take files back. A preview comes first, your own edits are kept, and `sessions undo` takes it back.
+"""Take files back, after a preview. Your own edits are kept, and `sessions undo` reverses it.
 
 With no option, it offers the last step that changed files.
 

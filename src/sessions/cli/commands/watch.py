@@ -36,7 +36,8 @@ def run(args: argparse.Namespace) -> int:
         else:
             print(
                 terminal.paint(
-                    f"{time.strftime('%H:%M:%S')}  {checkpoint.id}  {store.root}  {checkpoint.session}"
+                    f"{time.strftime('%H:%M:%S')}  {checkpoint.id}  "
+                    f"{store.root}  {checkpoint.session}"
                 )
             )
         sys.stdout.flush()
