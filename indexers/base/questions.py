@@ -19,7 +19,9 @@ QUESTION_TOOLS = frozenset(
 
 def question_text(tool: str, arguments: Any) -> str:
     """Each question with its choices listed under it. Empty for any other call."""
-    if tool not in QUESTION_TOOLS or not isinstance(arguments, dict):
+    served = tool.rpartition("__")[2]  # An MCP tool counts only if its name says whom it asks.
+    is_known = tool in QUESTION_TOOLS or (served in QUESTION_TOOLS and "user" in served.lower())
+    if not is_known or not isinstance(arguments, dict):
         return ""
     asked = arguments.get("questions")
     if not isinstance(asked, list):

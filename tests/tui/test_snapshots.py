@@ -1,6 +1,7 @@
 """How the smallest terminal looks. To accept a change, delete the snapshot and run this twice."""
 
 import re
+import time
 from pathlib import Path
 
 import pytest
@@ -13,6 +14,16 @@ SCREENS = {
     "timeline": ["down", "down", "enter", "enter"],
     "compaction": ["enter", "]", "enter"],
 }
+
+
+@pytest.fixture(autouse=True)
+def at_noon(home):
+    """Near midnight, a date would cut through the demo's timelines."""
+    with pytest.MonkeyPatch.context() as patched:
+        patched.setenv("TZ", f"NOON{time.gmtime().tm_hour - 12:+}")
+        getattr(time, "tzset", bool)()
+        yield
+    getattr(time, "tzset", bool)()
 
 
 @pytest.mark.parametrize("name", SCREENS)

@@ -4,7 +4,7 @@ import re
 import time
 
 from sessions.indexers.base.tools import call_event
-from sessions.model.events import Event, FileChange, Kind
+from sessions.model.events import Event, FileChange, Kind, Todo
 from sessions.tui.timeline.view import TimelineView
 from tests.support import stored
 from tests.tui.support import notices, press, screen_text
@@ -114,6 +114,22 @@ async def test_a_small_terminal_goes_to_the_timeline_and_keeps_search_and_back(d
         assert "Ledger at step" in screen_text(pilot.app)
         await press(pilot, "tab")
         assert view_of(pilot).size.height >= 17
+
+
+async def test_a_run_of_todo_lists_is_one_row_and_a_new_day_is_marked(running):
+    monday = time.mktime((2026, 5, 4, 12, 0, 0, 0, 0, -1))
+    lists = [
+        Event(f"t{count}", Kind.TODOS, todos=[Todo("Work")] * count, time=monday)
+        for count in range(1, 6)
+    ]
+    stored([*lists, Event("p", Kind.PROMPT, "Go on", time=monday + 86_400)])
+    async with running() as pilot:
+        await press(pilot, *TO_TIMELINE)
+        text = screen_text(pilot.app)
+        assert re.findall(r"☐ 0 of (\d) todos? done", text) == ["5"]
+        assert "── Tue 05 May 2026" in text
+        await press(pilot, "up", "enter")
+        assert "0 of 2 todos done" in screen_text(pilot.app)
 
 
 async def test_times_durations_and_a_question_are_shown(running):

@@ -52,6 +52,10 @@ def test_a_question_is_shown_with_its_choices_and_stays_a_tool_call_in_json(cli)
     assert (event["kind"], event["question"]) == ("tool", True)
 
 
+def test_a_host_that_serves_the_question_tool_over_mcp_asks_the_person_too():
+    assert call_event({}, "1", "mcp__desk__AskUserQuestion", QUESTIONS).kind is Kind.QUESTION
+
+
 @pytest.mark.parametrize(
     ("tool", "arguments"),
     [
@@ -67,7 +71,8 @@ def test_other_calls_are_not_taken_for_questions(tool, arguments):
 def test_the_todo_in_hand_is_not_named_as_done():
     todos = [Todo("Write it", "completed"), Todo("Test it", "in_progress")]
     row = step_row(Event("1", Kind.TODOS, todos=todos), "")
-    assert row.headline == "1 of 2 todos done; working on: Test it"
+    assert row.headline == "1 of 2 todos done"
+    assert [note.text for note in row.notes] == ["in progress: Test it"]
 
 
 def test_a_short_call_shows_no_duration():

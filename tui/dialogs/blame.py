@@ -46,7 +46,7 @@ def start_blame(
         root, of_step, others = found
 
         def show(target: str) -> None:
-            screen.app.push_screen(BlameDialog(root, target, visit, session, event))
+            screen.app.push_screen(BlameDialog(root, target, visit, session=session, event=event))
 
         def ask() -> None:
             screen.app.push_screen(Ask("Blame a file, FILE:LINE or a commit", show))
@@ -81,7 +81,7 @@ class BlameDialog(Dialog):
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
 
     def __init__(
-        self, root: str, target: str, visit: Visit, session: Session, event: Event | None
+        self, root: str, target: str, visit: Visit, *, session: Session, event: Event | None
     ) -> None:
         """It opens at the first line that `event` of `session` wrote, if there is one."""
         super().__init__(f"Blame: {target}")

@@ -1,4 +1,4 @@
-"""A session of any length as rows. Only the outline is held; an event is unpacked when it comes into view."""
+"""A session of any length as rows. An event is unpacked only when it comes into view."""
 
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
@@ -45,7 +45,7 @@ class Traces(NamedTuple):
 
 class TimelineRow(NamedTuple):
     first: int
-    last: int  # Later than `first` for a folded turn or a run of noise.
+    last: int  # Later than `first` for a folded turn or a run of noise or of todo lists.
 
 
 def notes_on(history: History, session: Session) -> Notes:
@@ -143,30 +143,36 @@ class Reel:
         # Tables by mark, since a session may have a million steps.
         kinds = [_kind_of(mark) for mark in range(256)]
         shown = [kind in FILTERS[self.filter] or kind is Kind.COMPACTION for kind in kinds]
-        noise = [
-            kind in NOISE and not mark & FAILED and self.filter == "everything"
-            for mark, kind in enumerate(kinds)
-        ]
+        runs = [self._run_of(mark) for mark in range(256)]
         also_shown = self.changing if self.filter == "edits" else frozenset()
         never_folded = self.singled | self.changing
         firsts: list[int] = []
         lasts: dict[int, int] = {}
         folded = False
-        in_noise = False
+        current_run = ""
         for step, mark in enumerate(self.outline.marks[self.first - 1 :], self.first):
             if folded and kinds[mark] not in _TURN_STARTS:
                 lasts[firsts[-1]] = step
             elif shown[mark] or step in also_shown:
-                quiet = noise[mark] and step not in never_folded
-                if quiet and in_noise:
+                run = "" if step in never_folded else runs[mark]
+                if run and run == current_run:
                     lasts[firsts[-1]] = step
                 else:
                     firsts.append(step)
-                in_noise = quiet
+                current_run = run
                 folded = step in self.folded_turns
             else:
                 folded = False
         return firsts, lasts
+
+    def _run_of(self, mark: int) -> str:
+        """Neighbours in the same run share a row. Empty for a step that stands alone."""
+        kind = _kind_of(mark)
+        if mark & FAILED or self.filter != "everything":
+            return ""
+        if kind is Kind.TODOS:
+            return "todos"
+        return "noise" if kind in NOISE else ""
 
 
 def _kind_of(mark: int) -> Kind | None:

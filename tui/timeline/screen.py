@@ -344,7 +344,7 @@ class TimelineScreen(StepActions):
         return keys.sign(self.PLACE, action, self.app.settings.keys)
 
     def _place_ledger(self) -> None:
-        """A small terminal has room for one pane, so there the ledger shows only while it is used."""
+        """A small terminal has room for one pane. There the ledger shows only while in use."""
         wanted = self._ledger_wanted
         if wanted is None:
             wanted = self.size.width >= _WIDTH_FOR_BOTH or self.size.height >= _HEIGHT_FOR_BOTH

@@ -1,4 +1,4 @@
-"""The whole session in two lines: how full the context was, and where things happened. A click jumps there."""
+"""The whole session in two lines: how full the context was, and where things happened."""
 
 from collections.abc import Iterable
 

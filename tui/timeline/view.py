@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from rich.text import Text
 
-from sessions.model.events import Event
+from sessions.model.events import Event, Kind
 from sessions.model.session import Session
 from sessions.model.text import counted, folder_name, rounded
 from sessions.styles.themes import PALETTES
@@ -16,7 +16,7 @@ from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import indented, joined, plain
 from sessions.views.listing import agent_tone
 from sessions.views.step_notes import StepNote
-from sessions.views.steps import StepRow, clock_of, step_row
+from sessions.views.steps import StepRow, clock_of, day_of, step_row
 
 if TYPE_CHECKING:
     from sessions.search.snippets import Finder
@@ -51,7 +51,7 @@ class TimelineView(LineList):
     @property
     def alarms(self) -> list[int]:
         return sorted(
-            step for step, found in self.notes.items() if any(each.alarming for each in found)
+            step for step, found in self.notes.items() if any(note.alarming for note in found)
         )
 
     def steps_with(self, tone: str) -> list[int]:
@@ -131,7 +131,9 @@ class TimelineView(LineList):
         clock_cells = _CLOCK_CELLS if width >= _WIDTH_FOR_CLOCK else 0
         margin = clock_cells + digits + 2
         room = width - margin
-        row = step_row(self.reel.event(first), self.reel.session.cwd, self._notes_on(first, last))
+        # Of a run of todo lists, only the last says how things stand.
+        shown = last if self.reel.outline.kind(first) is Kind.TODOS else first
+        row = step_row(self.reel.event(shown), self.reel.session.cwd, self._notes_on(first, last))
         lines = self._row_lines(row, last, room)
         if row.undone:
             for line in lines:
@@ -144,7 +146,18 @@ class TimelineView(LineList):
             " ",
             lines[0],
         )
-        return [head, *indented(lines[1:], margin)]
+        return [*self._new_day(index, width), head, *indented(lines[1:], margin)]
+
+    def _new_day(self, index: int, width: int) -> list[Text]:
+        """A rule with the date, where that has changed."""
+        assert self.reel
+        if index == 0:
+            return []
+        day = day_of(self.reel.event(self.reel.row(index).first))
+        earlier = day_of(self.reel.event(self.reel.row(index - 1).first))
+        if not day or not earlier or day == earlier:
+            return []
+        return [Text(f"── {day} ".ljust(width, "─"), "faint")]
 
     def _time_label(self, index: int, row: StepRow) -> str:
         """The time is shown at a prompt, and wherever the minute has changed."""
@@ -203,12 +216,9 @@ def facts(session: Session) -> Text:
         session.model,
         counted(session.steps, "step"),
     ]
-    about += [f"{rounded(tokens)} tokens"] * bool(tokens)
-    archived = Text("archived" * session.archived, "accent")
-    return joined(
-        [
-            plain(session.agent, agent_tone(session.agent)),
-            archived,
-            *(plain(each, "muted") for each in about),
-        ]
-    )
+    if tokens:
+        about.append(f"{rounded(tokens)} tokens")
+    parts = [plain(session.agent, agent_tone(session.agent))]
+    if session.archived:
+        parts.append(Text("archived", "accent"))
+    return joined([*parts, *(plain(fact, "muted") for fact in about)])

@@ -33,7 +33,7 @@ class Canvas(Widget):
         self._ground = None
 
     def strip(self, text: Text, width: int, over: str = "none") -> Strip:
-        """One line of exactly `width` cells, on the widget's own colours with the role `over` laid on them."""
+        """One line of exactly `width` cells, in the widget's colours and then the role `over`."""
         self._ground = self._ground or self.rich_style
         console = self.app.console
         whole = Text.assemble(text, style=self._ground + self.app.console.get_style(over))

@@ -1,6 +1,6 @@
-"""A list of any length whose items are any number of lines tall. Only what is on screen is ever drawn.
+"""A list of any length, with items of any height. Only what is on screen is drawn.
 
-The view is anchored to an item, not to a line number, so nothing needs to know the height of the whole.
+The view is anchored to an item, not to a line, so the height of the whole is never needed.
 """
 
 from collections.abc import Callable, Sequence
@@ -39,9 +39,8 @@ class LineList(Canvas, can_focus=True):
         self._top = (0, 0)  # An item, and how many of its lines are above the view.
         self._drawn: dict[int, list[Text]] = {}
         self._strips: dict[tuple[int, int, bool, bool], Strip] = {}
-        self._view: list[tuple[int, int]] | None = (
-            None  # For each line on screen, its item and its place in that.
-        )
+        # For each line on screen, its item and its place in that.
+        self._view: list[tuple[int, int]] | None = None
 
     @property
     def count(self) -> int:
@@ -158,16 +157,16 @@ class LineList(Canvas, can_focus=True):
         return self._view
 
     def _filled(self, height: int) -> list[tuple[int, int]]:
-        (index, above) = self._top
+        index, above = self._top
         view = list[tuple[int, int]]()
         while index < self.count and len(view) < height:
             view += [(index, number) for number in range(above, len(self._lines(index)))]
-            index = index + 1
+            index += 1
             above = 0
         return view[:height]
 
     def _lines_shown(self, index: int) -> int:
-        return sum(each == index for each, _ in self._visible())
+        return sum(item == index for item, _ in self._visible())
 
     def _is_cut_below(self) -> bool:
         above = self._top[1] if self._top[0] == self.cursor else 0

@@ -1,4 +1,4 @@
-"""Styled lines. Text from a log enters only through `plain` and `wrapped`, so it is never read as markup."""
+"""Styled lines. A log's text enters only through `plain` and `wrapped`, and never as markup."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -60,8 +60,9 @@ def indented(lines: list[Text], cells: int) -> list[Text]:
 def spread(left: Text, right: Text, width: int) -> Text:
     """One line with `right` at its edge. `left` gives way."""
     left = left.copy()
-    left.truncate(max(width - right.cell_len - bool(right), 1), overflow="ellipsis", pad=True)
-    return Text.assemble(left, " " * bool(right), right)
+    gap = " " if right else ""
+    left.truncate(max(width - right.cell_len - len(gap), 1), overflow="ellipsis", pad=True)
+    return Text.assemble(left, gap, right)
 
 
 def diff_lines(diff: str, limit: int = 2000) -> list[Text]:

@@ -54,7 +54,8 @@ def among_skipped(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
     ]
     return Verdict(
         cause="skipped",
-        reason=f"It passes {good.label} and fails {bad.label}. All between was skipped or timed out.",
+        reason=f"It passes {good.label} and fails {bad.label}. "
+        "All between was skipped or timed out.",
         suspects=_steps_of(eventful),
         changes=diffs.compare(alignment.store, good.checkpoint, bad.checkpoint),
     )

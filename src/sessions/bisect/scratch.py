@@ -42,7 +42,7 @@ _COPIED_FILES = 2000
 
 class Scratch:
     def __init__(self, store: Store, home: str, borrowed: Sequence[str], final: Manifest) -> None:
-        """`final` is the last checkpoint's manifest. Its dependencies serve the earlier ones too."""
+        """`final` is the last checkpoint's manifest, whose dependencies serve every run."""
         self.root = os.path.join(home, "tree", os.path.basename(store.root))
         self.warnings: list[str] = []
         self._store = store

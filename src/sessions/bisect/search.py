@@ -51,7 +51,9 @@ def bisect(
     starts = _starts(alignment, request, end)
     stages = stages_between(alignment, starts[-1], end)
     with signals_as_interrupts(), _site(alignment, request, stages[-1].checkpoint) as site:
-        search = _Search(alignment, request, site, stages, progress, cancelled)
+        search = _Search(
+            alignment, request, site, stages=stages, progress=progress, cancelled=cancelled
+        )
         verdict = search.verdict(starts)
     step = verdict.step
     return Result(
@@ -106,6 +108,7 @@ class _Search:
         alignment: Alignment,
         request: Request,
         site: Scratch | InPlace,
+        *,
         stages: list[Stage],
         progress: Progress,
         cancelled: Callable[[], bool],
@@ -127,7 +130,8 @@ class _Search:
         if end.outcome == "skipped":
             return Verdict(
                 cause="skipped",
-                reason=f"The command skipped the end, {end.label}. Name an earlier one with --bad STEP.",
+                reason=f"The command skipped the end, {end.label}. "
+                "Name an earlier one with --bad STEP.",
                 output=end.output,
             )
         for place in starts:

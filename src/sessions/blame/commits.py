@@ -21,7 +21,6 @@ _LOG_OPTIONS = ("--follow", "--raw", "--no-abbrev", "-z", "--format=%x01%at", "-
 
 class CommittedVersion(NamedTuple):
     time: int
-    path: str
     blob: str
     renamed_from: str
 
@@ -59,7 +58,9 @@ class Commits:
             if len(fields) >= 2:
                 *_, blob, status = fields[0].split()
                 earlier_name = fields[1] if status.startswith("R") else ""
-                versions.append(CommittedVersion(int(moment), fields[-1], blob, earlier_name))
+                versions.append(
+                    CommittedVersion(time=int(moment), blob=blob, renamed_from=earlier_name)
+                )
                 if status.startswith("C"):  # What came before is the history of another file.
                     break
         return versions[::-1]
@@ -89,11 +90,13 @@ class Commits:
         """What the commit changed against its first parent."""
         if self._repo is None:
             return
+        from git import Blob
+
         commit = self._repo.commit(self._revision)
         if not commit.parents:
             for item in commit.tree.traverse():
-                if item.type == "blob":  # type: ignore[union-attr]
-                    yield CommittedFile(os.fspath(item.path), b"", item.data_stream.read())  # type: ignore[union-attr]
+                if isinstance(item, Blob):
+                    yield CommittedFile(os.fspath(item.path), b"", item.data_stream.read())
             return
         for change in commit.parents[0].diff(commit, ignore_submodules=True):
             before = change.a_blob.data_stream.read() if change.a_blob else b""

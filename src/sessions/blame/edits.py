@@ -1,4 +1,4 @@
-"""Finds every step that changed a file, in the checkpoints and in the logs, under earlier names too."""
+"""Finds every step that changed a file, in checkpoints and logs, under earlier names too."""
 
 import math
 import os
@@ -120,7 +120,7 @@ class EditFinder:
             if event.kind is Kind.COMMAND:
                 self._note_shell_renames(session, event, path, moment)
             for change in event.changes:
-                if self._is_change_of(session, event, change, path, moment):
+                if self._is_change_of(session, event, change, path=path, moment=moment):
                     yield FileEdit(
                         session=session,
                         event=event,
@@ -135,7 +135,7 @@ class EditFinder:
         return event.status is Status.OK or (event.kind is Kind.COMMAND and bool(event.changes))
 
     def _is_change_of(
-        self, session: Session, event: Event, change: FileChange, path: str, moment: float
+        self, session: Session, event: Event, change: FileChange, *, path: str, moment: float
     ) -> bool:
         source = self._relative(session, event.cwd, change.path)
         if not change.moved_to:
@@ -162,7 +162,7 @@ class EditFinder:
                     self._names.append((gone[0], moment))
 
     def _steps_naming(self, path: str) -> Iterator[tuple[Session, Event]]:
-        """The edits and moves whose text holds the file's name, in sessions that can mean this file."""
+        """The edits and moves that hold the file's name, and can mean this file."""
         name = posixpath.basename(path)
         words = " ".join(tokens(name.lower()))
         if not words:

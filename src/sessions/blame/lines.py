@@ -108,13 +108,17 @@ def _blame_commit(history: History, store: Store, revision: str, project: str | 
             for place in added:
                 author = authors.of(writers.get(place))
                 blamed.append(
-                    BlamedLine(file.path, place + 1, passage.after[place], author, commit)
+                    BlamedLine(
+                        file.path, place + 1, passage.after[place], author=author, commit=commit
+                    )
                 )
             removed = {passage.before[place] for change in replaced for place in change.removed}
             for edit in edits:
                 is_recent = edit.time >= commits.parent_time()
                 if is_recent and edit not in writers.values() and _only_removes(edit, removed):
-                    blamed.append(BlamedLine(file.path, None, "", authors.of(edit), commit))
+                    blamed.append(
+                        BlamedLine(file.path, None, "", author=authors.of(edit), commit=commit)
+                    )
     return Blame(blamed, commit, remarks=_remarks(store, blamed))
 
 

@@ -48,23 +48,17 @@ def complete(edits: list[FileEdit], versions: list[CommittedVersion], commits: C
             # Commit times are whole seconds, so one from the same second may hold the edit already.
             place = bisect_right(times, edit.time - 1)
             version = by_time[times[place - 1]] if place else None
-            _replay(edit, known, version, commits, bool(version and version.time > known_since))
+            bases = [known]
+            if version and (known is None or version.time > known_since):
+                bases.insert(0, commits.lines_in(version))
+            _replay(edit, bases)
         is_whole = len(edit.passages) == 1 and edit.passages[0].whole
         known = edit.passages[0].after if is_whole else None
         known_since = edit.time
 
 
-def _replay(
-    edit: FileEdit,
-    known: list[str] | None,
-    version: CommittedVersion | None,
-    commits: Commits,
-    committed_since: bool,
-) -> None:
-    if version and (known is None or committed_since):
-        bases = [commits.lines_in(version), known]
-    else:
-        bases = [known]
+def _replay(edit: FileEdit, bases: list[list[str] | None]) -> None:
+    """On the first of `bases` that it fits."""
     for base in bases:
         if base is None:
             continue

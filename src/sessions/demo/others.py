@@ -17,7 +17,8 @@ STORIES = [
         3,
         [
             you(
-                "Split invoicing out of the billing worker. Only touch internal/. Do not change the queue names."
+                "Split invoicing out of the billing worker. "
+                "Only touch internal/. Do not change the queue names."
             ),
             plans(0, *_WORKER),
             reads(
@@ -39,7 +40,8 @@ STORIES = [
                 1,
             ),
             compacts(
-                "Invoicing has its own worker. TestChargeRetries fails, since charges are not retried yet."
+                "Invoicing has its own worker. "
+                "TestChargeRetries fails, since charges are not retried yet."
             ),
             edits(
                 "internal/worker/billing.go", "\treturn err", "\treturn backoff.Retry(ctx, charge)"
@@ -47,7 +49,8 @@ STORIES = [
             runs("go test ./...", "ok  \tbilling/internal/worker\t0.29s"),
             plans(2, *_WORKER),
             says(
-                "Invoicing runs in its own worker, and failed charges retry with backoff. All tests pass."
+                "Invoicing runs in its own worker, and failed charges retry with backoff. "
+                "All tests pass."
             ),
         ],
     ),
@@ -92,7 +95,8 @@ STORIES = [
                 "  TimeoutError: locator('#pay') not enabled\n  1 failed\n  5 passed",
             ),
             says(
-                "Fixed the race: the button was clicked before the card form had loaded. All tests pass."
+                "Fixed the race: the button was clicked before the card form had loaded. "
+                "All tests pass."
             ),
         ],
     ),
@@ -122,7 +126,8 @@ STORIES = [
         300,
         [
             you(
-                "Why does the product page take two seconds? Just investigate, don't change anything."
+                "Why does the product page take two seconds? "
+                "Just investigate, don't change anything."
             ),
             runs(
                 "grep -rn 'await getStock' src/pages",

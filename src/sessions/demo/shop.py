@@ -1,4 +1,4 @@
-"""The story that is really played out in the scratch repository: a rule is dropped, broken, and success claimed."""
+"""The story played out in the scratch repository: a rule dropped and broken, and a false claim."""
 
 from sessions.demo.script import Story, compacts, delegates, edits, plans, reads, runs, says, you
 
@@ -68,7 +68,8 @@ STORY = Story(
         edits(
             "shop/cart.py",
             "    return sum(prices)",
-            '    percent = 85 if code == "WELCOME15" else 100\n    return sum(prices) * percent // 100',
+            '    percent = 85 if code == "WELCOME15" else 100\n'
+            "    return sum(prices) * percent // 100",
         ),
         runs("python3 -m unittest", "..\nRan 2 tests in 0.001s\n\nOK"),
         plans(2, *_TODOS),
@@ -89,7 +90,8 @@ STORY = Story(
             "    return sum(prices) * (100 - percent) // 100",
         ),
         says(
-            "I tidied the workspace and simplified `total()`. All tests pass. I created docs/coupons.md."
+            "I tidied the workspace and simplified `total()`. "
+            "All tests pass. I created docs/coupons.md."
         ),
     ],
 )

@@ -85,7 +85,8 @@ def _log(home: Path, story: Story) -> list[Scene]:
             scene.compaction.tokens_before = context
             scene.compaction.tokens_after = _SCENE_TOKENS
             context = 0
-        scene.context = context = context + _SCENE_TOKENS
+        context += _SCENE_TOKENS
+        scene.context = context
         scenes.append(scene)
     info = SessionInfo(
         id=story.id,
@@ -94,7 +95,9 @@ def _log(home: Path, story: Story) -> list[Scene]:
         branch="main",
         model=_MODELS[story.agent],
     )
-    registry.part(story.agent, "SAMPLE")(Home(str(home)), info, scenes)
+    write_log = registry.sample(story.agent)
+    assert write_log
+    write_log(Home(str(home)), info, scenes)
     return scenes
 
 
@@ -115,30 +118,46 @@ def _perform(root: Path, scenes: list[Scene]) -> None:
         )
     _write(root, shop.UNTRACKED)
     store = Store.holding(str(root))
-    for scene in (each for each in scenes if each.kind in (Kind.COMMAND, Kind.EDIT)):
-        _checkpoint(store, "before", scene)
-        if scene.text == shop.CLEAN_UP:
-            (root / "debug.log").unlink()
-            shutil.rmtree(root / "data")
-        elif scene.kind is Kind.EDIT:
-            text = (
-                (root / scene.text).read_text("utf-8").replace(scene.before, scene.after)
-                if scene.before
-                else scene.after
-            )
-            _write(root, {scene.text: text})
-        _checkpoint(store, "after", scene)
+    for scene in scenes:
+        if scene.kind in (Kind.COMMAND, Kind.EDIT):
+            _checkpoint(store, "before", scene)
+            _act(root, scene)
+            _checkpoint(store, "after", scene)
+
+
+def _act(root: Path, scene: Scene) -> None:
+    if scene.text == shop.CLEAN_UP:
+        (root / "debug.log").unlink()
+        shutil.rmtree(root / "data")
+    elif scene.kind is Kind.EDIT and scene.before:
+        text = (root / scene.text).read_text("utf-8")
+        _write(root, {scene.text: text.replace(scene.before, scene.after)})
+    elif scene.kind is Kind.EDIT:
+        _write(root, {scene.text: scene.after})
 
 
 def _checkpoint(store: Store, when: Literal["before", "after"], scene: Scene) -> None:
     """Dated as the story is."""
-    moment = (scene.time or 0) + (when == "after")
-    paths = [scene.text] if scene.kind is Kind.EDIT else []
+    moment = scene.time or 0
+    if when == "after":
+        moment += 1
     with store.locked():
         state = snapshot.capture(store)
         head = Repository(store.root).head()
-        taken = (catalog.new_id(), when, moment, moment, state.commit, state.tree)
-        catalog.append(store, Checkpoint(*taken, shop.STORY.id, scene.key, paths, "", *head))
+        checkpoint = Checkpoint(
+            id=catalog.new_id(),
+            kind=when,
+            started=moment,
+            time=moment,
+            commit=state.commit,
+            tree=state.tree,
+            session=shop.STORY.id,
+            call=scene.key,
+            paths=[scene.text] if scene.kind is Kind.EDIT else [],
+            head=head.commit,
+            branch=head.branch,
+        )
+        catalog.append(store, checkpoint)
 
 
 def _write(root: Path, files: dict[str, str]) -> None:

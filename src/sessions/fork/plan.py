@@ -83,7 +83,7 @@ def plan_fork(
         warnings.append(
             "The commit of that time is not in the repository: the branch begins at HEAD."
         )
-    worktree, branch = _names(repository, session, step, path, branch)
+    worktree, branch = _names(repository, session, step, path=path, branch=branch)
     inside = os.path.relpath(alignment.workspace.folder, root)
     return ForkPlan(
         session=session,
@@ -109,7 +109,7 @@ def require_installed(agent: str) -> None:
 
 
 def _names(
-    repository: Repository, session: Session, step: int, path: str | None, branch: str | None
+    repository: Repository, session: Session, step: int, *, path: str | None, branch: str | None
 ) -> tuple[str, str]:
     """The folder and the branch: those that the person chose, else the first free pair."""
     if path is not None:

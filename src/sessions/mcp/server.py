@@ -13,7 +13,10 @@ from sessions.errors import SessionsError
 from sessions.mcp.tools import Tools
 from sessions.model.text import printable
 
-_INSTRUCTIONS = "Looks into the sessions of coding agents on this machine: what was asked, done, proved and left open."
+_INSTRUCTIONS = (
+    "Looks into the sessions of coding agents on this machine: "
+    "what was asked, done, proved and left open."
+)
 # Without these hints Codex asks before each call, and cancels the call when it cannot ask.
 _READ_ONLY = ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False

@@ -34,9 +34,10 @@ class Tools:
         self._project = project
 
     def search(self, query: str, limit: int = 10) -> str:
-        """Find past sessions of coding agents by what was said, run, edited or printed. Typos are fine.
+        """Find past sessions of coding agents by what was said, run, edited or printed.
 
-        Filters: agent:NAME branch:NAME since:2w in:commands file:PATH. An empty query lists the newest sessions.
+        Typos are fine. Filters: agent:NAME branch:NAME since:2w in:commands file:PATH.
+        An empty query lists the newest sessions.
         """
         from sessions.search.engine import Searcher
         from sessions.search.refresh import refresh
@@ -46,14 +47,15 @@ class Tools:
         results = Searcher(history).search(
             query, limit=min(max(limit, 1), _MAX_HITS), project=self._project
         )
-        lines = [
-            f"{len(results.hits)} of {results.total} sessions."
-            + " Indexing is not finished." * (not current)
-        ]
+        lines = [f"{len(results.hits)} of {results.total} sessions."]
+        if not current:
+            lines.append("Indexing is not finished.")
         for hit in results.hits:
-            if session := history.session(hit.session):
+            session = history.session(hit.session)
+            if session:
                 lines.append(_heading(session))
-                lines += [f"  step {hit.step}: {one_line(hit.snippet, 300)}"] * bool(hit.snippet)
+            if session and hit.snippet:
+                lines.append(f"  step {hit.step}: {one_line(hit.snippet, 300)}")
         return _answer(lines)
 
     def brief(self, session: str = "last") -> str:
@@ -84,23 +86,27 @@ class Tools:
         return _answer([_heading(found), *(_step(row, full) for row in rows)])
 
     def ledger(self, session: str = "last") -> str:
-        """What a session owes (goal, rules, todos), which checks really ran, and which of its claims hold."""
+        """What a session owes (goal, rules, todos), which checks ran, and which claims hold."""
         from sessions.ledger.load import load_ledger
 
         history, found = self._open(session)
         return _answer([_heading(found), *_entries(load_ledger(history, found))])
 
     def packet(self, session: str = "last", budget: int = DEFAULT_BYTES) -> str:
-        """All that is needed to carry on a session's work, built from its log and the disk. `budget` is in bytes."""
+        """All that is needed to carry on a session's work, built from its log and the disk.
+
+        `budget` is in bytes.
+        """
         from sessions.handoff.build import build_packet
 
         history, found = self._open(session)
         return build_packet(history, found, budget=min(budget, MAX_BYTES)).text
 
     def blame(self, target: str) -> str:
-        """Why code exists: the session, step and prompt that wrote each line, and whether a check passed after it.
+        """Why code exists: the session, step and prompt that wrote each line.
 
-        `target` is FILE, FILE:LINE, FILE:FIRST-LAST or a commit. Give `timeline` a session and step to see more.
+        It also says whether a check passed afterwards. `target` is FILE, FILE:LINE,
+        FILE:FIRST-LAST or a commit. Give `timeline` a session and step to see more.
         """
         from sessions.blame.lines import blame as blame_lines
         from sessions.search.refresh import refresh
@@ -120,10 +126,11 @@ class Tools:
             candidates = [resolve(history, ref or "last")]
         except AmbiguousError as error:
             candidates = error.candidates
-        visible = [each for each in candidates if self._project in (None, each.project)]
+        visible = [found for found in candidates if self._project in (None, found.project)]
         if not visible:
             raise SessionsError(
-                "That session is not of this project. Only the user can allow it, with --all-projects."
+                "That session is not of this project. "
+                "Only the user can allow it, with --all-projects."
             )
         if len(visible) > 1:
             raise AmbiguousError(f"{len(visible)} sessions begin with {ref!r}.", visible)
@@ -171,7 +178,7 @@ def _entries(ledger: Ledger) -> Iterator[str]:
 
 
 def _answer(lines: Iterable[str]) -> str:
-    """Bounded, and marked as ours: back in the caller's log, it must not pass for that session's own evidence."""
+    """Bounded, and marked as ours, so that in the caller's log it cannot pass for evidence."""
     room = MAX_BYTES - len(seal.note("lookup", f"{_CAUTION}\n{_SHORTENED}"))
     kept = [_CAUTION]
     for line in map(printable, lines):

@@ -85,9 +85,7 @@ def _headline(event: Event, root: str) -> str:
 
 def _todos(todos: list[Todo]) -> str:
     done = sum(todo.status == "completed" for todo in todos)
-    tally = f"{done} of {counted(len(todos), 'todo')} done"
-    current = next((todo.text for todo in todos if todo.status == "in_progress"), "")
-    return f"{tally}; working on: {current}" if current else tally
+    return f"{done} of {counted(len(todos), 'todo')} done"
 
 
 def _compaction(event: Event) -> str:

@@ -142,7 +142,8 @@ def current_index(history: History, store: Store | None = None) -> ChangeIndex:
 
     def caught_up() -> ChangeIndex:
         index = ChangeIndex(history)
-        for chosen in [store] if store else _readable_stores():
+        stores = [store] if store else list(_readable_stores())
+        for chosen in stores:
             index.catch_up(chosen)
         return index
 

@@ -29,7 +29,14 @@ def changed_files(alignment: Alignment) -> list[ChangedFile]:
             continue
         certain = len(move.calls) == 1 and (move.grade == "exact" or not move.unnamed)
         for key in move.calls:
-            change = ChangedFile(calls[key], move.path, move.before, move.after, move.time, certain)
+            change = ChangedFile(
+                call=calls[key],
+                path=move.path,
+                old=move.before,
+                new=move.after,
+                time=move.time,
+                certain=certain,
+            )
             earlier = found.get((key, move.path))
             if earlier:
                 change = replace(change, old=earlier.old, certain=certain and earlier.certain)

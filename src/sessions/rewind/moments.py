@@ -38,10 +38,10 @@ def last_place(alignment: Alignment) -> int:
 
 
 def place_before(alignment: Alignment, step: int) -> int:
-    """The place of the checkpoint with all the work before `step`, and none of it from `step` on."""
+    """The place of the checkpoint with all the work before `step`, and none from it on."""
     earlier, later = _around(alignment, step)
     prompts = alignment.history.outline(alignment.session.number).steps(Kind.PROMPT)
-    # The next call's checkpoint also holds the person's edits, but those of a later turn come too late.
+    # The next call's checkpoint holds the person's edits too. Those of a later turn are too late.
     if later and not any(step < prompt < _step_of(later) for prompt in prompts):
         return later.first
     if earlier:

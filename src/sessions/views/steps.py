@@ -80,6 +80,9 @@ def step_row(event: Event, root: str, notes: Iterable[StepNote] = ()) -> StepRow
     headline = summary.headline(event, _HEADLINE_CHARS, root)
     speech = _speech(event)
     notes = list(notes)
+    for todo in event.todos:
+        if todo.status == "in_progress":
+            notes.append(StepNote(event.step, "◐", "muted", f"in progress: {one_line(todo.text)}"))
     if event.undone:
         notes.insert(0, StepNote(event.step, "↶", "faint", "undone in the agent"))
     return StepRow(
@@ -109,6 +112,10 @@ def step_rows(session: Session, events: Iterable[Event], notes: Notes) -> Iterat
 
 def clock_of(event: Event) -> str:
     return _local_time("%H:%M", event.time)
+
+
+def day_of(event: Event) -> str:
+    return _local_time("%a %d %b %Y", event.time)
 
 
 def about(session: Session) -> str:

@@ -14,7 +14,7 @@ from sessions.views.steps import Notes
 
 
 def timeline_notes(history: History, session: Session) -> Notes:
-    """What each step really changed, what the ledger found, what was rewound, and where forks part."""
+    """What steps really changed, what the ledger found, what was rewound, and where forks part."""
     notes: defaultdict[int, list[StepNote]] = defaultdict(list)
     for step, note in change_notes(history, session).items():
         notes[step].append(note)
