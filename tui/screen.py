@@ -138,6 +138,13 @@ class SessionScreen(Screen[None]):
         if session := self.session:
             self.app.push_screen(CheckpointsDialog(session))
 
+    def action_rules(self) -> None:
+        from sessions.projects import project_of
+        from sessions.tui.dialogs.rules import RulesDialog
+
+        project = self.session.project if self.session else project_of(os.getcwd())
+        self.app.push_screen(RulesDialog(project))
+
     def action_hooks(self) -> None:
         from sessions.tui.dialogs.hooks import HooksDialog
 
