@@ -5,15 +5,16 @@ import re
 from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, load_file, loads
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.tools import Tool, brief, text_of
-from sessions.indexers.families import extension
+from sessions.indexers.base.tools import Tool, brief, has_picture, text_of
+from sessions.indexers.families import extension, task_folders
 from sessions.model.batch import Batch
-from sessions.model.events import Event, Kind, Status
+from sessions.model.events import IMAGE, Event, Kind, Status
 
 TOOLS = {
     "run_commands": Tool(Kind.COMMAND, "command"),
@@ -33,8 +34,9 @@ _MARKS = re.compile(r"\A\[Command exited with code -?\d+\]\n+|^\[stderr\]\n", re
 
 class Messages(DocumentReader):
     def tell(self, document: Json) -> None:
-        writer = EventWriter(self.session(document["sessionId"]), TOOLS)
+        writer = EventWriter(self.session(document.get("sessionId") or self.source.key), TOOLS)
         self.attempt(self._describe, writer, document.get("origin") or {})
+        self._wraps = False
         self._calls: dict[str, list[Event]] = {}
         self._keys: dict[object, list[str]] = {}  # Those of each message's events.
         # Only the latest compaction is on file. The store keeps the earlier ones that it has seen.
@@ -51,15 +53,15 @@ class Messages(DocumentReader):
         metadata = about.get("metadata") or {}
         info.parent = origin.get("parentThreadId", "")
         info.version = origin.get("version", "")
-        info.relation, info.title = (
-            ("subagent", "") if info.parent else ("", metadata.get("title", ""))
-        )
+        info.relation = "subagent" if info.parent else ""
+        info.title = "" if info.parent else metadata.get("title", "")
+        writer.time = seconds(about.get("started_at"))
         info.cwd = about.get("cwd", "")
         info.branch = (metadata.get("git") or {}).get("branch", "")
 
     def _message(self, writer: EventWriter, message: Json) -> None:
         key = message.get("id")
-        writer.time = seconds(message.get("ts"))
+        writer.time = seconds(message.get("ts")) or writer.time
         content = message["content"]
         if metrics := message.get("metrics"):
             writer.info.model = (message.get("modelInfo") or {}).get("id", writer.info.model)
@@ -84,15 +86,21 @@ class Messages(DocumentReader):
                 )
             elif block["type"] == "text" and message["role"] == "assistant":
                 events.append(writer.say(Kind.REPLY, numbered(key, index), block["text"]))
-            elif block["type"] == "text" and (
-                writer.info.parent or "<user_" in block["text"] or not self._keys
-            ):
+            elif block["type"] == "text" and self._is_typed(writer, block["text"]):
                 events.append(writer.prompt(numbered(key, index), _WRAPPING.sub("", block["text"])))
             elif block["type"] == "text":
                 events.append(
                     writer.say(Kind.CONTEXT, numbered(key, index), block["text"], name="injected")
                 )
+        if message["role"] == "user" and has_picture(content) and not any(events):
+            events.append(writer.prompt(key, IMAGE))
         self._keys[key] = [event.key for event in events if event]
+
+    def _is_typed(self, writer: EventWriter, text: str) -> bool:
+        """Where the person's words are wrapped, bare text is the program's. A converter wraps none."""
+        is_wrapped = "<user_" in text
+        self._wraps = self._wraps or is_wrapped
+        return is_wrapped or not self._wraps or bool(writer.info.parent)
 
     def _results(self, writer: EventWriter, block: Json) -> None:
         content = block.get("content")
@@ -109,6 +117,7 @@ class Messages(DocumentReader):
             output = _MARKS.sub("", text_of(result) or error or brief(result))
             writer.finish(call, output, Status.ERROR if failed else Status.OK, code)
             call.child = self._child(call.text) if call.kind is Kind.SUBAGENT else ""
+            record_answers(writer, call, {"answer": output})
 
     def _compaction(self, writer: EventWriter, compaction: Json) -> None:
         first, *kept = compaction["messages"]
@@ -121,8 +130,8 @@ class Messages(DocumentReader):
             tokens_before=about.get("tokensBefore"),
             kept_keys=[
                 key
-                for each in (kept if summarised else [first, *kept])
-                for key in self._keys.get(each.get("id"), ())
+                for message in (kept if summarised else [first, *kept])
+                for key in self._keys.get(message.get("id"), ())
             ],
         )
 
@@ -143,10 +152,10 @@ def _calls(writer: EventWriter, block: Json, key: object) -> list[Event]:
     arguments = block.get("input")
     listed, single = _SEVERAL.get(name, ("", ""))
     if isinstance(arguments, dict) and isinstance(items := arguments.get(listed), list):
-        each = [item if isinstance(item, dict) else {single: item} for item in items]
+        steps = [item if isinstance(item, dict) else {single: item} for item in items]
         return [
             writer.call(numbered(block["id"], index), name, item, key)
-            for index, item in enumerate(each)
+            for index, item in enumerate(steps)
         ]
     call = writer.call(block["id"], name, arguments, key)
     if (
@@ -161,13 +170,15 @@ def _calls(writer: EventWriter, block: Json, key: object) -> list[Event]:
 def roots(home: Home) -> list[str]:
     data = home.named("CLINE_DATA_DIR") or os.path.join(home.folder("CLINE_DIR", ".cline"), "data")
     sessions = home.named("CLINE_SESSION_DATA_DIR") or os.path.join(data, "sessions")
-    return [sessions, *extension.storage(home, "saoudrizwan.claude-dev")]
+    editors = task_folders.storage(home, "saoudrizwan.claude-dev", "saoudrizwan.cline-nightly")
+    return [sessions, data, *editors]  # Outside VS Code, the extension's tasks are in `data`.
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
-    yield from extension.find(root, scan)
+    yield from task_folders.find(root, scan)
     for path in scan.glob(root, f"*/*{_SUFFIX}"):
-        own = os.path.join(folder := os.path.dirname(path), os.path.basename(folder))
+        folder = os.path.dirname(path)
+        own = os.path.join(folder, os.path.basename(folder))
         yield Source(
             os.path.basename(path).removesuffix(_SUFFIX),
             path,

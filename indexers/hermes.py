@@ -263,12 +263,8 @@ def _result(writer: EventWriter, call: Event, text: str) -> None:
 
 
 def roots(home: Home) -> list[str]:
-    windows = (
-        [os.path.join(home.folder("LOCALAPPDATA", "AppData", "Local"), "hermes")]
-        if os.name == "nt"
-        else []
-    )
-    return [home.folder("HERMES_HOME", ".hermes"), *windows]
+    on_windows = os.path.join(home.folder("LOCALAPPDATA", "AppData", "Local"), "hermes")
+    return [home.folder("HERMES_HOME", ".hermes"), *filter(home.has, [on_windows])]
 
 
 AGENT = Agent(

@@ -10,7 +10,7 @@ from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
-from sessions.indexers.families.opencode.store import Store, data_folder, places
+from sessions.indexers.families.opencode.store import Store, data_folder, places, worktree_of
 from sessions.model.batch import Batch
 
 
@@ -19,11 +19,18 @@ class Files(DocumentReader):
         session = document | {"time_created": document["time"]["created"]}
         if "parentID" in document:
             session["parent_id"] = document["parentID"]
-        conversation = Conversation(self.session, session, Reading())
         storage = os.path.dirname(os.path.dirname(self.source.companions[0]))
+        session["directory"] = session.get("directory") or self._worktree(storage)
+        conversation = Conversation(self.session, session, Reading())
         for name, data in self._objects(self.source.companions[0]):
             parts = [part for _, part in self._objects(os.path.join(storage, "part", name))]
             self.attempt(conversation.take, Message(name, data, parts))
+
+    def _worktree(self, storage: str) -> str:
+        """The folder of the project that the session's file lies under."""
+        project_id = os.path.basename(os.path.dirname(self.source.path))
+        project = load_file(os.path.join(storage, "project", f"{project_id}.json"))
+        return worktree_of(project) if isinstance(project, dict) else ""
 
     def _objects(self, folder: str) -> Iterator[tuple[str, Json]]:
         for name in sorted(glob.glob("*.json", root_dir=folder)):
@@ -35,15 +42,12 @@ class Files(DocumentReader):
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     stores = list(databases(root, scan, "opencode*.db"))
-    files = {
-        os.path.basename(path).removesuffix(".json"): path
-        for path in scan.glob(root, "storage/session/*/*.json")
-    }
-    for migrated in held_ids(stores, "id", "session", "session_v2") if files else ():
-        files.pop(migrated, None)
+    files = list(scan.logs(root, "storage/session/*/*.json"))
+    migrated = held_ids(stores, "id", "session", "session_v2") if files else ()
     yield from stores
-    for session_id, path in files.items():
-        yield Source(session_id, path, (os.path.join(root, "storage", "message", session_id),))
+    for file in files:
+        if file.key not in migrated:
+            yield file._replace(companions=(os.path.join(root, "storage", "message", file.key),))
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:

@@ -8,9 +8,14 @@ from sessions.indexers.base.records import load_file
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families.transcript import files
 from sessions.indexers.families.transcript.reader import TranscriptReader
+from sessions.indexers.families.transcript.shape import Row
 
 
 class Transcript(TranscriptReader):
+    def take(self, row: Row) -> None:
+        if row.type != "session_meta":  # The IDE's notes on a session, such as its mode.
+            super().take(row)
+
     def describe(self) -> None:
         super().describe()
         about = load_file(self.source.path.removesuffix(".jsonl") + "-session.json")
@@ -29,13 +34,14 @@ def roots(home: Home) -> list[str]:
         home.folder("QODERCN_CONFIG_DIR", ".qoder-cn"),
         os.path.join(home.path, ".qoderwork"),
         *home.app_folders("Qoder", "SharedClientCache", "cli"),
+        *filter(home.has, home.app_folders("QoderCN", "SharedClientCache", "cli")),
     ]
     return [os.path.join(folder, "projects") for folder in folders]
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     yield from files.find(root, scan)
-    yield from scan.logs(root, "*.jsonl")
+    yield from scan.logs(root, "*.jsonl", "*/transcript/*.jsonl")  # The IDE's.
 
 
 AGENT = Agent(

@@ -1,7 +1,7 @@
 """Zed's own agent. A thread is one document in a row, and its messages have no time."""
 
-import os
 import re
+from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.database import DatabaseReader, Progress, databases
@@ -9,8 +9,8 @@ from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
-from sessions.indexers.base.tools import Tool, text_of
-from sessions.model.events import FileChange, Kind, Status
+from sessions.indexers.base.tools import Tool, brief, text_of
+from sessions.model.events import IMAGE, FileChange, Kind, Status
 
 TOOLS = {
     "terminal": Tool(Kind.COMMAND, "command"),
@@ -18,6 +18,7 @@ TOOLS = {
     "edit_file": Tool(Kind.EDIT, "path", "new_text", "old_text", "edits"),
     "write_file": Tool(Kind.EDIT, "path", "content"),
     "delete_path": Tool(Kind.EDIT, "path"),
+    "spawn_agent": Tool(Kind.SUBAGENT, "message"),
 }
 _THREAD = "summary updated_at created_at data_type data parent_id folder_paths"
 _FAILED = re.compile(r'Command ".*?" failed with exit code (-?\d+)\.\s*', re.DOTALL)
@@ -42,22 +43,24 @@ class Threads(DatabaseReader[Progress]):
         info.relation = "subagent" if row.get("parent_id") else ""
         info.model = (thread.get("model") or {}).get("model", "")
         self.attempt(_count, writer, thread)
+        snapshot = thread.get("initial_project_snapshot") or {}
+        for worktree in snapshot.get("worktree_snapshots") or ():
+            info.cwd = info.cwd or worktree.get("worktree_path", "")
+        times = {len(messages) - 1: seconds(row["updated_at"])}
+        if started := seconds(row.get("created_at") or snapshot.get("timestamp")):
+            times[0] = started
         for index, message in enumerate(messages):
-            moment = (
-                row.get("created_at")
-                if index == 0
-                else row["updated_at"]
-                if index == len(messages) - 1
-                else None
-            )
-            writer.time = seconds(moment)
+            writer.time = times.get(index)
             if isinstance(message, dict):
-                self.attempt(
-                    _older_message if "segments" in message else _message,
-                    writer,
-                    message,
-                    f"message{index}",
-                )
+                self.attempt(self._take, writer, message, f"message{index}")
+
+    def _take(self, writer: EventWriter, message: Json, key: str) -> None:
+        if "segments" in message:
+            _older_message(writer, message, key)
+        elif message.keys() & {"User", "Agent", "Compaction"}:
+            _message(writer, message, key)
+        else:
+            self.report("a message of an unknown type")
 
 
 def _count(writer: EventWriter, thread: Json) -> None:
@@ -85,7 +88,7 @@ def _counts(usage: Json) -> Json:
 
 def _message(writer: EventWriter, message: Json, key: str) -> None:
     if user := message.get("User"):
-        writer.prompt(user.get("id") or key, _text(user["content"]))
+        writer.prompt(user.get("id") or key, _typed(user["content"]))
     elif "Compaction" in message:
         writer.compaction(key, text_of(message["Compaction"].get("Summary")))
     elif agent := message.get("Agent"):
@@ -135,18 +138,27 @@ def _result(writer: EventWriter, call_id: str, result: Json) -> None:
         writer.result(call_id, output, status)
 
 
+def _typed(content: list[Json]) -> str:
+    """The person's words. A prompt may be only a picture, or only the mention of a file."""
+    text = _text(content)
+    if text.strip():
+        return text
+    if any("Image" in block for block in content):
+        return IMAGE
+    return "\n".join(
+        f"@{brief(block['Mention'].get('uri'))}" for block in content if "Mention" in block
+    )
+
+
 def _text(content: object) -> str:
     blocks = content if isinstance(content, list) else [content]
     return text_of([block.get("Text") if isinstance(block, dict) else block for block in blocks])
 
 
-def roots(home: Home) -> list[str]:
-    folders = (
-        os.path.join(home.folder("XDG_DATA_HOME", ".local", "share"), "zed"),
-        os.path.join(home.path, "Library", "Application Support", "Zed"),
-        os.path.join(home.folder("LOCALAPPDATA", "AppData", "Local"), "Zed"),
-    )
-    return [os.path.join(folder, "threads") for folder in folders]
+def roots(home: Home) -> Iterator[str]:
+    for folder in home.data_folders():
+        is_linux = os.path.basename(folder) not in ("Application Support", "Local")
+        yield os.path.join(folder, "zed" if is_linux else "Zed", "threads")
 
 
 AGENT = Agent(

@@ -5,17 +5,28 @@ from collections.abc import Iterator
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.codebuddy import root
+from sessions.indexers.codebuddy import editor, root
 from sessions.indexers.codebuddy.reader import Items
+from sessions.model.batch import Batch
+
+_EDITOR = ("CodeBuddyExtension", "Data")
 
 
 def roots(home: Home) -> list[str]:
-    folders = (root(home), os.path.join(home.path, ".workbuddy"))
-    return [os.path.join(folder, "projects") for folder in folders]
+    workbuddy = [os.path.join(home.path, name) for name in (".workbuddy", ".workbuddy-ai")]
+    projects = [os.path.join(folder, "projects") for folder in (root(home), *workbuddy)]
+    return [*projects, *home.data_folders(*_EDITOR), *filter(home.has, home.app_folders(*_EDITOR))]
 
 
-def find(projects: str, scan: Scan) -> Iterator[Source]:
-    return scan.logs(projects, "*/*.jsonl", "*/*/subagents/*.jsonl")
+def find(folder: str, scan: Scan) -> Iterator[Source]:
+    if folder.endswith(os.path.join(*_EDITOR)):
+        return editor.find(folder, scan)
+    return scan.logs(folder, "*/*.jsonl", "*/*/subagents/*.jsonl")
+
+
+def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
+    reader = editor.Chat if source.path.endswith(editor.INDEX) else Items
+    return reader.read(source, cursor)
 
 
 AGENT = Agent(
@@ -23,7 +34,7 @@ AGENT = Agent(
     "CodeBuddy",
     roots,
     find,
-    Items.read,
+    read,
     tested="program",
     launch=Launch(("codebuddy", "{prompt}")),
     resume=("codebuddy", "--resume", "{id}"),

@@ -1,16 +1,19 @@
 """The IDE's database: a row for each chat, which it calls a composer, and one for each message, or bubble."""
 
-import re
+import os
 from contextlib import closing
+from functools import cached_property
 
 import apsw
 
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.database import DatabaseReader, ForeignDatabase, Progress
 from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.tools import Tool, brief, text_of
-from sessions.model.events import Kind, Status
+from sessions.indexers.cursor import workspaces
+from sessions.model.events import IMAGE, Kind, Status
 
 DATABASE = "state.vscdb"
 _COMMAND = Tool(Kind.COMMAND, "command")
@@ -28,8 +31,8 @@ TOOLS = {
 }
 _PATH_NAMES = ("target_file", "targetFile", "file_path", "relativeWorkspacePath")
 _ENDINGS = {"completed": Status.OK, "error": Status.ERROR, "cancelled": Status.INTERRUPTED}
-_UNDER = "FROM cursorDiskKV WHERE key > ?1 || ':' AND key < ?1 || ';'"  # The keys with this prefix, by their index.
-_PROJECT_ROOT = re.compile(rb'directoryTreeRoot\\*":\{\\*"absPath\\*":\\*"([^"\\]+)')
+# The keys with this prefix, by their index.
+_UNDER = "FROM cursorDiskKV WHERE key > ?1 || ':' AND key < ?1 || ';'"
 _PERSON = 1
 
 
@@ -61,7 +64,7 @@ class Composers(DatabaseReader[Progress]):
             self._value(f"bubbleId:{session_id}:{header.get('bubbleId')}") for header in headers
         ]
         bubbles = list(filter(None, bubbles)) or composer.get("conversation") or []
-        if not any(bubble.get("text") for bubble in bubbles):
+        if not any(map(_words, bubbles)):
             return
         self.start_over(session_id)
         writer = EventWriter(
@@ -70,9 +73,11 @@ class Composers(DatabaseReader[Progress]):
         info = writer.info
         info.title = composer.get("name") or ""
         info.model = (composer.get("modelConfig") or {}).get("modelName", "")
-        info.cwd = next(
-            filter(None, (each.get("workspaceProjectDir") for each in bubbles)), ""
-        ) or self._root(session_id)
+        info.cwd = workspaces.named_by_chat(composer, bubbles) or self._folder(session_id)
+        parent = (composer.get("subagentInfo") or {}).get("parentComposerId")
+        if parent:
+            info.parent = parent
+            info.relation = "subagent"
         for bubble in bubbles:
             self.attempt(_bubble, writer, bubble)
 
@@ -83,25 +88,36 @@ class Composers(DatabaseReader[Progress]):
             self.report("a value that is not a JSON object")
         return value if isinstance(value, dict) else {}
 
-    def _root(self, session_id: str) -> str:
-        """The folder whose layout was sent with the first prompt."""
-        rows = self.database.rows(
-            f"SELECT CAST(value AS BLOB) {_UNDER} LIMIT 4", f"messageRequestContext:{session_id}"
-        )
-        found = filter(None, (_PROJECT_ROOT.search(value or b"") for (value,) in rows))
-        return next((root[1].decode(errors="replace") for root in found), "")
+    def _folder(self, session_id: str) -> str:
+        """The folder of a chat that does not name it."""
+        sql = f"SELECT CAST(value AS BLOB) {_UNDER} LIMIT 4"
+        for (value,) in self.database.rows(sql, f"messageRequestContext:{session_id}"):
+            if folder := workspaces.named_by_layout(value or b""):
+                return folder
+        return self._folders_by_chat.get(session_id, "")
+
+    @cached_property
+    def _folders_by_chat(self) -> dict[str, str]:
+        return workspaces.by_chat(os.path.dirname(os.path.dirname(self.source.path)))
+
+
+def _words(bubble: Json) -> str:
+    text = text_of(bubble.get("text") or bubble.get("rawText"))
+    return IMAGE if not text.strip() and bubble.get("images") else text
 
 
 def _bubble(writer: EventWriter, bubble: Json) -> None:
     key = bubble.get("bubbleId")
-    writer.time = seconds(bubble.get("createdAt")) or writer.time
+    writer.time = seconds(bubble.get("createdAt") or bubble.get("timestamp")) or writer.time
     if (tokens := bubble.get("tokenCount")) and tokens.get("inputTokens"):
         writer.spend(call_id=key, fresh=tokens["inputTokens"], output=tokens.get("outputTokens"))
     if bubble["type"] == _PERSON:
-        writer.prompt(key, bubble.get("text"))
+        writer.prompt(key, _words(bubble))
         return
     writer.say(Kind.THINKING, numbered(key, 1), text_of(bubble.get("thinking")))
-    writer.say(Kind.REPLY, key, bubble.get("text"))
+    writer.say(Kind.REPLY, key, _words(bubble))
+    if error := bubble.get("errorDetails"):
+        writer.failure(f"{key}.error", text_of(error.get("message")))
     if (tool := bubble.get("toolFormerData")) and tool.get("name"):
         _tool(writer, tool, key)
 
@@ -130,3 +146,4 @@ def _tool(writer: EventWriter, tool: Json, key: object) -> None:
             Status.REFUSED if result.get("rejected") else status,
             result.get("exitCode"),
         )
+        record_answers(writer, call, result)

@@ -1,19 +1,17 @@
 """The tasks of Cline's editor extension and of its forks, Roo Code and the older Kilo Code."""
 
+import math
 import os
 import re
-from collections.abc import Iterator
 from functools import lru_cache
 
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, load_file
-from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.tools import Tool, search_replace_diff, text_of, todo
-from sessions.model.events import Event, Kind, Status
+from sessions.indexers.base.tools import Tool, has_picture, search_replace_diff, text_of, todo
+from sessions.model.events import IMAGE, Event, Kind, Status
 
-CONVERSATION = "api_conversation_history.json"
 _REPLACE = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
 _BY_BLOCKS = Tool(Kind.EDIT, "path", "replace", "search")
 TOOLS = {
@@ -28,7 +26,6 @@ TOOLS = {
     "search_replace": _REPLACE,
     "new_task": Tool(Kind.SUBAGENT, "message"),
 }
-_EDITORS = ("Code", "Code - Insiders", "VSCodium", "Cursor", "Windsurf")
 _SPEECH = {
     "attempt_completion": "result",
     "ask_followup_question": "question",
@@ -44,50 +41,35 @@ _EXIT_CODE = re.compile(
 )
 _TODO = re.compile(r"^\s*(?:- )?\[([ xX~-])\] +(.+)", re.MULTILINE)
 _TODO_MARKS = {"x": "completed", "X": "completed", "-": "in_progress", "~": "in_progress"}
-_ENVIRONMENT = "<environment_details>"
-
-
-def storage(home: Home, *extensions: str) -> list[str]:
-    """The folders where each editor lets these extensions keep their data."""
-    folders = (
-        folder
-        for editor in _EDITORS
-        for folder in home.app_folders(editor, "User", "globalStorage")
-    )
-    return [os.path.join(folder, extension) for folder in folders for extension in extensions]
-
-
-def find(root: str, scan: Scan) -> Iterator[Source]:
-    for path in scan.glob(root, f"tasks/*/{CONVERSATION}"):
-        task = os.path.dirname(path)
-        yield Source(os.path.basename(task), path, (os.path.join(task, "history_item.json"),))
+_ENVIRONMENT = re.compile(r"<environment_details>.*?(?:</environment_details>|\Z)", re.DOTALL)
+_FOLDER = re.compile(r"^# Current (?:Workspace|Working) Directory \((.+)\) Files", re.MULTILINE)
+# What the extension says in the person's place, with no tag to tell it by.
+_INJECTED = re.compile(
+    r"""
+    \[(?:ERROR|TASK\ RESUMPTION|NOTE|Response\ interrupted|\w+(?:\ [^\n]*)?\]\ Result:)
+    | <[\w-]+[\ >] | \#\ (?:TODO\ LIST|task_progress) | You\ seem\ to\ be\ having\ trouble
+    """,
+    re.VERBOSE,
+)
 
 
 class Task(DocumentReader):
     def tell(self, document: list[Json]) -> None:
         writer = EventWriter(self.session(self.source.key), TOOLS)
-        self._speaking: set[str] = (
-            set()
-        )  # Calls that are really the agent's words, and whose results the person's.
+        # Calls that are really the agent's words, and whose results are the person's.
+        self._speaking: set[str] = set()
         self._todos: list[str] = []
+        self._is_tagged = False  # Whether this task wraps the person's words in tags.
+        self._errors: list[tuple[float, str]] = []
         self.attempt(self._describe, writer)
+        self.attempt(self._read_display, writer)
         for message in document:
             self.attempt(self._message, writer, message)
+        self._tell_errors(writer, before=math.inf)
 
     def _describe(self, writer: EventWriter) -> None:
         info = writer.info
-        item = load_file(self.source.companions[0])
-        if not item:
-            listing = os.path.join(
-                self.source.path.rpartition(f"{os.sep}tasks{os.sep}")[0],
-                "state",
-                "taskHistory.json",
-            )
-            item = (
-                _listed(listing, os.path.getmtime(listing)).get(info.id, {})
-                if os.path.exists(listing)
-                else {}
-            )
+        item = load_file(self.source.companions[0]) or self._listed_item()
         info.cwd = item.get("workspace") or item.get("cwdOnTaskInitialization", "")
         info.model = item.get("modelId", "")
         info.parent = item.get("parentTaskId", "")
@@ -98,10 +80,37 @@ class Task(DocumentReader):
             cache_write=item.get("cacheWrites"),
             output=item.get("tokensOut"),
         )
-        writer.time = seconds(int(info.id)) if info.id.isdecimal() else None
+        writer.time = seconds(int(info.id) if info.id.isdecimal() else item.get("ts"))
+
+    def _listed_item(self) -> Json:
+        """Cline describes all its tasks in one file."""
+        storage = self.source.path.rpartition(f"{os.sep}tasks{os.sep}")[0]
+        listing = os.path.join(storage, "state", "taskHistory.json")
+        if not os.path.exists(listing):
+            return {}
+        return _listed(listing, os.path.getmtime(listing)).get(self.source.key, {})
+
+    def _read_display(self, writer: EventWriter) -> None:
+        """Only what the extension showed tells of failed requests, and when an old task began."""
+        shown = load_file(self.source.companions[1]) or []
+        if shown and not writer.info.id.isdecimal():
+            writer.time = seconds(shown[0].get("ts")) or writer.time
+        self._errors = [
+            (seconds(entry.get("ts")) or 0, text_of(entry.get("text")))
+            for entry in shown
+            if entry.get("ask") == "api_req_failed"
+        ]
+
+    def _tell_errors(self, writer: EventWriter, before: float) -> None:
+        while self._errors and self._errors[0][0] < before:
+            writer.time, text = self._errors.pop(0)
+            writer.failure(f"error{writer.time}", text)
 
     def _message(self, writer: EventWriter, message: Json) -> None:
-        writer.time = seconds(message.get("ts")) or writer.time
+        time = seconds(message.get("ts")) or writer.time
+        if "ts" in message:
+            self._tell_errors(writer, before=time or 0)
+        writer.time = time
         content = message["content"]
         blocks = content if isinstance(content, list) else [{"type": "text", "text": content}]
         if message.get("isSummary"):
@@ -143,11 +152,11 @@ class Task(DocumentReader):
             call.changes[0].diff = search_replace_diff(arguments["diff"])
 
     def _user(self, writer: EventWriter, blocks: list[Json]) -> None:
-        texts = [
-            block["text"]
-            for block in blocks
-            if block["type"] == "text" and not block["text"].startswith(_ENVIRONMENT)
-        ]
+        texts = [block["text"] for block in blocks if block["type"] == "text"]
+        if not writer.info.cwd and (folder := _FOLDER.search("\n".join(texts))):
+            writer.info.cwd = folder[1]
+        texts = [_ENVIRONMENT.sub("", text) for text in texts]
+        texts = [text for text in texts if text.strip()]
         results = [
             (block["tool_use_id"], text_of(block.get("content")))
             for block in blocks
@@ -160,12 +169,24 @@ class Task(DocumentReader):
             call = writer.waiting(call_id)
             if call:
                 _finish(writer, call, output)
-            if (call_id in self._speaking and not call) or output.startswith(
-                ("The user ", '{"status":')
-            ):
+            answers_speech = call_id in self._speaking and not call
+            if answers_speech or output.startswith(("The user ", '{"status":')):
                 texts.append(output)
-        for _, typed in _TYPED.findall("\n".join(texts)):
-            writer.prompt(None, typed)
+        typed = [words for _, words in _TYPED.findall("\n".join(texts))]
+        self._is_tagged = self._is_tagged or bool(typed)
+        if not typed and not results:
+            typed = [self._untagged(texts)]
+        if not results and not text_of(typed).strip() and has_picture(blocks):
+            typed = [IMAGE]
+        for words in typed:
+            writer.prompt(None, words)
+
+    def _untagged(self, texts: list[str]) -> str:
+        """The person's words in a message with no tag, as a converter writes it."""
+        is_injected = self._is_tagged and any(_INJECTED.match(text.lstrip()) for text in texts)
+        if is_injected or any(text.startswith(("[ERROR]", "[TASK RESUMPTION]")) for text in texts):
+            return ""
+        return "\n".join(texts)
 
 
 def _finish(writer: EventWriter, call: Event, output: str) -> None:

@@ -13,7 +13,7 @@ from sessions.indexers.base.recorder import Recorder, seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.opencode.calls import TOOLS, credit_files, record_call
-from sessions.model.events import Event, Kind, Todo
+from sessions.model.events import IMAGE, Event, Kind, Todo
 
 Events = list[Event | None]
 
@@ -50,7 +50,7 @@ class Conversation:
         self.metered = False  # The database has a table of model calls, which is read instead.
         info = self.main.info
         title = session.get("title", "")
-        info.cwd = session.get("directory", "")
+        info.cwd = session.get("directory") or info.cwd
         info.version = session.get("version", "")
         info.title = "" if title.startswith(_PLACEHOLDER_TITLES) else title
         info.parent = session.get("fork_session_id") or session.get("parent_id", "")
@@ -67,6 +67,7 @@ class Conversation:
         times = data.get("time") or {}
         writer = EventWriter(self.recorder_of(message), TOOLS, time=seconds(times.get("created")))
         writer.inherited = self.inherits(message, writer.time)
+        writer.info.cwd = writer.info.cwd or (data.get("path") or {}).get("cwd", "")
         if data["role"] == "assistant" and times.get("completed"):
             # Whatever this actor began earlier is over too.
             reading.unfinished = {
@@ -120,6 +121,11 @@ class Conversation:
         text = text_of([part for part in typed if not part.get("synthetic")]).removeprefix(
             _SUBAGENT_PREAMBLE
         )
+        attached = [*message.parts, *(message.data.get("files") or ())]
+        if not text.strip() and any(
+            str(part.get("mime")).startswith("image/") for part in attached
+        ):
+            text = IMAGE
         return [
             writer.prompt(message.id, text),
             writer.say(Kind.CONTEXT, numbered(message.id, 1), text_of(injected), name="reminder"),

@@ -8,9 +8,10 @@ from collections.abc import Container, Iterator, Sequence
 from sessions.indexers.base.database import AMONG, DatabaseReader, DatabaseState
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
+from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
 
-_SESSION = "id parent_id fork_session_id directory title version revert task_type time_created time_deleted"
+_SESSION = "id project_id parent_id fork_session_id directory title version revert task_type time_created time_deleted"
 _MESSAGES_PER_QUERY = 200
 
 
@@ -22,6 +23,12 @@ def places(folder: str, home: Home, variable: str) -> list[str]:
     """The folder, and the file that `variable` names: an absolute path, or one inside the folder."""
     chosen = home.environ.get(variable, "")
     return [folder, os.path.join(folder, chosen)] if chosen and chosen != ":memory:" else [folder]
+
+
+def worktree_of(project: Json) -> str:
+    """A project's folder. Sessions outside any repository share a project whose folder is "/"."""
+    folder = text_of(project.get("worktree"))
+    return "" if folder == "/" else folder
 
 
 class Store(DatabaseReader[Reading]):
@@ -66,6 +73,10 @@ class Store(DatabaseReader[Reading]):
         found = self.database.records(table, _SESSION, "WHERE id = ?", session_id)
         if not found or not self.wanted(session := found[0]):
             return
+        if not session.get("directory"):
+            owner = session.get("project_id")
+            for project in self.database.records("project", "worktree", "WHERE id = ?", owner):
+                session["directory"] = worktree_of(project)
         ids = self._outline(session_id)
         revert = str(session.get("revert", ""))
         if revert != progress.revert or not self._rejoin(session_id, progress, ids):

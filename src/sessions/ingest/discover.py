@@ -7,6 +7,8 @@ from itertools import chain, count
 from typing import NamedTuple
 
 from sessions.indexers import registry
+from sessions.indexers.base.agent import Agent
+from sessions.indexers.base.sandboxes import sandboxed_homes
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.ingest.stamps import RIVAL, circumstances, projects_stamp
 from sessions.projects import is_local
@@ -80,16 +82,10 @@ def known_projects(database: Database) -> list[str]:
 
 
 def look(name: str, settings: Settings, environment: Environment, projects: list[str]) -> Discovery:
-    homes = [
-        Home(os.path.expanduser("~"), environment),
-        *(Home(os.path.expanduser(home)) for home in settings.homes),
-    ]
     finding = Discovery([], {}, Scan(projects))
     try:
         agent = registry.agent(name)
-        finding.roots.extend(
-            dict.fromkeys(os.path.abspath(root) for home in homes for root in agent.roots(home))
-        )
+        finding.roots.extend(_roots(agent, settings, environment, finding.scan))
         for root in finding.roots:
             for source in agent.find(root, finding.scan):
                 rivals = finding.sources.setdefault(source.key, [])
@@ -98,6 +94,18 @@ def look(name: str, settings: Settings, environment: Environment, projects: list
     except Exception as error:  # A failing indexer costs only its own agent's sessions.
         return finding._replace(failure=f"{type(error).__name__}: {error}")
     return finding._replace(version=agent.version)
+
+
+def _roots(agent: Agent, settings: Settings, environment: Environment, scan: Scan) -> list[str]:
+    """The agent's folders in each home, and those that it has in a sandbox."""
+    homes = [Home(os.path.expanduser("~"), environment, scan)]
+    homes += [Home(os.path.expanduser(path), {}, scan) for path in settings.homes]
+    roots: list[str] = []
+    for home in homes:
+        roots += agent.roots(home)
+        for sandbox in sandboxed_homes(home, agent.name, scan):
+            roots += filter(sandbox.has, agent.roots(sandbox))
+    return list(dict.fromkeys(map(os.path.abspath, roots)))
 
 
 def _is_one_file(source: Source, other: Source) -> bool:
