@@ -1,5 +1,6 @@
 """Zed's own agent. A thread is one document in a row, and its messages have no time."""
 
+import os
 import re
 from collections.abc import Iterator
 
