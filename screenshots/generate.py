@@ -42,7 +42,7 @@ DEMO_SHOTS = [
     Shot("small", ["enter", "enter"], SMALL),
 ]
 BUSY_DAY_SHOTS = [
-    Shot("home", [], (170, 34)),
+    Shot("home", ["down"], (170, 34)),
     Shot("home-small", [], SMALL),
     Shot("unfinished", ["f3"]),
     Shot("usage", ["f4", "tab"]),

@@ -35,7 +35,6 @@ def log(home, agent, project, title, *events, began, calls=(), quotas=(), branch
         step.time = began + 20 * place
     session_id = f"{agent}-{title.lower().replace(' ', '-')}-{began:.0f}"
     info = SessionInfo(id=session_id, cwd=str(home / project), branch=branch, model=MODELS[agent])
-    info.context_window = 200_000
     history = History()
     with history.database:
         update = Update(info, steps, calls=list(calls), quotas=list(quotas))

@@ -34,7 +34,7 @@ async def test_the_running_sessions_are_on_top_and_the_cursor_goes_up_into_them(
         assert "usage limit until" in top[2]
         assert "done, unchecked" in top[3]
         assert "Port the checkout page" in top[4]
-        assert "44%" in top[4]
+        assert "88k" in top[4]
 
         await press(pilot, "pageup", "down", "enter")
         assert pilot.app.screen.session.title == "Move the forms to the new validator"
