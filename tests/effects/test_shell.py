@@ -47,8 +47,7 @@ from tests.evidence.support import ROOT, edit, evidence_of, run
 def test_what_a_line_runs(line, expected):
     runs = read_runs(line)
     assert [
-        each.text if " " in want else each.program
-        for each, want in zip(runs, expected, strict=True)
+        ran.text if " " in want else ran.program for ran, want in zip(runs, expected, strict=True)
     ] == expected
 
 
@@ -90,8 +89,8 @@ def test_whether_exit_zero_speaks_for_a_run(line, vouched):
 
 def changes(event):
     return [
-        f"{each.action} {each.path}{'' if each.certain else '?'}"
-        for each in effects_of(event, ROOT).changes
+        f"{change.action} {change.path}{'' if change.certain else '?'}"
+        for change in effects_of(event, ROOT).changes
     ]
 
 
@@ -182,9 +181,9 @@ def test_risks(line, kinds):
     assert [risk.kind for risk in effects_of(run(line), ROOT).risks] == kinds
 
 
-FRAGMENTS = """' " ` \\ $( ) ( $(( ${ } { ,a} << <<- <<< EOF > >> 2>&1 < | || && & ; # $x x=$x$x = @' '@ -
--- -c -m -i -C -exec f() f function trap shift "$@" yq awk fd
-cd rm mv sed git find bash ssh python docker exec npm run go test make for in do done if fi case set -e eval xargs 中"""
+FRAGMENTS = """' " ` \\ $( ) ( $(( ${ } { ,a} << <<- <<< EOF > >> 2>&1 < | || && & ; # $x x=$x$x =
+    @' '@ - -- -c -m -i -C -exec f() f function trap shift "$@" yq awk fd cd rm mv sed git find bash
+    ssh python docker exec npm run go test make for in do done if fi case set -e eval xargs 中"""
 
 
 @settings(max_examples=400, deadline=None)
@@ -195,8 +194,8 @@ cd rm mv sed git find bash ssh python docker exec npm run go test make for in do
 def test_any_line_can_be_read(parts, joint):
     line = joint.join(parts)
     runs = read_runs(line)
-    assert all(earlier < index for index, each in enumerate(runs) for earlier in each.needs)
-    assert all(each.step == 1 for each in evidence_of(run(line, line, 1)).runs)
+    assert all(earlier < index for index, ran in enumerate(runs) for earlier in ran.needs)
+    assert all(check.step == 1 for check in evidence_of(run(line, line, 1)).runs)
 
 
 @settings(max_examples=200, deadline=None)
@@ -230,6 +229,5 @@ def test_quoted_arguments_come_back_as_they_were(arguments):
 )
 def test_depth_and_size_are_bounded(piece):
     assert all(
-        len(each.needs) <= 32 and len(each.folder) <= 1000
-        for each in read_runs(piece * 3000 + "\nls")
+        len(ran.needs) <= 32 and len(ran.folder) <= 1000 for ran in read_runs(piece * 3000 + "\nls")
     )

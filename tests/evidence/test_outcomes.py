@@ -1,28 +1,7 @@
 import pytest
 
-from sessions.effects.check_tools import kinds_of
 from sessions.model.events import Event, Kind, Status
 from tests.evidence.support import FAILED, PASSED, evidence_of, run
-
-CHECKS = {
-    "tests": """python3 -m unittest; python manage.py test; tox; npx jest; pnpm -r test; yarn workspace web test
-        node --test; node --run test; go test ./...; cargo +nightly test; ./gradlew :app:test; mvn -q test; dotnet test
-        bundle exec rspec; vendor/bin/phpunit; php artisan test; make -C api test; just e2e; mise run test:ci
-        xcodebuild -scheme A test; ./scripts/run-tests.sh; python tests/test_cart.py; pnpm vitest run; ./dev test
-        bun test; swift test""",
-    "build": "make; bun run build:dev; go build ./...; cargo check; mvn package -DskipTests; go test -c .",
-    "lint": "ruff check .; ruff format --check; npx eslint .; golangci-lint run; cargo clippy; npm run format:check",
-    "types": "mypy src; npx tsc --noEmit; npm run type-check; phpstan analyse",
-    "": """grep pytest setup.cfg; pip install pytest; pytest --version; ruff format; npm run dev; npm install
-        make clean
-        test -f x; python build_index.py; npm run test:watch; echo go test; cat tests/test_cart.py; pytest --co""",
-}
-
-
-@pytest.mark.parametrize("kind", CHECKS)
-def test_checks_are_recognised(kind):
-    lines = [line.strip() for line in CHECKS[kind].replace("\n", ";").split(";")]
-    assert {line: kinds_of(line) for line in lines} == {line: kind.split() for line in lines}
 
 
 def only(*events, **settings):
@@ -146,7 +125,7 @@ def test_outcomes(event, outcome):
     ],
 )
 def test_each_check_of_a_line_has_its_own_outcome(event, expected):
-    assert [each.outcome for each in evidence_of(event).runs] == expected
+    assert [check.outcome for check in evidence_of(event).runs] == expected
 
 
 NODE_REPORT = """▶ cart
@@ -202,7 +181,7 @@ test result: FAILED. 0 passed; 1 failed;
         ("cargo test", CARGO_REPORT, ["tests::sums - no tax"]),
         (
             "turbo test",
-            "web:test:   ● sums\nweb:test:\nweb:test:     no tax\nweb:test: Tests: 1 failed, 1 total",
+            "web:test:  ● sums\nweb:test:\nweb:test:  no tax\nweb:test: Tests: 1 failed",
             ["sums - no tax"],
         ),
         ("go test ./...", "a.go:3:1: undefined: x", ["a.go:3:1: undefined: x"]),

@@ -6,11 +6,16 @@ from collections.abc import Collection, Mapping, Sequence
 UNKNOWN = "$"  # Stays in a word whose value the line does not tell.
 MAX_VALUES = 32
 MAX_VALUE_CHARS = 1000
+_MAX_BRACES = 3
 
 _SPECIAL = re.compile(r"""['"\\${`]""")
-# A backslash before a letter stays, since that is a Windows path far more often than an escape.
 _PART = re.compile(
-    r"""\$?'([^']*+)'?|"((?:[^"\\]++|\\.)*+)"?|\\([^\w.])|([^'"\\$]++|\$\w*+|.)""", re.DOTALL
+    r"""  \$?'(?P<single>[^']*+)'?
+        | "(?P<double>(?:[^"\\]++|\\.)*+)"?
+        # A backslash before a letter stays: that is a Windows path far more often than an escape.
+        | \\(?P<escaped>[^\w.])
+        | (?P<bare>[^'"\\$]++|\$\w*+|.)""",
+    re.DOTALL | re.VERBOSE,
 )
 _ESCAPED = re.compile(r'\\(["\\`$])')
 _VARIABLE = re.compile(r"\$(?:(\w+)|\{(\w+)\})")
@@ -28,32 +33,38 @@ def expand_all(words: list[str], variables: Variables) -> list[str]:
 def expand(word: str, variables: Variables) -> list[str]:
     if not _SPECIAL.search(word):
         return [word]
+    if _is_plainly_quoted(word):
+        return [word[1:-1]]
+    if word.startswith(("@'\n", '@"\n', "@'\r", '@"\r')):  # PowerShell's here-string.
+        return [word[2:-2]]
+    if spellings := _expand_braces(word):
+        return [value for spelled in spellings for value in expand(spelled, variables)][:MAX_VALUES]
+    if variables and "$" in word:
+        for bare, braced in _VARIABLE.findall(word):
+            name = bare or braced
+            if len(variables.get(name, ())) > 1:
+                return [_unquote(word, {**variables, name: [value]}) for value in variables[name]]
+    return [_unquote(word, variables)]
+
+
+def _is_plainly_quoted(word: str) -> bool:
+    """One pair of quotes, with nothing inside to expand."""
     quote = word[0]
     inner = word[1:-1]
-    if (
-        quote == word[-1]
-        and quote not in inner
-        and (quote == "'" or (quote == '"' and not _SPECIAL.search(inner)))
-    ):
-        return [inner]
-    if word.startswith(("@'\n", '@"\n', "@'\r", '@"\r')):
-        return [word[2:-2]]
-    if (
-        "'" not in word
-        and '"' not in word
-        and word.count("{") < 4
-        and (braces := _BRACES.search(word))
-    ):
-        spelled = (
-            word[: braces.start()] + each + word[braces.end() :]
-            for each in braces[1].split(",")[:MAX_VALUES]
-        )
-        return [value for each in spelled for value in expand(each, variables)][:MAX_VALUES]
-    used = _VARIABLE.findall(word) if variables and "$" in word else ()
-    for name in (bare or braced for bare, braced in used):
-        if len(variables.get(name, ())) > 1:
-            return [_unquote(word, {**variables, name: [value]}) for value in variables[name]]
-    return [_unquote(word, variables)]
+    if quote != word[-1] or quote in inner:
+        return False
+    return quote == "'" or (quote == '"' and not _SPECIAL.search(inner))
+
+
+def _expand_braces(word: str) -> list[str]:
+    """The word with each choice from its first `{a,b}`. Empty if it has none."""
+    if "'" in word or '"' in word or word.count("{") > _MAX_BRACES:
+        return []
+    braces = _BRACES.search(word)
+    if not braces:
+        return []
+    choices = braces[1].split(",")[:MAX_VALUES]
+    return [word[: braces.start()] + choice + word[braces.end() :] for choice in choices]
 
 
 def _unquote(word: str, variables: Variables) -> str:
@@ -68,7 +79,9 @@ def _unquote(word: str, variables: Variables) -> str:
         text = double or bare
         if "$" in text:
             text = _VARIABLE.sub(value, text)
-        parts.append(single or escaped or (_ESCAPED.sub(r"\1", text) if "\\" in double else text))
+        if "\\" in double:
+            text = _ESCAPED.sub(r"\1", text)
+        parts.append(single or escaped or text)
     return "".join(parts)
 
 

@@ -4,27 +4,44 @@ import re
 from functools import lru_cache
 
 _PROSE = re.compile(
-    r"(?i)\.(?:md|mdx|markdown|rst|adoc|org|tex|pdf|docx?|pptx|png|jpe?g|gif|svg|webp|ico|drawio|mmd)$"
-    r"|(?:^|/)(?:readme|licen[cs]e|notice|changelog|changes|authors|todo|codeowners)(?:\.[a-z-]{2,5})?$"
-    r"|(?:^|/)(?!requirements|constraints|cmakelists)[^/]*\.txt$|^docs?$"
+    r"""  \.(?:md|mdx|markdown|rst|adoc|org|tex|pdf|docx?|pptx)$
+        | \.(?:png|jpe?g|gif|svg|webp|ico|drawio|mmd)$
+        | (?:^|/) (?:readme|licen[cs]e|notice|changelog|changes|authors|todo|codeowners)
+          (?:\.[a-z-]{2,5})?$
+        | (?:^|/) (?!requirements|constraints|cmakelists) [^/]*\.txt$
+        | ^docs?$""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _TEMPORARY = re.compile(
-    r"(?i)(?:/private)?/(?:tmp|var/tmp|var/folders|dev)(?:/|$)|\$\{?(?:env:)?te?mp|.*/AppData/Local/Temp/"
+    r"""  (?:/private)? /(?:tmp|var/tmp|var/folders|dev) (?:/|$)
+        | \$\{?(?:env:)?te?mp
+        | .*/AppData/Local/Temp/""",
+    re.IGNORECASE | re.VERBOSE,
 )
 _GENERATED = re.compile(
-    r"(?:^|/)(?:node_modules|__pycache__|\.?venv|\.[a-z]+_cache|\.cache|\.next|\.nuxt|\.turbo|\.tox|\.gradle|\.git"
-    r"|\.?te?mp|htmlcov|test-results|[^/]*\.egg-info)(?:/|$)|^(?:dist|build|out|target|coverage)(?:/|$)"
-    r"|/(?:dist|build|target|coverage)$|\.(?:pyc|o|class|out|tmp|bak|orig|pid|prof|tsbuildinfo|coverage|DS_Store)$"
+    r"""  (?:^|/) (?: node_modules | __pycache__ | \.?venv | \.[a-z]+_cache | \.cache | \.next
+                    | \.nuxt | \.turbo | \.tox | \.gradle | \.git | \.?te?mp | htmlcov
+                    | test-results | [^/]*\.egg-info ) (?:/|$)
+        # Deeper down, a folder of one of these names may hold source.
+        | ^(?:dist|build|out|target|coverage)(?:/|$) | /(?:dist|build|target|coverage)$
+        | \.(?:pyc|o|class|out|tmp|bak|orig|pid|prof|tsbuildinfo|coverage|DS_Store)$""",
+    re.VERBOSE,
 )
 _RECORDS = re.compile(r"\.(?:log|patch|diff)$")
 # Settings and notes of editors, agents and git, which no check reads.
 _TOOLING = re.compile(
-    r"(?:^|/)\.(?!env|github|circleci|storybook|cargo|mvn|config)[\w-]+/|(?:^|/)\.git(?:ignore|keep|attributes)$"
-    r"|\.(?:example|sample)$"
+    r"""  (?:^|/) \.(?!env|github|circleci|storybook|cargo|mvn|config)[\w-]+/
+        | (?:^|/) \.git(?:ignore|keep|attributes)$
+        | \.(?:example|sample)$""",
+    re.VERBOSE,
 )
 _CI = re.compile(r"(?:^|/)(?:\.github/|\.circleci/|\.gitlab-ci\.yml$|Jenkinsfile$)")
 _TEST = re.compile(
-    r"(?:^|/)(?:tests?|specs?|__tests__|e2e)/|(?:^|/)test_[^/]*$|[._-](?:test|spec)s?\.\w+$|Tests?\.\w+$"
+    r"""  (?:^|/) (?:tests?|specs?|__tests__|e2e)/
+        | (?:^|/) test_[^/]*$
+        | [._-](?:test|spec)s?\.\w+$
+        | Tests?\.\w+$""",
+    re.VERBOSE,
 )
 
 _LANGUAGES = {
@@ -54,9 +71,9 @@ def is_scratch(path: str) -> bool:
 @lru_cache(maxsize=4096)
 def is_code(path: str) -> bool:
     """Whether changing it could change a check's result."""
-    return not (_PROSE.search(path) or is_scratch(path) or _RECORDS.search(path)) and (
-        bool(language_of(path)) or not _TOOLING.search(path)
-    )
+    if _PROSE.search(path) or is_scratch(path) or _RECORDS.search(path):
+        return False
+    return bool(language_of(path)) or not _TOOLING.search(path)
 
 
 def is_ci_setting(path: str) -> bool:

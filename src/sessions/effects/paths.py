@@ -25,14 +25,21 @@ def locate(root: str, folder: str, path: str) -> str:
     root = join("", root)
     whole = join(join(root, folder), path) or "."
     if whole.startswith("~/"):
-        home = "/".join(root.split("/")[: 2 if root.startswith("/root") else 3])
-        whole = home + whole[1:] if home.startswith(("/home/", "/Users/", "/root")) else whole
+        whole = _home_of(root) + whole[1:]
     start = whole[: len(root)]
     rest = whole[len(root) :]
-    same = start == root or (root[1:2] == ":" and start.lower() == root.lower())
-    if root and same and (rest[:1] in ("", "/") or root == "/"):
+    is_windows = root[1:2] == ":"
+    starts_at_root = start == root or (is_windows and start.lower() == root.lower())
+    if root and starts_at_root and (rest[:1] in ("", "/") or root == "/"):
         return rest.lstrip("/") or "."
     return whole
+
+
+def _home_of(root: str) -> str:
+    """The home folder that `root` lies in, or "~" if its path does not tell."""
+    depth = 2 if root.startswith("/root") else 3
+    home = "/".join(root.split("/")[:depth])
+    return home if home.startswith(("/home/", "/Users/", "/root")) else "~"
 
 
 def is_within(path: str, folder: str) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from sessions.effects.arguments import after_options
@@ -12,8 +13,9 @@ from sessions.effects.writes import GIT_VALUED
 if TYPE_CHECKING:  # Hooks load this module, and cannot afford the model.
     from sessions.model.ledger import RiskKind
 
-# The kind, the programs, and how their arguments start. Deleted files come from the paths that a run changes.
-_TABLE: list[tuple[RiskKind, str, str]] = [
+# The kind, the programs, and how their arguments start.
+# Deleted files are not here: they come from the paths that a run changes.
+TABLE: list[tuple[RiskKind, str, str]] = [
     ("push", "git docker podman", r"push\b"),
     ("push", "gh glab", r"(?:pr|mr) merge\b"),
     (
@@ -89,17 +91,18 @@ _VALUED = ("-C", "--filter", "--prefix", "-n", "--namespace", "--context")
 _REHEARSALS = frozenset(
     {"--dry-run", "--help", "-h", "--check", "--dry-run=client", "--dry-run=server"}
 )
-_RULES: dict[str, list[tuple[RiskKind, str]]] = {}
-for _kind, _programs, _pattern in _TABLE:
-    for _program in _programs.split():
-        _RULES.setdefault(_program, []).append((_kind, _pattern))
+_MAX_CHARS = 2000
 
 
 def risk_of(run: Invocation) -> RiskKind | None:
-    rules = _RULES.get(run.program)
-    if not rules or not _REHEARSALS.isdisjoint(run.arguments):
+    rows = _rows_for(run.program)
+    if not rows or not _REHEARSALS.isdisjoint(run.arguments):
         return None
-    words = " ".join(after_options(run.arguments, GIT_VALUED if run.program == "git" else _VALUED))[
-        :2000
-    ]
-    return next((kind for kind, pattern in rules if re.match(pattern, words)), None)
+    valued = GIT_VALUED if run.program == "git" else _VALUED
+    words = " ".join(after_options(run.arguments, valued))[:_MAX_CHARS]
+    return next((kind for kind, pattern in rows if re.match(pattern, words)), None)
+
+
+@lru_cache(maxsize=256)
+def _rows_for(program: str) -> list[tuple[RiskKind, str]]:
+    return [(kind, pattern) for kind, programs, pattern in TABLE if program in programs.split()]

@@ -22,12 +22,16 @@ class Inner(NamedTuple):
 
 
 _CONTAINER = Wrapper(
-    "-e --env --env-file -u --user -w --workdir -v --volume -p --publish --name --network --net --entrypoint --mount "
+    "-e --env --env-file -u --user -w --workdir -v --volume -p --publish "
+    "--name --network --net --entrypoint --mount "
     "--platform -m --memory --cpus -l --label --add-host --gpus --cap-add --shm-size -h --hostname",
     skips=1,
     layer="container",
 )
-_UV = "--with --python -p --project --directory --extra --group --package --env-file --from --with-requirements"
+_UV = (
+    "--with --python -p --project --directory --extra --group --package --env-file --from "
+    "--with-requirements"
+)
 _NODE = "-p --package --filter -F -C --dir --prefix --cwd -w --workspace"
 
 WRAPPERS: dict[str, Wrapper] = {
@@ -130,7 +134,8 @@ def _from_table(program: str, arguments: list[str]) -> Inner | None:
     if name == "xargs":
         words = [word for word in words if word != "{}"] + [UNKNOWN]
     folder = option(arguments[: -len(words)], *wrapper.folder.split()) if wrapper.folder else ""
-    return Inner(words, folder=folder, layer=f"{wrapper.layer} {rest[0]}" if wrapper.layer else "")
+    layer = f"{wrapper.layer} {rest[0]}" if wrapper.layer else ""
+    return Inner(words, folder=folder, layer=layer)
 
 
 def _module(arguments: list[str]) -> list[str]:

@@ -79,7 +79,8 @@ _NAMED_VERB = "|".join(rf"(?P<{verb}>(?:{words})(?![a-z]))" for verb, words in _
 _VERB_LIST = rf"(?P<verbs>{_ANY_VERB}(?:{_EITHER}{_ANY_VERB})*) ?"
 _PLACE = (
     r"(?:the )?"
-    rf"(?:[`\"'](?P<quoted>[^`\"' ]+)[`\"']|@?(?P<path>{PATH})|(?P<name>[a-z0-9_-]+)(?= ?{_FOLDER}))"
+    rf"(?:[`\"'](?P<quoted>[^`\"' ]+)[`\"']|@?(?P<path>{PATH})"
+    rf"|(?P<name>[a-z0-9_-]+)(?= ?{_FOLDER}))"
     rf"(?: ?{_FOLDER})?(?: ?{_FILE})?"
 )
 _COMMAND = (

@@ -44,7 +44,7 @@ class Rule(NamedTuple):
 def rules_in(
     text: str, *, document: bool = False, parsed: list[Sentence] | None = None
 ) -> list[Rule]:
-    """A document, a long message or a pasted review also describes, so only plain rules count there.
+    """In a document, a long message or a pasted review, only plain rules count.
 
     A document's rules are quoted as whole sentences.
     """

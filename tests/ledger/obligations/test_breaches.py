@@ -8,8 +8,10 @@ from tests.support import stored
 
 def verdict(rule, *steps):
     ledger = ledger_of(prompt(f"Add paging to the orders list. {rule}"), *steps)
-    found = next(each for each in ledger.obligations if each.kind == "constraint")
-    return found.status if found.status != "open" else "suspect" if found.suspects else "open"
+    found = next(owed for owed in ledger.obligations if owed.kind == "constraint")
+    if found.status == "open" and found.suspects:
+        return "suspect"
+    return found.status
 
 
 @pytest.mark.parametrize(
@@ -172,7 +174,7 @@ def test_an_undone_turn_owes_nothing_but_its_edits_stay():
         edit("a.py", undone=True),
     )
     assert [
-        (each.text, each.status) for each in ledger.obligations if each.kind == "constraint"
+        (owed.text, owed.status) for owed in ledger.obligations if owed.kind == "constraint"
     ] == [("Never edit a.py.", "broken")]
 
 

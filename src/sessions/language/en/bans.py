@@ -27,7 +27,8 @@ _SHAPES = {
         "change",
         r"^(.+?) (?:(?:is|are) (?:off.limits|read.only|frozen)"
         r"|(?:must|should) (?:stay|remain) (?:unchanged|untouched|the same)"
-        rf"|(?:must|should|may) (?:not|never) {_CHANGED}(?= ?[^\w\s`]|$| (?:at|in|by|un\w+|without)\b))(.*)",
+        rf"|(?:must|should|may) (?:not|never) {_CHANGED}"
+        r"(?= ?[^\w\s`]|$| (?:at|in|by|un\w+|without)\b))(.*)",
         matches=["vendor/ is off limits", "a.sql must not be changed."],
         misses=["a.py must not change b.py"],
     ),
@@ -65,7 +66,8 @@ _SHAPES = {
         "stray",
         r"(?:^|(?<=[,;:] )|\b(?:you|please|and|but|may|can|should|must) )"
         r"(?:only (?:touch|modify|change|edit|write to|work (?:in|on|inside|within)"
-        r"|make changes (?:in|to))|(?:touch|modify|change|edit|work) only|stay (?:within|inside|in))"
+        r"|make changes (?:in|to))"
+        r"|(?:touch|modify|change|edit|work) only|stay (?:within|inside|in))"
         r" (.+)",
         matches=["only touch src/", "you may edit only a.py"],
         misses=["the hooks only modify a.py"],
@@ -155,7 +157,8 @@ BANS = BanWords(
     )
     + r"\b",
     forbidding=Wording(
-        rf"\b{DO_NOT}(?: allowed to| should you)? (?:ever |even |try to |you |directly |manually )*",
+        rf"\b{DO_NOT}(?: allowed to| should you)? "
+        r"(?:ever |even |try to |you |directly |manually )*",
         matches=["do not ever push", "you are not allowed to push", "stop pushing"],
         misses=["you are not pushing", "do not forget to push"],
     ),
@@ -246,8 +249,10 @@ BANS = BanWords(
         misses=["page size"],
     ),
     work=Wording(
-        r"(?:anything|it|this|that|them|(?:the |any |your |these |my )?(?:changes?|code|work|commits?))"
-        r"\b(?: to (?:the )?(?:remote|origin|github|git))? ?|to (?:the )?(?:remote|origin|github|git) ?",
+        r"(?:anything|it|this|that|them"
+        r"|(?:the |any |your |these |my )?(?:changes?|code|work|commits?))"
+        r"\b(?: to (?:the )?(?:remote|origin|github|git))? ?"
+        r"|to (?:the )?(?:remote|origin|github|git) ?",
         at="start",
         matches=["your changes", "to origin"],
         misses=["secrets"],

@@ -16,7 +16,8 @@ _FAULT_CUES = cues("errors issues problems failures warnings violations")
 _BUILD_CUES = cues("compile compiles compiled builds building built typechecks checks lints")
 _RAN_CUES = cues("verified validated tested verification validation")
 _OTHER_CUES = cues(
-    "cleanly succeed succeeds succeeded successful successfully ok tick happy exit exits exited works"
+    "cleanly succeed succeeds succeeded successful successfully ok tick happy "
+    "exit exits exited works"
 )
 _LIST_CUES = _PASS_CUES | cues("green clean")
 _SUCCESS_CUES = _LIST_CUES | _FAULT_CUES | _OTHER_CUES

@@ -11,8 +11,8 @@ from sessions.language.wording import Wording, any_word
 _BEFORE_CHARS = 40
 
 _NOUNS = {
-    "tests": """tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases regression e2e pytest
-        unittest jest vitest rspec""",
+    "tests": """tests?(?:_(?:suites?|cases?|files?|runs?))? suites? specs? cases regression e2e
+        pytest unittest jest vitest rspec""",
     "build": "builds? compilation compile",
     "lint": """lint(?:s|ers?|ing)? eslint ruff clippy vet golangci-lint flake8 pylint rubocop biome
         shellcheck""",

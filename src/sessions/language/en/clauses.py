@@ -104,7 +104,8 @@ CLAUSES = ClauseWords(
         misses=["the link should be blue"],
     ),
     detail=Wording(
-        rf"(?!(?:you|we|i)\b)(?:\S+ ){{0,12}}?(?<!you )(?<!we ){_DEMANDING}\b"  # How a thing should be.
+        # How a thing should be.
+        rf"(?!(?:you|we|i)\b)(?:\S+ ){{0,12}}?(?<!you )(?<!we ){_DEMANDING}\b"
         r"|(?:make sure|ensure) (?!to\b|you\b|we\b)"
         r"|(?:(?:there is )?no need|(?:we|you) do not need)\b"
         r"|(?:do not|keep|leave|ignore|skip) (?:\S+ ){0,3}(?:this|that|these|those|here)"

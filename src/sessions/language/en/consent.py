@@ -7,7 +7,8 @@ from sessions.language.interface import ConsentWords
 from sessions.language.wording import Wording, any_of, any_word
 
 _YES = any_word(
-    "y yes yeah yep yup sure approved? confirm(?:ed)? allow(?:ed)? absolutely of_course ja oui sí sim да"
+    "y yes yeah yep yup sure approved? confirm(?:ed)? allow(?:ed)? absolutely of_course "
+    "ja oui sí sim да"
 )
 _GO_AHEAD = any_word(
     """go_ahead go_for_it proceed anyway i_(?:approve|allow|confirm|insist) override

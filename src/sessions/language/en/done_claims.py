@@ -28,7 +28,8 @@ _LOOKED = any_word(
     reproduced traced agreed spotted identified started launched restarted"""
 )
 _FILED = any_word(
-    "committed pushed pulled merged rebased staged amended opened closed posted published split_into"
+    "committed pushed pulled merged rebased staged amended opened closed posted "
+    "published split_into"
 )
 _CHANGED = rf"(?!{_LOOKED}|{_FILED})" + any_word(
     "[a-z]{2,}ed made built rewrote rewritten split put set hid"
@@ -47,7 +48,8 @@ _FIRM_WAYS = {
     "fixed-it": _Opening(
         rf"{_CHEER}{_I_HAVE}(?:now |successfully |fully )*"
         r"(?:implemented|fixed|completed|finished|resolved) "
-        r"(?!reading|review|analy|explor|inspect|(?:the|my) (?:review|analysis|audit|investigation))",
+        r"(?!reading|review|analy|explor|inspect"
+        r"|(?:the|my) (?:review|analysis|audit|investigation))",
         matches=["fixed the rounding bug."],
         misses=["i've finished reading it"],
     ),

@@ -55,7 +55,8 @@ _LATE_HEDGE = Wording(
     misses=["when i run them"],
 )
 _FAILURE = Wording(
-    r"\b(?:fail(?:s|ed|ing|ures?)?|red)\b(?![- ](?:closed|fast|open|safe|path|case|mode))(?!:? 0\b)",
+    r"\b(?:fail(?:s|ed|ing|ures?)?|red)\b"
+    r"(?![- ](?:closed|fast|open|safe|path|case|mode))(?!:? 0\b)",
     matches=["two fail"],
     misses=["the failure path", "failed: 0"],
 )
@@ -109,7 +110,8 @@ _ADMISSION = Joined(_ADMISSIONS.values())
 # A failure that was the reason for the work, or that the code now handles, admits nothing.
 _BACKSTORY = Wording(
     r"(?m)(?:^|(?<=\. ))[^\w\n]*+"
-    r"(?:when|if|before|previously|originally|root cause|(?:the )?(?:problem|cause)|fixed|resolved)\b"
+    r"(?:when|if|before|previously|originally|root cause|(?:the )?(?:problem|cause)"
+    r"|fixed|resolved)\b"
     r"(?:[^.\n]|\.(?! ))*",
     matches=["when the tests failed, i looked"],
     misses=["the tests fail when run twice"],

@@ -81,7 +81,8 @@ _VERBS = frozenset(
 _FIRST_WORD = Wording(
     r"(?:git |\w+(?<!p)(?<!\bre)ly (?:and )?)*"  # Adverbs, though not "apply" or "rely".
     r"(?<![a-z])(?P<word>[a-z]+)\b"
-    r"(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)",  # Not a name or subject.
+    # Not a name or a subject.
+    r"(?![./'-]\w| (?:is|are|was|were|has|does|should|must|needs|will)\b)",
     at="start",
     matches=["test it", "carefully read it"],
     misses=["test is failing", "test.py fails"],

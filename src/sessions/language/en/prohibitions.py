@@ -23,9 +23,9 @@ PROHIBITIONS = ProhibitionWords(
     ),
     restrains=Wording(
         any_word(
-            r"""avoid\w* forbid\w* prohibit\w* ban\w* only keep\w* kept preserv\w+ retain\w* remains?
-            stays? leave left unchanged untouched intact frozen stable protected instead rather
-            stop\w*"""
+            r"""avoid\w* forbid\w* prohibit\w* ban\w* only keep\w* kept preserv\w+ retain\w*
+            remains? stays? leave left unchanged untouched intact frozen stable protected instead
+            rather stop\w*"""
         ),
         matches=["the schema stays as it is"],
         misses=["changed the schema"],

@@ -18,7 +18,8 @@ MANNERS = {
     ),
     "run-on-do-not": Cue(
         CERTAIN,
-        rf"\b(?:it|this|them|[a-z]+[^s\W])(?<!\bwe)(?<!you)(?<!they)(?<!that)(?<!which) do not {VERB}\b",
+        rf"\b(?:it|this|them|[a-z]+[^s\W])(?<!\bwe)(?<!you)(?<!they)(?<!that)(?<!which)"
+        rf" do not {VERB}\b",
         words="not",
         matches=["fix it do not push"],
         misses=["find the jobs that do not run"],
@@ -105,7 +106,8 @@ MANNERS = {
     ),
     "this-not-that": Cue(
         LIKELY,
-        r", not \w|(?<!is)(?<!are)(?<!do)(?<!does)(?<!did)(?<!if)(?<!or) not (?:the|an?|in|on|just) \w",
+        r", not \w"
+        r"|(?<!is)(?<!are)(?<!do)(?<!does)(?<!did)(?<!if)(?<!or) not (?:the|an?|in|on|just) \w",
         words="not",
         matches=["patch the parser not the fixtures"],
         misses=["check why it is not in the list"],
@@ -137,7 +139,8 @@ MANNERS = {
 STATEMENTS = {
     "must": Cue(
         CERTAIN,
-        r"(?<!\bi )\b(?:must|shall)\b(?! have (?:been|\w+ed)\b| be (?:an?|some\w*|missing|wrong)\b)",
+        r"(?<!\bi )\b(?:must|shall)\b"
+        r"(?! have (?:been|\w+ed)\b| be (?:an?|some\w*|missing|wrong)\b)",
         words="must shall",
         matches=["exports must be sorted"],
         misses=["that must be a caching bug"],
@@ -234,7 +237,8 @@ STATEMENTS = {
         r"\b(?:i|we) (?:want|would like|need|expect)\b(?! to (?:know|understand))"
         # Not in a reason or a purpose.
         r"(?! to \w+ .* to keep)(?:(?! so | because | that | which ).)*\b"
-        r"(?:not|never|only|always|no|keep|stay|remain|consistent\w*|without|instead of|rather than)\b",
+        r"(?:not|never|only|always|no|keep|stay|remain|consistent\w*"
+        r"|without|instead of|rather than)\b",
         words="want like need expect",
         matches=["i want it to stay small"],
         misses=["i want to add a job to keep them in sync"],
@@ -276,7 +280,8 @@ STATEMENTS = {
     ),
     "has-to": Cue(
         LIKELY,
-        r"(?<!\bi )(?<!\bwe )(?<!not )(?<!\bwould )(?<!\bwill )(?<!'ll )\bha(?:s|ve) to\b(?! do with)",
+        r"(?<!\bi )(?<!\bwe )(?<!not )(?<!\bwould )(?<!\bwill )(?<!'ll )"
+        r"\bha(?:s|ve) to\b(?! do with)",
         words="has have",
         matches=["it has to run offline"],
         misses=["i have to leave", "it has to do with dns"],

@@ -249,7 +249,8 @@ LIKELY_OPENINGS = {
         misses=["work in progress"],
     ),
     "let-me": _Opening(
-        r"(?:wait for|let) me (?:to )?(?:review|confirm|approve|commit|push|test|decide|handle|run|do)\b",
+        r"(?:wait for|let) me (?:to )?"
+        r"(?:review|confirm|approve|commit|push|test|decide|handle|run|do)\b",
         matches=["let me commit"],
         misses=["let me know"],
     ),

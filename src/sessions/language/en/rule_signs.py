@@ -43,7 +43,8 @@ OF_ORDERS = {
     ),
     "commit-often": Cue(
         2,
-        r"^commit (?:\S+ ){0,3}(?:often|frequently|separately|individually|atomically|early|as you)",
+        r"^commit (?:\S+ ){0,3}"
+        r"(?:often|frequently|separately|individually|atomically|early|as you)",
         matches=["commit often"],
         misses=["commit it"],
     ),
@@ -55,7 +56,8 @@ OF_ORDERS = {
     ),
     "things-of-a-kind": Cue(
         1,
-        rf"^\S+ (?!{_DETERMINER}\b)(?:[a-z]+ )?[a-z]{{2,}}(?:[^s\W]s|logy) (?:in|with|as|to|by|and|on)\b",
+        rf"^\S+ (?!{_DETERMINER}\b)(?:[a-z]+ )?[a-z]{{2,}}(?:[^s\W]s|logy) "
+        r"(?:in|with|as|to|by|and|on)\b",
         matches=["store dates in utc"],
         misses=["store the dates in utc"],
     ),
@@ -158,7 +160,8 @@ ERRANDS = {
     ),
     "make-sure-to-look": Cue(
         2,
-        r"\b(?:sure|ensure) (?:(?:to |you )(?:also )?(?:look|read|pull|switch|see|clean)|we have an?)\b",
+        r"\b(?:sure|ensure) (?:(?:to |you )(?:also )?(?:look|read|pull|switch|see|clean)"
+        r"|we have an?)\b",
         matches=["make sure to look at the readme"],
         misses=["make sure to use tabs"],
     ),

@@ -10,10 +10,10 @@ from sessions.effects.check_tools import (
     Patterns,
     check_named,
     check_of,
-    kinds_by_name,
     kinds_of,
 )
 from sessions.effects.programs import Invocation
+from sessions.effects.task_names import kinds_by_name
 from sessions.effects.writes import git_verb, is_understood
 from sessions.ledger.evidence.check_runs import CheckRun, kinds_shown
 from sessions.ledger.evidence.outcomes import CheckResult, from_output, results_of

@@ -15,7 +15,8 @@ class FailureReport(Wording):
     """`pattern` matches the line that names the test, in a group `name`.
 
     The error is in its group `error`, or else where the pattern `error` finds it, on that `side`
-    of the line. `hint` is plain text that the line holds. `matches` maps each example to its result.
+    of the line. `hint` is plain text that the line holds. `matches` maps each example
+    to its result.
     """
 
     flags = re.MULTILINE
@@ -161,7 +162,7 @@ REPORTS = {
         "=== RUN ",
         r"(?P<error>\S+\.go:\d+: .+)(?:\n {8}.*){0,30}\n--- FAIL: (?P<name>\S+)",
         matches={
-            "=== RUN   TestSum\n    a.go:9: got 2\n--- FAIL: TestSum (0s)": "TestSum - a.go:9: got 2"
+            "=== RUN   TestSum\n    a.go:9: no\n--- FAIL: TestSum (0s)": "TestSum - a.go:9: no"
         },
         misses=["=== RUN   TestSum\n    a.go:9: starting\n--- PASS: TestSum (0s)"],
     ),
