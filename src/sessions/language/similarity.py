@@ -11,8 +11,6 @@ from sessions.language.normalize import plain
 from sessions.language.prohibition import is_duty, is_prohibition, is_restraint
 from sessions.language.text import WIDE_LETTER, split
 
-__all__ = ["Context", "Fate", "Form", "is_prohibition", "share", "squeezed", "terms"]
-
 Fate = Literal["kept", "dropped", "unknown"]
 # A rule or a task must lie in one passage; a gist may be spread over all.
 Form = Literal["rule", "task", "gist"]

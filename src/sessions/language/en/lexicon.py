@@ -4,9 +4,6 @@ import re
 from functools import lru_cache
 
 from sessions.language.wording import Wording, any_of
-from sessions.language.zh.lexicon import MAKING as MAKING_ZH
-
-__all__ = ["MAKING", "MAKING_ZH", "VERB", "any_of", "bare"]
 
 MAKING = any_of(
     """add adjust apply build bump change clean configure convert create debug delete deploy design
