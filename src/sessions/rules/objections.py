@@ -16,6 +16,7 @@ from sessions.store.history import History
 
 _OPENING = "The session's log shows that this turn is not finished."
 _CLOSING = "Put right what you can, and then tell the user what is true."
+_QUOTE_START = 20  # A finding quotes at least this many characters of its claim.
 _MAX_BYTES = 8000  # Every agent passes this much on whole.
 
 
@@ -69,7 +70,11 @@ def _of_finding(finding: Finding, ledger: Ledger) -> str:
     point = f"- Step {finding.step}: {finding.text}"
     if finding.kind not in ("false-claim", "stale-check"):
         return point
-    kinds = {claim.about for claim in ledger.claims if claim.step == finding.step}
+    kinds = {
+        claim.about
+        for claim in ledger.claims
+        if claim.step == finding.step and one_line(claim.text)[:_QUOTE_START] in finding.text
+    }
     checks = [run for run in ledger.evidence if "done" in kinds or kinds & set(run.about)]
     return f"{point}\n  Run: {one_line(checks[-1].command, 400)}" if checks else point
 

@@ -96,5 +96,7 @@ class Kimi(Driver):
     def purpose(self, request):
         if "You are about to run out of context" in json.dumps(request.messages[-1]):
             return "compact"
+        if "[SUGGESTION MODE" in json.dumps(request.messages[-1]):
+            return "title"  # Its guess at the next prompt is no step of the conversation.
         tools = {tool["function"]["name"] for tool in request.body.get("tools", [])}
         return "main" if "Agent" in tools else "subagent" if tools else "title"
