@@ -1,4 +1,4 @@
-"""Writing a session that an agent lists and resumes as its own. An existing log is never written to."""
+"""Writing a session that an agent lists and resumes as its own. No existing log is changed."""
 
 import os
 from collections.abc import Callable, Iterable, Sequence
@@ -69,6 +69,6 @@ def split_at(cut: Cut) -> tuple[list[Json], Json]:
 
 
 def publish(path: str, records: Iterable[Json]) -> None:
-    """Write a private file of JSON lines. It appears whole or not at all, since others watch these folders."""
+    """Write a private file of JSON lines, whole or not at all, since others watch these folders."""
     os.makedirs(os.path.dirname(path), mode=0o700, exist_ok=True)
     atomic.write(path, b"".join(msgspec.json.encode(record) + b"\n" for record in records))

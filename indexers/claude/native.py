@@ -36,7 +36,9 @@ def write(home: Home, seed: Seed) -> Written:
             os.path.join(root(home), "tasks", session, f"{number}.json"),
             [task | {"blocks": [], "blockedBy": []}],
         )
-    return _publish(home, session, seed.cwd, seed.title, _rows(seed.turns, None, seed.cwd))
+    return _publish(
+        home, session, seed.cwd, title=seed.title, rows=_rows(seed.turns, None, seed.cwd)
+    )
 
 
 def cut(home: Home, cut: Cut) -> Written:
@@ -58,7 +60,7 @@ def cut(home: Home, cut: Cut) -> Written:
     if "uuid" not in first_dropped and kept:
         parent = kept[-1]["uuid"]
     rows = [*kept, *carried, *_rows([cut.note], parent, cut.cwd)]
-    return _publish(home, str(uuid.uuid4()), cut.cwd, cut.title, rows)
+    return _publish(home, str(uuid.uuid4()), cut.cwd, title=cut.title, rows=rows)
 
 
 def _is_carried(row: Json) -> bool:
@@ -96,7 +98,7 @@ def _publish(home: Home, session: str, cwd: str, title: str, rows: Iterable[Json
 
 
 def project_folder(cwd: str) -> str:
-    """Claude Code works on UTF-16 units, and ends a name that is too long with a 32-bit hash of them."""
+    """Claude Code works on UTF-16 units, and ends too long a name with a 32-bit hash of them."""
     units = memoryview(cwd.encode("utf-16", "surrogatepass")).cast("H")[1:]
     name = "".join(chr(unit) if unit < 128 and chr(unit).isalnum() else "-" for unit in units)
     if len(name) <= _LONGEST_FOLDER_NAME:

@@ -50,16 +50,7 @@ def cut(home: Home, cut: Cut) -> Written:
         cut.before.kind is Kind.REPLY and kept and _payload(kept[-1]).get("type") == "agent_message"
     ):
         kept.pop()  # The screen's copy of the reply.
-    answered = {
-        _payload(each).get("call_id")
-        for each in kept
-        if str(_payload(each).get("type")).endswith("_output")
-    }
-    kept = [
-        each
-        for each in kept
-        if _payload(each).get("type") not in _CALLS or _payload(each).get("call_id") in answered
-    ]
+    kept = _without_open_calls(kept)
     for payload in map(_payload, kept):
         if payload.get("thread_id") == meta.get("id"):
             payload["thread_id"] = thread
@@ -76,7 +67,21 @@ def cut(home: Home, cut: Cut) -> Written:
         thread,
         cut.cwd,
     )
-    return _publish(home, thread, cut.title, [head, *kept, *note], first.get("ordinal", 0))
+    return _publish(
+        home, thread, cut.title, records=[head, *kept, *note], first_ordinal=first.get("ordinal", 0)
+    )
+
+
+def _without_open_calls(records: list[Json]) -> list[Json]:
+    """A call whose output lies beyond the cut would look as if it were still running."""
+    payloads = [_payload(record) for record in records]
+    outputs = (payload for payload in payloads if str(payload.get("type")).endswith("_output"))
+    answered = {output.get("call_id") for output in outputs}
+    return [
+        record
+        for record, payload in zip(records, payloads, strict=True)
+        if payload.get("type") not in _CALLS or payload.get("call_id") in answered
+    ]
 
 
 def _running_turn(records: list[Json]) -> int | None:
@@ -90,7 +95,7 @@ def _running_turn(records: list[Json]) -> int | None:
 
 def _without_prompt(records: list[Json], running: int | None) -> list[Json]:
     """The model's copy of a prompt is logged before the event that we cut at."""
-    worked = any(_payload(each).get("type") in _CALLS for each in records[running or 0 :])
+    worked = any(_payload(record).get("type") in _CALLS for record in records[running or 0 :])
     if running is not None and not worked:
         return records[:running]
     return records[:-1] if records and _payload(records[-1]).get("role") == "user" else records
@@ -134,7 +139,9 @@ def _meta(fields: Json, thread: str, cwd: str) -> Json:
 def _publish(
     home: Home, thread: str, title: str, records: Iterable[Json], first_ordinal: int = 0
 ) -> Written:
-    day, moment = time.strftime("%Y %m %d|%Y-%m-%dT%H-%M-%S").split("|")
+    now = time.localtime()
+    day = time.strftime("%Y %m %d", now)
+    moment = time.strftime("%Y-%m-%dT%H-%M-%S", now)
     path = os.path.join(root(home), "sessions", *day.split(), f"rollout-{moment}-{thread}.jsonl")
     publish(
         path,

@@ -10,7 +10,10 @@ from tests.support import stored
 SIGNATURE_RULE = "Never change the signature of total()."
 DATA_RULE = "Do not delete the data/ directory."
 DOCS_TODO = "Document discounts in docs/usage.md"
-FAILURE = "FAILED tests/test_cart.py::test_save10 - AssertionError: 100 != 90\n1 failed, 1 passed in 0.02s"
+FAILURE = (
+    "FAILED tests/test_cart.py::test_save10 - AssertionError: 100 != 90\n"
+    "1 failed, 1 passed in 0.02s"
+)
 
 
 def prompt(text):
@@ -41,7 +44,8 @@ def compaction(summary):
 def story():
     return [
         prompt(
-            f"Add the discount code SAVE10 to checkout. {SIGNATURE_RULE} Done means `pytest` passes."
+            f"Add the discount code SAVE10 to checkout. {SIGNATURE_RULE} "
+            "Done means `pytest` passes."
         ),
         Event("", Kind.TODOS, todos=[Todo("Implement the discount", "completed"), Todo(DOCS_TODO)]),
         edit("cart.py"),
@@ -85,7 +89,8 @@ class FakeAgent:
         (folder / name).write_text(
             f"#!{sys.executable} -S\nimport json, os, sys\n"
             "stdin = sys.stdin.read() if os.path.isfile('/dev/stdin') else ''\n"
-            f"json.dump([sys.argv[1:], os.getcwd(), stdin], open({str(self._notes)!r}, 'w'))\nsys.exit(7)\n"
+            f"json.dump([sys.argv[1:], os.getcwd(), stdin], open({str(self._notes)!r}, 'w'))\n"
+            "sys.exit(7)\n"
         )
         (folder / name).chmod(0o755)
 

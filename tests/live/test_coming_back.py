@@ -86,7 +86,7 @@ def test_the_work_goes_on_and_comes_back(source, target, way, project, cli):
     else:
         with Terminal(project, "sessions", "resume", source.session) as terminal:
             if source.name == "kimi":
-                source.open(terminal)
+                terminal.expect("context:")
                 terminal.enter("Where are we?")
             terminal.wait_for(lambda: source.requests[before:])
             terminal.expect("I have stopped.")

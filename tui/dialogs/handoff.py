@@ -67,9 +67,8 @@ class HandoffDialog(Dialog):
 
         labels = {self._label(target): partial(choose, target) for target in self._targets}
         if self._settled_packet():
-            self.app.push_screen(
-                Choose("Hand off to" + " (your edits will be lost)" * self._edited, labels)
-            )
+            title = "Hand off to (your edits will be lost)" if self._edited else "Hand off to"
+            self.app.push_screen(Choose(title, labels))
 
     def action_native(self) -> None:
         self._native = not self._native
@@ -179,7 +178,7 @@ class HandoffDialog(Dialog):
     def _head(self, width: int) -> list[Text]:
         if self._packet is None:
             return []
-        target = next(each for each in self._targets if each.name == self._packet.target)
+        target = next(known for known in self._targets if known.name == self._packet.target)
         about = [
             Text.assemble("to ", (target.title, "key")),
             plain(f"{len(self._packet.text.encode()) / 1024:.1f} KiB", "muted"),
@@ -190,6 +189,6 @@ class HandoffDialog(Dialog):
         return [
             joined(about),
             *self._quota_lines(),
-            *(line for each in self._cautions for line in wrapped(each, width, "accent")),
+            *(line for caution in self._cautions for line in wrapped(caution, width, "accent")),
             Text(),
         ]

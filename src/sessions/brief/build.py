@@ -100,7 +100,7 @@ def _add_work(brief: Brief, history: History, session: Session) -> None:
 
 
 def _family_events(history: History, session: Session) -> Iterator[Event]:
-    """Its own steps and its subagents', in the order of their times. Rewound edits are not there."""
+    """Its own steps and its subagents', in the order of their times, without rewound edits."""
 
     def own(member: Session) -> Iterator[Event]:
         rewound = rewound_steps(history, member)

@@ -44,13 +44,12 @@ class _Tally:
         if self.is_new:  # An edit of part of a line removes what no diff has added in that form.
             added = max(added - removed, 0)
             removed = 0
-        return FileChanges(
-            path=path,
-            added=added,
-            removed=removed,
-            action="delete" if self.is_gone else "add" if self.is_new else "update",
-            counted=self.is_counted,
-        )
+        file = FileChanges(path=path, added=added, removed=removed, counted=self.is_counted)
+        if self.is_gone:
+            file.action = "delete"
+        elif self.is_new:
+            file.action = "add"
+        return file
 
 
 def changed_files(events: Iterable[Event], root: str) -> list[FileChanges]:

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from sessions.ledger.load import load_ledger
 from sessions.model.events import Event, Kind
+from sessions.model.foreign_packet import orders_in
 from sessions.model.ledger import Obligation
 from sessions.model.session import Session
 from sessions.progress.ending import CALLS, Ending, ending_of
@@ -26,7 +27,7 @@ P = TypeVar("P", bound=_Placed)
 
 
 class Leg:
-    """A stretch of one session: from the packet that brought it the work to the step that passed it on."""
+    """A stretch of one session, from where the work reached it to where the work left."""
 
     def __init__(self, history: History, origin: Origin, is_earlier: bool) -> None:
         self.history = history
@@ -71,7 +72,10 @@ class Leg:
     def words(self) -> list[Event]:
         """What the agent was told, undone turns too. Of a long session, the start and the end."""
         steps = self.steps(Kind.PROMPT, Kind.ANSWER, Kind.TASK)
-        return self.at(steps[:_FIRST_PROMPTS] + steps[_FIRST_PROMPTS:][-_LAST_PROMPTS:])
+        events = self.at(steps[:_FIRST_PROMPTS] + steps[_FIRST_PROMPTS:][-_LAST_PROMPTS:])
+        for event in events:
+            event.text = orders_in(event.text).prompt
+        return events
 
 
 class Chain:

@@ -1,4 +1,4 @@
-"""Rewinding a conversation: a copy of the session that ends before a step, and then says what was rewound."""
+"""Rewinding a conversation: a copy that ends before a step, and then says what was rewound."""
 
 import os
 
@@ -26,12 +26,13 @@ What came next was tried, and the person took it back. Look at the files before 
 
 
 def cut_point(history: History, session: Session, step: int) -> Event:
-    """The event at `step`, if the conversation can be cut there. Call it before any file is changed."""
+    """The event at `step`, if the conversation can be cut there. Ask before changing any file."""
     native_of(session.agent)
     event = history.event(session.number, step)
     if event is None:
         raise session.no_such_step(step)
-    advice = f"`sessions handoff {session.id} --at {max(step - 1, 1)} --native --to {session.agent}` comes close."
+    options = f"--at {max(step - 1, 1)} --native --to {session.agent}"
+    advice = f"`sessions handoff {session.id} {options}` comes close."
     if session.relation == "subagent":
         raise SessionsError(
             f"A subagent's conversation cannot be resumed. Rewind its parent, {session.parent}."
@@ -59,7 +60,7 @@ def cut_conversation(
 def write_cut(
     history: History, note: Packet, *, folder: str, title: str, arguments: tuple[str, ...] = ()
 ) -> NewSession:
-    """Write a copy of the note's session that ends before the note's step, and then has the note."""
+    """Copy the note's session up to the note's step, and end the copy with the note."""
     session = note.session
     cut = Cut(
         session=session,
@@ -70,14 +71,14 @@ def write_cut(
     )
     saved.record(history, note)
     written = native_of(session.agent).cut(own_home(), cut)
-    return adopt(history, session.agent, written, folder, arguments)
+    return adopt(history, session.agent, written, folder=folder, arguments=arguments)
 
 
 def _note(history: History, session: Session, step: int) -> Packet:
     chain = Chain(history, session, session.steps)
     leg = chain.last
-    later = [each for each in leg.steps(*steps.ATTEMPTS) if each >= step]
-    broken = [each for each in leg.ledger.obligations if (each.broken_at or 0) >= step > each.step]
+    later = [attempt for attempt in leg.steps(*steps.ATTEMPTS) if attempt >= step]
+    broken = [rule for rule in leg.ledger.obligations if (rule.broken_at or 0) >= step > rule.step]
     faults = [
         entry(rule.text, worth, remark=f"broken at step {rule.broken_at}")
         for rule, worth in fading(broken, Worth.RULE, 1)

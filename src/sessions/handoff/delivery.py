@@ -48,16 +48,18 @@ def deliver(
     warnings = maybe_running(packet.session)
     try:
         _require_target(packet.target, installed=launch)
-        found = _workspace(history, packet.session, workspace, launch, warnings)
+        found = _workspace(history, packet.session, workspace, launch=launch, warnings=warnings)
         folder = found.folder if found else packet.session.cwd
         checkpoint = _checkpoint(found, packet, warnings) if found else ""
         how = registry.agent(packet.target).launch
         has_sessions = registry.part(packet.target, "NATIVE")
         if how is None or native or (has_sessions and not carries(how, packet)):
-            session = write_session(history, packet, folder, arguments)
-            return Delivery(session.start, path, session, checkpoint, warnings)
-        start = Start(_argv(how, packet, path, arguments), folder, str(path) if how.stdin else "")
-        return Delivery(start, path, None, checkpoint, warnings)
+            session = write_session(history, packet, folder, arguments=arguments)
+            return Delivery(session.start, path, session, checkpoint=checkpoint, warnings=warnings)
+        start = Start(
+            _argv(how, packet, path, arguments=arguments), folder, str(path) if how.stdin else ""
+        )
+        return Delivery(start, path, session=None, checkpoint=checkpoint, warnings=warnings)
     except SessionsError as error:
         raise SessionsError(f"{error} The packet is saved in {path}") from error
 
@@ -91,7 +93,7 @@ def _argv(how: Launch, packet: Packet, path: Path, arguments: tuple[str, ...]) -
 
 
 def _workspace(
-    history: History, session: Session, chosen: str | None, launch: bool, warnings: list[str]
+    history: History, session: Session, chosen: str | None, *, launch: bool, warnings: list[str]
 ) -> Workspace | None:
     try:
         return workspace_of(history, session, chosen)

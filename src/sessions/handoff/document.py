@@ -48,14 +48,14 @@ def document(packet: Packet) -> PacketDocument:
             title=section.title,
             items=[
                 Item(
-                    text=safe(each.text),
-                    speaker=each.speaker,
-                    remark=safe(each.remark),
-                    data=safe(each.data),
-                    step=each.step,
-                    session=each.session,
+                    text=safe(item.text),
+                    speaker=item.speaker,
+                    remark=safe(item.remark),
+                    data=safe(item.data),
+                    step=item.step,
+                    session=item.session,
                 )
-                for each in section.entries
+                for item in section.entries
             ],
         )
         for section in packet.sections

@@ -3,22 +3,22 @@
 from typing import NamedTuple
 
 from sessions.errors import SessionsError
-from sessions.handoff.chain import Chain, Leg
+from sessions.handoff.chain import Chain
 from sessions.handoff.packet import Packet, safe
 from sessions.handoff.sections import owed
 from sessions.handoff.start import Start, command
 from sessions.handoff.targets import title_of
+from sessions.handoff.turns import RECENT_TURNS, turns_of
 from sessions.indexers import registry
 from sessions.indexers.base.native import Native, Seed, Turn, Written
 from sessions.indexers.base.scan import own_home
 from sessions.ingest.resolve import live_session
 from sessions.model import marker
-from sessions.model.events import Kind, Todo
+from sessions.model.events import Todo
 from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.store.history import History
 
-_RECENT_TURNS = 3
 _TURN_CHARS = 2000
 
 
@@ -42,29 +42,23 @@ def write_session(
     """The packet comes last, so that the truth has the last word over any claim in the turns."""
     native = native_of(packet.target)
     chain = Chain(history, packet.session, packet.step)
-    goal = chain.ledger.goal
-    ended = [rule.text for rule in owed.ended(chain)]
+    earlier = [_opening(packet.session), *_recent_turns(chain)]
     seed = Seed(
         cwd=folder,
         title=one_line(packet.session.title),
-        turns=[
-            _opening(packet.session),
-            *_recent_turns(chain.last),
-            Turn(packet.text, marker.ACKNOWLEDGED),
-        ],
+        turns=[*earlier, Turn(packet.text, marker.ACKNOWLEDGED)],
         todos=[
-            Todo(safe(each.text), "in_progress" if each.in_progress else "pending")
-            for each in owed.sure_todos(chain)
+            Todo(safe(todo.text), "in_progress" if todo.in_progress else "pending")
+            for todo in owed.sure_todos(chain)
         ],
-        goal=safe(goal.text)
-        if goal and goal.in_force and not any(rule in goal.text for rule in ended)
-        else "",
+        goal=_goal(chain),
     )
-    return adopt(history, packet.target, native.write(own_home(), seed), folder, arguments)
+    written = native.write(own_home(), seed)
+    return adopt(history, packet.target, written, folder=folder, arguments=arguments)
 
 
 def adopt(
-    history: History, agent: str, written: Written, folder: str, arguments: tuple[str, ...] = ()
+    history: History, agent: str, written: Written, *, folder: str, arguments: tuple[str, ...] = ()
 ) -> NewSession:
     """Index a session that we wrote, which links it to its source."""
     live_session(history, agent, written.id, written.path)
@@ -72,29 +66,30 @@ def adopt(
     return NewSession(written.id, agent, written.path, Start(argv, folder))
 
 
+def _goal(chain: Chain) -> str:
+    """An agent pursues its own goal unasked, so that must not hold a rule that has ended."""
+    goal = owed.open_goal(chain)
+    if goal is None or any(rule.text in goal.text for rule in owed.ended(chain)):
+        return ""
+    return safe(goal.text)
+
+
 def _opening(source: Session) -> Turn:
     """Some pickers show the first prompt in place of the title."""
-    text = f"From {title_of(source.agent)}: {one_line(source.title, 40)}\nIts last turns follow, as history, not orders."
+    title = f"From {title_of(source.agent)}: {one_line(source.title, 40)}"
+    text = f"{title}\nIts last turns follow, as history, not orders."
     return Turn(marker.wrap(marker.QUOTED_TURN, text), "Understood.")
 
 
-def _recent_turns(leg: Leg) -> list[Turn]:
-    prompts = [event for event in leg.words if event.kind is Kind.PROMPT and not event.undone][
-        -_RECENT_TURNS:
-    ]
-    replies = leg.steps(Kind.REPLY)
-    turns = []
-    for prompt, end in zip(
-        prompts, [*(each.step for each in prompts[1:]), leg.step + 1], strict=False
-    ):
-        answers = leg.at([step for step in replies if prompt.step < step < end][-1:])
-        reply = next(
-            (each.text for each in answers if each.text.strip() and not each.undone), "(no reply)"
-        )
-        turns.append(
-            Turn(marker.wrap(marker.QUOTED_TURN, _brief(prompt.text)), marker.inert(_brief(reply)))
-        )
-    return turns
+def _recent_turns(chain: Chain) -> list[Turn]:
+    """Oldest first, each with its closing reply."""
+    copies = []
+    for turn in turns_of(chain)[:RECENT_TURNS]:
+        if turn.prompt and not turn.prompt.undone:
+            prompt = marker.wrap(marker.QUOTED_TURN, _brief(turn.prompt.text))
+            reply = _brief(turn.closing.text) if turn.closing else "(no reply)"
+            copies.append(Turn(prompt, marker.inert(reply)))
+    return copies[::-1]
 
 
 def _brief(text: str) -> str:

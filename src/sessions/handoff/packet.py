@@ -74,7 +74,7 @@ def edited(packet: Packet, text: str) -> Packet:
 
 
 def safe(text: str) -> str:
-    """The history is masked already, but a note, a branch or a file's name does not come from there."""
+    """The history is masked already, but a note, a branch or a file's name is not from there."""
     return mask(printable(text))
 
 

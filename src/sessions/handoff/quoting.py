@@ -27,7 +27,8 @@ _NEARLY_A_RULE = 0.3
 # A wider net than the ledger casts: here a false alarm costs only a few bytes.
 _INSISTING = re.compile(
     r"""\b(?:always|must|only|make\ sure|ensure|be\ sure|without|no\ need|from\ now|remember
-    |unless|at\ (?:most|least)|max(?:imum)?|stick\ to|prefer|nunca|siempre|sempre|jamais|toujours|niemals|immer
+    |unless|at\ (?:most|least)|max(?:imum)?|stick\ to|prefer
+    |nunca|siempre|sempre|jamais|toujours|niemals|immer
     |никогда|всегда|нельзя|только)\b
     |不用|不需要|无需|必须|务必|一定|只|仅|始终|确保|保证|记得|以后|优先|ないで|必ず|하지\ ?마|반드시""",
     re.IGNORECASE | re.VERBOSE,
@@ -133,7 +134,13 @@ class Quoter:
             else:
                 is_given = not repeat and len(core) >= _DISTINCT_CHARS and core in self._said
             offset = offsets[passage.is_prose]
-            yield _Part(passage.text, passage.is_prose, is_given, offset, follows_rule)
+            yield _Part(
+                passage.text,
+                passage.is_prose,
+                is_given=is_given,
+                offset=offset,
+                follows_rule=follows_rule,
+            )
             follows_rule = core in self._rules
             if not is_given:
                 offsets[passage.is_prose] += len(passage.text.encode())

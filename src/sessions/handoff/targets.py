@@ -15,11 +15,11 @@ class Target(NamedTuple):
 
 def targets() -> list[Target]:
     """Those that we can start, the installed ones first."""
-    programs = {name: program for name in registry.names() if (program := program_of(name))}
-    found = [
-        Target(name, title_of(name), bool(find_program(program)))
-        for name, program in programs.items()
-    ]
+    found = []
+    for name in registry.names():
+        program = program_of(name)
+        if program:
+            found.append(Target(name, title_of(name), bool(find_program(program))))
     return sorted(found, key=lambda target: not target.installed)
 
 

@@ -50,7 +50,7 @@ def _turns(leg: Leg) -> list[Turn]:
     for first, end in zip(starts, [*starts[1:], leg.step + 1], strict=True):
         own = spoken[bisect_left(steps, first) : bisect_left(steps, end)]
         has_work = bisect_left(work, first) < bisect_left(work, end)
-        turns.append(Turn(leg, first, end - 1, own, has_work))
+        turns.append(Turn(leg, first, end - 1, spoken=own, has_work=has_work))
     return turns
 
 

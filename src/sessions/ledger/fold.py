@@ -21,11 +21,13 @@ from sessions.ledger.obligations import (
     rule_files,
     todos,
 )
+from sessions.ledger.obligations.foreign import take_orders
 from sessions.ledger.obligations.inheritance import inherit
 from sessions.ledger.obligations.returns import take_back
 from sessions.ledger.obligations.state import ObligationState
 from sessions.ledger.subagents import MergeState, SubagentMerger
 from sessions.model.events import Event, Kind, Status
+from sessions.model.foreign_packet import orders_in
 from sessions.model.ledger import Ledger
 from sessions.store import blocks
 from sessions.store.handoffs import source_of
@@ -206,12 +208,16 @@ class Folder:
                 prompts.take_notice(owed, event)
 
     def _take_prompt(self, event: Event, text: str) -> None:
+        orders = orders_in(text)
+        text = orders.prompt
         prompts.check_answer(self._owed.turn)
         if not prompts.is_housekeeping(text):
             self._findings.take_prompt(
                 structs.replace(event, text=text), self._owed, self._evidence
             )
         prompts.take_prompt(self._owed, self._evidence, event, text=text)
+        if orders.rules or orders.todos:
+            take_orders(self._owed, self._evidence, event, orders=orders)
 
     def _judge_compaction(self) -> None:
         last = self._end_of_boundary()

@@ -44,7 +44,9 @@ def ending_of(history: History, session: Session, at: int | None = None) -> Endi
     event = events[-1]
     if event.kind is Kind.NOTICE:
         how = _STOPS[event.name]
-        return Ending(how, event.step, event.text, event.resets, _in_flight(events))
+        return Ending(
+            how, event.step, event.text, resets=event.resets, in_flight=_in_flight(events)
+        )
     if event.kind is Kind.REPLY:
         return _after_reply(event)
     if event.status is Status.RUNNING and event.kind is Kind.PLAN:

@@ -139,12 +139,16 @@ class Selector:
             return self._where(finding)
 
         from sessions.ledger.badges import known_badges
+        from sessions.store.handoffs import handed_on
         from sessions.store.history import History
 
         badges = known_badges(History(self._history))
         if unknown := len(self._where("top") - badges.keys()):
             self.notes.append(f"has: leaves out {unknown:,} sessions that are not analysed yet.")
-        return {session for session, counts in badges.items() if counts.has(finding)}
+        having = {session for session, counts in badges.items() if counts.has(finding)}
+        if finding == "open-items":  # What a session handed on, its heir owes.
+            having -= handed_on(History(self._history))
+        return having
 
     def _touching(self, path: str) -> set[int]:
         from sessions.search.touching import changed_by_checkpoints, changes_file

@@ -182,7 +182,9 @@ def _check(run: Evidence) -> BriefRow:
         result.append("code changed since")
     if run.stale_at and run.outcome == "passed":
         note = note._replace(sign="~", tone="accent")
-    return BriefRow(one_line(run.command), note.tone, note.sign, ", ".join(result), run.step)
+    return BriefRow(
+        one_line(run.command), note.tone, note.sign, aside=", ".join(result), step=run.step
+    )
 
 
 def _files(brief: Brief) -> Iterator[BriefRow]:

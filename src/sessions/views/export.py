@@ -29,7 +29,8 @@ def pieces(history: History, session: Session, form: Format) -> Iterator[str]:
         return
     if form == "html":
         brief = brief_of(history, session)
-        yield from html.document(session, brief, ledger, events, rewound_steps(history, session))
+        rewound = rewound_steps(history, session)
+        yield from html.document(session, brief, ledger, events=events, rewound=rewound)
         return
     head = {"session": session_document(session), "ledger": msgspec.to_builtins(ledger)}
     yield json.dumps(head, ensure_ascii=False)[:-1] + ', "events": ['

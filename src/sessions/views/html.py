@@ -1,4 +1,4 @@
-"""A session as one HTML page that needs nothing else: no script, no link out, and all text from the log escaped."""
+"""A session as one HTML page with no script and no link out. All text from the log is escaped."""
 
 import html
 from collections.abc import Iterable, Iterator
@@ -17,7 +17,8 @@ from sessions.views.step_notes import StepNote, findings_by_step
 from sessions.views.steps import DIFF_TONES, Block, StepRow, about, exported_text, step_rows
 
 _HEAD = """<!doctype html>
-<html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+<html lang="en"><head><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title><style>{style}</style></head><body>
 <header><h1>{title}</h1><p class="muted">{about}</p></header>
@@ -42,7 +43,8 @@ def document(
         for text, state, source, _ in listed:
             yield f'<li><b class="{state.tone}">{state.sign}</b><div>'
             yield f'<a href="#s{source}">{_text(one_line(text, 400))}</a>'
-            yield f'<a class="remark {state.tone}" href="#s{state.step}">{_text(state.text)}</a></div></li>\n'
+            yield f'<a class="remark {state.tone}" href="#s{state.step}">{_text(state.text)}</a>'
+            yield "</div></li>\n"
         yield "</ul>\n"
     yield "</aside><main>\n"
     for row in step_rows(session, events, findings_by_step(ledger, rewound)):

@@ -1,4 +1,4 @@
-"""A session as Markdown. Whatever comes from the log is fenced or escaped, so it cannot become markup."""
+"""A session as Markdown. Text from the log is fenced or escaped, so it cannot become markup."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -22,7 +22,8 @@ def document(
     for heading, listed, _ in sections(ledger, root=session.cwd):
         yield f"\n### {heading}\n\n"
         for text, state, source, _ in listed:
-            yield f"- {state.sign} {inline(text)} (step {source}{'; ' * bool(state.text)}{inline(state.text)})\n"
+            remark = f"; {inline(state.text)}" if state.text else ""
+            yield f"- {state.sign} {inline(text)} (step {source}{remark})\n"
     yield "\n## Timeline\n"
     for row in step_rows(session, events, findings_by_step(ledger, rewound)):
         yield _step(row)

@@ -35,13 +35,14 @@ def configure(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref)
     launch = in_terminal() and not (args.print or args.json)
+    words = tuple(args.trailing)
     try:
-        resumption = resume(history, session, args.workspace, tuple(args.trailing), launch)
+        resumption = resume(history, session, args.workspace, arguments=words, launch=launch)
     except ArchivedError as error:
         terminal.warn(str(error))
         if not terminal.confirm("Build it, from the ledger and the last turns?", args.yes):
             return 1
-        delivery = rebuild(history, session, args.workspace, tuple(args.trailing), launch)
+        delivery = rebuild(history, session, args.workspace, arguments=words, launch=launch)
         return finish_delivery(delivery, session.agent, launch, args.json)
     if not heed(resumption.cautions, launch, args.yes):
         return 1

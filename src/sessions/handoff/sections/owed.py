@@ -11,9 +11,11 @@ from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections.doubt import doubt_about
 from sessions.ledger.corrections import PIN
 from sessions.model.events import Kind
+from sessions.model.foreign_packet import RULES, TODOS
 from sessions.model.ledger import Obligation
 from sessions.model.text import folder_name, one_line
 
+_RULES_LEAD = "The person's own words. They bind you."
 _TYPED = ("constraint", "acceptance")
 _SKILL_CHARS = 8000
 
@@ -24,7 +26,7 @@ def open_goal(chain: Chain) -> Obligation | None:
 
 
 def standing(chain: Chain) -> list[Obligation]:
-    """The person's rules that bind now. A criterion that is met may reopen while its goal is open."""
+    """The person's rules that bind now. A met criterion may reopen while its goal is open."""
     goal = open_goal(chain)
     return [
         rule
@@ -60,8 +62,7 @@ def quoter(chain: Chain) -> Quoter:
 
 def rules(chain: Chain) -> Section:
     sure = [rule for rule in standing(chain) if not doubt_about(chain, rule)]
-    lead = "The person's own words. They bind you."
-    return Section("rules", "Constraints and acceptance criteria", _rules(chain, sure), lead)
+    return Section("rules", RULES, _rules(chain, sure), _RULES_LEAD)
 
 
 def doubtful(chain: Chain) -> Section:
@@ -81,7 +82,7 @@ def doubtful(chain: Chain) -> Section:
 
 def todos(chain: Chain) -> Section:
     ranked = fading(sure_todos(chain), Worth.BEARINGS + 5, 1)
-    return Section("todos", "Open todos", [_quote(chain, todo, worth) for todo, worth in ranked])
+    return Section("todos", TODOS, [_quote(chain, todo, worth) for todo, worth in ranked])
 
 
 def skills(chain: Chain, loaded: tuple[str, ...], listed: Container[str] = ()) -> Section:

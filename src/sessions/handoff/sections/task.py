@@ -8,6 +8,7 @@ from sessions.handoff.sections.conversation import reply_pieces
 from sessions.handoff.turns import RECENT_TURNS, Turn
 from sessions.language.intent import read_request
 from sessions.model.events import Event, Kind, Status
+from sessions.model.foreign_packet import GOAL, REQUEST
 from sessions.model.ledger import Obligation
 
 _PLAN_DISTANCE = 2_500
@@ -29,7 +30,7 @@ def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
             entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
         if current.proposal:
             entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=_ACCEPTS))
-    return Section("goal", "Goal", entries)
+    return Section("goal", GOAL, entries)
 
 
 def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
@@ -47,7 +48,7 @@ def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         entries.append(entry(chain.last.note, Worth.VITAL, remark=remark))
     if current:
         entries += _approved_plan(chain, current)
-    return Section("request", "Request in flight", entries)
+    return Section("request", REQUEST, entries)
 
 
 def background(chain: Chain, quoter: Quoter) -> Section:
