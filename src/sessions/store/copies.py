@@ -6,11 +6,9 @@ again under a new id. Either log may be read first, so this is settled here and 
 
 import json
 import math
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessions.model.batch import Amend
-from sessions.model.usage import ModelCall
 from sessions.store import blocks, usage_writer
 from sessions.store.database import Database
 from sessions.store.history import History
@@ -35,11 +33,11 @@ class _Side(NamedTuple):
     steps: int
 
 
-def settle(history: History, number: int, calls: Sequence[ModelCall]) -> dict[int, list[Amend]]:
-    """Give each of these calls to one session. Returns the changes to the events of each copy."""
+def settle(history: History, number: int, keys: list[int]) -> dict[int, list[Amend]]:
+    """Give each call in `keys` to one session. Returns the changes to the events of each copy."""
     database = history.database
     amendments: dict[int, list[Amend]] = {}
-    for other in _sharing(database, number, calls):
+    for other in _sharing(database, number, keys):
         original, copy = _in_order(_side(database, number, other), _side(database, other, number))
         database.execute(
             f"UPDATE model_calls AS own SET inherited = 1 WHERE session = ?1 AND {_HELD_BY}",
@@ -60,9 +58,8 @@ def settle(history: History, number: int, calls: Sequence[ModelCall]) -> dict[in
     return amendments
 
 
-def _sharing(database: Database, number: int, calls: Sequence[ModelCall]) -> list[int]:
+def _sharing(database: Database, number: int, keys: list[int]) -> list[int]:
     """The other sessions that count one of these calls as their own, the nearest relative last."""
-    keys = [usage_writer.call_key(call.key) for call in calls if call.unique and not call.inherited]
     if not keys:
         return []
     rows = database.rows(

@@ -1,8 +1,8 @@
 """Writing model calls and allowances to the history. Callers hold the transaction."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from hashlib import blake2b
+from operator import itemgetter
 
 from sessions.model.usage import TOTAL, ModelCall, Quota
 from sessions.store.database import Database
@@ -18,6 +18,10 @@ _UPSERT = """
     cache_write_1h = max(cache_write_1h, excluded.cache_write_1h),
     output = max(output, excluded.output)
 """
+# Places in a row.
+_KEY = 1
+_UNIQUE = 9
+_INHERITED = 10
 _SUMS = """
     SELECT coalesce(sum(input + cache_write + cache_write_1h), 0),
     coalesce(sum(cache_read), 0), coalesce(sum(output), 0)
@@ -25,20 +29,19 @@ _SUMS = """
 """
 
 
-@lru_cache(maxsize=8192)  # The search for copies asks again for those of a batch.
-def call_key(key: str) -> int:
-    """The number that a call is stored under."""
+def _stored_key(key: str) -> int:
     if key == TOTAL:
         return 0
     digest = blake2b(key.encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)
 
 
-def add_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> None:
+def add_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> list[int]:
+    """Returns the keys of those that the session counts and that another may hold too."""
     rows = [
         (
             session,
-            call_key(call.key),
+            _stored_key(call.key),
             call.time,
             call.model,
             call.input,
@@ -54,25 +57,27 @@ def add_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> N
     ]
     if any(call.key == TOTAL for call in calls):
         database.execute("DELETE FROM model_calls WHERE session = ? AND key = 0", (session,))
+    rows.sort(key=itemgetter(_KEY))  # They go in faster in the order of the index.
     database.executemany(_UPSERT, rows)
     update_totals(database, session)
+    return [row[_KEY] for row in rows if row[_UNIQUE] and not row[_INHERITED]]
 
 
-def replace_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> None:
+def replace_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> list[int]:
     """Store the calls of a session that was read again from a log that has lost nothing."""
     database.execute("DELETE FROM model_calls WHERE session = ?", (session,))
-    add_calls(database, session, calls)
+    return add_calls(database, session, calls)
 
 
-def merge_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> None:
+def merge_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> list[int]:
     """Store the calls of a session that was read again from a log that has lost some.
 
     Where we held only a total, what the calls do not account for remains of it.
     """
     [before] = database.rows(_SUMS, session)
-    add_calls(database, session, calls)
+    keys = add_calls(database, session, calls)
     if any(call.key == TOTAL for call in calls):
-        return
+        return keys
     [after] = database.rows(_SUMS, session)
     database.execute(
         """UPDATE model_calls SET input = max(input - ?2, 0), cache_read = max(cache_read - ?3, 0),
@@ -84,6 +89,7 @@ def merge_calls(database: Database, session: int, calls: Sequence[ModelCall]) ->
         (session,),
     )
     update_totals(database, session)
+    return keys
 
 
 def update_totals(database: Database, session: int) -> None:

@@ -10,6 +10,8 @@ from sessions.model.events import Event, Kind, Status
 from sessions.projects import is_local, is_work_tree, project_of, top_of
 from sessions.store.database import Database
 
+_MAX_DEPTH = 64
+
 
 def note(database: Database, session: int, start: str, changes: Iterable[Change]) -> None:
     """`start` is the session's own folder."""
@@ -52,5 +54,21 @@ def _top(folder: str, start: str, stood: bool) -> str:
 
 @lru_cache(maxsize=4096)
 def _work_tree_of(folder: str) -> str:
-    top = top_of(folder) if is_local(folder) else ""
-    return top if top and is_work_tree(top) and top.isprintable() else ""
+    if not is_local(folder):
+        return ""
+    parent = os.path.dirname(folder)
+    # Most folders share their parent's work tree, which is then looked for only once.
+    if _may_share_work_tree(folder, parent) and not is_work_tree(folder):
+        return _work_tree_of(parent)
+    top = top_of(folder)
+    return top if is_work_tree(top) and top.isprintable() else ""
+
+
+def _may_share_work_tree(folder: str, parent: str) -> bool:
+    is_plain = parent != folder and folder.count("/") < _MAX_DEPTH and not os.path.islink(folder)
+    return is_plain and not _is_home(parent)
+
+
+@lru_cache(maxsize=4096)
+def _is_home(folder: str) -> bool:
+    return os.path.realpath(folder) == os.path.realpath(os.path.expanduser("~"))

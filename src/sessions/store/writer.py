@@ -38,18 +38,17 @@ def store(
     if update.anew and steps:
         intact = _merge_reread(history, number, draft, update.changes, new_reader=new_reader)
         store_calls = usage_writer.replace_calls if intact else usage_writer.merge_calls
-        store_calls(database, number, update.calls)
+        call_keys = store_calls(database, number, update.calls)
         if intact and new_reader:
             _retitle(database, number, update.changes)
     else:
         draft.apply(update.changes)
-        if update.calls:
-            usage_writer.add_calls(database, number, update.calls)
+        call_keys = usage_writer.add_calls(database, number, update.calls) if update.calls else []
     _save(history, number, draft, modified)
     work_trees.note(database, number, update.info.cwd, update.changes)
     if update.quotas:
         usage_writer.save_quotas(database, agent, update.quotas)
-    for copy, amendments in copies.settle(history, number, update.calls).items():
+    for copy, amendments in copies.settle(history, number, call_keys).items():
         draft = Draft(history, copy)
         draft.apply(amendments)
         _save(history, copy, draft, modified)
