@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from hashlib import blake2b
 from operator import itemgetter
+from typing import Any
 
 from sessions.model.usage import TOTAL, ModelCall, Quota
 from sessions.store.database import Database
@@ -38,7 +39,7 @@ def _stored_key(key: str) -> int:
 
 def add_calls(database: Database, session: int, calls: Sequence[ModelCall]) -> list[int]:
     """Returns the keys of those that the session counts and that another may hold too."""
-    rows = [
+    rows: list[tuple[Any, ...]] = [
         (
             session,
             _stored_key(call.key),
