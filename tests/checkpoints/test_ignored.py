@@ -132,6 +132,7 @@ def test_changes_outside_the_workspace_are_named(project, agent, home):
         str(home / "notes.txt"): "gone",
         ".git/hooks/pre-commit": "leave",
     }
+    assert agent.rewind(first).rescued == []
 
 
 @pytest.mark.parametrize("line", ["./codemod.sh", "nohup ./codemod.sh > /dev/null &"])

@@ -256,3 +256,22 @@ def test_another_agents_work_in_a_nested_worktree_is_not_this_ones(shop):
     agent.rewind(2)
 
     assert (shop.read("app.py"), worktree.read("app.py")) == ("main", "the other agent's")
+
+
+def test_what_an_agent_did_in_the_home_folder_is_named(shop, home, cli):
+    agent = Agent(Project(home), hooks=False)
+    agent.edit({"notes.txt": "changed"})
+    agent.shell("./tidy.sh")
+
+    plan = cli("rewind", "s1", "--before", 2, "--yes", "--json").json
+
+    assert [(file["path"], file["action"]) for file in plan["files"]] == [("notes.txt", "leave")]
+    assert plan["commands"] == [{"step": 3, "command": "./tidy.sh"}]
+    assert "home folder" in plan["warnings"][-1]
+
+
+def test_a_checkpoint_of_a_worktree_can_be_named_from_the_main_checkout(shop, worktree, cli):
+    saved = worktree.checkpoint()
+    worktree.write({"app.py": "changed"})
+    cli("rewind", "--to", saved.id, "--yes")
+    assert worktree.read("app.py") == "main"

@@ -12,8 +12,8 @@ from sessions.checkpoints import catalog, diffs, snapshot
 from sessions.checkpoints.model import Checkpoint
 from sessions.checkpoints.store import Store
 from sessions.model.session import Session
-from sessions.rewind import steps
 from sessions.rewind.places import locate
+from sessions.rewind.to_checkpoint import plan_checkpoint
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask
@@ -37,17 +37,17 @@ class _Checkpoints(LineList):
     def draw(self, index: int, width: int) -> list[Text]:
         if not self.checkpoints:
             return [plain("There are no checkpoints of this workspace yet.", "muted")]
-        each = self.checkpoints[index]
-        step = each.call and self.app.history.step_of(self._session.number, each.call)
-        name = plain("no snapshot", "bad") if each.gap else plain(f"{each.id[:10]:11}", "info")
-        when = plain(time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(each.time)), "faint")
+        saved = self.checkpoints[index]
+        step = saved.call and self.app.history.step_of(self._session.number, saved.call)
+        name = plain("no snapshot", "bad") if saved.gap else plain(f"{saved.id[:10]:11}", "info")
+        when = plain(time.strftime("%Y-%m-%d %H:%M:%S", time.localtime(saved.time)), "faint")
         return [
             joined(
                 [
                     name,
                     when,
-                    plain(f"{each.kind} step {step}" if step else each.kind),
-                    plain(each.message, "muted"),
+                    plain(f"{saved.kind} step {step}" if step else saved.kind),
+                    plain(saved.message, "muted"),
                 ],
                 "  ",
             )
@@ -89,7 +89,7 @@ class CheckpointsDialog(Dialog):
             self.app.push_screen(
                 RewindDialog(
                     self._session,
-                    lambda history: steps.plan_checkpoint(history, self._store(history), chosen),
+                    lambda history: plan_checkpoint(history, self._store(history), chosen),
                 )
             )
 
@@ -107,12 +107,13 @@ class CheckpointsDialog(Dialog):
         )
 
     def _store(self, history: History) -> Store:
-        return locate(history, self._session, None)[1]
+        return locate(history, self._session).store
 
     def _chosen(self) -> Checkpoint | None:
-        return next(
-            (each for each in self._list.checkpoints[self._list.cursor :][:1] if not each.gap), None
-        )
+        if not self._list.checkpoints:
+            return None
+        checkpoint = self._list.checkpoints[self._list.cursor]
+        return None if checkpoint.gap else checkpoint
 
     def _show(self, checkpoints: list[Checkpoint]) -> None:
         self._list.checkpoints = checkpoints[::-1]

@@ -20,7 +20,7 @@ def traces_of(history: History, session: Session) -> Traces:
     checkpoints: set[int] = set()
     hooked = False
     with suppress(SessionsError):  # This agent may have no hooks.
-        hooked = status(history, session.agent).state in ("firing", "waiting")
+        hooked = status(history, session.agent, live_sessions=False).state in ("firing", "waiting")
     with suppress(SessionsError):  # The folder may be on another machine.
         trail = Alignment(history, session)
         for step, checkpoint, _ in marks.marks(trail):

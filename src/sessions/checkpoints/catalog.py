@@ -9,8 +9,9 @@ from contextlib import suppress
 from sessions import atomic
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Checkpoint, Kind
-from sessions.checkpoints.store import Store, folder_for
+from sessions.checkpoints.store import Store, folder_for, stored_roots
 from sessions.errors import SessionsError
+from sessions.projects import contains, project_of
 
 _CHECKPOINTS = "checkpoints.jsonl"
 # Apart, because a gap is often noted by a process that could not get the lock.
@@ -87,6 +88,18 @@ def rewrite(store: Store, kept: Iterable[Checkpoint]) -> None:
 
 def matching(store: Store, prefix: str) -> list[Checkpoint]:
     return [saved for saved in checkpoints(store) if prefix and saved.id.startswith(prefix)]
+
+
+def holder(store: Store, prefix: str) -> Store:
+    """`store`, unless the checkpoint is one of a nested or linked work tree of its project."""
+    if matching(store, prefix):
+        return store
+    project = project_of(store.root)
+    for root in stored_roots():
+        is_related = contains(store.root, root) or project_of(root) == project
+        if is_related and matching(Store(root), prefix):
+            return Store(root)
+    return store
 
 
 def find(store: Store, prefix: str) -> Checkpoint:

@@ -111,14 +111,20 @@ class Store:
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
 
-    def check_root(self) -> None:
+    def refusal(self) -> str:
+        """Why this folder gets no checkpoints, if it does not."""
         ours = os.path.realpath(folders.private("data"))
         broad = (os.path.realpath(os.path.expanduser("~")), temporary_folder(), ours)
-        if contains(ours, self.root) or any(contains(self.root, folder) for folder in broad):
-            raise RefusedError(
-                f"No checkpoints are taken of {self.root}: it holds your home folder, the "
-                "temporary folder or the checkpoints themselves. Work in a project's own folder."
-            )
+        if not (contains(ours, self.root) or any(contains(self.root, path) for path in broad)):
+            return ""
+        return (
+            f"No checkpoints are taken of {self.root}: it holds your home folder, the "
+            "temporary folder or the checkpoints themselves. Work in a project's own folder."
+        )
+
+    def check_root(self) -> None:
+        if refusal := self.refusal():
+            raise RefusedError(refusal)
 
     @contextmanager
     def locked(self) -> Iterator[None]:

@@ -64,7 +64,8 @@ class HookStatus(Struct):
         return remarks
 
 
-def status(history: History, agent: str) -> HookStatus:
+def status(history: History, agent: str, *, live_sessions: bool = True) -> HookStatus:
+    """With `live_sessions`, those of the agent are read, to see whether hooks run in them."""
     protocol = protocol_of(agent)
     report = HookStatus(agent, "off", protocol.config(own_home()))
     report.last_fired = traces.Flag("fired", agent).time()
@@ -89,7 +90,8 @@ def status(history: History, agent: str) -> HookStatus:
         return report
     report.outdated = _is_outdated(protocol, [wired for wired, _ in found])
     reasons = traces.recent_texts(traces.UNSAVED, agent, _UNSAVED_SECONDS)
-    report.unsaved = list(dict.fromkeys([*reasons, *uncovered(history, agent)]))
+    unseen = uncovered(history, agent) if live_sessions else []
+    report.unsaved = list(dict.fromkeys([*reasons, *unseen]))
     _judge_firing(history, report, protocol.advice)
     return report
 

@@ -98,6 +98,9 @@ class Alignment:
         holding = [place for place in self._places if place.workspace.relative(path, cwd)]
         return max(holding, key=lambda place: len(place.store.root), default=None)
 
+    def holds(self, path: str, cwd: str) -> bool:
+        return self.place_of(path, cwd) is self._place
+
     def is_saved_outside(self, step: Call) -> bool:
         """Whether only the hooks' checkpoints of a work tree around this one show the step."""
         return step not in self.covered and step.event.key in self._covered_outside

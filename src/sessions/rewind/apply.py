@@ -254,10 +254,6 @@ def _write_side_files(plan: Plan, folder: str) -> None:
 
 def _outcome(store: Store, record_id: str, entries: list[FilePlan], safety: str) -> RewindResult:
     side = journal.side_folder(store, record_id)
-    rescued = [
-        entry.path
-        for entry in entries
-        if os.path.lexists(os.path.join(side, "rescued", entry.path))
-    ]
+    rescued = [entry.path for entry in entries if os.path.lexists(f"{side}/rescued/{entry.path}")]
     side_folder = side if os.path.isdir(side) else ""
     return RewindResult(record_id, entries, safety, side_folder=side_folder, rescued=rescued)

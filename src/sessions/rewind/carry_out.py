@@ -22,6 +22,9 @@ def carry_out(history: History, plan: Plan) -> RewindResult:
     record_id = catalog.new_id()
     results = []
     for part in plan.parts:
+        if part.store.refusal():  # Its entries only name what was not saved.
+            results.append(RewindResult(record_id, part.entries, ""))
+            continue
         with part.store.locked():
             result = apply.apply(part, record_id)
             if result.safety:

@@ -1,7 +1,6 @@
 """Finds live agents that are getting no checkpoints, though no hook has reported a failure."""
 
 from sessions import settings
-from sessions.checkpoints.store import RefusedError
 from sessions.errors import SessionsError
 from sessions.model.events import Kind, Status
 from sessions.model.session import Session
@@ -24,11 +23,10 @@ def uncovered(history: History, agent: str) -> list[str]:
 def _reason(history: History, session: Session) -> str:
     try:
         main = Alignment(history, session)
-        main.store.check_root()
-    except RefusedError as refusal:
-        return str(refusal)
     except SessionsError:  # It runs on another machine.
         return ""
+    if refusal := main.store.refusal():
+        return refusal
     if is_excluded(main.store.root, settings.load().exclude):
         return ""
     calls = [

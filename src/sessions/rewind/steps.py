@@ -6,28 +6,25 @@ from contextlib import ExitStack
 from dataclasses import dataclass, replace
 
 from sessions.checkpoints import journal, objects
-from sessions.checkpoints.model import Checkpoint, Manifest
-from sessions.checkpoints.store import RefusedError, Store
+from sessions.checkpoints.model import Manifest
+from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.model import summary
 from sessions.model.events import Event, Kind
-from sessions.model.session import Session
 from sessions.model.text import one_line
-from sessions.projects import contains, project_of, under
+from sessions.projects import under
 from sessions.repository import Head
 from sessions.rewind import build_plan, cautions, unsaved
-from sessions.rewind.alignment import Alignment, Span, alignment_in
-from sessions.rewind.attribution import moves_in
+from sessions.rewind.alignment import Alignment, Span
 from sessions.rewind.bounds import is_file_tool
 from sessions.rewind.build_plan import EVERYTHING, Scope
 from sessions.rewind.calls import Call
-from sessions.rewind.changes import by_path, hand_inwards, moves_of
+from sessions.rewind.changes import hand_inwards, moves_of
 from sessions.rewind.later_sessions import about_later_sessions
 from sessions.rewind.model import FilePlan, Plan
-from sessions.rewind.only_copies import spare_older_files, spare_only_copies
+from sessions.rewind.only_copies import spare_only_copies
 from sessions.rewind.reverse import Move
 from sessions.rewind.together import keep_together
-from sessions.store.history import History
 
 
 @dataclass(frozen=True)
@@ -78,80 +75,13 @@ def plan_only(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     return _plan(trail, request)
 
 
-def plan_checkpoint(
-    history: History,
-    store: Store,
-    target: Checkpoint,
-    scope: Scope = EVERYTHING,
-    session: Session | None = None,
-) -> Plan:
-    """Restore the whole tree. It goes in the timeline of `session`, else of the last one here."""
-    plan = build_plan.plan_to(store, target, scope)
-    session = session or _last_at_work(history, store, target)
-    trail = alignment_in(history, session, store) if session else None
-    entries = plan.entries
-    moves: list[Move] = []
-    warnings = plan.warnings
-    if trail:
-        later = [span for span in trail.spans if trail.checkpoints[span.first].time >= target.time]
-        later = [span for span in later if span.ours]
-        moves = moves_in(trail, later)
-        steps = list(dict.fromkeys(span.step for span in later if span.step))
-        entries = spare_only_copies(trail, steps, moves, entries)
-        warnings = list(dict.fromkeys([*cautions.about_liveness(trail.session), *warnings]))
-    chains = by_path(moves)
-    unexplained = {entry.path for entry in entries if not scope.names(entry.path)} - chains.keys()
-    entries = spare_older_files(store.root, target.started, entries, unexplained)
-    entries = [_with_calls(entry, chains.get(entry.path, [])) for entry in entries]
-    return replace(plan, session=session, entries=entries, warnings=warnings)
-
-
-def last_change(trail: Alignment, scope: Scope = EVERYTHING) -> int:
-    """The last step that changed files and is not yet rewound. Parallel calls count as one.
-
-    If there is none, the first step that may have done damage which is not saved.
-    """
-    trails = [trail, *trail.others]
-    scopes = {other: scope.moved(trail.store.root, other.store.root) for other in trails}
-    taken = {call for other in trails for call, _ in _taken_back(other.store)}
-    found = [_last_change_in(other, moved, taken) for other, moved in scopes.items() if moved]
-    if any(found):
-        return max(found)
-    writing = (call for call in trail.all_steps if call.may_write and call.event.key not in taken)
-    first = min((call.top.step for call in writing if call.top.step), default=0)
-    if first and plan_before(trail, first, scope).has_remarks:
-        return first
-    raise SessionsError("No step of this session changed files that are still to be taken back.")
-
-
 def event_at(trail: Alignment, step: int) -> Event:
     if event := trail.history.event(trail.session.number, step):
         return event
     raise trail.session.no_such_step(step)
 
 
-def _last_change_in(trail: Alignment, scope: Scope, taken: set[str]) -> int:
-    commits = [*(checkpoint.commit for checkpoint in trail.checkpoints), "now"]
-    eventful = [span for span in trail.spans if commits[span.first] != commits[span.last]]
-    for call in sorted(trail.steps, key=lambda call: call.top.step, reverse=True):
-        if call.event.key in taken or not call.top.step:
-            continue
-        own = [span for span in eventful if span.step is call]
-        parallel = [
-            span
-            for span in eventful
-            if span.step and span.step.top.step >= call.top.step and any(map(span.overlaps, own))
-        ]
-        moves = [move for move in moves_in(trail, parallel) if call.event.key in move.calls]
-        paths = [move.path for move in moves if not move.doubt]
-        if call not in trail.covered:
-            paths += [path for path, change in call.targets.items() if change.certain]
-        if any(map(scope.covers, paths)):
-            return call.top.step
-    return 0
-
-
-def _taken_back(store: Store) -> set[tuple[str, str]]:
+def taken_back_in(store: Store) -> set[tuple[str, str]]:
     """Each call and path that a standing rewind has reversed."""
     operations = (
         operation for record in journal.standing(store) for operation in record.operations
@@ -160,34 +90,55 @@ def _taken_back(store: Store) -> set[tuple[str, str]]:
 
 
 def _plan(main: Alignment, request: _Request) -> Plan:
-    involved = list(filter(request.involves, main.others))
+    trails = [main, *filter(request.involves, main.others)]
+    refusals = {trail: trail.store.refusal() for trail in trails}
+    saved = [trail for trail in trails if not refusals[trail]]
+    parts = []
     with ExitStack() as locks:
         moves = {}
-        for trail in sorted([main, *involved], key=lambda trail: trail.store.root):
-            try:
-                locks.enter_context(trail.store.locked())
-            except RefusedError:
-                if trail is main:
-                    raise
-                continue
+        for trail in sorted(saved, key=lambda trail: trail.store.root):
+            locks.enter_context(trail.store.locked())
             build_plan.refuse_if_unfinished(trail.store)
             moves[trail] = moves_of(trail, request.steps(trail), request.spans(trail))
         hand_inwards(moves)
-        plan = _part(main, moves.pop(main), request, request.scope)
-        others = []
-        for trail, own in moves.items():
+        for trail in trails:
             scope = request.scope.moved(main.store.root, trail.store.root)
-            if scope and (own or request.spans(trail)):
-                others.append(_part(trail, own, request, scope))
+            if trail is main:
+                scope = request.scope
+            if scope and refusals[trail]:
+                parts.append(_refused_part(trail, request, scope))
+            elif scope:
+                parts.append(_part(trail, moves[trail], request, scope))
+    plan, *others = parts
     plan = replace(plan, others=[part for part in others if part.entries])
     return _with_remarks(plan, main, request)
+
+
+def _refused_part(trail: Alignment, request: _Request, scope: Scope) -> Plan:
+    """In a folder that gets no checkpoints, such as home, the damage can only be named."""
+    steps = [step for step in request.steps(trail) if not step.idle]
+    paths = {
+        path
+        for step in steps
+        for path, change in step.targets.items()
+        if scope.covers(path) and trail.holds(change.path, step.session.cwd)
+    }
+    entries = [FilePlan(path, "leave", reason="it was not saved") for path in sorted(paths)]
+    return Plan(
+        trail.store,
+        request.title,
+        entries,
+        warnings=[trail.store.refusal()],
+        session=trail.session,
+        step=request.step,
+    )
 
 
 def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
     """The plan for one work tree. The caller holds the lock."""
     store = trail.store
     steps = list(filter(request.is_chosen, trail.steps))
-    taken = _taken_back(store)
+    taken = taken_back_in(store)
     moves = [
         replace(move, taken_back=all((call, move.path) in taken for call in move.calls))
         for move in moves
@@ -270,16 +221,3 @@ def _with_remarks(plan: Plan, main: Alignment, request: _Request) -> Plan:
         other_branch=any(part.other_branch for part in plan.parts),
         subject=f"{summary.glyph(event)} {summary.headline(event, 100, main.session.cwd)}",
     )
-
-
-def _with_calls(entry: FilePlan, moves: list[Move]) -> FilePlan:
-    calls = tuple(call for move in moves for call in move.calls)
-    steps = tuple(key for move in moves for key in move.steps)
-    return replace(entry, calls=calls, steps=steps)
-
-
-def _last_at_work(history: History, store: Store, target: Checkpoint) -> Session | None:
-    for session in history.sessions(project=project_of(store.root), limit=20):
-        if session.updated >= target.time and contains(store.root, session.cwd):
-            return session
-    return history.find(target.session) if target.session else None

@@ -63,7 +63,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _between(args: argparse.Namespace) -> tuple[Store, list[Changed]]:
-    store = store_here(args.workspace)
+    store = catalog.holder(store_here(args.workspace), args.old or "")
     listed = catalog.checkpoints(store)
     if not listed:
         raise SessionsError(

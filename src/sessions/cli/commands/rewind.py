@@ -23,8 +23,10 @@ from sessions.rewind import build_plan, steps, undo
 from sessions.rewind.alignment import Alignment
 from sessions.rewind.apply import UnfinishedError
 from sessions.rewind.build_plan import Scope
+from sessions.rewind.last_change import last_change
 from sessions.rewind.model import Plan
 from sessions.rewind.places import locate
+from sessions.rewind.to_checkpoint import plan_checkpoint
 from sessions.store.history import History
 
 TAKES_TRAILING = True
@@ -74,14 +76,14 @@ def run(args: argparse.Namespace) -> int:
         if args.finish:
             raise SessionsError(f"No rewind was interrupted in {here.root}.")
     if args.to is not None and not args.ref:
-        return _go(history, _plan_checkpoint(history, None, [here], args), args)
+        return _go(history, _plan_to(history, None, [here], args), args)
     history, session = open_session(args.ref, sole=True)
     trail = Alignment(history, session, args.workspace)
     if found := undo.interrupted(history, trail.store):
         return _mend(history, *found, args)
     if args.to is not None:
         stores = [tree.store for tree in trail.trees]
-        return _go(history, _plan_checkpoint(history, session, stores, args), args)
+        return _go(history, _plan_to(history, session, stores, args), args)
     return _go(history, _plan_steps(trail, args), args)
 
 
@@ -91,19 +93,20 @@ def _store_of(args: argparse.Namespace) -> Store:
     return previews.store_here(args.workspace)
 
 
-def _plan_checkpoint(
+def _plan_to(
     history: History, session: Session | None, stores: list[Store], args: argparse.Namespace
 ) -> Plan:
-    store = next((store for store in stores if catalog.matching(store, args.to)), stores[0])
+    holding = (store for store in stores if catalog.matching(store, args.to))
+    store = next(holding, None) or catalog.holder(stores[0], args.to)
     scope = Scope(previews.paths_in(store, args.trailing), args.save_large)
-    plan = steps.plan_checkpoint(history, store, catalog.find(store, args.to), scope, session)
+    plan = plan_checkpoint(history, store, catalog.find(store, args.to), scope, session)
     return _less_kept(plan, Scope(previews.paths_in(store, args.keep)))
 
 
 def _plan_steps(trail: Alignment, args: argparse.Namespace) -> Plan:
     others = [tree.store for tree in trail.others]
     scope = Scope(previews.paths_in(trail.store, args.trailing, others), args.save_large)
-    step = args.only or args.before or steps.last_change(trail, scope)
+    step = args.only or args.before or last_change(trail, scope)
     if args.conversation:
         from sessions.handoff.cut import cut_point
 
