@@ -41,6 +41,8 @@ def test_an_order_to_the_agent_is_a_sure_ban(rule, bans):
     ("rule", "bans"),
     [
         ("The cleanup job must not delete logs/.", ["delete logs?"]),
+        ("It must not run `git fetch`.", ["run git fetch?"]),
+        ("The worker (see above) must not push.", ["run git push?"]),
         ("The job should never modify data/.", ["edit data?"]),
         ("Make sure the tests don't write to data/.", ["change data?"]),
         ("The script should run without modifying a.csv.", ["edit a.csv?"]),

@@ -130,6 +130,8 @@ def _is_addressed(lead: str, forbidding: str) -> bool:
     """False if the program is meant, as in "the cleanup job must not delete logs/"."""
     if forbidding.startswith("without"):
         return not lead or opens_with_verb(bare(lead))
+    if forbidding.startswith("do not") and _PRONOUN.find(lead.rstrip().rpartition(" ")[2]):
+        return True  # In "fix it do not push", "it" cannot be the subject.
     return bool(_ADDRESSED.find(lead))
 
 

@@ -11,7 +11,7 @@ _FUNCTION = r"`?([a-z_][a-z0-9_.]*)(?:\(\))?`?"
 _NAME = r"([a-z_][a-z0-9_]*)"
 _BEFORE_ORDER = any_of(
     """you we claude codex agents? assistant please and but so just also then now still again ok yes
-    no absolutely really sure remember careful try said important it this that them"""
+    no absolutely really sure remember careful try said important"""
 )
 _PERMISSION = any_of("ask my permission approval confirm check first explicit run be tell consult")
 
@@ -164,9 +164,9 @@ BANS = BanWords(
     ),
     addressed=Wording(
         # An order starts a clause, or has the agent as its subject.
-        rf"(?:^|[^\w\s`/])\s*$|\b{_BEFORE_ORDER} (?:(?:should|must|will|may|can) )?$",
+        rf"(?:^|[^\w\s`/)])\s*$|\b{_BEFORE_ORDER} (?:(?:should|must|will|may|can) )?$",
         matches=["fix it, but ", "you must ", "rule: "],
-        misses=["the cleanup job ", "the job should "],
+        misses=["it ", "the job (see above) ", "the cleanup job ", "the job should "],
     ),
     shapes=_SHAPES,
     condition=Wording(
