@@ -98,6 +98,14 @@ def test_without_a_command_it_offers_the_check_that_went_red(agent, cli):
     assert cli("bisect", "--yes", "--json").json["step"] == culprit
 
 
+def test_the_offered_check_keeps_its_virtual_environment(agent, cli):
+    for number, output in enumerate(["2 passed in 0.1s", "1 failed, 1 passed in 0.1s"]):
+        agent.edit({"src/price": f"{number}"})
+        command = "source .venv/bin/activate && pytest -q | tail"
+        agent.log(Event(f"t{number}", Kind.COMMAND, command, output=output, exit_code=0))
+    assert "`source .venv/bin/activate && pytest -q`" in cli("bisect").err
+
+
 def test_dependencies_and_ignored_files_can_be_used_and_are_not_written_to(agent, project, cli):
     project.write({"node_modules/lib/index.js": "x", "ignored/data": "x", ".env": "A=1\n"})
     (project / "node_modules/own").symlink_to("../src")
@@ -109,6 +117,16 @@ def test_dependencies_and_ignored_files_can_be_used_and_are_not_written_to(agent
     )
     assert bisected(cli, command)["step"] == culprit
     assert project.tree() == before
+
+
+def test_a_dependency_that_a_step_named_stays_whole_and_is_no_change(agent, project, cli):
+    project.write({"node_modules/lib/cli.sh": "", "node_modules/lib/rest": ""})
+    agent.shell("sh node_modules/lib/cli.sh")
+    agent.edit({"tidy.sh": "echo BROKEN > src/a"})
+    culprit = agent.shell("sh tidy.sh node_modules/lib/cli.sh")
+    agent.edit({"src/b": "fine"})
+    found = bisected(cli, f"test -f node_modules/lib/rest && {CHECK}")
+    assert (found["step"], found["files"]) == (culprit, ["src/a"])
 
 
 def test_what_one_run_leaves_behind_does_not_reach_the_next(agent, cli):

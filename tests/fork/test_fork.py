@@ -40,7 +40,9 @@ def test_the_worktree_has_the_files_of_that_time_and_the_original_is_untouched(a
     then = files_of(project.root)
     status = project.git("status", "--short")
     head = project.git("rev-parse", "HEAD")
-    step = agent.shell("rm .env notes; echo four > app.py; echo new > later")
+    step = agent.shell(
+        "sh node_modules/a/index.js; rm .env notes; echo four > app.py; echo new > later"
+    )
     project.commit()
     now = (project.tree(), project.git("rev-parse", "HEAD"), (project / ".git/index").read_bytes())
 
@@ -51,6 +53,7 @@ def test_the_worktree_has_the_files_of_that_time_and_the_original_is_untouched(a
     assert fork.git("status", "--short") == status
     assert fork.git("rev-parse", "HEAD") == head
     assert fork.git("branch", "--show-current").strip() == made["branch"]
+    assert not (fork / "node_modules").exists()
     assert made["left_out"] == ["node_modules/"]
     assert now == (
         project.tree(),

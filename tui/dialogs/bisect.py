@@ -12,7 +12,6 @@ from sessions.bisect import checks
 from sessions.bisect.model import Request, Run
 from sessions.bisect.search import CancelledError, bisect
 from sessions.errors import SessionsError
-from sessions.ledger.load import load_ledger
 from sessions.model.session import Session
 from sessions.model.text import counted
 from sessions.rewind import moments
@@ -32,20 +31,20 @@ if TYPE_CHECKING:
 def start_bisect(screen: "SessionScreen", session: Session, jump: Callable[[int], object]) -> None:
     """A command from a log is shown, and can be changed, before it runs."""
 
-    def offer(history: History) -> checks.Break | None:
+    def offer(history: History) -> checks.Offer | None:
         moments.require_checkpoints(Alignment(history, session))
         with suppress(SessionsError):
-            return checks.offered_check(load_ledger(history, session))
+            return checks.offered_check(history, session)
         return None
 
-    def ask(check: checks.Break | None) -> None:
-        offered = checks.request_for(check) if check else Request(command="")
+    def ask(check: checks.Offer | None) -> None:
+        offered = check.request if check else Request(command="")
 
         def run(command: str) -> None:
             request = offered if command == offered.command else Request(command=command)
             screen.app.push_screen(BisectDialog(session, request, jump))
 
-        title = f"Bisect. {checks.describe(check)}" if check else "Bisect with this command"
+        title = f"Bisect. {check.reason}" if check else "Bisect with this command"
         screen.app.push_screen(Ask(title, run, offered.command, "A command that fails now"))
 
     jobs.run(screen, "bisect", offer, ask)

@@ -1,53 +1,45 @@
 """What the session's own checks say about where to look."""
 
 import posixpath
+import re
+from typing import NamedTuple
 
 from sessions.bisect.model import Request
 from sessions.errors import SessionsError
+from sessions.ledger.load import load_ledger
 from sessions.masking import MASK
 from sessions.model.ledger import Evidence, Ledger
+from sessions.model.session import Session
 from sessions.model.text import printable
+from sessions.store.history import History
+
+_ACTIVATION = re.compile(r"(?:^|[\s;&])((?:source|\.) +[\w./~-]*/bin/activate)(?=[\s;&])")
 
 Break = tuple[Evidence, Evidence | None]  # A run that passed, and the later one that failed.
 
 
-def offered_check(ledger: Ledger) -> Break:
+class Offer(NamedTuple):
+    request: Request
+    reason: str
+
+
+def offered_check(history: History, session: Session) -> Offer:
     """The check that last went from green to red; else the last green one that has gone stale."""
-    runs = [run for run in ledger.evidence if _can_be_run_again(run)]
-    breaks = []
-    for key in {(run.command, run.folder) for run in runs}:
-        same = [run for run in runs if (run.command, run.folder) == key]
-        green, red = last_break(same)
-        if green and red:
-            is_still_red = all(run.outcome != "passed" for run in same if run.step > red.step)
-            breaks.append(((is_still_red, red.step, key), green, red))
-    if breaks:
-        _, green, red = max(breaks, key=lambda found: found[0])
-        return green, red
-    stale = [run for run in runs if run.outcome == "passed" and run.stale_at]
-    if stale:
-        return stale[-1], None
-    raise SessionsError(
-        "No check of this session went from green to red. "
-        'Say what to run: sessions bisect --run "COMMAND"'
-    )
-
-
-def request_for(check: Break) -> Request:
-    green, red = check
-    return Request(command=green.command, folder=green.folder, bad=red.step if red else None)
-
-
-def describe(check: Break) -> str:
-    green, red = check
+    green, red = _latest_break(load_ledger(history, session))
+    command = green.command
+    event = history.event(session.number, green.step)
+    activation = _ACTIVATION.search(event.text) if event and green.folder == "." else None
+    if activation:  # The ledger has the check alone, which may not be on PATH.
+        command = f"{activation[1]} && {command}"
+    request = Request(command=command, folder=green.folder, bad=red.step if red else None)
     if red:
-        return f"It passed at step {green.step}, and failed at step {red.step}."
-    return f"It passed at step {green.step}, and files have changed since."
+        return Offer(request, f"It passed at step {green.step}, and failed at step {red.step}.")
+    return Offer(request, f"It passed at step {green.step}, and files have changed since.")
 
 
 def last_green_step(ledger: Ledger, request: Request) -> int | None:
     """Where the log shows the same command passing for the last time before the end."""
-    wanted = request.command.split()
+    wanted = request.command.rpartition("&&")[2].split()
     passes = (
         run.step
         for run in reversed(ledger.evidence)
@@ -58,13 +50,27 @@ def last_green_step(ledger: Ledger, request: Request) -> int | None:
     return next(passes, None)
 
 
-def last_break(runs: list[Evidence]) -> tuple[Evidence | None, Evidence | None]:
-    """Of one command's runs, the last that failed and the last that passed before it."""
-    red = next((run for run in reversed(runs) if run.outcome == "failed"), None)
-    if red is None:
-        return None, None
-    greens = [run for run in runs if run.outcome == "passed" and run.step < red.step]
-    return (greens[-1] if greens else None), red
+def _latest_break(ledger: Ledger) -> Break:
+    """One that was never mended comes before one that was."""
+    usable = [run for run in ledger.evidence if _can_be_run_again(run)]
+    greens: dict[tuple[str, str], Evidence] = {}
+    breaks: dict[tuple[str, str], tuple[Evidence, Evidence]] = {}
+    for run in usable:
+        check = (run.command, run.folder)
+        if run.outcome == "passed":
+            greens[check] = run
+        elif run.outcome == "failed" and check in greens:
+            breaks[check] = (greens[check], run)
+    unmended = [pair for check, pair in breaks.items() if pair[0] is greens[check]]
+    if breaks:
+        return max(unmended or breaks.values(), key=lambda pair: pair[1].step)
+    stale = [run for run in usable if run.outcome == "passed" and run.stale_at]
+    if stale:
+        return stale[-1], None
+    raise SessionsError(
+        "No check of this session went from green to red. "
+        'Say what to run: sessions bisect --run "COMMAND"'
+    )
 
 
 def _can_be_run_again(run: Evidence) -> bool:

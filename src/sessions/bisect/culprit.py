@@ -2,15 +2,16 @@
 
 from sessions.bisect.model import Verdict
 from sessions.bisect.stages import Stage
-from sessions.checkpoints import catalog, diffs
+from sessions.checkpoints import catalog
 from sessions.rewind.alignment import Alignment, Span
 from sessions.rewind.attribution import moves_in
+from sessions.rewind.changed_files import changes_between
 from sessions.rewind.steps import event_at
 
 
 def culprit(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
     """For two neighbouring stages."""
-    changes = diffs.compare(alignment.store, good.checkpoint, bad.checkpoint)
+    changes = changes_between(alignment.store, good.checkpoint, bad.checkpoint)
     running = _running(alignment, good, bad)
     ours = [span for span in running if span.step]
     changed = {change.path for change in changes}
@@ -57,7 +58,7 @@ def among_skipped(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
         reason=f"It passes {good.label} and fails {bad.label}. "
         "All between was skipped or timed out.",
         suspects=_steps_of(eventful),
-        changes=diffs.compare(alignment.store, good.checkpoint, bad.checkpoint),
+        changes=changes_between(alignment.store, good.checkpoint, bad.checkpoint),
     )
 
 

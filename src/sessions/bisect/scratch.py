@@ -76,11 +76,14 @@ class Scratch:
             return
         os.makedirs(folder, exist_ok=True)
         for entry in os.scandir(self._real(path)):
-            if entry.name.startswith("@") and entry.is_dir(follow_symlinks=False):
-                self._link_entries(f"{path}/{entry.name}")  # An npm scope.
-            elif entry.name not in _CACHES:
-                with suppress(FileExistsError):
-                    os.symlink(self._target_for(entry), os.path.join(folder, entry.name))
+            link = os.path.join(folder, entry.name)
+            # A checkpoint may hold a few of a package's files, which a step had named.
+            is_begun = os.path.isdir(link) and not os.path.islink(link)
+            is_npm_scope = entry.name.startswith("@") and entry.is_dir(follow_symlinks=False)
+            if is_begun or is_npm_scope:
+                self._link_entries(f"{path}/{entry.name}")
+            elif entry.name not in _CACHES and not os.path.lexists(link):
+                os.symlink(self._target_for(entry), link)
 
     def _target_for(self, entry: os.DirEntry[str]) -> str:
         """A package that links to the project's own source must lead to the copy of it."""

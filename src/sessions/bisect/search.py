@@ -13,13 +13,14 @@ from sessions.bisect.in_place import InPlace, signals_as_interrupts
 from sessions.bisect.model import Outcome, Request, Result, Run, Verdict
 from sessions.bisect.scratch import Scratch, scratch_folder
 from sessions.bisect.stages import Stage, stages_between
-from sessions.checkpoints import diffs, snapshot
+from sessions.checkpoints import snapshot
 from sessions.checkpoints.model import Checkpoint
 from sessions.errors import SessionsError
 from sessions.execution import execute
 from sessions.ledger.load import load_ledger
 from sessions.rewind import moments
 from sessions.rewind.alignment import Alignment
+from sessions.rewind.changed_files import changes_between
 from sessions.rewind.steps import event_at
 from sessions.store.prompts import prompt_behind
 
@@ -183,7 +184,7 @@ class _Search:
                 return Verdict(
                     cause="between-steps",
                     reason="The break came after the session's last checkpoint: it passes there.",
-                    changes=diffs.compare(store, final, now),
+                    changes=changes_between(store, final, now),
                     output=run.output,
                 )
         reason = f"The command passes at the end, {end.label}, so there is no break to find."

@@ -1,10 +1,13 @@
 """The different contents that the workspace went through, which are what a bisection tests."""
 
-from bisect import bisect_right
+from bisect import bisect_left
 from dataclasses import dataclass
+from itertools import pairwise
 
+from sessions.checkpoints import objects
 from sessions.checkpoints.model import Checkpoint
 from sessions.rewind.alignment import Alignment
+from sessions.rewind.changed_files import is_real
 
 
 @dataclass
@@ -19,18 +22,35 @@ class Stage:
 
 def stages_between(alignment: Alignment, start: int, end: int) -> list[Stage]:
     """From the checkpoint at one place to that at another, both included."""
+    checkpoints = alignment.checkpoints
+    # An earlier bisection in place left "safety" checkpoints behind, with old files in them.
+    places = [
+        place
+        for place in range(start, end + 1)
+        if checkpoints[place].kind != "safety" or place in (start, end)
+    ]
+    states = objects.states(alignment.store, (checkpoints[place].commit for place in places))
+    pairs = list(pairwise(states[checkpoints[place].commit] for place in places))
     calls = (span for span in alignment.spans if not span.background)
     begun = sorted((span.first, span.step.top.step) for span in calls if span.step)
-    stages: list[Stage] = []
-    for place in range(start, end + 1):
-        checkpoint = alignment.checkpoints[place]
-        # An earlier bisection in place left these behind, with old files in them.
-        if checkpoint.kind == "safety" and start < place < end:
-            continue
-        if stages and stages[-1].checkpoint.tree == checkpoint.tree:
+
+    def stage_at(place: int) -> Stage:
+        label = _label(begun, place)
+        return Stage(checkpoints[place], first=place, last=place, label=label)
+
+    stages = [stage_at(start)]
+    differences = objects.differences(alignment.store, pairs)
+    for place, difference in zip(places[1:], differences, strict=True):
+        if any(is_real(old, new) for old, new in difference.values()):
+            stages.append(stage_at(place))
+        else:
             stages[-1].last = place
-            continue
-        before = bisect_right(begun, (place, 0))
-        label = f"after step {begun[before - 1][1]}" if before else "at the start"
-        stages.append(Stage(checkpoint, place, place, label))
     return stages
+
+
+def _label(begun: list[tuple[int, int]], place: int) -> str:
+    """`begun` has the place at which each call began, with its step."""
+    earlier = bisect_left(begun, (place, 0))
+    if not earlier:
+        return "at the start"
+    return f"after step {begun[earlier - 1][1]}"

@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from sessions import git
 from sessions.checkpoints.checkout import check_out
+from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import State
 from sessions.checkpoints.store import Store
 from sessions.repository import Repository
@@ -51,6 +52,10 @@ def _fill(store: Store, state: State, folder: str) -> None:
     with tempfile.TemporaryDirectory(prefix="sessions-fork-") as scratch:
         check_out(store, state, folder, os.path.join(scratch, "index"))
     _git(folder, "read-tree", "HEAD")
+    # Of these, a checkpoint holds only the files that a step had named: half an installation.
+    installed = [path for path in state.manifest.unknown if path.endswith(GENERATED)]
+    if installed:
+        _git(folder, "clean", "-qfdx", "--", *(f":(literal){path}" for path in installed))
     # A tracked file that was too large to save would look deleted, so the commit's copy stands in.
     missing = git.split(_git(folder, "ls-files", "-z", "--deleted").stdout)
     unsaved = [path for path in missing if state.manifest.lacking(path)]

@@ -2,7 +2,11 @@
 
 from dataclasses import dataclass, replace
 
+from sessions.checkpoints import diffs
+from sessions.checkpoints.diffs import Changed
+from sessions.checkpoints.model import IGNORED, Checkpoint, Unknown
 from sessions.checkpoints.objects import Known
+from sessions.checkpoints.store import Store
 from sessions.rewind.alignment import Alignment
 from sessions.rewind.attribution import moves_in
 from sessions.rewind.calls import Call
@@ -16,6 +20,16 @@ class ChangedFile:
     new: Known
     time: float  # When the change was over.
     certain: bool  # Nothing else can have made it.
+
+
+def changes_between(store: Store, old: Checkpoint, new: Checkpoint) -> list[Changed]:
+    changes = diffs.compare(store, old, new)
+    return [change for change in changes if is_real(change.old, change.new)]
+
+
+def is_real(old: Known, new: Known) -> bool:
+    """False where an ignored file only comes or goes, being saved just for a step that names it."""
+    return Unknown(IGNORED) not in (old, new)
 
 
 def changed_files(alignment: Alignment) -> list[ChangedFile]:

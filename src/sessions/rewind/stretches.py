@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from sessions.checkpoints import diffs
 from sessions.checkpoints.diffs import Changed
 from sessions.errors import SessionsError
 from sessions.ledger.load import load_ledger
@@ -10,6 +9,7 @@ from sessions.model.ledger import Evidence
 from sessions.model.session import Session
 from sessions.rewind import moments
 from sessions.rewind.alignment import Alignment
+from sessions.rewind.changed_files import changes_between
 from sessions.store.history import History
 
 
@@ -42,4 +42,4 @@ def changes_after(alignment: Alignment, step: int) -> Stretch:
     if unsaved:
         remark = f"Step {unsaved[0].top.step} has no checkpoint, so some changes may be missing."
     checkpoints = alignment.checkpoints
-    return Stretch(diffs.compare(alignment.store, checkpoints[start], checkpoints[end]), remark)
+    return Stretch(changes_between(alignment.store, checkpoints[start], checkpoints[end]), remark)

@@ -22,7 +22,6 @@ from sessions.cli.choosing import open_session
 from sessions.cli.painting import painted
 from sessions.cli.previews import paths_in
 from sessions.errors import SessionsError
-from sessions.ledger.load import load_ledger
 from sessions.model.text import counted
 from sessions.rewind import moments
 from sessions.rewind.alignment import Alignment
@@ -107,9 +106,8 @@ def _seconds(text: str) -> float:
 
 def _offered(alignment: Alignment, args: argparse.Namespace) -> Request | None:
     """The command comes from a log, so it runs only with the person's consent."""
-    check = checks.offered_check(load_ledger(alignment.history, alignment.session))
-    request = checks.request_for(check)
-    offer = f"The check to bisect is `{request.command}`. {checks.describe(check)}"
+    request, reason = checks.offered_check(alignment.history, alignment.session)
+    offer = f"The check to bisect is `{request.command}`. {reason}"
     if not args.yes and (args.json or not terminal.interactive()):
         raise SessionsError(f"{offer} Add --yes to run it, or name a command with --run.")
     terminal.warn(offer)
