@@ -1,6 +1,13 @@
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from sessions.effects.bans import may_concern
+from sessions.effects.step import effects_of
+from sessions.effects.violations import violations
 from sessions.language.bans import bans_in
+from sessions.language.rules import rules_in
+from sessions.model.events import Event, Kind
 
 
 def told(rule):
@@ -81,3 +88,17 @@ def test_any_doubt_makes_a_ban_unsure(rule, bans):
 )
 def test_other_words_ban_nothing(rule):
     assert told(rule) == []
+
+
+WORDS = """don't|never|no|only|keep|run|use|delete|edit|commit|git|push|or|,|`|"|(|)|a.py|data/|*|-D
+|--force|anything|the|signature of|f()|unless|不要|别|删|改|目录|以外|。|1.|2.| """
+LINE = "sudo git push -f; rm -r data; cat a.py > b.py"
+
+
+@settings(max_examples=500, deadline=None)
+@given(st.lists(st.sampled_from(WORDS.split("|")) | st.text(max_size=2), max_size=10))
+def test_any_rule_can_be_read_and_judged(words):
+    text = " ".join(words)
+    assert all(rule.text.strip() for rule in rules_in(text))
+    effects = effects_of(Event("", Kind.COMMAND, LINE), "/code/app")
+    assert all(may_concern(found.ban, LINE) for found in violations(bans_in(text), effects))
