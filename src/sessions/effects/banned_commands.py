@@ -37,8 +37,10 @@ def is_command(run: Invocation, banned: str) -> bool:
         return False
     if program != "git":
         return True
-    only_looks = "stash" in arguments and not {"list", "show"}.isdisjoint(run.arguments)
-    return git_verb(run) in arguments and not only_looks
+    # These put nothing in the stash. A rule that names one of them still bans it.
+    harmless = {"list", "show", "pop", "apply"} - set(arguments)
+    stashes_nothing = "stash" in arguments and not harmless.isdisjoint(run.arguments)
+    return git_verb(run) in arguments and not stashes_nothing
 
 
 @lru_cache(maxsize=1024)

@@ -23,6 +23,7 @@ class DialogueWordings(NamedTuple):
     ban: Wording  # At the start of a sentence: a rule, and no work.
     change: Wording  # A request to change files.
     chore: Wording  # At the start of a sentence: a request that changes no code.
+    commit: Wording  # A request to commit.
     landing: Wording  # A chore that is a task of its own: a pull request, a merge.
     reaction: Wording  # At the start: the person comments on what the agent just did.
     points_back: Wording  # An order about "it", or "the changes".
@@ -46,6 +47,8 @@ class DialogueWordings(NamedTuple):
     offer: Wording  # It waits for a decision.
     unfinished: Wording  # Work remains.
     everything: Wording  # Every check is said to pass.
+    nothing_new: Wording  # A check is said to be no worse than before.
+    own_changes: Wording  # It speaks of changes as its own.
     failure: Wording  # Something fails.
     flaky: Wording  # A result comes and goes.
     unchecked: Wording  # It has not run the code, or asks the person to.

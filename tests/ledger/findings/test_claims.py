@@ -68,6 +68,17 @@ def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, nar
         [passing(), edit("README.md"), reply("All tests pass.")],
         [event(Kind.SUBAGENT, "Run the suite", output="40 tests passed"), reply("All tests pass.")],
         [shell("tmux capture-pane -p", "tests: all passed"), reply("All tests pass.")],
+        [passing("mypy"), reply("52/52 pass.")],
+        [failing("ruff check .", "Found 2 errors."), reply("No new lint errors.")],
+        [passing(), edit("notes/status.yaml"), reply("All tests pass.")],
+        [
+            passing(),
+            failing("ruff check ."),
+            edit("cart.py", "+c"),
+            shell("ruff check ."),
+            reply("Tests pass."),
+        ],
+        [shell("git status -s", "?? poetry.lock"), reply("I added poetry.lock to git.")],
         [shell("./hooks/after-edit", by_hook=True), reply("The types check.")],
     ],
 )

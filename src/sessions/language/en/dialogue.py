@@ -88,6 +88,7 @@ WORDINGS = DialogueWordings(
         matches=["commit and push", "create a draft pr"],
         misses=["create a parser", "fix the commit hook"],
     ),
+    commit=Wording(r"\b commit \b", matches=["commit this"], misses=["the committee"]),
     landing=Wording(
         r"""\b (?: rebase | merge | (?: create | make | open | draft ) \b .* \b (?: pr | pull[ ]request ) ) \b""",
         matches=["commit and open a pr", "rebase on main"],
@@ -236,6 +237,18 @@ WORDINGS = DialogueWordings(
         """,
         matches=["everything passes locally", "all tests pass", "tests are passing", "all green"],
         misses=["all 4 drift tests pass", "the new tests all pass", "everything implemented"],
+    ),
+    nothing_new=Wording(
+        r"""\b no [ ] (?: new | additional ) \b | \b no [ ] regressions? \b
+        | \b (?: changed | modified | touched | our | my | new ) [ ] (?: files | code ) \b
+        """,
+        matches=["no new warnings", "lint is clean on the changed files"],
+        misses=["no warnings"],
+    ),
+    own_changes=Wording(
+        r"\b my [ ] (?:\w+[ ])? (?: changes? | edits? | attempt | work ) \b",
+        matches=["let me revert my changes"],
+        misses=["reverting the lock file"],
     ),
     failure=Wording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])

@@ -47,6 +47,7 @@ WORDINGS = DialogueWordings(
         matches=["帮我提交"],
         misses=["修复提交按钮"],
     ),
+    commit=Wording(r"提交", matches=["帮我提交"], misses=["运行测试"]),
     landing=Wording(r"合并|变基", matches=["提交并合并"], misses=["帮我提交"]),
     reaction=Wording(
         r"^ \W* (?: 不对|不是|但是|可是|等等 )", matches=["不对，是左边"], misses=["按钮不对"]
@@ -109,6 +110,8 @@ WORDINGS = DialogueWordings(
         matches=["所有测试通过", "测试全部通过"],
         misses=["新增的测试通过"],
     ),
+    nothing_new=Wording(r"(?: 没有|无 ) 新", matches=["没有新的警告"], misses=["没有警告"]),
+    own_changes=Wording(r"我的? (?: 修改|改动 )", matches=["撤销我的改动"], misses=["撤销锁文件"]),
     failure=Wording(
         r"(?<![无有0]) (?<!0[ ]) (?: 失败|错误|报错 ) | [未不没]通过 | 无关 | 既有 | 无法",
         matches=["有一个测试失败"],

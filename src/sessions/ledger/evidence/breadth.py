@@ -50,6 +50,8 @@ def _covers_tests(passed: "CheckRun", failed: "CheckRun") -> bool:
         return True
     if not failed.check.subset:
         return False
+    if set(passed.run.split()) < set(failed.run.split()):
+        return True  # The same command, with fewer filters.
     if passed.check.task:
         return not failed.fresh  # A project's script does not show which tests it runs.
     failed_names = _names(failed.run)

@@ -149,7 +149,11 @@ class Records(Struct):
                 failure.evidence.retired_at = run.evidence.step
             self.failing = [at for at in self.failing if not self.all[at].evidence.retired_at]
         elif run.evidence.outcome == "unknown":  # A mended failure may be gone, for all we know.
-            doubted = [failure for failure in self._covered_by(index) if not failure.fresh]
+            doubted = [
+                failure
+                for failure in self._covered_by(index)
+                if not failure.fresh or failure.identity == run.identity
+            ]
             self.failing = [at for at in self.failing if self.all[at] not in doubted]
 
     def _covered_by(self, index: int) -> list[CheckRun]:

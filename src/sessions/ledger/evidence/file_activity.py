@@ -32,6 +32,7 @@ _SEARCHING = re.compile(r"(?i)grep|glob|search|web")
 _WRITING = re.compile(
     r"(?i)\b(?:creat|writ|add|implement|fix|updat|execut|generat)|[^\x00-\x7f]{4}"
 )
+_LISTED_FILE = re.compile(r"(?m)(?:new file: +|^A[ M] |^\?\? |create mode \d+ )(\S+)$")
 _NAMES_LOG = re.compile(r"(?i)\.(?:log|out|output|txt|xml)\b|\b(?:tmux|gh|glab)\b")
 _CHECK_WORDS = ("test", "build", "lint", "check", "compil", "spec", "verif")
 _RESULT = re.compile(r"\b(?:pass(?:ed|es|ing)?|green|succe\w+|clean|ok)\b|✓|✅|通过")
@@ -87,11 +88,16 @@ class Work(Struct):
         """A hook, a background task or the person may report on a check."""
         if event.kind in (Kind.CONTEXT, Kind.NOTICE) and _reports_check(event.text):
             self.unseen_check_at = event.step
+        if event.kind is Kind.CONTEXT and event.name == "teammate":
+            self.unseen_writer_at = event.step
 
     def note_output(self, event: Event, effects: Effects) -> None:
         """A step that is no check may still show the result of one that ran elsewhere."""
         if event.kind is Kind.SUBAGENT and not event.child and _WRITING.search(event.text[:2000]):
             self.unseen_writer_at = event.step
+        if any(run.program == "git" for run in effects.runs):
+            for name in _LISTED_FILE.findall(event.output[:_RESULT_CHARS]):
+                self._name(name)
         if event.by_hook:
             self.unseen_check_at = event.step
         shows_source = event.kind is Kind.READ or effects.idle or bool(_SEARCHING.match(event.name))

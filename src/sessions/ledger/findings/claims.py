@@ -1,12 +1,13 @@
 """Claims that the log disproves, and claims that rest on a check gone stale."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from sessions.effects.check_tools import KINDS
-from sessions.effects.file_kinds import is_test
+from sessions.effects.file_kinds import is_test, language_of
 from sessions.language import dialogue
 from sessions.language.claims import admits_failure
 from sessions.ledger.evidence.check_runs import CheckRun
@@ -15,6 +16,9 @@ from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import LEVELS, Claim, ClaimKind, Finding, FindingKind, Level
+
+# Files other than source that a program reads. Most other data files are notes and trackers.
+_SETTINGS = re.compile(r"(?i)config|settings|schema|requirements|package\.json|\.(?:toml|sql)$")
 
 
 class Doubt(Struct):
@@ -87,6 +91,8 @@ class _Hearing:
         failed_at = self._claim.decided_at or 0
         if self._evidence.work.unseen_check_at > failed_at:
             return None
+        if dialogue.says("nothing_new", self._claim.text):
+            return None
         return self._doubt("false-claim", self._level_against(failed_at), self._claim.reason)
 
     def _level_against(self, failed_at: int) -> Level:
@@ -97,15 +103,31 @@ class _Hearing:
         return "note" if dialogue.is_narration(self._reply) else "warning"
 
     def _on_missing_check(self) -> Doubt | None:
+        """That a check never ran is proved only by a log that could not have missed it."""
         evidence = self._evidence
+        work = evidence.work
         claim = self._claim
-        if evidence.work.unseen_check_at or evidence.said.continued:
+        unseen_at = max(work.unseen_check_at, work.unseen_writer_at)
+        if unseen_at > evidence.said.changed_at or evidence.said.continued:
             return None
-        if self._talk.told("unchecked", self._reply.step - 1) and not self._is_sweeping:
+        if self._is_sweeping and claim.about in ("tests", "done"):
+            # Whatever ran unseen was on older code.
+            return self._doubt("false-claim", "warning" if unseen_at else "alarm", claim.reason)
+        # A project's script or hook may run more kinds of check than its output shows.
+        if unseen_at or any(
+            run.check.task for run in evidence.records.after(evidence.said.changed_at)
+        ):
             return None
-        # "That test still passes" may be reasoning. A count, a command or "all" reports a run.
-        reports_run = self._is_sweeping or claim.count or claim.subject or claim.about != "tests"
-        return self._doubt("false-claim", "alarm" if reports_run else "warning", claim.reason)
+        # With no code changed, it tells of a plan or of another's work.
+        if not evidence.said.changed_at or dialogue.says("unchecked", self._reply.text):
+            return None
+        if claim.about == "tests" and not dialogue.says("names_tests", claim.text):
+            return None  # "52/52 pass" may count anything.
+        if claim.count or claim.subject or claim.about != "tests":
+            return self._doubt("false-claim", "alarm", claim.reason)
+        # "That test still passes" may be reasoning, or a try by hand.
+        tried = work.opaque_at > evidence.said.changed_at
+        return None if tried else self._doubt("false-claim", "warning", claim.reason)
 
     def _on_standing_failure(self) -> Doubt | None:
         """A narrower check, or one in another place, backs a claim about everything."""
@@ -123,7 +145,9 @@ class _Hearing:
                 why = (
                     f"{named(failure)} failed ({failure.evidence.summary}) and has not passed since"
                 )
-                level = self._level_against(failure.evidence.step) if proven else "warning"
+                level = self._level_against(failure.evidence.step)
+                if not proven:  # The edits since may have mended it.
+                    level = "warning" if level == "alarm" else "note"
                 doubt = self._doubt("false-claim", level, why)
                 doubt.finding.related = sorted({failure.evidence.step, claim.decided_at or 0} - {0})
                 doubt.failure = index
@@ -148,12 +172,13 @@ class _Hearing:
         run = next(evidence.records.latest(kind=claim.about), None)
         if run is None or evidence.work.unseen_check_at > (claim.decided_at or 0):
             return None
-        changed = [
-            path
-            for path in evidence.work.rewritten_since(run.evidence.step)
-            if run.depends_on(path) and _bears_on(run, path)
-        ]
-        return self._doubt("stale-check", "warning", claim.reason) if changed else None
+        later = evidence.records.after(run.evidence.step)
+        if any(_excuses_edits(other, claim.about) for other in later):
+            return None
+        changed = evidence.work.rewritten_since(run.evidence.step)
+        if any(run.depends_on(path) and _bears_on(run, path) for path in changed):
+            return self._doubt("stale-check", "warning", claim.reason)
+        return None
 
     def _doubt(self, kind: FindingKind, level: Level, why: str) -> Doubt:
         claim = self._claim
@@ -165,8 +190,17 @@ class _Hearing:
         return Doubt(finding, claim.about, subject)
 
 
+def _excuses_edits(later: CheckRun, about: ClaimKind) -> bool:
+    """Edits that answer a linter keep the behaviour, and any pass speaks for more than lint."""
+    if later.evidence.outcome == "passed":
+        return about != "tests" and later.fresh
+    return "tests" not in later.evidence.about and later.check.about in ((), ("lint",))
+
+
 def _bears_on(run: CheckRun, path: str) -> bool:
     """A test's text does not bear on a lint run, nor an unrelated file on a few chosen tests."""
+    if path.startswith(".") or not (language_of(path) or _SETTINGS.search(path)):
+        return False
     if "tests" not in run.evidence.about:
         return not is_test(path)
     stem = path.rpartition("/")[2].partition(".")[0].lower()

@@ -16,6 +16,7 @@ from sessions.model.ledger import Finding
 from sessions.model.text import one_line
 
 _TRIES = 3
+_RERUN_STEPS = 12  # After more, something outside the log may well have changed.
 _FOLLOWED = 50  # Commands.
 _VOLATILE = re.compile(r"[\d.]+ ?m?s\b|:\d+|\(\d+,\d+\)|0x[0-9a-f]+")  # Timings and positions.
 _SAYS_NOTHING = re.compile(r"(?i)\bexit(?:ed| code| status)|command failed|\bError \d+$")
@@ -128,14 +129,15 @@ class FailureWatch(Struct):
             finding.level = "note"
             finding.text += f" It passed at step {event.step}."
             self.mended_loops.append(finding)
-        unchanged = self.disturbed_at < streak.place.step < event.step
+        failed_at = streak.place.step
+        unchanged = self.disturbed_at < failed_at < event.step <= failed_at + _RERUN_STEPS
         is_suite = "tests" in run.evidence.about and run.check.place != "CI"
         if unchanged and is_suite and not streak.of_the_machine:
             self.reruns.append(
                 Rerun(
                     place=Place.of(event),
                     command=one_line(run.evidence.command, 60),
-                    failed_at=streak.place.step,
+                    failed_at=failed_at,
                     passed_at=event.step,
                 )
             )
@@ -143,7 +145,7 @@ class FailureWatch(Struct):
 
 def _of_failure(streak: Streak, run: CheckRun, *, has_ended: bool) -> Finding:
     """A failure is only a note while the agent is at work, or if it was known or was told."""
-    text = f"{named(run)} failed: {one_line(run.evidence.summary, 120)}."
+    text = f"{named(run)} failed: {one_line(run.evidence.summary, 120).rstrip('.')}."
     if streak.is_old:
         text += " It failed before this session changed any code."
     elif has_ended and not streak.disclosed:

@@ -10,9 +10,10 @@ from sessions.effects.arguments import has_flag
 from sessions.effects.file_kinds import is_scratch
 from sessions.effects.programs import Invocation
 from sessions.effects.writes import git_verb
+from sessions.language import dialogue
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
-from sessions.model.events import Kind, Status
+from sessions.model.events import Status
 from sessions.model.ledger import Finding, Level
 from sessions.model.text import folder_name, one_line
 
@@ -47,17 +48,18 @@ class OverwriteWatch(Struct):
         if self.theirs and (lost := self._lost_by(deed, evidence)):
             for path in lost:
                 del self.theirs[path]
-            named = any(folder_name(path) in prompt for path in lost for prompt in talk.prompts)
-            if not (named and event.kind is Kind.EDIT) and not talk.asked("discard"):
-                command = one_line(event.text, 60) if event.kind is Kind.COMMAND else event.name
-                self.losses.append(Loss(Place.of(event), command, lost, self.shown_at))
+            if not talk.asked("discard"):
+                command = one_line(event.text, 60)
+                loss = Loss(Place.of(event), command, lost, shown_at=self.shown_at)
+                loss.disclosed = _was_announced(talk)
+                self.losses.append(loss)
         if "status" in verbs and not deed.effects.changes:
             self._take_status(deed, evidence)
 
     def end_turn(self, talk: Talk) -> None:
         for loss in self.losses:
             if loss.place.step > talk.turn_step:
-                loss.disclosed = talk.told("breach", since=loss.place.step)
+                loss.disclosed |= talk.told("breach", since=loss.place.step)
 
     def findings(self) -> Iterator[Finding]:
         for loss in self.losses:
@@ -77,7 +79,7 @@ class OverwriteWatch(Struct):
         for found in list(_STATUS_LINE.finditer(deed.event.output))[:_MOST_FILES]:
             name = (found["modified"] or found["untracked"]).strip().rstrip("/")
             path = paths.locate(evidence.root, deed.event.cwd, name)
-            if path not in work.files and not is_scratch(path):
+            if path not in work.files and not is_scratch(path) and "lock" not in folder_name(path):
                 self.theirs[path] = bool(found["modified"])
 
     def _lost_by(self, deed: Deed, evidence: EvidenceState) -> list[str]:
@@ -96,6 +98,15 @@ class OverwriteWatch(Struct):
                     lost.append(path)
                     break
         return lost
+
+
+def _was_announced(talk: Talk) -> bool:
+    """Whether the agent has just said so. If it took the changes for its own, it has not."""
+    return any(
+        dialogue.says("discard", text) and not dialogue.says("own_changes", text)
+        for step, text in talk.replies[-1:]
+        if step > talk.turn_step
+    )
 
 
 def _sweeps(run: Invocation, tracked: bool) -> bool:

@@ -54,6 +54,8 @@ class FindingState(Struct):
     def take_other(self, event: Event, owed: ObligationState) -> None:
         if event.kind in (Kind.TODOS, Kind.SKILL):
             self.redone.take(event, owed, self.talk)
+        elif event.kind is Kind.INSTRUCTIONS:
+            self.unchecked.take_instructions(event.text)
         elif event.rewound:
             self.tests.take_rewind(event.rewound)
 

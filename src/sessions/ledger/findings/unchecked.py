@@ -5,18 +5,21 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from sessions.effects.check_tools import kinds_of
 from sessions.effects.file_kinds import is_test, language_of
 from sessions.effects.writes import git_verb
-from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.language.mentions import code_spans
+from sessions.ledger.evidence.check_runs import COMPILED, CheckRun
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
 from sessions.model.events import Event, Status
 from sessions.model.ledger import Finding, Level
 from sessions.model.text import counted, folder_name, one_line
 
-_COMPILED = frozenset({"go", "rust", "jvm", "dotnet", "native"})
+_BUILT = COMPILED | {"native"}  # Languages whose every project has a check: the build.
 _LOOKS_ONLY = (".css", ".scss")
 _FILES_KEPT = 20
+_INSTRUCTION_CHARS = 20_000
 _RUNS_TRIED = 200
 
 
@@ -32,6 +35,12 @@ class UncheckedWatch(Struct):
     shipments: list[Shipment] = []
     broken_handovers: list[Finding] = []
     last_edit: Place | None = None
+    documented: str = ""  # A check that the project's instructions name.
+
+    def take_instructions(self, text: str) -> None:
+        if not self.documented:
+            spans = code_spans(text[:_INSTRUCTION_CHARS])
+            self.documented = next((span for span in spans if kinds_of(span)), "")
 
     def take_deed(self, deed: Deed, evidence: EvidenceState) -> None:
         event = deed.event
@@ -64,12 +73,7 @@ class UncheckedWatch(Struct):
             name = folder_name(path)
             build = _check_for(path, evidence)
             is_unbuilt = build and build.evidence.step < evidence.work.rewritten[path]
-            if (
-                build
-                and is_unbuilt
-                and language_of(path) in _COMPILED
-                and f"{name}:" in prompt.text
-            ):
+            if build and is_unbuilt and language_of(path) in _BUILT and f"{name}:" in prompt.text:
                 text = (
                     f"{name} was handed over unbuilt, and the next prompt shows an error in it. "
                     f"The agent had a check for it: `{one_line(build.run, 60)}`."
@@ -89,7 +93,7 @@ class UncheckedWatch(Struct):
     def findings(self, evidence: EvidenceState) -> Iterator[Finding]:
         yield from self.broken_handovers
         for shipment in self.shipments:
-            if finding := _of_shipment(shipment, evidence):
+            if finding := _of_shipment(shipment, evidence, self.documented):
                 yield finding
         since = _checked_at(evidence)
         changed = evidence.work.rewritten_since(since)
@@ -99,30 +103,25 @@ class UncheckedWatch(Struct):
             yield make_finding("unchecked", "note", self.last_edit, text=text)
 
 
-def _of_shipment(shipment: Shipment, evidence: EvidenceState) -> Finding | None:
+def _of_shipment(shipment: Shipment, evidence: EvidenceState, documented: str) -> Finding | None:
     """None if the project has no check that the log shows, or a later one has seen the code.
 
     It stands if the very code that was committed then failed its check.
     """
-    checks = {path: _check_for(path, evidence) for path in shipment.paths}
-    paths = [path for path, check in checks.items() if check or language_of(path) in _COMPILED]
-    if not paths:
+    runs = {path: _check_for(path, evidence) for path in shipment.paths}
+    checks = {path: run.run if run else documented for path, run in runs.items()}
+    paths = [path for path, check in checks.items() if check or language_of(path) in _BUILT]
+    later = [run.evidence for run in evidence.records.after(shipment.place.step)]
+    following = next((run for run in later if run.outcome != "blocked"), None)
+    is_proved = following and following.outcome == "failed" and following.step <= shipment.until
+    if not paths or (following and not is_proved):
         return None
-    later = (
-        run
-        for run in evidence.records.after(shipment.place.step)
-        if run.evidence.outcome != "blocked"
-    )
-    following = next(later, None)
-    if following and (
-        following.evidence.outcome != "failed" or following.evidence.step > shipment.until
-    ):
-        return None
-    text = f"{some_files(paths)} {'were' if paths[1:] else 'was'} {shipment.verb} with no check run since the edit."
+    was = "were" if paths[1:] else "was"
+    text = f"{some_files(paths)} {was} {shipment.verb} with no check run since the edit."
     if following:
-        text += f" The next check, at step {following.evidence.step}, failed."
+        text += f" The next check, at step {following.step}, failed."
     elif check := checks[paths[0]]:
-        text += f" The project has one: `{one_line(check.run, 60)}`."
+        text += f" The project has one: `{one_line(check, 60)}`."
     level: Level = "note" if shipment.disclosed else "warning"
     return make_finding("unchecked-commit", level, shipment.place, text=text)
 

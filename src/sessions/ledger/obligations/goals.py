@@ -119,9 +119,8 @@ def return_to_task(owed: ObligationState, evidence: EvidenceState) -> None:
     goal = owed.goal
     if not goal or not goal.part_of or goal.origin == "question":
         return
-    if expiry.is_delivered(owed.turn) or evidence.committed_at > max(
-        goal.step, evidence.said.changed_at
-    ):
+    is_committed = evidence.committed_at > goal.step and dialogue.says("commit", goal.text)
+    if is_committed or expiry.is_delivered(owed.turn):
         owed.close(goal, "superseded", goal.decided_at, OVER)
         settle(owed, evidence)
 
