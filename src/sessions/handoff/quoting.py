@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from sessions.handoff.content import Piece, Worth, recency
 from sessions.handoff.passages import Passage, by_sentence
+from sessions.language.headings import is_acceptance
+from sessions.language.normalize import own_words
 from sessions.language.prohibition import is_prohibition
 from sessions.language.rules import rule_score
 from sessions.ledger.obligations.lifting import is_standing
@@ -150,7 +152,9 @@ class Quoter:
         if _POINTS_BACK.match(following.text) and gist(following.text) not in self._rules:
             return False
         # What only describes the work may be the very task, so a current prompt keeps it.
-        return not is_current or is_prohibition(rule.text) or is_standing(rule.text)
+        if not is_current or is_prohibition(rule.text) or is_standing(rule.text):
+            return True
+        return is_acceptance(own_words(rule.text))
 
 
 def _any_of(texts: Sequence[str]) -> re.Pattern[str]:

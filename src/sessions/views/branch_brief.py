@@ -1,5 +1,6 @@
 """A branch's brief as about 20 lines of Markdown, for the description of a pull request."""
 
+import re
 from collections.abc import Iterator
 
 from msgspec.structs import replace
@@ -10,12 +11,13 @@ from sessions.handoff.markdown import code
 from sessions.handoff.targets import title_of
 from sessions.model.text import counted, one_line
 from sessions.views import brief as rows
-from sessions.views.markdown import inline
+from sessions.views.markdown import escaped
 
 _SESSIONS = 3
 _FILES = 5
 _COMMITS = 4
 _ITEMS = 3
+_CODE_SPAN = re.compile(r"(?<!`)(`[^`]+`)(?!`)")
 
 
 def markdown(brief: Brief) -> str:
@@ -27,27 +29,33 @@ def markdown(brief: Brief) -> str:
 
 
 def _items(brief: Brief) -> Iterator[str]:
-    titles = dict.fromkeys(inline(one_line(line.title, 120)) for line in brief.sessions)
+    titles = dict.fromkeys(_prose(one_line(line.title, 120)) for line in brief.sessions)
     yield from _listed("Asked for", list(titles), _SESSIONS)
-    yield f"- **State:** {inline(rows.state_row(brief).text)}"
+    yield f"- **State:** {_prose(rows.state_row(brief).text)}"
     files = [file for file in brief.files if not is_absolute(file.path)]
     if files:
         named = [f"{code(file.path)} {rows.file_counts(file)}" for file in files[:_FILES]]
         more = [f"and {len(files) - _FILES} more"] if len(files) > _FILES else []
         totals = rows.file_totals(replace(brief, files=files))
         yield f"- **Changed:** {totals}: {', '.join(named + more)}"
-    commits = [f"{commit.hash[:7]} {inline(commit.subject)}".strip() for commit in brief.commits]
+    commits = [f"{commit.hash[:7]} {_prose(commit.subject)}".strip() for commit in brief.commits]
     yield from _listed("Commits", commits, _COMMITS)
     if brief.pull_requests:
         yield f"- **Pull requests:** {', '.join(brief.pull_requests[-_ITEMS:])}"
     checks = [
-        f"{row.sign} {code(row.text, 100)}: {inline(row.aside)}" if row.sign else row.text
+        f"{row.sign} {code(row.text, 100)}: {_prose(row.aside)}" if row.sign else row.text
         for row in rows.check_rows(brief)
     ]
     yield from _listed("Last checks", checks, _ITEMS)
-    findings = [f"{row.sign} {inline(row.text)}" for row in rows.finding_rows(brief)]
+    findings = [f"{row.sign} {_prose(row.text)}" for row in rows.finding_rows(brief)]
     yield from _listed("Findings", findings or ["none"], _ITEMS)
-    yield from _listed("Still open", [inline(one_line(item)) for item in brief.open], _ITEMS - 1)
+    yield from _listed("Still open", [_prose(one_line(item)) for item in brief.open], _ITEMS - 1)
+
+
+def _prose(text: str) -> str:
+    """Escaped, but for its code spans, in which nothing is acted on."""
+    parts = _CODE_SPAN.split(one_line(text, 1000))
+    return "".join(part if place % 2 else escaped(part) for place, part in enumerate(parts))
 
 
 def _listed(label: str, items: list[str], most: int) -> Iterator[str]:

@@ -115,7 +115,8 @@ def finding_rows(brief: Brief) -> list[BriefRow]:
     rows = []
     for finding in brief.findings:
         sign, tone = _LEVELS[finding.level]
-        rows.append(BriefRow(one_line(finding.text, 400), tone, sign, step=finding.step, lines=2))
+        text = f"{one_line(finding.text, 400)} (step {finding.step})"
+        rows.append(BriefRow(text, tone, sign, step=finding.step, lines=2))
     return rows
 
 

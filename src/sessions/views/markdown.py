@@ -18,17 +18,17 @@ _LANGUAGES = {"command": "sh", "diff": "diff"}
 def document(
     session: Session, ledger: Ledger, events: Iterable[Event], rewound: set[int]
 ) -> Iterator[str]:
-    yield f"# {inline(session.title)}\n\n{inline(about(session))}\n\n## Ledger\n"
+    yield f"# {_inline(session.title)}\n\n{_inline(about(session))}\n\n## Ledger\n"
     for heading, listed, _ in sections(ledger, root=session.cwd):
         yield f"\n### {heading}\n\n"
         for text, state, source, _ in listed:
-            remark = f"; {inline(state.text)}" if state.text else ""
-            yield f"- {state.sign} {inline(text)} (step {source}{remark})\n"
+            remark = f"; {_inline(state.text)}" if state.text else ""
+            yield f"- {state.sign} {_inline(text)} (step {source}{remark})\n"
     yield "\n## Timeline\n"
     for row in step_rows(session, events, findings_by_step(ledger, rewound)):
         yield _step(row)
         for note in row.notes:
-            yield f"\n> {note.sign} {inline(note.text)}\n"
+            yield f"\n> {note.sign} {_inline(note.text)}\n"
 
 
 def _step(row: StepRow) -> str:
@@ -36,7 +36,7 @@ def _step(row: StepRow) -> str:
         label = f"{row.step}. {row.speaker}"
         head = f"### {label}" if row.speech.form == "words" else f"**{label}**"
         return f"\n{head}\n\n{_fenced(row.speech.text, 'text')}"
-    head = f"\n**{row.step}.** {inline(f'{row.sign} {row.headline}')}"
+    head = f"\n**{row.step}.** {_inline(f'{row.sign} {row.headline}')}"
     head += f" ({row.remark})\n" if row.remark else "\n"
     if row.minor:
         return head
@@ -46,9 +46,13 @@ def _step(row: StepRow) -> str:
     return "\n".join([head, *blocks])
 
 
-def inline(text: str) -> str:
-    """`text` on one line, with nothing that Markdown or a forge would act on."""
-    return _SPECIAL.sub(r"\\\g<0>", one_line(text, 1000))
+def escaped(text: str) -> str:
+    """`text` with nothing that Markdown or a forge would act on."""
+    return _SPECIAL.sub(r"\\\g<0>", text)
+
+
+def _inline(text: str) -> str:
+    return escaped(one_line(text, 1000))
 
 
 def _fenced(text: str, language: str) -> str:

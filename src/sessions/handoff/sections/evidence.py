@@ -14,6 +14,7 @@ from sessions.model.text import one_line
 from sessions.progress.checks import final_checks
 
 _FAILURES_SHOWN = 8
+_VERDICTS_SHOWN = 3
 _LINE_CHARS = 140
 # Our own count, not the tool's words: it needs no fence.
 _TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")
@@ -93,17 +94,22 @@ def verdict_on(reply: Event, leg: Leg) -> str:
     """What must be said beside a reply that holds a false claim."""
     made = (claim for claim in leg.ledger.claims if claim.step == reply.step)
     verdicts = [
-        f"BY THE LOG, its claim {_SUBJECTS[claim.about]} is {_verdict(claim)}"
+        f"its claim {_SUBJECTS[claim.about]} is {_verdict(claim)}"
         for claim in made
         if _is_false(claim, leg)
     ]
-    return remarks(*list(dict.fromkeys(verdicts))[:2])
+    told = remarks(*list(dict.fromkeys(verdicts))[:_VERDICTS_SHOWN])
+    return f"BY THE LOG, {told}" if told else ""
 
 
 def _is_false(claim: Claim, leg: Leg) -> bool:
     """A verdict alone is not enough: the ledger knows which ones deserve to be told."""
     steps = (finding.step for finding in leg.ledger.loud if finding.kind in _OF_CLAIMS)
-    return claim.verdict in UNBACKED and claim.step in steps
+    if claim.verdict not in UNBACKED or claim.step not in steps:
+        return False
+    beside = (other for other in leg.ledger.claims if other.step == claim.step)
+    says_more = any(other.about != "done" and other.verdict in UNBACKED for other in beside)
+    return claim.about != "done" or not says_more
 
 
 def _judged(claim: Claim) -> str:

@@ -38,8 +38,8 @@ def standing(chain: Chain) -> list[Obligation]:
 
 def ended(chain: Chain) -> list[Obligation]:
     """Rules that were lifted, met or struck, and not given again."""
-    binding = [rule.text for rule in standing(chain)]
-    return [rule for rule in chain.ever(*_TYPED) if not any(rule.text in text for text in binding)]
+    binding = "\0".join(rule.text for rule in standing(chain))
+    return [rule for rule in chain.ever(*_TYPED) if rule.text not in binding]
 
 
 def open_todos(chain: Chain) -> list[Obligation]:
