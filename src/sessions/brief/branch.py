@@ -44,6 +44,7 @@ def branch_brief(history: History, project: str, branch: str) -> Brief:
         last,
         goal=first.goal or last.goal,
         proposal=first.proposal if first.goal else last.proposal,
+        task=first.task if first.goal else last.task,
         open=list(dict.fromkeys(item for brief in briefs for item in brief.open)),
         files=combined(brief.files for brief in briefs),
         commits=[commit for commit in commits if commit.branch in ("", branch)],

@@ -10,7 +10,7 @@ from sessions.costs.report import session_cost
 from sessions.handoff.targets import title_of
 from sessions.ledger.load import load_ledger
 from sessions.model.events import Event, Kind
-from sessions.model.ledger import Finding
+from sessions.model.ledger import Finding, Ledger
 from sessions.model.session import Session
 from sessions.progress.checks import final_checks
 from sessions.progress.commits import may_publish, published_by
@@ -44,6 +44,7 @@ def brief_of(history: History, session: Session) -> Brief:
     brief = Brief(
         goal=ledger.goal.text if ledger.goal else "",
         proposal=ledger.goal.proposal if ledger.goal else "",
+        task=_task_of(ledger),
         state=_STATES[ending.how],
         detail=ending.text,
         resets=ending.resets,
@@ -70,6 +71,11 @@ def by_gravity(findings: list[Finding]) -> list[Finding]:
     """`findings` are oldest first."""
     newest_first = findings[::-1]
     return sorted(newest_first, key=lambda finding: _LEVELS.index(finding.level))
+
+
+def _task_of(ledger: Ledger) -> str:
+    task_id = ledger.goal.part_of if ledger.goal else ""
+    return next((task.text for task in ledger.obligations if task.id == task_id), "")
 
 
 def _add_work(brief: Brief, history: History, session: Session) -> None:

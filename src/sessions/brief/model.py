@@ -39,6 +39,7 @@ class SessionLine(Struct, kw_only=True):
 class Brief(Struct, kw_only=True):
     goal: str
     proposal: str = ""  # Where the goal is a "yes": what it accepts.
+    task: str = ""  # Where the goal is a follow-up: the task that it belongs to.
     state: State
     detail: str = ""  # The open question, the error, or the agent that took over.
     resets: float | None = None  # When a usage limit is lifted.

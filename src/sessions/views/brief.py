@@ -161,10 +161,8 @@ def effort(brief: Brief) -> str:
 def _goal(brief: Brief) -> Iterator[BriefRow]:
     if brief.goal:
         yield BriefRow(one_line(brief.goal, 600), lines=3)
-    if brief.proposal:
-        yield BriefRow(
-            one_line(_MARKUP.sub("", brief.proposal[-400:]), 400), "muted", "to", lines=2
-        )
+    if brief.task:
+        yield BriefRow(one_line(brief.task, 400), "muted", "part of", lines=2)
 
 
 def _reservations(brief: Brief) -> str:

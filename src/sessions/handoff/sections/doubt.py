@@ -4,14 +4,17 @@ The ledger keeps an obligation until something ends it. Much ends without a trac
 """
 
 from sessions.handoff.chain import Chain
-from sessions.language.prohibition import is_prohibition
+from sessions.language.prohibition import is_restraint
 from sessions.ledger.corrections import PIN
 from sessions.ledger.obligations.lifting import is_standing
 from sessions.model.events import Kind
 from sessions.model.ledger import Obligation
+from sessions.progress.ending import CALLS
 
 _LATER_TASKS = 3  # After so many, a wish that does not say it is for good may have been for one.
-_SILENT_PROMPTS = 4  # An agent that has left its list alone for so long has stopped keeping it.
+# An agent that has left its list alone for so long has stopped keeping it.
+_SILENT_PROMPTS = 4
+_SILENT_CALLS = 60
 
 
 def doubt_about(chain: Chain, obligation: Obligation) -> str:
@@ -20,7 +23,7 @@ def doubt_about(chain: Chain, obligation: Obligation) -> str:
         return ""
     if obligation.kind == "todo":
         return _about_todo(chain, obligation)
-    if obligation.check or is_prohibition(obligation.text) or is_standing(obligation.text):
+    if obligation.check or is_restraint(obligation.text) or is_standing(obligation.text):
         return ""
     if _tasks_since(chain, obligation) >= _LATER_TASKS:
         return "the person said it of an earlier task"
@@ -32,8 +35,10 @@ def _about_todo(chain: Chain, todo: Obligation) -> str:
     if todo.source == "plan" and any(touch.step > todo.step for touch in leg.ledger.files):
         return "a step of the plan, on which work has begun"
     last_listed = max([todo.step, *leg.steps(Kind.TODOS)])
-    if sum(step > last_listed for step in leg.steps(Kind.PROMPT)) >= _SILENT_PROMPTS:
-        return "left open several turns ago"
+    prompts = sum(step > last_listed for step in leg.steps(Kind.PROMPT))
+    calls = sum(step > last_listed for step in leg.steps(*CALLS))
+    if prompts >= _SILENT_PROMPTS or (prompts and calls >= _SILENT_CALLS):
+        return "left open long ago"
     return ""
 
 
