@@ -325,3 +325,22 @@ def test_forgetting_removes_saved_packets(cli, home, shop):
 
     assert not list(home.glob("**/packets/*/*.md"))
     assert not history.database.rows("SELECT * FROM packets")
+
+
+def test_handing_on_a_second_time_says_where_the_work_went(cli, shop):
+    session_of(story(), shop)
+    native(cli, "s1", "codex")
+
+    assert "has had this work since" in cli("handoff", "s1", "--to", "kimi", "--no-launch").err
+
+
+def test_pins_for_the_project_and_for_everywhere_are_in_the_packet(cli, shop, monkeypatch):
+    session_of(story(), shop)
+    monkeypatch.chdir(shop)
+    cli("pin", "--project", "Write dates as ISO 8601.")
+    cli("pin", "--everywhere", "Answer in English.")
+
+    packet = cli("handoff", "s1", "--print").out
+
+    assert "- Write dates as ISO 8601. (pinned)" in packet
+    assert "- Answer in English. (pinned)" in packet

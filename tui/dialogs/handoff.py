@@ -11,7 +11,7 @@ from textual.widgets import TextArea
 
 from sessions.handoff import saved
 from sessions.handoff.build import build_packet
-from sessions.handoff.cautions import before_handoff, maybe_running
+from sessions.handoff.cautions import before_handoff, maybe_running, taken_over
 from sessions.handoff.delivery import Delivery, deliver
 from sessions.handoff.packet import Packet, edited
 from sessions.handoff.targets import Target, targets
@@ -159,7 +159,7 @@ class HandoffDialog(Dialog):
     def _show(self, packet: Packet) -> None:
         self._packet = packet
         self._cautions = before_handoff(self.app.history, self._session, packet.target)
-        self._cautions += maybe_running(self._session)
+        self._cautions += maybe_running(self._session) + taken_over(self.app.history, self._session)
         self.page.show(
             partial(
                 prose,

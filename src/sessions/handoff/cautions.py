@@ -5,8 +5,9 @@ from sessions.indexers import registry
 from sessions.model.session import Session
 from sessions.progress.ending import ending_of
 from sessions.running.find import Running
-from sessions.store.handoffs import last_heir
+from sessions.store.handoffs import heir_of, last_heir
 from sessions.store.history import History
+from sessions.store.ids import short_id
 
 
 def before_handoff(history: History, session: Session, target: str) -> list[str]:
@@ -36,6 +37,15 @@ def maybe_running(session: Session) -> list[str]:
         return []
     agent = title_of(session.agent)
     return [f"{agent} wrote to this session a moment ago. If it is still running, stop it."]
+
+
+def taken_over(history: History, session: Session) -> list[str]:
+    """A packet knows nothing of what came after its own session."""
+    heir = heir_of(history, session)
+    if heir is None:
+        return []
+    name = f"{title_of(heir.agent)} session {short_id(history.database, heir.id)}"
+    return [f"{name} has had this work since. This packet leaves out what was done there."]
 
 
 def _never_asks(target: str) -> list[str]:

@@ -9,7 +9,7 @@ from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.executables import find_program, is_batch_file, past_launcher
 from sessions.handoff import saved
-from sessions.handoff.cautions import maybe_running
+from sessions.handoff.cautions import maybe_running, taken_over
 from sessions.handoff.native import NewSession, write_session
 from sessions.handoff.packet import Packet
 from sessions.handoff.start import Start, command
@@ -45,7 +45,7 @@ def deliver(
     `arguments` are the person's own. Without `launch`, the target and the folder need not be here.
     """
     path = saved.save(history, packet)
-    warnings = maybe_running(packet.session)
+    warnings = maybe_running(packet.session) + taken_over(history, packet.session)
     try:
         _require_target(packet.target, installed=launch)
         found = _workspace(history, packet.session, workspace, launch=launch, warnings=warnings)
