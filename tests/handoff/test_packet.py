@@ -13,6 +13,7 @@ from sessions.handoff.passages import by_paragraph, by_sentence
 from sessions.handoff.quoting import Quoter
 from sessions.handoff.restoring import restoring_packet
 from sessions.ledger.load import load_ledger
+from sessions.mcp.tools import Tools
 from sessions.model import marker
 from sessions.model.events import Event, Kind, Rewound
 from tests.handoff.support import (
@@ -281,3 +282,13 @@ def test_restoring_loads_nothing_heavy():
     heavy = {"pydantic", "textual", "git", "filelock"}
     probe = f"import sys, sessions.handoff.restoring; print({heavy} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", probe], text=True).strip() == "set()"
+
+
+def test_a_packet_that_an_agent_looked_up_is_known_for_ours():
+    session_of(story())
+    text = Tools(None).packet("s1")
+
+    history, caller = session_of([Event("", Kind.TOOL, "packet", output=text)], session_id="s2")
+
+    assert [event.kind for event in history.events(caller.number)] == [Kind.TOOL, Kind.HANDOFF]
+    assert not caller.parent

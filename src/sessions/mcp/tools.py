@@ -97,10 +97,13 @@ class Tools:
 
         `budget` is in bytes.
         """
+        from sessions.handoff import saved
         from sessions.handoff.build import build_packet
 
         history, found = self._open(session)
-        return build_packet(history, found, budget=min(budget, MAX_BYTES)).text
+        packet = build_packet(history, found, budget=min(budget, MAX_BYTES))
+        saved.record(history, packet)  # Back in the caller's log, it must be known for ours.
+        return packet.text
 
     def blame(self, target: str) -> str:
         """Why code exists: the session, step and prompt that wrote each line.
