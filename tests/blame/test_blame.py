@@ -131,16 +131,30 @@ def test_lines_are_followed_through_a_rename(project, cli, way):
     assert steps_of(cli, "basket.py") == [step] * 3
 
 
-def test_work_merged_from_a_worktree_that_is_gone_is_followed(project, home, cli):
+@pytest.mark.parametrize("way", ["logged", "shell"])
+def test_work_merged_from_a_worktree_that_is_gone_is_followed(project, home, cli, way):
     project.commit({"README": "A shop\n"})
     project.git("worktree", "add", "-b", "side", str(home / "side"))
     side = Project(home / "side")
-    step = Author(side, hooks=False).write("cart.py", CART)
+    if way == "logged":
+        step = Author(side, hooks=False).write("cart.py", CART)
+    else:
+        step = Author(side).shell(f"printf '{CART}' > cart.py")
     side.commit()
     project.git("merge", "side")
     assert steps_of(cli, "cart.py") == [step] * 3
     project.git("worktree", "remove", str(home / "side"))
     assert steps_of(cli, "cart.py") == [step] * 3
+
+
+def test_a_fork_that_writes_the_same_lines_does_not_take_them_over(hooked, project, home, cli):
+    project.git("worktree", "add", "-b", "side", str(home / "side"))
+    hooked.write("cart.py", CART)
+    project.write({"cart.py": CART + "TAX = 20\n"})
+    Author(Project(home / "side"), "s2").write("cart.py", CART + "TAX = 20\n")
+    rows = cli("blame", "cart.py", "--json").json
+    assert [row["id"] for row in rows] == ["s1", "s1", "s1", None]
+    assert {row["id"] for row in cli("blame", "../side/cart.py", "--json").json} == {"s2"}
 
 
 def test_a_commit_gives_the_sessions_behind_it(hooked, project, cli):

@@ -1,7 +1,6 @@
 """Finds every step that changed a file, in checkpoints and logs, under earlier names too."""
 
 import math
-import os
 import posixpath
 from collections.abc import Iterator
 from functools import cache
@@ -9,11 +8,11 @@ from functools import cache
 from sessions.blame import logged
 from sessions.blame.commits import Commits
 from sessions.blame.model import FileEdit, Passage, decoded_lines
+from sessions.blame.places import Places
 from sessions.checkpoints import objects
 from sessions.checkpoints.store import Store
-from sessions.model.events import Event, FileChange, Kind, Status
+from sessions.model.events import Event, Kind, Status
 from sessions.model.session import Session
-from sessions.projects import is_local, project_of, top_of, under
 from sessions.rewind.change_index import ABSENT, SavedChange, current_index
 from sessions.search import layout
 from sessions.search.words import tokens
@@ -41,12 +40,11 @@ _CARRYING_VERBS = frozenset(
 class EditFinder:
     def __init__(self, history: History, store: Store) -> None:
         self._history = history
-        self._store = store
-        self._project = project_of(store.root)
-        self._changes = current_index(history, store)
+        self._places = Places(store.root)
+        self._stores = [store, *self._places.other_stores(history)]
+        self._changes = current_index(history, self._stores)
         self._index = layout.open_index(history.database)
         self._session = cache(history.session)
-        self._top_of = cache(top_of)
         self._names: list[tuple[str, float]] = []  # Yet to be looked up, each until some time.
 
     def edits_of(self, path: str, commits: Commits, until: float = math.inf) -> list[FileEdit]:
@@ -60,9 +58,9 @@ class EditFinder:
             if name in seen:
                 continue
             seen.add(name)
-            saved = list(self._saved(name, end))
-            for edit in saved:
-                found.setdefault((edit.session.number, edit.event.step), [edit])
+            for store in self._stores:
+                for edit in self._saved(store, name, end):
+                    found.setdefault((edit.session.number, edit.event.step), [edit])
             covered = set(found)
             for edit in self._logged(name, end):
                 step = (edit.session.number, edit.event.step)
@@ -70,12 +68,17 @@ class EditFinder:
                     found.setdefault(step, []).append(edit)
         edits = [edit for of_step in found.values() for edit in of_step]
         edits.sort(key=lambda edit: (edit.time, edit.event.step))
-        logged.complete(edits, versions, commits)
+        for elsewhere in (False, True):
+            logged.complete(
+                [edit for edit in edits if edit.elsewhere == elsewhere], versions, commits
+            )
         return edits
 
-    def _saved(self, path: str, until: float) -> Iterator[FileEdit]:
-        changes = self._changes.changes_to(self._store, path)
-        contents = self._contents([blob for change in changes for blob in (change.old, change.new)])
+    def _saved(self, store: Store, path: str, until: float) -> Iterator[FileEdit]:
+        changes = self._changes.changes_to(store, path)
+        contents = _contents(
+            store, [blob for change in changes for blob in (change.old, change.new)]
+        )
         for change in changes:
             session = self._session(change.session)
             event = self._history.event(change.session, change.step)
@@ -84,28 +87,24 @@ class EditFinder:
             before = contents[change.old]
             after = contents[change.new]
             if change.old == ABSENT:
-                before = self._renamed_from(change, after)
+                before = self._renamed_from(store, change, after)
             yield FileEdit(
                 session=session,
                 event=event,
                 time=change.time,
                 source="checkpoint",
+                elsewhere=store.root != self._places.root,
                 passages=[] if _only_carries(event) else [Passage(before, after, whole=True)],
             )
 
-    def _contents(self, blobs: list[str]) -> dict[str, list[str]]:
-        distinct = list(set(blobs) - {ABSENT})
-        lines = map(decoded_lines, objects.read_all(self._store, distinct))
-        return {ABSENT: [], **dict(zip(distinct, lines, strict=True))}
-
-    def _renamed_from(self, added: SavedChange, lines: list[str]) -> list[str]:
+    def _renamed_from(self, store: Store, added: SavedChange, lines: list[str]) -> list[str]:
         """The lines of the file that the same step deleted, if the new one is much like it."""
-        deleted = self._changes.deleted_by(self._store, added.session, added.step)
+        deleted = self._changes.deleted_by(store, added.session, added.step)
         deleted = [change for change in deleted if change.old == added.new] or deleted
         name = posixpath.basename(added.path)
         deleted.sort(key=lambda change: posixpath.basename(change.path) != name)
         deleted = deleted[:_RENAME_CANDIDATES]
-        contents = self._contents([change.old for change in deleted])
+        contents = _contents(store, [change.old for change in deleted])
         best = max(deleted, key=lambda change: _likeness(contents[change.old], lines), default=None)
         if best is None or _likeness(contents[best.old], lines) < _SAME_FILE:
             return []
@@ -120,12 +119,17 @@ class EditFinder:
             if event.kind is Kind.COMMAND:
                 self._note_shell_renames(session, event, path, moment)
             for change in event.changes:
-                if self._is_change_of(session, event, change, path=path, moment=moment):
+                place = self._places.of(session, event.cwd, change.moved_to or change.path)
+                if place and place.path == path:
+                    source = self._relative(session, event.cwd, change.path)
+                    if change.moved_to and source:
+                        self._names.append((source, moment))
                     yield FileEdit(
                         session=session,
                         event=event,
                         time=moment,
                         source="log",
+                        elsewhere=place.elsewhere,
                         passages=[] if _only_carries(event) else logged.passages_of(change),
                     )
 
@@ -133,17 +137,6 @@ class EditFinder:
         if event.inherited and self._history.parent(session):
             return False  # The parent's own copy of the step counts.
         return event.status is Status.OK or (event.kind is Kind.COMMAND and bool(event.changes))
-
-    def _is_change_of(
-        self, session: Session, event: Event, change: FileChange, *, path: str, moment: float
-    ) -> bool:
-        source = self._relative(session, event.cwd, change.path)
-        if not change.moved_to:
-            return source == path
-        if source and self._relative(session, event.cwd, change.moved_to) == path:
-            self._names.append((source, moment))
-            return True
-        return False
 
     def _note_shell_renames(self, session: Session, event: Event, path: str, moment: float) -> None:
         if "mv " not in event.text:
@@ -184,26 +177,21 @@ class EditFinder:
 
     def _may_mean(self, session: Session, text: str, path: str, role: int) -> bool:
         """A cheap test, which spares unpacking the steps of other projects."""
-        if session.project == self._project:
+        if session.project == self._places.project:
             return True
         if role == layout.COMMAND:
             return False
         return any(self._relative(session, "", line) == path for line in text.split("\n"))
 
     def _relative(self, session: Session, cwd: str, path: str) -> str | None:
-        """A logged path under the root. Another worktree of the project counts as this one."""
-        absolute = os.path.normpath(os.path.join(session.cwd, cwd, path))
-        if not is_local(absolute):
-            return None
-        if session.project == self._project and not os.path.isdir(session.cwd):
-            # A worktree that was removed, unless it is just a folder of this one.
-            inside = under(self._store.root, session.cwd)
-            if inside is None or "worktrees" in inside:
-                return under(session.cwd, absolute)
-        top = self._top_of(os.path.dirname(absolute))
-        if top != self._store.root and project_of(top) == self._project:
-            return under(top, absolute)
-        return under(self._store.root, absolute)
+        place = self._places.of(session, cwd, path)
+        return place.path if place else None
+
+
+def _contents(store: Store, blobs: list[str]) -> dict[str, list[str]]:
+    distinct = list(set(blobs) - {ABSENT})
+    lines = map(decoded_lines, objects.read_all(store, distinct))
+    return {ABSENT: [], **dict(zip(distinct, lines, strict=True))}
 
 
 def _likeness(old: list[str], new: list[str]) -> float:

@@ -16,7 +16,7 @@ from sessions.model.ledger import Evidence
 from sessions.model.session import Session
 from sessions.model.text import counted
 from sessions.projects import project_of, under
-from sessions.repository import Repository
+from sessions.repository import Commit, Repository
 from sessions.store.history import History
 from sessions.store.prompts import prompt_behind, spawned_at
 
@@ -74,7 +74,8 @@ def blame_file(
         edits = EditFinder(history, store).edits_of(inside, commits)
         committed = commits.committed_lines(inside)
     in_commit = matching_places(lines, [text for text, _ in committed])
-    writers = trace(lines, edits, places)
+    commit_at = {place: committed[there][1] for place, there in in_commit.items()}
+    writers = _writers(lines, edits, {place: commit_at.get(place) for place in places})
     authors = _Authors(history, project)
     blamed = [
         BlamedLine(
@@ -82,7 +83,7 @@ def blame_file(
             number=place + 1,
             text=lines[place],
             author=authors.of(writers.get(place)),
-            commit=committed[in_commit[place]][1] if place in in_commit else None,
+            commit=commit_at.get(place),
         )
         for place in places
     ]
@@ -104,7 +105,7 @@ def _blame_commit(history: History, store: Store, revision: str, project: str | 
         for file, passage, replaced in zip(files, passages, replacements(passages), strict=True):
             edits = finder.edits_of(file.path, commits, until=commit.time + 1)
             added = [place for change in replaced for place in change.added]
-            writers = trace(passage.after, edits, added)
+            writers = _writers(passage.after, edits, dict.fromkeys(added, commit))
             for place in added:
                 author = authors.of(writers.get(place))
                 blamed.append(
@@ -120,6 +121,24 @@ def _blame_commit(history: History, store: Store, revision: str, project: str | 
                         BlamedLine(file.path, None, "", author=authors.of(edit), commit=commit)
                     )
     return Blame(blamed, commit, remarks=_remarks(store, blamed))
+
+
+def _writers(
+    lines: list[str], edits: list[FileEdit], wanted: dict[int, Commit | None]
+) -> dict[int, FileEdit]:
+    """`wanted` has the places to trace, each with its commit.
+
+    A fork may write the same line as its original. So this work tree's edits come first, and
+    another's count only for a line that a later commit can have brought over.
+    """
+    own = [edit for edit in edits if not edit.elsewhere]
+    found = trace(lines, own, wanted)
+    committed = {place: commit for place, commit in wanted.items() if commit and place not in found}
+    if committed and len(own) < len(edits):
+        for place, edit in trace(lines, edits, committed).items():
+            if edit.elsewhere and (edit.event.time or 0) <= committed[place].time + 1:
+                found[place] = edit
+    return found
 
 
 def _only_removes(edit: FileEdit, removed: set[str]) -> bool:

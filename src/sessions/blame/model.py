@@ -29,7 +29,7 @@ class FileEdit:
     time: float
     source: Source
     passages: list[Passage] = field(default_factory=list)
-    overwrites: bool = False  # A whole file was written, and the log does not say over what.
+    elsewhere: bool = False  # It was made in another worktree of the project.
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -137,14 +137,13 @@ class ChangeIndex:
         ]
 
 
-def current_index(history: History, store: Store | None = None) -> ChangeIndex:
-    """The index, up to date for one store or else for all."""
+def current_index(history: History, stores: Sequence[Store] | None = None) -> ChangeIndex:
+    """The index, up to date for these stores or else for all."""
 
     def caught_up() -> ChangeIndex:
         index = ChangeIndex(history)
-        stores = [store] if store else list(_readable_stores())
-        for chosen in stores:
-            index.catch_up(chosen)
+        for store in stores or readable_stores():
+            index.catch_up(store)
         return index
 
     return mending(_FILE, caught_up)
@@ -156,7 +155,7 @@ def changes_by_step(history: History, session: Session) -> dict[int, list[StepCh
 
     def look() -> dict[int, list[StepChange]]:
         index = ChangeIndex(history)
-        for store in _readable_stores():
+        for store in readable_stores():
             if catalog.may_name(store, ids):
                 index.catch_up(store, only=ids)
         return index.by_step(session.number)
@@ -168,7 +167,7 @@ def discard() -> None:
     discard_derived(_FILE)
 
 
-def _readable_stores() -> Iterator[Store]:
+def readable_stores() -> Iterator[Store]:
     """`doctor` names a damaged one. It must not stop a search or a timeline."""
     for root in stored_roots():
         with suppress(SessionsError):
