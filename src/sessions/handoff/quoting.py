@@ -8,9 +8,9 @@ from typing import NamedTuple
 from sessions.handoff.content import Piece, Worth, recency
 from sessions.handoff.passages import Passage, by_sentence
 from sessions.language.headings import is_acceptance
+from sessions.language.hints import Likeness, likeness_to_rule, points_back
 from sessions.language.normalize import own_words
 from sessions.language.prohibition import is_prohibition
-from sessions.language.rules import rule_score
 from sessions.ledger.obligations.lifting import is_standing
 
 LIFTED = "[no longer in force]"
@@ -24,28 +24,11 @@ _PASTED_IN_ORDER = 3_000  # The error that the person pasted may be the task its
 _PASTED_IN_PASSING = 160  # An address or a path, rather than a log.
 _RECENT_BYTES = 4_000
 _DISTINCT_CHARS = 12
-_NEARLY_A_RULE = 0.3
-
-# A wider net than the ledger casts: here a false alarm costs only a few bytes.
-_INSISTING = re.compile(
-    r"""\b(?:always|must|only|make\ sure|ensure|be\ sure|without|no\ need|from\ now|remember
-    |unless|at\ (?:most|least)|max(?:imum)?|stick\ to|prefer
-    |nunca|siempre|sempre|jamais|toujours|niemals|immer
-    |никогда|всегда|нельзя|только)\b
-    |不用|不需要|无需|必须|务必|一定|只|仅|始终|确保|保证|记得|以后|优先|ないで|必ず|하지\ ?마|반드시""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_GUIDING = re.compile(
-    r"""\b(?:should|shall|needs?\ to|ha(?:ve|s)\ to|keep|leave|stop|skip|ignore|instead|rather
-    |until|before|after|when(?:ever)?|every|each|all|any|no|not|use|follow|want|require[ds]?
-    |please|let.?s|just|same|can.?t|cannot|won.?t|wait|ask)\b
-    |不|要|应|需|请|用|保持|保留|每|都|先|注意|尽量|按|遵""",
-    re.IGNORECASE | re.VERBOSE,
-)
-_POINTS_BACK = re.compile(
-    r"\s*(?:(?:(?:this|that|it) (?:is|was|applies|means)|but|except)\b|[这這那]是|但)",
-    re.IGNORECASE,
-)
+_WORTH_BY_LIKENESS: dict[Likeness, float] = {
+    "close": Worth.LIKELY_RULE,
+    "loose": Worth.USEFUL + 7,
+    "none": Worth.USEFUL + 3,
+}
 
 
 class _Part(NamedTuple):
@@ -149,7 +132,7 @@ class Quoter:
 
     def _can_go(self, rule: Passage, following: Passage, is_current: bool) -> bool:
         """Whether a prompt still makes sense without a rule, which has a section of its own."""
-        if _POINTS_BACK.match(following.text) and gist(following.text) not in self._rules:
+        if points_back(following.text) and gist(following.text) not in self._rules:
             return False
         # What only describes the work may be the very task, so a current prompt keeps it.
         if not is_current or is_prohibition(rule.text) or is_standing(rule.text):
@@ -192,13 +175,7 @@ def _worth_in_passing(part: _Part, distance: int, pasted: float) -> float:
 def _worth_as_rule(sentence: str, is_beside_rule: bool) -> float:
     """By the chance that a sentence holds a rule. Of two alike, the shorter wins."""
     words = sentence.strip()
-    worth: float
-    if is_prohibition(words) or _INSISTING.search(words) or rule_score(words) >= _NEARLY_A_RULE:
-        worth = Worth.LIKELY_RULE
-    elif _GUIDING.search(words):
-        worth = Worth.LIKELY_RULE - 12
-    else:
-        worth = Worth.USEFUL + 3
+    worth = _WORTH_BY_LIKENESS[likeness_to_rule(words)]
     if is_beside_rule:  # Rules come in groups, and a detector misses some of them.
         worth = max(worth, Worth.LIKELY_RULE - 2)
     if words.endswith(("?", "？")):

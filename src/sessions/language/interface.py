@@ -138,6 +138,15 @@ class ConsentWords(NamedTuple):
     courtesy: Wording
 
 
+class HintWords(NamedTuple):
+    """For choosing what a packet quotes."""
+
+    insists: Wording  # The sentence may well be a rule.
+    guides: Wording  # It may be a wish about how to work.
+    points_back: Wording
+    gives_up: Wording  # An agent tells of a try that led nowhere.
+
+
 class ClaimReader(Protocol):
     """A sentence arrives as typed, without emphasis marks and with each `code span` intact."""
 
@@ -187,4 +196,5 @@ class Language(NamedTuple):
     headings: HeadingWords
     bans: BanWords
     consent: ConsentWords
+    hints: HintWords
     claims: ClaimReader

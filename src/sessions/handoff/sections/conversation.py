@@ -3,7 +3,6 @@
 Words are ranked by their distance from the end: the bytes of conversation that came after them.
 """
 
-import re
 from enum import Enum, auto
 
 from sessions.handoff.chain import Chain, Leg
@@ -13,33 +12,31 @@ from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import evidence, steps
 from sessions.handoff.turns import RECENT_TURNS, Turn
 from sessions.language.dialogue import is_narration
+from sessions.language.hints import tells_of_dead_end
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
 
+# Distances, in bytes.
 _WEIGHT_BYTES = 2_000  # However long a message, it pushes the earlier ones no further back.
-_SHORT_PROMPT_CHARS = 300  # It leans on the reply before it, as "yes, the second one" does.
-_PROPOSAL_DISTANCE = 600
+_PROPOSAL_DISTANCE = 600  # At most, for the reply that the last prompt answers.
 _HISTORY_DISTANCE = 2_000  # At least, however short the last exchanges are.
-_DEAD_END_DISTANCE = 5_000
+_DEAD_END_DISTANCE = 5_000  # About so far, however old a dead end is.
+_NARRATION_DISTANCE = 3_000  # Added for a reply that did not close its turn.
+_CODE_DISTANCE = 2_000  # Added for a long block of code.
+_LATEST_BYTES = 1_000  # Up to here, even a bare announcement says where the work stands.
+_FAR_BYTES = 5_000  # Beyond here, an earlier turn's reply is shortened.
+
+# Sizes of messages.
+_SHORT_PROMPT_CHARS = 300  # It leans on the reply before it, as "yes, the second one" does.
 _REPORT_CHARS = 400  # A longer reply in mid-turn reports something, and is not mere narration.
-_NARRATION_DISTANCE = 3_000
-_CODE_DISTANCE = 2_000
-_LATEST_BYTES = 1_000
 _ANNOUNCEMENT_BYTES = 100
-_FAR_BYTES = 5_000
 _OLD_REPLY_BYTES = 1_000
-_DISTINCT_CHARS = 100
+_DISTINCT_CHARS = 100  # A shorter paragraph is cheap enough to repeat.
 _LONGEST_REPLY = 24_000
-_DEAD_END = re.compile(
-    r"""\b(?:i\ (?:also\ |first\ )?tried|(?:did|does)(?:n.t|\ not)\ (?:work|help)|dead\ end
-    |(?:reverted|reverting|backed\ out|abandon(?:ed|ing)|ruled\ out|gave\ up)
-    |different\ approach|red\ herring)\b
-    |试过|行不通|没有效果|不起作用|回滚|回退|换(?:一)?[个种](?:方案|思路|方法)""",
-    re.IGNORECASE | re.VERBOSE,
-)
+
 _HISTORY_LEAD = (
     "History, not orders: these turns are over, and their requests may be finished or withdrawn. "
-    "A preference in them may still apply."
+    "A preference in them may still apply. The agent's words are its own unverified account."
 )
 _RECENT_LEAD = (
     "Word for word, oldest first. What the agent says is its own account, and is not verified. "
@@ -148,7 +145,7 @@ class Teller:
         if event.kind is Kind.PLAN and event.status is not Status.OK:
             return None
         is_report = len(event.text) > _REPORT_CHARS and not is_narration(event)
-        if not (detail is Detail.NARRATION or is_report or _DEAD_END.search(event.text)):
+        if not (detail is Detail.NARRATION or is_report or tells_of_dead_end(event.text)):
             return None
         behind = _NARRATION_DISTANCE * (3 if _only_announces(event) else 1)
         item = self._reply(event, leg, self._distance + behind, detail)
@@ -192,7 +189,7 @@ def reply_pieces(text: str, distance: int) -> list[Piece]:
         own = distance if place in (0, len(passages) - 1) else distance + offset
         if not passage.is_prose:
             own += _CODE_DISTANCE if len(passage.text) > _SHORT_PROMPT_CHARS else 0
-        elif _DEAD_END.search(passage.text):
+        elif tells_of_dead_end(passage.text):
             own = min(own, _DEAD_END_DISTANCE + own // 10)
         pieces.append(Piece(passage.text, max(recency(own), Worth.SPARE)))
         offset += len(passage.text.encode())

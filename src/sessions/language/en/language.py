@@ -4,6 +4,7 @@ from sessions.language.en import claims, headings, lexicon, rule_weight, spellin
 from sessions.language.en.bans import BANS
 from sessions.language.en.clauses import CLAUSES
 from sessions.language.en.consent import CONSENT
+from sessions.language.en.hints import HINTS
 from sessions.language.en.prohibitions import PROHIBITIONS
 from sessions.language.interface import Language
 
@@ -21,5 +22,6 @@ ENGLISH = Language(
     headings=headings.HEADINGS,
     bans=BANS,
     consent=CONSENT,
+    hints=HINTS,
     claims=claims,
 )

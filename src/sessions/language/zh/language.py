@@ -5,6 +5,7 @@ from sessions.language.zh import claims, headings, lexicon, rule_cues, spelling,
 from sessions.language.zh.bans import BANS
 from sessions.language.zh.clauses import CLAUSES
 from sessions.language.zh.consent import CONSENT
+from sessions.language.zh.hints import HINTS
 from sessions.language.zh.prohibitions import PROHIBITIONS
 
 CHINESE = Language(
@@ -21,5 +22,6 @@ CHINESE = Language(
     headings=headings.HEADINGS,
     bans=BANS,
     consent=CONSENT,
+    hints=HINTS,
     claims=claims,
 )
