@@ -9,7 +9,8 @@ from sessions.language.model import CERTAIN
 from sessions.language.normalize import own_words, plain
 from sessions.language.sentences import Sentence, sentences
 
-# A prompt is a "remark" when no wording tells more. That is so in every language that we cannot read.
+# A prompt is a "remark" when no wording tells more. That is so in every language that we cannot
+# read.
 Intent = Literal["continue", "assent", "courtesy", "question", "remark", "chore", "order", "switch"]
 
 _GIST_CHARS = 400

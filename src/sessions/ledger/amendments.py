@@ -92,7 +92,10 @@ def close(history: History, session: Session, *, undo: bool = False) -> None:
 
 
 def toggle_closed(history: History, session: Session) -> bool:
-    """Close the session, or open it again if nothing has happened since. True if it is now closed."""
+    """Close the session, or open it again if nothing has happened since.
+
+    True if it is now closed.
+    """
     held = all_amendments(history).get(session.number, [])
     was_closed = Amendment("close", "", session.steps) in held
     close(history, session, undo=was_closed)

@@ -29,7 +29,10 @@ def known_badges(history: History) -> dict[int, Badges]:
 
 
 def update_badges(history: History, progress: Progress | None = None) -> None:
-    """Bring the ledgers up to date, newest first. A subagent's work counts in its parent's; its own can wait."""
+    """Bring the ledgers up to date, newest first.
+
+    A subagent's work counts in its parent's; its own can wait.
+    """
     known = known_badges(history)
     rows = listing.sizes(history.database)
     due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]

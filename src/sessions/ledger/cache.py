@@ -1,4 +1,7 @@
-"""ledgers.db: each session's latest ledger, and states of its fold to go on from. All of it can be derived again."""
+"""ledgers.db: each session's latest ledger, and states of its fold to go on from.
+
+All of it can be derived again.
+"""
 
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
@@ -70,7 +73,10 @@ class Cache:
         return Stamps(*rows[0]) if rows else None
 
     def states(self, session: int, stamps: Stamps, last: int) -> Iterator[bytes]:
-        """Those up to step `last`, latest first. None comes once another process has replaced `stamps`."""
+        """Those up to step `last`, latest first.
+
+        None comes once another process has replaced `stamps`.
+        """
         sql = """SELECT step, state FROM states JOIN stamps USING (session)
             WHERE session = ? AND stamp = ? AND step <= ? ORDER BY step DESC LIMIT 1"""
         while rows := self._database.rows(sql, session, stamps.stamp, last):
@@ -86,7 +92,9 @@ class Cache:
         states: list[Saved],
         resumed: tuple[Stamps | None, int],
     ) -> None:
-        """`resumed` names the stamps and the step that the fold went on from: states up to there still hold."""
+        """`resumed` names the stamps and the step that the fold went on from: states up to there
+        still hold.
+        """
         execute = self._database.execute
         with self._database:
             sound = resumed[1] if self.stamps(session) == resumed[0] else 0

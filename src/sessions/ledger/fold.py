@@ -241,7 +241,9 @@ class Folder:
             compactions.note_restored(self._owed, event)
 
     def _take_over_from_parent(self, first: Event) -> None:
-        """A fork whose log holds no copy of its parent's steps still began with what was owed there."""
+        """A fork whose log holds no copy of its parent's steps still began with what was owed
+        there.
+        """
         if parent := self._history.find(self._own.parent):
             earlier = (
                 each.step
@@ -264,7 +266,9 @@ class Folder:
             self._take_deed(event, spawned_at)
 
     def _end_of_boundary(self) -> int:
-        """The last step before the model's first move after the latest compaction, so far as the log has one."""
+        """The last step before the model's first move after the latest compaction, so far as the
+        log has one.
+        """
         marks = self._history.column(self._own.number, "marks")
         step = self._owed.boundaries[-1].step
         while step < len(marks) and blocks.KINDS[marks[step] & blocks.KIND_BITS] not in (

@@ -1,4 +1,6 @@
-"""What a session's ledger depends on beside its own events, and stamps that change when any of it does."""
+"""What a session's ledger depends on beside its own events, and stamps that change when any of it
+does.
+"""
 
 import hashlib
 from collections import defaultdict

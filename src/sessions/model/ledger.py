@@ -72,7 +72,10 @@ class Obligation(Struct, kw_only=True):
 
     @property
     def was_broken(self) -> bool:
-        """A skill's end does not excuse a breach of its rules. The person's lifting of a rule does."""
+        """A skill's end does not excuse a breach of its rules.
+
+        The person's lifting of a rule does.
+        """
         ended_broken = (
             self.kind == "rule" and self.status == "superseded" and self.broken_at is not None
         )
@@ -107,7 +110,9 @@ class Claim(Struct, kw_only=True):
 
 
 class CompactionResult(Struct, kw_only=True):
-    """A compaction, with the ids of the obligations then open, by whether the model could still see them."""
+    """A compaction, with the ids of the obligations then open, by whether the model could still see
+    them.
+    """
 
     step: int
     line: int | None = None

@@ -106,7 +106,10 @@ class Checks:
         return item
 
     def _hold_against_disk(self, item: Item, step: int) -> None:
-        """The log shows the agent's edits. The person's, and other agents', show only on the disk."""
+        """The log shows the agent's edits.
+
+        The person's, and other agents', show only on the disk.
+        """
         disk = self._disk
         moment = self._ended(step)
         passes = [each for each in self._records.all if each.evidence.step == step]

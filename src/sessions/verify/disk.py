@@ -37,7 +37,10 @@ class Disk:
         ]
 
     def newer_than(self, moment: float, paths: list[str], edited: Container[str] = ()) -> list[str]:
-        """Those that changed after `moment`. One that a checkout wrote anew has not, unless it was `edited` then."""
+        """Those that changed after `moment`.
+
+        One that a checkout wrote anew has not, unless it was `edited` then.
+        """
         newer = sorted(path for path in paths if self._changed_at(path) > moment)
         ignored = self.repository.ignored(newer) if newer else set()
         then = self.tree(self.repository.commit_at(moment)) if newer else {}
@@ -74,7 +77,10 @@ class Disk:
         return found
 
     def matching(self, pattern: str) -> list[str] | None:
-        """The files that a path or glob names, from the session's folder. None if it points outside the workspace."""
+        """The files that a path or glob names, from the session's folder.
+
+        None if it points outside the workspace.
+        """
         inside = self.workspace.relative(pattern)
         if inside is None:
             return None

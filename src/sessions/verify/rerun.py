@@ -27,7 +27,10 @@ class Rerun(NamedTuple):
 
 
 def acceptance_commands(ledger: Ledger) -> list[str]:
-    """What `rerun` would be given. Each is exactly what the person typed or pinned, and can be shown as it is."""
+    """What `rerun` would be given.
+
+    Each is exactly what the person typed or pinned, and can be shown as it is.
+    """
     owed = (each for each in ledger.obligations if each.check and each.status in ("open", "met"))
     commands = list(dict.fromkeys(each.check for each in owed))
     for command in commands:

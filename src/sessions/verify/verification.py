@@ -60,7 +60,10 @@ def verify(
 
 
 def _start_of_work(ledger: Ledger) -> int:
-    """The step of the latest request that changed a file. A later question leaves that work to judge."""
+    """The step of the latest request that changed a file.
+
+    A later question leaves that work to judge.
+    """
     changed_at = max((touch.step for touch in ledger.files), default=ledger.step)
     goals = (entry.step for entry in ledger.obligations if entry.kind == "goal")
     return max((step for step in goals if step <= changed_at), default=0)

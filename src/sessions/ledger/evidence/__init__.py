@@ -1,1 +1,3 @@
-"""What a session really did: the checks that it ran, the files that it changed, the risks that it took."""
+"""What a session really did: the checks that it ran, the files that it changed, the risks that it
+took.
+"""

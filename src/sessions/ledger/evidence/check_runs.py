@@ -180,7 +180,9 @@ class Records(Struct):
         return self.all[start : start + LOOK_BACK]
 
     def change(self, path: str, step: int, diff: str) -> None:
-        """An edit that takes earlier ones back, as after trying out a test, revives the results from before them."""
+        """An edit that takes earlier ones back, as after trying out a test, revives the results
+        from before them.
+        """
         self.last_change = step
         if self.all:
             for scope in [
@@ -202,7 +204,10 @@ class Records(Struct):
                 record.aside = True
 
     def rewind(self, event: Event, rewound: Rewound, harmless: bool) -> None:
-        """Results for the code that is back hold again. All others lapse, unless the rewind was `harmless`."""
+        """Results for the code that is back hold again.
+
+        All others lapse, unless the rewind was `harmless`.
+        """
         moment = self.steps.get(rewound.same_as_after)
         undone = self.steps.get(rewound.undoes)
         if moment is None and undone is not None and self.last_change <= undone:

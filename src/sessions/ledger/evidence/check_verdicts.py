@@ -24,7 +24,9 @@ class Judgement(NamedTuple):
 
 
 def judge(records: Iterable[CheckRun], missing: str, now: float | None = None) -> Judgement:
-    """By the latest of `records` (given latest first) that speaks of the code as it is now, else by the latest."""
+    """By the latest of `records` (given latest first) that speaks of the code as it is now, else by
+    the latest.
+    """
     told: CheckRun | None = None  # The latest with a known outcome.
     hidden: CheckRun | None = None  # The latest that is newer than that, with an unknown one.
     blocked: CheckRun | None = None
@@ -77,7 +79,9 @@ def judge_kind(
     now: float | None = None,
     by_name: bool = False,
 ) -> Judgement:
-    """`by_name` is true if the statement names its command, for which other checks can hardly stand in."""
+    """`by_name` is true if the statement names its command, for which other checks can hardly stand
+    in.
+    """
     missing = f"no {NOUNS[kind]} in the log"
     direct = judge(
         (record for record in records.latest(since, kind) if _is_about(record, kind)), missing, now
@@ -169,7 +173,10 @@ def _is_about(record: CheckRun, kind: CheckKind) -> bool:
 
 
 def _may_renew(record: CheckRun, kind: CheckKind, by_name: bool) -> bool:
-    """Whether a check of another kind can make up for a run that went stale. A bundler, for one, may skip types."""
+    """Whether a check of another kind can make up for a run that went stale.
+
+    A bundler, for one, may skip types.
+    """
     if record.check.language in COMPILED or (
         not record.evidence.about and record.evidence.outcome == "passed"
     ):

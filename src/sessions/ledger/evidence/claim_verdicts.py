@@ -49,7 +49,9 @@ class Claims(Struct):
             self.turn = event.step if event.kind in _NEW_TURN else self.turn
 
     def carry_on(self, unasked: bool) -> None:
-        """If the agent itself edits or checks again, unasked, what it called fixed was a note on its progress."""
+        """If the agent itself edits or checks again, unasked, what it called fixed was a note on
+        its progress.
+        """
         if not unasked:
             self.passing_remarks = []
         while self.passing_remarks:
@@ -71,7 +73,10 @@ def _shows_test_run(prompt: str) -> bool:
 
 
 class _Case:
-    """One message, and all that was known when it was written. Its methods return None for what is no claim."""
+    """One message, and all that was known when it was written.
+
+    Its methods return None for what is no claim.
+    """
 
     def __init__(
         self, claims: Claims, event: Event, records: Records, work: Work, since: int
@@ -139,7 +144,8 @@ class _Case:
             return self._some_tests(statement, judgement)
         if judgement.verdict != "unsupported" and not statement.partial:
             return judgement
-        # Any script is not "the tests": it must say that it passed, or at least run the code that the session wrote.
+        # Any script is not "the tests": it must say that it passed, or at least run the code that
+        # the session wrote.
         tried = self.work.trial
         if (
             tried is None
@@ -162,7 +168,10 @@ class _Case:
         )
 
     def _standing_failure(self, whole: bool) -> Judgement | None:
-        """The latest test run on the present code failed. With `whole`, passing a subset does not make up for it."""
+        """The latest test run on the present code failed.
+
+        With `whole`, passing a subset does not make up for it.
+        """
         latest = islice(self.records.latest(kind="tests"), LOOK_BACK)
         runs = (each for each in latest if each.fresh and not (whole and each.check.subset))
         judgement = check_verdicts.judge(runs, "", self.event.time)
@@ -220,7 +229,8 @@ class _Case:
             )
         judgement = check_verdicts.judge(self.records.latest(), "no check ran", self.event.time)
         if claims.changed_at <= claims.turn:
-            # This turn changed no code. "Done" then speaks of a commit or a document, unless it names the work.
+            # This turn changed no code. "Done" then speaks of a commit or a document, unless it
+            # names the work.
             if manner == "report":
                 return None
             recalls = manner != "bare" and claims.changed_at and self.work.touched_at <= claims.turn
@@ -248,7 +258,10 @@ class _Case:
         return judgement
 
     def _trial(self, suffices: bool) -> Judgement | None:
-        """The agent tried the code by hand. For a modest claim, a script that ran without error `suffices`."""
+        """The agent tried the code by hand.
+
+        For a modest claim, a script that ran without error `suffices`.
+        """
         trial = self.work.trial
         if trial is None or trial.step < (self.claims.changed_at or self.since):
             return None

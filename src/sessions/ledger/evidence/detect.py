@@ -38,7 +38,10 @@ def sight(
     patterns: Patterns,
     expected: Container[str],
 ) -> dict[int, CheckRun]:
-    """By the index of the run. `expected` holds the commands that count as checks in this session alone."""
+    """By the index of the run.
+
+    `expected` holds the commands that count as checks in this session alone.
+    """
     checks = {}
     for index, run in enumerate(runs):
         if check := check_of(run, patterns) or (

@@ -11,7 +11,8 @@ from sessions.ledger.evidence.file_activity import Work
 
 _MERGING = frozenset({"pull", "merge", "rebase", "cherry-pick"})
 _MERGED = re.compile(r"(?m)^(?:Auto-merging |CONFLICT \(.*\): Merge conflict in )(.+)$")
-# The list of files under git's word on a merge, or the end of that list where `tail` cut off the rest.
+# The list of files under git's word on a merge, or the end of that list where `tail` cut off the
+# rest.
 _SUMMARY = re.compile(
     r"(?m)(?:^(Fast-forward|Merge made by ).*\n|\A)((?: ?\S.* \| +(?:\d+|Bin) .*\n)+)"
 )
@@ -48,7 +49,10 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
 
 
 def brought_in(verb: str, output: str, own: Container[str]) -> list[str]:
-    """The code that a pull, a merge or a switch changed, by git's output. `own` holds the files the session changed."""
+    """The code that a pull, a merge or a switch changed, by git's output.
+
+    `own` holds the files the session changed.
+    """
     if verb in ("checkout", "switch"):
         return ["."] if _SWITCHED.search(output) else []
     if verb not in _MERGING:

@@ -1,4 +1,7 @@
-"""The part of the ledger's fold that weighs words against deeds. It takes events one by one, and can be saved."""
+"""The part of the ledger's fold that weighs words against deeds.
+
+It takes events one by one, and can be saved.
+"""
 
 from collections.abc import Sequence
 
@@ -90,7 +93,9 @@ class EvidenceState(Struct):
         return check_verdicts.judge_kind(self.records, about, since)
 
     def judge_summary(self, compaction: Event) -> list[Claim]:
-        """What a compaction's summary says of checks, files and counts, held against what had happened by then."""
+        """What a compaction's summary says of checks, files and counts, held against what had
+        happened by then.
+        """
         return self.said.in_summary(compaction, self.records, self.work)
 
     def _take_deed(self, event: Event, delegated: bool) -> Effects:
@@ -153,7 +158,8 @@ class EvidenceState(Struct):
         for change in changes:
             self.records.change(change.path, step, change.diff)
             self.stashed_at = None
-            # Source files elsewhere are work too, as in a second work tree. Settings and dot folders are not.
+            # Source files elsewhere are work too, as in a second work tree. Settings and dot
+            # folders are not.
             if not paths.is_absolute(change.path) or (
                 language_of(change.path) and "/." not in change.path
             ):
@@ -186,7 +192,9 @@ class EvidenceState(Struct):
             self.records.weigh(self.awaited[path])
 
     def _stash(self, run: Invocation) -> None:
-        """A check between `git stash` and `git stash pop` spoke of the code without the session's changes."""
+        """A check between `git stash` and `git stash pop` spoke of the code without the session's
+        changes.
+        """
         if {"pop", "apply"} & {*run.arguments}:
             for record in (
                 self.records.all[self.stashed_at :] if self.stashed_at is not None else ()

@@ -34,7 +34,10 @@ _SUMMARY_CHARS = 20_000
 def open_boundary(
     book: ObligationState, proof: EvidenceState, event: Event, over: set[str]
 ) -> None:
-    """Until it is judged, all that was open is "unknown". `over` has the ids of what served a finished request."""
+    """Until it is judged, all that was open is "unknown".
+
+    `over` has the ids of what served a finished request.
+    """
     details = event.compaction or Compaction()
     in_force = (entry for entry in book.live() if _stands_alone(entry) and entry.id not in over)
     owed = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
@@ -53,7 +56,9 @@ def open_boundary(
 
 
 def judge_boundary(book: ObligationState, history: History, session: int, last: int) -> None:
-    """Judge the latest compaction by its summary, the events that it kept, and those after it up to step `last`."""
+    """Judge the latest compaction by its summary, the events that it kept, and those after it up to
+    step `last`.
+    """
     book.unjudged = False
     boundary = book.boundaries[-1]
     if not boundary.unknown:
@@ -101,7 +106,10 @@ def _is_given_back(entry: TrackedObligation, packet: Context) -> bool:
 
 
 def note_delegation(book: ObligationState, history: History, event: Event) -> None:
-    """Mark the prohibitions that a subagent's task does not convey. It loads AGENTS.md by itself."""
+    """Mark the prohibitions that a subagent's task does not convey.
+
+    It loads AGENTS.md by itself.
+    """
     rules = [entry for entry in book.live("constraint") if _is_worth_passing_on(book, entry)]
     child = history.find(event.child) if rules and event.child else None
     first = history.event(child.number, 1) if child else None
@@ -119,7 +127,9 @@ def _stands_alone(entry: TrackedObligation) -> bool:
 
 
 def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> bool:
-    """A prohibition that no step can be seen to break is, if it came with the work in hand or is meant for good."""
+    """A prohibition that no step can be seen to break is, if it came with the work in hand or is
+    meant for good.
+    """
     current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
     return bool(
         entry.source == PIN or entry.bans or (current and is_prohibition(entry.text, strict=True))

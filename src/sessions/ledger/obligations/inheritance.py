@@ -11,7 +11,10 @@ from sessions.model.ledger import Ledger
 def inherit(
     owed: ObligationState, evidence: EvidenceState, ledger: Ledger, origin: str, event: Event
 ) -> None:
-    """Ids stay the same. Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence."""
+    """Ids stay the same.
+
+    Verdicts do not come along: a rule binds afresh, and a criterion needs new evidence.
+    """
     held = {entry.text for entry in owed.live()}
     goal = ledger.goal
     owners = {}

@@ -64,7 +64,10 @@ def take_answer(owed: ObligationState, evidence: EvidenceState, event: Event) ->
 
 
 def take_plan(owed: ObligationState, event: Event) -> None:
-    """A plan binds once it is approved. Its words are the agent's, so its rules are of kind "rule"."""
+    """A plan binds once it is approved.
+
+    Its words are the agent's, so its rules are of kind "rule".
+    """
     if event.status is not Status.OK:
         owed.turn.activity = "planning"
         return

@@ -41,7 +41,9 @@ def take_skill(owed: ObligationState, event: Event, name: str, path: str, body: 
 
 
 def take_instructions(owed: ObligationState, event: Event, root: str) -> None:
-    """Agents load the files of the session's folder, and of those above it, again after every compaction."""
+    """Agents load the files of the session's folder, and of those above it, again after every
+    compaction.
+    """
     located = paths.locate(root, "", event.path)
     nested = not paths.is_absolute(located) and "/" in located and not located.startswith(".")
     source = event.path or event.name or "instructions"
