@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter, numbered
@@ -200,4 +200,6 @@ AGENT = Agent(
     launch=Launch(("cline", "-i", "{prompt}"), asking=("--auto-approve", "false")),
     resume=("cline", "--id", "{id}"),
     rule_files=("AGENTS.md", ".clinerules"),
+    profile=Profile("CLINE_DATA_DIR", ("sessions",)),
+    kept_by_editor=lambda path: path.endswith(task_folders.CONVERSATION),
 )

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from sessions.indexers.base.agent import Agent
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads, read_text
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.tools import Tool, text_of
+from sessions.indexers.base.tools import Tool, text_of, words_of
 from sessions.model.events import Event, FileChange, Kind, Status
 
 _NAMED_TWICE = {
@@ -62,7 +63,7 @@ class Chat(DocumentReader):
         if message["role"] == "user":
             writer.prompt(
                 message.get("id"),
-                (message.get("payload") or {}).get("query") or text_of(message.get("content")),
+                (message.get("payload") or {}).get("query") or words_of(message.get("content")),
             )
             return
         writer.time = seconds(message.get("completedAt")) or writer.time
@@ -131,6 +132,7 @@ class Chat(DocumentReader):
         if status:
             output = text_of(metadata.get("output") or result.get("output") or element.get("error"))
             writer.finish(call, output, status, metadata.get("exitCode"))
+            record_answers(writer, call)
         return call
 
 

@@ -4,13 +4,18 @@ import os
 import re
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from msgspec import field
+
+from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.tools import Tool, text_of
+from sessions.indexers.base.seen import Seen
+from sessions.indexers.base.tools import Tool, text_of, words_of
+from sessions.indexers.base.unknown import pass_over
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -43,14 +48,13 @@ _SKILL = re.compile(
 
 
 class LogState(State):
-    context: dict[
-        int, list[str]
-    ] = {}  # The keys of the events that the model still sees, by their record's `seq`.
+    # The keys of the events that the model still sees, by their record's `seq`.
+    context: dict[int, list[str]] = {}
+    calls: Seen = field(default_factory=Seen)
     seed_length: int = 0  # A fork's records below this `seq` are its parent's.
     reply: int = 0  # The `seq` of the latest reply, which its calls leave the context with.
-    subagents: dict[
-        str, str
-    ] = {}  # The key of the call that started each child that is still at work.
+    # The key of the call that started each child that is still at work.
+    subagents: dict[str, str] = {}
 
 
 class HarnessLog(LineReader[LogState]):
@@ -97,7 +101,7 @@ class HarnessLog(LineReader[LogState]):
                 return [self._user(writer, data, data.get("id") or key)]
             case "assistant/message":
                 return self._assistant(writer, seq, data)
-            case "tool/call":
+            case "tool/call" if not self.state.calls.again(seq, data["callId"]):
                 return [writer.call(data["callId"], data["name"], data.get("arguments"), key)]
             case "tool/result" if not isinstance(
                 record.get("surfaceOp"), dict
@@ -128,6 +132,8 @@ class HarnessLog(LineReader[LogState]):
                 writer.info.title = data["title"]
             case "request/context":
                 writer.info.context_window = data.get("contextWindow", 0)
+            case _ if kind.startswith("user/") or "/" not in kind:
+                pass_over(self.report, kind, data or record)
         return []
 
     def _user(self, writer: EventWriter, message: Json, key: str) -> Event | None:
@@ -136,7 +142,7 @@ class HarnessLog(LineReader[LogState]):
         origin = source.get("plugin") or source["kind"]
         if origin == "user":  # A subagent's task has a second block, on how to report back.
             return writer.prompt(
-                key, text_of(content[:1] if writer.info.relation == "subagent" else content)
+                key, words_of(content[:1] if writer.info.relation == "subagent" else content)
             )
         if origin == "skill-invocation":
             return _unwrap_skill(writer.put(Kind.SKILL, key, text_of(content), name=source["name"]))
@@ -196,6 +202,7 @@ class HarnessLog(LineReader[LogState]):
             call.changes[0].action = "update"
         if writer.finish(call, output, status, code).kind is Kind.SKILL:
             _unwrap_skill(call)
+        record_answers(writer, call)
 
     def _compaction(self, writer: EventWriter, data: Json, key: str) -> Event:
         context = self.state.context
@@ -259,4 +266,5 @@ AGENT = Agent(
     launch=Launch(("dsh", "headless", "-"), stdin=True),  # It has no terminal interface.
     resume=("dsh", "headless", "--session-id", "{id}", "-"),
     session_variable="DSH_SESSION_ID",
+    profile=Profile("DSH_HOME", ("sessions",)),
 )

@@ -6,7 +6,8 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.database import (
     AMONG,
     DatabaseReader,
@@ -18,7 +19,7 @@ from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
-from sessions.indexers.base.tools import Tool, hunks, text_of, todo
+from sessions.indexers.base.tools import Tool, hunks, text_of, todo, words_of
 from sessions.indexers.families.chat import assistant_events
 from sessions.model.events import Event, Kind, Status
 from sessions.model.session import SessionInfo
@@ -119,11 +120,10 @@ class Store(DatabaseReader[Reading]):
         for row in rows:
             content = text_of(row.get("content"))
             self.database.fetched_bytes += len(content)
-            row["content"] = (
-                text_of(loads(content.removeprefix(_ENCODED)))
-                if content.startswith(_ENCODED)
-                else content
-            )
+            if content.startswith(_ENCODED):
+                parts = loads(content.removeprefix(_ENCODED))
+                content = words_of(parts) if row.get("role") == "user" else text_of(parts)
+            row["content"] = content
             row["tool_calls"] = self.database.decode(row.get("tool_calls"))
         return rows
 
@@ -158,6 +158,7 @@ class Store(DatabaseReader[Reading]):
             events += assistant_events(writer, row, key)
         elif row["role"] == "tool" and (call := writer.waiting(row.get("tool_call_id"))):
             _result(writer, call, text)
+            record_answers(writer, call, text)
             if call.kind is Kind.SUBAGENT:
                 call.child = self._child(writer.info.id, call.text)
         elif row["role"] == "user" and text.startswith(_INJECTED):
@@ -277,4 +278,5 @@ AGENT = Agent(
     # One turn: its interface takes no first prompt.
     launch=Launch(("hermes", "chat", "-q", "{prompt}"), unattended=True),
     resume=("hermes", "--resume", "{id}"),
+    profile=Profile("HERMES_HOME", ("state.db",), nested="profiles"),
 )

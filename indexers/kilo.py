@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families import extension, task_folders
@@ -38,4 +38,6 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("kilo", "--prompt", "{prompt}"), unattended=True),
     resume=("kilo", "-s", "{id}"),
+    profile=Profile("KILO_DB"),
+    kept_by_editor=lambda path: path.endswith(task_folders.CONVERSATION),
 )

@@ -5,7 +5,7 @@ import os
 import re
 from functools import cached_property
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import Recorder
@@ -186,4 +186,5 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("mimo", "--prompt", "{prompt}"), unattended=True),
     resume=("mimo", "-s", "{id}"),
+    profile=Profile("MIMOCODE_DB"),
 )

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import field
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.database import (
     DatabaseReader,
     DatabaseState,
@@ -67,7 +67,7 @@ class Transcripts(DatabaseReader[Reading]):
         earlier = "SELECT count(*) FROM transcript_events WHERE session_id = ? AND seq <= ?"
         if database.rows(earlier, session_id, progress.seq) != [(progress.rows,)]:
             progress = self.start_over(session_id)
-        entries = Entries(self.session(session_id), progress.tree)
+        entries = Entries(self.session(session_id), progress.tree, self.report)
         self.attempt(self._describe, entries.writer.info)
         later = f"WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_QUERY}"
         while rows := database.records(
@@ -132,4 +132,5 @@ AGENT = Agent(
         unattended=True,
     ),
     resume=("openclaw", "tui", "--local", "--session", "{id}"),
+    profile=Profile("OPENCLAW_STATE_DIR", ("agents",)),
 )

@@ -4,7 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.database import databases, held_ids
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.records import Json, load_file
@@ -64,4 +64,5 @@ AGENT = Agent(
     launch=Launch(("opencode", "--prompt", "{prompt}"), unattended=True),
     resume=("opencode", "-s", "{id}"),
     rule_files=("AGENTS.md", "CLAUDE.md"),
+    profile=Profile("XDG_DATA_HOME", ("opencode",)),
 )

@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import Reader, State
 from sessions.indexers.base.recorder import local_seconds
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.base.tools import Tool, text_of
+from sessions.indexers.base.tools import Tool, text_of, words_of
+from sessions.indexers.base.unknown import pass_over
 from sessions.indexers.families.editor_tool import EDITOR_TOOLS, begin_call
 from sessions.model.batch import Batch
 from sessions.model.events import Event, Kind, Status
@@ -32,9 +33,8 @@ _FAILURES = {"AgentErrorEvent": Status.ERROR, "UserRejectObservation": Status.RE
 
 class FolderState(State):
     last: str = ""  # The name of the latest file read.
-    context: dict[
-        str, list[str]
-    ] = {}  # By the id of each record that the model still sees: the keys of its events.
+    # By the id of each record that the model still sees: the keys of its events.
+    context: dict[str, list[str]] = {}
     running: str = ""  # The command that still occupies the terminal.
 
 
@@ -100,6 +100,8 @@ class EventFiles(Reader[FolderState]):
                 writer.compaction(key, text_of(record.get("summary")), kept_keys=kept)
             case "ConversationErrorEvent":
                 writer.failure(key, record.get("detail"))
+            case kind:
+                pass_over(self.report, kind, record)
         if keys := [event.key for event in events if event]:
             context[key] = keys
 
@@ -131,7 +133,7 @@ class EventFiles(Reader[FolderState]):
 
 
 def _message(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
-    text = text_of(record["llm_message"]["content"])
+    text = words_of(record["llm_message"]["content"])
     if record["source"] == "agent":
         return [writer.say(Kind.REPLY, key, text)]
     if record["source"] != "user":
@@ -197,4 +199,5 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("openhands", "-t", "{prompt}")),
     resume=("openhands", "--resume", "{id}"),
+    profile=Profile("OPENHANDS_PERSISTENCE_DIR", ("conversations",)),
 )

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.records import load_file
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families.transcript import files
@@ -53,4 +53,5 @@ AGENT = Agent(
     tested="source",
     launch=Launch(("qodercli", "-i", "{prompt}")),
     resume=("qodercli", "-r", "{id}"),
+    profile=Profile("QODER_CONFIG_DIR", ("projects",)),
 )

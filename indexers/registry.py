@@ -7,7 +7,7 @@ one is a package with a module for each part, so that a hook loads no reader.
 from __future__ import annotations
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any, Literal, cast
+from typing import TYPE_CHECKING, Literal, cast
 
 from sessions.errors import SessionsError
 from sessions.indexers import plugins
@@ -31,6 +31,8 @@ _COMPLETE: tuple[Part, ...] = (*_WITH_HOOKS, "native", "mcp", "recovery", "sampl
 # Each agent in this folder, with the parts that its package has.
 BUILT_IN: dict[str, tuple[Part, ...]] = {
     "aider": _MODULE,
+    "amp": _MODULE,
+    "auggie": _MODULE,
     "claude": _COMPLETE,
     "cline": _MODULE,
     "codebuddy": _WITH_HOOKS,
@@ -38,6 +40,7 @@ BUILT_IN: dict[str, tuple[Part, ...]] = {
     "comate": _MODULE,
     "copilot": _WITH_HOOKS,
     "cursor": _PACKAGE,
+    "devin": _PACKAGE,
     "dsh": _MODULE,
     "gemini": ("agent", "hooks"),
     "hermes": _MODULE,
@@ -45,6 +48,7 @@ BUILT_IN: dict[str, tuple[Part, ...]] = {
     "kimi": _COMPLETE,
     "mimo": _MODULE,
     "mini": _MODULE,
+    "omnigent": _PACKAGE,
     "openclaw": _MODULE,
     "opencode": _MODULE,
     "openhands": _MODULE,
@@ -120,7 +124,3 @@ def _plugin(name: str) -> plugins.Plugin:
         known = ", ".join(names())
         raise SessionsError(f"There is no agent called {name!r}. Known agents: {known}.")
     return plugin
-
-
-def part(name: str, attribute: str) -> Any:
-    return _part(name, cast(Part, attribute.lower()))

@@ -4,7 +4,7 @@ import math
 import os
 from collections.abc import Container
 
-from sessions.indexers.base.agent import Agent
+from sessions.indexers.base.agent import Agent, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
@@ -153,4 +153,5 @@ AGENT = Agent(
     ZCodeStore.read,
     tested="source",
     resume=("zcode", "--resume", "{id}"),
+    profile=Profile("ZCODE_SESSION_DB_PATH"),
 )

@@ -24,8 +24,11 @@ class Profile(NamedTuple):
     """How an agent is pointed to another home than its usual one."""
 
     variable: str
-    folders: tuple[str, ...]  # Those that lie directly in that home, and hold the logs.
+    # Those that lie directly in that home, and hold the logs. With none, it names the log itself.
+    folders: tuple[str, ...] = ()
     archive: str = ""  # The one among them whose sessions `Agent.unarchive` must first bring back.
+
+    nested: str = ""  # A folder in the usual home that holds further homes.
 
 
 class Agent(NamedTuple):
@@ -47,3 +50,5 @@ class Agent(NamedTuple):
     profile: Profile | None = None
     session_variable: str = ""  # Tells the commands that the agent runs which session they are in.
     rule_files: tuple[str, ...] = ("AGENTS.md",)  # What it loads from a project by itself.
+    # Whether the log at this path is an editor's, whose sessions no command can resume.
+    kept_by_editor: Callable[[str], bool] | None = None

@@ -10,9 +10,11 @@ QUESTION_TOOLS = frozenset(
         "ask_question",
         "ask_user",
         "ask_user_question",
+        "clarify",
         "question",
         "request_user_input",
         "request_user_input_async",
+        "vibe.ask_user_question",
     }
 )
 

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.codebuddy import editor, root
 from sessions.indexers.codebuddy.reader import Items
@@ -39,4 +39,6 @@ AGENT = Agent(
     launch=Launch(("codebuddy", "{prompt}")),
     resume=("codebuddy", "--resume", "{id}"),
     rule_files=("CODEBUDDY.md", "AGENTS.md"),
+    profile=Profile("CODEBUDDY_CONFIG_DIR", ("projects",)),
+    kept_by_editor=lambda path: path.endswith(editor.INDEX),
 )

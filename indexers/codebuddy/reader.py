@@ -5,12 +5,16 @@ from pathlib import Path
 
 from msgspec import field
 
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.tools import Tool, text_of, todo
+from sessions.indexers.base.seen import Seen
+from sessions.indexers.base.tools import Tool, text_of, todo, words_of
+from sessions.indexers.base.unknown import pass_over
+from sessions.indexers.families.transcript.files import saved_output
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -28,7 +32,8 @@ TOOLS = {
 }
 _TASK_TOOLS = ("TaskCreate", "TaskUpdate")
 _REMINDER = re.compile(
-    r"<(system-reminder|local-command-stdout|task-notification)\b[^>]*>(.*?)</\1>", re.DOTALL
+    r"<(system-reminder|local-command-stdout|task-notification|teammate-message)\b[^>]*>(.*?)</\1>",
+    re.DOTALL,
 )
 _COMMAND = re.compile(
     r"<command-name>(.*?)</command-name>(?:.*?<command-args>(.*?)</command-args>)?", re.DOTALL
@@ -37,11 +42,13 @@ _HINT = '\n<system-reminder data-role="tool-hint">'
 _QUERY = re.compile(r"</?user_query>")
 _STREAM = re.compile(r"(?:\AStdout|^Stderr): (?:\(empty\)\n?)?", re.MULTILINE)
 _ENDING = re.compile(r"^Exit Code: .*\nSignal: .*(?:\nWall Time: .*)?\s*\Z", re.MULTILINE)
+_SAVED = re.compile(r"<persisted-output>\n.*Full output saved to: (.+)")
 _AGENT_ID = re.compile(r"\[Agent ID: ([\w-]+)\]\s*\Z")
 
 
 class ItemState(State):
     trail: RecordIndex = field(default_factory=RecordIndex)
+    calls: Seen = field(default_factory=Seen)
     last_task_call: str = ""
 
 
@@ -77,21 +84,24 @@ class Items(LineReader[ItemState]):
         match record["type"]:
             case "message" if record["role"] == "user":
                 return self._user(writer, record, provided)
+            case "message" if provided.get("error"):
+                return [writer.failure(key, text_of(record.get("content")))]
             case "message" if record["role"] == "assistant":
                 return [writer.say(Kind.REPLY, key, text_of(record.get("content")))]
             case "reasoning":
                 text = text_of(record.get("rawContent") or record.get("content"))
                 return [writer.say(Kind.THINKING, key and f"{key}.thought", text)]
             case "function_call":
+                if self.state.calls.again(key, record["callId"], record.get("timestamp")):
+                    return []
                 call = writer.call(record["callId"], record["name"], record.get("arguments"), key)
                 if call.name in _TASK_TOOLS:
                     self.state.last_task_call = call.key
                 return [call]
             case "function_call_result" | "function_call_output":
-                ended = _result(writer, record, provided.get("toolResult") or {})
-                if (
-                    ended and ended.name in _TASK_TOOLS and ended.todos
-                ):  # Parallel calls may end in any order.
+                ended = _result(writer, record, self.source.path)
+                # Parallel calls may end in any order.
+                if ended and ended.name in _TASK_TOOLS and ended.todos:
                     writer.recorder.amend(self.state.last_task_call, todos=ended.todos)
             case "goal-progress":
                 return [writer.goal(key, record["condition"], Status.RUNNING)]
@@ -107,11 +117,15 @@ class Items(LineReader[ItemState]):
                 writer.info.title = record["customTitle"]
             case "ai-title":
                 writer.info.title = writer.info.title or record["aiTitle"]
+            case kind:
+                pass_over(self.report, kind, record)
         return []
 
     def _user(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
         key = record.get("id")
-        text = text_of(record.get("content"))
+        if key in self.state.trail.keys:  # Written again, which is no return to its parent.
+            return []
+        text = words_of(record.get("content"))
         if provided.get("isCompacted"):
             trigger = "manual" if provided.get("compactionTrigger") == "manual" else "auto"
             return [
@@ -134,10 +148,11 @@ class Items(LineReader[ItemState]):
         ]
 
 
-def _result(writer: EventWriter, record: Json, result: Json) -> Event | None:
+def _result(writer: EventWriter, record: Json, log: str) -> Event | None:
     call = writer.waiting(record["callId"])
     if call is None:
         return None
+    result = (record.get("providerData") or {}).get("toolResult") or {}
     output = text_of(record.get("output")).partition(_HINT)[0]
     raw = result["rawResponse"] if isinstance(result.get("rawResponse"), dict) else {}
     status = (
@@ -149,7 +164,9 @@ def _result(writer: EventWriter, record: Json, result: Json) -> Event | None:
         status = Status.INTERRUPTED
     elif record.get("status") == "incomplete":
         status = Status.REFUSED
-    if call.kind is Kind.COMMAND:
+    if call.kind is Kind.COMMAND and (saved := _SAVED.match(output)):
+        output = saved_output(log, saved[1]) or output
+    elif call.kind is Kind.COMMAND:
         output = _STREAM.sub("", cut_ending(_ENDING, output)[0], 2)
     elif call.kind is Kind.SUBAGENT:
         output, named = cut_ending(_AGENT_ID, output)
@@ -158,4 +175,6 @@ def _result(writer: EventWriter, record: Json, result: Json) -> Event | None:
         call.kind = Kind.TODOS
         call.text = ""
         call.todos = [todo(item.get("content"), item.get("status")) for item in raw["todos"]]
-    return writer.finish(call, output, status, raw.get("exitCode"))
+    writer.finish(call, output, status, raw.get("exitCode"))
+    record_answers(writer, call)
+    return call

@@ -4,13 +4,17 @@ import re
 from collections.abc import Callable
 from typing import ClassVar
 
+from msgspec import field
+
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, read_text
-from sessions.indexers.base.tools import Tool, hunks, text_of, todo
+from sessions.indexers.base.seen import Seen
+from sessions.indexers.base.tools import Tool, hunks, text_of, todo, words_of
+from sessions.indexers.base.unknown import pass_over
 from sessions.indexers.copilot.todos import Row, replay
-from sessions.model.events import Event, Kind, Status
+from sessions.model.events import IMAGE, Event, Kind, Status
 
 TOOLS = {
     "bash": Tool(Kind.COMMAND, "command"),
@@ -37,6 +41,7 @@ _BULKY = ("system.message", "model.", "hook.start", "assistant.turn_")
 
 
 class LogState(State):
+    seen: Seen = field(default_factory=Seen)
     prompts: list[str] = []
     todos: list[Row] = []
     questions: dict[str, str] = {}  # By the id of a call that is under way.
@@ -55,6 +60,10 @@ class EventLog(LineReader[LogState]):
     def take(self, record: Json) -> None:
         handle = self._HANDLERS.get(record["type"])
         if handle is None:
+            if record["type"].startswith("user.") or "." not in record["type"]:
+                pass_over(self.report, record["type"], record.get("data") or record)
+            return
+        if "id" in record and self.state.seen.again(record["type"], record["id"]):
             return
         recorder = main = self.session(self.source.key)
         if child := record.get("agentId"):
@@ -85,7 +94,7 @@ class EventLog(LineReader[LogState]):
             "autopilot" if data.get("isAutopilotContinuation") else "user"
         )
         if source == "user" or writer.info.relation == "subagent":
-            prompt = writer.prompt(key, data.get("content"))
+            prompt = writer.prompt(key, _typed(data))
             if prompt and prompt.kind is Kind.PROMPT:
                 self.state.prompts.append(prompt.key)
         elif not source.startswith("skill-"):  # `skill.invoked` has the same text.
@@ -288,3 +297,18 @@ class EventLog(LineReader[LogState]):
             Kind.REPLY, key, data.get("summary")
         ),
     }
+
+
+def _typed(message: Json) -> str:
+    """The person's words. A prompt may be only what they attached."""
+    text = words_of(message.get("content"))
+    attachments = message.get("attachments") or ()
+    if text.strip() or not attachments:
+        return text
+    names = [
+        IMAGE
+        if str(attachment.get("mimeType")).startswith("image/")
+        else text_of(attachment.get("path") or attachment.get("displayName"))
+        for attachment in attachments
+    ]
+    return "\n".join(dict.fromkeys(names))

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.cursor import transcripts
@@ -65,4 +65,6 @@ AGENT = Agent(
     launch=Launch(("cursor-agent", "{prompt}")),
     resume=("cursor-agent", "--resume", "{id}"),
     rule_files=("AGENTS.md", ".cursorrules"),
+    profile=Profile("CURSOR_CONFIG_DIR", ("projects",)),
+    kept_by_editor=lambda path: path.endswith(DATABASE),
 )

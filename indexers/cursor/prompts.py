@@ -12,7 +12,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _MOMENT = re.compile(
     rf"""
     (?P<month>{"|".join(_MONTHS)})[a-z]*\.?\s (?P<day>\d\d?),?\s (?P<year>\d{{4}}),?\s (?:at\s)?
-    (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? \s?(?P<half>[ap]m)?
+    (?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d))? (?:\s?(?P<half>[ap]m))?
     (?:\s\(?(?P<zone>UTC|GMT) (?:(?P<sign>[-+−])(?P<hours>\d\d?)(?::?(?P<minutes>\d\d))?)?)?
     """,
     re.IGNORECASE | re.VERBOSE,

@@ -3,11 +3,12 @@
 import re
 from typing import Any
 
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.records import Json
-from sessions.indexers.base.tools import Tool, hunks, tagged, text_of
+from sessions.indexers.base.tools import Tool, has_picture, hunks, tagged, text_of
 from sessions.model import marker
-from sessions.model.events import Event, Kind, Status
+from sessions.model.events import IMAGE, Event, Kind, Status
 
 _EDIT = Tool(Kind.EDIT, "file_path", "new_string", "old_string")
 TOOLS = {
@@ -25,11 +26,26 @@ TOOLS = {
     "skill": Tool(Kind.SKILL, "skill"),
     "exit_plan_mode": Tool(Kind.PLAN, "plan"),
 }
-ACKNOWLEDGEMENT = (
-    "Got it. Thanks for the additional context!"  # Put in the model's mouth after a summary.
+# Put in the model's mouth after a summary.
+ACKNOWLEDGEMENT = "Got it. Thanks for the additional context!"
+_OPENING = re.compile(
+    r"""
+    \A (?:Command:\ .*?\n(?=Directory:))? (?:Directory:\ [^\n]*\n)?
+    Output (?:\ \([^)\n]*\))? :\ (?:\(empty\))?
+    """,
+    re.DOTALL | re.VERBOSE,
 )
-_OPENING = re.compile(r"\A(?:Command: .*?\nDirectory: [^\n]*\n)?Output: (?:\(empty\))?", re.DOTALL)
-_FIELD = re.compile(r"(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)")
+# Of a long output the log has the start and the end, after one of these notes.
+_SHORTENED = re.compile(
+    r"""
+    \A (?: Output\ too\ large\.\ Showing\ [^\n]*\n
+         | Tool\ output\ was\ too\ large .*? Truncated\ part\ of\ the\ output:\n )
+    """,
+    re.DOTALL | re.VERBOSE,
+)
+_FIELD = re.compile(
+    r"(?:Execution )?(Error|Exit Code|Signal|Background PIDs|Process Group PGID): (.*)"
+)
 _LAST_FIELD = re.compile(r"(?s:.*)\nProcess Group PGID: .*")
 _HOOK_CONTEXT = re.compile(r"<hook_context>(.*?)</hook_context>", re.DOTALL)
 _ESCAPED_PACKET = "\n\n" + marker.inert(marker.OPENING)
@@ -54,6 +70,14 @@ def spoken(content: Any, thought: bool = False) -> str:
     )
 
 
+def prompted(content: Any) -> str:
+    """The text of a person's message. A tool's result may come in one too, with its pictures."""
+    text = spoken(content)
+    if text.strip() or not has_picture(content):
+        return text
+    return "" if any("functionResponse" in part for part in content) else IMAGE
+
+
 def without_hooks(text: str) -> tuple[str, str]:
     """The text without what hooks added to it, and that."""
     if "<hook_context>" not in text:  # Qwen marks no hook's words, so only our own can be told.
@@ -69,6 +93,7 @@ def unescaped(context: str) -> str:
 def finish(writer: EventWriter, call: Event, response: Json, logged: object, display: Any) -> None:
     """End a call with its `functionResponse.response`, its logged status and its `resultDisplay`."""
     output, hooked = without_hooks(text_of(response.get("output") or response.get("error")))
+    output = _SHORTENED.sub("", output)
     if output.startswith("<untrusted_context>\n"):
         output = tagged(output, "untrusted_context")
     display = display if isinstance(display, dict) else {}
@@ -76,7 +101,8 @@ def finish(writer: EventWriter, call: Event, response: Json, logged: object, dis
     code = None
     if call.kind is Kind.COMMAND and (opening := _OPENING.match(output)):
         if last_field := _LAST_FIELD.match(output):
-            output, hooked = last_field[0], hooked or unescaped(output[last_field.end() :])
+            hooked = hooked or unescaped(output[last_field.end() :])
+            output = last_field[0]
         output, fields = _shell_fields(output[opening.end() :])
         code = display.get(
             "exitCode",
@@ -91,18 +117,16 @@ def finish(writer: EventWriter, call: Event, response: Json, logged: object, dis
     elif call.kind is Kind.COMMAND and _BACKGROUND.match(output):
         status = Status.RUNNING
     elif logged == "cancelled" or (status is Status.ERROR and call.kind is Kind.COMMAND):
-        status = (
-            Status.REFUSED
-            if _DENIED.search(output)
-            else Status.INTERRUPTED
-            if logged == "cancelled"
-            else status
-        )
+        if _DENIED.search(output):
+            status = Status.REFUSED
+        elif logged == "cancelled":
+            status = Status.INTERRUPTED
     elif call.changes and display.get("fileDiff"):
         change = call.changes[0]
         change.diff = hunks(display["fileDiff"])
         change.action = "update" if display.get("originalContent") else "add"
     writer.finish(call, output, status, code)
+    record_answers(writer, call)
     writer.say(Kind.CONTEXT, f"{call.key}.hook", hooked, name="hook")
 
 

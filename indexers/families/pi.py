@@ -12,8 +12,9 @@ from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
-from sessions.indexers.base.records import Json
-from sessions.indexers.base.tools import Tool, hunks, text_of
+from sessions.indexers.base.records import Json, Report
+from sessions.indexers.base.tools import Tool, hunks, text_of, words_of
+from sessions.indexers.base.unknown import pass_over
 from sessions.model.events import Event, Kind, Status
 
 TOOLS = {
@@ -42,7 +43,8 @@ class Entries:
 
     tools: ClassVar[Mapping[str, Tool]] = TOOLS
 
-    def __init__(self, recorder: Recorder, tree: Tree) -> None:
+    def __init__(self, recorder: Recorder, tree: Tree, report: Report) -> None:
+        self.report = report
         self.writer = EventWriter(recorder, self.tools)
         self.tree = tree
 
@@ -53,6 +55,8 @@ class Entries:
         writer.time = seconds(entry.get("timestamp"))
         if kind == "session":
             self._header(entry)
+            return
+        if entry.get("id") in self.tree.trail.keys:  # Written again, and no return to its parent.
             return
         if abandoned := self.tree.trail.go_back_to(entry.get("parentId")):
             writer.recorder.undo_from(abandoned)
@@ -98,12 +102,14 @@ class Entries:
                 return [writer.put(Kind.NOTICE, key, "The context was cleared", name="clear")]
             case "session_info":
                 writer.info.title = text_of(entry.get("name"))
+            case _:
+                pass_over(self.report, kind, entry)
         return []
 
     def _message(self, message: Json, key: str | None) -> list[Event | None]:
         match message["role"]:
             case "user":
-                return self._user(text_of(message.get("content")), key)
+                return self._user(words_of(message.get("content")), key)
             case "assistant":
                 return self._assistant(message, key)
             case "toolResult":
@@ -118,6 +124,8 @@ class Entries:
                 ]
             case "custom" | "hookMessage":
                 return [self._injected(message, key)]
+            case role if role != "system":
+                pass_over(self.report, role, message)
         return []
 
     def _injected(self, message: Json, key: str | None) -> Event | None:
@@ -210,7 +218,9 @@ class EntryFile(LineReader[FileState]):
 
     def take(self, record: Json) -> None:
         if self._entries is None:
-            self._entries = self.entries_type(self.session(self.source.key), self.state.tree)
+            self._entries = self.entries_type(
+                self.session(self.source.key), self.state.tree, self.report
+            )
         self._entries.take(record, self.line)
 
 

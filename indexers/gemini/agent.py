@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.gemini import root
 from sessions.indexers.gemini.reader import Chat
@@ -38,4 +38,5 @@ AGENT = Agent(
     launch=Launch(("gemini", "-i", "{prompt}")),
     resume=("gemini", "--resume", "{id}"),
     rule_files=("GEMINI.md",),
+    profile=Profile("GEMINI_CLI_HOME", (".gemini",)),
 )

@@ -9,7 +9,15 @@ from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import remember, seconds
 from sessions.indexers.base.records import Json, load_file, read_text
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, without_hooks
+from sessions.indexers.base.unknown import pass_over
+from sessions.indexers.families.genai import (
+    ACKNOWLEDGEMENT,
+    TOOLS,
+    finish,
+    prompted,
+    spoken,
+    without_hooks,
+)
 from sessions.model.batch import Batch
 from sessions.model.events import Compaction, Event, Kind
 
@@ -21,12 +29,10 @@ _RECENT_REPLIES = 16
 class ChatState(State):
     id: str = ""
     project_hash: str = ""
-    context: dict[
-        str, str
-    ] = {}  # Each message that the model sees, with the key of its first event.
-    counted: dict[
-        str, int
-    ] = {}  # Recent replies whose tokens were counted, with the size of their context.
+    # Each message that the model sees, with the key of its first event.
+    context: dict[str, str] = {}
+    # Recent replies whose tokens were counted, with the size of their context.
+    counted: dict[str, int] = {}
     said: Event | None = None  # The latest user message, which may prove to be a summary.
     boundary: Event | None = None  # A compaction, while the tail that it kept is written again.
 
@@ -62,6 +68,8 @@ class Chat(LineReader[ChatState]):
                 info.parent = folder.name
                 info.relation = "subagent"
             self._set(record)
+        else:
+            pass_over(self.report, "", record)
 
     def describe(self) -> None:
         if self.state.sessions and not (info := self._writer().info).cwd:
@@ -118,9 +126,8 @@ class Chat(LineReader[ChatState]):
         if state.boundary:
             _keep(writer, state.boundary, message)
         elif message["type"] == "user":
-            events = self._user(
-                writer, key, spoken(message.get("displayContent") or content), spoken(content)
-            )
+            shown = prompted(message.get("displayContent") or content)
+            events = self._user(writer, key, shown, spoken(content))
         elif message["type"] == "error":
             events = [writer.failure(key, spoken(content))]
         elif message["type"] != "gemini":
@@ -165,8 +172,8 @@ class Chat(LineReader[ChatState]):
             remember(counted, key, writer.recorder.memory.context, _RECENT_REPLIES)
         writer.recorder.memory.context = counted.get(key, 0)
         thoughts = (
-            f"{each.get('subject', '')}\n{each.get('description', '')}"
-            for each in message.get("thoughts") or ()
+            f"{thought.get('subject', '')}\n{thought.get('description', '')}"
+            for thought in message.get("thoughts") or ()
         )
         return [
             writer.say(Kind.THINKING, numbered(key, 1), "\n\n".join(thoughts)),

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.qwen import root
 from sessions.indexers.qwen.reader import Chat
@@ -30,4 +30,5 @@ AGENT = Agent(
     launch=Launch(("qwen", "-i", "{prompt}")),
     resume=("qwen", "--resume", "{id}"),
     rule_files=("QWEN.md", "AGENTS.md"),
+    profile=Profile("QWEN_HOME", ("projects",)),
 )

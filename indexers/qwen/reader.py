@@ -11,10 +11,20 @@ from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.genai import ACKNOWLEDGEMENT, TOOLS, finish, spoken, unescaped
+from sessions.indexers.base.unknown import pass_over
+from sessions.indexers.families.genai import (
+    ACKNOWLEDGEMENT,
+    TOOLS,
+    finish,
+    prompted,
+    spoken,
+    unescaped,
+)
 from sessions.model.events import Event, Kind, Status
 
 _INJECTED = re.compile(r"<(system-reminder|qwen:[\w-]+)>(.*?)</\1>", re.DOTALL)
+
+_UNTYPED = ("notification", "cron")  # User records that no person wrote.
 
 
 class ChatState(State):
@@ -30,6 +40,8 @@ class Chat(LineReader[ChatState]):
         )
         info = writer.info
         key = record.get("uuid", "")
+        if key and key in self.state.trail.keys:  # Written again.
+            return
         if not info.cwd:
             info.cwd = record.get("cwd", "")
             info.version = record.get("version", "")
@@ -45,13 +57,15 @@ class Chat(LineReader[ChatState]):
         events: list[Event | None] = []
         match record["type"]:
             case "user":
-                events = _user(writer, key, spoken(parts), record.get("provenance", "real_user"))
+                events = _user(writer, key, _typed(record, parts), _provenance(record))
             case "assistant":
                 events = _assistant(writer, key, parts, record)
             case "tool_result":
                 _results(writer, parts, record.get("toolCallResult") or {})
             case "system":
                 events = [self._system(writer, key, record, record.get("systemPayload") or {})]
+            case kind:
+                pass_over(self.report, kind, record)
         self.state.trail.add(key, events)
 
     def _system(self, writer: EventWriter, key: str, record: Json, payload: Json) -> Event | None:
@@ -87,6 +101,8 @@ class Chat(LineReader[ChatState]):
                 return writer.goal(
                     key, text_of(goal.get("objective")), status if goal else Status.INTERRUPTED
                 )
+            case "ui_telemetry":
+                return _failure(writer, key, payload.get("uiEvent") or {})
             case "custom_title":
                 writer.info.title = payload["customTitle"]
             case "rewind":
@@ -99,6 +115,25 @@ class Chat(LineReader[ChatState]):
                 ):
                     writer.recorder.undo_from(abandoned)
         return None
+
+
+def _failure(writer: EventWriter, key: str, telemetry: Json) -> Event | None:
+    """Only the telemetry tells of a failed request. That of a helper does not stop the turn."""
+    if telemetry.get("event.name") != "qwen-code.api_error" or telemetry.get("subagent_name"):
+        return None
+    return writer.failure(key, telemetry.get("error_message"))
+
+
+def _typed(record: Json, parts: list[Json]) -> str:
+    """What is typed in mid-turn reaches the model with a heading, and is logged without it too."""
+    if record.get("subtype") == "mid_turn_user_message":
+        return (record.get("systemPayload") or {}).get("displayText") or prompted(parts)
+    return prompted(parts)
+
+
+def _provenance(record: Json) -> str:
+    subtype = record.get("subtype")
+    return str(record.get("provenance") or (subtype if subtype in _UNTYPED else "real_user"))
 
 
 def _user(writer: EventWriter, key: str, text: str, provenance: str) -> list[Event | None]:

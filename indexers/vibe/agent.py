@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.vibe import folders, snapshots
 from sessions.model.batch import Batch
@@ -29,4 +29,5 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("vibe", "{prompt}")),
     resume=("vibe", "--resume", "{id}"),
+    profile=Profile("VIBE_HOME", ("logs",)),
 )

@@ -6,14 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file, records_in
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.tools import Tool, tagged, text_of
+from sessions.indexers.base.tools import Tool, tagged, text_of, words_of
 from sessions.indexers.families.chat import assistant_events
-from sessions.model.events import Event, Kind, Status
+from sessions.model.events import IMAGE, Event, Kind, Status
 
 TOOLS = {
     "bash": Tool(Kind.COMMAND, "command"),
@@ -107,10 +108,8 @@ class Folders(DocumentReader):
             spawner = _identify(os.path.join(os.path.dirname(above), "messages.jsonl"))
             info.parent = self._thread_of(spawner) if spawner else ""
             info.relation = "subagent"
-        writer.time, info.resume_id = (
-            seconds(meta.get("start_time")),
-            meta["session_id"],
-        )  # Messages have no time.
+        writer.time = seconds(meta.get("start_time"))  # Messages have no time.
+        info.resume_id = meta["session_id"]
         info.cwd = meta["environment"]["working_directory"]
         info.branch = meta.get("git_branch") or ""
         info.commit = info.commit or meta.get("git_commit") or ""
@@ -139,9 +138,12 @@ class Folders(DocumentReader):
             events += assistant_events(writer, message, key)
         elif message["role"] == "tool" and (call := writer.waiting(message.get("tool_call_id"))):
             _result(writer, call, text)
+            record_answers(writer, call)
             call.child = _child(log, call.text) if call.kind is Kind.SUBAGENT else ""
         elif message["role"] == "user" and not message.get("injected"):
-            events.append(writer.prompt(key, _SCRATCHPAD.sub("", text)))
+            typed = _SCRATCHPAD.sub("", words_of(message.get("content")))
+            is_picture = not typed.strip() and message.get("images")
+            events.append(writer.prompt(key, IMAGE if is_picture else typed))
         elif message["role"] == "user" and "<compaction_summary>" in text:
             events.append(
                 writer.compaction(

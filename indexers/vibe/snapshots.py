@@ -4,13 +4,14 @@ import os
 from collections.abc import Iterator
 from typing import Any
 
+from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.base.tools import Tool, brief, tagged, text_of
+from sessions.indexers.base.tools import Tool, brief, tagged, text_of, words_of
 from sessions.model.events import Kind, Status
 
 TOOLS = {
@@ -41,9 +42,8 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 
 
 class Summaries(State):
-    known: dict[
-        str, list[str]
-    ] = {}  # By compaction: its summary, then the prompts kept. Vibe holds only the latest.
+    # By compaction: its summary, then the prompts kept. Vibe holds only the latest.
+    known: dict[str, list[str]] = {}
 
 
 class Snapshot(DocumentReader):
@@ -134,7 +134,7 @@ class Snapshot(DocumentReader):
         text = text_of(entry.get("content") or entry.get("text"))
         match entry["type"], entry.get("role"):
             case "message", "user" if entry.get("source") != "harness":
-                writer.prompt(key, text)
+                writer.prompt(key, text or words_of(entry.get("content")))
             case "message", "user":
                 writer.say(Kind.CONTEXT, key, text, name="injected")
             case "message", "assistant":
@@ -183,3 +183,4 @@ def _effect(writer: EventWriter, entry: Json) -> None:
             Status.INTERRUPTED if result.get("timed_out") else status,
             result.get("returncode"),
         )
+        record_answers(writer, call, result)

@@ -18,7 +18,7 @@ def written_elsewhere(home, agent, variable):
     (home / "shop").mkdir()
     second = Home(str(home), {variable: str(home / "work profile")})
     seed = Seed(str(home / "shop"), "Shop", [Turn("Fix the cart.", "Fixed.")])
-    return registry.part(agent, "NATIVE").write(second, seed)
+    return registry.native(agent).write(second, seed)
 
 
 @pytest.mark.parametrize(

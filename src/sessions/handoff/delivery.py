@@ -52,7 +52,7 @@ def deliver(
         folder = found.folder if found else packet.session.cwd
         checkpoint = _checkpoint(found, packet, warnings) if found else ""
         how = registry.agent(packet.target).launch
-        has_sessions = registry.part(packet.target, "NATIVE")
+        has_sessions = registry.native(packet.target)
         if how is None or native or (has_sessions and not carries(how, packet)):
             session = write_session(history, packet, folder, arguments=arguments)
             return Delivery(session.start, path, session, checkpoint=checkpoint, warnings=warnings)

@@ -90,9 +90,12 @@ def _resuming_agent(session: Session) -> Agent:
         raise SessionsError(f"This is a subagent. Resume its parent, {session.parent}; or {advice}")
     if session.agent not in registry.names() or not registry.agent(session.agent).resume:
         raise SessionsError(f"{title} has no command that resumes a session. {advice}")
+    kept_by_editor = registry.agent(session.agent).kept_by_editor
+    if kept_by_editor and kept_by_editor(session.path):
+        raise SessionsError(f"Only the editor can open this session of {title} again. {advice}")
     if session.archived or not os.path.exists(session.path):
         gone = f"{title} no longer has this session's log."
-        if registry.part(session.agent, "NATIVE"):
+        if registry.native(session.agent):
             raise ArchivedError(f"{gone} A new session can be built from our copy.")
         raise SessionsError(f"{gone} {advice}")
     if (session.resume_id or session.id).startswith("-"):
@@ -104,8 +107,14 @@ def _home_of(agent: Agent, session: Session) -> dict[str, str]:
     """The variable that points the agent to the log, where this shell would point it elsewhere."""
     log = os.path.realpath(session.path)
     roots = map(os.path.realpath, agent.roots(own_home()))
-    if not agent.profile or any(contains(root, log) for root in roots):
+    if not agent.profile:
         return {}
+    nested = agent.profile.nested
+    for root in roots:
+        if contains(root, log) and not (nested and contains(os.path.join(root, nested), log)):
+            return {}
+    if not agent.profile.folders:
+        return {agent.profile.variable: log}
     folder = log
     while folder != os.path.dirname(folder):
         folder, name = os.path.split(folder)

@@ -40,4 +40,4 @@ def program_of(name: str) -> str:
         return ""
     if agent.launch:
         return agent.launch.argv[0]
-    return agent.resume[0] if agent.resume and registry.part(name, "NATIVE") else ""
+    return agent.resume[0] if agent.resume and registry.native(name) else ""

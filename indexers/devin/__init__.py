@@ -1,0 +1,1 @@
+"""Devin CLI. The hosted Devin keeps nothing on this machine."""

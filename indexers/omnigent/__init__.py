@@ -1,0 +1,1 @@
+"""Omnigent, which runs its own tools, or wraps another agent."""
