@@ -28,7 +28,7 @@ def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
 
     assert earlier not in first.text
     assert earlier in found.text
-    assert "constraint, broken" in read.text
+    assert "deleted data, against the rule" in read.text
     assert story.DATA_RULE in read.text
     own = cli("ledger", agent.session, "--json").json
     assert (
