@@ -1,3 +1,5 @@
+import os
+import shutil
 import subprocess
 import time
 from pathlib import Path
@@ -175,6 +177,23 @@ def test_bad_input_is_explained_and_adds_nothing(agent, project, cli, words, mes
     assert done.status == 1
     assert message in done.err
     assert project.git("branch") == "* main\n"
+
+
+@pytest.mark.parametrize(
+    ("by_step", "message"), [(True, "is gone"), (False, "not on this machine")]
+)
+def test_a_deleted_project_is_said_to_be_missing(agent, project, home, cli, by_step, message):
+    step = agent.edit({"app.py": "two\n"})
+    os.chdir(home)
+    if by_step:
+        with agent.running("make distclean", after=False):
+            shutil.rmtree(project.root)
+    else:
+        shutil.rmtree(project.root)
+    assert message in cli("fork", "s1", "--before", step).err
+    assert message in cli("bisect", "s1", "--run", "true", "--in-place").err
+    assert "sessions search file:app.py" in cli("blame", project / "app.py").err
+    assert not project.root.exists()
 
 
 def test_it_says_what_is_missing(project, cli):

@@ -1,10 +1,15 @@
 """Bisect, blame, fork and the wider diffs in the app, and the timeline in a small terminal."""
 
+import asyncio
 import re
 import time
 
+from sessions.bisect.model import Request
+from sessions.checkpoints import journal
+from sessions.checkpoints.store import Store
 from sessions.indexers.base.tools import call_event
 from sessions.model.events import Event, FileChange, Kind, Todo
+from sessions.tui.dialogs.bisect import BisectDialog
 from sessions.tui.timeline.view import TimelineView
 from tests.support import stored
 from tests.tui.support import notices, press, screen_text
@@ -26,6 +31,21 @@ async def test_bisect_offers_the_check_names_the_step_and_leads_to_the_rewind(de
         assert "+    return sum(prices) * (100 - percent)" in screen_text(pilot.app)
         await press(pilot, "r")
         assert "Rewind to before step 16" in screen_text(pilot.app)
+
+
+async def test_closing_a_bisection_in_place_stops_it_and_puts_the_files_back(demo, running):
+    refunds = demo / "shop/data/refunds.csv"
+    request = Request(command="test -d data && sleep 60", in_place=True)
+    async with running(demo=True) as pilot:
+        await press(pilot, *TO_TIMELINE)
+        pilot.app.push_screen(BisectDialog(pilot.app.screen.session, request, print))
+        async with asyncio.timeout(40):
+            while not refunds.exists():
+                await asyncio.sleep(0.05)
+            await pilot.press("escape")
+            while refunds.exists() or journal.standing(Store.holding(str(demo / "shop"))):
+                await asyncio.sleep(0.05)
+        assert "(100 - percent)" in (demo / "shop/shop/cart.py").read_text()
 
 
 async def test_blame_spans_agents_and_leads_to_the_step(demo, running):

@@ -71,6 +71,11 @@ def plan_fork(
         )
     checkpoint = alignment.checkpoints[moments.place_before(alignment, step)]
     repository = Repository(root)
+    if not os.path.isdir(root):
+        raise SessionsError(
+            f"{root} is gone, and a fork needs its repository. "
+            "Clone it there again, or say where it is now with --workspace FOLDER."
+        )
     if not repository.head().commit:
         raise SessionsError(
             f"A fork is a git worktree, and {root} has no repository with a commit. "
