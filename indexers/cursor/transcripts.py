@@ -6,6 +6,7 @@ A command's outcome is always unknown.
 import os
 import re
 from collections.abc import Iterator
+from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
 from sessions.indexers.base.events import EventWriter, numbered
@@ -58,7 +59,7 @@ class Transcript(LineReader[TranscriptState]):
         self._record(record, self.line)
 
     def _record(self, record: Json, line: int | None) -> None:
-        writer = EventWriter(self.session(self.source.key), TOOLS, line)
+        writer = EventWriter(self.session(self._chat), TOOLS, line)
         key = self._key(line)
         parent, is_child, _ = self.source.path.rpartition(f"{os.sep}subagents{os.sep}")
         if is_child and "agent-transcripts" in parent:
@@ -81,6 +82,10 @@ class Transcript(LineReader[TranscriptState]):
             writer.failure(key, text_of(record.get("error")) or "The turn ended with an error")
         elif role != "turn_ended":
             pass_over(self.report, role, record)
+
+    @cached_property
+    def _chat(self) -> str:
+        return chat_id(self.source.path)
 
     def _key(self, line: int | None) -> str:
         """A line holds several records when a newline was lost."""
@@ -111,7 +116,7 @@ class Transcript(LineReader[TranscriptState]):
 
     def describe(self) -> None:
         if self.state.sessions:
-            info = self.session(self.source.key).info
+            info = self.session(self._chat).info
             info.cwd = info.cwd or _folder_of(self._project())
 
     def _project(self) -> str:

@@ -1,18 +1,21 @@
 """Finds the conversations that changed. Older databases have text ids, or no table of metadata."""
 
+from collections import defaultdict
+from functools import cached_property
 from typing import Any
 
 from sessions.indexers.base.database import DatabaseReader, Progress
 from sessions.indexers.base.events import EventWriter
-from sessions.indexers.base.recorder import fingerprint
+from sessions.indexers.base.recorder import fingerprint, seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.omnigent.items import TOOLS, Items, as_id
+from sessions.model.session import SessionInfo
 
 _ABOUT = "id workspace git_branch kind external_session_id session_usage"
 _CONVERSATION = (
-    f"{_ABOUT} workspace_id title updated_at parent_conversation_id root_conversation_id"
+    f"{_ABOUT} workspace_id title created_at updated_at parent_conversation_id root_conversation_id"
 )
-_ITEM = "id position created_at type status data"
+_ITEM = "id response_id position created_at type status data"
 _SUBAGENT = (2, "sub_agent")
 _RAW = b"\0\0"
 _ZSTD = b"\0\1"
@@ -44,11 +47,45 @@ class Store(DatabaseReader[Progress]):
         writer = EventWriter(self.session(session_id), TOOLS)
         self._describe(writer, self._conversations[session_id])
         items = Items(writer, self.report)
-        clause, bindings = self._items_of(session_id)
-        order = f"{clause} ORDER BY position"
-        for row in self.database.records("conversation_items", _ITEM, order, *bindings):
+        copied = self._link_fork(writer.info)
+        for row in self._items(session_id, _ITEM):
+            writer.inherited = row.get("response_id") in copied
             self.attempt(items.take, row, self._decode(row.get("data")))
         self.attempt(self._count, writer, self._conversations[session_id])
+
+    def _items(self, session_id: str, columns: str, limit: int = -1) -> list[Json]:
+        clause, bindings = self._items_of(session_id)
+        order = f"{clause} ORDER BY position LIMIT {limit}"
+        return self.database.records("conversation_items", columns, order, *bindings)
+
+    def _link_fork(self, info: SessionInfo) -> set[str]:
+        """A fork names no parent, but its copies keep their `response_id`. Returns those ids."""
+        family = next((ids for ids in self._families if info.id in ids[1:]), None)
+        if info.parent or family is None:
+            return set()
+        earlier = {name: self._responses(name) for name in family[: family.index(info.id)]}
+        own = self._responses(info.id)
+        info.parent = max(earlier, key=lambda name: len(earlier[name] & own))
+        info.relation = "fork"
+        info.cwd = info.cwd or self._conversations[info.parent].get("workspace", "")
+        return earlier[info.parent] & own
+
+    def _responses(self, session_id: str) -> set[str]:
+        rows = self._items(session_id, "response_id")
+        return {row["response_id"] for row in rows if row.get("response_id")}
+
+    @cached_property
+    def _families(self) -> list[list[str]]:
+        """The conversations that open with the same item, oldest first."""
+        by_opening: defaultdict[str, list[str]] = defaultdict(list)
+        created = {
+            name: seconds(row.get("created_at")) or 0 for name, row in self._conversations.items()
+        }
+        for name in sorted(created, key=created.__getitem__):
+            for opening in self._items(name, "response_id data", limit=1):
+                if opening.get("response_id"):
+                    by_opening[fingerprint(str(opening))].append(name)
+        return [ids for ids in by_opening.values() if len(ids) > 1]
 
     def _items_of(self, session_id: str) -> tuple[str, list[Any]]:
         """The clause that picks a conversation's items by their index, and its values."""

@@ -142,3 +142,18 @@ def test_omnigent_tells_the_persons_items_from_its_own(disk):
     assert (command.kind, command.text) == (Kind.PROMPT, "/review the nests")
     assert (shell.text, shell.output, shell.by_user) == ("ls", "nests", True)
     assert error.name == "limit"
+
+
+def test_omnigents_fork_is_linked_and_its_copies_are_inherited(disk):
+    original = Omnigent(disk, "/pond")
+    responses = [original.play([act]).last_item for act in TURN]
+    fork = Omnigent(disk, None, 2)
+    fork.copied = responses
+    fork.play([*TURN, *NEXT_TURN])
+    namesake = Omnigent(disk, "/pond", 3).play(TURN)
+
+    history = indexed("omnigent")
+
+    assert (history.find(fork.id).parent, history.find(fork.id).cwd) == (original.id, "/pond")
+    assert [event.inherited for event in events(fork)] == [True, True, False, False]
+    assert history.find(namesake.id).parent == ""
