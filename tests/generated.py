@@ -8,6 +8,7 @@ from sessions.tui import keys
 from tests.indexers import abilities
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
+EXAMPLE = DOCS.parent / "examples" / "failing_commands.py"
 _PART = re.compile(r"(?<=<!-- generated -->\n).*?(?=<!-- end -->)", re.DOTALL)
 
 
@@ -34,7 +35,11 @@ def _keys():
 
 def pages():
     """What each page should hold."""
-    parts = {DOCS / "cli.md": _commands(), DOCS / "app.md": _keys()}
+    parts = {
+        DOCS / "cli.md": _commands(),
+        DOCS / "app.md": _keys(),
+        DOCS / "python.md": f"```python\n{EXAMPLE.read_text('utf-8')}```\n",
+    }
     written = {
         page: _PART.sub(lambda _, part=part: part, page.read_text("utf-8"))
         for page, part in parts.items()

@@ -10,9 +10,9 @@ from sessions.hooks import announced_prompts
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans
 from sessions.hooks.time_limit import LIMIT_SECONDS
+from sessions.hooks.traces import ASKED
 from sessions.indexers.base.hooks import Answer
 
-ASKED = "asked"  # The flag that holds the calls which are before the person, one to a line.
 _PREPARING = "preparing"
 
 

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from sessions import settings
 from sessions.hooks import announced_prompts
 from sessions.hooks.announced_prompts import Announced
-from sessions.hooks.guard import ASKED
 from sessions.hooks.invocation import Hook
 from sessions.hooks.prepared_bans import PreparedBans, current_stamp
+from sessions.hooks.traces import ASKED
 from sessions.indexers.base.hooks import Answer
 from sessions.ingest.resolve import live_session
 from sessions.language.consent import GO_AHEAD, is_go_ahead

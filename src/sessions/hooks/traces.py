@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sessions import atomic, folders
 
+ASKED = "asked"  # The flag that holds the calls which are before the person, one to a line.
 UNSAVED = "unsaved"  # The flag of a session whose latest step got no checkpoint. It holds why.
 _KEPT_ERRORS = 50
 _KEPT_SECONDS = 90 * 86_400

@@ -37,9 +37,16 @@ def resolve(
     read_sources(history.database, config, pending, progress)
     if ref is None and (caller := _caller(history)):
         return caller
-    return (
-        _last(history, sole and ref is None) if ref in (None, "last") else _named(history, str(ref))
-    )
+    if ref is None:
+        return _last(history, sole)
+    return look_up(history, ref)
+
+
+def look_up(history: History, ref: str) -> Session:
+    """The session that `ref` names, among those that are stored. No log is read."""
+    if ref == "last":
+        return _last(history, sole=False)
+    return _named(history, ref)
 
 
 def freshen(history: History, session: Session) -> Session:

@@ -10,7 +10,7 @@ from watchdog import events
 from watchdog.observers import Observer
 
 from sessions.ingest.stamps import GONE
-from sessions.store.database import open_history
+from sessions.store.opening import open_history
 
 _SETTLE_SECONDS = 0.1
 _QUIET_SECONDS = (

@@ -16,11 +16,13 @@ PROGRESS_FLAG = "--progress-lines"
 _SMALL_STEPS = 5000
 
 
-def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
+def refresh_in_background(
+    on_progress: Staged, last: int | None = None, *, ledgers: bool = True
+) -> int:
     """Update the history, the index and the badges, from a worker thread. Returns a number that changes with them.
 
     Given that number as `last`, it does no more than look when nothing is new. A backlog goes to a child process,
-    which stops at its next report if this one has gone.
+    which stops at its next report if this one has gone. Without `ledgers`, the badges are left for later.
     """
     from sessions.ledger.badges import known_badges, update_badges
     from sessions.store.history import History
@@ -32,15 +34,19 @@ def refresh_in_background(on_progress: Staged, last: int | None = None) -> int:
         return last
     if not (is_backlog(pending) or is_behind(database, open_index(database))):
         refresh(database)
+        if not ledgers:
+            return state_of(database)
         if listing.steps_outside(database, known_badges(history)) < _SMALL_STEPS:
             update_badges(history)
             return state_of(database)
-    _in_child(on_progress)
+    _in_child(on_progress, ledgers)
     return state_of(database)
 
 
-def _in_child(on_progress: Staged) -> None:
+def _in_child(on_progress: Staged, ledgers: bool) -> None:
     command = [sys.executable, "-P", "-m", "sessions", "index", PROGRESS_FLAG]
+    if not ledgers:
+        command.append("--no-ledgers")
     with subprocess.Popen(
         command,
         stdin=subprocess.DEVNULL,

@@ -1,4 +1,4 @@
-"""Opening our SQLite files: the history, which is never thrown away, and its caches."""
+"""A connection to one of our SQLite files, and opening the caches of the history."""
 
 import os
 from collections.abc import Callable
@@ -8,9 +8,7 @@ import apsw
 import zstandard
 
 from sessions import folders
-from sessions.errors import SessionsError
-from sessions.store.damage import damaged, refusing_emptied
-from sessions.store.schema import MASKING, MIGRATIONS
+from sessions.store.schema import MASKING
 
 BUSY_MILLISECONDS = 60_000
 LARGE_PAGE_BYTES = 16 << 10  # Quicker for a file that is mostly large values.
@@ -49,22 +47,6 @@ class Database(apsw.Connection):
                 return
             except apsw.BusyError:
                 apsw.sleep(10)
-
-
-def open_history() -> Database:
-    path = os.path.join(folders.private("data"), "history.db")
-    try:
-        with refusing_emptied(path):
-            database = Database(path)
-            if database.pragma("user_version") != len(MIGRATIONS):
-                _migrate(database, path)
-        if not is_masking_current(database):
-            from sessions.store.remask import mask_again
-
-            mask_again(database)
-    except (apsw.CorruptError, apsw.NotADBError) as error:
-        raise damaged(path, error) from error
-    return database
 
 
 def is_masking_current(history: Database) -> bool:
@@ -109,18 +91,3 @@ def _open_stamped(path: str, stamp: int, schema: str, page_bytes: int) -> Databa
             database.execute(schema).fetchall()
             database.pragma("user_version", stamp)
     return database
-
-
-def _migrate(database: Database, path: str) -> None:
-    database.use_wal(LARGE_PAGE_BYTES)
-    with database:
-        version = database.pragma("user_version")
-        if version > len(MIGRATIONS):
-            raise SessionsError(
-                f"{path} was written by a newer version of sessions. Upgrade to open it."
-            )
-        for migration in MIGRATIONS[version:]:
-            database.execute(migration).fetchall()
-        if version == 0:
-            database.execute("INSERT INTO meta VALUES ('masking', ?)", (MASKING,))
-        database.pragma("user_version", len(MIGRATIONS))

@@ -7,8 +7,9 @@ from typing import Any
 from sessions.model.events import Event
 from sessions.model.session import Session, Tokens
 from sessions.store import blocks, listing
-from sessions.store.database import Database, open_history
+from sessions.store.database import Database
 from sessions.store.family import walk
+from sessions.store.opening import open_history
 
 _FIELDS = [name for name in Session.__struct_fields__ if name != "tokens"]
 _SELECT = "SELECT input_tokens, cached_tokens, output_tokens, " + ", ".join(

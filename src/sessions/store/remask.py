@@ -17,10 +17,9 @@ from sessions.model.events import Event, Kind
 from sessions.store import blocks, own_words
 from sessions.store.compression import DamagedError, decompressed
 from sessions.store.database import Database, discard_derived, is_masking_current
-from sessions.store.history import History
+from sessions.store.revisions import revise
 from sessions.store.sanitize import mask_packed
 from sessions.store.schema import MASKING
-from sessions.store.writer import revise
 
 _TEXT_COLUMNS = {
     "sessions": ("title", "opening", "renamed", "remote"),
@@ -38,7 +37,7 @@ def mask_again(database: Database) -> None:
         if is_masking_current(database):
             return
         database.pragma("secure_delete", True)
-        _mask_sessions(History(database))
+        _mask_sessions(database)
         _mask_tables(database)
         for path in [*folders.data().glob("packets/*/*.md"), *folders.data().glob("hooks/*.log")]:
             _mask_file(path)
@@ -50,20 +49,18 @@ def mask_again(database: Database) -> None:
             database.execute("INSERT OR REPLACE INTO meta VALUES ('masking', ?)", (MASKING,))
 
 
-def _mask_sessions(history: History) -> None:
-    database = history.database
+def _mask_sessions(database: Database) -> None:
     done = database.value("SELECT value FROM meta WHERE name = ?", _PROGRESS) or 0
     for (number,) in database.rows("SELECT number FROM sessions WHERE number > ? ORDER BY 1", done):
         with database:
             for (first,) in database.rows("SELECT first FROM blocks WHERE session = ?", number):
                 # `doctor` reports a damaged block. It must not keep the rest from opening.
                 with suppress(DamagedError):
-                    _mask_block(history, number, first)
+                    _mask_block(database, number, first)
             database.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_PROGRESS, number))
 
 
-def _mask_block(history: History, number: int, first: int) -> None:
-    database = history.database
+def _mask_block(database: Database, number: int, first: int) -> None:
     [(marks, packed)] = database.rows(
         "SELECT marks, events FROM blocks WHERE session = ? AND first = ?", number, first
     )
@@ -81,7 +78,8 @@ def _mask_block(history: History, number: int, first: int) -> None:
         VALUES (?, ?, ?, ?, ?, ?, ?)""",
         [(number, revision, *block) for block in blocks.pack(first, events)],
     )
-    prompts = blocks.count(history.column(number, "marks"), Kind.PROMPT)
+    rows = database.rows("SELECT marks FROM blocks WHERE session = ?", number)
+    prompts = sum(blocks.count(row[0], Kind.PROMPT) for row in rows)
     database.execute("UPDATE sessions SET prompts = ? WHERE number = ?", (prompts, number))
 
 

@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 from msgspec import msgpack
 
 from sessions.indexers.base.reader import without_sessions
-from sessions.store import tombstones, writer
+from sessions.store import tombstones
 from sessions.store.database import Database
+from sessions.store.revisions import revise
 
 
 class Stored(NamedTuple):
@@ -65,7 +66,7 @@ def drop_inherited_title(database: Database, heir: int, forgotten_titles: list[s
             title = ""
         sql = "UPDATE sessions SET opening = '', title = ? WHERE number = ?"
         database.execute(sql, (title, heir))
-        writer.revise(database, heir, steps + 1)  # So its title is indexed again.
+        revise(database, heir, steps + 1)  # So its title is indexed again.
 
 
 def _blank_in_cursor(database: Database, source: int | None, text: str) -> None:

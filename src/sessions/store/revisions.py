@@ -3,6 +3,16 @@
 from sessions.store.database import Database
 
 
+def revise(database: Database, session: int, first_changed: int) -> int:
+    """Record that a session has changed from this step on. Returns the new revision."""
+    database.execute(
+        "INSERT INTO revisions (session, first_changed) VALUES (?, ?)", (session, first_changed)
+    )
+    revision = database.last_insert_rowid()
+    database.execute("UPDATE sessions SET revision = ? WHERE number = ?", (revision, session))
+    return revision
+
+
 def latest_revision(database: Database) -> int:
     return int(database.value("SELECT max(revision) FROM revisions") or 0)
 

@@ -13,6 +13,7 @@ from sessions.store import blocks, copies, own_words, reread, tombstones, usage_
 from sessions.store.database import Database
 from sessions.store.draft import Draft
 from sessions.store.history import History
+from sessions.store.revisions import revise
 from sessions.store.sanitize import screen_changes
 
 _COPIED = [name for name in SessionInfo.__struct_fields__ if name != "id"]
@@ -70,15 +71,6 @@ def add_event(history: History, session: Session, *changes: Change) -> None:
         draft = Draft(history, session.number)
         draft.apply(screen_changes(list(changes), {}))
         _save(history, session.number, draft, session.updated)
-
-
-def revise(database: Database, session: int, first_changed: int) -> int:
-    database.execute(
-        "INSERT INTO revisions (session, first_changed) VALUES (?, ?)", (session, first_changed)
-    )
-    revision = database.last_insert_rowid()
-    database.execute("UPDATE sessions SET revision = ? WHERE number = ?", (revision, session))
-    return revision
 
 
 def _describe(database: Database, agent: str, source: int, info: SessionInfo) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
 from sessions.ingest.workers import read_all
 from sessions.model.text import counted
-from sessions.store.database import open_history
+from sessions.store.opening import open_history
 from sessions.upkeep.diagnosis import AgentReport, diagnose
 
 KEEPING = """\

@@ -19,7 +19,8 @@ from sessions.cli.terminal import paint
 from sessions.search.engine import Hit, Searcher
 from sessions.search.refresh import refresh
 from sessions.store import listing
-from sessions.store.database import Database, open_history
+from sessions.store.database import Database
+from sessions.store.opening import open_history
 
 _FIELDS = ("id", "agent", "title", "project", "updated", "relation")
 
