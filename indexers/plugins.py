@@ -10,12 +10,11 @@ import os
 import sys
 import zlib
 from collections.abc import Container
-from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple, NoReturn
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 
 if TYPE_CHECKING:
     from sessions.indexers.base.agent import Agent
@@ -43,7 +42,9 @@ def refresh() -> None:
     if _read_list(path)[0] == stamp:
         return
     lines = [stamp, *("\t".join(plugin) for plugin in _scan())]
-    with suppress(OSError):  # The command itself reports a data folder that cannot be written.
+    with debug.suppress(
+        OSError
+    ):  # The command itself reports a data folder that cannot be written.
         folders.private("data")
         atomic.write(path, "\n".join(lines).encode())
     _read_list.cache_clear()
@@ -99,7 +100,7 @@ def _installation_stamp() -> str:
     """Installing, upgrading or removing a package changes the folder that holds its metadata."""
     times = []
     for folder in sys.path:
-        with suppress(OSError):
+        with debug.suppress(OSError):
             times.append((folder, os.stat(folder or os.curdir).st_mtime_ns))
     return ascii(times)
 
@@ -118,6 +119,7 @@ def _read_list(path: str) -> tuple[str, list[Plugin]]:
             stamp, *lines = file.read().splitlines()
         return stamp, [Plugin(*line.split("\t")) for line in lines]
     except (OSError, ValueError, TypeError):
+        debug.log_unless_missing()
         return "", []
 
 
@@ -128,6 +130,7 @@ def _declarations(plugin: Plugin) -> dict[str, object]:
     try:
         declared = vars(import_module(plugin.module))
     except (Exception, SystemExit) as error:  # Another package's fault costs only its own agent.
+        debug.log_error()
         problem = f"{type(error).__name__}: {error}"
     else:
         agent = declared.get(plugin.attribute)

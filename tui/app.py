@@ -13,7 +13,7 @@ from textual.binding import Binding, BindingType
 from textual.screen import Screen
 from textual.signal import Signal
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.errors import SessionsError
 from sessions.model.text import printable
 from sessions.store.history import History
@@ -92,6 +92,7 @@ class SessionsApp(App[Outcome]):
         try:
             start.program()
         except SessionsError as error:
+            debug.log_error()
             self.tell(str(error), "error")
         else:
             self.exit(start, message=Text(printable("\n".join(warnings))) if warnings else None)

@@ -8,6 +8,7 @@ from textual.dom import DOMNode
 from textual.timer import Timer
 from textual.worker import get_current_worker
 
+from sessions import debug
 from sessions.errors import explained
 from sessions.model.text import printable
 from sessions.store.history import History
@@ -38,6 +39,7 @@ def run(
             if not worker.is_cancelled:
                 node.call_later(finish, work(own_history()))
         except Exception as error:
+            debug.log_error()
             app.notify(printable(explained(error)), severity="error", markup=False, timeout=10)
             node.call_later(failed)
 

@@ -4,6 +4,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from sessions import debug
 from sessions.errors import explained
 from sessions.model.session import Session
 from sessions.model.text import one_line
@@ -59,6 +60,7 @@ class Monitor:
                 if not self._stopped:
                     self._app.call_later(self._show, found)
             except Exception as error:
+                debug.log_error()
                 self._complain(explained(error))
             self.has_looked.set()
             self._stirred.wait(_BUSY_SECONDS if self._found else _QUIET_SECONDS)

@@ -4,6 +4,7 @@ import threading
 import time
 from typing import TYPE_CHECKING
 
+from sessions import debug
 from sessions.errors import explained
 
 if TYPE_CHECKING:
@@ -56,6 +57,7 @@ class Keeper:
         try:
             revision = refresh_in_background(self._report, revision)
         except Exception as error:
+            debug.log_error()
             if (message := explained(error)) != self._last_error and not self._stopped:
                 self._last_error = message
                 self._app.tell(message, "error")

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from sessions import debug
 from sessions.indexers.base.reader import SHAPE_ERRORS
 from sessions.indexers.base.records import records_in
 
@@ -49,6 +50,7 @@ def facts_in(path: str, take: Callable[[Any], Iterator[Fact]]) -> list[Fact]:
         try:
             facts += take(record)
         except SHAPE_ERRORS:
+            debug.log_error()
             continue
     return facts
 

@@ -6,7 +6,7 @@ nothing is copied.
 
 import os
 from collections.abc import Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cache
 from pathlib import Path
 from typing import Any, ClassVar, Generic, TypeVar
@@ -15,6 +15,7 @@ import apsw
 import zstandard
 from msgspec import Struct
 
+from sessions import debug
 from sessions.indexers.base.reader import BATCH_BYTES, Reader, State
 from sessions.indexers.base.records import MAX_LINE_BYTES, Json, loads
 from sessions.indexers.base.scan import Scan, Source
@@ -40,7 +41,7 @@ def held_ids(stores: Iterable[Source], column: str, *tables: str) -> set[str]:
     """The sessions in these databases, so that the files they came from can be passed over."""
     ids: set[str] = set()
     for store in stores:
-        with suppress(OSError, apsw.Error), closing(ForeignDatabase(store.path)) as database:
+        with debug.suppress(OSError, apsw.Error), closing(ForeignDatabase(store.path)) as database:
             ids.update(
                 str(row.get(column)) for table in tables for row in database.records(table, column)
             )
@@ -92,6 +93,7 @@ class ForeignDatabase:
             try:
                 value = zstandard.ZstdDecompressor().stream_reader(value).read(MAX_LINE_BYTES)
             except zstandard.ZstdError:
+                debug.log_error()
                 return None
         if not isinstance(value, str | bytes):
             return None

@@ -8,6 +8,7 @@ import os
 from collections.abc import Iterator
 from typing import Any, Literal, NamedTuple
 
+from sessions import debug
 from sessions.indexers.base import recorder
 from sessions.indexers.base.records import load_file, loads
 from sessions.indexers.base.scan import Home, Scan
@@ -86,6 +87,7 @@ def json_files(folder: str, pattern: str) -> Iterator[tuple[str, dict[str, Any]]
         try:
             fields = load_file(path)
         except OSError:
+            debug.log_unless_missing()
             continue
         if isinstance(fields, dict) and isinstance(fields.get("pid"), int) and fields["pid"] > 0:
             yield path, fields

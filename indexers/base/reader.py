@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 import msgspec
 from msgspec import Struct
 
+from sessions import debug
 from sessions.indexers.base.recorder import Memory, Recorder
 from sessions.indexers.base.records import Json, Log, Position, pack
 from sessions.indexers.base.scan import Source
@@ -51,6 +52,7 @@ class Reader(Generic[StateT]):
                 else self.state_type()
             )
         except msgspec.ValidationError:  # A log's odd value has leaked into it.
+            debug.log_error()
             self.state = self.state_type()
             cursor = None
         self._restarted = cursor is None
@@ -87,6 +89,7 @@ class Reader(Generic[StateT]):
         try:
             take(*record)
         except SHAPE_ERRORS:
+            debug.log_error()
             self.report("a record of an unexpected shape")
 
     def restart(self) -> None:
@@ -146,6 +149,7 @@ class LineReader(Reader[StateT]):
             try:
                 take(record)
             except SHAPE_ERRORS:
+                debug.log_error()
                 self.report("a record of an unexpected shape")
             if position.offset >= due:
                 log.seal()
@@ -157,5 +161,6 @@ class LineReader(Reader[StateT]):
         try:
             self.describe()
         except SHAPE_ERRORS:
+            debug.log_error()
             self.report("a companion file of an unexpected shape")
         return super().flush()

@@ -12,6 +12,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 
+from sessions import debug
 from sessions.errors import SessionsError
 
 MAX_LINE_BYTES = 64 << 20
@@ -181,6 +182,7 @@ def read_text(path: str) -> str:
         with open(path, encoding="utf-8-sig", errors="replace") as file:
             return file.read()
     except OSError:
+        debug.log_unless_missing()
         return ""
 
 
@@ -193,6 +195,7 @@ def read_ends(path: str, size: int) -> str:
             file.seek(left_out, io.SEEK_CUR)
             end = file.read(size)
     except OSError:
+        debug.log_unless_missing()
         return ""
     if left_out:
         # Whole lines only: half of a secret would pass the mask.
@@ -286,6 +289,7 @@ def converted(record: Any, shape: Any, report: Report) -> Any:
         try:
             return msgspec.convert(record, shape, strict=False)
         except msgspec.ValidationError as error:
+            debug.log_error()
             report("a field of an unexpected type")
             if not _drop_field(record, str(error)):
                 break

@@ -1,11 +1,12 @@
 """Looking for logs, while noting every place looked at so that later changes are cheap to spot."""
 
-import contextlib
 import os
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import NamedTuple
+
+from sessions import debug
 
 
 class Source(NamedTuple):
@@ -108,7 +109,7 @@ class Scan:
     def watch(self, path: str) -> None:
         """Look again when this file changes, as when a listed folder does."""
         self.visited.setdefault(path, 0)
-        with contextlib.suppress(OSError):
+        with debug.suppress(OSError):
             self.visited[path] = self.visited[path] or os.stat(path).st_mtime_ns
 
     def entries(self, folder: str) -> list[os.DirEntry[str]]:
@@ -120,5 +121,6 @@ class Scan:
         except (FileNotFoundError, NotADirectoryError):
             return []
         except OSError as error:
+            debug.log_error()
             self.unreadable[folder] = error.strerror or str(error)
             return []

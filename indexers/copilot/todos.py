@@ -1,8 +1,10 @@
 """Copilot's todos are rows that the model changes with SQL, so its statements are replayed on an empty database."""
 
-from contextlib import closing, suppress
+from contextlib import closing
 
 import apsw
+
+from sessions import debug
 
 Row = tuple[str, str, str]  # id, title, status
 
@@ -40,7 +42,7 @@ def replay(rows: list[Row], script: str) -> list[Row]:
         for piece in script.replace("\0", "").split(";"):
             statement += piece + ";"
             if apsw.complete(statement):
-                with suppress(
+                with debug.suppress(
                     apsw.Error, UnicodeError
                 ):  # It may be about a table of the model's own.
                     database.execute(statement).fetchall()

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import apsw
 
+from sessions import debug
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.database import DatabaseReader, ForeignDatabase, Progress
 from sessions.indexers.base.events import EventWriter, numbered
@@ -43,6 +44,7 @@ def held_in(path: str, chats: list[str]) -> list[str]:
         with closing(ForeignDatabase(path)) as database:
             return [chat for chat in chats if database.rows(sql, f"bubbleId:{chat}")]
     except (OSError, apsw.Error):
+        debug.log_unless_missing()
         return []
 
 

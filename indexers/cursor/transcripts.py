@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath, PureWindowsPath
 
+from sessions import debug
 from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.records import Json, read_text
@@ -141,6 +142,7 @@ def _folder_named(slug: str, under: str) -> str:
     try:
         folders = [(entry.path, _slug(entry.name)) for entry in os.scandir(under) if entry.is_dir()]
     except OSError:
+        debug.log_unless_missing()
         return ""
     for path, name in folders:
         if name == slug:

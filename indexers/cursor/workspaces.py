@@ -2,10 +2,11 @@
 
 import os
 import re
-from contextlib import closing, suppress
+from contextlib import closing
 
 import apsw
 
+from sessions import debug
 from sessions.indexers.base.database import ForeignDatabase
 from sessions.indexers.base.editors import folder_in
 from sessions.indexers.base.records import Json, load_file
@@ -41,7 +42,7 @@ def by_chat(user_folder: str) -> dict[str, str]:
         workspace = load_file(path)
         folder = _folder(workspace.get("folder")) if isinstance(workspace, dict) else ""
         store = os.path.join(os.path.dirname(path), "state.vscdb")
-        with suppress(OSError, apsw.Error), closing(ForeignDatabase(store)) as database:
+        with debug.suppress(OSError, apsw.Error), closing(ForeignDatabase(store)) as database:
             folders |= {chat: folder for (chat,) in database.rows(_CHATS) if folder}
     return folders
 

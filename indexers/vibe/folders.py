@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
@@ -63,6 +64,7 @@ def _identify(log: str) -> Folder | None:
             fields = dict(_FIELD.findall(file.read(_HEAD_BYTES).decode(errors="replace")))
         opening = str(_first_message(log).get("message_id") or "")
     except OSError:
+        debug.log_unless_missing()
         return None
     if "session_id" not in fields:
         return None

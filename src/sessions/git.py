@@ -6,10 +6,9 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import cache
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 from sessions.errors import SessionsError
 from sessions.executables import find_program
 
@@ -103,13 +102,13 @@ def _age_fault(program: str) -> str:
     info = os.stat(program)
     passed = os.path.join(folders.private("cache"), "git")
     identity = os.fsencode(f"{program} {info.st_size} {info.st_mtime_ns} {OLDEST}")
-    with suppress(OSError), open(passed, "rb") as file:
+    with debug.suppress(OSError), open(passed, "rb") as file:
         if file.read() == identity:
             return ""
     said = subprocess.run([program, "--version"], stdin=subprocess.DEVNULL, capture_output=True)
     version = re.search(rb"(\d+)\.(\d+)", said.stdout)
     if version is None or (int(version[1]), int(version[2])) >= OLDEST:
-        with suppress(OSError):
+        with debug.suppress(OSError):
             atomic.write(passed, identity)
         return ""
     return (

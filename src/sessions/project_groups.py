@@ -11,6 +11,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
+from sessions import debug
 from sessions.model.session import Session
 from sessions.projects import is_local, project_of, remote_address
 
@@ -91,5 +92,6 @@ def _configured_remote(folder: str) -> str:
     try:
         config.read(os.path.join(folder, ".git", "config"), encoding="utf-8")
     except (configparser.Error, UnicodeDecodeError):
+        debug.log_error()
         return ""
     return config.get('remote "origin"', "url", fallback="") or ""

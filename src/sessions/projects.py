@@ -4,6 +4,8 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
+from sessions import debug
+
 
 def is_local(folder: str) -> bool:
     """Whether a path from a log can be looked up here. A Windows path on Linux cannot."""
@@ -96,6 +98,7 @@ def _main_worktree(top: str) -> str | None:
         with open(os.path.join(top, ".git"), "rb") as link:
             private = os.fsdecode(link.readline().removeprefix(b"gitdir:").strip())
     except OSError:
+        debug.log_unless_missing()
         return None
     worktrees = os.path.dirname(os.path.normpath(os.path.join(top, private)))
     if os.path.basename(worktrees) != "worktrees":  # A submodule is a project of its own.

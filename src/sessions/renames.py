@@ -7,10 +7,9 @@ import json
 import os
 import stat
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
 from typing import NamedTuple
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 from sessions.projects import top_of
 
 _FILE = "landmarks.json"
@@ -76,7 +75,7 @@ def former_names(root: str) -> list[str]:
 
 def search(old: str, is_it: Callable[[str], bool]) -> str | None:
     """Looks at the current project, then beside the old folder. Two that match there are none."""
-    with suppress(OSError):
+    with debug.suppress(OSError):
         folder = os.getcwd()
         top = top_of(folder)
         for here in (top, *_folders_above(top)):
@@ -98,6 +97,7 @@ def _read(store_folder: str) -> Known | None:
             root, former, landmarks = json.load(file)
         return Known(root, former, [Landmark(*landmark) for landmark in landmarks])
     except (OSError, ValueError, TypeError):
+        debug.log_unless_missing()
         return None
 
 
@@ -105,7 +105,7 @@ def _oldest_files(root: str) -> list[Landmark]:
     found: list[Landmark] = []
     waiting = [""]
     for folder in waiting:
-        with suppress(OSError):
+        with debug.suppress(OSError):
             for name in os.listdir(os.path.join(root, folder))[:_SEARCHED]:
                 if landmark := _landmark(root, folder + name):
                     found.append(landmark)
@@ -120,6 +120,7 @@ def _landmark(root: str, path: str) -> Landmark | None:
     try:
         info = os.lstat(os.path.join(root, path))
     except OSError:
+        debug.log_unless_missing()
         return None
     if not stat.S_ISREG(info.st_mode):
         return None
@@ -131,6 +132,7 @@ def _subfolders(folder: str) -> Iterable[str]:
         with os.scandir(folder) as entries:
             return [entry.path for entry in entries if entry.is_dir(follow_symlinks=False)]
     except OSError:
+        debug.log_unless_missing()
         return []
 
 

@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
 
-from sessions import git
+from sessions import debug, git
 from sessions.errors import SessionsError
 
 _OPERATIONS = {
@@ -83,6 +83,7 @@ class Repository:
         try:
             self.check()
         except RepositoryError as error:
+            debug.log_error()
             return str(error)
         return ""
 
@@ -91,6 +92,7 @@ class Repository:
         try:
             return self.head()
         except RepositoryError:
+            debug.log_error()
             return Head()
 
     def head(self) -> Head:
@@ -277,6 +279,7 @@ def _first_line(path: str) -> str:
         with open(path, "rb") as file:
             return os.fsdecode(file.readline(4096).strip())
     except (OSError, ValueError):
+        debug.log_unless_missing()
         return ""
 
 

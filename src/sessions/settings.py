@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from sessions import __version__, atomic, folders
+from sessions import __version__, atomic, debug, folders
 from sessions.errors import SessionsError
 
 
@@ -50,6 +50,7 @@ def load() -> Settings:
     try:
         _, values, mistake = _read()
     except OSError as error:
+        debug.log_error()
         mistake = error.strerror or str(error)
         values = _remembered().values
     if mistake and not _lenient:
@@ -63,6 +64,7 @@ def fault() -> str:
     try:
         load()
     except SessionsError as error:
+        debug.log_error()
         return str(error)
     return ""
 
@@ -94,10 +96,11 @@ def _read() -> _Reading:
     except ValueError as error:
         from sessions.settings_salvage import salvaged
 
+        debug.log_error()
         mistake = "it is not UTF-8. Save it as UTF-8." if isinstance(error, UnicodeError) else error
         text = content.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
         reading = _Reading(source, salvaged(text, earlier.values), str(mistake))
-    with contextlib.suppress(OSError):
+    with debug.suppress(OSError):
         atomic.write(_memory(), marshal.dumps((source, dict(reading.values), reading.fault)))
     return reading
 
@@ -125,7 +128,7 @@ def _validated(text: str) -> dict[str, Any]:
 
 def _remembered() -> _Reading:
     with (
-        contextlib.suppress(OSError, ValueError, EOFError, TypeError),
+        debug.suppress(OSError, ValueError, EOFError, TypeError),
         open(_memory(), "rb") as file,
     ):
         return _Reading(*marshal.load(file))

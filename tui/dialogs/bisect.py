@@ -1,13 +1,13 @@
 """Finds the step after which a command fails."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar
 
 from textual.binding import BindingType
 
+from sessions import debug
 from sessions.bisect import checks
 from sessions.bisect.model import Request, Run
 from sessions.bisect.search import CancelledError, bisect
@@ -33,7 +33,7 @@ def start_bisect(screen: "SessionScreen", session: Session, jump: Callable[[int]
 
     def offer(history: History) -> checks.Offer | None:
         moments.require_checkpoints(Alignment(history, session))
-        with suppress(SessionsError):
+        with debug.suppress(SessionsError):
             return checks.offered_check(history, session)
         return None
 

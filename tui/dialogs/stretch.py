@@ -2,6 +2,7 @@
 
 from rich.text import Text
 
+from sessions import debug
 from sessions.errors import SessionsError
 from sessions.model.events import Kind, Status
 from sessions.model.session import Session
@@ -36,6 +37,7 @@ def _after(history: History, session: Session, step: int) -> Writer:
         alignment = Alignment(history, session)
         changes, remark = changes_after(alignment, step)
     except SessionsError as error:
+        debug.log_error()
         return _logged(history, session, step, str(error))
     return written(alignment.store, changes, remark)
 

@@ -1,8 +1,8 @@
 """Looks up a session's checkpoints and commits, for the marks on its timeline."""
 
 from collections import defaultdict
-from contextlib import suppress
 
+from sessions import debug
 from sessions.errors import SessionsError
 from sessions.hooks.status import status
 from sessions.model.events import Kind
@@ -19,9 +19,9 @@ def traces_of(history: History, session: Session) -> Traces:
     found: defaultdict[int, list[StepNote]] = defaultdict(list)
     checkpoints: set[int] = set()
     hooked = False
-    with suppress(SessionsError):  # This agent may have no hooks.
+    with debug.suppress(SessionsError):  # This agent may have no hooks.
         hooked = status(history, session.agent, live_sessions=False).state in ("firing", "waiting")
-    with suppress(SessionsError):  # The folder may be on another machine.
+    with debug.suppress(SessionsError):  # The folder may be on another machine.
         trail = Alignment(history, session)
         for step, checkpoint, _ in marks.marks(trail):
             if checkpoint.gap:

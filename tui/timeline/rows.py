@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.model.events import Event, Kind
 from sessions.model.session import Session
 from sessions.model.summary import NOISE
@@ -97,6 +98,7 @@ class Reel:
             try:
                 self._events |= {event.step: event for event in window}
             except DamagedError as error:
+                debug.log_error()
                 # This runs while drawing, where an error would end the app.
                 return Event("", Kind.NOTICE, str(error), step)
         return self._events.get(step) or Event("", Kind.NOTICE, "no longer in the history", step)

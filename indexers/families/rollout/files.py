@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+from sessions import debug
 from sessions.indexers.base.records import read_ends, records_in
 from sessions.indexers.base.scan import Scan, Source
 
@@ -83,6 +84,7 @@ def titles(root: str) -> dict[str, str]:
         stat = os.stat(path)
         return _titles(path, stat.st_mtime_ns, stat.st_size)
     except OSError:
+        debug.log_unless_missing()
         return {}
 
 

@@ -5,8 +5,9 @@ import os
 import shutil
 import tempfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from sessions import debug
 from sessions.checkpoints import objects
 from sessions.checkpoints.checkout import check_out
 from sessions.checkpoints.ignore import GENERATED
@@ -100,7 +101,7 @@ class Scratch:
         if not (os.path.isfile(real) or os.path.isdir(real)):
             return
         if _is_small(real):
-            with suppress(OSError):
+            with debug.suppress(OSError):
                 self._copy(path, replace=False)
         else:
             self.warnings.append(f"{path} was too large to copy. `--with {path}` brings it along.")

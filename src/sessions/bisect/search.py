@@ -4,9 +4,10 @@ import math
 import os
 import time
 from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 
+from sessions import debug
 from sessions.bisect import checks
 from sessions.bisect.culprit import among_skipped, culprit
 from sessions.bisect.in_place import InPlace, signals_as_interrupts
@@ -88,7 +89,7 @@ def _starts(alignment: Alignment, request: Request, end: int) -> list[int]:
     starts = [min(moments.first_place(alignment), end)]
     green = checks.last_green_step(load_ledger(alignment.history, alignment.session), request)
     if green:
-        with suppress(SessionsError):  # That run may be from before checkpoints were taken.
+        with debug.suppress(SessionsError):  # That run may be from before checkpoints were taken.
             place = moments.place_after(alignment, green)
             if starts[0] < place < end:
                 starts.insert(0, place)

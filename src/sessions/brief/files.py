@@ -5,7 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Iterable
 
-from sessions import git
+from sessions import debug, git
 from sessions.brief.model import FileChanges
 from sessions.effects import paths
 from sessions.effects.file_kinds import is_scratch
@@ -149,6 +149,7 @@ def _left_by(session: Session, path: str) -> bytes | None:
         with open(path, "rb") as file:
             return file.read()
     except OSError:
+        debug.log_unless_missing()
         return None
 
 

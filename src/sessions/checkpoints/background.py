@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 
+from sessions import debug
 from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.from_hooks import BACKGROUND_LOCK, upkeep_due
 from sessions.checkpoints.store import Store
@@ -24,6 +25,7 @@ def catch_up(root: str, session: str) -> None:
         try:
             snapshot.take(store, "start", session=session)
         except (SessionsError, OSError) as error:
+            debug.log_error()
             catalog.note_gap(store, "start", started, error, session)
             return
         if upkeep_due(store):
@@ -35,10 +37,11 @@ def _keep_up(store: Store) -> None:
     from sessions.checkpoints import retention
 
     reach.sweep()
-    with suppress(SessionsError):
+    with debug.suppress(SessionsError):
         retention.prune_all()
     retention.stamp(store)
 
 
 if __name__ == "__main__":
-    catch_up(*sys.argv[1:])
+    with debug.suppress(Exception):  # Nobody reads this process's output or status.
+        catch_up(*sys.argv[1:])

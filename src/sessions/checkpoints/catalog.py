@@ -4,9 +4,8 @@ import json
 import os
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 
-from sessions import atomic
+from sessions import atomic, debug
 from sessions.checkpoints import files
 from sessions.checkpoints.model import Checkpoint, Kind
 from sessions.checkpoints.store import Store, folder_for, stored_roots
@@ -36,7 +35,7 @@ def note_gap(
     gap = Checkpoint(
         new_id(), kind, started, time.time(), session=session, call=call, message=str(error)
     )
-    with suppress(OSError):
+    with debug.suppress(OSError):
         os.makedirs(store.folder, mode=0o700, exist_ok=True)
         append(store, gap)
     return gap

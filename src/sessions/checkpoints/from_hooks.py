@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from sessions import renames
+from sessions import debug, renames
 from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.model import Checkpoint, Wanted
 from sessions.checkpoints.store import RefusedError, Store
@@ -71,6 +71,7 @@ def at_step(
             present = Store.holding(moved).root if moved else root
             taken.append(_take(Store(present, deadline, PATIENCE_SECONDS), step, wanted))
         except (SessionsError, OSError) as error:
+            debug.log_error()
             failures.append(error)
     for failure in failures:
         if not (taken and isinstance(failure, RefusedError)):
@@ -93,7 +94,7 @@ def _reach_of(
     if step.when == "after":
         return reach.recall(step.session, step.call) or reach.of_command(own, folder, command)
     found = reach.of_command(own, folder, command)
-    with suppress(OSError):
+    with debug.suppress(OSError):
         reach.keep(step.session, step.call, found)
     return found
 

@@ -5,9 +5,8 @@ The agent does not wait for these, so none is ever called "before" a step, or ex
 
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.checkpoints import catalog, retention, snapshot
 from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint
@@ -82,6 +81,7 @@ class Watcher:
             self.look()
             self.trouble = ""
         except (SessionsError, OSError) as error:
+            debug.log_error()
             self.trouble = str(error)
 
     def _store_of(self, history: History, session: Session) -> Store | None:
@@ -105,8 +105,9 @@ class Watcher:
         except RefusedError:
             return
         except (SessionsError, OSError) as error:
+            debug.log_error()
             checkpoint = catalog.note_gap(store, "watch", started, error, session, call)
         self._report(store, checkpoint)
-        with suppress(SessionsError, OSError):
+        with debug.suppress(SessionsError, OSError):
             if upkeep_due(store):
                 retention.prune(store)

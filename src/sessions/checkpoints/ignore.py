@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from sessions import atomic
+from sessions import atomic, debug
 from sessions.checkpoints import files
 from sessions.checkpoints.store import Store
 from sessions.repository import Repository, RepositoryError
@@ -51,6 +51,7 @@ def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
     try:
         return _read(store, repository)
     except RepositoryError:
+        debug.log_error()
         return _read(store, repository, readable=False)
 
 

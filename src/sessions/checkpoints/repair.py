@@ -5,6 +5,7 @@ import os
 import re
 import zlib
 
+from sessions import debug
 from sessions.checkpoints import files
 from sessions.checkpoints.store import Store
 
@@ -38,6 +39,7 @@ def _inflates(path: str) -> bool:
     try:
         zlib.decompress(files.read(path))
     except zlib.error:
+        debug.log_error()
         return False
     return True
 

@@ -5,11 +5,10 @@ import os
 import shutil
 import time
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
-from sessions import atomic, settings
+from sessions import atomic, debug, settings
 from sessions.checkpoints import catalog, files, journal, objects
 from sessions.checkpoints.from_hooks import upkeep_due
 from sessions.checkpoints.model import Checkpoint, Version
@@ -60,7 +59,7 @@ def prune_all() -> None:
     """Every store that is due, so that those of abandoned workspaces expire too."""
     config = settings.load()
     for root in stored_roots():
-        with suppress(SessionsError, OSError):  # `checkpoints --prune` tells the cause.
+        with debug.suppress(SessionsError, OSError):  # `checkpoints --prune` tells the cause.
             if upkeep_due(store := Store(root)):
                 prune(store, config)
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from fnmatch import fnmatchcase
 from typing import NamedTuple
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.checkpoints import companions, files, model
 from sessions.checkpoints.git_status import GitStatus, ignored_among
 from sessions.checkpoints.ignore import GENERATED
@@ -219,6 +219,7 @@ class Selection:
                         if len(found) > limit.files or size > limit.size:
                             return None
         except OSError:
+            debug.log_unless_missing()
             return None
         return found
 
@@ -232,6 +233,7 @@ class Selection:
         except (FileNotFoundError, NotADirectoryError):
             info = None
         except OSError:
+            debug.log_unless_missing()
             return self.skip(path, model.UNREADABLE)
         if path.endswith("/"):  # A nested repository that git would not enter.
             self.unknown[path] = model.UNSTORABLE

@@ -5,7 +5,7 @@ import time
 from collections.abc import Collection
 from typing import NamedTuple
 
-from sessions import atomic, git, renames
+from sessions import atomic, debug, git, renames
 from sessions.checkpoints import catalog, files, git_status, ignore
 from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State, Wanted
 from sessions.checkpoints.selection import Selection
@@ -93,6 +93,7 @@ def capture(store: Store, wanted: Wanted = _NOTHING) -> State:
             try:
                 return _capture(store, wanted)
             except git.GitError as error:
+                debug.log_error()
                 files.remove(store.path("index.lock"))
                 if "No space left" in str(error):
                     raise

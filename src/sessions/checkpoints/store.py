@@ -6,10 +6,10 @@ import subprocess
 import sys
 import zlib
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
-from sessions import atomic, folders, git, renames
+from sessions import atomic, debug, folders, git, renames
 from sessions.checkpoints import files
 from sessions.errors import SessionsError
 from sessions.projects import contains, is_work_tree, temporary_folder, top_of
@@ -94,7 +94,7 @@ class Store:
         """Carry on with the checkpoints that the project got under its former name."""
         if self.exists or not _has_store(former_root):
             return
-        with suppress(OSError):  # Another process got there first.
+        with debug.suppress(OSError):  # Another process got there first.
             os.rename(folder_for(former_root), self.folder)
             self._describe()
             renames.remember(self.folder, self.root, former_root)

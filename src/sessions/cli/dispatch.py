@@ -8,7 +8,7 @@ from types import ModuleType
 
 import apsw
 
-from sessions import __version__
+from sessions import __version__, debug
 from sessions.cli import terminal
 from sessions.errors import SessionsError, explained
 from sessions.indexers import plugins
@@ -73,9 +73,13 @@ def dispatch(words: list[str]) -> int:
         )  # Else the flush at exit complains.
         return 0
     except (SessionsError, OSError, UnicodeEncodeError, apsw.Error) as error:
+        debug.log_error()
+        if debug.is_on():
+            terminal.warn(debug.masked_traceback(sys._getframe(), error).rstrip())
         terminal.warn(explained(error))
         return 1
     except KeyboardInterrupt:
+        debug.log_error()  # It shows where a command hung.
         return INTERRUPTED
 
 

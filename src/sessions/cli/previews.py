@@ -10,6 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
+from sessions import debug
 from sessions.checkpoints import diffs
 from sessions.checkpoints.objects import Known
 from sessions.checkpoints.store import Store
@@ -119,7 +120,7 @@ def report(plan: Plan, outcome: RewindResult | None, args: argparse.Namespace, *
 
 def _undo_command(plan: Plan) -> str:
     roots = [part.store.root for part in plan.parts if part.changes] or [plan.store.root]
-    with suppress(SessionsError):
+    with debug.suppress(SessionsError):
         here = store_here(None).root
         if here in roots or (plan.session and top_of(plan.session.cwd) == here):
             return "sessions undo"

@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 from sessions.config_edit import Path, json_text, toml_text
 from sessions.errors import SessionsError
 from sessions.file_edit import FileEdit, newline_of, read_text
@@ -24,7 +24,7 @@ class Origins:
         self.missing = False
         self.blank = False
         self.empty: list[Path] = []
-        with suppress(OSError, ValueError, TypeError), open(self._path, "rb") as file:
+        with debug.suppress(OSError, ValueError, TypeError), open(self._path, "rb") as file:
             self.missing, self.blank, paths = json.load(file)
             self.empty = [tuple(path) for path in paths]
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.config_edit.document import Document
 from sessions.errors import SessionsError, explained
 
@@ -25,6 +26,7 @@ class Plan(NamedTuple):
             try:
                 document.apply()
             except (SessionsError, OSError) as error:
+                debug.log_error()
                 self.faults[agent] = explained(error)
             else:
                 done.append(agent)
@@ -37,5 +39,6 @@ def plan_for(agents: Iterable[str], change: Callable[[str], Document]) -> Plan:
         try:
             plan.documents[agent] = change(agent)
         except (SessionsError, OSError) as error:
+            debug.log_error()
             plan.faults[agent] = explained(error)
     return plan

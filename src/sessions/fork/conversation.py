@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.errors import SessionsError
 from sessions.fork.plan import ForkPlan
 from sessions.handoff import cut
@@ -85,6 +86,7 @@ def _can_be_cut(history: History, plan: ForkPlan) -> bool:
     try:
         cut.cut_point(history, plan.session, plan.step)
     except SessionsError:
+        debug.log_error()
         return False
     return True
 
@@ -93,6 +95,7 @@ def _has_native_sessions(agent: str) -> bool:
     try:
         native_of(agent)
     except SessionsError:
+        debug.log_error()
         return False
     return True
 

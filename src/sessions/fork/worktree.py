@@ -4,9 +4,8 @@ import os
 import subprocess
 import tempfile
 from collections.abc import Iterable
-from contextlib import suppress
 
-from sessions import git
+from sessions import debug, git
 from sessions.checkpoints.checkout import check_out
 from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import State
@@ -60,7 +59,7 @@ def _fill(store: Store, state: State, folder: str) -> None:
     missing = git.split(_git(folder, "ls-files", "-z", "--deleted").stdout)
     unsaved = [path for path in missing if state.manifest.lacking(path)]
     if unsaved:
-        with suppress(git.GitError):  # Such as a large-file filter with no network.
+        with debug.suppress(git.GitError):  # Such as a large-file filter with no network.
             _git(folder, "checkout-index", "-z", "--stdin", stdin=git.joined(unsaved))
 
 

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.checkpoints import snapshot
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
@@ -111,5 +112,6 @@ def _checkpoint(workspace: Workspace, packet: Packet, warnings: list[str]) -> st
         checkpoint, _ = snapshot.take(store, "manual", session=packet.session.id, message=message)
         return checkpoint.id
     except (SessionsError, OSError) as error:
+        debug.log_error()
         warnings.append(f"No checkpoint was taken: {error}")
         return ""

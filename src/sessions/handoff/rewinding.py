@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from sessions import debug
 from sessions.checkpoints.journal import RewindRecord
 from sessions.errors import SessionsError
 from sessions.rewind.carry_out import carry_out, finish
@@ -40,6 +41,7 @@ def rewind(
     try:
         return Rewinding(files, cut_conversation(history, session, plan.step, workspace))
     except (SessionsError, OSError) as error:
+        debug.log_error()
         return Rewinding(
             files, failure=f"The files were rewound, but not the conversation. {error}"
         )

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.errors import SessionsError
 from sessions.executables import find_program
 from sessions.indexers import registry
@@ -37,6 +38,7 @@ def program_of(name: str) -> str:
     try:
         agent = registry.agent(name)
     except (ImportError, SessionsError):
+        debug.log_error()
         return ""
     if agent.launch:
         return agent.launch.argv[0]

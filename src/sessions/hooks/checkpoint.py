@@ -2,7 +2,7 @@
 
 import time
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.errors import explained
 from sessions.hooks import traces
 from sessions.hooks.invocation import Hook
@@ -44,6 +44,7 @@ def take(hook: Hook) -> None:
             if checkpoint is None:
                 Store.holding(hook.folder).check_root()
         except RefusedError as refusal:
+            debug.log_error()
             unsaved.set(str(refusal))
         except Exception as error:
             unsaved.set(f"{hook.folder}: {explained(error)}")

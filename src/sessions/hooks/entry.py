@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.errors import SessionsError
 from sessions.hooks import checkpoint, context, guard, presence, traces
 from sessions.hooks.invocation import GATE_FLAG, Hook
@@ -83,5 +83,6 @@ def _harmless(agent: str, work: Callable[[], ResultT]) -> ResultT | None:
     try:
         return work()
     except Exception as error:
+        debug.log_error()
         traces.note_error(agent, f"{type(error).__name__}: {error}")
         return None

@@ -3,7 +3,7 @@
 import json
 from typing import NamedTuple
 
-from sessions import __version__
+from sessions import __version__, debug
 from sessions.effects.bans import Ban
 from sessions.hooks.invocation import Hook
 from sessions.hooks.screening import Screening
@@ -49,6 +49,7 @@ class PreparedBans(NamedTuple):
                 log.seek(self.log_bytes)
                 added = log.read()
         except OSError:
+            debug.log_unless_missing()
             return True
         added = added[: added.rfind(b"\n") + 1]
         if hook.protocol.has_new_words(added, self.prompt):

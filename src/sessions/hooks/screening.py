@@ -7,6 +7,7 @@ import os
 import re
 from functools import cached_property
 
+from sessions import debug
 from sessions.checkpoints.read_only import cannot_write
 from sessions.effects.bans import ANYTHING, CODE, TESTS, Ban, may_concern
 from sessions.hooks.invocation import Hook
@@ -99,6 +100,7 @@ class Screening:
             with open(os.path.join(self._folder, path), encoding="utf-8", errors="replace") as file:
                 source = file.read(_SOURCE_CHARS).lower()
         except OSError:
+            debug.log_unless_missing()
             source = ""
         replaced = [old.lower() for old, _ in replacements(arguments)]
         if not replaced:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from sessions import debug
 from sessions.config_edit.document import Document, changed
 from sessions.errors import SessionsError, explained
 from sessions.hooks import traces
@@ -77,6 +78,7 @@ def status(history: History, agent: str, *, live_sessions: bool = True) -> HookS
     try:
         changed(report.config, look)
     except (SessionsError, OSError) as error:
+        debug.log_error()
         report.state = "broken"
         report.remark = explained(error)
         return report

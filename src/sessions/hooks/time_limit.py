@@ -8,6 +8,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 
+from sessions import debug
 from sessions.hooks import traces
 from sessions.indexers.base.hooks import TIMEOUT_SECONDS
 
@@ -23,6 +24,7 @@ def time_limit(agent: str) -> Iterator[None]:
         try:
             message = f"A hook was still at work after {LIMIT_SECONDS} seconds, and gave up."
             traces.note_error(agent, message)
+            debug.log_main_stack()
         finally:
             os._exit(0)
 

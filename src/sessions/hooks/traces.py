@@ -6,7 +6,7 @@ import time
 import zlib
 from typing import NamedTuple
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 
 ASKED = "asked"  # The flag that holds the calls which are before the person, one to a line.
 UNSAVED = "unsaved"  # The flag of a session whose latest step got no checkpoint. It holds why.
@@ -77,7 +77,7 @@ def prune(agent: str) -> None:
 
 
 def note_firing(agent: str) -> None:
-    with contextlib.suppress(OSError):
+    with debug.suppress(OSError):
         Flag("fired", agent).set()
 
 
@@ -86,7 +86,7 @@ def note_error(agent: str, message: str) -> None:
     from sessions.model.text import one_line
 
     error = HookError(time.time(), one_line(agent), mask(one_line(message, 500)))
-    with contextlib.suppress(OSError):  # On a full disk there is nowhere to say so.
+    with debug.suppress(OSError):  # On a full disk there is nowhere to say so.
         kept = [*errors(), error][-_KEPT_ERRORS:]
         lines = "".join("{}\t{}\t{}\n".format(*entry) for entry in kept)
         atomic.write(_error_log(), lines.encode())

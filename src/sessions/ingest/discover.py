@@ -6,6 +6,7 @@ from collections.abc import Collection
 from itertools import chain, count
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.indexers import registry
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.sandboxes import sandboxed_homes
@@ -92,6 +93,7 @@ def look(name: str, settings: Settings, environment: Environment, projects: list
                 if not any(_is_one_file(source, rival) for rival in rivals):
                     rivals.append(source)
     except Exception as error:  # A failing indexer costs only its own agent's sessions.
+        debug.log_error()
         return finding._replace(failure=f"{type(error).__name__}: {error}")
     return finding._replace(version=agent.version)
 

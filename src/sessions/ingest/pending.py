@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.indexers import registry
 from sessions.ingest.stamps import GONE, RIVAL, circumstances, projects_stamp, stamp_of
 from sessions.settings import Settings
@@ -117,4 +118,5 @@ def _mtime(path: bytes) -> int:
     try:
         return os.stat(path).st_mtime_ns
     except OSError:
+        debug.log_unless_missing()
         return 0

@@ -5,11 +5,11 @@ that it was read from.
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 from itertools import islice
 
 import apsw
 
+from sessions import debug
 from sessions.errors import SessionsError
 from sessions.indexers import registry
 from sessions.indexers.base.reader import without_sessions
@@ -60,6 +60,7 @@ def _complete(reading: "_Reading") -> None:
         except Exception as error:
             if reading.storing:
                 raise
+            debug.log_error()
             # Its agent may delete the log before it changes again, so the next run retries.
             if _may_pass(error):
                 reading.stamp = ""
@@ -98,7 +99,7 @@ class _Reading:
     def read_ahead(self) -> bool:
         """Whether all of it now waits in memory."""
         if self.size < _SMALL_BYTES and self.stamp != self.last_stamp:
-            with suppress(Exception):  # `run` meets it again.
+            with debug.suppress(Exception):  # `run` meets it again.
                 batches = list(islice(self._batches(), 2))
                 self._ahead = batches if len(batches) < 2 else None
         return self._ahead is not None

@@ -3,7 +3,7 @@
 import os
 from stat import S_ISFIFO
 
-from sessions import __version__
+from sessions import __version__, debug
 from sessions.indexers import plugins
 from sessions.settings import Settings
 from sessions.store.database import Database
@@ -26,6 +26,7 @@ def stamp_of(files: list[str] | list[bytes]) -> tuple[str, int, float]:
                 return GONE, 0, 0.0
             stamp += "-"
         except OSError:
+            debug.log_unless_missing()
             stamp += "?"
         else:
             if S_ISFIFO(stat.st_mode):  # Opening a pipe would wait for ever.

@@ -1,6 +1,5 @@
 """Tells when a log may have changed, at no cost while none does."""
 
-import contextlib
 import os
 import threading
 from collections.abc import Callable
@@ -9,6 +8,7 @@ from pathlib import PurePath
 from watchdog import events
 from watchdog.observers import Observer
 
+from sessions import debug
 from sessions.ingest.stamps import GONE
 from sessions.store.opening import open_history
 
@@ -67,7 +67,7 @@ class LogWatcher(events.FileSystemEventHandler):
                 self._stirred.clear()
                 self._on_change()
         finally:
-            with contextlib.suppress(OSError):
+            with debug.suppress(OSError):
                 self._observer.stop()
 
     def _watch_new_folders(self) -> None:
@@ -80,6 +80,7 @@ class LogWatcher(events.FileSystemEventHandler):
                 except FileNotFoundError:
                     continue
                 except OSError:
+                    debug.log_unless_missing()
                     self.polling = True
 
 

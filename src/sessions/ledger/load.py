@@ -1,11 +1,11 @@
 """A session's ledger as of any step, folded from the latest saved state that still holds."""
 
-from contextlib import suppress
 from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec import msgpack
 
+from sessions import debug
 from sessions.ledger.cache import Cache, Saved, Stamps, mended, pack
 from sessions.ledger.inputs import Inputs, LedgerInputs
 from sessions.model.ledger import Ledger
@@ -57,7 +57,7 @@ def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger
     steps = sum(count for (count,) in listing.fields(history.database, ["steps"], [number]))
     whole = at is None or at >= steps
     if whole and (packed := cache.ledger(number, inputs.stamps.stamp)):
-        with suppress(msgspec.DecodeError):
+        with debug.suppress(msgspec.DecodeError):
             return msgpack.decode(packed, type=Ledger)
 
     from sessions.ledger.fold import (
@@ -100,7 +100,7 @@ def _resume(
     if earlier is None or earlier.recipe != inputs.stamps.recipe:
         return None
     changed = history.first_changed(inputs.own.number, earlier.revision)
-    with suppress(msgspec.DecodeError):
+    with debug.suppress(msgspec.DecodeError):
         for state in cache.states(
             inputs.own.number, earlier, last if changed is None else min(last, changed - 1)
         ):

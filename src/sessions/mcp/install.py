@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from itertools import pairwise
 
-from sessions import folders, settings
+from sessions import debug, folders, settings
 from sessions.config_edit.document import Document, changed
 from sessions.config_edit.plan import Plan, plan_for
 from sessions.errors import SessionsError
@@ -46,6 +46,7 @@ def stale_entries() -> list[str]:
         try:
             entry = Document(_config(mcp)).get((mcp.table, NAME))
         except (SessionsError, OSError, ValueError, TypeError):
+            debug.log_unless_missing()
             continue
         if mcp.forwarding and isinstance(entry, dict):
             given = [*entry.get(mcp.forwarding, ()), *entry.get("env", ())]

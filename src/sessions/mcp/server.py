@@ -8,7 +8,7 @@ from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 
-from sessions import __version__
+from sessions import __version__, debug
 from sessions.errors import SessionsError
 from sessions.mcp.tools import Tools
 from sessions.model.text import printable
@@ -54,6 +54,10 @@ def _explaining(tool: Callable[..., str]) -> Callable[..., str]:
         try:
             return tool(**arguments)
         except SessionsError as error:
+            debug.log_error()
             raise ToolError(printable(str(error))[:2000]) from error
+        except Exception:
+            debug.log_error()
+            raise
 
     return call

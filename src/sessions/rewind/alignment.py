@@ -4,11 +4,11 @@ import math
 import os
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from sessions import debug
 from sessions.checkpoints import catalog, objects, snapshot
 from sessions.checkpoints.model import Checkpoint, Manifest
 from sessions.checkpoints.store import Store
@@ -298,7 +298,7 @@ class Alignment:
 def alignment_in(history: History, session: Session, store: Store) -> Alignment | None:
     """The session's alignment in the work tree of `store`, even if its log names another."""
     for chosen in (None, store.root):
-        with suppress(SessionsError):
+        with debug.suppress(SessionsError):
             for trail in Alignment(history, session, chosen).trees:
                 if trail.store.root == store.root:
                     return trail

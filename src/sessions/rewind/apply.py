@@ -7,6 +7,7 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
+from sessions import debug
 from sessions.checkpoints import catalog, journal, objects, snapshot
 from sessions.checkpoints.files import is_folder
 from sessions.checkpoints.journal import Operation, RewindRecord
@@ -145,6 +146,7 @@ def _attempt(swap: Swap, operation: Operation, content: bytes) -> str:
     except OSError as error:
         if error.errno not in _ONE_PATHS_FAULT:
             raise
+        debug.log_error()
         return os.strerror(error.errno).lower()
 
 
@@ -175,7 +177,7 @@ def _swaps(store: Store, record: RewindRecord) -> list[Swap]:
 def _operation(root: str, entry: FilePlan) -> Operation:
     present = None
     if entry.old and entry.old.mode != LINK:
-        with suppress(OSError):
+        with debug.suppress(OSError):
             present = stat.S_IMODE(os.lstat(os.path.join(root, entry.path)).st_mode)
     permissions = entry.permissions if entry.permissions is not None else present
     if permissions is not None and entry.new:
@@ -224,13 +226,13 @@ def _tidy_folders(root: str, record: RewindRecord, undone: RewindRecord | None) 
     emptied = {folder[:-1] for operation in touched for folder in folders_above(operation.path)}
     for folder in sorted(emptied - kept.keys(), reverse=True):
         full = os.path.join(root, folder)
-        with suppress(OSError):
+        with debug.suppress(OSError):
             if not obstacle(root, folder) and not _is_current(full):
                 os.rmdir(full)
     for folder, permissions in sorted(kept.items()):
         full = os.path.join(root, folder)
         if folder not in record.folders and not obstacle(root, folder + "/"):
-            with suppress(OSError):
+            with debug.suppress(OSError):
                 os.makedirs(full, exist_ok=True)
                 os.chmod(full, permissions)
 

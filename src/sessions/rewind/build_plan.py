@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.checkpoints import catalog, companions, journal, objects, snapshot
 from sessions.checkpoints.companions import main_file
 from sessions.checkpoints.files import is_folder
@@ -267,6 +268,7 @@ def _empties(root: str, path: str, removed: set[str]) -> bool:
     try:
         inside = [f"{path}/{name}" for name in os.listdir(full)]
     except OSError:
+        debug.log_unless_missing()
         return False
     return all(
         _empties(root, child, removed) if is_folder(f"{root}/{child}") else child in removed

@@ -3,6 +3,7 @@
 import time
 from dataclasses import replace
 
+from sessions import debug
 from sessions.checkpoints import catalog, journal, snapshot
 from sessions.checkpoints.journal import Operation, RewindRecord
 from sessions.checkpoints.store import Store
@@ -62,6 +63,7 @@ def _note(history: History, store: Store, record_id: str) -> None:
         )
         tree = checkpoint.tree
     except (SessionsError, OSError):  # The files are changed by now, and that must still be told.
+        debug.log_unless_missing()
         tree = ""
     if session and (record.operations or record.undoes):
         same = _same_as_after(history, store, session, tree)

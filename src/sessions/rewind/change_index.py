@@ -3,9 +3,9 @@
 import os
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from sessions import debug
 from sessions.checkpoints import catalog
 from sessions.checkpoints.model import LINK, Version
 from sessions.checkpoints.store import Store, stored_roots
@@ -120,7 +120,7 @@ class ChangeIndex:
 
         alignment = alignment_in(self._history, session, store)
         changes = []
-        with suppress(SessionsError):  # Its checkpoints may be damaged.
+        with debug.suppress(SessionsError):  # Its checkpoints may be damaged.
             changes = changed_files(alignment) if alignment else []
         return [
             (
@@ -170,7 +170,7 @@ def discard() -> None:
 def readable_stores() -> Iterator[Store]:
     """`doctor` names a damaged one. It must not stop a search or a timeline."""
     for root in stored_roots():
-        with suppress(SessionsError):
+        with debug.suppress(SessionsError):
             yield Store(root)
 
 

@@ -1,6 +1,6 @@
 """Finds live agents that are getting no checkpoints, though no hook has reported a failure."""
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.errors import SessionsError
 from sessions.model.events import Kind, Status
 from sessions.model.session import Session
@@ -24,6 +24,7 @@ def _reason(history: History, session: Session) -> str:
     try:
         main = Alignment(history, session)
     except SessionsError:  # It runs on another machine.
+        debug.log_error()
         return ""
     if refusal := main.store.refusal():
         return refusal

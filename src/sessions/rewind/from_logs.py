@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 
+from sessions import debug
 from sessions.checkpoints import files, objects
 from sessions.checkpoints.model import EXECUTABLE, LINK, REGULAR, Unknown, Version, mode_of
 from sessions.checkpoints.objects import Known
@@ -80,7 +80,7 @@ class _Recovery:
             read = registry.recovery(agent) if agent in registry.names() else None
             if not (read and path):
                 continue
-            with suppress(OSError):
+            with debug.suppress(OSError):
                 for fact in read(path):
                     self._note(fact, steps)
 

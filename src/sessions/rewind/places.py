@@ -3,7 +3,7 @@
 import os
 from typing import NamedTuple
 
-from sessions import renames, settings
+from sessions import debug, renames, settings
 from sessions.checkpoints import catalog
 from sessions.checkpoints.model import EMPTY_TREE
 from sessions.checkpoints.store import Store, stored_roots
@@ -24,6 +24,7 @@ def places_of(history: History, session: Session, chosen: str | None = None) -> 
     try:
         workspaces = workspaces_of(history, session, chosen)
     except RepositoryError:  # Checkpoints do not need the repository.
+        debug.log_error()
         workspaces = [as_logged(session)]
     except WorkspaceError:
         if chosen is not None or not _is_vouched_for(history, session):

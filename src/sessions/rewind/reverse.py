@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass, replace
 
+from sessions import debug
 from sessions.checkpoints import objects
 from sessions.checkpoints.model import LINK, Unknown, Version
 from sessions.checkpoints.objects import Known
@@ -116,6 +117,7 @@ def _still_as_left(store: Store, move: Move, current: Version | None, now: Versi
     try:
         modified = os.lstat(os.path.join(store.root, move.path)).st_mtime
     except OSError:
+        debug.log_unless_missing()
         return False
     return current == now and modified <= move.time + _CLOCK_SLACK_SECONDS
 

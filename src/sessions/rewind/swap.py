@@ -3,8 +3,8 @@
 import os
 import shutil
 import stat
-from contextlib import suppress
 
+from sessions import debug
 from sessions.checkpoints import files
 from sessions.checkpoints.model import (
     EXECUTABLE,
@@ -124,6 +124,7 @@ def _place(source: str, target: str) -> bool:
     except FileExistsError:
         return False
     except OSError:  # The file system has no hard links.
+        debug.log_unless_missing()
         if os.path.lexists(target):
             return False
         os.rename(source, target)
@@ -137,6 +138,6 @@ def _same_file(one: str, other: str) -> bool:
 def _remove_hollow(folder: str) -> bool:
     """Remove a folder that holds nothing but folders."""
     for current, _, _ in os.walk(folder, topdown=False):
-        with suppress(OSError):
+        with debug.suppress(OSError):
             os.rmdir(current)
     return not os.path.lexists(folder)

@@ -5,6 +5,7 @@ import sys
 from dataclasses import replace
 from functools import cache
 
+from sessions import debug
 from sessions.checkpoints import companions, objects
 from sessions.checkpoints.model import Unknown, folders_above
 from sessions.checkpoints.objects import Known, Listing
@@ -151,5 +152,6 @@ def _is_open(path: str) -> bool:
     except (BlockingIOError, PermissionError):
         return True
     except OSError:
+        debug.log_unless_missing()
         return False
     return False

@@ -1,9 +1,9 @@
 """Finds the rewind that `undo` or `rewind --finish` means, in whichever work trees it ran."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 
+from sessions import debug
 from sessions.checkpoints import journal
 from sessions.checkpoints.journal import RewindRecord
 from sessions.checkpoints.store import Store, stored_roots
@@ -46,7 +46,7 @@ def _undoable(history: History, store: Store) -> list[tuple[Store, RewindRecord]
 
 def _elsewhere(store: Store) -> Iterator[tuple[Store, RewindRecord]]:
     for root in stored_roots():
-        with suppress(SessionsError):  # Another project's damage is told when it is used.
+        with debug.suppress(SessionsError):  # Another project's damage is told when it is used.
             if root != store.root:
                 other = Store(root)
                 yield from ((other, record) for record in journal.undoable(other))

@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 from sessions.indexers import registry
 
 _SHELLS = {"sh", "bash", "dash", "zsh", "fish", "env", "cmd", "powershell", "pwsh", "sessions"}
@@ -79,6 +79,7 @@ def _load(path: str) -> Note | None:
         with open(path, encoding="utf-8") as file:
             return Note(*json.load(file))
     except (OSError, ValueError, TypeError):
+        debug.log_unless_missing()
         return None
 
 

@@ -1,5 +1,6 @@
 """A look at the end of a session's log, for what its steps do not hold."""
 
+from sessions import debug
 from sessions.indexers import registry
 from sessions.indexers.base.presence import Glance
 from sessions.model.session import Session
@@ -12,4 +13,5 @@ def glance_at(session: Session) -> Glance:
     try:
         return presence.glance(session.path)
     except (OSError, LookupError, TypeError, ValueError, AttributeError):
+        debug.log_unless_missing()
         return Glance()  # A record of an odd shape. The steps still tell most of it.

@@ -2,7 +2,7 @@
 
 import os
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.indexers.base.presence import Sign
 from sessions.ingest.pending import survey
 from sessions.ingest.workers import read_sources
@@ -61,5 +61,6 @@ def _before_first_step(agent: str, sign: Sign) -> Status | None:
     try:
         since = sign.since or os.path.getmtime(sign.path)
     except OSError:  # It has just exited.
+        debug.log_unless_missing()
         return None
     return Status(agent, sign, None, Activity(state, detail, since))

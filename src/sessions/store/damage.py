@@ -2,8 +2,9 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from sessions import debug
 from sessions.errors import SessionsError
 
 _HEADER_BYTES = 100
@@ -30,5 +31,5 @@ def refusing_emptied(path: str) -> Iterator[None]:
         raise damaged(path, "it is empty")
     yield
     if being_made:
-        with suppress(OSError):  # Another first run may have removed it.
+        with debug.suppress(OSError):  # Another first run may have removed it.
             os.remove(mark)

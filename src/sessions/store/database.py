@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import apsw
 import zstandard
 
-from sessions import folders
+from sessions import debug, folders
 from sessions.store.schema import MASKING
 
 BUSY_MILLISECONDS = 60_000
@@ -68,6 +68,7 @@ def mending(name: str, work: Callable[[], ResultT]) -> ResultT:
     try:
         return work()
     except (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError):
+        debug.log_error()
         discard_derived(name)
         return work()
 

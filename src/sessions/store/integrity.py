@@ -2,6 +2,7 @@
 
 import apsw
 
+from sessions import debug
 from sessions.store.compression import DamagedError, decompressed
 from sessions.store.database import Database
 
@@ -11,6 +12,7 @@ def file_damage(database: Database) -> str:
     try:
         verdict = str(database.value("PRAGMA quick_check(1)"))
     except apsw.CorruptError as error:
+        debug.log_error()
         return str(error)
     return "" if verdict == "ok" else verdict
 
@@ -24,5 +26,6 @@ def damaged_sessions(database: Database) -> list[str]:
         try:
             decompressed(packed)
         except DamagedError:
+            debug.log_error()
             damaged.add(session_id)
     return sorted(damaged)

@@ -3,7 +3,6 @@
 It can be killed at any point: the next process to open the history goes on from there.
 """
 
-from contextlib import suppress
 from pathlib import Path
 
 import apsw
@@ -11,7 +10,7 @@ import msgspec
 from filelock import FileLock
 from msgspec import msgpack
 
-from sessions import atomic, folders
+from sessions import atomic, debug, folders
 from sessions.masking import mask, mask_all, may_hold_secret
 from sessions.model.events import Event, Kind
 from sessions.store import blocks, own_words
@@ -42,7 +41,7 @@ def mask_again(database: Database) -> None:
         for path in [*folders.data().glob("packets/*/*.md"), *folders.data().glob("hooks/*.log")]:
             _mask_file(path)
         # Compacting needs room, and Windows keeps a cache that is open. The next run tries again.
-        with suppress(apsw.FullError, PermissionError):
+        with debug.suppress(apsw.FullError, PermissionError):
             for path in folders.cache().glob("*.db"):
                 discard_derived(path.name)
             database.compact()
@@ -55,7 +54,7 @@ def _mask_sessions(database: Database) -> None:
         with database:
             for (first,) in database.rows("SELECT first FROM blocks WHERE session = ?", number):
                 # `doctor` reports a damaged block. It must not keep the rest from opening.
-                with suppress(DamagedError):
+                with debug.suppress(DamagedError):
                     _mask_block(database, number, first)
             database.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (_PROGRESS, number))
 

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 import msgspec
 from msgspec import msgpack
 
+from sessions import debug
 from sessions.indexers.base.records import pack
 from sessions.masking import mask_all, may_hold_secret
 from sessions.model.batch import Amend, Batch, Change, Problem, Update
@@ -60,6 +61,7 @@ def _screen_event(event: Event, problems: dict[str, Problem]) -> Event:
     try:
         event = _EVENT.decode(mask_packed(packed))
     except msgspec.ValidationError:
+        debug.log_error()
         event = _checked(event, problems)
     if len(packed) > MAX_TEXT_CHARS:
         event = _clipped(event)
@@ -85,6 +87,7 @@ def _checked(value: T, problems: dict[str, Problem]) -> T:
         try:
             return msgspec.convert(fields | required, type(value))
         except msgspec.ValidationError as error:
+            debug.log_error()
             name = str(error).rpartition("`$.")[2].replace("[", ".").replace("`", ".").split(".")[0]
             if fields.pop(name) is not None:
                 problems.setdefault("a field of an unexpected type", Problem(0)).count += 1

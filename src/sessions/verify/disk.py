@@ -6,6 +6,7 @@ import os
 from collections.abc import Container, Iterator
 from functools import cached_property
 
+from sessions import debug
 from sessions.effects.file_kinds import is_scratch
 from sessions.projects import contains
 from sessions.workspace import Workspace
@@ -66,6 +67,7 @@ class Disk:
             with open(self._whole(path) if self.is_file(path) else os.devnull, "rb") as file:
                 return file.read(MAX_SOURCE_BYTES)
         except OSError:
+            debug.log_unless_missing()
             return b""
 
     def hashes(self, paths: list[str]) -> dict[str, str]:
@@ -127,6 +129,7 @@ class Disk:
             with os.scandir(self._whole(folder)) as listing:
                 entries = [(entry, entry.stat(follow_symlinks=False)) for entry in listing]
         except OSError:
+            debug.log_unless_missing()
             return
         if folder and any(entry.name in (".git", "pyvenv.cfg") for entry, _ in entries):
             return  # Another work tree, or an environment.

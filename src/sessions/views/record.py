@@ -1,8 +1,8 @@
 """The record behind a step, from the agent's own log where that still has it."""
 
 import json
-from contextlib import suppress
 
+from sessions import debug
 from sessions.indexers.base.records import Log, Position
 from sessions.masking import mask_all
 from sessions.model.documents import event_document
@@ -16,7 +16,7 @@ def record_of(session: Session, event: Event) -> tuple[str, str]:
     record = event_document(event)
     if event.line:
         log = Log(event.log or session.path, Position(), lambda _: None)
-        with suppress(OSError, StopIteration):
+        with debug.suppress(OSError, StopIteration):
             found = next(each for each in log.records() if log.position.line >= event.line)
             if log.position.line == event.line:
                 origin = f"{log.path}:{event.line}"

@@ -3,7 +3,7 @@
 import os
 from itertools import islice
 
-from sessions import git
+from sessions import debug, git
 from sessions.effects import paths
 from sessions.effects.file_kinds import is_scratch
 from sessions.handoff.chain import Chain, Leg
@@ -151,6 +151,7 @@ def _surprise(touch: Touch, path: str, last_active: float) -> str:
     try:
         modified = os.lstat(path).st_mtime
     except (OSError, ValueError):
+        debug.log_unless_missing()
         return "" if touch.action == "delete" else "MISSING now"
     if touch.action == "delete":
         return "but it is on disk now"
