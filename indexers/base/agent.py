@@ -45,6 +45,7 @@ class Agent(NamedTuple):
     )
     launch: Launch | None = None
     resume: tuple[str, ...] = ()  # "{id}" and "{path}" stand for the session's.
+    resumes_anywhere: bool = False  # Else only in the folder in which the session began.
     resume_with: Launch | None = None  # The same, with a first prompt.
     unarchive: tuple[str, ...] = ()
     profile: Profile | None = None

@@ -39,6 +39,7 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("claude",), stdin=True),
     resume=("claude", "--resume", "{id}"),
+    resumes_anywhere=True,
     resume_with=Launch(("claude", "--resume", "{id}"), stdin=True),
     profile=Profile("CLAUDE_CONFIG_DIR", ("projects",)),
     session_variable="CLAUDE_CODE_SESSION_ID",

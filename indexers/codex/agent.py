@@ -14,6 +14,7 @@ AGENT = Agent(
     tested="program",
     launch=Launch(("codex", "--", "{prompt}")),
     resume=("codex", "resume", "{id}"),
+    resumes_anywhere=True,
     resume_with=Launch(("codex", "resume", "{id}", "{prompt}")),
     unarchive=("codex", "unarchive", "{id}"),
     profile=Profile("CODEX_HOME", ("sessions", "archived_sessions"), archive="archived_sessions"),

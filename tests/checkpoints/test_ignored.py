@@ -167,3 +167,10 @@ def test_a_gap_is_told_of(project, agent):
 
     assert plan.commands == [(3, "make clean")]
     assert any("gap" in warning and "Slow." in warning for warning in plan.warnings)
+
+
+@pytest.mark.parametrize("path", ["large.csv", "data/large.csv"])
+def test_an_edit_of_a_file_too_large_to_save_is_named(project, agent, monkeypatch, path):
+    monkeypatch.setattr(selection, "FILE_BYTES", 50)
+    project.write({path: "1" * 60})
+    assert actions(agent.plan_before(agent.edit({path: "2" * 60}))) == {path: "leave"}

@@ -88,3 +88,14 @@ def test_a_moved_file_stays_if_another_has_taken_its_place(project, agent):
     step = agent.shell("mv docs/plan.md old.md")
     project.write({"docs/plan.md": "the person's new plan"})
     assert actions(agent.rewind(step)) == {"docs/plan.md": "leave", "old.md": "leave"}
+
+
+def test_an_archive_that_took_its_files_from_outside_stays(project, agent):
+    step = agent.shell("tar cf papers.tar --remove-files ../Downloads/contract.pdf")
+    assert actions(agent.plan_before(step))["papers.tar"] == "leave"
+
+
+def test_a_copy_stays_if_a_step_that_is_kept_deleted_the_original(project, agent):
+    step = agent.shell("cp ../Downloads/contract.pdf .")
+    agent.shell("rm ../Downloads/contract.pdf")
+    assert actions(agent.plan_only(step)) == {"contract.pdf": "leave"}

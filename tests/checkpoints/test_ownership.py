@@ -3,6 +3,7 @@
 import io
 import sys
 import time
+from unittest import mock
 
 import pytest
 
@@ -103,3 +104,15 @@ def test_files_from_another_branch_need_a_second_yes(project, cli, monkeypatch):
     cli("rewind")
     assert actions(agent.plan_before(2)) == {}
     assert project.read("a") == "1"
+
+
+def test_what_the_person_saved_before_a_step_that_no_hook_saw_is_theirs(project):
+    agent = Agent(project)
+    agent.shell("touch early")
+    project.write({"mine.txt": "saved between two turns"})
+    now = time.time()
+    step = agent.log(Event("typed", Kind.COMMAND, "make", time=now + 30, ended=now + 31))
+    with mock.patch("time.time", return_value=now + 35):
+        project.checkpoint()
+
+    assert actions(agent.plan_before(step)) == {"mine.txt": "leave"}

@@ -9,9 +9,11 @@ import pytest
 
 from sessions.checkpoints import catalog
 from sessions.handoff.build import build_packet
-from sessions.model.events import Kind
+from sessions.handoff.resume import resume
+from sessions.model.events import Event, FileChange, Kind
 from sessions.workspace import WorkspaceError, workspace_of
 from tests.checkpoints.support import Agent, Project, actions
+from tests.support import stored
 
 LINES = "".join(f"line {number}\n" for number in range(20))
 
@@ -275,3 +277,15 @@ def test_a_checkpoint_of_a_worktree_can_be_named_from_the_main_checkout(shop, wo
     worktree.write({"app.py": "changed"})
     cli("rewind", "--to", saved.id, "--yes")
     assert worktree.read("app.py") == "main"
+
+
+@pytest.mark.parametrize(("name", "follows"), [("claude", True), ("kimi", False)])
+def test_resume_follows_the_work_if_the_agent_can(shop, home, name, follows):
+    worktree = shop.worktree("../beside")
+    (home / "log").touch()
+    edit = Event("edit", Kind.EDIT, changes=[FileChange(str(worktree / "app.py"))])
+    history, session = stored([edit], agent=name, cwd=str(shop.root), path=str(home / "log"))
+
+    start = resume(history, session).start
+
+    assert start.folder == str(worktree.root if follows else shop.root)

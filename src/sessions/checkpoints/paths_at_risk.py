@@ -78,6 +78,8 @@ def expand(folder: str, moved_to: str, word: str) -> list[str]:
     pattern = _UNKNOWN_PART.sub("*", path.removeprefix(start))
     if os.path.lexists(path) or not any(char in pattern for char in "*?["):
         return [path]
+    if not start and any(char in pattern.split(os.sep)[1] for char in "*?["):
+        return []  # It would search the whole disk, and is more likely a regular expression.
     matches = glob.iglob(glob.escape(start) + pattern, include_hidden=True)
     found = list(islice(matches, _MAX_MATCHES))
     return (

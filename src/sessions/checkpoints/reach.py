@@ -17,6 +17,7 @@ from sessions.projects import (
     is_local,
     is_temporary,
     is_work_tree,
+    project_of,
     top_of,
     under,
 )
@@ -102,7 +103,8 @@ def _is_apart(own: Store, top: str) -> bool:
         return False
     inside = under(own.root, top)
     if inside is None:
-        return is_temporary(own.root) or not is_temporary(top)
+        is_experiment = is_temporary(top) and not is_temporary(own.root)
+        return not is_experiment or project_of(top) == project_of(own.root)
     return not own.primed or bool(snapshot.latest(own).manifest.lacking(f"{inside}/"))
 
 

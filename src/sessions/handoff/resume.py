@@ -45,13 +45,17 @@ def resume(
     """
     agent = _resuming_agent(session)
     blanks = {"id": session.resume_id or session.id, "path": session.path}
+    found = workspace_of(history, session, workspace)
+    must_go_back = found.origin and workspace is None and not agent.resumes_anywhere
     start = Start(
         command(agent.resume, arguments, **blanks),
-        workspace_of(history, session, workspace).folder,
+        os.path.realpath(found.origin) if must_go_back else found.folder,
         environment=_home_of(agent, session),
         before=command(agent.unarchive, **blanks) if _is_put_away(agent, session) else (),
     )
     notices = maybe_running(session)
+    if must_go_back:
+        notices.append(f"{agent.title} resumes only where it began. Its work is in {found.folder}")
     heir = untold_heir(history, session, trust_since=None)
     if heir:
         packet = returning_packet(history, session, heir)

@@ -18,6 +18,7 @@ from sessions.rewind.reverse import Move
 
 # A checkpoint from this long before the session may lack much of the person's work.
 _STALE_SECONDS = 3600
+_UNATTENDED_SECONDS = 5
 
 
 class _Claim(IntEnum):
@@ -146,6 +147,15 @@ def _is_in_another_worktree(step: Call, path: str) -> bool:
     return False
 
 
+def _starts_early(trail: Alignment, span: Span) -> bool:
+    """Whether it starts at an earlier step's checkpoint, with time between for the person's edits."""
+    opening = trail.checkpoints[span.first]
+    if span.step is None or opening.kind not in ("before", "after"):
+        return False
+    is_own = trail.step_at(opening) is span.step
+    return not is_own and (span.step.start or 0) - opening.time > _UNATTENDED_SECONDS
+
+
 def _behind_link(root: str, edited: Collection[str], path: str) -> bool:
     """An edit of a link changes the file that it points to."""
     return any(
@@ -161,7 +171,8 @@ def _approximate(trail: Alignment, move: Move, spans: list[Span]) -> Move:
         return replace(move, doubt="it changed while a background command ran")
     if move.unnamed and all(span.step and span.step.event.kind is Kind.TOOL for span in spans):
         return replace(move, doubt="it changed around the call of an MCP tool")
-    if move.unnamed and not (first.near_start and last.near_end):
+    is_close = first.near_start and last.near_end and not _starts_early(trail, first)
+    if move.unnamed and not is_close:
         return replace(move, doubt="no checkpoint is close enough to tell who changed it")
     if move.unnamed:
         return move

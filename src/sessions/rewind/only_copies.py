@@ -1,12 +1,14 @@
 """Keeps a rewind from removing the only copy of something: the far end of an unsaved move."""
 
+import math
 import os
 import re
 from collections.abc import Iterator
 
 from sessions.checkpoints import objects
 from sessions.checkpoints.model import Unknown, Version
-from sessions.effects import program_kinds
+from sessions.effects import paths, program_kinds
+from sessions.effects.arguments import operands
 from sessions.effects.programs import Invocation
 from sessions.model.events import Kind
 from sessions.projects import is_temporary
@@ -16,7 +18,8 @@ from sessions.rewind.changes import by_path
 from sessions.rewind.model import WRITING, FilePlan, left
 from sessions.rewind.reverse import Move
 
-_SPEAKS_OF_MOVING = re.compile(r"(?i)\b(?:mv|move|rename|replace)(?:sync|-item)?\b|--remove-source")
+_SPEAKS_OF_MOVING = re.compile(r"(?i)\b(?:mv|move|rename|replace)(?:sync|-item)?\b")
+_REMOVING_OPTIONS = frozenset({"--remove-source-files", "--remove-files"})
 _CLOCK_SLACK_SECONDS = 0.02
 _EMPTY = objects.blob_id(b"")
 
@@ -25,19 +28,28 @@ def spare_only_copies(
     trail: Alignment, steps: list[Call], moves: list[Move], entries: list[FilePlan]
 ) -> list[FilePlan]:
     """`moves` are all that `steps` changed, whether or not the plan covers them."""
-    commands = [step for step in steps if step.event.kind is Kind.COMMAND and not step.idle]
     by_call: dict[str, list[Move]] = {}
     for move in moves:
         for call in move.calls:
             by_call.setdefault(call, []).append(move)
+    root = trail.store.root
+    since = min((step.start or 0 for step in steps), default=math.inf)
+    written = _written_by(steps)
     sources: dict[Move, str] = {}
-    for place, step in enumerate(commands):
+    makers = []
+    # A step that stays may have deleted the original of what a chosen one copied.
+    for step in trail.steps:
+        if step.event.kind is not Kind.COMMAND or step.idle or (step.start or 0) < since:
+            continue
         own = by_call.get(step.event.key, [])
-        sources |= dict.fromkeys(_moved_in(trail.store.root, step, own), "a file from elsewhere")
-        for lost in _lost_by(trail, step, own, steps):
-            for earlier in commands[: place + 1]:
-                made = by_call.get(earlier.event.key, [])
-                sources |= dict.fromkeys(_made_from(lost, earlier, made, earlier is step), lost)
+        if own:
+            makers.append(step)
+        sources |= dict.fromkeys(_moved_in(root, step, own), "a file from elsewhere")
+        replaces = any(move.before and not _is_older(root, move.path, since) for move in own)
+        for lost in _lost_by(trail, step, own, replaces=replaces) - written:
+            for maker in makers:
+                made = _made_from(lost, maker, by_call[maker.event.key], is_the_loser=maker is step)
+                sources |= dict.fromkeys(made, lost)
     firsts = (chain[0] for chain in by_path(moves).values())
     saved = {_blob(move.before) for move in firsts if move.grade != "partial"}
     carried = _followed(moves, sources, saved)
@@ -65,40 +77,49 @@ def spare_older_files(
     return _spared(entries, dict.fromkeys(moved, reason))
 
 
-def _lost_by(trail: Alignment, step: Call, own: list[Move], steps: list[Call]) -> set[str]:
-    """What the step deleted, or moved away, with no saved copy."""
+def _lost_by(trail: Alignment, step: Call, own: list[Move], *, replaces: bool) -> set[str]:
+    """What the step deleted, or moved away, with no saved copy.
+
+    With `replaces` it wrote over a file, which scripts do by way of a temporary one.
+    """
     lost = {
         move.path.rstrip("/")
         for move in own
         if isinstance(move.before, Unknown) and move.after is None
     }
-    for change in step.effects.changes:
-        if change.action != "delete" or _is_made_by(steps, change.path):
-            continue
-        inside = step.workspace.relative(change.path, step.session.cwd)
+    for path in _taken_by(step):
+        inside = step.workspace.relative(os.path.expanduser(path), step.session.cwd)
         if inside is None:
-            replaces = any(isinstance(move.before, Version) for move in own)
-            if not (replaces and is_temporary(change.path)):  # That is how scripts edit in place.
-                lost.add(change.path)
+            if not (replaces and is_temporary(path)):
+                lost.add(path)
         elif not any(matches(inside, move.path) for move in own) and trail.lacked(step, inside):
             lost.add(inside)
     return lost
 
 
-def _is_made_by(steps: list[Call], path: str) -> bool:
-    """Whether the steps wrote it themselves, other than by moving something there."""
-    return any(
-        change.path == path
-        and change.action == "add"
-        and (
-            change.run is None or step.effects.runs[change.run].program not in program_kinds.MOVERS
-        )
+def _taken_by(step: Call) -> Iterator[str]:
+    yield from (change.path for change in step.effects.changes if change.action == "delete")
+    for run in step.effects.runs:
+        if not _REMOVING_OPTIONS.isdisjoint(run.arguments):
+            folder = step.folder(run.folder)
+            named = (
+                paths.locate(step.session.cwd, folder, word) for word in operands(run.arguments)
+            )
+            yield from filter(paths.is_absolute, named)
+
+
+def _written_by(steps: list[Call]) -> set[str]:
+    """The paths that the steps wrote themselves, other than by moving something there."""
+    return {
+        change.path
         for step in steps
         for change in step.effects.changes
-    )
+        if change.action == "add"
+        if change.run is None or step.effects.runs[change.run].program not in program_kinds.MOVERS
+    }
 
 
-def _made_from(lost: str, step: Call, made: list[Move], is_the_loser: bool) -> Iterator[Move]:
+def _made_from(lost: str, step: Call, made: list[Move], *, is_the_loser: bool) -> Iterator[Move]:
     """The files written by a program that was given `lost`, or by a script that made it vanish."""
     name = next((part for part in reversed(lost.split("/")) if not is_glob(part)), lost)
     given = [run for run in step.effects.runs if _was_given(step, run, lost, name)]

@@ -168,7 +168,6 @@ def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) 
 def _unsaved_damage(
     trail: Alignment, request: _Request, moves: list[Move], now: Manifest
 ) -> list[FilePlan]:
-    """An edit changes only what it names, and that is among the moves."""
     steps = (step for step in trail.steps if request.is_chosen(step) and not step.idle)
     runs = [step for step in steps if step.may_write and step.event.kind is not Kind.EDIT]
     nested = (
@@ -176,7 +175,9 @@ def _unsaved_damage(
         for other in filter(request.involves, trail.others)
     )
     listed = {move.path for move in moves} | {f"{folder}/" for folder in nested if folder}
-    return unsaved.changed_since(
+    edited = unsaved.too_large_edits(trail.store.root, request.steps(trail), listed)
+    listed |= {entry.path for entry in edited}
+    return edited + unsaved.changed_since(
         trail.store.root,
         min((step.start for step in runs if step.start), default=math.inf),
         now,

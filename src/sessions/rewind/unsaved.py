@@ -3,9 +3,11 @@
 import os
 from collections.abc import Callable, Collection, Iterator
 
+from sessions.checkpoints import selection
 from sessions.checkpoints.ignore import GENERATED, INSTALLED, is_cache
-from sessions.checkpoints.model import IGNORED, Manifest, folders_above
+from sessions.checkpoints.model import IGNORED, TOO_LARGE, Manifest, folders_above
 from sessions.effects.arguments import UNKNOWN
+from sessions.model.events import Kind
 from sessions.projects import is_temporary
 from sessions.rewind.alignment import Alignment
 from sessions.rewind.calls import Call
@@ -63,13 +65,26 @@ def out_of_reach(trail: Alignment, steps: list[Call]) -> list[FilePlan]:
                 continue
             if inside is not None and ".git" in inside.split("/")[:-1]:
                 found[inside] = FilePlan(inside, "leave", reason="git's own files are not saved")
-            elif trail.place_of(change.path, step.session.cwd) is None and not is_temporary(path):
+            elif _is_scratch_file(step, path):
+                continue
+            elif trail.place_of(change.path, step.session.cwd) is None:
                 is_gone = change.action == "delete" and not os.path.lexists(path)
                 reason = (
                     f"step {step.top.step} changed it outside the workspace, so it was not saved"
                 )
                 found[path] = FilePlan(path, "gone" if is_gone else "leave", reason=reason)
     return list(found.values())
+
+
+def too_large_edits(root: str, steps: list[Call], listed: Collection[str]) -> list[FilePlan]:
+    edits = (step for step in steps if step.event.kind is Kind.EDIT and not step.idle)
+    paths = {path for step in edits for path in step.targets if path not in listed}
+    existing = (path for path in sorted(paths) if os.path.isfile(os.path.join(root, path)))
+    return [
+        FilePlan(path, "leave", reason=f"it changed, and was not saved: {TOO_LARGE}")
+        for path in existing
+        if os.path.getsize(os.path.join(root, path)) > selection.FILE_BYTES
+    ]
 
 
 def lost_since(root: str, then: Manifest, now: Manifest) -> list[FilePlan]:
@@ -84,6 +99,12 @@ def lost_since(root: str, then: Manifest, now: Manifest) -> list[FilePlan]:
         elif reason != IGNORED and path in now.unknown:
             entries.append(FilePlan(path, "leave", reason=told))
     return entries
+
+
+def _is_scratch_file(step: Call, path: str) -> bool:
+    """Such as `> /tmp/test.log`. A temporary folder may hold someone's work."""
+    is_loose = not is_temporary(os.path.dirname(os.path.dirname(path)))
+    return step.event.kind is Kind.COMMAND and is_temporary(path) and is_loose
 
 
 def _changed_in(
