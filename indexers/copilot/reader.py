@@ -1,11 +1,13 @@
 """Copilot's event log. A subagent's events lie among its parent's, marked with `agentId`."""
 
+import os
 import re
 from collections.abc import Callable
 from typing import ClassVar
 
 from msgspec import field
 
+from sessions.indexers.base.records import read_ends
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
@@ -33,6 +35,8 @@ _EXITED = re.compile(
 _STILL_RUNNING = re.compile(
     r"<command (?:with|started in [\w ]+ with) (?:shell|session)Id: ([^\s>]+)[^>]*>\s*\Z"
 )
+_SAVED = re.compile(r"Output too large[^\n]*Saved to: ([^\n]*-copilot-tool-output-[\w-]+\.txt)\n")
+_SAVED_BYTES = 64 << 10
 _GUIDANCE = re.compile(r'\n\nTool "[^"]*" \w+\. Additional guidance from')
 _ANSWER = re.compile(r"\AUser (?:selected|responded): ")
 _NAME = re.compile(r"^(?:name|summary): +[\"']?([^|>\s].*?)[\"']?$", re.MULTILINE)
@@ -160,6 +164,7 @@ class EventLog(LineReader[LogState]):
         """A slow command answers at once that it still runs. Its end comes in the result of a later call."""
         output, exited = cut_ending(_EXITED, output)
         output, running = cut_ending(_STILL_RUNNING, output)
+        output = _saved_output(output) or output
         code = int(exited[2]) if exited else code
         if call.kind is not Kind.COMMAND:
             writer.finish(call, output)
@@ -297,6 +302,14 @@ class EventLog(LineReader[LogState]):
             Kind.REPLY, key, data.get("summary")
         ),
     }
+
+
+def _saved_output(preview: str) -> str:
+    """Both ends of a long output, for as long as its file stays in the temporary folder."""
+    saved = _SAVED.match(preview)
+    if saved is None or os.path.islink(saved[1]) or not os.path.isfile(saved[1]):
+        return ""
+    return read_ends(saved[1], _SAVED_BYTES)
 
 
 def _typed(message: Json) -> str:

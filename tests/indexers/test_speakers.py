@@ -207,3 +207,16 @@ def test_codebuddys_long_output_is_read_from_its_file(disk, home):
     append(home, call | {"type": "function_call_result", "output": preview})
 
     assert events(session)[-1].output == "dots\n1 failed, 2 passed\n"
+
+
+@pytest.mark.parametrize(
+    ("name", "is_read"), [("17-copilot-tool-output-5-e0.txt", True), ("notes.txt", False)]
+)
+def test_copilots_long_output_is_read_only_from_a_file_of_its_own(disk, home, name, is_read):
+    (home / name).write_text("dots\n1 failed, 2 passed\n")
+    preview = f"Output too large to read at once (9 MB). Saved to: {home / name}\nPreview:\ndots"
+    session = Copilot(disk, "/pond").play([Act("command", "pytest", preview, exit_code=1)])
+
+    [command] = events(session, Kind.COMMAND)
+
+    assert ("1 failed" in command.output, command.exit_code) == (is_read, 1)
