@@ -1,4 +1,4 @@
-"""Aider, which appends every chat to a Markdown file in the project. It logs no command's outcome."""
+"""Aider, which appends every chat to a Markdown file in the project, with no outcomes."""
 
 import hashlib
 import os
@@ -22,15 +22,22 @@ _HEADER = re.compile(rb"^# aider chat started at (\d{4}-\d\d-\d\d \d\d:\d\d:\d\d
 _RESTORED = b"\n> Restored previous conversation history."
 _BLOCK = re.compile(r"^(.+)\n(?:```.*\n)?(<{5,9} SEARCH\n(?s:.*?)^>{5,9} REPLACE)", re.MULTILINE)
 _NOTE = re.compile(
-    r"Applied edit to (?P<edited>.+)|Running (?P<ran>.+)|(?:Main m|M)odel: (?P<model>\S+).*|Aider v(?P<version>\S+)"
-    r"|Tokens: (?P<sent>[\d.]+k?) sent, (?:.*?(?P<cached>[\d.]+k?) cache hit, )?.*?(?P<received>[\d.]+k?) received.*"
-    r"|(?P<commit>Commit [0-9a-f]{7,} .*)"
+    r"""
+    Applied\ edit\ to\ (?P<edited>.+)
+    | Running\ (?P<ran>.+)
+    | (?:Main\ m|M)odel:\ (?P<model>\S+).*
+    | Aider\ v(?P<version>\S+)
+    | Tokens:\ (?P<sent>[\d.]+k?)\ sent,\ (?:.*?(?P<cached>[\d.]+k?)\ cache\ hit,\ )?
+      .*?(?P<received>[\d.]+k?)\ received.*
+    | (?P<commit>Commit\ [0-9a-f]{7,}\ .*)
+    """,
+    re.VERBOSE,
 )
 _BY_USER = re.compile(r"(?:!|/run |/test )(.+)")
 
 
 class Place(State):
-    """Where the latest chat begins. It is told anew each time, and those before it are done with."""
+    """Where the latest chat begins. Only that one is read again."""
 
     offset: int = 0
     line: int = 0
@@ -87,7 +94,7 @@ class History(Reader[Place]):
 
 
 def _chats(raw: bytes) -> list[tuple[re.Match[bytes], int]]:
-    """Each chat's header and end. A launch that restores the history goes on with the chat before it."""
+    """Each chat's header and end. A launch that restores the history continues the last chat."""
     headers = list(_HEADER.finditer(raw))
     chats = list[tuple[re.Match[bytes], int]]()
     for header, end in zip(
@@ -101,9 +108,9 @@ def _chats(raw: bytes) -> list[tuple[re.Match[bytes], int]]:
 def _speaker(line: str) -> str:
     """A reply may have lines that begin like the others, but not with their two trailing spaces."""
     if line.endswith("  "):
-        return (
-            "person" if line.startswith("#### ") else "aider" if line.startswith(">") else "model"
-        )
+        if line.startswith("#### "):
+            return "person"
+        return "aider" if line.startswith(">") else "model"
     return "header" if line.startswith("# aider chat started at ") else "model"
 
 
@@ -165,13 +172,12 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "aider",
     "Aider",
-    roots,
-    find,
-    History.read,
+    roots=roots,
+    find=find,
+    read=History.read,
     tested="program",
-    launch=Launch(
-        ("aider", "--read", "{file}")
-    ),  # It takes no first prompt, so the text is in its context instead.
+    # It takes no first prompt, so the text is in its context instead.
+    launch=Launch(("aider", "--read", "{file}")),
     resume=("aider", "--restore-chat-history"),
     rule_files=(),
 )

@@ -1,4 +1,4 @@
-"""Amp: the threads that older versions kept locally, and exported ones, which have the same shape."""
+"""Amp: the threads that older versions kept locally, and exported ones."""
 
 import os
 

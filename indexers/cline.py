@@ -97,7 +97,7 @@ class Messages(DocumentReader):
         self._keys[key] = [event.key for event in events if event]
 
     def _is_typed(self, writer: EventWriter, text: str) -> bool:
-        """Where the person's words are wrapped, bare text is the program's. A converter wraps none."""
+        """Where the person's words are wrapped in tags, bare text is the program's."""
         is_wrapped = "<user_" in text
         self._wraps = self._wraps or is_wrapped
         return is_wrapped or not self._wraps or bool(writer.info.parent)
@@ -113,7 +113,9 @@ class Messages(DocumentReader):
             error = text_of(item.get("error"))
             failed = block.get("is_error") or item.get("success") is False or bool(error)
             exited = _EXITED.match(error)
-            code = int(exited[1]) if exited else 0 if item.get("success") else None
+            code = 0 if item.get("success") else None
+            if exited:
+                code = int(exited[1])
             output = _MARKS.sub("", text_of(result) or error or brief(result))
             writer.finish(call, output, Status.ERROR if failed else Status.OK, code)
             call.child = self._child(call.text) if call.kind is Kind.SUBAGENT else ""
@@ -123,16 +125,14 @@ class Messages(DocumentReader):
         first, *kept = compaction["messages"]
         about = first.get("metadata") or {}
         summarised = about.get("kind") == "compaction_summary"
+        if not summarised:
+            kept = [first, *kept]
         writer.time = seconds(compaction.get("updated_at"))
         writer.compaction(
             f"compaction{compaction['source_message_count']}",
             about["summary"] if summarised else "",
             tokens_before=about.get("tokensBefore"),
-            kept_keys=[
-                key
-                for message in (kept if summarised else [first, *kept])
-                for key in self._keys.get(message.get("id"), ())
-            ],
+            kept_keys=[key for message in kept for key in self._keys.get(message.get("id"), ())],
         )
 
     def _child(self, task: str) -> str:
@@ -193,9 +193,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "cline",
     "Cline",
-    roots,
-    find,
-    read,
+    roots=roots,
+    find=find,
+    read=read,
     tested="program",
     launch=Launch(("cline", "-i", "{prompt}"), asking=("--auto-approve", "false")),
     resume=("cline", "--id", "{id}"),

@@ -146,8 +146,8 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "comate",
     "Comate",
-    lambda home: [os.path.join(home.path, ".comate-engine", "store")],
-    find,
-    Chat.read,
+    roots=lambda home: [os.path.join(home.path, ".comate-engine", "store")],
+    find=find,
+    read=Chat.read,
     tested="source",
 )

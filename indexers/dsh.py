@@ -8,7 +8,7 @@ from msgspec import field
 
 from sessions.indexers.base.agent import Agent, Launch, Profile
 from sessions.indexers.base.answers import record_answers
-from sessions.indexers.base.events import EventWriter, cut_ending, numbered
+from sessions.indexers.base.events import EventWriter, cut_ending, numbered, relation_of
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
@@ -85,9 +85,7 @@ class HarnessLog(LineReader[LogState]):
         info = writer.info
         info.cwd = header.get("cwd", "")
         info.parent = header.get("parentSession", "")
-        info.relation = (
-            "subagent" if header.get("origin") == "subagent" else "fork" if info.parent else ""
-        )
+        info.relation = relation_of(info.parent, is_subagent=header.get("origin") == "subagent")
         self.state.seed_length = int(
             header.get("seedLength") or (1 << 62 if header.get("isSeeded") else 0)
         )
@@ -214,7 +212,7 @@ class HarnessLog(LineReader[LogState]):
 
 
 def _settle(writer: EventWriter, job: Json) -> None:
-    """A command's process ended: just before its result, or long after it if it ran in the background."""
+    """A command's process ended: just before its result, or later if it ran in the background."""
     call = writer.waiting((job.get("toolCall") or {}).get("callId"))
     exited = _EXIT_CODE.match(job.get("detail", ""))
     if call and call.output:
@@ -259,9 +257,9 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "dsh",
     "DeepSeek Harness",
-    lambda home: [os.path.join(home.folder("DSH_HOME", ".dsh"), "sessions")],
-    find,
-    HarnessLog.read,
+    roots=lambda home: [os.path.join(home.folder("DSH_HOME", ".dsh"), "sessions")],
+    find=find,
+    read=HarnessLog.read,
     tested="program",
     launch=Launch(("dsh", "headless", "-"), stdin=True),  # It has no terminal interface.
     resume=("dsh", "headless", "--session-id", "{id}", "-"),

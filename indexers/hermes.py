@@ -1,4 +1,4 @@
-"""Hermes Agent. A compaction inserts the whole new context again, so a message that it kept exists twice."""
+"""Hermes Agent. A compaction inserts the whole new context, so a kept message exists twice."""
 
 import json
 import os
@@ -15,7 +15,7 @@ from sessions.indexers.base.database import (
     Progress,
     databases,
 )
-from sessions.indexers.base.events import EventWriter
+from sessions.indexers.base.events import EventWriter, relation_of
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
@@ -38,7 +38,8 @@ _SESSION = (
 )
 _MESSAGE = "id role content tool_calls tool_call_id timestamp reasoning active compacted"
 _SUMMARY = re.compile(
-    r"(?:\A|(?P<prior>\A.*)\[END OF PRIOR CONTEXT[^\]]*\]\s*)\[CONTEXT (?:COMPACTION[^\n]*\n|SUMMARY\]:)"
+    r"(?:\A|(?P<prior>\A.*)\[END OF PRIOR CONTEXT[^\]]*\]\s*)"
+    r"\[CONTEXT (?:COMPACTION[^\n]*\n|SUMMARY\]:)"
     r"(?P<summary>.*?)(?:--- END OF CONTEXT SUMMARY[^\n]*(?P<later>.*))?\Z",
     re.DOTALL,
 )
@@ -52,9 +53,8 @@ Seen = tuple[Hashable, list[str]]  # What tells a message from others, and the k
 
 class Reading(Progress):
     last: int = 0
-    shape: list[
-        int
-    ] = []  # How many rows up to `last` there are, and how many of them the model still sees.
+    # How many rows up to `last` there are, and how many of them the model still sees.
+    shape: list[int] = []
 
 
 class Store(DatabaseReader[Reading]):
@@ -83,7 +83,7 @@ class Store(DatabaseReader[Reading]):
         wanted = ("title", "input_tokens")
         return {
             head: str(
-                [(counts.get(each), *map(self._sessions[each].get, wanted)) for each in chain]
+                [(counts.get(name), *map(self._sessions[name].get, wanted)) for name in chain]
             )
             for head, chain in reversed(self._chains.items())
         }
@@ -132,16 +132,15 @@ class Store(DatabaseReader[Reading]):
         return [int(count) for count in self.database.rows(sql, chain, last)[0]]
 
     def _describe(self, info: SessionInfo) -> None:
-        first, *later = chain = [self._sessions[each] for each in self._chains[info.id]]
+        chain = [self._sessions[name] for name in self._chains[info.id]]
+        first, *later = chain
         info.parent = first.get("parent_session_id", "")
         info.resume_id = later[-1]["id"] if later else ""
-        info.relation = (
-            "subagent" if _relation(first) == "subagent" else "fork" if info.parent else ""
-        )
+        info.relation = relation_of(info.parent, is_subagent=_relation(first) == "subagent")
         info.cwd = first.get("cwd") or self._sessions.get(info.parent, {}).get("cwd", "")
-        info.title, info.model, info.branch = (
-            chain[-1].get(name, "") for name in ("title", "model", "git_branch")
-        )
+        info.title = chain[-1].get("title", "")
+        info.model = chain[-1].get("model", "")
+        info.branch = chain[-1].get("git_branch", "")
         fresh, written, cached, output = (
             sum(row.get(name, 0) for row in chain) for name in _TOKENS.split()
         )
@@ -171,11 +170,12 @@ class Store(DatabaseReader[Reading]):
 
     def _child(self, session_id: str, goal: str) -> str:
         children = [
-            each
-            for each, row in self._sessions.items()
+            name
+            for name, row in self._sessions.items()
             if row.get("parent_session_id") in self._chains[session_id]
         ]
-        sql = f"SELECT session_id FROM messages WHERE session_id {AMONG} AND role = 'user' AND content = ? LIMIT 1"
+        sql = f"""SELECT session_id FROM messages
+            WHERE session_id {AMONG} AND role = 'user' AND content = ? LIMIT 1"""
         return next((child for (child,) in self.database.rows(sql, json.dumps(children), goal)), "")
 
 
@@ -195,7 +195,7 @@ def _summary_in(row: Json) -> re.Match[str] | None:
 
 
 def _signature(row: Json) -> Hashable:
-    """The same for a message and its copy, whose long output or arguments may have been shortened."""
+    """The same for a message and its copy, whose output or arguments may have been shortened."""
     calls = row["tool_calls"] if isinstance(row["tool_calls"], list) else ()
     ids = [call.get("id") for call in calls if isinstance(call, dict)]
     return row.get("role"), row.get("tool_call_id") or (str(ids) if ids else row["content"][:200])
@@ -210,7 +210,10 @@ def _copied_head(signatures: list[Hashable], new: int) -> int:
 def _compact(
     writer: EventWriter, rows: list[Json], boundary: int, context: list[Seen], head: int
 ) -> tuple[list[Seen], int]:
-    """Record the summary at `boundary`. Returns the new context, and the first row after its copies."""
+    """Record the summary at `boundary`.
+
+    Returns the new context, and the first row after its copies.
+    """
     kept = context[:head]
     rest = context[head:]
     at = boundary + 1
@@ -271,9 +274,9 @@ def roots(home: Home) -> list[str]:
 AGENT = Agent(
     "hermes",
     "Hermes",
-    roots,
-    lambda root, scan: databases(root, scan, "state.db", "profiles/*/state.db"),
-    Store.read,
+    roots=roots,
+    find=lambda root, scan: databases(root, scan, "state.db", "profiles/*/state.db"),
+    read=Store.read,
     tested="program",
     # One turn: its interface takes no first prompt.
     launch=Launch(("hermes", "chat", "-q", "{prompt}"), unattended=True),

@@ -32,9 +32,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "kilo",
     "Kilo",
-    roots,
-    find,
-    read,
+    roots=roots,
+    find=find,
+    read=read,
     tested="program",
     launch=Launch(("kilo", "--prompt", "{prompt}"), unattended=True),
     resume=("kilo", "-s", "{id}"),

@@ -1,4 +1,4 @@
-"""MiMo Code: OpenCode's database, with subagents inside their parent's session, tasks, and checkpoints."""
+"""MiMo Code: OpenCode's database, with tasks, checkpoints, and subagents inside their parent."""
 
 import glob
 import os
@@ -137,7 +137,7 @@ class MimoStore(Store):
         return conversation
 
     def conclude(self, conversation: Conversation) -> None:
-        """The session's memory files are overwritten in place, so each is one event with its latest text."""
+        """Memory files are overwritten in place, so each is one event with its latest text."""
         writer = EventWriter(conversation.main, {})
         for path in self._notes(writer.info.id):
             text = _written(read_text(path))
@@ -166,7 +166,7 @@ class MimoStore(Store):
 
 
 def _written(memory: str) -> str:
-    """A memory file without its template: the italic hints, and the sections that are still empty."""
+    """A memory file without its template's italic hints and empty sections."""
     return _EMPTY_SECTION.sub("", _TEMPLATE.sub("", memory))
 
 
@@ -180,9 +180,9 @@ def roots(home: Home) -> list[str]:
 AGENT = Agent(
     "mimo",
     "MiMo Code",
-    roots,
-    lambda root, scan: databases(root, scan, "mimocode*.db"),
-    MimoStore.read,
+    roots=roots,
+    find=lambda root, scan: databases(root, scan, "mimocode*.db"),
+    read=MimoStore.read,
     tested="program",
     launch=Launch(("mimo", "--prompt", "{prompt}"), unattended=True),
     resume=("mimo", "-s", "{id}"),

@@ -91,9 +91,9 @@ def find(root: str, scan: Scan) -> list[Source]:
 AGENT = Agent(
     "mini",
     "mini-swe-agent",
-    roots,
-    find,
-    Trajectory.read,
+    roots=roots,
+    find=find,
+    read=Trajectory.read,
     tested="program",
     launch=Launch(("mini", "-t", "{prompt}")),
     rule_files=(),

@@ -58,8 +58,8 @@ class Transcripts(DatabaseReader[Reading]):
     def marks(self) -> dict[str, str]:
         return self.database.marks(
             """SELECT session_id, transcript_updated_at, display_name,
-            (SELECT max(seq) FROM transcript_events WHERE session_id = each.session_id)
-            FROM session_windows AS each ORDER BY transcript_updated_at DESC"""
+            (SELECT max(seq) FROM transcript_events WHERE session_id = own.session_id)
+            FROM session_windows AS own ORDER BY transcript_updated_at DESC"""
         )
 
     def tell(self, session_id: str, progress: Reading) -> None:
@@ -87,15 +87,10 @@ class Transcripts(DatabaseReader[Reading]):
         )
         info.title = window.get("display_name", info.title)
         info.resume_id = window.get("session_key", "")
-        if spawner := window.get("spawned_by") and window.get(
-            "parent_session_key", window["spawned_by"]
-        ):
+        if window.get("spawned_by") and not info.parent:
+            spawner = window.get("parent_session_key", window["spawned_by"])
             latest = "WHERE session_key = ? ORDER BY transcript_updated_at DESC LIMIT 1"
-            for parent in (
-                ()
-                if info.parent
-                else self.database.records("session_windows", "session_id", latest, spawner)
-            ):
+            for parent in self.database.records("session_windows", "session_id", latest, spawner):
                 info.parent = parent["session_id"]
                 info.relation = "subagent"
 
@@ -122,9 +117,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "openclaw",
     "OpenClaw",
-    roots,
-    find,
-    read,
+    roots=roots,
+    find=find,
+    read=read,
     tested="program",
     # Without a key of its own, the packet would land in the person's standing main chat.
     launch=Launch(

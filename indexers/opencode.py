@@ -57,9 +57,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "opencode",
     "OpenCode",
-    lambda home: places(data_folder(home, "opencode"), home, "OPENCODE_DB"),
-    find,
-    read,
+    roots=lambda home: places(data_folder(home, "opencode"), home, "OPENCODE_DB"),
+    find=find,
+    read=read,
     tested="program",
     launch=Launch(("opencode", "--prompt", "{prompt}"), unattended=True),
     resume=("opencode", "-s", "{id}"),

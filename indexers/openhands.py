@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from sessions.indexers.base.agent import Agent, Launch, Profile
@@ -67,8 +68,8 @@ class EventFiles(Reader[FolderState]):
             info.model = base["agent"]["llm"]["model"]
             metrics = (base.get("stats") or {}).get("usage_to_metrics", {})
             usages = [
-                each.get("accumulated_token_usage") or {}
-                for name, each in metrics.items()
+                metric.get("accumulated_token_usage") or {}
+                for name, metric in metrics.items()
                 if ":" not in name
             ]
             self.session(info.id).spend_in_all(
@@ -96,7 +97,7 @@ class EventFiles(Reader[FolderState]):
             case "Condensation":
                 for forgotten in record["forgotten_event_ids"]:
                     context.pop(forgotten, None)
-                kept = [each for keys in context.values() for each in keys]
+                kept = list(chain.from_iterable(context.values()))
                 writer.compaction(key, text_of(record.get("summary")), kept_keys=kept)
             case "ConversationErrorEvent":
                 writer.failure(key, record.get("detail"))
@@ -193,9 +194,9 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "openhands",
     "OpenHands",
-    roots,
-    find,
-    EventFiles.read,
+    roots=roots,
+    find=find,
+    read=EventFiles.read,
     tested="program",
     launch=Launch(("openhands", "-t", "{prompt}")),
     resume=("openhands", "--resume", "{id}"),

@@ -13,10 +13,8 @@ def roots(home: Home) -> Iterator[str]:
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
-    for pattern in (
-        "*/*.jsonl",
-        "*.jsonl",
-    ):  # A folder that the user chose has no level for projects.
+    # A folder that the user chose has no level for projects.
+    for pattern in ("*/*.jsonl", "*.jsonl"):
         for path in scan.glob(root, pattern):
             yield Source(id_in_name(path), path)
 
@@ -24,9 +22,9 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "pi",
     "pi",
-    roots,
-    find,
-    EntryFile.read,
+    roots=roots,
+    find=find,
+    read=EntryFile.read,
     tested="program",
     launch=Launch(("pi", "{prompt}"), unattended=True),
     resume=("pi", "--session", "{path}"),

@@ -29,7 +29,7 @@ class Plugin(NamedTuple):
     package: str  # Its name and version.
 
     def load(self, attribute: str) -> object:
-        """What the module declares under `attribute`, or None. A broken module never raises here."""
+        """What the module declares under `attribute`, or None. Never raises for a broken one."""
         declared = _declarations(self)
         return declared.get(self.attribute if attribute == "AGENT" else attribute)
 

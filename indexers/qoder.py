@@ -47,9 +47,9 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "qoder",
     "Qoder",
-    roots,
-    find,
-    Transcript.read,
+    roots=roots,
+    find=find,
+    read=Transcript.read,
     tested="source",
     launch=Launch(("qodercli", "-i", "{prompt}")),
     resume=("qodercli", "-r", "{id}"),

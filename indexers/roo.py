@@ -25,9 +25,9 @@ def roots(home: Home) -> list[str]:
 AGENT = Agent(
     "roo",
     "Roo Code",
-    roots,
-    task_folders.find,
-    extension.Task.read,
+    roots=roots,
+    find=task_folders.find,
+    read=extension.Task.read,
     tested="source",
     launch=Launch(("roo", "{prompt}"), asking=("--require-approval",)),
 )

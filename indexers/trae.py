@@ -1,4 +1,7 @@
-"""Two programs called Trae: trae-agent leaves trajectories in the project, and TRAE CLI 2 writes Codex's rollouts."""
+"""Two programs called Trae.
+
+trae-agent leaves trajectories in the project, and TRAE CLI 2 writes Codex's rollouts.
+"""
 
 import hashlib
 import os
@@ -36,7 +39,9 @@ class Trajectory(DocumentReader):
 
 
 def _locate(writer: EventWriter, interactions: list[Json]) -> None:
-    for message in interactions[0]["input_messages"] if interactions else ():
+    if not interactions:
+        return
+    for message in interactions[0]["input_messages"]:
         if project := _PROJECT.match(text_of(message.get("content"))):
             writer.info.cwd = project[1]
 
@@ -50,14 +55,12 @@ def _step(writer: EventWriter, step: Json, key: str) -> None:
     for call in step.get("tool_calls") or ():
         begin_call(writer, call["call_id"], call["name"], call["arguments"], key)
     for result in step.get("tool_results") or ():
-        output = text_of(
-            [result.get("result"), result.get("error")]
-        )  # `error` is whatever went to stderr.
-        writer.result(
-            result["call_id"],
-            output,
-            *((Status.OK, 0) if result["success"] else (Status.ERROR, None)),
-        )
+        # `error` is whatever went to stderr.
+        output = text_of([result.get("result"), result.get("error")])
+        if result["success"]:
+            writer.result(result["call_id"], output, exit_code=0)
+        else:
+            writer.result(result["call_id"], output, Status.ERROR)
     writer.failure(f"{key}.error", step.get("error"))
 
 
@@ -83,9 +86,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "trae",
     "Trae",
-    lambda home: [os.path.join(home.path, ".trae", "cli")],
-    find,
-    read,
+    roots=lambda home: [os.path.join(home.path, ".trae", "cli")],
+    find=find,
+    read=read,
     tested="program",
     # One run: its interface takes no first prompt.
     launch=Launch(("trae-cli", "run", "--file", "{file}"), unattended=True),

@@ -1,4 +1,7 @@
-"""ZCode: OpenCode's database, with Claude Code's tool names and tables of its own for exit codes, usage and goals."""
+"""ZCode: OpenCode's database, with Claude Code's tool names.
+
+It has tables of its own for exit codes, usage and goals.
+"""
 
 import math
 import os
@@ -148,9 +151,9 @@ def roots(home: Home) -> list[str]:
 AGENT = Agent(
     "zcode",
     "ZCode",
-    roots,
-    lambda root, scan: databases(root, scan, "db.sqlite"),
-    ZCodeStore.read,
+    roots=roots,
+    find=lambda root, scan: databases(root, scan, "db.sqlite"),
+    read=ZCodeStore.read,
     tested="source",
     resume=("zcode", "--resume", "{id}"),
     profile=Profile("ZCODE_SESSION_DB_PATH"),

@@ -165,8 +165,8 @@ def roots(home: Home) -> Iterator[str]:
 AGENT = Agent(
     "zed",
     "Zed",
-    roots,
-    lambda root, scan: databases(root, scan, "threads.db"),
-    Threads.read,
+    roots=roots,
+    find=lambda root, scan: databases(root, scan, "threads.db"),
+    read=Threads.read,
     tested="source",
 )

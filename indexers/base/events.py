@@ -10,6 +10,7 @@ from sessions.indexers.base.recorder import Recorder
 from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import Tool, call_event
 from sessions.model.events import Compaction, Event, Kind, Status
+from sessions.model.session import Relation
 
 # Some models number their calls ("call_0", "functions.bash:3"), and start again after a turn or
 # a compaction.
@@ -146,6 +147,13 @@ def cut_ending(pattern: re.Pattern[str], output: str) -> tuple[str, re.Match[str
     """The output without the note that the agent put at its end, and that note."""
     note = pattern.search(output, max(len(output) - 400, 0))
     return (output[: note.start()].rstrip(), note) if note else (output, None)
+
+
+def relation_of(parent: str, is_subagent: bool) -> Relation:
+    """A session with a parent is a fork of it, unless it is a subagent."""
+    if is_subagent:
+        return "subagent"
+    return "fork" if parent else ""
 
 
 def numbered(key: object, index: int) -> str:

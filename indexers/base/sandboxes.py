@@ -12,7 +12,7 @@ _EDITOR_WORDS = ("code", "codium", "cursor", "windsurf", "zed", "jetbrains", "ki
 
 
 def sandboxed_homes(home: Home, agent: str, scan: Scan) -> Iterator[Home]:
-    """Those of editors and of the agent itself. Each one that is watched costs every search time."""
+    """Only those of editors and of the agent itself, since each one adds time to every search."""
 
     def apps(folder: str) -> list[str]:
         words = (*_EDITOR_WORDS, agent)

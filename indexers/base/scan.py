@@ -88,7 +88,10 @@ class Scan:
         return self._projects
 
     def glob(self, folder: str, pattern: str) -> Iterator[str]:
-        """Paths under `folder` that match a `/`-separated pattern. There is no `**`, so links cannot loop."""
+        """Paths under `folder` that match a `/`-separated pattern.
+
+        There is no `**`, so links cannot loop.
+        """
         head, _, rest = pattern.partition("/")
         if rest and not any(sign in head for sign in "*?["):
             yield from self.glob(os.path.join(folder, head), rest)

@@ -32,9 +32,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "codebuddy",
     "CodeBuddy",
-    roots,
-    find,
-    read,
+    roots=roots,
+    find=find,
+    read=read,
     tested="program",
     launch=Launch(("codebuddy", "{prompt}")),
     resume=("codebuddy", "--resume", "{id}"),

@@ -1,4 +1,4 @@
-"""The chats of CodeBuddy's editor and extensions: an index for each, and a file for each message."""
+"""The chats of CodeBuddy's editor: an index for each, and a file for each message."""
 
 import os
 import re

@@ -23,9 +23,9 @@ def find(states: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "copilot",
     "Copilot CLI",
-    roots,
-    find,
-    EventLog.read,
+    roots=roots,
+    find=find,
+    read=EventLog.read,
     tested="program",
     launch=Launch(("copilot", "-i", "{prompt}")),
     resume=("copilot", "--resume={id}"),

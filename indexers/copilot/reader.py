@@ -7,11 +7,10 @@ from typing import ClassVar
 
 from msgspec import field
 
-from sessions.indexers.base.records import read_ends
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
-from sessions.indexers.base.records import Json, read_text
+from sessions.indexers.base.records import Json, read_ends, read_text
 from sessions.indexers.base.seen import Seen
 from sessions.indexers.base.tools import Tool, hunks, text_of, todo, words_of
 from sessions.indexers.base.unknown import pass_over
@@ -161,7 +160,7 @@ class EventLog(LineReader[LogState]):
                 call.changes[0].diff = hunks(patch)
 
     def _shell_result(self, writer: EventWriter, call: Event, output: str, code: object) -> None:
-        """A slow command answers at once that it still runs. Its end comes in the result of a later call."""
+        """A slow command answers at once that it still runs. A later call brings its end."""
         output, exited = cut_ending(_EXITED, output)
         output, running = cut_ending(_STILL_RUNNING, output)
         output = _saved_output(output) or output

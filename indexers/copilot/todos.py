@@ -1,4 +1,4 @@
-"""Copilot's todos are rows that the model changes with SQL, so its statements are replayed on an empty database."""
+"""Copilot's todos are rows that the model changes with SQL, which is replayed here."""
 
 from contextlib import closing
 
@@ -9,7 +9,8 @@ from sessions import debug
 Row = tuple[str, str, str]  # id, title, status
 
 _SCHEMA = """
-CREATE TABLE todos (id TEXT PRIMARY KEY, title TEXT NOT NULL, description TEXT, status TEXT DEFAULT 'pending',
+CREATE TABLE todos (id TEXT PRIMARY KEY, title TEXT NOT NULL, description TEXT,
+    status TEXT DEFAULT 'pending',
     created_at TEXT, updated_at TEXT);
 CREATE TABLE todo_deps (todo_id TEXT, depends_on TEXT);
 """
@@ -27,7 +28,7 @@ _MAX_ROWS = 500
 
 
 def replay(rows: list[Row], script: str) -> list[Row]:
-    """The rows after `script`. It comes from a log, so it may only change rows, and only for a moment."""
+    """The rows after `script`. It comes from a log, so it may only change rows, and briefly."""
     with closing(apsw.Connection(":memory:")) as database:
         database.execute(_SCHEMA)
         database.executemany(

@@ -58,9 +58,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "cursor",
     "Cursor",
-    roots,
-    find,
-    read,
+    roots=roots,
+    find=find,
+    read=read,
     tested="sample",
     launch=Launch(("cursor-agent", "{prompt}")),
     resume=("cursor-agent", "--resume", "{id}"),

@@ -1,4 +1,4 @@
-"""The IDE's database: a row for each chat, which it calls a composer, and one for each message, or bubble."""
+"""The IDE's database: a row for each chat (a composer), and one for each message (a bubble)."""
 
 import os
 from contextlib import closing
@@ -38,8 +38,12 @@ _PERSON = 1
 
 
 def held_in(path: str, chats: list[str]) -> list[str]:
-    """Which of these chats have their words in the database. Newer ones keep them in blobs that we cannot read."""
-    sql = f"SELECT 1 {_UNDER} AND json_valid(CAST(value AS TEXT)) AND CAST(value AS TEXT) ->> 'text' != '' LIMIT 1"
+    """Which of these chats have their words in the database.
+
+    Newer ones keep them in blobs that we cannot read.
+    """
+    sql = f"""SELECT 1 {_UNDER} AND json_valid(CAST(value AS TEXT))
+        AND CAST(value AS TEXT) ->> 'text' != '' LIMIT 1"""
     try:
         with closing(ForeignDatabase(path)) as database:
             return [chat for chat in chats if database.rows(sql, f"bubbleId:{chat}")]
@@ -52,7 +56,8 @@ class Composers(DatabaseReader[Progress]):
     def marks(self) -> dict[str, str]:
         if not self.database.columns("cursorDiskKV"):
             return {}
-        sql = f"SELECT substr(key, length(?1) + 2), rowid, octet_length(value) {_UNDER} ORDER BY rowid DESC"
+        sql = f"""SELECT substr(key, length(?1) + 2), rowid, octet_length(value) {_UNDER}
+            ORDER BY rowid DESC"""
         return self.database.marks(sql, "composerData")
 
     def fine_mark(self, session_id: str) -> str:

@@ -1,4 +1,4 @@
-"""The one tool that views, creates and edits files by its `command`, as OpenHands and trae-agent offer it."""
+"""The tool of OpenHands and trae-agent that views, creates or edits a file, by its `command`."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""What Gemini CLI and its fork Qwen Code still share: the tools, their results, and messages made of `parts`."""
+"""What Gemini CLI and its fork Qwen Code share: tools, results, and messages made of `parts`."""
 
 import re
 from typing import Any
@@ -91,7 +91,7 @@ def unescaped(context: str) -> str:
 
 
 def finish(writer: EventWriter, call: Event, response: Json, logged: object, display: Any) -> None:
-    """End a call with its `functionResponse.response`, its logged status and its `resultDisplay`."""
+    """End a call with its `functionResponse.response`, logged status and `resultDisplay`."""
     output, hooked = without_hooks(text_of(response.get("output") or response.get("error")))
     output = _SHORTENED.sub("", output)
     if output.startswith("<untrusted_context>\n"):

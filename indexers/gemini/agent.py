@@ -31,9 +31,9 @@ def find(projects: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "gemini",
     "Gemini CLI",
-    roots,
-    find,
-    Chat.read,
+    roots=roots,
+    find=find,
+    read=Chat.read,
     tested="program",
     launch=Launch(("gemini", "-i", "{prompt}")),
     resume=("gemini", "--resume", "{id}"),

@@ -1,4 +1,7 @@
-"""Gemini's log. A message is written again, whole, as it grows; patches edit the model's context, not history."""
+"""Gemini's log.
+
+A message is written again, whole, as it grows. Patches edit the model's context, not the history.
+"""
 
 import hashlib
 from collections.abc import Iterator

@@ -23,9 +23,9 @@ def find(projects: str, scan: Scan) -> Iterator[Source]:
 AGENT = Agent(
     "qwen",
     "Qwen Code",
-    roots,
-    find,
-    Chat.read,
+    roots=roots,
+    find=find,
+    read=Chat.read,
     tested="program",
     launch=Launch(("qwen", "-i", "{prompt}")),
     resume=("qwen", "--resume", "{id}"),

@@ -23,9 +23,9 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
 AGENT = Agent(
     "vibe",
     "Mistral Vibe",
-    lambda home: [os.path.join(home.folder("VIBE_HOME", ".vibe"), "logs", "session")],
-    find,
-    read,
+    roots=lambda home: [os.path.join(home.folder("VIBE_HOME", ".vibe"), "logs", "session")],
+    find=find,
+    read=read,
     tested="program",
     launch=Launch(("vibe", "{prompt}")),
     resume=("vibe", "--resume", "{id}"),

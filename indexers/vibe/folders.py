@@ -1,4 +1,7 @@
-"""Version 2. One conversation becomes several folders: a compaction starts a new one, and a resume may copy it."""
+"""Version 2.
+
+One conversation becomes several folders: a compaction starts a new one, and a resume may copy it.
+"""
 
 import os
 import re
@@ -126,7 +129,7 @@ class Folders(DocumentReader):
     def _thread_of(self, folder: Folder) -> str:
         threads = find(os.path.dirname(os.path.dirname(folder.log)), Scan())
         return next(
-            (each.key for each in threads if folder.log in (each.path, *each.companions)), folder.id
+            (log.key for log in threads if folder.log in (log.path, *log.companions)), folder.id
         )
 
     def _take(self, writer: EventWriter, message: Json, log: str, seen: set[object]) -> None:

@@ -1,4 +1,4 @@
-"""Version 3: a snapshot of the whole history, in chunks, and a journal of what has happened since."""
+"""Version 3: a snapshot of the whole history, in chunks, and a journal of what came since."""
 
 import os
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from typing import Any
 
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
-from sessions.indexers.base.events import EventWriter
+from sessions.indexers.base.events import EventWriter, relation_of
 from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
@@ -63,10 +63,9 @@ class Snapshot(DocumentReader):
         journal = self._path(
             "journal", os.path.basename(manifest["recovery_journal_segment"]["path"])
         )
-        for record in (
-            Log(journal, Position(), self.report).records() if os.path.exists(journal) else ()
-        ):
-            self.attempt(_apply, record, entries, snapshot)
+        if os.path.exists(journal):
+            for record in Log(journal, Position(), self.report).records():
+                self.attempt(_apply, record, entries, snapshot)
         writer = EventWriter(self.session(os.path.basename(self._path())), TOOLS)
         self.attempt(self._describe, writer, snapshot["session"])
         for entry in entries.values():
@@ -101,9 +100,7 @@ class Snapshot(DocumentReader):
         meta = self._load("meta.json")
         info.parent = session.get("parentSessionId") or ""
         info.title = session.get("title") or ""
-        info.relation = (
-            "subagent" if info.id.startswith("child-") else "fork" if info.parent else ""
-        )
+        info.relation = relation_of(info.parent, is_subagent=info.id.startswith("child-"))
         usage = session.get("tokenUsage") or {}
         writer.recorder.spend_in_all(
             whole_input=usage.get("inputTokens"),
@@ -150,7 +147,9 @@ class Snapshot(DocumentReader):
 
 
 def _apply(record: Json, entries: dict[Any, Json], snapshot: Json) -> None:
-    for change in record["payload"]["delta"] if record.get("type") == "projection_delta" else ():
+    if record.get("type") != "projection_delta":
+        return
+    for change in record["payload"]["delta"]:
         match change["op"]:
             case "append_entry" | "replace_entry":
                 entries[change.get("id") or change["entry"]["id"]] = change["entry"]

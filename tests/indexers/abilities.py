@@ -54,10 +54,11 @@ def _row(fixture, is_first):
         agent.launch or registry.native(agent.name),
         registry.hooks(agent.name),
     ]
+    offers = ["yes" if able else "no" for able in offered]
     return (
         agent.title + (f" ({fixture.generation})" if fixture.generation else ""),
         f"`{agent.name}`",
         TESTED[fixture.tested or agent.tested],
         *("yes" if able else "no" for able in (*read, fixture.counts_tokens)),
-        *(("yes" if able else "no") if is_first else "" for able in offered),
+        *(offer if is_first else "" for offer in offers),
     )

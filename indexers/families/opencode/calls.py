@@ -69,7 +69,7 @@ def record_call(writer: EventWriter, part: Json, message_id: str) -> Event:
 
 
 def credit_files(events: Sequence[Event | None], files: Sequence[str]) -> None:
-    """Of the files that a step changed, those that none of its edits names were changed by its command."""
+    """Give a step's one command the changed files that none of the step's edits names."""
     calls = [event for event in events if event]
     commands = [call for call in calls if call.kind is Kind.COMMAND]
     if len(commands) != 1 or any(call.kind is Kind.SUBAGENT for call in calls):
@@ -84,7 +84,7 @@ def credit_files(events: Sequence[Event | None], files: Sequence[str]) -> None:
     commands[0].changes = [
         FileChange(path)
         for path in files
-        if not any(path.endswith(each) or each.endswith(path) for each in edited)
+        if not any(path.endswith(edit) or edit.endswith(path) for edit in edited)
     ]
 
 

@@ -1,4 +1,4 @@
-"""Turns one session's messages into events. A message that is still being written is taken again as it grows."""
+"""Turns one session's messages into events. An unfinished message is taken again as it grows."""
 
 from collections.abc import Callable, Container, Sequence
 from typing import NamedTuple
@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import field
 
 from sessions.indexers.base.database import Progress
-from sessions.indexers.base.events import EventWriter, numbered
+from sessions.indexers.base.events import EventWriter, numbered, relation_of
 from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.record_index import RecordIndex
 from sessions.indexers.base.recorder import Recorder, seconds
@@ -55,7 +55,7 @@ class Conversation:
         info.title = "" if title.startswith(_PLACEHOLDER_TITLES) else title
         info.parent = session.get("fork_session_id") or session.get("parent_id", "")
         spawned = "parent_id" in session and session.get("task_type") != "interactive"
-        info.relation = "subagent" if spawned else "fork" if info.parent else ""
+        info.relation = relation_of(info.parent, is_subagent=spawned)
         forked = info.relation == "fork" or "(fork #" in title
         self._forked_at = (seconds(session.get("time_created")) or 0) if forked else 0
 

@@ -11,7 +11,8 @@ from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
 
-_SESSION = "id project_id parent_id fork_session_id directory title version revert task_type time_created time_deleted"
+_SESSION = """id project_id parent_id fork_session_id directory title version revert task_type
+    time_created time_deleted"""
 _MESSAGES_PER_QUERY = 200
 
 
@@ -20,7 +21,7 @@ def data_folder(home: Home, name: str) -> str:
 
 
 def places(folder: str, home: Home, variable: str) -> list[str]:
-    """The folder, and the file that `variable` names: an absolute path, or one inside the folder."""
+    """The folder, and the file that `variable` names, absolutely or inside the folder."""
     chosen = home.environ.get(variable, "")
     return [folder, os.path.join(folder, chosen)] if chosen and chosen != ":memory:" else [folder]
 
@@ -40,7 +41,7 @@ class Store(DatabaseReader[Reading]):
     _typed: Container[str] = ()
 
     def marks(self) -> dict[str, str]:
-        count = "(SELECT count(*) FROM {} WHERE session_id = each.id)".format
+        count = "(SELECT count(*) FROM {} WHERE session_id = own.id)".format
         counts = {
             "session": f"{count('message')} || ' ' || {count('part')}",
             "session_v2": count("session_message"),
@@ -49,7 +50,7 @@ class Store(DatabaseReader[Reading]):
             counts["session"] += f" || ' ' || {count('session_message')}"
         found = {
             table: self.database.rows(
-                f"SELECT CAST(id AS TEXT), time_updated + 0, {sql} FROM {table} AS each"
+                f"SELECT CAST(id AS TEXT), time_updated + 0, {sql} FROM {table} AS own"
             )
             for table, sql in counts.items()
             if self.database.columns(table)
@@ -85,7 +86,7 @@ class Store(DatabaseReader[Reading]):
         conversation = self.conversation(session, progress)
         conversation.undone = self.reverted(loads(revert) or {}, ids)
         start = ids.index(progress.last) + 1 if progress.last else 0
-        due = [each for each in ids[:start] if each in progress.unfinished] + ids[start:]
+        due = [name for name in ids[:start] if name in progress.unfinished] + ids[start:]
         progress.last = ids[-1] if ids else ""
         progress.unfinished = {}
         for at in range(0, len(due), _MESSAGES_PER_QUERY):
@@ -125,15 +126,16 @@ class Store(DatabaseReader[Reading]):
         if session_id in self._typed:
             table = "session_message"
             order = "seq" if "seq" in self.database.columns(table) else "time_created, id"
-        sql = f"SELECT CAST(id AS TEXT) FROM {table} WHERE session_id = ? AND id NOT NULL ORDER BY {order}"
+        sql = f"""SELECT CAST(id AS TEXT) FROM {table}
+            WHERE session_id = ? AND id NOT NULL ORDER BY {order}"""
         return [message_id for (message_id,) in self.database.rows(sql, session_id)]
 
     def _rejoin(self, session_id: str, reading: Reading, ids: list[str]) -> bool:
-        """Whether the reading can go on. An undo deletes its messages once the next prompt is sent."""
+        """Whether the reading can go on. An undo deletes its messages at the next prompt."""
         if not reading.last or reading.last in ids:
             return True
         present = set(ids)
-        survivor = next((each for each in reversed(reading.trail.keys) if each in present), None)
+        survivor = next((name for name in reversed(reading.trail.keys) if name in present), None)
         if survivor is None:
             return False
         if abandoned := reading.trail.go_back_to(survivor):
@@ -157,7 +159,7 @@ class Store(DatabaseReader[Reading]):
         )
         parts = {} if upgraded else self._parts(among)
         by_id = {row[0]: row for row in rows}
-        for message_id, label, raw in (by_id[each] for each in ids if each in by_id):
+        for message_id, label, raw in (by_id[name] for name in ids if name in by_id):
             data = database.decode(raw)
             if not isinstance(data, dict):
                 self.report("a message that is not a JSON object")
@@ -170,8 +172,9 @@ class Store(DatabaseReader[Reading]):
 
     def _parts(self, among: str) -> dict[str, list[Json]]:
         parts: dict[str, list[Json]] = defaultdict(list)
-        sql = f"SELECT message_id, CAST(data AS BLOB) FROM part WHERE message_id {AMONG} ORDER BY message_id, "
-        for message_id, raw in self.database.rows(sql + self.order("part"), among):
+        sql = f"""SELECT message_id, CAST(data AS BLOB) FROM part
+            WHERE message_id {AMONG} ORDER BY message_id, {self.order("part")}"""
+        for message_id, raw in self.database.rows(sql, among):
             if isinstance(part := self.database.decode(raw), dict) and "type" in part:
                 parts[message_id].append(part)
             else:
