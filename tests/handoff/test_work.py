@@ -249,3 +249,16 @@ def test_restoration_gives_back_a_yes_with_its_proposal():
     assert PROPOSAL in text
     ledger = load_ledger(history, session)
     assert ledger.goal.id in ledger.compactions[-1].restored
+
+
+def test_a_task_that_reads_like_a_rule_is_still_the_goal():
+    task = "Can you fix the merge conflicts without introducing regressions"
+
+    assert task in section(packet_of(prompt(task), ran("git merge main")), "goal")
+
+
+def test_an_interruption_after_the_answer_cuts_nothing_short():
+    answer = Event("", Kind.REPLY, "It is 8080.", name="final")
+    packet = packet_of(prompt("Name the port."), answer, Event("", Kind.NOTICE, name="interrupt"))
+
+    assert "had answered" in section(packet, "stop")

@@ -61,14 +61,20 @@ class Quoter:
         self._lifted = _any_of(lifted)
         self._said: set[str] = set()
 
-    def order(self, text: str, with_pasted: bool = True) -> list[Piece]:
-        """A task that is still owed. Its start is vital. Empty when all of it has been said."""
+    def order(self, text: str, with_pasted: bool = True, core: str = "") -> list[Piece]:
+        """A task that is still owed. Its start is vital. Empty when all of it has been said.
+
+        The sentences of `core` are the task itself, and stay even if they are rules too.
+        """
+        needed = gist(core)
         pieces = []
         for place, stretch in enumerate(self._ended.split(text.strip())):
             if place % 2:
                 pieces.append(Piece(stretch, 0))
                 continue
             for part in self._parts(stretch, is_current=True):
+                if gist(part.text) in needed:
+                    part = part._replace(is_given=False)
                 is_log = not part.is_prose and (part.offset or len(part.text) > _PASTED_IN_PASSING)
                 worth = 0 if is_log and not with_pasted else _worth_in_order(part)
                 pieces.append(Piece(part.text, worth))

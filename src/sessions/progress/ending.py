@@ -39,6 +39,8 @@ def ending_of(history: History, session: Session, at: int | None = None) -> Endi
     events = [event for event in tail if _tells_the_ending(event)]
     while events and events[-1].kind is Kind.PROMPT and events[-1].text.startswith("/"):
         events.pop()  # Such as /usage or /exit, which the model never answers.
+    if [event.name for event in events[-2:]] == ["final", "interrupt"]:
+        events.pop()  # The turn was over, so nothing was cut short.
     if not events:
         return Ending("empty")
     event = events[-1]

@@ -1,7 +1,7 @@
 """The task in the person's own words: the goal, the request in flight, and what led to them."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Section, Worth, entry
+from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import owed
 from sessions.handoff.sections.conversation import reply_pieces
@@ -24,10 +24,10 @@ def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
     if current:
         step, label = chain.place(current)
         is_recent = any(turn.prompt is chain.prompt_of(current) for turn in turns[:RECENT_TURNS])
-        pieces = quoter.order(_whole_words(chain, current), with_pasted=is_recent)
+        pieces = quoter.order(_whole_words(chain, current), is_recent, core=current.text)
+        pieces = pieces or [Piece(current.text, Worth.VITAL)]
         remark = "the agent has answered it" if chain.ending.how == "answered" else ""
-        if pieces:
-            entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
+        entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
         if current.proposal:
             entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=_ACCEPTS))
     return Section("goal", GOAL, entries)
