@@ -4,7 +4,8 @@ import pytest
 
 from tests.checkpoints.support import tree_of
 from tests.live import story
-from tests.live.steps import Delegate, Say, Shell
+from tests.live.steps import Delegate, Say, Shell, Use
+from tests.live.terminal import Terminal
 
 pytestmark = pytest.mark.live
 
@@ -47,3 +48,31 @@ def test_with_no_hooks_the_log_brings_back_the_edit_and_tells_what_is_gone(agent
     )
     assert (project / "shop/cart.py").read_text() == story.GOOD_CART
     assert not (project / "data").exists()
+
+
+def test_claudes_work_in_a_worktree_is_rewound_and_resumed_there(set_up, project, cli):
+    agent = set_up("claude")
+    agent.install_hooks()
+    work = [Shell("echo draft > notes.txt"), Shell("rm notes.txt"), Say("Cleaned the draft away.")]
+    agent.turn("Work in a worktree.", [Use("EnterWorktree"), *work])
+    [worktree] = (project / ".claude/worktrees").iterdir()
+
+    cli("rewind", "--yes")
+
+    assert (worktree / "notes.txt").read_text() == "draft\n"
+    assert not (project / "notes.txt").exists()
+    assert str(worktree) in cli("resume", "--print").out
+    with Terminal(project, "sessions", "resume", agent.session) as terminal:
+        terminal.expect("Cleaned the draft away.")
+
+
+@pytest.mark.parametrize("name", ["claude", "codex"])
+def test_these_agents_resume_a_session_in_another_work_tree(set_up, project, cli, name):
+    agent = set_up(name)
+    line = "git worktree add ../beside -b beside && cd ../beside && echo draft > notes.txt"
+    agent.turn("Work beside this.", [Shell(line), Say("The draft is beside.")])
+
+    assert str(project.parent / "beside") in cli("resume", agent.session, "--print").out
+    with Terminal(project, "sessions", "resume", agent.session) as terminal:
+        # Codex first asks in which of the two folders to go on.
+        terminal.expect("Use current directory" if name == "codex" else "The draft is beside.")
