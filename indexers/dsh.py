@@ -101,9 +101,8 @@ class HarnessLog(LineReader[LogState]):
                 return self._assistant(writer, seq, data)
             case "tool/call" if not self.state.calls.again(seq, data["callId"]):
                 return [writer.call(data["callId"], data["name"], data.get("arguments"), key)]
-            case "tool/result" if not isinstance(
-                record.get("surfaceOp"), dict
-            ):  # Else a shortened copy.
+            # One with a `surfaceOp` is a shortened copy.
+            case "tool/result" if not isinstance(record.get("surfaceOp"), dict):
                 self._result(writer, data)
             case "job/settled":
                 _settle(writer, data)

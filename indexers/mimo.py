@@ -110,9 +110,8 @@ class MimoStore(Store):
         )
 
     def order(self, table: str) -> str:
-        return (
-            "rowid" if table == "message" else "id"
-        )  # A checkpoint's time is not when it happened.
+        # A checkpoint's time is not when it happened.
+        return "rowid" if table == "message" else "id"
 
     def fine_mark(self, session_id: str) -> str:
         return super().fine_mark(session_id) + str(

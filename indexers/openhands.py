@@ -163,9 +163,8 @@ def _action(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
             else (Kind.THINKING, action.get("thought"))
         )
         return [*events, writer.say(kind, numbered(key, 2), text)]
-    if (
-        action.get("is_input") or action.get("command") == ""
-    ):  # Keys for the running command, or a wait for it.
+    # Keys for the running command, or a wait for it.
+    if action.get("is_input") or action.get("command") == "":
         action = {"input": action.get("command")}
     elif name == "task_tracker" and action.get("command") != "plan":
         action.pop("task_list", None)

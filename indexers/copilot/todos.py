@@ -43,9 +43,8 @@ def replay(rows: list[Row], script: str) -> list[Row]:
         for piece in script.replace("\0", "").split(";"):
             statement += piece + ";"
             if apsw.complete(statement):
-                with debug.suppress(
-                    apsw.Error, UnicodeError
-                ):  # It may be about a table of the model's own.
+                # It may be about a table of the model's own.
+                with debug.suppress(apsw.Error, UnicodeError):
                     database.execute(statement).fetchall()
                 statement = ""
         database.set_progress_handler(None)

@@ -46,8 +46,9 @@ _FOLDER = re.compile(r"^# Current (?:Workspace|Working) Directory \((.+)\) Files
 # What the extension says in the person's place, with no tag to tell it by.
 _INJECTED = re.compile(
     r"""
-    \[(?:ERROR|TASK\ RESUMPTION|NOTE|Response\ interrupted|\w+(?:\ [^\n]*)?\]\ Result:)
-    | <[\w-]+[\ >] | \#\ (?:TODO\ LIST|task_progress) | You\ seem\ to\ be\ having\ trouble
+    \[ | <[\w-]+[\ >] | \#\ (?:TODO\ LIST|task_progress) | Tool\ \[ | Skipping\ tool
+    | The\ user\  | The\ tool\ execution | You\ seem\ to\ be\ having\ trouble
+    | This\ session\ is\ being\ continued | Please\ continue\ from
     """,
     re.VERBOSE,
 )
@@ -61,10 +62,13 @@ class Task(DocumentReader):
         self._todos: list[str] = []
         self._is_tagged = False  # Whether this task wraps the person's words in tags.
         self._errors: list[tuple[float, str]] = []
+        self._last_request = 0.0
         self.attempt(self._describe, writer)
         self.attempt(self._read_display, writer)
         for message in document:
             self.attempt(self._message, writer, message)
+        # Where messages have no time, an error that was retried has no known place.
+        self._errors = [error for error in self._errors if error[0] > self._last_request]
         self._tell_errors(writer, before=math.inf)
 
     def _describe(self, writer: EventWriter) -> None:
@@ -100,6 +104,9 @@ class Task(DocumentReader):
             for entry in shown
             if entry.get("ask") == "api_req_failed"
         ]
+        for entry in shown:
+            if entry.get("say") in ("api_req_started", "api_req_retried"):
+                self._last_request = seconds(entry.get("ts")) or 0
 
     def _tell_errors(self, writer: EventWriter, before: float) -> None:
         while self._errors and self._errors[0][0] < before:
@@ -162,13 +169,14 @@ class Task(DocumentReader):
             for block in blocks
             if "tool_use_id" in block
         ]
+        failed = {block.get("tool_use_id") for block in blocks if block.get("is_error")}
         if texts and _XML_RESULT.match(texts[0]):
             results = [("", _XML_RESULT.sub("", "\n".join(texts), 1))]
             texts = []
         for call_id, output in results:
             call = writer.waiting(call_id)
             if call:
-                _finish(writer, call, output)
+                _finish(writer, call, output, is_error=call_id in failed)
             answers_speech = call_id in self._speaking and not call
             if answers_speech or output.startswith(("The user ", '{"status":')):
                 texts.append(output)
@@ -189,7 +197,7 @@ class Task(DocumentReader):
         return "\n".join(texts)
 
 
-def _finish(writer: EventWriter, call: Event, output: str) -> None:
+def _finish(writer: EventWriter, call: Event, output: str, is_error: bool) -> None:
     if output.startswith(("The user denied", '{"status":"denied"')):
         writer.finish(call, output, Status.REFUSED)
     elif output.startswith(
@@ -201,6 +209,8 @@ def _finish(writer: EventWriter, call: Event, output: str) -> None:
         writer.recorder.end(call.key)  # Its end is never logged.
     elif exited := _EXIT_CODE.match(output.replace(".\nExit code", ". Exit code", 1)):
         writer.finish(call, output[exited.end() :], exit_code=int(exited[1]))
+    elif is_error or (call.kind is Kind.TOOL and output.startswith("Error:")):  # An MCP server's.
+        writer.finish(call, output, Status.ERROR)
     else:
         writer.finish(call, output)
 

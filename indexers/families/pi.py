@@ -173,9 +173,8 @@ class Entries:
         last = numbered(key, len(events))
         if stop in ("aborted", "error"):
             for call in events:
-                if (
-                    call and call.status is Status.RUNNING
-                ):  # The calls of an unfinished reply are never run.
+                # The calls of an unfinished reply are never run.
+                if call and call.status is Status.RUNNING:
                     writer.finish(call, "", Status.REFUSED)
             notice = writer.put(
                 Kind.NOTICE, last, text_of(message.get("errorMessage")), name="interrupt"

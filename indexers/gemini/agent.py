@@ -22,9 +22,8 @@ def find(projects: str, scan: Scan) -> Iterator[Source]:
         ]
         for path in paths:
             stem, suffix = os.path.splitext(os.path.basename(path))
-            if suffix == ".jsonl" or (
-                suffix == ".json" and f"{path}l" not in paths
-            ):  # A resume converts it.
+            # A resume converts a `.json` file to `.jsonl`.
+            if suffix == ".jsonl" or (suffix == ".json" and f"{path}l" not in paths):
                 yield Source(stem, path, (os.path.join(project, ".project_root"),))
 
 

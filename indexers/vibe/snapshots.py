@@ -112,9 +112,8 @@ class Snapshot(DocumentReader):
             info.branch = meta.get("git_branch") or ""
             info.model = (meta.get("config") or {}).get("model_name", "")
             imported = meta.get("import_provenance")
-            if (
-                imported and imported["source"]["session_id"] != info.id
-            ):  # From version 2, or from another session.
+            # From version 2, or from another session.
+            if imported and imported["source"]["session_id"] != info.id:
                 info.parent = imported["source"]["session_id"]
                 info.relation = "fork"
                 self._imported_at = seconds(imported["imported_at"]) or 0

@@ -111,6 +111,7 @@ def test_an_extensions_untagged_words_are_prompts_and_its_own_are_not(disk):
     details = "<environment_details>\n# Current Working Directory (/pond (old)) Files\n"
     session.message("user", text("[ERROR] You did not use a tool in your previous response!"))
     session.message("user", text("[TASK RESUMPTION] This task was interrupted just now."))
+    session.message("user", text("Tool [read_file] was not executed. Never use two at once."))
     session.message("user", f"And the egrets.\n{details}</environment_details>")
 
     assert prompts(session) == ["Count the herons.", "And the egrets."]
@@ -220,3 +221,23 @@ def test_copilots_long_output_is_read_only_from_a_file_of_its_own(disk, home, na
     [command] = events(session, Kind.COMMAND)
 
     assert ("1 failed" in command.output, command.exit_code) == (is_read, 1)
+
+
+def test_an_extensions_failed_mcp_call_is_a_failure(disk):
+    session = Roo(disk, "/pond")
+    session.use("call_mcp", "use_mcp_tool", {"server_name": "birds", "tool_name": "count"})
+    result = {"type": "tool_result", "tool_use_id": "call_mcp", "content": "Error:\nNo such pond"}
+    session.message("user", [result])
+
+    assert [event.status for event in events(session)] == [Status.ERROR]
+
+
+def test_a_request_that_was_retried_does_not_end_a_task(disk):
+    session = ClineExtension(disk, "/pond").play(TURN)
+    shown = [
+        {"ts": session.milliseconds(), "ask": "api_req_failed", "text": "503 Overloaded"},
+        {"ts": session.milliseconds(), "say": "api_req_retried"},
+    ]
+    disk.document(f"{session.storage}/tasks/{session.id}/ui_messages.json", shown)
+
+    assert events(session)[-1].kind is Kind.REPLY
