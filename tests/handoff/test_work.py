@@ -262,3 +262,11 @@ def test_an_interruption_after_the_answer_cuts_nothing_short():
     packet = packet_of(prompt("Name the port."), answer, Event("", Kind.NOTICE, name="interrupt"))
 
     assert "had answered" in section(packet, "stop")
+
+
+def test_a_long_plan_in_flight_is_given_whole():
+    step = "Move part {0} of the cart into its own module, and test it.\n```\nmove({0})\n{1}\n```\n"
+    steps = "".join(step.format(number, "x = 1\n" * 20) for number in range(30))
+    plan = f"Implement the following plan.\n{steps}Do not rename the cart. That comes later."
+
+    assert plan in section(packet_of(prompt(plan), edit("cart.py")), "goal")

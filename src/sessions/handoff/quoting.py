@@ -19,6 +19,7 @@ _HEAD_CHARS = 24_000
 _TAIL_CHARS = 8_000
 _TYPED_CHARS = 600  # A longer prompt is more and more likely to be pasted.
 _SHORT_CHARS = 40  # Saying such a prompt again costs less than pointing to it.
+_DOCUMENT_CHARS = 1_500
 _OPENING_CHARS = 240
 _PASTED_IN_ORDER = 3_000  # The error that the person pasted may be the task itself.
 _PASTED_IN_PASSING = 160  # An address or a path, rather than a log.
@@ -66,7 +67,10 @@ class Quoter:
 
         The sentences of `core` are the task itself, and stay even if they are rules too.
         """
-        needed = gist(core)
+        # In a plan or a specification, rules and blocks of code are part of the argument.
+        prose = sum(len(passage.text) for passage in by_sentence(text) if passage.is_prose)
+        is_document = prose > _DOCUMENT_CHARS
+        needed = gist(text if is_document else core)
         pieces = []
         for place, stretch in enumerate(self._ended.split(text.strip())):
             if place % 2:
@@ -76,7 +80,7 @@ class Quoter:
                 if gist(part.text) in needed:
                     part = part._replace(is_given=False)
                 is_log = not part.is_prose and (part.offset or len(part.text) > _PASTED_IN_PASSING)
-                worth = 0 if is_log and not with_pasted else _worth_in_order(part)
+                worth = 0 if is_log and not with_pasted else _worth_in_order(part, is_document)
                 pieces.append(Piece(part.text, worth))
         offered = [piece for piece in pieces if piece.worth]
         if not offered:
@@ -152,11 +156,12 @@ def _any_of(texts: Sequence[str]) -> re.Pattern[str]:
     return re.compile(rf"({choices})\s*")
 
 
-def _worth_in_order(part: _Part) -> float:
+def _worth_in_order(part: _Part, is_document: bool) -> float:
     if part.is_given or not gist(part.text):
         return 0
     if not part.is_prose:
-        return recency(1_000 + 3 * part.offset) if part.offset < _PASTED_IN_ORDER else 0
+        is_wanted = is_document or part.offset < _PASTED_IN_ORDER
+        return recency(1_000 + 3 * part.offset) if is_wanted else 0
     if part.offset < _OPENING_CHARS:
         return Worth.LATEST
     return max(recency(part.offset), _worth_as_rule(part.text, part.follows_rule))
