@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sessions.search.layout import COMMAND, EDIT, OTHER, PROMPT, REPLY
+from sessions.search.layout import COMMAND, DIFF, EDIT, OTHER, OUTPUT, PROMPT, REPLY
 
 if TYPE_CHECKING:
     from sessions.model.events import Event
@@ -45,19 +45,22 @@ def changed_paths(event: Event) -> str:
     return "\n".join(change.path for change in event.changes) if event.kind == "command" else ""
 
 
-def noise(event: Event) -> str:
+def output(event: Event) -> str:
+    """What a step printed, and whatever of its text is too long for `talk`."""
     if event.kind == "handoff":  # Our own words repeat another session's.
         return ""
     rest = event.text[_cut(event) :] if event.kind in _ROLES else event.text
-    if not (rest or event.changes or event.todos):
+    if not (rest or event.todos):
         return event.output
-    parts = [
-        rest,
-        event.output,
-        *[change.diff for change in event.changes],
-        *[todo.text for todo in event.todos],
-    ]
+    parts = [rest, event.output, *[todo.text for todo in event.todos]]
     return "\n".join(filter(None, parts))
+
+
+def diffs(event: Event) -> str:
+    return "\n".join([change.diff for change in event.changes]) if event.changes else ""
+
+
+NOISE_TEXTS = {OUTPUT: output, DIFF: diffs}  # By role.
 
 
 def _cut(event: Event) -> int:

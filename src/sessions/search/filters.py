@@ -5,9 +5,9 @@ import os
 from sessions.model import periods
 from sessions.model.text import folder_name
 from sessions.search import layout
-from sessions.search.matching import Matcher
-from sessions.search.query import FILTERS, Filter, Term
-from sessions.search.words import tokens
+from sessions.search.postings import Postings, phrase
+from sessions.search.query import FILTERS, Filter
+from sessions.search.words import composed, decomposed, tokens
 from sessions.store import listing
 from sessions.store.database import Database
 
@@ -15,7 +15,7 @@ PLACES = {
     "prompts": {layout.PROMPT},
     "replies": {layout.REPLY},
     "commands": {layout.COMMAND},
-    "edits": {layout.EDIT},
+    "edits": {layout.EDIT, layout.DIFF},
     "output": {layout.OUTPUT},
     "title": {layout.TITLE},
 }
@@ -72,7 +72,7 @@ class Selector:
                     PLACES.get(self._named("in", value, [*PLACES]), ())
                 )
         if all(each.negated for each in places):
-            wanted = set(range(layout.OUTPUT + 1))
+            wanted = set(layout.ROLES)
         return frozenset(wanted - barred) if places else None
 
     def _select(self, name: str, value: str) -> set[int]:
@@ -82,9 +82,10 @@ class Selector:
             return self._having(self._named(name, value, [*FINDINGS, *_COLUMN_FINDINGS]))
         if name in ("since", "until"):
             return self._dated(name, value)
+        spellings = {composed(value), decomposed(value)}  # A Mac may store a name either way.
         if name == "project":
-            return self._in_project(value)
-        found = self._where(name, value)
+            return set().union(*map(self._in_project, spellings))
+        found = set().union(*(self._where(name, spelt) for spelt in spellings))
         if not found and (known := _values(self._history, name)):
             self.notes.append(f"No session has that {name}. There are {', '.join(known[:8])}.")
         return found
@@ -157,16 +158,15 @@ class Selector:
             return set()
         tail = path.replace("\\", "/").removeprefix("./").rstrip("/")
         # A log may hold a relative path, so look for the last part and compare afterwards.
-        matcher = Matcher(self._index, [layout.TALK], frozenset({layout.EDIT, layout.COMMAND}))
-        name = Term(tail.rpartition("/")[2] if tokens(tail.rpartition("/")[2]) else tail)
+        name = tokens(tail.rpartition("/")[2]) or tokens(tail)
+        postings = Postings(self._index, [layout.TALK], frozenset({layout.EDIT, layout.COMMAND}))
+        documents = postings.listed(layout.TALK, phrase(name))
         sessions = changed_by_checkpoints(self._history, tail)
-        for form in matcher.exactly(name).forms:
-            for document in sorted(form.documents, key=lambda each: -layout.role_of(each)):
-                session = document >> layout.SESSION_SHIFT
-                if session not in sessions and changes_file(
-                    self._history, self._index, document, tail
-                ):
-                    sessions.add(session)
+        # Edits first: they are quicker to judge than commands.
+        for document in sorted(documents, key=layout.role_of, reverse=True):
+            session = document >> layout.SESSION_SHIFT
+            if session not in sessions and changes_file(self._history, self._index, document, tail):
+                sessions.add(session)
         return sessions
 
     def _named(self, name: str, value: str, choices: list[str]) -> str:

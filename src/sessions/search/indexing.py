@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from sessions.model.events import Event
 from sessions.search import documents, layout
-from sessions.search.layout import EDIT, LAST_STEP, OUTPUT, TALK, TITLE, document_id
+from sessions.search.layout import ASKED, EDIT, LAST_STEP, TALK, TITLE, document_id
 from sessions.search.words import indexable
 from sessions.store import blocks, listing
 from sessions.store.compression import DamagedError
@@ -89,17 +89,29 @@ def write(index: Database, tier: str, parcel: Parcel) -> bool:
         remove(index, tier, parcel.stale)
         _insert(index, "texts (id, text)", parcel.texts)
         _insert(index, f"{tier} (rowid, text)", parcel.words)
+        asked = [row for row in parcel.words if layout.role_of(row[0]) in layout.ASKED_ROLES]
+        _insert(index, f"{ASKED} (rowid, text)", asked)
         index.execute("UPDATE watermarks SET revision = ? WHERE tier = ?", (parcel.until, tier))
     return True
 
 
 def remove(index: Database, tier: str, ranges: list[tuple[int, int]]) -> None:
-    doomed = sorted(
-        set(index.executemany(f"SELECT id FROM {tier}_docsize WHERE id >= ? AND id < ?", ranges))
-    )
-    index.executemany(f"DELETE FROM {tier} WHERE rowid = ?", doomed)
-    if tier == TALK:
-        index.executemany("DELETE FROM texts WHERE id = ?", doomed)
+    for table in layout.TABLES[tier]:
+        sql = f"SELECT id FROM {table}_docsize WHERE id >= ? AND id < ?"
+        doomed = sorted(set(index.executemany(sql, ranges)))
+        index.executemany(f"DELETE FROM {table} WHERE rowid = ?", doomed)
+        if table == TALK:
+            index.executemany("DELETE FROM texts WHERE id = ?", doomed)
+
+
+def purge(index: Database, ranges: list[tuple[int, int]]) -> None:
+    """Remove documents for good. A deleted one's words stay in FTS5's segments until a merge."""
+    with index:
+        for tier, tables in layout.TABLES.items():
+            remove(index, tier, ranges)
+            for table in tables:
+                index.execute(f"INSERT INTO {table} ({table}) VALUES ('optimize')")
+    index.compact()
 
 
 class _Writing(threading.Thread):
@@ -133,5 +145,6 @@ def _talk(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:
 
 
 def _noise(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:
-    text = _SEAM.join(filter(None, map(documents.noise, events)))
-    yield document_id(session, events[0].step, OUTPUT, replayed=events[-1].inherited), text
+    for role, text_of in documents.NOISE_TEXTS.items():
+        text = _SEAM.join(filter(None, map(text_of, events)))
+        yield document_id(session, events[0].step, role, replayed=events[-1].inherited), text

@@ -1,23 +1,23 @@
-"""The documents that match one term. The search widens in steps: exact, prefix, stem, other spellings."""
+"""The documents that match one term: as typed, inflected, as a prefix, or in another spelling."""
 
-import json
-from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessions.search import spelling
-from sessions.search.layout import NOISE, SESSION_SHIFT, TALK, role_of
+from sessions.search.function_words import PARTICLES
+from sessions.search.inflection import inflections
+from sessions.search.layout import NOISE, SESSION_SHIFT, TALK
+from sessions.search.postings import Postings, phrase
 from sessions.search.query import Term
 from sessions.search.words import humps, is_unspaced, tokens
-from sessions.store.database import Database
 
-_PREFIX = 0.75
-_STEM = 0.55
+_INFLECTED = 0.8
+_PREFIX = 0.7
 _BY_EDITS = {1: 0.7, 2: 0.5}
 _RARE = 3  # A word in no more documents than this may itself be a typo.
-_COMMON = 2000  # A word in more documents than this needs no widening.
 _SHORTEST_PREFIX = {TALK: 2, NOISE: 3}
-_ENDINGS = ("ations", "ation", "ings", "ing", "ions", "ion", "ies", "ed", "es", "ly", "s", "e", "y")
-_SHORTEST_STEM = 4
+_SHORTEST_HASH = 7  # As git abbreviates one.
+_LONGEST_HASH = 64
+_HEX = frozenset("0123456789abcdef")
 
 
 class Form(NamedTuple):
@@ -26,117 +26,178 @@ class Form(NamedTuple):
     words: list[str]
     weight: float
     documents: set[int]
+    prefix: bool = False
+    guessed: bool = False  # It may be another word altogether.
 
 
-class Match(NamedTuple):
-    typed: str
-    forms: list[Form]  # Best first; a document is in only one.
-    sessions: set[int]
-    meant: str = ""  # Another spelling that was searched for.
+class Match:
+    """Where one term is."""
+
+    def __init__(self, term: Term) -> None:
+        self.term = term
+        self.forms: list[Form] = []  # Best first; a document is in only one.
+        self.sessions: set[int] = set()
+        self.common = False  # The forms hold only some of its documents.
+        self.overlaps = False  # It is one of the pairs that unspaced text was cut into.
+        self.meant = ""  # Another spelling that was searched for.
 
     @property
     def frequency(self) -> int:
         return sum(len(form.documents) for form in self.forms)
 
+    @property
+    def expression(self) -> str:
+        return "(" + " OR ".join(phrase(form.words, form.prefix) for form in self.forms) + ")"
+
+    def add(self, form: Form) -> None:
+        documents = form.documents.difference(*(known.documents for known in self.forms))
+        if documents:
+            self.forms.append(form._replace(documents=documents))
+            self.sessions.update([document >> SESSION_SHIFT for document in documents])
+
 
 class Matcher:
-    def __init__(self, index: Database, tiers: Sequence[str], roles: frozenset[int] | None) -> None:
-        self._index = index
-        self._tiers = tiers
-        self._roles = roles
+    def __init__(self, postings: Postings) -> None:
+        self._postings = postings
 
     def match(self, term: Term) -> list[Match]:
         """One match; or, for a compound that occurs nowhere whole, one for each of its parts."""
+        match = self.exactly(term)
+        if term.quoted or term.minor:
+            return [match]
         words = tokens(term.text.lower())
-        if term.quoted:
-            return [self.exactly(term)]
-        forms = self._forms(term.text, words)
-        found = sum(len(form.documents) for form in forms)
-        if len(words) > 1 and not found and (parts := _parts(words)) != ["".join(words)]:
-            return [match for part in parts for match in self.match(Term(part))]
-        spellings = self._spellings(words[0], found) if len(words) == 1 else []
-        for spelt, edits in spellings:
-            self._add(forms, [spelt], _BY_EDITS[edits])
-        return [_match(term.text, forms, spellings[0][0] if spellings else "")]
+        if not is_unspaced(words[-1][0]):
+            self._widen(match, words)
+        if len(words) == 1:
+            self._respell(match, words[0])
+        elif not match.forms and _parts(words) != ["".join(words)]:
+            return [found for part in _parts(words) for found in self._match_part(part, term)]
+        return [match]
 
     def exactly(self, term: Term) -> Match:
-        forms: list[Form] = []
-        self._add(forms, tokens(term.text.lower()), 1)
-        return _match(term.text, forms)
+        match = Match(term)
+        self._add(match, tokens(term.text.lower()), 1)
+        return match
 
-    def _forms(self, typed: str, words: list[str]) -> list[Form]:
-        forms: list[Form] = []
-        self._add(forms, words, 1)
-        if is_unspaced(words[-1][0]) or (forms and len(forms[0].documents) > _COMMON):
-            return forms
-        self._add(forms, words, _PREFIX, prefix=True)
-        if forms and len(forms[-1].documents) > _COMMON:
-            return forms
-        if len(words) == 1 and (stem := _stem(words[0])):
-            self._add(forms, [stem], _STEM, prefix=True)
-        # The same name in the other convention: user_name for userName, and the reverse.
-        other = (
-            ["".join(words)]
-            if len(words) > 1
-            else [part.lower() for part in humps(tokens(typed)[0])]
-        )
-        if other != words and typed.isascii():
-            self._add(forms, other, _PREFIX, prefix=True)
-        return forms
+    def together(self, matches: list[Match]) -> list[Match]:
+        """The matches again. A common term gains the documents that it shares with other terms."""
+        found = [match for match in matches if match.forms]
+        if len(found) < 2 or not any(match.common for match in found):
+            return matches
+        with_all = self._talk(" AND ".join(match.expression for match in found))
+        rare = [match.expression for match in found if not (match.common or match.term.minor)]
+        completed = []
+        for match in matches:
+            if match.common:
+                shared = with_all
+                if rare and len(found) > 2:
+                    shared = shared | self._talk(f"{match.expression} AND ({' OR '.join(rare)})")
+                match = _extended(match, shared)
+            completed.append(match)
+        return completed
+
+    def _talk(self, expression: str) -> set[int]:
+        return self._postings.find(expression, [TALK]).documents
+
+    def _match_part(self, part: str, whole: Term) -> list[Match]:
+        matches = self.match(Term(part))
+        if is_unspaced(part[0]):  # A pair may straddle two words, so it is never named alone.
+            matches[0].term = whole
+            matches[0].overlaps = True
+        return matches
+
+    def _widen(self, match: Match, words: list[str]) -> None:
+        *leading, last = words
+        if not (match.common and self._postings.quick):
+            for inflected in self._postings.written(inflections(last)):
+                self._add(match, [*leading, inflected], _INFLECTED)
+        if match.common and len(last) > _SHORTEST_PREFIX[TALK]:
+            return
+        self._add(match, words, _PREFIX, prefix=True, guessed=True)
+        if not leading:
+            for shorter in self._postings.written(_abbreviations(last)):
+                self._add(match, [shorter], 1)
+        other = _other_convention(match.term.text)
+        if other != words and match.term.text.isascii():
+            self._add(match, other, _PREFIX, prefix=True)
+
+    def _respell(self, match: Match, word: str) -> None:
+        spellings = self._spellings(word, match.frequency)
+        for spelt, edits in spellings:
+            known = len(match.forms)
+            self._add(match, [spelt], _BY_EDITS[edits], guessed=True)
+            if len(match.forms) > known:
+                match.meant = match.meant or spelt
 
     def _spellings(self, word: str, found: int) -> list[tuple[str, int]]:
         if found > _RARE or not spelling.correctable(word):
             return []
+        index = self._postings.index
         if found:
-            return spelling.commoner_spellings(self._index, self._tiers[0], word, at_least=found)
+            return spelling.commoner_spellings(index, TALK, word, at_least=found)
         spellings: list[tuple[str, int]] = []
-        for tier in self._tiers:
+        for tier in self._postings.tiers:
             if not any(edits == 1 for _, edits in spellings):
-                spellings += spelling.nearest(
-                    self._index, tier, word, anchor=1 if tier == TALK else 2
-                )
-        return sorted(dict(spellings).items(), key=lambda each: each[1])
+                spellings += spelling.nearest(index, tier, word, anchor=1 if tier == TALK else 2)
+        return sorted(dict(spellings).items(), key=lambda spelt: spelt[1])
 
     def _add(
-        self, forms: list[Form], words: list[str], weight: float, prefix: bool = False
+        self,
+        match: Match,
+        words: list[str],
+        weight: float,
+        *,
+        prefix: bool = False,
+        guessed: bool = False,
     ) -> None:
-        documents: set[int] = set()
-        for tier in self._tiers:
-            if prefix and len(words[-1]) < _SHORTEST_PREFIX[tier]:
-                continue
-            phrase = f'"{" ".join(words)}"{"*" * prefix}'  # Words are alphanumeric, so this is never FTS syntax.
-            listed = self._index.value(
-                f"SELECT json_group_array(rowid) FROM {tier} WHERE {tier} MATCH ?", phrase
-            )
-            documents.update(json.loads(listed))
-        for form in forms:
-            documents -= form.documents
-        if self._roles is not None:
-            documents = {document for document in documents if role_of(document) in self._roles}
-        if documents:
-            forms.append(Form(words, weight, documents))
+        tiers = [
+            tier
+            for tier in self._postings.tiers
+            if not prefix or len(words[-1]) >= _SHORTEST_PREFIX[tier]
+        ]
+        if tiers:
+            found = self._postings.find(phrase(words, prefix), tiers)
+            match.add(Form(words, weight, found.documents, prefix, guessed))
+            match.common = match.common or found.common
 
 
-def _match(typed: str, forms: list[Form], meant: str = "") -> Match:
-    return Match(
-        typed,
-        forms,
-        {document >> SESSION_SHIFT for form in forms for document in form.documents},
-        meant,
-    )
+def _extended(match: Match, documents: set[int]) -> Match:
+    """A copy, since the match itself is kept for the next query."""
+    extended = Match(match.term)
+    extended.forms = list(match.forms)
+    extended.sessions = set(match.sessions)
+    extended.common = match.common
+    extended.overlaps = match.overlaps
+    extended.meant = match.meant
+    extended.add(match.forms[0]._replace(documents=documents))
+    return extended
 
 
-def _stem(word: str) -> str:
-    stems = (word.removesuffix(ending) for ending in _ENDINGS if word.endswith(ending))
-    return next((stem for stem in stems if len(stem) >= _SHORTEST_STEM and word.isalpha()), "")
+def _abbreviations(word: str) -> list[str]:
+    """The shorter ways to print a hash. A number is not one."""
+    if len(word) > _LONGEST_HASH or word.isdigit() or not _HEX.issuperset(word):
+        return []
+    return [word[:length] for length in range(_SHORTEST_HASH, len(word))]
+
+
+def _other_convention(typed: str) -> list[str]:
+    """The words of user_name for userName, and the reverse."""
+    words = tokens(typed)
+    if len(words) > 1:
+        return ["".join(words).lower()]
+    return [part.lower() for part in humps(words[0])]
 
 
 def _parts(words: list[str]) -> list[str]:
-    """The words of a compound. Unspaced text becomes overlapping pairs, as most of its words have two characters."""
+    """The words of a compound.
+
+    Unspaced text becomes overlapping pairs, since most of its words have two characters.
+    """
     parts = []
     for before, word, after in zip(["a", *words], words, [*words[1:], "a"], strict=False):
         if is_unspaced(word[0]) and is_unspaced(after[0]):
             parts.append(word + after)
         elif not (is_unspaced(word[0]) and is_unspaced(before[0])):
             parts.append(word)
-    return parts
+    telling = [part for part in parts if part[0] not in PARTICLES and part[-1] not in PARTICLES]
+    return telling or parts

@@ -4,6 +4,7 @@ from sessions.effects.step import effects_of
 from sessions.model.events import Event, Kind
 from sessions.rewind.change_index import current_index
 from sessions.search import layout
+from sessions.search.words import composed
 from sessions.store import listing
 from sessions.store.database import Database
 from sessions.store.history import History
@@ -31,4 +32,6 @@ def changed_by_checkpoints(history: Database, wanted: str) -> set[int]:
 
 
 def _has_part(path: str, wanted: str) -> bool:
-    return f"/{wanted.lower().lstrip('/')}/" in f"/{path}/".lower().replace("\\", "/")
+    parts = composed(wanted).lower().lstrip("/")
+    whole = composed(path).lower().replace("\\", "/")
+    return f"/{parts}/" in f"/{whole}/"

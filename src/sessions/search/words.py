@@ -1,6 +1,7 @@
 """How text is cut into words, beyond what SQLite's tokenizer does."""
 
 import re
+import unicodedata
 from functools import cache
 
 # Hangul, kana and ideographs: scripts whose words are not set apart by spaces, or not from their particles.
@@ -21,17 +22,23 @@ def indexable(text: str) -> str:
         if len(tail) <= _LONGEST_TAIL
         for inner in _tails(tail)
     ]
-    spaced = (
-        text if text.isascii() else _unspaced_run().sub(lambda run: f" {' '.join(run[0])} ", text)
-    )
-    return f"{spaced}\n{' '.join(tails)}" if tails else spaced
+    if not text.isascii():
+        text = _unspaced_run().sub(lambda run: f" {' '.join(run[0])} ", composed(text))
+    return f"{text}\n{' '.join(tails)}" if tails else text
+
+
+def composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
 
 
 def tokens(text: str) -> list[str]:
     """The words that the index holds for `text`."""
-    return "".join(
-        f" {sign} " if is_unspaced(sign) else sign if sign.isalnum() else " " for sign in text
-    ).split()
+    words = "".join(map(_spaced, composed(text))).split()
+    return [word for word in words if any(map(str.isalnum, word))]
 
 
 def humps(word: str) -> list[str]:
@@ -42,6 +49,13 @@ def is_unspaced(sign: str) -> bool:
     return (
         sign >= "\u3040" and sign.isalnum() and any(low <= sign <= high for low, high in _UNSPACED)
     )
+
+
+def _spaced(sign: str) -> str:
+    if is_unspaced(sign):
+        return f" {sign} "
+    is_accent = "\u0300" <= sign <= "\u036f"  # Some have no composed form.
+    return sign if sign.isalnum() or is_accent else " "
 
 
 def _tails(tail: str) -> list[str]:

@@ -70,6 +70,11 @@ def recent_values(database: Database, name: str) -> list[str]:
     return [value for (value,) in database.rows(sql)]
 
 
+def last_number(database: Database) -> int:
+    """About how many sessions and subagents there are, without counting them."""
+    return int(database.value("SELECT max(number) FROM sessions") or 0)
+
+
 def projects(database: Database) -> list[str]:
     return [project for (project,) in database.rows("SELECT DISTINCT project FROM sessions")]
 

@@ -112,15 +112,10 @@ def _bury_packets(database: Database, session: Session) -> None:
 
 
 def _purge_index(index: Database, numbers: list[int], heirs: list[Session]) -> None:
-    """A deleted document's words stay in FTS5's segments until those are merged."""
     ranges = [
         (layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers
     ]
     ranges += [
         (layout.document_id(heir.number, 0), layout.document_id(heir.number, 1)) for heir in heirs
     ]  # Their titles.
-    with index:
-        for tier in (layout.TALK, layout.NOISE):
-            indexing.remove(index, tier, ranges)
-            index.execute(f"INSERT INTO {tier} ({tier}) VALUES ('optimize')")
-    index.compact()
+    indexing.purge(index, ranges)
