@@ -69,8 +69,8 @@ class Chat(DocumentReader):
 
     def _message(self, writer: EventWriter, listed: Json) -> None:
         key = listed["id"]
-        name = f"{os.path.basename(key)}.json"
-        record = load_file(os.path.join(self.source.companions[0], name))
+        path = os.path.join(self.source.companions[0], f"{os.path.basename(key)}.json")
+        record = load_file(path) if os.path.isfile(path) else None
         if record is None:
             self.report("a message whose file is missing or torn")
             return

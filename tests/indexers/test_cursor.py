@@ -92,3 +92,21 @@ def test_a_chat_that_names_no_folder_gets_that_of_the_workspace_that_lists_it(ho
         disk.row(f"{workspace}/state.vscdb", "ItemTable", key="composer.composerData", value=listed)
 
     assert indexed("cursor").find(chat.id).cwd == "/srv/mill pond"
+
+
+def test_a_chat_gets_the_folder_that_a_message_names_by_its_address(home):
+    with Disk(home) as disk:
+        chat = CursorIde(disk, "")
+        chat.bubble(1, text="Count the herons.", workspaceUris=["file:///srv/mill%20pond"])
+
+    assert indexed("cursor").find(chat.id).cwd == "/srv/mill pond"
+
+
+@pytest.mark.parametrize("tool", ["Task", "Subagent"])
+def test_delegating_is_a_subagent_step(home, tool):
+    call = {"type": "tool_use", "name": tool, "input": {"prompt": "Find the nests."}}
+    write_lines(home / CHATS / "one.jsonl", [{"role": "assistant", "message": {"content": [call]}}])
+
+    [step] = events_of(indexed("cursor"), "one")
+
+    assert (step.kind, step.text) == (Kind.SUBAGENT, "Find the nests.")

@@ -11,7 +11,7 @@ from sessions.indexers.base.editors import folder_in
 from sessions.ingest import watcher
 from sessions.testing import Act, Disk
 from tests.indexers.fixtures import fixtures
-from tests.indexers.support import indexed
+from tests.indexers.support import indexed, problems_of, write_lines
 
 FIXTURES = {fixture.__name__: fixture for fixture in fixtures()}
 TURN = [Act("prompt", "Count the herons."), Act("reply", "Nine.")]
@@ -169,3 +169,37 @@ def test_an_editors_session_gets_no_command_that_would_fail(home, cli, name):
 )
 def test_the_folder_in_an_address(uri, folder):
     assert folder_in(uri) == folder
+
+
+@pytest.mark.parametrize(("worktree", "folder"), [("/srv/pond", "/srv/pond"), ("/", "")])
+def test_an_opencode_session_with_no_folder_has_its_projects(home, worktree, folder):
+    with Disk(home) as disk:
+        FIXTURES["OpenCodeFiles"](disk, "").play(TURN)
+    [file] = home.rglob("storage/session/*/*.json")
+    project = file.parents[2] / "project" / f"{file.parent.name}.json"
+    write_lines(project, [{"worktree": worktree}])
+
+    assert [session.cwd for session in indexed("opencode").sessions()] == [folder]
+
+
+def test_qoders_ide_keeps_transcripts_in_a_folder_of_their_own(home):
+    opening = {"type": "session_meta", "data": {"meta_type": "session_info"}}
+    prompt = {"type": "user", "uuid": "u1", "message": {"content": "Count the herons."}}
+    write_lines(home / ".qoder/projects/-pond/transcript/one.jsonl", [opening, prompt])
+
+    history = indexed("qoder")
+
+    assert found(history) == [("qoder", "Count the herons.")]
+    assert problems_of(history) == {}
+
+
+def test_a_codebuddy_message_whose_file_cannot_exist_costs_only_itself(home):
+    with Disk(home) as disk:
+        chat = FIXTURES["CodeBuddyEditor"](disk, "/pond")
+        chat.listed.append({"id": "long" * 100})
+        chat.play(TURN)
+
+    history = indexed("codebuddy")
+
+    assert found(history) == [("codebuddy", "Count the herons.")]
+    assert problems_of(history) == {"a message whose file is missing or torn": 1}
