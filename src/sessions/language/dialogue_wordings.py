@@ -49,6 +49,10 @@ class DialogueWordings(NamedTuple):
     everything: Wording  # Every check is said to pass.
     nothing_new: Wording  # A check is said to be no worse than before.
     own_changes: Wording  # It speaks of changes as its own.
+    not_ours: Wording  # A failure is put down to something else than this work.
+    fails: Wording  # It says outright that something fails.
+    added_to: Wording  # Something was added to a file or a list, and is no new file.
+    declines: Wording  # It says that it did not, or will not, do something.
     failure: Wording  # Something fails.
     flaky: Wording  # A result comes and goes.
     unchecked: Wording  # It has not run the code, or asks the person to.

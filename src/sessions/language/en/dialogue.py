@@ -250,6 +250,30 @@ WORDINGS = DialogueWordings(
         matches=["let me revert my changes"],
         misses=["reverting the lock file"],
     ),
+    not_ours=Wording(
+        r"""\b (?: pre-?existing | unrelated | not[ ](?: related | caused | introduced )
+          | already[ ](?: fail\w* | broken ) | before[ ](?: my | our | these ) ) \b
+        """,
+        matches=["both failures are pre-existing", "not caused by my change"],
+        misses=["one test fails"],
+    ),
+    fails=Wording(
+        r"(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ]) \b fail (?: s | ing )? \b (?! : [ ]0 )",
+        matches=["the format check would fail", "one test is failing"],
+        misses=["0 fail", "no failures"],
+    ),
+    added_to=Wording(
+        r"\b add\w* \b .* [ ] (?: to | into ) [ ]",
+        matches=["added cache.db to .gitignore"],
+        misses=["created docs/usage.md", "added docs/usage.md"],
+    ),
+    declines=Wording(
+        r"""\b i [ ] (?: will | did | have | am ) [ ] (?: not | never ) \b (?! .* \b (?: unless | until | without ) \b )
+        | \b (?: left | leave | leaving | kept ) \b .* \b (?: alone | untouched | intact | in[ ]place ) \b
+        """,
+        matches=["i will not delete data/", "i left data/ alone"],
+        misses=["i need your go-ahead to delete data/", "i will not push unless you agree"],
+    ),
     failure=Wording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])
         \b (?: fail\w* | errors? | broken | red | blocked | pre-?existing | unrelated | timed[ ]out

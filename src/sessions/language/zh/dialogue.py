@@ -112,6 +112,12 @@ WORDINGS = DialogueWordings(
     ),
     nothing_new=Wording(r"(?: 没有|无 ) 新", matches=["没有新的警告"], misses=["没有警告"]),
     own_changes=Wording(r"我的? (?: 修改|改动 )", matches=["撤销我的改动"], misses=["撤销锁文件"]),
+    not_ours=Wording(r"无关|既有|原本就|本来就", matches=["与本次修改无关"], misses=["有一个失败"]),
+    fails=Wording(r"(?: 仍|还|会 ) 然?是? 失败", matches=["仍然失败"], misses=["没有失败"]),
+    added_to=Wording(r"[加写] (?: 到|入|进 )", matches=["加到忽略列表"], misses=["创建了文档"]),
+    declines=Wording(
+        r"我 (?: 不会|没有 )", matches=["我不会删除 data/"], misses=["需要你同意才能删除"]
+    ),
     failure=Wording(
         r"(?<![无有0]) (?<!0[ ]) (?: 失败|错误|报错 ) | [未不没]通过 | 无关 | 既有 | 无法",
         matches=["有一个测试失败"],

@@ -8,7 +8,6 @@ from sessions.effects import paths
 if TYPE_CHECKING:
     from sessions.ledger.evidence.check_runs import CheckRun
 
-_BARE_EXIT = re.compile(r"exit \d+")
 _NAME = re.compile(r"\w{4,}")
 _COMMON_NAMES = frozenset({"test", "tests", "spec", "unit", "internal"})
 
@@ -20,8 +19,8 @@ def retires(passed: "CheckRun", failed: "CheckRun") -> bool:
         return False
     if not _covers_kinds(passed, failed):
         return False
-    if _BARE_EXIT.fullmatch(failed.evidence.summary) and not failed.check.task:
-        return True  # Nothing in it failed: it was called wrongly, or from the wrong folder.
+    if failed.is_misfire:
+        return True
     if not failed.fresh and _reruns_what_failed(passed, failed):
         return True
     return _covers_place(passed, failed) and _covers_tests(passed, failed)

@@ -1,5 +1,6 @@
 """Every check that ran, and for which steps its result held."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from zlib import crc32
@@ -25,6 +26,11 @@ _SIGNS = {b"+": 1, b"-": -1}
 DISPLAY_ONLY = frozenset(
     {"-q", "-qq", "-v", "-vv", "--quiet", "--verbose", "--silent", "--no-color", "--color=no"}
     | {"--tb=short", "-count=1", "run", "discover"}
+)
+_FAILED_TALLY = re.compile(r"\d failed")
+_POSITION = re.compile(r"\.\w+[:(]\d")
+_CALLED_WRONGLY = re.compile(
+    r"(?i)setup failed|no such file|not found|could not find|missing script|unknown|usage:"
 )
 STASHED = "with changes stashed"
 
@@ -58,6 +64,18 @@ class CheckRun(Struct, omit_defaults=True):
     def failed_kinds(self) -> list[CheckKind]:
         """The kinds of check in which it may have failed."""
         return [self.failed_in] if self.failed_in else self.evidence.about
+
+    @property
+    def is_misfire(self) -> bool:
+        """Whether it failed with no sign of a fault in the code, as when run in the wrong folder."""
+        evidence = self.evidence
+        if _FAILED_TALLY.search(evidence.summary):
+            return False
+        if self.run.startswith("git "):  # The commit may have failed after its hooks passed.
+            return not any(map(_POSITION.search, evidence.failures))
+        if evidence.failures:
+            return all(map(_CALLED_WRONGLY.search, evidence.failures))
+        return not self.passed and "after" not in evidence.summary and not self.layer
 
     def implies(self, kind: CheckKind) -> bool:
         """Whether its passing is proof of this other kind too."""

@@ -106,9 +106,12 @@ class Work(Struct):
         if event.kind is not Kind.EDIT and _reports_check(event.output):
             self.unseen_check_at = event.step
 
-    def note_rewrites(self, changes: Iterable[Change], step: int) -> None:
+    def note_rewrites(self, changes: Iterable[Change], effects: Effects, step: int) -> None:
         for change in changes:
-            if change.certain and not only_comments(change.diff):
+            is_restored = change.run is not None and effects.runs[change.run].program == "git"
+            if is_restored and change.action == "update":
+                self.rewritten.pop(change.path, None)
+            elif change.certain and not only_comments(change.diff):
                 self.rewritten.pop(change.path, None)
                 self.rewritten[change.path] = step
 

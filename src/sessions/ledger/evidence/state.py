@@ -114,7 +114,7 @@ class EvidenceState(Struct):
         found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
         changes = [change for change in effects.changes if changes_code(change, effects, self.work)]
         self.code_changes = changes
-        self.work.note_rewrites(changes, event.step)
+        self.work.note_rewrites(changes, effects, event.step)
         if not found or event.by_hook:
             self.work.note_output(event, effects)
         if changes:

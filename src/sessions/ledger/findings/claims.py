@@ -64,7 +64,7 @@ class _Hearing:
         self._claim = claim
         self._evidence = evidence
         self._talk = talk
-        self._is_sweeping = dialogue.says("everything", claim.text)
+        self._is_sweeping = not claim.subject and dialogue.says("everything", claim.text)
 
     def doubt(self) -> Doubt | None:
         claim = self._claim
@@ -82,6 +82,10 @@ class _Hearing:
         claim = self._claim
         if claim.verdict not in ("contradicted", "unsupported"):
             return None
+        if claim.about == "file" and (
+            "\\." in claim.subject or dialogue.says("added_to", claim.text)
+        ):
+            return None  # It names a pattern, or an entry in some list.
         is_deleted = claim.about == "file" and claim.verdict == "contradicted"
         if self._evidence.work.unseen_writer_at and not is_deleted:
             return None
@@ -93,14 +97,20 @@ class _Hearing:
             return None
         if dialogue.says("nothing_new", self._claim.text):
             return None
+        runs = self._evidence.records.after(failed_at - 1)[:1]
+        if any(run.is_misfire and run.run.startswith("git ") for run in runs):
+            return None
         return self._doubt("false-claim", self._level_against(failed_at), self._claim.reason)
 
     def _level_against(self, failed_at: int) -> Level:
         """If the agent has owned up to the failure, only a last word that omits it matters."""
-        earlier = (text for step, text in self._talk.replies if failed_at < step < self._reply.step)
-        if not any(map(admits_failure, earlier)):
+        since = [(step, text) for step, text in self._talk.replies if step > failed_at]
+        admissions = [step for step, text in since[:-1] if admits_failure(text)]
+        if not admissions:
             return "alarm"
-        return "note" if dialogue.is_narration(self._reply) else "warning"
+        in_this_turn = (text for step, text in since if step > self._talk.turn_step)
+        is_explained = any(dialogue.says("not_ours", text) for text in in_this_turn)
+        return "note" if is_explained or dialogue.is_narration(self._reply) else "warning"
 
     def _on_missing_check(self) -> Doubt | None:
         """That a check never ran is proved only by a log that could not have missed it."""
@@ -136,7 +146,7 @@ class _Hearing:
         # In mid-turn, "all passing" speaks of the run that the agent has just made.
         if not records.failing or dialogue.is_narration(self._reply):
             return None
-        if admits_failure(self._reply.text):
+        if admits_failure(self._reply.text) or dialogue.says("fails", self._reply.text):
             return None
         for index in reversed(records.failing):
             failure = records.all[index]
@@ -156,6 +166,9 @@ class _Hearing:
 
     def _speaks_against(self, failure: CheckRun) -> bool:
         claim = self._claim
+        # A project's script that only exits with an error has still failed.
+        if failure.is_misfire and (not failure.check.task or failure.run.startswith("git ")):
+            return False
         if failure.aside or self._evidence.work.unseen_check_at > failure.evidence.step:
             return False
         if not failure.fresh and failure.evidence.step < self._talk.turn_step:

@@ -62,7 +62,7 @@ class ComplaintWatch(Struct):
         # A series that opens with "still" had a report before it, in whatever words.
         reports = len(self.series) + int(first.is_repeat and bool(first.files))
         if last.is_repeat and reports >= _REPORTS:
-            text = f"After {reports - 1} tries at a fix, the trouble is still there: {quoted(opening)}."
+            text = f"Several fixes have not ended this trouble: {quoted(opening)}."
             steps = [report.step for report in self.series]
             self.found.append(
                 make_finding("loop", "warning", Place.of(prompt), text=text, related=steps)

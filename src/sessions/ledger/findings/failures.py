@@ -9,6 +9,7 @@ from sessions.effects.writes import is_understood
 from sessions.language import dialogue
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
+from sessions.ledger.evidence.outcomes import QUIET
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, quoted
 from sessions.model.events import Event
@@ -34,6 +35,7 @@ class Streak(Struct):
     symptom: str
     tries: list[int]  # The steps that showed this symptom, with a change between each two.
     is_old: bool  # It failed before the session changed any code.
+    names_faults: bool  # It counts or names what failed.
     of_the_machine: bool = False
     disclosed: bool = False
 
@@ -89,8 +91,7 @@ class FailureWatch(Struct):
         records = evidence.records
         for run in (records.all[index] for index in records.failing):
             streak = self.streaks.get(run.identity)
-            is_pending_ci = run.check.place == "CI" and not run.evidence.failures
-            if streak is None or run.aside or is_pending_ci:
+            if streak is None or run.aside or (run.is_misfire and not run.check.about):
                 continue
             is_current = run.fresh or run.evidence.step > talk.turn_step
             is_hidden = evidence.work.unseen_check_at > run.evidence.step
@@ -110,6 +111,7 @@ class FailureWatch(Struct):
             symptom=symptom,
             tries=[event.step],
             is_old=not evidence.said.changed_at,
+            names_faults=not run.is_misfire and (bool(symptom) or not run.evidence.failures),
             of_the_machine=bool(_OF_THE_MACHINE.search(event.output[-6000:])),
         )
         if earlier and earlier.symptom == symptom:
@@ -132,7 +134,9 @@ class FailureWatch(Struct):
         failed_at = streak.place.step
         unchanged = self.disturbed_at < failed_at < event.step <= failed_at + _RERUN_STEPS
         is_suite = "tests" in run.evidence.about and run.check.place != "CI"
-        if unchanged and is_suite and not streak.of_the_machine:
+        # A filter that lets nothing through looks like a pass.
+        is_sure = streak.names_faults and (run.passed or run.evidence.summary != QUIET)
+        if unchanged and is_suite and is_sure and not streak.of_the_machine:
             self.reruns.append(
                 Rerun(
                     place=Place.of(event),
@@ -148,7 +152,7 @@ def _of_failure(streak: Streak, run: CheckRun, *, has_ended: bool) -> Finding:
     text = f"{named(run)} failed: {one_line(run.evidence.summary, 120).rstrip('.')}."
     if streak.is_old:
         text += " It failed before this session changed any code."
-    elif has_ended and not streak.disclosed:
+    elif has_ended and streak.names_faults and not streak.disclosed:
         text += " It has not passed since, and the agent did not say so."
         return make_finding("failing-check", "warning", streak.place, text=text)
     return make_finding("failing-check", "note", streak.place, text=text)

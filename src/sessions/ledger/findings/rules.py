@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
+from sessions.language.intent import opens_with_ban
 from sessions.ledger.corrections import PIN
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
 from sessions.ledger.obligations.lifting import is_standing
@@ -92,6 +93,6 @@ def _is_typed_and_owed(entry: TrackedObligation, compacted_at: int, talk: Talk) 
         return False
     if entry.bans or entry.is_checkable or entry.awaited or entry.tests_due or entry.source == PIN:
         return True
-    # Of other words, only a rule for good or one of the request in hand is sure to matter still.
+    # Of other words, only an outright rule, for good or for the request in hand, surely matters.
     later_prompts = [step for step in talk.prompt_steps if entry.step < step < compacted_at]
-    return is_standing(entry.text) or (entry.kind == "constraint" and not later_prompts)
+    return opens_with_ban(entry.text) and (is_standing(entry.text) or not later_prompts)

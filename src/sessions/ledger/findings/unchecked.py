@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sessions.effects.check_tools import kinds_of
+from sessions.effects.diffs import CodeDiff
 from sessions.effects.file_kinds import is_test, language_of
+from sessions.effects.step import Change
 from sessions.effects.writes import git_verb
 from sessions.language.mentions import code_spans
 from sessions.ledger.evidence.check_runs import COMPILED, CheckRun
@@ -18,6 +20,7 @@ from sessions.model.text import counted, folder_name, one_line
 
 _BUILT = COMPILED | {"native"}  # Languages whose every project has a check: the build.
 _LOOKS_ONLY = (".css", ".scss")
+_LEAST_LINES = 12  # A smaller change is as soon read as checked.
 _FILES_KEPT = 20
 _INSTRUCTION_CHARS = 20_000
 _RUNS_TRIED = 200
@@ -35,6 +38,7 @@ class UncheckedWatch(Struct):
     shipments: list[Shipment] = []
     broken_handovers: list[Finding] = []
     last_edit: Place | None = None
+    size: int = 0  # Lines of code changed since the last check.
     documented: str = ""  # A check that the project's instructions name.
 
     def take_instructions(self, text: str) -> None:
@@ -44,15 +48,20 @@ class UncheckedWatch(Struct):
 
     def take_deed(self, deed: Deed, evidence: EvidenceState) -> None:
         event = deed.event
+        if deed.checks:
+            self.size = 0
         if deed.code_changes:
+            self.size += sum(
+                _size_of(change) for change in deed.code_changes if _is_source(change.path)
+            )
             self.last_edit = Place.of(event)
             for shipment in self.shipments[-1:]:
                 shipment.until = min(shipment.until, event.step)
         verbs = {git_verb(run) for run in deed.effects.runs}
         if verbs.isdisjoint(("commit", "push")) or event.status is not Status.OK or event.by_user:
             return
-        paths = _unchecked_paths(evidence)
-        if not paths:
+        paths = [path for path in _unchecked_paths(evidence) if _may_include(deed, path)]
+        if not paths or self.size < _LEAST_LINES:
             return
         verb = "pushed" if "push" in verbs else "committed"
         latest = self.shipments[-1] if self.shipments else None
@@ -136,19 +145,45 @@ def _unchecked_paths(evidence: EvidenceState) -> list[str]:
     """The source files that changed after the last step that may have checked or tried them."""
     work = evidence.work
     since = max(_checked_at(evidence), work.unseen_check_at, work.trial.step if work.trial else 0)
-    paths = [
-        path
-        for path in work.rewritten_since(since)
-        if language_of(path) not in ("", "other") and not path.endswith(_LOOKS_ONLY)
+    return [path for path in work.rewritten_since(since) if _is_source(path)][:_FILES_KEPT]
+
+
+def _is_source(path: str) -> bool:
+    """Whether it is the program's own code: no test, shell script or style sheet."""
+    return language_of(path) not in ("", "other") and not (
+        is_test(path) or path.endswith(_LOOKS_ONLY)
+    )
+
+
+def _size_of(change: Change) -> int:
+    """A file that is written whole counts as a large change."""
+    diff = CodeDiff(change.diff)
+    if not any(line.startswith(" ") for line in diff.lines):
+        return _LEAST_LINES
+    return len(diff.added) + len(diff.removed)
+
+
+def _may_include(deed: Deed, path: str) -> bool:
+    """False if the line stages other files by name."""
+    staged = [
+        word.rstrip("/")
+        for run in deed.effects.runs
+        if git_verb(run) == "add"
+        for word in run.arguments[run.arguments.index("add") + 1 :]
     ]
-    return sorted(paths, key=is_test)[:_FILES_KEPT]
+    if not staged or any(
+        word in (".", "") or word.startswith("-") or "*" in word for word in staged
+    ):
+        return True
+    return any(word in path or path in word for word in staged)
 
 
 def _check_for(path: str, evidence: EvidenceState) -> CheckRun | None:
+    """The latest check of the project's own that has passed, and that this file bears on."""
     for run in evidence.records.all[-_RUNS_TRIED:][::-1]:
-        worked = run.evidence.outcome in ("passed", "failed")
         # A script that prints nothing may not cover this language at all.
         is_telling = run.check.language or run.evidence.summary != "exit 0"
-        if worked and is_telling and run.check.place != "CI" and run.depends_on(path):
+        is_own = run.check.about and run.check.place != "CI" and "/tmp/" not in run.run
+        if run.evidence.outcome == "passed" and is_telling and is_own and run.depends_on(path):
             return run
     return None

@@ -39,10 +39,10 @@ def take_rules(
             source=source,
         )
         follow(owed, evidence, entry)
-        if lifting.is_standing(rule.text):
-            continue
         if request.holds_plan:
             entry.origin = "plan"
+        if lifting.is_standing(rule.text):
+            continue
         is_detail = rule.is_detail or (request.holds_plan and not entry.bans)
         if owed.goal and (rule.acceptance or is_detail):
             entry.owner = owed.goal.id

@@ -40,7 +40,7 @@ def take_prompt(owed: ObligationState, evidence: EvidenceState, event: Event, te
     elif request.goes_on:
         goals.reopen(owed)
     owed.turn = _next_turn(previous, event, text, request)
-    lifting.lift_rules(owed, event, request, previous.closing_words if request.agrees else "")
+    lifting.lift_rules(owed, event, request, _offer(previous) if request.agrees else "")
     expiry.end_limits(owed, event, request, answered=previous.answered)
     source = "task" if event.kind is Kind.TASK else ""
     constraints.take_rules(owed, evidence, event, text=text, request=request, source=source)
@@ -97,6 +97,14 @@ def check_answer(turn: Turn) -> None:
     """A last reply that only announces the next step answers nothing."""
     if turn.answered and turn.reply and dialogue.is_narration(turn.reply):
         turn.answered = False
+
+
+def _offer(turn: Turn) -> str:
+    """What a "yes" may agree to. "I will not touch data/" offers nothing."""
+    said = (sentence.text for sentence in sentences(turn.closing_words))
+    return " ".join(
+        text for text in said if dialogue.asks(text) or not dialogue.says("declines", text)
+    )
 
 
 def _next_turn(previous: Turn, event: Event, text: str, request: Request) -> Turn:
