@@ -3,19 +3,13 @@
 import re
 from pathlib import Path
 
-from sessions.cli.dispatch import COMMANDS
 from sessions.tui import keys
+from tests import json_reference
 from tests.indexers import abilities
 
 DOCS = Path(__file__).resolve().parents[1] / "docs"
 EXAMPLE = DOCS.parent / "examples" / "failing_commands.py"
 _PART = re.compile(r"(?<=<!-- generated -->\n).*?(?=<!-- end -->)", re.DOTALL)
-
-
-def _commands():
-    return "| Command | Does |\n|---|---|\n" + "".join(
-        f"| `{name}` | {does} |\n" for name, does in COMMANDS.items()
-    )
 
 
 def _keys():
@@ -36,7 +30,8 @@ def _keys():
 def pages():
     """What each page should hold."""
     parts = {
-        DOCS / "cli.md": _commands(),
+        DOCS / "cli.md": json_reference.commands_table(),
+        DOCS / "json.md": json_reference.json_page(),
         DOCS / "app.md": _keys(),
         DOCS / "python.md": f"```python\n{EXAMPLE.read_text('utf-8')}```\n",
     }

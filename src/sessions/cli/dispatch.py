@@ -48,6 +48,7 @@ COMMANDS = {
     "doctor": "report what was found, unread or broken",
     "rename": "give a session a title of your own",
     "forget": "remove a session from our files for good",
+    "schema": "print the JSON Schema of a command's --json",
     "completion": "print a shell completion script",
 }
 EXAMPLES = """\

@@ -1,53 +1,17 @@
-"""A packet as JSON. `version` rises when a field goes away or changes its meaning."""
-
-from typing import Literal
-
-from pydantic import BaseModel
+"""A packet as JSON."""
 
 from sessions.handoff.packet import Packet, safe
-
-
-class Source(BaseModel):
-    id: str
-    agent: str
-    title: str
-    cwd: str
-    step: int
-
-
-class Item(BaseModel):
-    text: str
-    speaker: str  # Who said it, for a quotation from the conversation.
-    remark: str
-    data: str  # Output of a tool.
-    step: int | None
-    session: str  # For an item from an earlier session of a chain, a prefix of its id.
-
-
-class Part(BaseModel):
-    name: str
-    title: str
-    items: list[Item]
-
-
-class PacketDocument(BaseModel):
-    version: Literal[1] = 1
-    id: str
-    source: Source
-    target: str
-    sections: list[Part]
-    left_out: dict[str, int]
-    markdown: str
+from sessions.schemas.handoff import PacketDocument, PacketEntry, PacketPart, PacketSource
 
 
 def document(packet: Packet) -> PacketDocument:
     session = packet.session
     parts = [
-        Part(
+        PacketPart(
             name=section.name,
             title=section.title,
             items=[
-                Item(
+                PacketEntry(
                     text=safe(item.text),
                     speaker=item.speaker,
                     remark=safe(item.remark),
@@ -61,8 +25,9 @@ def document(packet: Packet) -> PacketDocument:
         for section in packet.sections
     ]
     return PacketDocument(
+        version=1,
         id=packet.id,
-        source=Source(
+        source=PacketSource(
             id=session.id,
             agent=session.agent,
             title=session.title,
