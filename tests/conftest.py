@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import pytest
 
+from sessions import schemas
 from sessions.cli.main import main
 
 INHERITED = (
@@ -45,13 +46,18 @@ class Outcome(NamedTuple):
 
 @pytest.fixture
 def cli(capsys):
-    """Runs `sessions ARG...` in this process."""
+    """Runs `sessions ARG...` in this process. Whatever JSON it prints must fit its schema."""
 
     def run(*words):
         try:
             status = main([str(word) for word in words])
         except SystemExit as stop:
             status = stop.code
-        return Outcome(status, *capsys.readouterr())
+        outcome = Outcome(status, *capsys.readouterr())
+        if "--json" in words and words[0] in schemas.OUTPUTS:
+            for line in outcome.out.split("\n"):
+                if line.startswith(("{", "[")):
+                    schemas.parse(words[0], line)
+        return outcome
 
     return run

@@ -4,6 +4,7 @@ import argparse
 import inspect
 import json
 import types
+from functools import cache
 from typing import Literal, Union, get_args, get_origin
 
 from sessions.cli.dispatch import COMMANDS, full_parser
@@ -30,11 +31,23 @@ def models_in(shape):
         yield from models_in(field.annotation)
 
 
+def field_paths(shape):
+    """Every field of a type, at any depth, as in "session.tokens.input"."""
+    if not is_model(shape):
+        for part in get_args(shape):
+            yield from field_paths(part)
+        return
+    for name, field in shape.model_fields.items():
+        yield name
+        yield from (f"{name}.{path}" for path in field_paths(field.annotation))
+
+
 def all_models():
     shapes = [output.shape for outputs in OUTPUTS.values() for output in outputs]
     return list(dict.fromkeys(model for shape in shapes for model in models_in(shape)))
 
 
+@cache
 def command_parsers():
     [commands] = full_parser()._subparsers._group_actions
     return commands.choices

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 from typing import get_args
 
 import pytest
@@ -26,9 +27,12 @@ from sessions.schemas import files, history, installation
 from sessions.schemas import ledger as ledger_schemas
 from sessions.schemas.base import Document
 from sessions.verify import report as verify_report
-from tests.json_reference import command_parsers, models_in
+from tests.json_reference import command_parsers, field_paths, models_in
 from tests.running.support import claude_open
 from tests.support import stored
+
+# The options of the first release, and the fields that it printed for the demo. Never edit it.
+RELEASED = json.loads((Path(__file__).parent / "samples/commands-0.1.0.json").read_text("utf-8"))
 
 
 def documents_in(value):
@@ -50,7 +54,7 @@ def undocumented(value):
 
 
 @pytest.fixture
-def shop(monkeypatch):
+def shop():
     with staged() as folder:
         os.chdir(folder / "shop")
         yield folder / "shop"
@@ -75,24 +79,42 @@ def removal_step(run):
     return run("search", "rm", "debug.log", "in:commands")[0].step
 
 
+TRIALS = {}
+
+
+def trial(command):
+    """Registers a function that makes the command print each of its shapes."""
+
+    def register(function):
+        TRIALS[command] = function
+        return function
+
+    return register
+
+
+@trial("index")
 def try_index(run, shop):
     assert run("index").subagents == 1
 
 
+@trial("status")
 def try_status(run, shop):
     claude_open(shop.parent, STORY.id)
     assert run("status")[0].id == STORY.id
 
 
+@trial("list")
 def try_list(run, shop):
     assert STORY.id in [row.parent for row in run("list", "--all")]
 
 
+@trial("search")
 def try_search(run, shop):
     assert run("search", "coupon")[0].id == STORY.id
     assert run("search", "agent:codex")[0].agent == "codex"
 
 
+@trial("brief")
 def try_brief(run, shop):
     commit = events.Event("c", events.Kind.COMMAND, "git commit -m Go", output="[main 1a2b3c4] Go")
     stored([commit], cwd=str(shop))
@@ -101,25 +123,30 @@ def try_brief(run, shop):
     assert run("brief", STORY.id, "--branch").sessions
 
 
+@trial("show")
 def try_show(run, shop):
     for row in run("list", "--all"):
         assert len(run("show", row.id).events) == row.steps
 
 
+@trial("ledger")
 def try_ledger(run, shop):
     found = run("ledger")
     assert all([found.obligations, found.evidence, found.claims, found.compactions, found.findings])
 
 
+@trial("export")
 def try_export(run, shop):
     assert run("export").ledger.risks
 
 
+@trial("pin")
 def try_pin(run, shop):
     assert run("pin", "Keep it short").session == STORY.id
     assert run("pin", "Keep it plain", "--everywhere").project == "*"
 
 
+@trial("rules")
 def try_rules(run, shop):
     run("pin", "Keep it short", "--project")
     for number in range(3):
@@ -130,44 +157,53 @@ def try_rules(run, shop):
     assert found.suggested
 
 
+@trial("dismiss")
 def try_dismiss(run, shop):
     assert run("dismiss", run("ledger").findings[0].id).dismissed
     assert run("dismiss", "--kind", "all")[0].session == STORY.id
 
 
+@trial("tick")
 def try_tick(run, shop):
     obligations = run("ledger").obligations
     todo = next(entry for entry in obligations if (entry.kind, entry.status) == ("todo", "open"))
     assert run("tick", todo.id)[0].ticked
 
 
+@trial("goal")
 def try_goal(run, shop):
     assert run("goal", "Ship it").goal == "Ship it"
 
 
+@trial("close")
 def try_close(run, shop):
     assert run("close").closed
 
 
+@trial("verify")
 def try_verify(run, shop):
     assert run("verify").items
 
 
+@trial("usage")
 def try_usage(run, shop):
     stored([events.Event("p", events.Kind.PROMPT, "Hi")], tokens=session.Tokens(input=5))
     for grouping in ("day", "project", "model", "agent", "session"):
         assert sum(row.input for row in run("usage", "--by", grouping)) >= 5
 
 
+@trial("audit")
 def try_audit(run, shop):
     assert run("audit").total.sessions > 1
     assert run("audit", STORY.id).rows[0].recovery_latency.boundaries
 
 
+@trial("checkpoint")
 def try_checkpoint(run, shop):
     assert run("checkpoint").root == str(shop)
 
 
+@trial("checkpoints")
 def try_checkpoints(run, shop):
     identity = ["-c", "user.name=A", "-c", "user.email=a@example.invalid"]
     late = {"GIT_COMMITTER_DATE": f"{int(run('list')[0].updated) - 60} +0000"}
@@ -177,44 +213,53 @@ def try_checkpoints(run, shop):
     assert run("checkpoints", "--prune").kept
 
 
+@trial("diff")
 def try_diff(run, shop):
     assert run("diff", "--step", removal_step(run))[0].action == "delete"
 
 
+@trial("rewind")
 def try_rewind(run, shop):
     step = removal_step(run)
     assert not run("rewind", "--before", step, "--dry-run").applied
     assert run("rewind", "--before", step, "--conversation", "--yes").conversation
 
 
+@trial("undo")
 def try_undo(run, shop):
     run("rewind", "--before", removal_step(run), "--yes")
     assert run("undo", "--yes").applied
     assert run("show").events[-1].rewound.undoes
 
 
+@trial("bisect")
 def try_bisect(run, shop):
     has_prices = f'"{sys.executable}" -c "open(\'data/prices.csv\')"'
     assert run("bisect", "--run", has_prices, "--yes").step == removal_step(run)
     assert run("bisect", "--run", "exit 0", "--yes").step is None
 
 
+@trial("blame")
 def try_blame(run, shop):
-    assert {line.id for line in run("blame", "shop/cart.py")} == {None, STORY.id}
+    assert STORY.id in [line.id for line in run("blame", "shop/cart.py")]
+    assert run("blame", "docs/usage.md:1")[0].id is None
 
 
+@trial("fork")
 def try_fork(run, shop):
     step = removal_step(run)
     assert not os.path.exists(run("fork", "--before", step, "--dry-run").worktree)
     assert run("fork", "--before", step).argv
 
 
+@trial("handoff")
 def try_handoff(run, shop):
     assert run("handoff").sections
     assert run("handoff", "--to", "codex", "--native", "--no-launch").id
     assert run("handoff", STORY.id, "--to", "aider", "--no-launch").id is None
 
 
+@trial("resume")
 def try_resume(run, shop):
     found = run("resume")
     assert found.id == STORY.id
@@ -222,11 +267,13 @@ def try_resume(run, shop):
     assert run("resume", STORY.id, "--yes").packet
 
 
+@trial("hooks")
 def try_hooks(run, shop):
     assert run("hooks", "status", "--agent", "claude")[0].state == "off"
     assert run("hooks", "install", "--agent", "claude", "--yes")[0].state != "off"
 
 
+@trial("watch")
 def try_watch(run, shop):
     store = Store.holding(str(shop))
 
@@ -246,10 +293,12 @@ def try_watch(run, shop):
         assert run("watch").session == STORY.id
 
 
+@trial("mcp")
 def try_mcp(run, shop):
     assert run("mcp", "install", "--agent", "claude", "--yes")[0].changed
 
 
+@trial("doctor")
 def try_doctor(run, shop):
     run("hooks", "install", "--agent", "claude", "--yes")
     with open(run("list")[0].path, "a", encoding="utf-8") as log:
@@ -259,10 +308,12 @@ def try_doctor(run, shop):
     assert any(agent.unread for agent in found.agents)
 
 
+@trial("rename")
 def try_rename(run, shop):
     assert run("rename", STORY.id, "Coupons").title == "Coupons"
 
 
+@trial("forget")
 def try_forget(run, shop):
     assert STORY.id in run("forget", STORY.id, "--yes").forgotten
 
@@ -277,9 +328,19 @@ def test_a_command_prints_each_shape_that_it_promises(command, run, shop):
             printed.update(map(type, documents_in(parsed)))
         return parsed
 
-    globals()[f"try_{command}"](recording, shop)
+    TRIALS[command](recording, shop)
 
     assert {next(models_in(output.shape)) for output in schemas.OUTPUTS[command]} <= printed
+
+
+@pytest.mark.parametrize("command", RELEASED)
+def test_nothing_that_was_released_is_gone(command):
+    options = command_parsers()[command]._option_string_actions
+    outputs = schemas.OUTPUTS.get(command, [])
+    fields = {path for output in outputs for path in field_paths(output.shape)}
+
+    assert set(RELEASED[command]["options"].split()) <= options.keys()
+    assert set(RELEASED[command]["fields"].split()) <= fields
 
 
 def test_every_command_with_json_has_a_schema():

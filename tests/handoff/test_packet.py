@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 
 from sessions.errors import SessionsError
 from sessions.handoff.build import build_packet
-from sessions.handoff.document import PacketDocument
 from sessions.handoff.packet import edited
 from sessions.handoff.passages import by_paragraph, by_sentence
 from sessions.handoff.quoting import Quoter
@@ -16,6 +15,7 @@ from sessions.ledger.load import load_ledger
 from sessions.mcp.tools import Tools
 from sessions.model import marker
 from sessions.model.events import Event, Kind, Rewound
+from sessions.schemas.handoff import PacketDocument
 from tests.handoff.support import (
     DATA_RULE,
     DOCS_TODO,

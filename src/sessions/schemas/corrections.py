@@ -32,6 +32,8 @@ class PinnedRule(Document):
     """Where it was said, if it began as a suggestion"""
     guarded: bool
     """The guard can tell a step that breaks it"""
+    told: bool
+    """It fits in what a new session is told"""
     enforced: int
     """How often the guard stopped a step for it"""
     broken: int

@@ -22,6 +22,7 @@ class UsageRow(Document):
     unpriced: list[str]
     """The models that `dollars` leaves out"""
     calls: int
+    """Without those of which a log gives only the sum"""
     title: str
     """For a session"""
 

@@ -236,6 +236,8 @@ class BriefDocument(Document):
     goal: str
     proposal: str
     """Where the goal is a "yes": what it accepts"""
+    task: str
+    """Where the goal is a follow-up: the task that it belongs to"""
     state: BriefState
     detail: str
     """The open question, the error, or the agent that took over"""
