@@ -63,7 +63,9 @@ def test_a_yes_comes_with_its_proposal_and_the_limit():
         (reply("Two ways work. Shall I keep the cache?"), "keep the cache?", "answer"),
         (Event("", Kind.QUESTION, "Which port?", status=Status.RUNNING), "Which port?", "answer"),
         (reply("Now let me read the router:"), "middle of a turn", "Carry on"),
-        (reply("The port is 8080 now."), "had answered", "ask the person"),
+        (reply("Two are in.\n\n**Commit 3: the badge**"), "middle of a turn", "Carry on"),
+        (reply("The port is 8080 now."), "does not say whether", "whatever of it is not done"),
+        (Event("", Kind.REPLY, "It is 8080.", name="final"), "had answered", "ask the person"),
     ],
 )
 def test_it_says_why_the_work_stopped(last, stop, advice):
@@ -84,7 +86,7 @@ def test_the_step_in_flight_is_named():
 def test_a_command_to_the_agents_program_does_not_reopen_the_turn():
     packet = packet_of(prompt("Name the port."), reply("It is 8080."), prompt("/usage"))
 
-    assert "had answered" in section(packet, "stop")
+    assert "Carry on" not in section(packet, "next")
     assert "/usage" not in packet.text
 
 
@@ -270,3 +272,59 @@ def test_a_long_plan_in_flight_is_given_whole():
     plan = f"Implement the following plan.\n{steps}Do not rename the cart. That comes later."
 
     assert plan in section(packet_of(prompt(plan), edit("cart.py")), "goal")
+
+
+def test_a_remark_comes_with_the_task_and_the_plan_behind_it():
+    packet = packet_of(
+        prompt("Fix the three installer bugs, each in a pull request of its own."),
+        Event("", Kind.PLAN, "First the paths, then the versions, then the filter."),
+        reply("The first is ready for you."),
+        prompt("looks odd to me"),
+        reply("That is only the old cache."),
+        prompt("merged"),
+        ran("git switch main"),
+    )
+
+    told = section(packet, "background")
+    assert "three installer bugs" in told
+    assert "then the versions" in told
+
+
+def test_a_long_proposal_starts_at_a_paragraph():
+    reasons = "\n\n".join(f"Reason {number} is that the cart rounds up." for number in range(80))
+
+    packet = packet_of(prompt("Why?"), reply(f"{reasons}\n\nShall I?"), prompt("yes"), limit())
+
+    [_, proposal] = next(part for part in packet.sections if part.name == "goal").entries
+    assert proposal.text.startswith("Reason ")
+
+
+def test_the_last_calls_come_with_their_results():
+    refused = Event("", Kind.COMMAND, "sleep 99", output="Use a monitor.", status=Status.REFUSED)
+    status = ran("git status", "On branch fix\n" + "  modified: cart.py\n" * 40)
+
+    packet = packet_of(prompt("Ship it."), refused, ran("cat cart.py", "a = 1\n" * 200), status)
+
+    told = section(packet, "conversation")
+    assert "Use a monitor." in told
+    assert "On branch fix" in told
+    assert "a = 1" not in told
+
+
+def test_what_ci_said_of_an_earlier_push_is_dropped():
+    red = ran("gh pr checks 7", "Lint\tfail\t15s\thttps://example.com/run", 1)
+    history, session = session_of([prompt("Get it green."), red, edit("a.py"), ran("git push")])
+
+    assert "FAILED" in section(build_packet(history, session, at=3), "evidence")
+    assert "FAILED" not in section(build_packet(history, session), "evidence")
+
+
+def test_committed_files_give_way_to_those_still_in_hand():
+    edits = [edit(f"module_{number}.py") for number in range(12)]
+    commit = ran("git commit -am x", "[main 1a2b3c4] Split the cart")
+
+    told = section(packet_of(prompt("Split it."), *edits, commit, edit("next.py")), "artifacts")
+
+    assert "`next.py`: edited ()" in told
+    assert told.count("before the last commit") == 4
+    assert "Not listed: 8 more files" in told

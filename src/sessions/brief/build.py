@@ -13,7 +13,7 @@ from sessions.model.events import Event, Kind
 from sessions.model.ledger import Finding, Ledger
 from sessions.model.session import Session
 from sessions.progress.checks import final_checks
-from sessions.progress.commits import may_publish, published_by
+from sessions.progress.commits import Published, may_publish, published_by
 from sessions.progress.ending import Ending, How, ending_of
 from sessions.running.find import Running
 from sessions.status.activity import Observer
@@ -49,7 +49,6 @@ def brief_of(history: History, session: Session) -> Brief:
         detail=ending.text,
         resets=ending.resets,
         open=list(dict.fromkeys(item.text for item in ledger.open_items)),
-        checks=final_checks(ledger.evidence),
         findings=by_gravity(ledger.findings),
         started=session.started,
         updated=session.updated,
@@ -59,7 +58,8 @@ def brief_of(history: History, session: Session) -> Brief:
         unpriced=cost.unpriced,
         branch=session.branch,
     )
-    _add_work(brief, history, session)
+    published = _add_work(brief, history, session)
+    brief.checks = final_checks(ledger.evidence, published.pushed_at)
     _add_answer(brief, history, session)
     _settle_state(brief, history, session, ending)
     line = SessionLine(id=session.id, agent=session.agent, title=session.title, state=brief.state)
@@ -78,7 +78,7 @@ def _task_of(ledger: Ledger) -> str:
     return next((task.text for task in ledger.obligations if task.id == task_id), "")
 
 
-def _add_work(brief: Brief, history: History, session: Session) -> None:
+def _add_work(brief: Brief, history: History, session: Session) -> Published:
     """Files, commits and time. The events are read once, a few blocks in memory at a time."""
     spans: list[tuple[float, float]] = []
     publishing: list[Event] = []
@@ -103,6 +103,7 @@ def _add_work(brief: Brief, history: History, session: Session) -> None:
     brief.seconds = _seconds_at_work(spans)
     branches = [commit.branch for commit in published.commits if commit.branch]
     brief.branch = branches[-1] if branches else session.branch
+    return published
 
 
 def _family_events(history: History, session: Session) -> Iterator[Event]:

@@ -4,6 +4,7 @@ from sessions.handoff.chain import Chain
 from sessions.handoff.content import Section
 from sessions.handoff.packet import DEFAULT_BYTES, Packet, fitted, safe
 from sessions.handoff.sections import advice, artifacts, evidence, owed, task, trouble
+from sessions.handoff.sections.background import background
 from sessions.handoff.sections.commits import commits
 from sessions.handoff.sections.conversation import conversation
 from sessions.handoff.sections.stop import stop
@@ -53,11 +54,11 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
     turns = turns_of(chain)
     orders = [task.goal(chain, turns, quoter), task.request(chain, turns, quoter)]
     unread = artifacts.unread_files(chain, workspace, target)
-    background = task.background(chain, quoter)
+    earlier = background(chain, quoter)
     return [
         stop(chain),
         *orders,
-        background,
+        earlier,
         owed.rules(chain),
         owed.todos(chain),
         owed.doubtful(chain),
@@ -70,7 +71,7 @@ def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list
         trouble.damage(chain),
         trouble.failure(chain, turns),
         trouble.rewound(chain),
-        *conversation(chain, turns, quoter, [*orders, background]),
+        *conversation(chain, turns, quoter, [*orders, earlier]),
         advice.verify(chain),
         advice.next_steps(chain),
         advice.look_up(chain),

@@ -9,6 +9,7 @@ from sessions.model.events import Event, Kind
 from sessions.model.foreign_packet import orders_in
 from sessions.model.ledger import Obligation
 from sessions.model.session import Session
+from sessions.progress.commits import Published, published_by
 from sessions.progress.ending import CALLS, Ending, ending_of
 from sessions.store.handoffs import source_of
 from sessions.store.history import History
@@ -17,6 +18,7 @@ from sessions.store.origins import Origin
 
 _FIRST_PROMPTS = 60
 _LAST_PROMPTS = 440
+_LAST_CALLS = 3000
 
 
 class _Placed(Protocol):
@@ -67,6 +69,10 @@ class Leg:
             if not arrival.by_user and (prompt.time or 0) > source.session.started:
                 return prompt.step
         return arrival.step
+
+    @cached_property
+    def published(self) -> Published:
+        return published_by(self.at(self.steps(Kind.COMMAND, Kind.TOOL)[-_LAST_CALLS:]))
 
     @cached_property
     def words(self) -> list[Event]:

@@ -57,6 +57,7 @@ WordingName = Literal[
 
 LANGUAGES: tuple[DialogueWordings, ...] = (english.WORDINGS, chinese.WORDINGS)
 _READ_CHARS = 8000
+_HEADING_ALONE = re.compile(r"#{1,6} .+|\*\*[^*]*[^*.!?。！？]\*\*")
 _QUESTION_AT_END = re.compile(r"[?？][^\n]{0,120}\W*$")
 
 
@@ -88,7 +89,9 @@ def is_narration(reply: Event) -> bool:
     if reply.name in ("narration", "final"):
         return reply.name == "narration"
     last_line = reply.text.rstrip().rpartition("\n")[2]
-    return last_line.endswith((":", "：")) or says("announcing", last_line[-400:])
+    if last_line.endswith((":", "：")) or _HEADING_ALONE.fullmatch(last_line):
+        return True
+    return says("announcing", last_line[-400:])
 
 
 def asks(reply: str) -> bool:

@@ -8,8 +8,11 @@ from sessions.model.ledger import Evidence
 _PARTIAL_RUNS = 2  # Of one kind of check in one place, since the last run of all of it.
 
 
-def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
-    """Newest first, without the runs that a later one has superseded."""
+def final_checks(evidence: Sequence[Evidence], pushed_at: int = 0) -> list[Evidence]:
+    """Newest first, without the runs that a later one has superseded.
+
+    What CI said before the push at step `pushed_at` is about another commit.
+    """
     final = []
     commands: set[tuple[str, str]] = set()
     settled: set[tuple[str, str]] = set()
@@ -20,7 +23,9 @@ def final_checks(evidence: Sequence[Evidence]) -> list[Evidence]:
         is_decided = run.outcome in ("passed", "failed")
         if run.retired_at or subjects <= settled or (run.command, run.where) in commands:
             continue
-        if run.stale_at and run.outcome == "unknown":
+        if (run.stale_at and run.outcome == "unknown") or (
+            run.where == "CI" and run.step < pushed_at
+        ):
             continue
         if run.stale_at and run.outcome != "failed" and set(kinds) <= {kind for kind, _ in settled}:
             continue  # An old pass in one folder adds nothing to a newer run in another.

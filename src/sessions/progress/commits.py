@@ -63,6 +63,15 @@ class Published(Struct):
     pushes: list[Push] = []
     pull_requests: list[PullRequest] = []
 
+    @property
+    def committed_at(self) -> int:
+        """The step of the last commit, or 0."""
+        return self.commits[-1].step if self.commits else 0
+
+    @property
+    def pushed_at(self) -> int:
+        return self.pushes[-1].step if self.pushes else 0
+
 
 def may_publish(event: Event) -> bool:
     """A quick test that spares most steps the reading."""

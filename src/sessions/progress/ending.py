@@ -26,6 +26,7 @@ class Ending(Struct):
     text: str = ""  # The message of the limit or error, or the question that is open.
     resets: float | None = None  # When the limit is lifted, where the log tells.
     in_flight: list[Event] = []  # The last calls, where they have no result or were cut short.
+    is_guess: bool = False  # The log does not mark the last reply as the end of its turn.
 
     @property
     def is_mid_turn(self) -> bool:
@@ -73,7 +74,9 @@ def _after_reply(reply: Event) -> Ending:
     questions = [text for text in _closing_sentences(reply) if _is_question(text)]
     if questions and reply.name != "narration":
         return Ending("asking", reply.step, " ".join(questions))
-    return Ending("unfinished" if is_narration(reply) else "answered", reply.step)
+    if is_narration(reply):
+        return Ending("unfinished", reply.step)
+    return Ending("answered", reply.step, is_guess=reply.name != "final")
 
 
 def _is_question(sentence: str) -> bool:

@@ -26,6 +26,9 @@ def verify(chain: Chain) -> Section:
             lines.append(f"Run {code(run.command, _COMMAND_CHARS)}{folder}")
     ranked = fading(dict.fromkeys(lines), Worth.USEFUL + 14, 12)
     entries = [entry(line, worth) for line, worth in ranked]
+    if not entries and evidence.changed_code(chain):
+        text = "The log names no check to run. Look for the project's own, in its scripts or CI."
+        entries.append(entry(text, Worth.USEFUL + 4))
     if entries:
         text = f"`sessions verify {chain.last.ref}` judges the work by the disk."
         entries.append(entry(text, Worth.USEFUL))
@@ -72,7 +75,8 @@ def _first_move(chain: Chain) -> str:
     if chain.last.note:
         return ""
     return (
-        "Finish what the last reply leaves undone, if anything. Then ask the person what is next."
+        "Compare the last task with the last exchange, and do whatever of it is not done. "
+        "If all is done, ask the person what is next."
     )
 
 

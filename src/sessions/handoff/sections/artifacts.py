@@ -22,6 +22,8 @@ _DONE = {"add": "added", "update": "edited", "delete": "deleted"}
 _CLOCK_SLACK_SECONDS = 60
 _FILES_CHECKED = 1000
 _FILES_LISTED = 25
+_COMMITTED_LISTED = 4
+_COMMITTED = "before the last commit"
 _ROOT_WORTH = Worth.BEARINGS + 8
 
 
@@ -32,8 +34,11 @@ def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
     else:
         head, *files = _as_logged(chain.last, touches)
     files.sort(key=lambda item: -item.pieces[0].worth)
-    entries = [head, *files[:_FILES_LISTED]]
-    unlisted = len(files[_FILES_LISTED:]) + max(len(touches) - _FILES_CHECKED, 0)
+    pending = [item for item in files if item.remark != _COMMITTED]
+    committed = [item for item in files if item.remark == _COMMITTED]
+    listed = [*pending[:_FILES_LISTED], *committed[:_COMMITTED_LISTED]]
+    entries = [head, *listed]
+    unlisted = len(files) - len(listed) + max(len(touches) - _FILES_CHECKED, 0)
     if unlisted:
         entries.append(entry(f"Not listed: {counted(unlisted, 'more file')}.", Worth.USEFUL))
     return Section("artifacts", "Workspace", entries)
@@ -101,7 +106,7 @@ def _as_logged(last: Leg, touches: dict[str, Touch]) -> list[PacketItem]:
     branch = f", on branch {code(session.branch)}" if session.branch else ""
     text = f"The session ran in {where}{branch}. It is not here, so no file was checked."
     files = [
-        entry(f"{code(path)}: {_DONE[touch.action]}", worth)
+        entry(f"{code(path)}: {_DONE[touch.action]}", worth, remark=_age(touch, last))
         for (path, touch), worth in _ranked(touches)
     ]
     return [entry(text, _ROOT_WORTH), *files]
@@ -128,11 +133,17 @@ def _on_disk(last: Leg, workspace: Workspace, touches: dict[str, Touch]) -> list
         surprise = _surprise(touch, workspace.locate(logged) or outside, last.session.updated)
         found = surprise or ("gone" if touch.action == "delete" else "on disk")
         in_git = "ignored by git" if name in ignored else changes.pop(name or "", "")
+        remark = in_git or ("" if surprise else _age(touch, last))
         text = f"{code(name or logged)}: {_DONE[touch.action]}; {found}"
-        entries.append(entry(text, worth + 10 if surprise else worth, remark=in_git))
+        entries.append(entry(text, worth + 10 if surprise else worth, remark=remark))
     for (path, change), worth in fading(changes.items(), Worth.USEFUL + 10, 4):
         entries.append(entry(f"{code(path)}: {change}, uncommitted", worth))
     return entries
+
+
+def _age(touch: Touch, last: Leg) -> str:
+    is_older = touch.step <= last.published.committed_at
+    return _COMMITTED if is_older and touch in last.ledger.files else ""
 
 
 def _head(repository: Repository, began_at: str) -> str:

@@ -3,11 +3,9 @@
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import PacketItem, Section, Worth, entry, fading
 from sessions.handoff.markdown import code
-from sessions.model.events import Kind
 from sessions.model.text import one_line
-from sessions.progress.commits import Commit, published_by
+from sessions.progress.commits import Commit
 
-_CALLS_READ = 3000
 _COMMITS_SHOWN = 12
 _REQUESTS_SHOWN = 5
 
@@ -18,8 +16,7 @@ def commits(chain: Chain) -> Section:
     made: list[PacketItem] = []
     pushes: list[PacketItem] = []
     for leg in chain.legs:
-        calls = leg.at(leg.steps(Kind.COMMAND, Kind.TOOL)[-_CALLS_READ:])
-        published = published_by(calls)
+        published = leg.published
         for request in sorted(published.pull_requests, key=lambda request: -request.step):
             text = f"Pull request {request.url}: {request.state}"
             requests.append(entry(text, 0, step=request.step, session=leg.label))

@@ -74,12 +74,13 @@ class Teller:
     def recent(self, turns: list[Turn]) -> Section:
         """`turns` with their narration, and the steps of the last one that has any."""
         entries: list[PacketItem] = []
+        ending = self._chain.ending
         active = next((turn for turn in turns if turn.has_work), None)
         for turn in turns:
-            is_open = turn is turns[0] and self._chain.ending.is_mid_turn
+            is_open = turn is turns[0] and ending.is_mid_turn
             items = self._turn(turn, Detail.EVERY_WORD if is_open else Detail.NARRATION)
             if turn is active:
-                items += steps.told(turn, is_open)
+                items += steps.told(turn, is_open or ending.is_guess)
             entries += sorted(items, key=lambda item: -(item.step or 0))
         return Section("conversation", "The last exchanges", entries[::-1], _RECENT_LEAD)
 

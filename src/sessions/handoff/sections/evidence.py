@@ -19,6 +19,7 @@ _LINE_CHARS = 140
 # Our own count, not the tool's words: it needs no fence.
 _TALLY = re.compile(r"exit -?\d+|(?:\d+ [a-z]+(?:, )?){1,4}")
 _OF_CLAIMS = ("false-claim", "stale-check")
+_OUTCOMES = {"failed": "FAILED", "unknown": "ran, but the logged output does not show how it ended"}
 _SUBJECTS: dict[ClaimKind, str] = {
     "tests": "about the tests",
     "build": "about the build",
@@ -52,7 +53,8 @@ def checks(chain: Chain) -> list[FinalCheck]:
             runs[id(run)] = FinalCheck(run, leg, stale)
         changed_later = changed_later or _changed_code(leg)
     oldest_first = [check.run for check in reversed(runs.values())]
-    return [runs[id(run)] for run in final_checks(oldest_first)]
+    pushed_at = chain.last.published.pushed_at if len(chain.legs) == 1 else 0
+    return [runs[id(run)] for run in final_checks(oldest_first, pushed_at)]
 
 
 def evidence(chain: Chain) -> Section:
@@ -67,7 +69,7 @@ def evidence(chain: Chain) -> Section:
     for command in dict.fromkeys(required):
         if not any(command in line for line in ran):
             entries.append(entry(f"Required, and never run: {code(command)}", Worth.RULE))
-    if not final and any(map(_changed_code, chain.legs)):
+    if not final and changed_code(chain):
         entries.append(entry("Code was changed, and the log shows no check.", Worth.BEARINGS))
     return Section("evidence", "Evidence", entries)
 
@@ -88,6 +90,10 @@ def claims(chain: Chain) -> Section:
         for (claim, leg), worth in fading(doubted.values(), Worth.FAILURE - 2, 10)
     ]
     return Section("claims", "Claims not to be trusted", entries)
+
+
+def changed_code(chain: Chain) -> bool:
+    return any(map(_changed_code, chain.legs))
 
 
 def verdict_on(reply: Event, leg: Leg) -> str:
@@ -125,9 +131,15 @@ def _changed_code(leg: Leg) -> bool:
     return any(is_code(touch.path) for touch in leg.own(leg.ledger.files))
 
 
+def _name(run: Evidence) -> str:
+    if run.command.startswith(("git commit", "git push")):
+        return f"The checks that {code(' '.join(run.command.split()[:2]))} set off"
+    return code(run.command, _LINE_CHARS)
+
+
 def _run(check: FinalCheck, worth: float) -> PacketItem:
     run = check.run
-    outcome: str = "FAILED" if run.outcome == "failed" else run.outcome
+    outcome = _OUTCOMES.get(run.outcome, run.outcome)
     is_tally = _TALLY.fullmatch(run.summary)
     if is_tally:
         outcome += f" [{run.summary}]"
@@ -139,7 +151,7 @@ def _run(check: FinalCheck, worth: float) -> PacketItem:
     if run.outcome == "failed" and not run.failures:
         output = [last_lines(event.output, 5) for event in check.leg.at([run.step])]
     return entry(
-        f"{code(run.command, _LINE_CHARS)}: {outcome}",
+        f"{_name(run)}: {outcome}",
         worth,
         remark=remarks(
             f"stale: {check.stale}" if check.stale else "",

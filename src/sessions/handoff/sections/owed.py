@@ -6,7 +6,6 @@ from collections.abc import Container
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading, remarks
 from sessions.handoff.markdown import code
-from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections.doubt import doubt_about
 from sessions.ledger.corrections import PIN
@@ -17,7 +16,7 @@ from sessions.model.text import folder_name, one_line
 
 _RULES_LEAD = "The person's own words. They bind you."
 _TYPED = ("constraint", "acceptance")
-_SKILL_CHARS = 8000
+_SKILL_CHARS = 6000
 
 
 def open_goal(chain: Chain) -> Obligation | None:
@@ -122,10 +121,12 @@ def _skill(chain: Chain, skill: Obligation) -> list[PacketItem]:
     step, label = chain.place(skill)
     leg = next(leg for leg in chain.legs if leg.label == label)
     text = "".join(event.text for event in leg.at([step]) if event.kind is Kind.SKILL)
-    body = by_paragraph(text.strip()[:_SKILL_CHARS])
-    pieces = [Piece(part.text, worth) for part, worth in fading(body, Worth.USEFUL + 14, 4)]
-    named = entry(f"Skill {skill.text}", Worth.BEARINGS + 5)
-    return [named, PacketItem(pieces=pieces, speaker="Its text")] if pieces else [named]
+    where = f": `sessions show {leg.ref} --steps {step}` prints it" if text.strip() else ""
+    named = entry(f"Skill {skill.text}{where}", Worth.BEARINGS + 5)
+    if not 0 < len(text.strip()) <= _SKILL_CHARS:
+        return [named]
+    # Whole or not at all: instructions that break off midway would mislead.
+    return [named, PacketItem(pieces=[Piece(text.strip(), Worth.USEFUL + 8)], speaker="Its text")]
 
 
 def _was_lifted(rule: Obligation) -> bool:

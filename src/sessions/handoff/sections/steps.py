@@ -15,7 +15,8 @@ from sessions.progress.ending import CALLS
 ATTEMPTS = (Kind.PROMPT, Kind.COMMAND, Kind.EDIT, Kind.SUBAGENT)
 
 _CALLS_TOLD = 40
-_OUTPUTS_SHOWN = 3
+_OUTPUTS_SHOWN = 6
+_RESULT_LINES = 4
 _PATHS_NAMED = 6
 _LINE_CHARS = 160
 _SHORT_OUTPUT_CHARS = 400
@@ -67,8 +68,10 @@ def told(turn: Turn, is_open: bool) -> list[PacketItem]:
         )
         if call.kind is Kind.SUBAGENT:
             item.data = one_line(call.output, _REPORT_CHARS)
-        elif is_open and len(entries) < _OUTPUTS_SHOWN and _has_news(call, turn.leg):
-            item.data = last_lines(call.output, 3)
+        elif call.status is Status.REFUSED or (call.failed and call.kind is Kind.TOOL):
+            item.data = one_line(call.output, _LINE_CHARS)
+        elif is_open and len(entries) < _OUTPUTS_SHOWN and not call.failed:
+            item.data = _result(call, turn.leg, _RESULT_LINES if entries else 2 * _RESULT_LINES)
         entries.append(item)
     return entries
 
@@ -114,11 +117,18 @@ def _is_minor(call: Event, leg: Leg) -> bool:
     return call.kind is Kind.TOOL or only_looks(call, leg)
 
 
-def _has_news(call: Event, leg: Leg) -> bool:
-    """The end of a file or of a search says nothing. A failure has a section of its own."""
-    if call.kind is not Kind.COMMAND or call.failed:
-        return False
-    return not only_looks(call, leg) or len(call.output) < _SHORT_OUTPUT_CHARS
+def _result(call: Event, leg: Leg, count: int) -> str:
+    """A report is told by its start, and a run by its end. A scrap of a file would say nothing."""
+    if call.kind not in (Kind.COMMAND, Kind.TOOL):
+        return ""
+    if not _is_minor(call, leg):
+        return last_lines(call.output, count)
+    programs = {run.program for run in effects_of(call, leg.session.cwd).runs} - {"cd", "echo"}
+    if programs and "git" not in programs and len(call.output) > _SHORT_OUTPUT_CHARS:
+        return ""
+    lines = [line for line in call.output[:4000].splitlines() if line.strip()]
+    shown = [one_line(line, _LINE_CHARS) for line in lines[: 2 * count]]
+    return "\n".join([*shown, "[…]"] if len(lines) > len(shown) else shown)
 
 
 def _trouble(call: Event) -> str:

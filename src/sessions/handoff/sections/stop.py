@@ -16,6 +16,9 @@ _REASONS: dict[How, str] = {
     "unfinished": "The log ends in the middle of a turn: {agent} had not finished.",
     "answered": "{agent} had answered the last prompt, and was waiting for the person.",
 }
+_MAYBE_ANSWERED = (
+    "The log ends on a reply from {agent}, and does not say whether that ended its turn."
+)
 _MESSAGE_CHARS = 200
 _QUESTION_CHARS = 400
 
@@ -25,7 +28,9 @@ def stop(chain: Chain) -> Section:
     leg = chain.active
     entries = []
     if ending.how in _REASONS:
-        reason = _REASONS[ending.how].format(agent=title_of(leg.session.agent))
+        reason = (_MAYBE_ANSWERED if ending.is_guess else _REASONS[ending.how]).format(
+            agent=title_of(leg.session.agent)
+        )
         message = one_line(ending.text, _MESSAGE_CHARS) if ending.how in ("limit", "error") else ""
         entries.append(
             entry(reason, Worth.RULE - 1, data=message, step=ending.step, session=leg.label)

@@ -1,4 +1,4 @@
-"""The task in the person's own words: the goal, the request in flight, and what led to them."""
+"""The task in the person's own words: the goal, and the request in flight."""
 
 from sessions.handoff.chain import Chain
 from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry
@@ -12,10 +12,8 @@ from sessions.model.foreign_packet import GOAL, REQUEST
 from sessions.model.ledger import Obligation
 
 _PLAN_DISTANCE = 2_500
-_BACKGROUND_DISTANCE = 4_000
-_SELF_CONTAINED_CHARS = 160  # A shorter goal is likely to lean on the task before it.
-_TELLING_CHARS = 30
-_ACCEPTS = "That accepts this proposal, in the agent's words"
+_OPENING_CHARS = 30
+ACCEPTS = "That accepts this proposal, in the agent's words"
 
 
 def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
@@ -24,12 +22,12 @@ def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
     if current:
         step, label = chain.place(current)
         is_recent = any(turn.prompt is chain.prompt_of(current) for turn in turns[:RECENT_TURNS])
-        pieces = quoter.order(_whole_words(chain, current), is_recent, core=current.text)
+        pieces = quoter.order(whole_words(chain, current), is_recent, core=current.text)
         pieces = pieces or [Piece(current.text, Worth.VITAL)]
         remark = "the agent has answered it" if chain.ending.how == "answered" else ""
         entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
         if current.proposal:
-            entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=_ACCEPTS))
+            entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=ACCEPTS))
     return Section("goal", GOAL, entries)
 
 
@@ -47,46 +45,14 @@ def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         remark = "the person's note on this handoff"
         entries.append(entry(chain.last.note, Worth.VITAL, remark=remark))
     if current:
-        entries += _approved_plan(chain, current)
+        entries += approved_plan(chain, current)
     return Section("request", REQUEST, entries)
 
 
-def background(chain: Chain, quoter: Quoter) -> Section:
-    """The task that the goal belongs to, or else the one before, if the goal says little alone."""
-    current = owed.open_goal(chain)
-    tasks = [task for task in chain.ever("goal") if task.status != "dismissed"]
-    task = next((task for task in tasks if current and task.id == current.part_of), None)
-    title = "The task that this belongs to"
-    if task is None:
-        task = _task_before(chain, tasks)
-        title = "The task before this one" if current else "The last task"
-    entries = []
-    if task:
-        step, label = chain.place(task)
-        pieces = quoter.prompt(_whole_words(chain, task), _BACKGROUND_DISTANCE)
-        if pieces:
-            entries.append(PacketItem(pieces=pieces, speaker="Person", step=step, session=label))
-        if pieces and task.proposal:
-            proposal = reply_pieces(task.proposal, _BACKGROUND_DISTANCE)
-            entries.append(PacketItem(pieces=proposal, speaker=_ACCEPTS))
-    return Section("background", title, entries, "For context. It is not an order.")
-
-
-def _task_before(chain: Chain, tasks: list[Obligation]) -> Obligation | None:
-    current = owed.open_goal(chain)
-    earlier = [task for task in tasks if task is not current and not task.part_of]
-    if current and current.proposal:
-        return next(reversed(earlier), None)
-    if current and len(_whole_words(chain, current)) >= _SELF_CONTAINED_CHARS:
-        return None
-    telling = [task for task in earlier if len(task.text.encode()) >= _TELLING_CHARS]
-    return next(reversed(telling or earlier), None)
-
-
-def _whole_words(chain: Chain, task: Obligation) -> str:
+def whole_words(chain: Chain, task: Obligation) -> str:
     """The ledger keeps only the gist of a long prompt."""
     prompt = chain.prompt_of(task)
-    if prompt and (task.proposal or gist(task.text)[:_TELLING_CHARS] in gist(prompt.text)):
+    if prompt and (task.proposal or gist(task.text)[:_OPENING_CHARS] in gist(prompt.text)):
         return prompt.text
     return task.text
 
@@ -105,7 +71,10 @@ def _in_flight(chain: Chain, turns: list[Turn]) -> Event | None:
     return None
 
 
-def _approved_plan(chain: Chain, current: Obligation) -> list[PacketItem]:
+def approved_plan(
+    chain: Chain, current: Obligation, distance: int = _PLAN_DISTANCE
+) -> list[PacketItem]:
+    """The last plan that was approved since this goal was set, if any."""
     goal_step, goal_label = chain.place(current)
     for leg in chain.legs:
         since = goal_step if leg.label == goal_label else 0
@@ -113,7 +82,7 @@ def _approved_plan(chain: Chain, current: Obligation) -> list[PacketItem]:
         approved = [plan for plan in plans if plan.status is Status.OK]
         if approved and gist(approved[-1].text) != gist(current.proposal):
             item = PacketItem(
-                pieces=reply_pieces(approved[-1].text, _PLAN_DISTANCE),
+                pieces=reply_pieces(approved[-1].text, distance),
                 speaker="The agent's plan, which the person approved",
                 remark="parts of it may be done",
                 step=approved[-1].step,

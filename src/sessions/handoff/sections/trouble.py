@@ -27,14 +27,13 @@ _FORCED = re.compile(r" (?:-f|--force|--delete|--mirror)\b(?!-with)")
 
 
 def damage(chain: Chain) -> Section:
-    entries: list[PacketItem] = []
+    faults: list[PacketItem] = []
     for leg in chain.legs:
-        breaches = _breaches(chain, leg)
-        entries += breaches
-        entries += _findings(leg)
-        if leg is chain.last:
-            entries += _risks(chain, {item.step for item in entries})
-    return Section("damage", "Rules broken, and steps that are hard to undo", entries)
+        faults += _breaches(chain, leg)
+        faults += _findings(leg)
+    risks = _risks(chain, {item.step for item in faults if not item.session})
+    title = "What went wrong" if faults else "Steps that are hard to undo"
+    return Section("damage", title, faults + risks)
 
 
 def failure(chain: Chain, turns: list[Turn]) -> Section:
@@ -104,9 +103,13 @@ def _risks(chain: Chain, told: set[int | None]) -> list[PacketItem]:
     goal = owed.open_goal(chain) or chain.ledger.goal
     since = goal.step if goal else 0
     risks = [risk for risk in chain.ledger.risks if risk.step >= since and risk.step not in told]
-    grave = [risk for risk in reversed(risks) if _is_grave(risk)]
+    # A file that an edit removed is in the list of files, and a command that failed did nothing.
+    steps = chain.last.at(risk.step for risk in risks)
+    done = {event.step for event in steps if event.kind is not Kind.EDIT and not event.failed}
+    grave = [risk for risk in reversed(risks) if risk.step in done and _is_grave(risk)]
+    remark = "hard to undo, and no fault in itself"
     return [
-        entry(f"{risk.kind}: {code(risk.text, 120)}", worth, step=risk.step)
+        entry(f"{risk.kind}: {code(risk.text, 120)}", worth, remark=remark, step=risk.step)
         for risk, worth in fading(grave, Worth.USEFUL + 8, 8)
     ]
 

@@ -57,7 +57,7 @@ def set_goal(owed: ObligationState, event: Event, request: Request) -> None:
         text = f"{text} → {_proposal_gist(reply.text)}"
     goal = owed.add("goal", text, event)
     if reply and (request.intent == "assent" or (request.agrees and dialogue.asks(reply.text))):
-        goal.proposal = reply.text[-_PROPOSAL_CHARS:]
+        goal.proposal = _closing_part(reply.text)
     if request.intent == "question":
         goal.origin = "question"
     if earlier and not goal.proposal and _is_follow_up(request):
@@ -202,6 +202,18 @@ def _replace(
         owed.retire(earlier)
     else:
         owed.close(earlier, "superseded", goal.step, "replaced by a later request")
+
+
+def _closing_part(reply: str) -> str:
+    """The end of a long reply, from the start of a paragraph or else of a line."""
+    ending = reply[-_PROPOSAL_CHARS:]
+    if ending == reply:
+        return reply
+    for boundary in ("\n\n", "\n", " "):
+        skipped, _, rest = ending.partition(boundary)
+        if len(skipped) < len(rest):
+            return rest.lstrip("\n")
+    return ending
 
 
 def _proposal_gist(reply: str) -> str:
