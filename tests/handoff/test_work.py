@@ -323,8 +323,11 @@ def test_committed_files_give_way_to_those_still_in_hand():
     edits = [edit(f"module_{number}.py") for number in range(12)]
     commit = ran("git commit -am x", "[main 1a2b3c4] Split the cart")
 
-    told = section(packet_of(prompt("Split it."), *edits, commit, edit("next.py")), "artifacts")
+    history, session = session_of(
+        [prompt("Split it."), *edits, commit, prompt("Next."), edit("b.py")]
+    )
 
-    assert "`next.py`: edited ()" in told
-    assert told.count("before the last commit") == 4
+    assert "module_0.py" in section(build_packet(history, session, at=14), "artifacts")
+    told = section(build_packet(history, session), "artifacts")
+    assert "`b.py`: edited" in told
     assert "Not listed: 8 more files" in told

@@ -21,7 +21,9 @@ def final_checks(evidence: Sequence[Evidence], pushed_at: int = 0) -> list[Evide
         kinds: Sequence[str] = run.about or ["any"]
         subjects = {(kind, run.where) for kind in kinds}
         is_decided = run.outcome in ("passed", "failed")
-        if run.retired_at or subjects <= settled or (run.command, run.where) in commands:
+        # Every commit sets off the same hooks, whatever its message.
+        command = "git commit" if run.command.startswith("git commit") else run.command
+        if run.retired_at or subjects <= settled or (command, run.where) in commands:
             continue
         if (run.stale_at and run.outcome == "unknown") or (
             run.where == "CI" and run.step < pushed_at
@@ -30,7 +32,7 @@ def final_checks(evidence: Sequence[Evidence], pushed_at: int = 0) -> list[Evide
         if run.stale_at and run.outcome != "failed" and set(kinds) <= {kind for kind, _ in settled}:
             continue  # An old pass in one folder adds nothing to a newer run in another.
         if is_decided:
-            commands.add((run.command, run.where))
+            commands.add((command, run.where))
         if is_decided and not run.subset:
             settled |= subjects
             final.append(run)

@@ -64,12 +64,8 @@ class Published(Struct):
     pull_requests: list[PullRequest] = []
 
     @property
-    def committed_at(self) -> int:
-        """The step of the last commit, or 0."""
-        return self.commits[-1].step if self.commits else 0
-
-    @property
     def pushed_at(self) -> int:
+        """The step of the last push, or 0."""
         return self.pushes[-1].step if self.pushes else 0
 
 

@@ -23,19 +23,19 @@ _CLOCK_SLACK_SECONDS = 60
 _FILES_CHECKED = 1000
 _FILES_LISTED = 25
 _COMMITTED_LISTED = 4
-_COMMITTED = "before the last commit"
+_SETTLED_WORTH = Worth.USEFUL + 0.5  # Of a file that was most likely committed.
 _ROOT_WORTH = Worth.BEARINGS + 8
 
 
 def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
     touches = _touches(chain)
     if workspace:
-        head, *files = _on_disk(chain.last, workspace, touches)
+        head, *files = _on_disk(chain, workspace, touches)
     else:
-        head, *files = _as_logged(chain.last, touches)
+        head, *files = _as_logged(chain, touches)
     files.sort(key=lambda item: -item.pieces[0].worth)
-    pending = [item for item in files if item.remark != _COMMITTED]
-    committed = [item for item in files if item.remark == _COMMITTED]
+    pending = [item for item in files if item.pieces[0].worth != _SETTLED_WORTH]
+    committed = [item for item in files if item.pieces[0].worth == _SETTLED_WORTH]
     listed = [*pending[:_FILES_LISTED], *committed[:_COMMITTED_LISTED]]
     entries = [head, *listed]
     unlisted = len(files) - len(listed) + max(len(touches) - _FILES_CHECKED, 0)
@@ -100,19 +100,25 @@ def _ranked(touches: dict[str, Touch]) -> list[tuple[tuple[str, Touch], float]]:
     return list(fading(islice(touches.items(), _FILES_CHECKED), Worth.BEARINGS, 4))
 
 
-def _as_logged(last: Leg, touches: dict[str, Touch]) -> list[PacketItem]:
-    session = last.session
+def _as_logged(chain: Chain, touches: dict[str, Touch]) -> list[PacketItem]:
+    session = chain.last.session
+    settled = _settled(chain)
     where = code(session.cwd, 400) if session.cwd else "an unknown folder"
     branch = f", on branch {code(session.branch)}" if session.branch else ""
     text = f"The session ran in {where}{branch}. It is not here, so no file was checked."
     files = [
-        entry(f"{code(path)}: {_DONE[touch.action]}", worth, remark=_age(touch, last))
+        entry(
+            f"{code(path)}: {_DONE[touch.action]}",
+            _SETTLED_WORTH if touch.path in settled else worth,
+        )
         for (path, touch), worth in _ranked(touches)
     ]
     return [entry(text, _ROOT_WORTH), *files]
 
 
-def _on_disk(last: Leg, workspace: Workspace, touches: dict[str, Touch]) -> list[PacketItem]:
+def _on_disk(chain: Chain, workspace: Workspace, touches: dict[str, Touch]) -> list[PacketItem]:
+    last = chain.last
+    settled = _settled(chain)
     ranked = _ranked(touches)
     names = {path: workspace.relative(path) for (path, _), _ in ranked}
     root = f"Root {code(workspace.root, 400)}"
@@ -133,17 +139,24 @@ def _on_disk(last: Leg, workspace: Workspace, touches: dict[str, Touch]) -> list
         surprise = _surprise(touch, workspace.locate(logged) or outside, last.session.updated)
         found = surprise or ("gone" if touch.action == "delete" else "on disk")
         in_git = "ignored by git" if name in ignored else changes.pop(name or "", "")
-        remark = in_git or ("" if surprise else _age(touch, last))
+        if touch.path in settled and not (in_git or surprise):
+            worth = _SETTLED_WORTH
         text = f"{code(name or logged)}: {_DONE[touch.action]}; {found}"
-        entries.append(entry(text, worth + 10 if surprise else worth, remark=remark))
+        entries.append(entry(text, worth + 10 if surprise else worth, remark=in_git))
     for (path, change), worth in fading(changes.items(), Worth.USEFUL + 10, 4):
         entries.append(entry(f"{code(path)}: {change}, uncommitted", worth))
     return entries
 
 
-def _age(touch: Touch, last: Leg) -> str:
-    is_older = touch.step <= last.published.committed_at
-    return _COMMITTED if is_older and touch in last.ledger.files else ""
+def _settled(chain: Chain) -> set[str]:
+    """The paths last touched before a commit. A turn in flight may have committed only some."""
+    last = chain.last
+    commits = [commit.step for commit in last.published.commits]
+    if chain.ending.is_mid_turn:
+        turn_began = max(last.steps(Kind.PROMPT), default=0)
+        commits = [step for step in commits if step < turn_began]
+    committed_at = max(commits, default=0)
+    return {touch.path for touch in last.ledger.files if touch.step <= committed_at}
 
 
 def _head(repository: Repository, began_at: str) -> str:
