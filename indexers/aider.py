@@ -6,7 +6,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
-from pathlib import Path
 
 from sessions.indexers.base.agent import Agent, Launch
 from sessions.indexers.base.events import EventWriter
@@ -156,14 +155,8 @@ def roots(home: Home) -> list[str]:
 
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
-    here = Path.cwd()
-    repository = next(
-        (folder for folder in (here, *here.parents) if (folder / ".git").exists()), here
-    )
-    for path in {
-        root,
-        *(os.path.join(folder, HISTORY) for folder in (str(repository), *scan.projects())),
-    }:
+    in_projects = (os.path.join(folder, HISTORY) for folder in scan.projects(HISTORY))
+    for path in {root, *in_projects}:
         scan.watch(path)
         if os.path.isfile(path):
             yield Source(os.path.realpath(path), os.path.realpath(path))

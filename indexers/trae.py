@@ -66,7 +66,7 @@ def _step(writer: EventWriter, step: Json, key: str) -> None:
 
 def find(root: str, scan: Scan) -> Iterator[Source]:
     yield from files.find(root, scan)
-    for project in scan.projects():
+    for project in scan.projects("trajectories"):
         yield from (
             Source(path, path) for path in scan.glob(project, "trajectories/trajectory_*.json")
         )

@@ -77,14 +77,18 @@ def own_home() -> Home:
 class Scan:
     def __init__(self, projects: Sequence[str] = ()) -> None:
         self._projects = projects
-        self.looked_in_projects = False
+        self.sought_in_projects: set[str] = set()
         # Each folder's mtime from just before it was listed; 0 if missing.
         self.visited: dict[str, int] = {}
         self.unreadable: dict[str, str] = {}
 
-    def projects(self) -> Sequence[str]:
-        """The known project folders, for an agent that keeps its logs there."""
-        self.looked_in_projects = True
+    def projects(self, name: str = "") -> Sequence[str]:
+        """The known project folders, for an agent that keeps its logs there.
+
+        `name` is the file or folder that it looks for in each. Given that, a command in a new
+        folder need not load the indexer unless that folder has one.
+        """
+        self.sought_in_projects.add(name)
         return self._projects
 
     def glob(self, folder: str, pattern: str) -> Iterator[str]:

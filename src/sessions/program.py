@@ -1,4 +1,4 @@
-"""How an agent starts us, whatever Python settings its project has."""
+"""How we are started, by an agent or by ourselves, whatever Python settings a project has."""
 
 import os
 import sys
@@ -40,6 +40,24 @@ def shield_children() -> None:
     if sys.flags.ignore_environment:
         for name in [name for name in os.environ if name.startswith("PYTHON")]:
             del os.environ[name]
+
+
+def start_detached(module: str, *arguments: str, folder: str) -> None:
+    """Run one of our modules, with no terminal and nobody waiting for it."""
+    import subprocess
+
+    flags = 0
+    if sys.platform == "win32":
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    subprocess.Popen(
+        [sys.executable, "-P", "-m", module, *arguments],
+        cwd=folder,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        creationflags=flags,
+    )
 
 
 def _starts(command: list[str]) -> bool:

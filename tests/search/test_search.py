@@ -7,30 +7,12 @@ from hypothesis import strategies as st
 from sessions.model.batch import Amend, Retract
 from sessions.model.events import Event, FileChange, Kind
 from sessions.search.engine import Searcher
-from sessions.search.refresh import refresh
 from sessions.store.history import History
 from sessions.store.writer import rename
+from tests.search.support import found, ran, results, said
 from tests.support import stored
 
 DAY = 86_400
-
-
-def said(text, key="p", **fields):
-    return Event(key, Kind.PROMPT, text, **fields)
-
-
-def ran(command, output="", key="c"):
-    return Event(key, Kind.COMMAND, command, output=output)
-
-
-def results(query, **options):
-    history = History()
-    refresh(history.database)
-    return Searcher(history).search(query, **options)
-
-
-def found(query, **options):
-    return [History().session(hit.session).id for hit in results(query, **options).hits]
 
 
 @pytest.fixture

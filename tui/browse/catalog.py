@@ -3,6 +3,7 @@
 import threading
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, NamedTuple
 
 from sessions.model.ledger import Badges
@@ -56,6 +57,23 @@ class ListResult(NamedTuple):
     remark: str = ""
     finder: "Finder | None" = None
     more: bool = False
+    rough: bool = False  # From a quick search, so worth asking for again.
+
+
+class _Engine:
+    """A searcher that is opened when first needed, and used by one thread at a time."""
+
+    def __init__(self) -> None:
+        self._searcher: Searcher | None = None
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def held(self) -> "Iterator[Searcher]":
+        from sessions.search.engine import Searcher
+
+        with self._lock:
+            self._searcher = self._searcher or Searcher(History())
+            yield self._searcher
 
 
 class Catalog:
@@ -64,8 +82,9 @@ class Catalog:
         self.badges: dict[int, Badges] = {}
         self.groups = ProjectGroups(sessions)
         self.handed_on: set[int] = set()
-        self._searcher: Searcher | None = None
-        self._searching = threading.Lock()
+        # Two, so that a keystroke never waits for a thorough search.
+        self._quick = _Engine()
+        self._thorough = _Engine()
 
     def reload(self, history: History) -> None:
         from sessions.ledger.badges import known_badges
@@ -78,8 +97,8 @@ class Catalog:
         self.badges = known_badges(history)
         self.completions("")  # So that the first keystroke finds the index open.
 
-    def listing(self, wish: ListQuery) -> ListResult:
-        return self._search(wish) if wish.query.strip() else self._tree(wish)
+    def listing(self, wish: ListQuery, quick: bool = False) -> ListResult:
+        return self._search(wish, quick) if wish.query.strip() else self._tree(wish)
 
     def in_scope(self, project: str | None) -> list[Session]:
         """The sessions of a project with its worktrees and clones, or all."""
@@ -87,24 +106,19 @@ class Catalog:
         return self.groups.within(project, sessions) if project else sessions
 
     def completions(self, query: str) -> list[str]:
-        with self._searching:
-            return self._engine().completions(query)
+        with self._quick.held() as searcher:
+            return searcher.completions(query)
 
-    def _engine(self) -> "Searcher":
-        from sessions.search.engine import Searcher
-
-        self._searcher = self._searcher or Searcher(History())
-        return self._searcher
-
-    def _search(self, wish: ListQuery) -> ListResult:
+    def _search(self, wish: ListQuery, quick: bool) -> ListResult:
         project = None
         if wish.project and "project:" not in wish.query:
             project = frozenset(
                 {wish.project, *(session.project for session in self.in_scope(wish.project))}
             )
-        with self._searching:
-            results = self._engine().search(
-                wish.query, limit=wish.limit, project=project, agent=wish.agent
+        engine = self._quick if quick else self._thorough
+        with engine.held() as searcher:
+            results = searcher.search(
+                wish.query, limit=wish.limit, project=project, agent=wish.agent, quick=quick
             )
         sessions = self.sessions
         rows = [
@@ -129,6 +143,7 @@ class Catalog:
             remark=" · ".join([*remarks, *results.notes]),
             finder=results.finder,
             more=len(rows) < results.total,
+            rough=results.rough,
         )
 
     def _tree(self, wish: ListQuery) -> ListResult:

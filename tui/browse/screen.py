@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from sessions.status.model import Status
 
 _FIRST_SCREEN = 100
+_REFINE_SECONDS = 0.25  # Longer than the gap between two keys.
 _PREVIEW_SECONDS = 0.04
 _FEW_RUNNING = 2
 _SIDE_BY_SIDE_CELLS = 150  # In less, the list needs the whole width for its columns.
@@ -62,6 +63,7 @@ class BrowseScreen(SessionScreen):
         self._welcome: Page | None = None
         # The preview waits a moment, so that the list is drawn first.
         self.rest = jobs.Delay(self, _PREVIEW_SECONDS, self._show_preview)
+        self._refine = jobs.Delay(self, _REFINE_SECONDS, self._search_thoroughly)
 
     @property
     def session(self) -> Session | None:
@@ -99,7 +101,7 @@ class BrowseScreen(SessionScreen):
 
     def on_input_changed(self) -> None:
         self._show_running()
-        self._want(query=self._box.value, limit=PAGE)
+        self._want(quick=True, query=self._box.value, limit=PAGE)
 
     def on_shared_cursor_list_clicked(self, event: SharedCursorList.Clicked) -> None:
         self._move_cursor(event.source, event.index)
@@ -249,13 +251,17 @@ class BrowseScreen(SessionScreen):
         self._list.redraw()
         self._tabs.redraw()
 
-    def _want(self, **changes: object) -> None:
+    def _want(self, quick: bool = False, **changes: object) -> None:
         wish = self._wish = self._wish._replace(**changes)  # type: ignore[arg-type]
 
         def listed(_: History) -> ListResult:
-            return self._catalog.listing(wish)
+            return self._catalog.listing(wish, quick)
 
         jobs.run(self, "listing", listed, self._show)
+
+    def _search_thoroughly(self) -> None:
+        if self.listing.rough and self.listing.wish == self._wish:
+            self._want()
 
     def _reloaded(self, _: None) -> None:
         if (
@@ -273,6 +279,8 @@ class BrowseScreen(SessionScreen):
         chosen = self._list.row if same_list and self._list.cursor else None
         current = chosen and chosen.session
         self.listing = listing
+        if listing.rough:
+            self._refine()
         self._list.show(listing.rows, with_projects=listing.wish.project is None)
         if current:
             places = (

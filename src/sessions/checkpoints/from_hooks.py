@@ -1,14 +1,12 @@
 """What hooks call. Both functions raise SessionsError or OSError, for the hook to log."""
 
 import os
-import subprocess
-import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from sessions import debug, renames
+from sessions import debug, detached, renames
 from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.model import Checkpoint, Wanted
 from sessions.checkpoints.store import RefusedError, Store
@@ -147,15 +145,5 @@ def _await_first(store: Store, session: str) -> None:
 
 
 def _detach(store: Store, session: str) -> None:
-    flags = 0
-    if sys.platform == "win32":
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    subprocess.Popen(
-        [sys.executable, "-P", "-m", "sessions.checkpoints.background", store.root, session],
-        cwd=os.path.dirname(store.folder),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        creationflags=flags,
-    )
+    folder = os.path.dirname(store.folder)
+    detached.start("sessions.checkpoints.background", store.root, session, folder=folder)

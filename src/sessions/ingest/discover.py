@@ -11,7 +11,13 @@ from sessions.indexers import registry
 from sessions.indexers.base.agent import Agent
 from sessions.indexers.base.sandboxes import sandboxed_homes
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.ingest.stamps import RIVAL, circumstances, projects_stamp
+from sessions.ingest.stamps import (
+    RIVAL,
+    circumstances,
+    current_folders,
+    projects_count,
+    projects_stamp,
+)
 from sessions.projects import is_local
 from sessions.settings import Settings
 from sessions.store import tombstones
@@ -45,14 +51,15 @@ class Environment(dict[str, str]):
 def discover(database: Database, settings: Settings, agents: Collection[str] | None) -> None:
     """Look for the logs of `agents`, or of all."""
     environment = Environment()
-    stamp = projects_stamp(database)
+    known = projects_count(database)
     projects = known_projects(database)
     names = registry.names() if agents is None else agents
     findings = {name: look(name, settings, environment, projects) for name in names}
     with database:
         for name, finding in findings.items():
             _record(database, name, finding)
-            if finding.scan.looked_in_projects:
+            if finding.scan.sought_in_projects:
+                stamp = projects_stamp(known, finding.scan.sought_in_projects)
                 database.execute(
                     "INSERT OR REPLACE INTO meta VALUES (?, ?)", (f"projects:{name}", stamp)
                 )
@@ -79,7 +86,7 @@ def reconsider_excluded(database: Database, settings: Settings) -> None:
 
 def known_projects(database: Database) -> list[str]:
     rows = database.rows("SELECT project FROM sessions UNION SELECT cwd FROM sessions")
-    return sorted({os.getcwd(), *(folder for (folder,) in rows if is_local(folder))})
+    return sorted({*current_folders(), *(folder for (folder,) in rows if is_local(folder))})
 
 
 def look(name: str, settings: Settings, environment: Environment, projects: list[str]) -> Discovery:

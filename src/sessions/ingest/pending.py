@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from sessions import debug
 from sessions.indexers import registry
-from sessions.ingest.stamps import GONE, RIVAL, circumstances, projects_stamp, stamp_of
+from sessions.ingest.stamps import (
+    GONE,
+    RIVAL,
+    circumstances,
+    is_projects_stamp_current,
+    projects_count,
+    stamp_of,
+)
 from sessions.settings import Settings
 from sessions.store.database import Database
 
@@ -102,11 +109,11 @@ def _stale_agents(database: Database, settings: Settings) -> set[str] | None:
     meta = dict(database.rows("SELECT name, value FROM meta"))
     if meta.get("circumstances") != circumstances(settings, meta.get("variables", "").split()):
         return None
-    projects = projects_stamp(database)
+    projects = projects_count(database)
     stale = {
         name.partition(":")[2]
         for name, seen in meta.items()
-        if name.startswith("projects:") and seen != projects
+        if name.startswith("projects:") and not is_projects_stamp_current(seen, projects)
     }
     for agent, path, mtime in database.rows("SELECT agent, path, mtime FROM places"):
         if agent not in stale and _mtime(path) != mtime:

@@ -1,10 +1,13 @@
 """Stamps that change when a log, or the way in which logs are found, does."""
 
+import json
 import os
+from collections.abc import Collection
 from stat import S_ISFIFO
 
 from sessions import __version__, debug
 from sessions.indexers import plugins
+from sessions.projects import top_of
 from sessions.settings import Settings
 from sessions.store.database import Database
 
@@ -47,6 +50,25 @@ def circumstances(settings: Settings, variables: list[str]) -> str:
     return ascii((program, os.path.expanduser("~"), settings.homes, settings.exclude, values))
 
 
-def projects_stamp(database: Database) -> str:
-    """What tells that an agent which keeps its logs in projects has a new folder to look in."""
-    return ascii((os.getcwd(), database.value("SELECT count(DISTINCT cwd) FROM sessions")))
+def current_folders() -> set[str]:
+    """The current folder, and the top of its repository."""
+    return {os.getcwd(), top_of(os.getcwd())}
+
+
+def projects_count(database: Database) -> int:
+    return int(database.value("SELECT count(DISTINCT cwd) FROM sessions"))
+
+
+def projects_stamp(count: int, names: Collection[str]) -> str:
+    """What tells that an agent which keeps its logs in projects has a new folder to look in.
+
+    The current folder counts only if it holds one of the names that the agent looks for.
+    """
+    paths = (os.path.join(folder, name) for folder in current_folders() for name in names)
+    present = sorted(filter(os.path.exists, paths))
+    return json.dumps({"names": sorted(names), "count": count, "present": present})
+
+
+def is_projects_stamp_current(stamp: str, count: int) -> bool:
+    is_readable = stamp.startswith("{")  # The first release wrote another form.
+    return is_readable and stamp == projects_stamp(count, json.loads(stamp)["names"])

@@ -1,9 +1,10 @@
 """Keeps everything current on behalf of a program that must stay responsive."""
 
+import os
 import subprocess
 import sys
 
-from sessions import settings
+from sessions import program, settings
 from sessions.errors import SessionsError
 from sessions.ingest.pending import survey
 from sessions.ingest.workers import is_backlog
@@ -19,10 +20,11 @@ _SMALL_STEPS = 5000
 def refresh_in_background(
     on_progress: Staged, last: int | None = None, *, ledgers: bool = True
 ) -> int:
-    """Update the history, the index and the badges, from a worker thread. Returns a number that changes with them.
+    """Update the history, the index and the badges, from a worker thread.
 
-    Given that number as `last`, it does no more than look when nothing is new. A backlog goes to a child process,
-    which stops at its next report if this one has gone. Without `ledgers`, the badges are left for later.
+    Returns a number that changes with them. Given that number as `last`, it does no more than look
+    when nothing is new. A backlog goes to a child process, which stops at its next report if this
+    one has gone. Without `ledgers`, the badges are left for later.
     """
     from sessions.ledger.badges import known_badges, update_badges
     from sessions.store.history import History
@@ -41,6 +43,11 @@ def refresh_in_background(
             return state_of(database)
     _in_child(on_progress, ledgers)
     return state_of(database)
+
+
+def finish_later() -> None:
+    """Leave the rest of the index to a process that ends when it is done."""
+    program.start_detached("sessions", "index", "--no-ledgers", folder=os.getcwd())
 
 
 def _in_child(on_progress: Staged, ledgers: bool) -> None:

@@ -107,8 +107,11 @@ class Searcher:
 
     def _ranked(self, request: _Request, postings: Postings, allowed: set[int] | None) -> Results:
         quick = Postings(self._index, postings.tiers, postings.roles, request.quick)
+        terms = request.query.terms
+        if request.quick and len(terms) > 1 and _is_barely_begun(terms[-1]):
+            terms = terms[:-1]
         matches: list[Match] = []
-        for term in request.query.terms:
+        for term in terms:
             matches += self._match(term, postings if term.quoted else quick)
             if term.quoted:  # A phrase in quotes is never the one that may be missing.
                 required = matches[-1].sessions
@@ -124,7 +127,8 @@ class Searcher:
             for session, score in scores.items()
             if request.agent in (None, standings[session].agent)
         }
-        rough = request.quick and any(match.common for match in matches)
+        is_sampled = request.quick and any(match.common for match in matches)
+        rough = is_sampled or terms != request.query.terms
         if rough and not wanted and all(match.forms for match in matches):
             return self._ranked(request._replace(quick=False), postings, allowed)
 
@@ -188,6 +192,10 @@ class Searcher:
         if among is None:
             return known
         return {session: known[session] for session in among if session in known}
+
+
+def _is_barely_begun(term: Term) -> bool:
+    return len(term.text) == 1 and term.text.isascii() and not term.quoted
 
 
 def _missing_words(matches: list[Match], lacking: list[str]) -> tuple[str, ...]:

@@ -41,16 +41,25 @@ class PassageReader:
         for place, candidate in enumerate(candidates[: max(limit, rescored)]):
             score = candidate.score
             if place < rescored:
-                quote = max(map(self._quote, candidate.documents), key=lambda found: found.score)
+                quote = self._best_quote(candidate)
                 score += _CLOSENESS * quote.score * candidate.weight
             else:
-                quote = self._quote(candidate.documents[0])
+                quote = self._quote(next(iter(candidate.documents)))
             scored.append((score, candidate.session, quote))
         scored.sort(key=lambda entry: -entry[0])
         return [
             Hit(session, max(quote.step, 1), *self._finder.cut(quote.text, quote.start))
             for _, session, quote in scored[:limit]
         ]
+
+    def _best_quote(self, candidate: Candidate) -> _Quote:
+        first, *others = candidate.documents
+        best = self._quote(first)
+        for document in others:
+            # A passage holds no more of the words than its document does.
+            if candidate.documents[document] > best.score:
+                best = max(best, self._quote(document), key=lambda quote: quote.score)
+        return best
 
     def _quote(self, document: int) -> _Quote:
         texts = self._texts(document)

@@ -70,7 +70,7 @@ def standing(
 class Candidate(NamedTuple):
     score: float
     session: int
-    documents: list[int]  # Its best few.
+    documents: dict[int, float]  # Its best few, best first, each with its score.
     weight: float
 
 
@@ -128,8 +128,8 @@ class Ranking:
         for session, found in documents.items():
             found.sort()  # Of equals, the earliest step comes first.
             found.sort(key=self._documents.__getitem__, reverse=True)
-            weight = standings[session].weight
-            candidates.append(Candidate(scores[session], session, found[:_KEPT_DOCUMENTS], weight))
+            kept = {document: self._documents[document] for document in found[:_KEPT_DOCUMENTS]}
+            candidates.append(Candidate(scores[session], session, kept, standings[session].weight))
         return candidates
 
     def _is_assumed(self, match: Match) -> bool:

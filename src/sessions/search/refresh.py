@@ -14,33 +14,51 @@ READING = "Reading logs"
 TALK_STAGE = "Indexing conversations"
 NOISE_STAGE = "Indexing tool output"
 _SMALL_BLOCKS = 100
+_MANY_BLOCKS = 500  # Their tool output takes about a second.
 
 Staged = Callable[[str, int, int], object]  # The stage, work done, and work in all.
 
 
 def refresh(
-    history: Database, progress: Staged | None = None, *, wait: bool = False, rebuild: bool = False
+    history: Database,
+    progress: Staged | None = None,
+    *,
+    wait: bool = False,
+    rebuild: bool = False,
+    talk_first: bool = False,
 ) -> bool:
-    """False if another process is working through a backlog, so that results may lag. `wait` waits for it."""
-    return mending(layout.FILE, lambda: _refresh(history, progress or _quiet, wait, rebuild))
+    """False if another process is working through a backlog, so that results may lag.
+
+    `wait` waits for it. With `talk_first`, a run that has just indexed a backlog of conversation
+    stops before a large amount of tool output, which `is_output_behind` then tells.
+    """
+
+    def work() -> bool:
+        return _refresh(history, progress or _quiet, wait, rebuild, talk_first)
+
+    return mending(layout.FILE, work)
 
 
-def _refresh(history: Database, progress: Staged, wait: bool, rebuild: bool) -> bool:
+def _refresh(
+    history: Database, progress: Staged, wait: bool, rebuild: bool, talk_first: bool
+) -> bool:
     config = settings.load()
     pending = survey(history, config)
     index = layout.open_index(history)
-    with workers.turn(
-        rebuild or is_behind(history, index) or workers.is_backlog(pending), wait
-    ) as ours:
-        if ours:
-            if rebuild:
-                index.close()
-                discard_derived(layout.FILE)
-                index = layout.open_index(history)
-            _read(history, index, config, pending, progress)
-            _index(history, index, TALK, TALK_STAGE, progress)
+    is_backlog = rebuild or is_behind(history, index) or workers.is_backlog(pending)
+    with workers.turn(is_backlog, wait) as ours:
+        if not ours:
+            return False
+        if rebuild:
+            index.close()
+            discard_derived(layout.FILE)
+            index = layout.open_index(history)
+        talk_before = layout.watermarks(index)[TALK]
+        _read(history, index, config, pending, progress)
+        _index(history, index, TALK, TALK_STAGE, progress)
+        if not (talk_first and has_blocks_after(history, talk_before, _MANY_BLOCKS)):
             _index(history, index, NOISE, NOISE_STAGE, progress)
-    return ours
+    return True
 
 
 def _read(
@@ -77,6 +95,12 @@ def _index(history: Database, index: Database, tier: str, stage: str, progress: 
 def is_behind(history: Database, index: Database) -> bool:
     """Whether the index has more to catch up on than a moment's work."""
     return has_blocks_after(history, min(layout.watermarks(index).values()), _SMALL_BLOCKS)
+
+
+def is_output_behind(history: Database) -> bool:
+    """Whether much tool output is still to be indexed."""
+    reached = layout.watermarks(layout.open_index(history))[NOISE]
+    return has_blocks_after(history, reached, _MANY_BLOCKS)
 
 
 def _quiet(stage: str, done: int, total: int) -> None:

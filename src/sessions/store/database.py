@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import apsw
-import zstandard
 
 from sessions import debug, folders
 from sessions.store.schema import MASKING
@@ -67,10 +66,16 @@ def mending(name: str, work: Callable[[], ResultT]) -> ResultT:
     """Do the work. If that shows the cache file to be damaged, discard it and do the work again."""
     try:
         return work()
-    except (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError):
+    except _signs_of_damage():
         debug.log_error()
         discard_derived(name)
         return work()
+
+
+def _signs_of_damage() -> tuple[type[Exception], ...]:
+    import zstandard  # Only once something has failed: most searches need none of it.
+
+    return (apsw.CorruptError, apsw.NotADBError, zstandard.ZstdError)
 
 
 def discard_derived(name: str) -> None:

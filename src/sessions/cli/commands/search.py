@@ -1,10 +1,12 @@
-"""Find sessions by what was said, run, edited or printed in them. Typos and parts of names are fine.
+"""Find sessions by what was said, run, edited or printed in them.
 
+Give a few words, or describe what you remember. Typos and parts of names are fine.
 Filters: agent: project: branch: since: until: in: file: has:
 "Quotes" ask for a phrase, and -word leaves out the sessions that have it.
 
 examples:
   sessions search discount tset
+  sessions search that time the login tests kept hanging
   sessions search '"rm -r" in:commands since:2w'
   sessions search file:cart.py has:broken-rule --json
 """
@@ -16,13 +18,17 @@ from sessions.cli import arguments, terminal
 from sessions.cli.listing import LAGGING, session_line
 from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
-from sessions.search.engine import Hit, Searcher
-from sessions.search.refresh import refresh
+from sessions.search.engine import Hit, Results, Searcher
+from sessions.search.query import parse as parse_query
+from sessions.search.refresh import is_output_behind, refresh
 from sessions.store import listing
 from sessions.store.database import Database
 from sessions.store.opening import open_history
 
 _FIELDS = ("id", "agent", "title", "project", "updated", "relation")
+_WITHOUT_OUTPUT = (
+    "This searched the conversations. Tool output and diffs are being indexed in the background."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -54,34 +60,54 @@ def parse(
 
 def run(args: argparse.Namespace) -> int:
     history = open_history()
-    query = " ".join(args.query)
     with Bar() as bar:
-        current = refresh(history, bar.stage)
-        if "has:" in query.lower():
-            _analyse(history, bar)
-    results = Searcher(history).search(query, limit=args.limit)
-    corrections = [
-        f"Searched for {meant} as well as {typed}." for typed, meant in results.corrections.items()
-    ]
-    for note in (*corrections, *results.notes, *([] if current else [LAGGING])):
+        results = _search(history, " ".join(args.query), args.limit, bar)
+    for typed, meant in results.corrections.items():
+        terminal.warn(f"Searched for {meant} as well as {typed}.")
+    for note in results.notes:
         terminal.warn(note)
-    found = [(hit, _describe(history, hit)) for hit in results.hits]
     if args.json:
         terminal.print_json(
-            [session | {"step": hit.step, "snippet": hit.snippet} for hit, session in found]
+            [
+                _describe(history, hit) | {"step": hit.step, "snippet": hit.snippet}
+                for hit in results.hits
+            ]
         )
-        return 0
-    for hit, session in found:
-        print(session_line(history, **session))
+    else:
+        _print(history, results)
+    return 0
+
+
+def _search(history: Database, query: str, limit: int, bar: Bar) -> Results:
+    """After a long wait for the conversations, it does not wait for the tool output too."""
+    is_ours = refresh(history, bar.stage, talk_first=True)
+    if "has:" in query.lower():
+        _analyse(history, bar)
+    searcher = Searcher(history)
+    results = searcher.search(query, limit=limit)
+    if not is_ours:
+        return results._replace(notes=(*results.notes, LAGGING))
+    if not (results.partial and is_output_behind(history)):
+        return results
+    if results.hits and not results.corrections and not parse_query(query).excluded:
+        from sessions.search.background import finish_later
+
+        finish_later()
+        return results._replace(notes=(*results.notes, _WITHOUT_OUTPUT))
+    # The word may be only in the output.
+    refresh(history, bar.stage, wait=True)
+    return searcher.search(query, limit=limit)
+
+
+def _print(history: Database, results: Results) -> None:
+    for hit in results.hits:
+        print(session_line(history, **_describe(history, hit)))
         if hit.snippet:
             print(f"  {paint(f'step {hit.step}', 'dim')}  {_highlighted(hit)}")
-    if results.total > len(found) or not found:
-        terminal.warn(
-            f"Showing {len(found)} of {results.total:,}; --limit shows more."
-            if found
-            else "Nothing found."
-        )
-    return 0
+    if not results.hits:
+        terminal.warn("Nothing found.")
+    elif results.total > len(results.hits):
+        terminal.warn(f"Showing {len(results.hits)} of {results.total:,}; --limit shows more.")
 
 
 def _analyse(history: Database, bar: Bar) -> None:
