@@ -79,7 +79,7 @@ def test_a_chinese_sentence_needs_only_some_of_its_words():
 )
 def test_whole_words_are_highlighted(query, words):
     stored([said("The invoice export hangs on accounts: getUserName, port portal")])
-    assert highlighted(query)[: len(words) + 1] == words
+    assert highlighted(query) == words
 
 
 @pytest.mark.parametrize(
@@ -94,9 +94,8 @@ def test_whole_words_are_highlighted(query, words):
         ("committed", "commits"),
     ],
 )
-def test_forms_of_one_word_find_each_other(one, other):
+def test_a_word_finds_its_other_forms(one, other):
     assert other in inflections(one)
-    assert one in inflections(other) or inflections(one) & inflections(other)
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,9 @@ import os
 from rich.cells import cell_len
 
 from sessions import folders
+from sessions.search import postings
+from sessions.search.engine import Searcher
+from sessions.store.history import History
 from tests.safety.logs import put, row
 from tests.tui.support import notices, press, screen_text, type_in
 
@@ -22,6 +25,20 @@ async def test_a_typo_finds_the_session_and_enter_opens_it_at_the_hit(demo, runn
         await type_in(pilot, "刷新")
         await press(pilot, "enter")
         assert "1 of 6" in screen_text(pilot.app)
+
+
+async def test_rough_results_of_a_keystroke_are_followed_by_exact_ones(demo, running, monkeypatch):
+    monkeypatch.setattr(postings, "_ENOUGH_ASKED", 1)
+    async with running() as pilot:
+        await type_in(pilot, "test")
+        screen = pilot.app.screen
+        for _ in range(100):
+            if not screen.listing.rough:
+                break
+            await pilot.pause(0.1)
+        searcher = Searcher(History())
+        exact = searcher.search("test").total
+        assert screen.listing.counts.total() == exact > searcher.search("test", quick=True).total
 
 
 async def test_tabs_filters_the_tree_and_the_order(demo, running):

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
 
-from sessions import debug, detached, renames
+from sessions import debug, program, renames
 from sessions.checkpoints import catalog, files, reach, snapshot
 from sessions.checkpoints.model import Checkpoint, Wanted
 from sessions.checkpoints.store import RefusedError, Store
@@ -146,4 +146,4 @@ def _await_first(store: Store, session: str) -> None:
 
 def _detach(store: Store, session: str) -> None:
     folder = os.path.dirname(store.folder)
-    detached.start("sessions.checkpoints.background", store.root, session, folder=folder)
+    program.start_detached("sessions.checkpoints.background", store.root, session, folder=folder)

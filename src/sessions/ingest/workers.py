@@ -1,7 +1,6 @@
 """Reads many sources: a few here and now, a backlog in worker processes."""
 
 import os
-import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -113,6 +112,7 @@ def _read_backlog(settings: Settings, sources: list[Pending], progress: Progress
 
 def _become_worker() -> None:
     import gc
+    import signal
     import threading
     from multiprocessing import parent_process
 
