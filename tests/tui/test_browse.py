@@ -28,7 +28,7 @@ async def test_a_typo_finds_the_session_and_enter_opens_it_at_the_hit(demo, runn
 
 
 async def test_rough_results_of_a_keystroke_are_followed_by_exact_ones(demo, running, monkeypatch):
-    monkeypatch.setattr(postings, "_ENOUGH_ASKED", 1)
+    monkeypatch.setattr(postings, "_MANY_WHEN_QUICK", 1)
     async with running() as pilot:
         await type_in(pilot, "test")
         screen = pilot.app.screen
