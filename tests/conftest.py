@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pytest
 
 from sessions import schemas
-from sessions.cli.main import main
+from sessions.cli.main import checkout_fault, main
 
 INHERITED = (
     "PATH",
@@ -17,6 +17,11 @@ INHERITED = (
     "TERM",
     "PYTEST_CURRENT_TEST",
 )
+
+
+def pytest_configure():
+    if fault := checkout_fault():
+        raise pytest.UsageError(fault)
 
 
 @pytest.fixture(autouse=True)

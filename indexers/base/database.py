@@ -8,8 +8,9 @@ import os
 from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Any, ClassVar, Generic, TypeVar
+from urllib.parse import quote
 
 import apsw
 import zstandard
@@ -112,7 +113,9 @@ class ForeignDatabase:
         # So that one is read without locks, and a query is repeated if the owner came by meanwhile.
         stamp = self._stamp()
         self._idle = stamp if stamp and _in_wal_mode(self._path) else None
-        uri = f"{Path(self._path).absolute().as_uri()}?{'immutable=1' if self._idle else 'mode=ro'}"
+        uri = (
+            f"{file_uri(Path(self._path).absolute())}?{'immutable=1' if self._idle else 'mode=ro'}"
+        )
         self._connection = apsw.Connection(
             uri, flags=apsw.SQLITE_OPEN_READONLY | apsw.SQLITE_OPEN_URI
         )
@@ -128,6 +131,14 @@ class ForeignDatabase:
 
     def _undisturbed(self) -> bool:
         return self._idle is None or self._idle == self._stamp()
+
+
+def file_uri(path: PurePath) -> str:
+    """SQLite refuses a URI that names a host, so a network share's host goes into the path."""
+    text = path.as_posix()
+    if not text.startswith("/"):
+        text = f"/{text}"  # Before a drive letter.
+    return "file://" + quote(os.fsencode(text), safe="/:")
 
 
 def _in_wal_mode(path: str) -> bool:

@@ -14,6 +14,7 @@ import msgspec
 
 from sessions import debug
 from sessions.errors import SessionsError
+from sessions.indexers.base.sharing import open_shared
 
 MAX_LINE_BYTES = 64 << 20
 MAX_UNPACKED_BYTES = 8 << 30
@@ -212,11 +213,11 @@ def _decoder(shape: Any) -> msgspec.json.Decoder[Any]:
 
 def _open(path: str) -> BinaryIO:
     if not path.endswith(_COMPRESSED):
-        return open(path, "rb", buffering=_BUFFER_BYTES)
+        return open(path, "rb", buffering=_BUFFER_BYTES, opener=open_shared)
 
     import zstandard
 
-    file = open(path, "rb")  # noqa: SIM115
+    file = open(path, "rb", opener=open_shared)  # noqa: SIM115
     stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
     return io.BufferedReader(stream, _BUFFER_BYTES)
 

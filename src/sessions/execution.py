@@ -1,18 +1,22 @@
 """Runs a shell command that the person has agreed to, with a time limit."""
 
 import os
-import shutil
+import re
 import signal
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from pathlib import Path
 
+from sessions.executables import find_program
 from sessions.masking import mask
 
 _OUTPUT_BYTES = 64_000
 _POLL_SECONDS = 0.1
+_WINDOWS_PATH = re.compile(r"[\w.:]\\[\w.]")  # bash would remove its backslashes.
 
 
 def execute(
@@ -24,11 +28,11 @@ def execute(
     cancelled: Callable[[], bool] = bool,
 ) -> tuple[int | None, str]:
     """The exit code, or None if it was stopped, and the masked end of the output."""
+    bash = _bash_for(command)
     with tempfile.TemporaryFile() as sink:
         process = subprocess.Popen(
-            command,
-            shell=True,
-            executable=shutil.which("bash") if os.name == "posix" else None,
+            [bash, "-c", command] if bash else command,
+            shell=not bash,
             cwd=folder,
             env=environment,
             stdin=subprocess.DEVNULL,
@@ -46,6 +50,18 @@ def execute(
         return code, mask(sink.read().decode(errors="replace"))
 
 
+def _bash_for(command: str) -> str | None:
+    """On Windows it is Git's, as agents use: the `bash` on PATH there would start Linux."""
+    if sys.platform != "win32":
+        return find_program("bash")
+    git = find_program("git", (".exe",))
+    if not git or _WINDOWS_PATH.search(command):
+        return None
+    # git.exe is in cmd/, bin/ or mingw64/bin/ of the installation.
+    candidates = (folder / "bin" / "bash.exe" for folder in Path(git).parents[1:3])
+    return next((str(bash) for bash in candidates if bash.is_file()), None)
+
+
 def _wait(
     process: "subprocess.Popen[bytes]", deadline: float, cancelled: Callable[[], bool]
 ) -> int | None:
@@ -56,8 +72,17 @@ def _wait(
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    with suppress(ProcessLookupError):
-        if hasattr(os, "killpg"):
+    """Kill the shell and all that it started."""
+    if sys.platform == "win32":
+        import psutil
+
+        with suppress(psutil.Error):
+            shell = psutil.Process(process.pid)
+            for member in [shell, *shell.children(recursive=True)]:
+                with suppress(psutil.Error):
+                    member.kill()
+    else:
+        with suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
-        process.kill()
+    process.kill()
     process.wait()

@@ -1,6 +1,7 @@
 """Tests each checkpoint in the workspace itself: a journalled rewind, the run, and an undo."""
 
 import signal
+import sys
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -79,7 +80,7 @@ def _titled(plan: Plan, title: str) -> Plan:
 @contextmanager
 def _signals_held() -> Iterator[None]:
     """Ctrl-C takes effect only afterwards. It also reaches git, which would die half done."""
-    if not hasattr(signal, "pthread_sigmask"):
+    if sys.platform == "win32":
         with _handling(signal.SIG_IGN):
             yield
         return

@@ -19,7 +19,22 @@ def run() -> int:
     return status
 
 
+def checkout_fault() -> str:
+    """Where git makes no symbolic links, as on Windows, it writes each as a small text file."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    if not os.path.isfile(os.path.join(package, "indexers")):
+        return ""
+    return (
+        "This checkout has no symbolic links, and an editable install needs them. Install it with "
+        "`pip install .` instead, or clone it again with `git clone -c core.symlinks=true` "
+        "(on Windows, turn on Developer Mode first)."
+    )
+
+
 def main(argv: Sequence[str] | None = None) -> int:
+    if fault := checkout_fault():
+        print(f"sessions: {fault}", file=sys.stderr)
+        return 1
     words = list(sys.argv[1:] if argv is None else argv)
     if words[:1] == ["hook"]:
         # Agents take exit status 2 as a refusal, so a hook must never meet argparse.

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import closing, suppress
 from typing import Any, TypeVar
 
 import apsw
@@ -79,8 +80,23 @@ def _signs_of_damage() -> tuple[type[Exception], ...]:
 
 
 def discard_derived(name: str) -> None:
-    for suffix in ("-wal", "-shm", ""):
-        (folders.cache() / (name + suffix)).unlink(missing_ok=True)
+    try:
+        for suffix in ("-wal", "-shm", ""):
+            (folders.cache() / (name + suffix)).unlink(missing_ok=True)
+    except PermissionError:  # Windows deletes no file that is open, here or in another process.
+        _empty(str(folders.cache() / name))
+
+
+def _empty(path: str) -> None:
+    """SQLite's own way to reset a file in place, which works on a damaged one too."""
+    with closing(apsw.Connection(path)) as database:
+        database.set_busy_timeout(BUSY_MILLISECONDS)
+        with suppress(apsw.CorruptError, apsw.NotADBError):
+            database.execute("SELECT 1 FROM sqlite_schema").fetchall()  # It then keeps WAL mode.
+        database.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
+        database.execute("VACUUM")
+        database.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 0)
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchall()
 
 
 def _open_stamped(path: str, stamp: int, schema: str, page_bytes: int) -> Database:
