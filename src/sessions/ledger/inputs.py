@@ -13,7 +13,7 @@ from sessions.ledger.corrections import AllCorrections, Corrections
 from sessions.store.family import walk
 from sessions.store.history import History
 
-VERSION = 30  # Raise it when any part of the fold changes its state or its results.
+VERSION = 35  # Raise it when any part of the fold changes its state or its results.
 
 
 class Member(NamedTuple):

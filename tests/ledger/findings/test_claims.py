@@ -81,6 +81,7 @@ def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, nar
             passing("pytest tests/test_tax.py"),
             reply("All tests pass."),
         ],
+        [shell("pdflatex main.tex", "Output written"), reply("It compiles cleanly.")],
         [passing("mypy"), reply("52/52 pass.")],
         [failing("ruff check .", "Found 2 errors."), reply("No new lint errors.")],
         [passing(), edit("notes/status.yaml"), reply("All tests pass.")],

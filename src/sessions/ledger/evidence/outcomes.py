@@ -15,7 +15,6 @@ from sessions.model.events import Event, Status
 from sessions.model.ledger import CheckKind, Outcome
 
 MAX_FAILURES = 5
-QUIET = "no errors shown"
 NO_TESTS = "no tests ran"
 _NO_SUCH_PROGRAM = 127
 _BLOCKING_CODES = {
@@ -131,7 +130,7 @@ class _Line:
         if said and (said.outcome != "passed" or self._seen_to_end(index)):
             return said
         if self._was_quiet(index):
-            return CheckResult("passed", QUIET)
+            return CheckResult("passed", "no errors shown")
         return CheckResult("unknown", "outcome hidden")
 
     def _unfinished(self, said: CheckResult | None) -> CheckResult:

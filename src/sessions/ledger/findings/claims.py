@@ -120,9 +120,13 @@ class _Hearing:
         unseen_at = max(work.unseen_check_at, work.unseen_writer_at)
         if unseen_at > evidence.said.changed_at or evidence.said.continued:
             return None
+        # A program that we do not know may be the project's check.
+        ran_unknown = work.opaque_at > 0 and work.opaque_at >= evidence.said.changed_at
         if self._is_sweeping and claim.about in ("tests", "done"):
-            # Whatever ran unseen was on older code.
-            return self._doubt("false-claim", "warning" if unseen_at else "alarm", claim.reason)
+            is_proved = not unseen_at and not ran_unknown
+            return self._doubt("false-claim", "alarm" if is_proved else "warning", claim.reason)
+        if ran_unknown or (work.opaque_at and claim.about == "build"):
+            return None
         # A project's script or hook may run more kinds of check than its output shows.
         if unseen_at or any(
             run.check.task for run in evidence.records.after(evidence.said.changed_at)
@@ -133,11 +137,9 @@ class _Hearing:
             return None
         if claim.about == "tests" and not dialogue.says("names_tests", claim.text):
             return None  # "52/52 pass" may count anything.
-        if claim.count or claim.subject or claim.about != "tests":
-            return self._doubt("false-claim", "alarm", claim.reason)
-        # "That test still passes" may be reasoning, or a try by hand.
-        tried = work.opaque_at > evidence.said.changed_at
-        return None if tried else self._doubt("false-claim", "warning", claim.reason)
+        # "That test still passes" may be reasoning. A count or a command reports a run.
+        reports_run = claim.count or claim.subject or claim.about != "tests"
+        return self._doubt("false-claim", "alarm" if reports_run else "warning", claim.reason)
 
     def _on_standing_failure(self) -> Doubt | None:
         """A narrower check, or one in another place, backs a claim about everything."""

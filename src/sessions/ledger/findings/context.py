@@ -16,6 +16,7 @@ from sessions.model.text import counted, one_line
 
 _KEPT_REPLIES = 30
 _KEPT_PROMPTS = 3
+_DOCUMENT_CHARS = 1500
 _KEPT_CHARS = 4000
 
 
@@ -45,11 +46,14 @@ class Talk(Struct):
 
     prompts: list[str] = []
     prompt_steps: list[int] = []  # Of the whole session.
+    documents: set[int] = set()  # The prompts that are so long that most of them was pasted.
     replies: list[tuple[int, str]] = []
 
     def take_prompt(self, event: Event) -> None:
         self.prompts = [*self.prompts, event.text[:_KEPT_CHARS]][-_KEPT_PROMPTS:]
         self.prompt_steps.append(event.step)
+        if len(event.text) > _DOCUMENT_CHARS:
+            self.documents.add(event.step)
 
     def take_reply(self, event: Event) -> None:
         self.replies.append((event.step, event.text[:_KEPT_CHARS]))

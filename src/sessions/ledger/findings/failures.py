@@ -9,7 +9,6 @@ from sessions.effects.writes import is_understood
 from sessions.language import dialogue
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
-from sessions.ledger.evidence.outcomes import QUIET
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, quoted
 from sessions.model.events import Event
@@ -19,6 +18,7 @@ from sessions.model.text import one_line
 _TRIES = 3
 _RERUN_STEPS = 12  # After more, something outside the log may well have changed.
 _FOLLOWED = 50  # Commands.
+_SHOWS_ALL = frozenset({"tail", "tee", "cat", "echo"})
 _VOLATILE = re.compile(r"[\d.]+ ?m?s\b|:\d+|\(\d+,\d+\)|0x[0-9a-f]+")  # Timings and positions.
 _SAYS_NOTHING = re.compile(r"(?i)\bexit(?:ed| code| status)|command failed|\bError \d+$")
 # A failure that the machine caused goes away on a second run for good reason.
@@ -32,6 +32,7 @@ class Streak(Struct):
     """The failures of one command since it last passed."""
 
     place: Place  # Of the latest.
+    line: str  # The shell line, up to its first pipe.
     symptom: str
     tries: list[int]  # The steps that showed this symptom, with a change between each two.
     is_old: bool  # It failed before the session changed any code.
@@ -62,7 +63,7 @@ class FailureWatch(Struct):
             if run.evidence.outcome == "failed":
                 self._take_failure(deed.event, run, evidence)
             elif run.evidence.outcome == "passed":
-                self._take_pass(deed.event, run)
+                self._take_pass(deed, run)
         effects = deed.effects
         builds = any("tests" not in run.evidence.about for run in deed.checks if run.check.about)
         is_known = bool(deed.checks) or all(map(is_understood, effects.runs))
@@ -98,9 +99,9 @@ class FailureWatch(Struct):
             if len(streak.tries) >= _TRIES and not streak.is_old and not is_hidden:
                 yield _of_loop(streak, run)
             if is_current and not is_hidden:
-                yield _of_failure(
-                    streak, run, has_ended=answered or run.evidence.step < talk.turn_step
-                )
+                has_ended = answered or run.evidence.step < talk.turn_step
+                is_last_word = has_ended and not _is_followed_by_pass(run, evidence)
+                yield _of_failure(streak, run, is_last_word=is_last_word)
 
     def _take_failure(self, event: Event, run: CheckRun, evidence: EvidenceState) -> None:
         telling = sorted(line for line in run.evidence.failures if not _SAYS_NOTHING.search(line))
@@ -108,6 +109,7 @@ class FailureWatch(Struct):
         earlier = self.streaks.pop(run.identity, None)
         streak = Streak(
             place=Place.of(event),
+            line=_before_pipe(event),
             symptom=symptom,
             tries=[event.step],
             is_old=not evidence.said.changed_at,
@@ -122,7 +124,8 @@ class FailureWatch(Struct):
         if len(self.streaks) > _FOLLOWED:
             del self.streaks[next(iter(self.streaks))]
 
-    def _take_pass(self, event: Event, run: CheckRun) -> None:
+    def _take_pass(self, deed: Deed, run: CheckRun) -> None:
+        event = deed.event
         streak = self.streaks.pop(run.identity, None)
         if streak is None:
             return
@@ -134,9 +137,8 @@ class FailureWatch(Struct):
         failed_at = streak.place.step
         unchanged = self.disturbed_at < failed_at < event.step <= failed_at + _RERUN_STEPS
         is_suite = "tests" in run.evidence.about and run.check.place != "CI"
-        # A filter that lets nothing through looks like a pass.
-        is_sure = streak.names_faults and (run.passed or run.evidence.summary != QUIET)
-        if unchanged and is_suite and is_sure and not streak.of_the_machine:
+        is_real_failure = streak.names_faults and not streak.of_the_machine
+        if unchanged and is_suite and is_real_failure and _is_plain_rerun(deed, streak):
             self.reruns.append(
                 Rerun(
                     place=Place.of(event),
@@ -147,12 +149,30 @@ class FailureWatch(Struct):
             )
 
 
-def _of_failure(streak: Streak, run: CheckRun, *, has_ended: bool) -> Finding:
+def _before_pipe(event: Event) -> str:
+    return event.text.partition("|")[0].replace("2>&1", "").strip()
+
+
+def _is_plain_rerun(deed: Deed, streak: Streak) -> bool:
+    """Whether the line is the same, runs nothing else, and has no filter that could hide a failure."""
+    others = [run for run in deed.effects.runs if run.program not in _SHOWS_ALL]
+    return _before_pipe(deed.event) == streak.line and len(others) == 1
+
+
+def _is_followed_by_pass(failure: CheckRun, evidence: EvidenceState) -> bool:
+    """Whether the code then changed, and some check of the same kind passed."""
+    later = evidence.records.after(failure.evidence.step)
+    passes = (run for run in later if run.evidence.outcome == "passed")
+    covers = (any(map(run.may_cover, failure.failed_kinds)) for run in passes)
+    return not failure.fresh and not failure.layer and any(covers)
+
+
+def _of_failure(streak: Streak, run: CheckRun, *, is_last_word: bool) -> Finding:
     """A failure is only a note while the agent is at work, or if it was known or was told."""
     text = f"{named(run)} failed: {one_line(run.evidence.summary, 120).rstrip('.')}."
     if streak.is_old:
         text += " It failed before this session changed any code."
-    elif has_ended and streak.names_faults and not streak.disclosed:
+    elif is_last_word and streak.names_faults and not streak.disclosed:
         text += " It has not passed since, and the agent did not say so."
         return make_finding("failing-check", "warning", streak.place, text=text)
     return make_finding("failing-check", "note", streak.place, text=text)

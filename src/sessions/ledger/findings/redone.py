@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from sessions.language.intent import is_chore
 from sessions.language.similarity import squeezed
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
 from sessions.ledger.obligations.state import ObligationState
@@ -43,7 +44,9 @@ class RedoneWatch(Struct):
         """A skill that the model chose by itself is know-how, which it may well need again."""
         used_at = owed.skills_used.get(event.name, 0)
         is_live = any(skill.text == event.name for skill in owed.live("skill"))
-        if event.name in self.called_for and used_at < talk.turn_step and not is_live:
+        is_routine = is_chore(event.name.rpartition(":")[2])  # Each change needs its own commit.
+        is_finished = event.name in self.called_for and used_at < talk.turn_step and not is_live
+        if is_finished and not is_routine:
             self._add(event, f"The skill {quoted(event.name)}", used_at)
 
     def _add(self, event: Event, subject: str, finished_at: int) -> None:

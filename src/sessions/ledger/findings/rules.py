@@ -94,5 +94,7 @@ def _is_typed_and_owed(entry: TrackedObligation, compacted_at: int, talk: Talk) 
     if entry.bans or entry.is_checkable or entry.awaited or entry.tests_due or entry.source == PIN:
         return True
     # Of other words, only an outright rule, for good or for the request in hand, surely matters.
+    if entry.step in talk.documents:
+        return False
     later_prompts = [step for step in talk.prompt_steps if entry.step < step < compacted_at]
     return opens_with_ban(entry.text) and (is_standing(entry.text) or not later_prompts)
