@@ -14,6 +14,8 @@ from functools import cache
 from sessions import debug
 from sessions.model.session import Session
 from sessions.projects import is_local, project_of, remote_address
+from sessions.store.history import History
+from sessions.store.listing import ProjectUse, project_uses, projects
 
 # Where tools put worktrees. The group `main` is the repository's folder, or stands for it.
 _WORKTREE_LAYOUTS = re.compile(
@@ -31,18 +33,23 @@ _MAX_CLONE_DEPTH = 4
 
 
 class ProjectGroups:
-    def __init__(self, sessions: Iterable[Session]) -> None:
-        oldest_first = sorted(sessions, key=lambda session: session.updated)
-        self._logged_remotes = {
-            _main_folder(session.project): session.remote
-            for session in oldest_first
-            if session.remote
-        }
+    def __init__(self, sessions: Iterable[Session | ProjectUse]) -> None:
+        self._logged_remotes: dict[str, str] = {}
+        uses: Counter[str] = Counter()
+        for use in sorted(sessions, key=lambda session: session.updated):
+            folder = _main_folder(use.project)
+            uses[folder] += use.sessions if isinstance(use, ProjectUse) else 1
+            if use.remote:
+                self._logged_remotes[folder] = use.remote
         self._identities: dict[str, str] = {}
         self._names: dict[str, str] = {}
-        uses = Counter(_main_folder(session.project) for session in oldest_first)
         for folder in sorted(uses, key=lambda folder: (_is_pooled(folder), -uses[folder], folder)):
             self._names.setdefault(self._identity(folder), folder)
+
+    @classmethod
+    def stored(cls, history: History, subagents: bool = False) -> "ProjectGroups":
+        """Those of the whole history, without loading its sessions."""
+        return cls(project_uses(history.database, subagents))
 
     def of(self, project: str) -> str:
         """The folder that names the group of `project`: the one with the most sessions."""
@@ -52,6 +59,12 @@ class ProjectGroups:
     def within(self, project: str, sessions: Iterable[Session]) -> list[Session]:
         group = self.of(project)
         return [session for session in sessions if self.of(session.project) == group]
+
+    def sessions_of(self, history: History, project: str, subagents: bool = False) -> list[Session]:
+        """The stored sessions in the group of `project`, newest first."""
+        group = self.of(project)
+        members = [name for name in projects(history.database) if self.of(name) == group]
+        return history.sessions_in(members, subagents=subagents)
 
     def _identity(self, folder: str) -> str:
         if folder not in self._identities:

@@ -178,12 +178,12 @@ def test_calls_outlive_a_log_that_shrinks_or_goes(home):
 
 def back_to_format_1():
     """Leaves the history as the first release would have written it."""
-    tables = "SELECT name FROM sqlite_schema WHERE type = 'table'"
+    parts = "SELECT type, name FROM sqlite_schema WHERE sql IS NOT NULL"
     released = Database(":memory:")
     released.execute(MIGRATIONS[0])
     database = History().database
-    for (table,) in set(database.rows(tables)) - set(released.rows(tables)):
-        database.execute(f"DROP TABLE {table}")
+    for kind, name in set(database.rows(parts)) - set(released.rows(parts)):
+        database.execute(f"DROP {kind} IF EXISTS {name}")
     database.execute("UPDATE sources SET version = 1; PRAGMA user_version = 1")
 
 

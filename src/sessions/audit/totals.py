@@ -23,9 +23,10 @@ def chosen_sessions(
     history: History, project: str | None = None, since: float | None = None
 ) -> list[Session]:
     """Those of a project with its worktrees and clones, and active since a moment. Newest first."""
-    sessions = history.sessions()
-    if project is not None:
-        sessions = ProjectGroups(sessions).within(project, sessions)
+    if project is None:
+        sessions = history.sessions()
+    else:
+        sessions = ProjectGroups.stored(history).sessions_of(history, project)
     return [session for session in sessions if since is None or session.updated >= since]
 
 
@@ -36,7 +37,7 @@ def audit(
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Figures]:
     """In the order in which `sessions` first names each group."""
-    projects = ProjectGroups(history.sessions())
+    projects = ProjectGroups.stored(history)
     keys: dict[Grouping, Callable[[Session], str]] = {
         "session": lambda session: str(session.number),
         "project": lambda session: projects.of(session.project),

@@ -63,8 +63,7 @@ def branch_brief(history: History, project: str, branch: str) -> Brief:
 
 def sessions_on(history: History, project: str, branch: str) -> list[Session]:
     """Oldest first, from all the project's worktrees and clones."""
-    everything = history.sessions()
-    sessions = ProjectGroups(everything).within(project, everything)
+    sessions = ProjectGroups.stored(history).sessions_of(history, project)
     others = [session for session in sessions if session.branch != branch][:_MOST_READ]
     chosen = [session for session in sessions if session.branch == branch]
     chosen += [session for session in others if _came_to(history, session, branch)]

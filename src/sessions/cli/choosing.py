@@ -10,12 +10,14 @@ from sessions.model.text import one_line
 from sessions.store.history import History
 
 
-def open_session(ref: str | None, *, sole: bool = False) -> tuple[History, Session]:
+def open_session(
+    ref: str | None, *, sole: bool = False, alone: bool = False
+) -> tuple[History, Session]:
     """The history and the session, read to its end. In a terminal, an ambiguous `ref` is asked about."""
     history = History()
     try:
         with Bar() as bar:
-            return history, resolve(history, ref, sole=sole, progress=bar)
+            return history, resolve(history, ref, sole=sole, alone=alone, progress=bar)
     except AmbiguousError as error:
         if not terminal.interactive():
             raise

@@ -1,6 +1,8 @@
 """A session as one line of a list."""
 
+import re
 import unicodedata
+from functools import cache
 
 from sessions.cli import terminal
 from sessions.cli.terminal import paint
@@ -12,6 +14,7 @@ LAGGING = "Another process is still indexing, so this may be incomplete."
 _ID = 14
 _AGENT = 9
 _PROJECT = 16
+_ASCII_RUN = r"[\x00-\x7f]+"
 
 
 def session_line(
@@ -47,9 +50,13 @@ def fitted(text: str, columns: int, pad: bool = False) -> str:
 
 
 def cells_of(line: str) -> int:
-    return len(line) if line.isascii() else sum(map(_cells_of_sign, line))
+    if line.isascii():
+        return len(line)
+    others = re.sub(_ASCII_RUN, "", line)
+    return len(line) - len(others) + sum(map(_cells_of_sign, others))
 
 
+@cache
 def _cells_of_sign(sign: str) -> int:
     if unicodedata.category(sign) in ("Mn", "Me", "Cf"):  # Accents and joiners.
         return 0

@@ -1,5 +1,6 @@
 """Rows of cells as aligned columns that fit the terminal."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
@@ -37,8 +38,11 @@ def table(columns: Sequence[Column], rows: Rows, heads: bool = True) -> Iterator
     widths = {place: min(max(cells_of(row[place].text) for row in rows), room) for place in used}
     _drop_extras(widths, columns, room)
     _shrink(widths, columns, room - len(_GAP) * len(widths))
+    coloured = sys.stdout.isatty()  # Asking for each cell would take longer than all the rest.
     for row in rows:
-        cells = (_aligned(row[place], columns[place], width) for place, width in widths.items())
+        cells = (
+            _aligned(row[place], columns[place], width, coloured) for place, width in widths.items()
+        )
         yield _GAP.join(cells).rstrip()
 
 
@@ -61,11 +65,13 @@ def _shrink(widths: dict[int, int], columns: Sequence[Column], room: int) -> Non
         widths[max(spare, key=lambda place: widths[place] / columns[place].least)] -= 1
 
 
-def _aligned(cell: Cell, column: Column, width: int) -> str:
+def _aligned(cell: Cell, column: Column, width: int, coloured: bool) -> str:
     text = cell.text
-    if cells_of(text) > width:
+    cells = cells_of(text)
+    if cells > width:
         text = fitted(text[::-1], width)[::-1] if column.keeps_end else fitted(text, width)
-    padding = " " * (width - cells_of(text))
-    style = cast(Style, _TONE_STYLES.get(cell.tone, cell.tone))
+        cells = cells_of(text)
+    padding = " " * (width - cells)
+    style = cast(Style, _TONE_STYLES.get(cell.tone, cell.tone)) if coloured else ""
     painted = paint(text, style) if text else ""
     return padding + painted if column.right else painted + padding

@@ -3,6 +3,8 @@
 import io
 import os
 import sys
+from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
 from sessions.errors import SessionsError
@@ -18,6 +20,7 @@ _CODES = {
     "info": "36",
     "hit": "1;33",
 }
+_VALUES_AT_ONCE = 200
 _AGENT_COLOURS = (173, 74, 140, 69, 107, 175, 143, 73)  # Legible on a dark or a light ground.
 _CODES |= {f"agent{place}": f"38;5;{code}" for place, code in enumerate(_AGENT_COLOURS)}
 
@@ -43,9 +46,24 @@ def warn(message: str) -> None:
 
 def print_json(value: object) -> None:
     """Print plain values or msgspec structs."""
+    print(_json(value))
+
+
+def print_json_list(values: Iterable[object]) -> None:
+    """The same for a long list, which is never in memory as a whole."""
+    remaining = iter(values)
+    separator = ""
+    print("[", end="")
+    while some := list(islice(remaining, _VALUES_AT_ONCE)):
+        print(separator + _json(some)[1:-1], end="")
+        separator = ", "
+    print("]")
+
+
+def _json(value: object) -> str:
     import json
 
-    print(json.dumps(value, ensure_ascii=False, default=_builtins))
+    return json.dumps(value, ensure_ascii=False, default=_builtins)
 
 
 def _builtins(value: object) -> object:

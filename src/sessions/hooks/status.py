@@ -14,7 +14,6 @@ from sessions.hooks.installation import our_hooks, protocol_of
 from sessions.indexers.base.hooks import Hooks, Wired
 from sessions.indexers.base.scan import own_home
 from sessions.model.text import age
-from sessions.rewind.coverage import uncovered
 from sessions.store.history import History
 
 _GRACE_SECONDS = 60
@@ -90,6 +89,9 @@ def status(history: History, agent: str, *, live_sessions: bool = True) -> HookS
         report.state = "broken"
         report.remark = f"{program} is gone. Run `sessions hooks install` again."
         return report
+
+    from sessions.rewind.coverage import uncovered  # It loads the shell reader, which is slow.
+
     report.outdated = _is_outdated(protocol, [wired for wired, _ in found])
     reasons = traces.recent_texts(traces.UNSAVED, agent, _UNSAVED_SECONDS)
     unseen = uncovered(history, agent) if live_sessions else []

@@ -1,6 +1,8 @@
 """Which logs have something new. When none has, this costs one `stat` each and loads no indexer."""
 
+import json
 import os
+import time
 from collections import defaultdict
 from collections.abc import Collection
 from typing import NamedTuple
@@ -17,6 +19,13 @@ from sessions.ingest.stamps import (
 )
 from sessions.settings import Settings
 from sessions.store.database import Database
+
+_DORMANT_SECONDS = 7 * 86_400
+# The sources that are unread, or hold no session yet, or one that is recent or among those given.
+_AWAKE = """stamp = '' OR number IN (
+    SELECT source FROM sessions WHERE updated > ?1 OR updated IS NULL
+    UNION ALL SELECT source FROM sessions WHERE number IN (SELECT value FROM json_each(?2))
+) OR NOT EXISTS (SELECT 1 FROM sessions WHERE source = sources.number)"""
 
 
 class Pending(NamedTuple):
@@ -36,8 +45,12 @@ def survey(
     agents: Collection[str] | None = None,
     *,
     naming: Collection[str] = (),
+    waking: Collection[int] = (),
 ) -> list[Pending]:
-    """The sources to read, newest first. With `naming`, only those with one of these in a path."""
+    """The sources to read, newest first. With `naming`, only those with one of these in a path.
+
+    With `waking`, the logs of dormant sessions are passed over, but for those with these numbers.
+    """
     stale = _stale_agents(database, settings)
     if stale is None or stale:
         from sessions.ingest.discover import discover
@@ -47,22 +60,26 @@ def survey(
         else:
             discover(database, settings, stale & set(agents))
 
-    pending = _changed(database, agents, naming)
+    values: list[object]
+    if waking:
+        condition = _AWAKE
+        values = [time.time() - _DORMANT_SECONDS, json.dumps(list(waking))]
+    else:
+        condition = " OR ".join(["instr(files, ?)"] * len(naming)) or "1"
+        values = [os.fsencode(name) for name in naming]
+    pending = _changed(database, agents, condition, values)
     return sorted(pending, key=lambda source: -source.modified)
 
 
 def _changed(
-    database: Database, agents: Collection[str] | None, naming: Collection[str]
+    database: Database, agents: Collection[str] | None, condition: str, values: list[object]
 ) -> list[Pending]:
     """The sources with a new stamp. Those that are gone are noted as such."""
     pending = []
     gone = []
     wanted = set(registry.names() if agents is None else agents)  # A plug-in may have been removed.
-    condition = " OR ".join(["instr(files, ?)"] * len(naming)) or "1"
-    for number, agent, key, joined, stamp, size in database.rows(
-        f"SELECT number, agent, key, files, stamp, size FROM sources WHERE {condition}",
-        *map(os.fsencode, naming),
-    ):
+    sql = f"SELECT number, agent, key, files, stamp, size FROM sources WHERE {condition}"
+    for number, agent, key, joined, stamp, size in database.rows(sql, *values):
         if agent not in wanted:
             continue
         now, size_now, modified = stamp_of(joined.split(b"\0"))
@@ -83,7 +100,7 @@ def _changed(
                 )
             )
     if gone and _note_gone(database, gone):
-        return _changed(database, agents, naming)
+        return _changed(database, agents, condition, values)
     return pending
 
 

@@ -28,9 +28,10 @@ def unread_records(database: Database, agent: str | None = None) -> list[UnreadR
 
 def unread_logs(database: Database, agent: str | None = None) -> list[tuple[str, str]]:
     """Each log that still exists and whose reading failed, with the reason."""
+    of_agent = "agent = ?1" if agent else "?1 IS NULL"  # In this form, the index serves.
     rows = database.rows(
-        """SELECT files, failure FROM sources
-        WHERE coalesce(agent = ?, 1) AND failure != '' AND stamp != ?""",
+        f"""SELECT files, failure FROM sources
+        WHERE {of_agent} AND failure != '' AND stamp != ?2 ORDER BY number""",
         agent,
         GONE,
     )

@@ -3,7 +3,7 @@
 import os
 import time
 
-from sessions import settings
+from sessions import debug, settings
 from sessions.errors import SessionsError
 from sessions.indexers import registry
 from sessions.ingest.latest import nearest_sessions
@@ -13,17 +13,27 @@ from sessions.model.session import Session
 from sessions.model.text import one_line
 from sessions.projects import project_of
 from sessions.running.find import RECENT_SECONDS, Running
+from sessions.store.family import walk
 from sessions.store.history import History
 
 _SUBAGENT_GRACE_SECONDS = 3600
 
 
 def resolve(
-    history: History, ref: str | None, *, sole: bool = False, progress: Progress | None = None
+    history: History,
+    ref: str | None,
+    *,
+    sole: bool = False,
+    alone: bool = False,
+    progress: Progress | None = None,
 ) -> Session:
-    """The session that `ref` names. With `sole`, a risky guess raises AmbiguousError."""
+    """The session that `ref` names. With `sole`, a risky guess raises AmbiguousError.
+
+    `alone` says that only it and its relatives matter, so other old logs need not be checked.
+    """
     config = settings.load()
-    pending = survey(history.database, config)
+    waking = _with_relatives(history, ref) if alone and ref and ref != "last" else []
+    pending = survey(history.database, config, waking=waking)
     if ref and ref != "last" and is_backlog(pending):
         path = os.path.realpath(ref)
         named = [
@@ -86,6 +96,24 @@ class AmbiguousError(SessionsError):
         self.candidates = candidates
 
 
+def _with_relatives(history: History, ref: str) -> list[int]:
+    """The numbers of the session, and of all that a parent or a child links to it, at any remove.
+
+    Empty if `ref` names no stored session.
+    """
+    try:
+        session = _named(history, ref)
+    except SessionsError:
+        debug.log_error()
+        return []
+
+    def linked(member: Session) -> list[Session]:
+        above = history.parent(member)
+        return [*history.children(member), *history.recipients(member), *filter(None, [above])]
+
+    return [member.number for member, _ in walk(session, linked)]
+
+
 def _near(source: Pending, session: Session | None) -> bool:
     if session is None:
         return time.time() - source.modified < RECENT_SECONDS
@@ -139,7 +167,7 @@ def _named(history: History, ref: str) -> Session:
         return session
     matches = []
     if ref:
-        matches = history.where("substr(id, 1, length(?1)) = ?1 ORDER BY updated DESC", ref)
+        matches = history.where("id >= ?1 AND id < ?1 || char(1114111) ORDER BY +updated DESC", ref)
     agent, _, start = ref.partition(":")
     if start and not matches:
         matches = history.where("substr(id, 1, length(?1)) = ?1 AND agent = ?2", start, agent)

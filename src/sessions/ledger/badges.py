@@ -1,6 +1,6 @@
 """Every session's ledger in a few numbers, for lists and filters."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 from msgspec import msgpack
 
@@ -15,16 +15,21 @@ Progress = Callable[[int, int], object]
 _POOL_STEPS = 40_000  # Fewer are folded sooner than workers start.
 _JOB_STEPS = 5_000
 _SESSION_STEPS = 8  # Opening and storing a ledger costs about as much as folding this many.
+_FEW_SESSIONS = 2_000  # For more, it is quicker to read all than to pick them out.
 _DECODER = msgpack.Decoder(Badges)
 
 
-def known_badges(history: History) -> dict[int, Badges]:
-    """By session number. A session whose ledger is missing or out of date is left out."""
-    census = LedgerInputs(history)
+def known_badges(history: History, wanted: Collection[int] = ()) -> dict[int, Badges]:
+    """By session number, of at least the `wanted` ones, or else of all.
+
+    A session whose ledger is missing or out of date is left out.
+    """
+    among = wanted if len(wanted) < _FEW_SESSIONS else ()
+    census = LedgerInputs(history, *among)
     return {
         number: _DECODER.decode(badges)
-        for number, (stamp, badges) in mended(history, lambda: Cache(history).badges()).items()
-        if number in census.members and census.inputs(number).stamps.stamp == stamp
+        for number, stamp, badges in mended(history, lambda: Cache(history).badges(among or None))
+        if number in census.members and census.stamp(number) == stamp
     }
 
 
@@ -72,10 +77,8 @@ def _jobs(due: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
 
 
 def _analyse(job: list[tuple[int, int]], history: History | None = None) -> int:
-    from sessions.ledger.load import load_ledger
+    from sessions.ledger.load import load_ledgers
 
-    history = history or History()
-    for number, _ in job:
-        if session := history.session(number):
-            load_ledger(history, session)
+    for _ in load_ledgers(history or History(), [number for number, _ in job]):
+        pass
     return sum(steps for _, steps in job)

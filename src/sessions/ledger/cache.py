@@ -3,13 +3,12 @@
 All of it can be derived again.
 """
 
-from collections.abc import Callable, Iterable, Iterator
+import json
+from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-import zstandard
-
-from sessions.store.compression import compressor
+from sessions.store.compression import compressor, decompressor
 from sessions.store.database import Database, ResultT, mending, open_derived
 from sessions.store.history import History
 
@@ -53,18 +52,20 @@ class Cache:
             )  # A forgotten session must leave no text behind.
         self._database = _connections[history]
 
-    def badges(self) -> dict[int, tuple[str, bytes]]:
-        return {
-            row[0]: row[1:]
-            for row in self._database.rows("SELECT session, stamp, badges FROM stamps")
-        }
+    def badges(self, among: Collection[int] | None = None) -> list[tuple[int, str, bytes]]:
+        """The number, stamp and badges of every session, or of those with the given numbers."""
+        sql = "SELECT session, stamp, badges FROM stamps"
+        if among is None:
+            return self._database.rows(sql)
+        condition = "session IN (SELECT value FROM json_each(?))"
+        return self._database.rows(f"{sql} WHERE {condition}", json.dumps(list(among)))
 
     def ledger(self, session: int, stamp: str) -> bytes | None:
         sql = (
             "SELECT ledger FROM stamps JOIN ledgers USING (session) WHERE session = ? AND stamp = ?"
         )
         packed = self._database.value(sql, session, stamp)
-        return zstandard.decompress(packed) if packed else None
+        return decompressor().decompress(packed) if packed else None
 
     def stamps(self, session: int) -> Stamps | None:
         rows = self._database.rows(
@@ -80,7 +81,7 @@ class Cache:
         sql = """SELECT step, state FROM states JOIN stamps USING (session)
             WHERE session = ? AND stamp = ? AND step <= ? ORDER BY step DESC LIMIT 1"""
         while rows := self._database.rows(sql, session, stamps.stamp, last):
-            yield zstandard.decompress(rows[0][1])
+            yield decompressor().decompress(rows[0][1])
             last = rows[0][0] - 1
 
     def store(

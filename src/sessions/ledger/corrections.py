@@ -81,6 +81,12 @@ class AllCorrections:
         self._pins = stored.pins(history.database)
         self._dismissals = stored.dismissals(history.database)
         self._amendments = all_amendments(history)
+        # The numbers of those that have some of their own.
+        self.sessions = {
+            *(row[0] for row in self._pins),
+            *(row.session for row in self._dismissals),
+            *self._amendments,
+        }
 
     def of(self, number: int, project: str) -> Corrections:
         scopes = (project, EVERYWHERE)

@@ -4,12 +4,12 @@ does.
 
 import hashlib
 from collections import defaultdict
-from operator import attrgetter
 from typing import NamedTuple
 
 from sessions import __version__, settings
 from sessions.ledger.cache import Stamps
 from sessions.ledger.corrections import AllCorrections, Corrections
+from sessions.store import listing
 from sessions.store.family import walk
 from sessions.store.history import History
 
@@ -28,6 +28,7 @@ class Member(NamedTuple):
     parent: str
     relation: str
     agent: str
+    steps: int
 
 
 class Inputs(NamedTuple):
@@ -38,31 +39,42 @@ class Inputs(NamedTuple):
 
 
 class LedgerInputs:
-    """The inputs of every session, or of just one, as they are now."""
+    """The inputs of every session, or of those with the given numbers, as they are now."""
 
-    def __init__(self, history: History, only: int | None = None) -> None:
-        if only is None:
-            rows = history.fields(Member._fields)
+    def __init__(self, history: History, *only: int) -> None:
+        if only:
+            rows = listing.fields_with_subagents(history.database, Member._fields, only)
         else:
-            session = history.session(only)
-            family = history.family(session) if session else []
-            rows = [attrgetter(*Member._fields)(member) for member in family]
-        self.members = {row[0]: Member(*row) for row in sorted(rows)}
+            rows = history.fields(Member._fields)
+        self.members = {row[0]: Member._make(row) for row in sorted(rows)}
         self._spawned: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
         for member in self.members.values():
             if member.relation == "subagent":
                 self._spawned[member.agent, member.parent].append(member)
         self._corrections = AllCorrections(history)
         self._rules = (VERSION, __version__, settings.load().checks)
+        self._plain_stamps: dict[tuple[str, str], str] = {}
 
     def inputs(self, number: int) -> Inputs:
         own = self.members[number]
-        family = [member for member, _ in walk(own, self._subagents)]
+        subagents = [member for member, _ in walk(own, self._subagents)][1:]
         corrections = self._corrections.of(number, own.project)
         recipe = _digest(self._rules, own.cwd, own.parent, own.relation, corrections.pins)
-        revisions = [member.revision for member in family]
-        stamp = _digest(recipe, revisions, corrections.dismissals, corrections.amendments)
-        return Inputs(own, family[1:], corrections, Stamps(stamp, recipe, own.revision))
+        revisions = [member.revision for member in subagents]
+        rest = _digest(recipe, revisions, corrections.dismissals, corrections.amendments)
+        stamps = Stamps(f"{rest}:{own.revision}", recipe, own.revision)
+        return Inputs(own, subagents, corrections, stamps)
+
+    def stamp(self, number: int) -> str:
+        """The stamp alone. In one folder, those of most sessions differ only in the revision."""
+        own = self.members[number]
+        has_relatives = own.parent or own.relation or (own.agent, own.id) in self._spawned
+        if has_relatives or number in self._corrections.sessions:
+            return self.inputs(number).stamps.stamp
+        place = (own.cwd, own.project)
+        if place not in self._plain_stamps:
+            self._plain_stamps[place] = self.inputs(number).stamps.stamp.partition(":")[0]
+        return f"{self._plain_stamps[place]}:{own.revision}"
 
     def _subagents(self, member: Member) -> list[Member]:
         return self._spawned.get((member.agent, member.id), [])

@@ -1,5 +1,7 @@
 """A session's ledger as of any step, folded from the latest saved state that still holds."""
 
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -10,7 +12,6 @@ from sessions.ledger.cache import Cache, Saved, Stamps, mended, pack
 from sessions.ledger.inputs import Inputs, LedgerInputs
 from sessions.model.ledger import Ledger
 from sessions.model.session import Session
-from sessions.store import listing
 from sessions.store.history import History
 
 if TYPE_CHECKING:
@@ -19,6 +20,8 @@ if TYPE_CHECKING:
 _UNSETTLED_STEPS = 24  # Results that come late mostly amend these last steps.
 _SHORT_SESSION = 200  # Folding it again costs less than saving its states.
 _STATE_EVERY = 1024
+_READ_TOGETHER = 200
+_DECODER = msgpack.Decoder(Ledger)
 
 # The sessions being folded, each up to a step. Work that comes back meets a session twice.
 _Path = frozenset[tuple[int, int | None]]
@@ -27,6 +30,15 @@ _Path = frozenset[tuple[int, int | None]]
 def load_ledger(history: History, session: Session, at: int | None = None) -> Ledger:
     """The ledger after step `at`, or after the last one, with the person's pins and dismissals."""
     return mended(history, lambda: _load(history, session.number, at, frozenset()))
+
+
+def load_ledgers(history: History, numbers: Sequence[int]) -> Iterator[Ledger]:
+    """The latest ledgers of these sessions, one at a time. Their inputs are read together."""
+    for start in range(0, len(numbers), _READ_TOGETHER):
+        together = numbers[start : start + _READ_TOGETHER]
+        census = LedgerInputs(history, *together)
+        for number in together:
+            yield mended(history, partial(_load_from, history, census, number, None, frozenset()))
 
 
 def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
@@ -49,21 +61,26 @@ def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
 
 
 def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger:
-    census = LedgerInputs(history, number)
+    return _load_from(history, LedgerInputs(history, number), number, at, heirs)
+
+
+def _load_from(
+    history: History, census: LedgerInputs, number: int, at: int | None, heirs: _Path
+) -> Ledger:
     if number not in census.members or (number, at) in heirs:
         return Ledger()
-    inputs = census.inputs(number)
     cache = Cache(history)
-    steps = sum(count for (count,) in listing.fields(history.database, ["steps"], [number]))
+    steps = census.members[number].steps
     whole = at is None or at >= steps
-    if whole and (packed := cache.ledger(number, inputs.stamps.stamp)):
+    if whole and (packed := cache.ledger(number, census.stamp(number))):
         with debug.suppress(msgspec.DecodeError):
-            return msgpack.decode(packed, type=Ledger)
+            return _DECODER.decode(packed)
 
     from sessions.ledger.fold import (
         Folder,  # Its patterns take time to compile, which a cached ledger does not need.
     )
 
+    inputs = census.inputs(number)
     last = steps if at is None else max(min(at, steps), 0)
     earlier = cache.stamps(number)
     fold = _resume(history, cache, inputs, earlier, last)

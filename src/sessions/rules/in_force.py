@@ -91,5 +91,6 @@ def _inputs_of_new_session(history: History, agent: str, folder: str) -> Inputs:
         parent="",
         relation="",
         agent=agent,
+        steps=0,
     )
     return Inputs(own, [], AllCorrections(history).of(_NO_SESSION, project), Stamps("", "", 0))

@@ -10,11 +10,11 @@ from sessions.errors import SessionsError
 from sessions.ledger import corrections
 from sessions.ledger.badges import Progress, update_badges
 from sessions.ledger.corrections import EVERYWHERE, PIN
-from sessions.ledger.load import load_ledger
+from sessions.ledger.load import load_ledgers
 from sessions.rules.meaning import meaning_of
 from sessions.rules.pins import StandingPin, fitting, standing_pins
-from sessions.rules.suggestions import Suggestion, suggest
-from sessions.store import rule_choices, stops
+from sessions.rules.suggestions import Suggestion, sayings_in, suggest
+from sessions.store import listing, rule_choices, stops
 from sessions.store.history import History
 from sessions.store.ids import short_id
 
@@ -30,14 +30,15 @@ class Memory(Struct):
 
 def recall(history: History, project: str, progress: Progress | None = None) -> Memory:
     update_badges(history, progress)  # It folds the ledgers that are due, on every core.
-    ledgers = [(session, load_ledger(history, session)) for session in history.sessions()]
+    numbers = [number for number, _ in listing.sizes(history.database)]
+    broken: Counter[str] = Counter()
+    sayings = []
+    for number, ledger in zip(numbers, load_ledgers(history, numbers), strict=True):
+        broken.update(
+            rule.id for rule in ledger.obligations if rule.source == PIN and rule.was_broken
+        )
+        sayings += sayings_in(history, number, ledger)
     enforced = stops.times_enforced(history)
-    broken = Counter(
-        rule.id
-        for _, ledger in ledgers
-        for rule in ledger.obligations
-        if rule.source == PIN and rule.was_broken
-    )
     pins = standing_pins(history, project)
     told = {pin.id for pin in fitting(pins)}
     for pin in pins:
@@ -50,7 +51,7 @@ def recall(history: History, project: str, progress: Progress | None = None) -> 
         pin.told = pin.id in told
     decided = rule_choices.decided(history, (project, EVERYWHERE))
     texts = [pin.text for pin in pins]
-    suggested = suggest(history, project, ledgers, pinned=texts, decided=decided)
+    suggested = suggest(project, sayings, pinned=texts, decided=decided)
     named = [session for rule in pins for session in rule.sessions]
     named += [session for rule in suggested for session in rule.sessions]
     short_ids = {session: short_id(history.database, session) for session in named}

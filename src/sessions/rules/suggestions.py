@@ -29,22 +29,20 @@ class Suggestion(Struct, kw_only=True):
     meanings: list[str]  # The key of each wording.
 
 
-class _Saying(NamedTuple):
+class Saying(NamedTuple):
     session: Session
     rule: Obligation
     meaning: Meaning
 
 
 def suggest(
-    history: History,
     project: str,
-    ledgers: Iterable[tuple[Session, Ledger]],
+    said: Iterable[Saying],
     pinned: Iterable[str],
     decided: Collection[str],
 ) -> list[Suggestion]:
     """The most often said first. `pinned` are texts, and `decided` are keys of meanings."""
-    sayings = [saying for pair in ledgers for saying in _sayings(history, *pair)]
-    sayings.sort(key=lambda saying: (saying.session.started, saying.rule.step))
+    sayings = sorted(said, key=lambda saying: (saying.session.started, saying.rule.step))
     held = [meaning_of(text) for text in pinned]
     found = []
     for group in _groups(sayings, project):
@@ -58,15 +56,18 @@ def suggest(
     return sorted(found, key=lambda suggestion: -len(suggestion.sessions))
 
 
-def _sayings(history: History, session: Session, ledger: Ledger) -> Iterator[_Saying]:
+def sayings_in(history: History, number: int, ledger: Ledger) -> Iterator[Saying]:
     """The rules that the person typed in this very session, and meant to last."""
     rules = [rule for rule in ledger.obligations if _is_lasting(rule)]
+    session = history.session(number) if rules else None
+    if session is None:
+        return
     events = history.events_at(session.number, {rule.step for rule in rules})
     copied = {event.step for event in events if event.inherited}
     for rule in rules:
         meaning = meaning_of(rule.text)
         if rule.step not in copied and meaning.terms:
-            yield _Saying(session, rule, meaning)
+            yield Saying(session, rule, meaning)
 
 
 def _is_lasting(rule: Obligation) -> bool:
@@ -81,10 +82,10 @@ def _is_lasting(rule: Obligation) -> bool:
     return is_standing(rule.text) or not any(map(is_freeze, bans_in(rule.text)))
 
 
-def _groups(sayings: list[_Saying], project: str) -> list[list[_Saying]]:
+def _groups(sayings: list[Saying], project: str) -> list[list[Saying]]:
     """Sayings of one rule. Each group begins with the first in this project."""
-    groups: list[list[_Saying]] = []
-    by_key: dict[str, list[_Saying]] = {}
+    groups: list[list[Saying]] = []
+    by_key: dict[str, list[Saying]] = {}
     for saying in sorted(sayings, key=lambda saying: saying.session.project != project):
         alike = (group for group in groups if group[0].meaning.is_like(saying.meaning))
         group = by_key.get(saying.meaning.key) or next(alike, None)
@@ -98,7 +99,7 @@ def _groups(sayings: list[_Saying], project: str) -> list[list[_Saying]]:
     return groups
 
 
-def _suggestion(group: list[_Saying], project: str) -> Suggestion:
+def _suggestion(group: list[Saying], project: str) -> Suggestion:
     wordings = Counter(saying.rule.text for saying in group if saying.session.project == project)
     sessions = sorted((saying.session for saying in group), key=lambda session: session.started)
     return Suggestion(
@@ -112,7 +113,7 @@ def _suggestion(group: list[_Saying], project: str) -> Suggestion:
     )
 
 
-def _follows_a_breach(saying: _Saying, group: list[_Saying]) -> bool:
+def _follows_a_breach(saying: Saying, group: list[Saying]) -> bool:
     return any(
         other.rule.broken_at < saying.rule.step
         for other in group

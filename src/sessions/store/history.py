@@ -42,6 +42,15 @@ class History:
             agent,
         )
 
+    def sessions_in(self, projects: Iterable[str], *, subagents: bool = False) -> list[Session]:
+        """Those of any of these projects, newest first."""
+        return self.where(
+            """project IN (SELECT value FROM json_each(?1)) AND (?2 OR relation != 'subagent')
+            ORDER BY +updated DESC, number""",
+            json.dumps(list(projects)),
+            subagents,
+        )
+
     def session(self, number: int) -> Session | None:
         return next(iter(self.where("number = ?", number)), None)
 
@@ -59,7 +68,11 @@ class History:
 
     def recipients(self, session: Session) -> list[Session]:
         """The sessions that began with a packet of its work, oldest first."""
-        return self.where("relation = 'handoff' AND parent = ? ORDER BY started", session.id)
+        return self.where(
+            """number IN (SELECT number FROM sessions WHERE parent = ?1 OR origin = ?1)
+            AND relation = 'handoff' AND parent = ?1 ORDER BY started""",
+            session.id,
+        )
 
     def offshoots(self, ids: Iterable[str]) -> list[Session]:
         """The forks and handoffs of the sessions with these ids, which we need not hold."""

@@ -1,6 +1,6 @@
 """Session ids, as short as they can be printed."""
 
-from itertools import takewhile
+from os.path import commonprefix
 
 from sessions.store.database import Database
 
@@ -27,4 +27,4 @@ def short_id(history: Database, whole: str) -> str:
 
 
 def _shared(one: str, other: str) -> int:
-    return sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(one, other, strict=False)))
+    return len(commonprefix([one, other]))

@@ -8,6 +8,9 @@ from sessions.store.database import Database
 
 _AMONG = "number IN (SELECT value FROM json_each(?1))"
 _IN_ANY_WORK_TREE = "({0}) OR number IN (SELECT session FROM work_trees WHERE {0})"
+_COUNTS = """count(*) FILTER (WHERE relation != 'subagent'),
+    count(*) FILTER (WHERE relation = 'subagent'), count(*) FILTER (WHERE archived),
+    coalesce(sum(steps), 0)"""
 _CONDITIONS = {
     # The start of a name is enough, unless it is another agent's whole name.
     "agent": """agent = lower(?1)
@@ -29,10 +32,19 @@ _CONDITIONS = {
 
 
 class Counts(NamedTuple):
-    sessions: int  # Without subagents.
-    subagents: int
-    archived: int
-    steps: int
+    sessions: int = 0  # Without subagents.
+    subagents: int = 0
+    archived: int = 0
+    steps: int = 0
+
+
+class ProjectUse(NamedTuple):
+    """The sessions in one project that logged one remote."""
+
+    project: str
+    remote: str
+    updated: float  # When the latest was.
+    sessions: int
 
 
 def fields(
@@ -43,6 +55,24 @@ def fields(
     if among is None:
         return database.rows(f"SELECT {columns} FROM listed")
     return database.rows(f"SELECT {columns} FROM listed WHERE {_AMONG}", json.dumps(list(among)))
+
+
+def fields_with_subagents(
+    database: Database, names: Iterable[str], among: Collection[int]
+) -> list[tuple[Any, ...]]:
+    """These fields of the sessions with the given numbers, and of their subagents at any depth."""
+    columns = ", ".join(f'"{name}"' for name in names)
+    return database.rows(
+        f"""WITH RECURSIVE family (number, id, agent) AS (
+            SELECT number, id, agent FROM listed WHERE {_AMONG}
+            UNION SELECT child.number, child.id, child.agent
+            FROM family CROSS JOIN sessions AS child ON child.parent = family.id
+            WHERE +child.agent = family.agent AND child.relation = 'subagent'
+            AND EXISTS (SELECT 1 FROM listed WHERE number = child.number)
+        )
+        SELECT {columns} FROM listed WHERE number IN (SELECT number FROM family)""",
+        json.dumps(list(among)),
+    )
 
 
 def matching(database: Database, condition: str, *values: object) -> set[int]:
@@ -86,14 +116,23 @@ def sizes(database: Database) -> list[tuple[int, int]]:
     )
 
 
-def counts(database: Database, agent: str | None = None) -> Counts:
-    [row] = database.rows(
-        """SELECT count(*) FILTER (WHERE relation != 'subagent'),
-        count(*) FILTER (WHERE relation = 'subagent'), count(*) FILTER (WHERE archived),
-        coalesce(sum(steps), 0) FROM listed WHERE coalesce(agent = ?, 1)""",
-        agent,
-    )
+def counts(database: Database) -> Counts:
+    [row] = database.rows(f"SELECT {_COUNTS} FROM listed")
     return Counts(*row)
+
+
+def counts_by_agent(database: Database) -> dict[str, Counts]:
+    rows = database.rows(f"SELECT agent, {_COUNTS} FROM listed GROUP BY agent")
+    return {agent: Counts(*numbers) for agent, *numbers in rows}
+
+
+def project_uses(database: Database, subagents: bool) -> list[ProjectUse]:
+    rows = database.rows(
+        """SELECT project, remote, max(updated), count(*) FROM listed
+        WHERE ? OR relation != 'subagent' GROUP BY project, remote""",
+        subagents,
+    )
+    return [ProjectUse(*row) for row in rows]
 
 
 def steps_outside(database: Database, numbers: Collection[int]) -> int:

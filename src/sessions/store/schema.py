@@ -180,6 +180,9 @@ MIGRATIONS = (
         PRIMARY KEY (session, top)
     ) WITHOUT ROWID;
 
+    CREATE INDEX sessions_by_origin ON sessions (origin);
+    CREATE INDEX sessions_by_folder ON sessions (cwd, project);
+
     -- Format 1 kept only totals. They stand until the log, if it still exists, has been read again.
     INSERT INTO model_calls
     SELECT number, 0, NULL, coalesce(model, ''),

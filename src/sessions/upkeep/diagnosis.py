@@ -56,9 +56,13 @@ class Diagnosis(Struct):
 def diagnose(history: Database) -> Diagnosis:
     config = settings.load()
     projects = known_projects(history)
+    counts = listing.counts_by_agent(history)
     places = {"data": folders.data(), "cache": folders.cache()}
     return Diagnosis(
-        agents=[_report(history, name, config, projects) for name in registry.names()],
+        agents=[
+            _report(history, name, config, projects, counts.get(name, listing.Counts()))
+            for name in registry.names()
+        ],
         files={
             name: str(path) for name, path in (places | {"config": folders.config_file()}).items()
         },
@@ -73,13 +77,16 @@ def diagnose(history: Database) -> Diagnosis:
 
 
 def _report(
-    history: Database, name: str, config: settings.Settings, projects: list[str]
+    history: Database,
+    name: str,
+    config: settings.Settings,
+    projects: list[str],
+    counts: listing.Counts,
 ) -> AgentReport:
     finding = look(name, config, Environment(), projects)
     faults = [f"The indexer failed: {finding.failure}"] if finding.failure else []
     faults += [f"{folder}: {reason}" for folder, reason in finding.scan.unreadable.items()]
     faults += [f"{log}: {failure}" for log, failure in unread_logs(history, name)]
-    counts = listing.counts(history, name)
     return AgentReport(
         agent=name,
         experimental=not finding.failure and registry.agent(name).tested == "source",

@@ -134,6 +134,20 @@ def test_badges_are_known_only_while_they_are_up_to_date():
     assert badges.known_badges(history)[session.number].broken == 0
 
 
+def test_a_change_to_one_session_leaves_its_neighbours_badges_known():
+    for name in ("s1", "s2", "s3", "s4"):
+        history, _ = stored([prompt("Never edit a.py."), edit("a.py")], name, cwd=ROOT)
+    stored([shell("ls")], "kid", parent="s3", relation="subagent")
+    first, pinned, grandparent, last = (history.find(name) for name in ("s1", "s2", "s3", "s4"))
+    badges.update_badges(history)
+
+    pin(history, pinned, "Be brief.")
+    stored([shell("ls")], "grandchild", parent="kid", relation="subagent")
+
+    assert badges.known_badges(history).keys() == {first.number, last.number}
+    assert badges.known_badges(history, [grandparent.number, last.number]).keys() == {last.number}
+
+
 def test_a_backlog_is_shared_among_workers(monkeypatch):
     monkeypatch.setattr(badges, "_POOL_STEPS", 1)
     monkeypatch.setattr(badges, "_JOB_STEPS", 1)

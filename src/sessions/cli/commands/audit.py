@@ -42,7 +42,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     if args.ref:
-        history, session = open_session(args.ref)
+        history, session = open_session(args.ref, alone=True)
         by = "session"
         rows = [audit_session(history, session)]
     else:

@@ -37,7 +37,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, session = open_session(args.ref)
+    history, session = open_session(args.ref, alone=True)
     form = export.FORMATS.get(f".{args.format}", args.format)
     if args.output:
         export.save(history, session, args.output, form, replace=args.force)

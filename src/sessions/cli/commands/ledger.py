@@ -29,7 +29,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, session = open_session(args.ref)
+    history, session = open_session(args.ref, alone=True)
     if args.at and args.at > session.steps:
         raise session.no_such_step(args.at)
     ledger = load_ledger(history, session, args.at)

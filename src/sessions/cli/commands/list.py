@@ -59,14 +59,15 @@ def run(args: argparse.Namespace) -> int:
     with Bar() as bar:
         if not read_all(history.database, bar):
             terminal.warn(LAGGING)
-    sessions = history.sessions(subagents=args.all)
-    groups = ProjectGroups(sessions)
+    groups = ProjectGroups.stored(history, subagents=args.all)
     if args.here:
-        sessions = groups.within(project_of(os.getcwd()), sessions)
-    sessions = sessions[: args.limit]
+        project = project_of(os.getcwd())
+        sessions = groups.sessions_of(history, project, subagents=args.all)[: args.limit]
+    else:
+        sessions = history.sessions(subagents=args.all, limit=args.limit)
     rows = _Rows(history, groups, _badges(history, sessions))
     if args.json:
-        terminal.print_json([rows.document(session) for session in sessions])
+        terminal.print_json_list(map(rows.document, sessions))
     elif sessions:
         # A pipe gets one line for each session and no more, as `wc -l` and `head` expect.
         lines = table(_COLUMNS, list(map(rows.cells, sessions)), heads=sys.stdout.isatty())
@@ -78,7 +79,7 @@ def run(args: argparse.Namespace) -> int:
 
 def _badges(history: History, sessions: list[Session]) -> dict[int, Badges]:
     """Those that are known, and as many more as take no noticeable time, newest first."""
-    badges = known_badges(history)
+    badges = known_badges(history, [session.number for session in sessions])
     steps_left = _STEPS_ANALYSED
     for session in sessions:
         if session.number not in badges and session.relation != "subagent":

@@ -33,7 +33,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, session = open_session(args.ref)
+    history, session = open_session(args.ref, alone=True)
     first, last = args.steps or (1, None)
     if first > session.steps:
         raise session.no_such_step(first)

@@ -46,7 +46,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, session = open_session(args.ref)
+    history, session = open_session(args.ref, alone=True)
     reruns = []
     if args.run and (commands := acceptance_commands(load_ledger(history, session))):
         reruns = _run_with_consent(commands, workspace_of(history, session, args.workspace), args)
