@@ -27,4 +27,4 @@ def short_id(history: Database, whole: str) -> str:
 
 
 def _shared(one: str, other: str) -> int:
-    return len(commonprefix([one, other]))
+    return len(commonprefix([one, other]))  # noqa: RUF071 - They are ids, not paths.
