@@ -13,7 +13,7 @@ from sessions.ledger.corrections import EVERYWHERE, PIN
 from sessions.ledger.load import load_ledgers
 from sessions.rules.meaning import meaning_of
 from sessions.rules.pins import StandingPin, fitting, standing_pins
-from sessions.rules.suggestions import Suggestion, sayings_in, suggest
+from sessions.rules.suggestions import Saying, Suggestion, sayings_in, suggest
 from sessions.store import listing, rule_choices, stops
 from sessions.store.history import History
 from sessions.store.ids import short_id
@@ -32,7 +32,7 @@ def recall(history: History, project: str, progress: Progress | None = None) -> 
     update_badges(history, progress)  # It folds the ledgers that are due, on every core.
     numbers = [number for number, _ in listing.sizes(history.database)]
     broken: Counter[str] = Counter()
-    sayings = []
+    sayings: list[Saying] = []
     for number, ledger in zip(numbers, load_ledgers(history, numbers), strict=True):
         broken.update(
             rule.id for rule in ledger.obligations if rule.source == PIN and rule.was_broken
