@@ -164,6 +164,10 @@ TOKEN_SAMPLES = {
 }
 
 
+def test_no_token_pattern_was_removed():
+    assert TOKEN_SAMPLES.keys() == {*TOKENS, *UNPREFIXED_TOKENS}
+
+
 @pytest.mark.parametrize("name", [*TOKENS, *UNPREFIXED_TOKENS])
 def test_every_token_pattern_has_a_sample_that_is_hidden_with_no_name(name):
     sample = TOKEN_SAMPLES[name]

@@ -226,3 +226,13 @@ def test_the_latest_word_on_an_allowance_stands_until_it_is_reset(home):
     assert [(each.window_minutes, each.used_percent) for each in quotas(history, "codex")] == [
         (10080, 80.0)
     ]
+
+
+def test_cache_writes_count_where_the_log_does_not_split_them_by_lifetime(home):
+    Transcript("s1").turn("Hello", input_tokens=3, cache_creation_input_tokens=70).save(home)
+
+    history = indexed()
+
+    [call] = usage_by_call(history)
+    assert (call.input, call.cache_write, call.cache_write_1h) == (3, 70, 0)
+    assert history.find("s1").tokens.input == 73
