@@ -17,13 +17,19 @@ from sessions.language.zh import vocabulary as chinese
 from sessions.ledger.evidence.output_patterns import read_signs
 
 
+def holds_chinese(path):
+    """A line with kana is Japanese."""
+    lines = path.read_text("utf-8").splitlines()
+    not_japanese = [line for line in lines if not re.search("[\u3040-\u30ff]", line)]
+    return any(re.search("[\u4e00-\u9fff]", line) for line in not_japanese)
+
+
 def test_chinese_stays_in_its_folder():
-    files = [
-        path for path in Path(language.__file__).parent.rglob("*.py") if path.parent.name != "zh"
-    ]
-    assert [
-        path.name for path in files if re.search("[\u4e00-\u9fff]", path.read_text("utf-8"))
-    ] == []
+    package = Path(language.__file__).parent
+    files = [path for path in package.rglob("*.py") if path.parent.name != "zh"]
+    files += (package.parent / "ledger/obligations").glob("*.py")
+
+    assert [path.name for path in files if holds_chinese(path)] == []
 
 
 def test_both_languages_name_their_meanings_alike():

@@ -9,9 +9,9 @@ from sessions.handoff.content import Piece, Worth, recency
 from sessions.handoff.passages import Passage, by_sentence
 from sessions.language.headings import is_acceptance
 from sessions.language.hints import Likeness, likeness_to_rule, points_back
+from sessions.language.lifting import is_standing
 from sessions.language.normalize import own_words
 from sessions.language.prohibition import is_prohibition
-from sessions.ledger.obligations.lifting import is_standing
 
 LIFTED = "[no longer in force]"
 

@@ -31,6 +31,8 @@ Verb = Literal[
     "rebase",
     "stash",
 ]
+# The banned commands that people ask for in words of their own.
+Command = Literal["commit", "push", "force", "install", "add-package", "deploy", "test"]
 
 
 class ProhibitionWords(NamedTuple):
@@ -147,6 +149,53 @@ class HintWords(NamedTuple):
     gives_up: Wording  # An agent tells of a try that led nowhere.
 
 
+class LiftingWords(NamedTuple):
+    """For ending a rule, or setting it aside for one request."""
+
+    permits: Wording  # It allows what was forbidden.
+    permit_terms: str  # Words of a permission that say nothing of its subject.
+    that_rule: Wording  # It points at the latest rule.
+    exception: Wording  # In text as typed: what follows is not permitted.
+    standing: Wording  # A rule is meant for good.
+    passing: Wording  # A rule is only for now.
+    once: Wording  # A permission is for this request only.
+    replacing: Wording  # What follows is the rule that is replaced.
+    # For a request that asks for what is banned.
+    joint: Wording  # Between two clauses.
+    before_command: Wording  # It may open an order to run something.
+    before_path: Wording  # After it, a path is the verb's object.
+    editing: Wording  # An order to change a file.
+    working: Wording  # Any mention of work on a file.
+    deleting: Wording
+    commands: Mapping[Command, Wording]
+    # A language may do without the rest.
+    shipping: Wording | None = None  # It implies a commit and a push.
+    after_folder: Wording | None = None  # A word after which a name still means the folder.
+
+
+class TodoWords(NamedTuple):
+    """For finding the steps of a plan, and the files and tests that an order asks for."""
+
+    # For text as typed.
+    joint: Wording  # Between two orders.
+    step_heading: Wording  # A heading that is itself a step.
+    over_steps: Wording  # A heading over a list of steps.
+    over_no_steps: Wording  # A heading over a list of something else.
+    hints_at_tests: Wording  # A quick test that spares most sentences a full reading.
+    # For an order without its opening fillers.
+    writes: Wording
+    destination: Wording  # Right before the file to write.
+    reference: Wording  # Anywhere before a file that is only referred to.
+    tests: Wording
+    numbers: Sequence[str]  # From one to ten.
+    counted_tests: Wording  # What follows their number.
+    # A language may do without the rest.
+    hints_at_file: Wording | None = None  # In text as typed: a file whose name has no dot.
+    articles: Wording | None = None  # Between `destination` and the file.
+    no_order: Wording | None = None  # In spite of this language's `writes`, nothing is ordered.
+    condition: Wording | None = None  # It is a rule for later, and no deliverable.
+
+
 class ClaimReader(Protocol):
     """A sentence arrives as typed, without emphasis marks and with each `code span` intact."""
 
@@ -197,4 +246,6 @@ class Language(NamedTuple):
     bans: BanWords
     consent: ConsentWords
     hints: HintWords
+    lifting: LiftingWords
+    todos: TodoWords
     claims: ClaimReader

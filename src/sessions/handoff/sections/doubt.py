@@ -4,9 +4,9 @@ The ledger keeps an obligation until something ends it. Much ends without a trac
 """
 
 from sessions.handoff.chain import Chain
+from sessions.language.lifting import is_standing
 from sessions.language.prohibition import is_restraint
 from sessions.ledger.corrections import PIN
-from sessions.ledger.obligations.lifting import is_standing
 from sessions.model.events import Kind
 from sessions.model.ledger import Obligation
 from sessions.progress.ending import CALLS

@@ -5,7 +5,9 @@ from sessions.language.en.bans import BANS
 from sessions.language.en.clauses import CLAUSES
 from sessions.language.en.consent import CONSENT
 from sessions.language.en.hints import HINTS
+from sessions.language.en.lifting import LIFTING
 from sessions.language.en.prohibitions import PROHIBITIONS
+from sessions.language.en.todos import TODOS
 from sessions.language.interface import Language
 
 ENGLISH = Language(
@@ -23,5 +25,7 @@ ENGLISH = Language(
     bans=BANS,
     consent=CONSENT,
     hints=HINTS,
+    lifting=LIFTING,
+    todos=TODOS,
     claims=claims,
 )

@@ -6,7 +6,9 @@ from sessions.language.zh.bans import BANS
 from sessions.language.zh.clauses import CLAUSES
 from sessions.language.zh.consent import CONSENT
 from sessions.language.zh.hints import HINTS
+from sessions.language.zh.lifting import LIFTING
 from sessions.language.zh.prohibitions import PROHIBITIONS
+from sessions.language.zh.todos import TODOS
 
 CHINESE = Language(
     is_used_in=spelling.is_chinese,
@@ -23,5 +25,7 @@ CHINESE = Language(
     bans=BANS,
     consent=CONSENT,
     hints=HINTS,
+    lifting=LIFTING,
+    todos=TODOS,
     claims=claims,
 )

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sessions.language.intent import opens_with_ban
+from sessions.language.lifting import is_standing
 from sessions.ledger.corrections import PIN
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
-from sessions.ledger.obligations.lifting import is_standing
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import Finding, Level

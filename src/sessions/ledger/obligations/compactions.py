@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable
 
+from sessions.language.lifting import is_standing
 from sessions.language.prohibition import is_prohibition
 from sessions.language.sentences import sentences
 from sessions.language.similarity import Context, Fate
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations.breaches import MAX_NOTED
-from sessions.ledger.obligations.lifting import is_standing
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Compaction, Event, Kind
 from sessions.model.ledger import CompactionResult

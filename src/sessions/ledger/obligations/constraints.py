@@ -3,6 +3,7 @@
 from sessions.language import headings
 from sessions.language.bans import bans_in
 from sessions.language.intent import Request
+from sessions.language.lifting import is_permission, is_standing
 from sessions.language.normalize import own_words
 from sessions.language.rules import rules_in
 from sessions.ledger.corrections import PIN, Pin
@@ -22,7 +23,7 @@ def take_rules(
 ) -> None:
     """With a `source`, the words are not the person's, and yield rules of kind "rule"."""
     for rule in rules_in(text, parsed=request.sentences):
-        if lifting.is_permission(rule.text):
+        if is_permission(rule.text):
             continue
         if (
             owed.goal
@@ -41,7 +42,7 @@ def take_rules(
         follow(owed, evidence, entry)
         if request.holds_plan:
             entry.origin = "plan"
-        if lifting.is_standing(rule.text):
+        if is_standing(rule.text):
             continue
         is_detail = rule.is_detail or (request.holds_plan and not entry.bans)
         if owed.goal and (rule.acceptance or is_detail):

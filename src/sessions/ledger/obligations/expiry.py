@@ -3,9 +3,10 @@
 from sessions.effects.bans import is_freeze
 from sessions.language import dialogue
 from sessions.language.intent import Request
+from sessions.language.lifting import is_standing
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.obligations import acceptance, lifting, rule_files
+from sessions.ledger.obligations import acceptance, rule_files
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation, Turn
 from sessions.model.events import Event
 from sessions.model.ledger import OVER
@@ -121,7 +122,7 @@ def _is_abandoned(owed: ObligationState, entry: TrackedObligation) -> bool:
 
 
 def _is_for_one_turn(entry: TrackedObligation) -> bool:
-    if lifting.is_standing(entry.text):
+    if is_standing(entry.text):
         return False
     return any(map(is_freeze, entry.bans)) or dialogue.says("one_turn", entry.text)
 

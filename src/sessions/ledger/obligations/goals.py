@@ -2,10 +2,11 @@
 
 from sessions.language import dialogue
 from sessions.language.intent import Request, opens_with_ban, read_request
+from sessions.language.lifting import is_permission
 from sessions.language.sentences import sentences
 from sessions.language.similarity import squeezed
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.obligations import acceptance, constraints, expiry, lifting
+from sessions.ledger.obligations import acceptance, constraints, expiry
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import IMAGE, Event, Status
 from sessions.model.ledger import OVER, UNBACKED
@@ -166,7 +167,7 @@ def _only_gives_rules(request: Request) -> bool:
     said = [sentence.text for sentence in request.sentences]
     if not 0 < len(said) <= _RULE_SENTENCES:
         return False
-    return all(lifting.is_permission(text) or opens_with_ban(text) for text in said)
+    return all(is_permission(text) or opens_with_ban(text) for text in said)
 
 
 def _is_in_doubt(owed: ObligationState, evidence: EvidenceState, goal: TrackedObligation) -> bool:
