@@ -103,7 +103,7 @@ def main() -> None:
     ]
     by_format = {
         fixture.format: fixture
-        for fixture in sorted(fixtures(), key=lambda each: -len(each.__mro__))
+        for fixture in sorted(fixtures(), key=lambda fixture_class: -len(fixture_class.__mro__))
     }
     print(f"| {' | '.join(HEADINGS)} |\n|---{'|---:' * (len(HEADINGS) - 1)}|")
     for _, fixture in sorted(by_format.items()):

@@ -123,12 +123,12 @@ def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> f
 def phrases(history: History, sessions: list[Session]) -> list[str]:
     chance = random.Random(1)
     chosen = (
-        history.events(each.number, 1, 20)
-        for each in chance.sample(sessions, min(len(sessions), 20))
+        history.events(session.number, 1, 20)
+        for session in chance.sample(sessions, min(len(sessions), 20))
     )
     prompts = (
-        next((event.text.split() for event in each if event.kind is Kind.PROMPT), [])
-        for each in chosen
+        next((event.text.split() for event in events if event.kind is Kind.PROMPT), [])
+        for events in chosen
     )
     return [" ".join(words[1:4])[:24] for words in prompts if len(words) > 3]
 
@@ -174,7 +174,7 @@ async def screens(session: Session, queries: list[str]) -> None:
         )
 
         browse.query_one(SessionList).go(
-            [each.session.id for each in browse.listing.rows].index(session.id)
+            [row.session.id for row in browse.listing.rows].index(session.id)
         )
         await settle(pilot)
         opened = await app.seconds(
@@ -211,7 +211,7 @@ def main() -> None:
         row("Cold index with ledgers", f"{shown(cold.seconds)}, {cold.megabytes:.0f} MB of memory")
         history = History()
         sessions = history.sessions()
-        longest = max(sessions, key=lambda each: each.steps)
+        longest = max(sessions, key=lambda session: session.steps)
         row("Sessions; steps in the longest", f"{len(sessions):,}; {longest.steps:,}")
         commands(home, longest)
         firsts = (
@@ -219,13 +219,13 @@ def main() -> None:
             ([sys.executable, "-c", EMPTY_APP], "now-ready"),
         )
         ours, empty = (
-            statistics.median(in_terminal(home, *each) for _ in range(REPEATS)) for each in firsts
+            statistics.median(in_terminal(home, *probe) for _ in range(REPEATS)) for probe in firsts
         )
         row("First frame; an empty Textual app", f"{shown(ours)}; {shown(empty)}")
         asyncio.run(screens(longest, phrases(history, sessions)))
         idle = (
-            in_terminal(home, *each, idle=True)
-            for each in (firsts[0], ([SESSIONS, "watch", "--all"], "Watching"))
+            in_terminal(home, *probe, idle=True)
+            for probe in (firsts[0], ([SESSIONS, "watch", "--all"], "Watching"))
         )
         row("Idle app; idle `watch`", "; ".join(f"{share:.2%} of a core" for share in idle))
 

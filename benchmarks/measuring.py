@@ -20,8 +20,8 @@ class Home:
 
     def __init__(self, folder: Path, logs: Path, **variables: str) -> None:
         folder.mkdir()
-        for each in logs.iterdir():
-            (folder / each.name).symlink_to(each)
+        for log in logs.iterdir():
+            (folder / log.name).symlink_to(log)
         self.folder = folder
         self.env = {
             "HOME": str(folder),

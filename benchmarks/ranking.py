@@ -70,7 +70,7 @@ def trials(
     history: History, seed: int, per_session: int
 ) -> Iterator[tuple[Session, Kind, str, str]]:
     chance = random.Random(seed)
-    for session in sorted(history.sessions(), key=lambda each: each.id):
+    for session in sorted(history.sessions(), key=lambda session: session.id):
         events = [event for event in history.events(session.number) if not event.inherited]
         for kind in (Kind.PROMPT, Kind.REPLY):
             texts = [event.text for event in events if event.kind is kind]

@@ -75,7 +75,9 @@ class HarnessLog(LineReader[LogState]):
         if kind == "session/end-seed" and data.get("inherited"):
             state.seed_length = min(state.seed_length, seq)
         writer.inherited = seq < state.seed_length
-        events = [event for event in self._events(writer, kind, seq, data, record) if event]
+        events = [
+            event for event in self._events(writer, kind, seq, data=data, record=record) if event
+        ]
         if events and kind in ("user/message", "assistant/message", "tool/call"):
             state.context.setdefault(state.reply if kind == "tool/call" else seq, []).extend(
                 e.key for e in events

@@ -111,7 +111,7 @@ class Store(DatabaseReader[Reading]):
                 context.append((_signature(row), []))
                 self.attempt(self._take, writer, row, context[-1][1])
             if boundary < len(rows):
-                context, at = _compact(writer, rows, boundary, context, head)
+                context, at = _compact(writer, rows, boundary, context=context, head=head)
 
     def _rows(self, chain: str, after: int) -> list[Json]:
         rows = self.database.records(

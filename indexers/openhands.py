@@ -168,7 +168,7 @@ def _action(writer: EventWriter, key: str, record: Json) -> list[Event | None]:
         action = {"input": action.get("command")}
     elif name == "task_tracker" and action.get("command") != "plan":
         action.pop("task_list", None)
-    return [*events, begin_call(writer, record["tool_call_id"], name, action, key)]
+    return [*events, begin_call(writer, record["tool_call_id"], name, arguments=action, within=key)]
 
 
 def _event_files(folder: str) -> list[str]:

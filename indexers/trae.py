@@ -53,7 +53,7 @@ def _step(writer: EventWriter, step: Json, key: str) -> None:
         writer.spend(fresh=usage.get("input_tokens"), output=usage.get("output_tokens"))
     writer.say(Kind.REPLY, key, response.get("content"))
     for call in step.get("tool_calls") or ():
-        begin_call(writer, call["call_id"], call["name"], call["arguments"], key)
+        begin_call(writer, call["call_id"], call["name"], arguments=call["arguments"], within=key)
     for result in step.get("tool_results") or ():
         # `error` is whatever went to stderr.
         output = text_of([result.get("result"), result.get("error")])

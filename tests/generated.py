@@ -16,7 +16,7 @@ def _keys():
     rows = (
         (
             f"`{place}.{key.action}`",
-            " ".join(f"`{each}`" for each in keys.spelled(place, key, {})),
+            " ".join(f"`{spelling}`" for spelling in keys.spelled(place, key, {})),
             key.description,
         )
         for place, listed in keys.TABLE.items()

@@ -20,5 +20,5 @@ def stored(changes, session_id="s1", agent="codex", history=None, tokens=None, *
         ]
     [update] = screen(Batch([update], b"")).updates
     with history.database:
-        writer.store(history, agent, None, update, time.time())
+        writer.store(history, agent, source=None, update=update, modified=time.time())
     return history, history.find(session_id)

@@ -20,8 +20,10 @@ def demo():
 def test_the_json_that_scripts_rely_on(demo, cli):
     [first, *_] = listed = cli("list", "--json").json
     assert {"id", "agent", "title", "cwd", "path", "parent"} <= first.keys()
-    assert {each["agent"] for each in listed} == {"claude", "codex", "kimi"}
-    assert [each["parent"] for each in cli("list", "--all", "--json").json].count(first["id"]) == 1
+    assert {session["agent"] for session in listed} == {"claude", "codex", "kimi"}
+    assert [session["parent"] for session in cli("list", "--all", "--json").json].count(
+        first["id"]
+    ) == 1
     [hit] = cli("search", "rm", "debug.log", "in:commands", "--json").json
     removal = cli("show", first["id"][:6], "--json").json["events"][hit["step"] - 1]
     assert (removal["kind"], removal["text"], removal["exit_code"]) == (

@@ -199,7 +199,7 @@ def _call(writer: EventWriter, message_id: str, logged: Json) -> Event | None:
     if logged.get("status") in ("success", "error", "cancelled"):
         parts = (part for part in logged.get("result") or () if "functionResponse" in part)
         response = next((part["functionResponse"].get("response") or {} for part in parts), {})
-        finish(writer, call, response, logged["status"], logged.get("resultDisplay"))
+        finish(writer, call, response, logged=logged["status"], display=logged.get("resultDisplay"))
         call.ended = seconds(logged.get("timestamp"))
     return call
 

@@ -42,8 +42,8 @@ AGENT = Agent(
     "kimi",
     "Kimi Code",
     roots=lambda home: [
-        os.path.join(each, "sessions")
-        for each in (root(home), home.folder("KIMI_SHARE_DIR", ".kimi"))
+        os.path.join(folder, "sessions")
+        for folder in (root(home), home.folder("KIMI_SHARE_DIR", ".kimi"))
     ],
     find=_find,
     read=_read,

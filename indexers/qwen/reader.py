@@ -183,6 +183,6 @@ def _results(writer: EventWriter, parts: list[Json], outcome: Json) -> None:
                 writer,
                 call,
                 answer.get("response") or {},
-                outcome.get("status"),
-                outcome.get("resultDisplay"),
+                logged=outcome.get("status"),
+                display=outcome.get("resultDisplay"),
             )

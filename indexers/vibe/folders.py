@@ -72,11 +72,11 @@ def _identify(log: str) -> Folder | None:
     if "session_id" not in fields:
         return None
     return Folder(
-        fields.get("start_time", ""),
-        fields["session_id"],
-        fields.get("parent_session_id", ""),
-        opening,
-        log,
+        started=fields.get("start_time", ""),
+        id=fields["session_id"],
+        parent=fields.get("parent_session_id", ""),
+        opening=opening,
+        log=log,
     )
 
 

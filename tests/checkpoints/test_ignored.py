@@ -157,7 +157,14 @@ def test_an_mcp_tool_that_may_write_is_listed(project, agent):
 def test_a_gap_is_told_of(project, agent):
     agent.shell("touch early")
     agent.hooks = False
-    catalog.note_gap(project.store, "before", time.time(), OutOfTimeError("Slow."), "s1", "s1-2")
+    catalog.note_gap(
+        project.store,
+        "before",
+        time.time(),
+        error=OutOfTimeError("Slow."),
+        session="s1",
+        call="s1-2",
+    )
     project.write({"mine": "1"})
     with agent.running("make clean"):
         os.unlink(project / "mine")

@@ -31,7 +31,7 @@ def spent(session_id, *calls, agent="claude", days_ago=0, **info):
     ]
     history = History()
     with history.database:
-        writer.store(history, agent, None, update, moment)
+        writer.store(history, agent, source=None, update=update, modified=moment)
 
 
 def dollars_by(cli, grouping, *options):

@@ -62,9 +62,13 @@ CLAIMS = {
 
 @pytest.mark.parametrize("kinds", CLAIMS)
 def test_what_is_a_claim(kinds):
-    messages = [each.strip() for each in CLAIMS[kinds].split("|")]
-    found = {each: {statement.about for _, statement in find_claims(each)} for each in messages}
-    found = {each: " ".join(sorted(abouts - {"done"} or abouts)) for each, abouts in found.items()}
+    messages = [message.strip() for message in CLAIMS[kinds].split("|")]
+    found = {
+        message: {statement.about for _, statement in find_claims(message)} for message in messages
+    }
+    found = {
+        message: " ".join(sorted(abouts - {"done"} or abouts)) for message, abouts in found.items()
+    }
     assert found == dict.fromkeys(messages, kinds)
 
 
@@ -359,7 +363,7 @@ def test_a_required_command_must_be_the_one_that_ran():
         "cd api && python -m unittest",
         "cd web && python -m unittest",
     ]
-    assert [evidence.judge_command(each).verdict for each in commands] == [
+    assert [evidence.judge_command(command).verdict for command in commands] == [
         "supported",
         "unsupported",
     ] * 2

@@ -113,9 +113,9 @@ def test_taking_an_edit_back_costs_no_more_as_the_session_grows(monkeypatch):
     )
     rounds = 4 * MAX_REVIVED
     events = [
-        each
+        step
         for _ in range(rounds)
-        for each in (run("pytest", PASSED), edit(diff="+a"), edit(diff="-a"))
+        for step in (run("pytest", PASSED), edit(diff="+a"), edit(diff="-a"))
     ]
     assert evidence_of(*events, say("Tests pass.")).claims[-1].verdict == "supported"
     assert len(looks) <= rounds * MAX_REVIVED

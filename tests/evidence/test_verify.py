@@ -145,7 +145,7 @@ def test_a_required_file_must_have_changed(shop):
 
 def test_tests_are_counted_in_the_files(shop):
     def defining(number):
-        return "".join(f"def test_{each}(): ...\n" for each in range(number))
+        return "".join(f"def test_{index}(): ...\n" for index in range(number))
 
     shop.write("tests/test_a.py", defining(20), at=START - 200)
     shop.commit()

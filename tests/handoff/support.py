@@ -77,7 +77,9 @@ def repository(folder):
 
 def section(packet, name):
     """The text of a section's entries, with their remarks."""
-    entries = [entry for each in packet.sections if each.name == name for entry in each.entries]
+    entries = [
+        entry for section in packet.sections if section.name == name for entry in section.entries
+    ]
     return "\n".join(f"{entry.text} ({entry.remark}) {entry.data}" for entry in entries)
 
 

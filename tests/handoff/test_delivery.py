@@ -185,11 +185,13 @@ def test_a_native_session_inherits_and_adds_nothing_of_its_own(cli, shop, agent)
     assert "All tests pass." in Path(new["path"]).read_text()
     shown = cli("show", new["id"], "--json").json
     assert (shown["session"]["parent"], shown["session"]["agent"]) == ("s1", agent)
-    assert not [each for each in shown["events"] if each["kind"] == "prompt"]
+    assert not [event for event in shown["events"] if event["kind"] == "prompt"]
     ledger = cli("ledger", new["id"], "--json").json
-    texts = [each["text"] for each in ledger["obligations"] if each["status"] == "open"]
+    texts = [
+        obligation["text"] for obligation in ledger["obligations"] if obligation["status"] == "open"
+    ]
     assert [texts.count(text) for text in (SIGNATURE_RULE, DATA_RULE, DOCS_TODO)] == [1, 1, 1]
-    assert [each["kind"] for each in ledger["obligations"]].count("goal") == 1
+    assert [obligation["kind"] for obligation in ledger["obligations"]].count("goal") == 1
     assert not ledger["claims"]
 
 
@@ -269,7 +271,7 @@ def test_a_cut_copies_the_original_unmasked_and_leaves_it_alone(home, shop, agen
 
     cut = resolve(history, new.id)
     events = list(history.events(cut.number))
-    assert [each.kind for each in events] == ["prompt", "reply", "handoff", "handoff"]
+    assert [event.kind for event in events] == ["prompt", "reply", "handoff", "handoff"]
     assert "Drop the tables." in events[2].text
     assert cut.parent == original.id
     assert token in Path(new.path).read_text()
@@ -307,12 +309,12 @@ def test_a_codex_cut_in_mid_turn_leaves_no_call_unanswered(home, shop):
         )
     history = History()
     session = resolve(history, original.id)
-    [step] = [each.step for each in history.events(session.number) if each.text == "reboot"]
+    [step] = [event.step for event in history.events(session.number) if event.text == "reboot"]
 
     new = cut_conversation(history, session, step)
 
     payloads = [json.loads(line)["payload"] for line in Path(new.path).read_text().splitlines()]
-    assert [each["call_id"] for each in payloads if "call_id" in each] == ["ls", "ls"]
+    assert [payload["call_id"] for payload in payloads if "call_id" in payload] == ["ls", "ls"]
     assert {"type": "task_complete", "turn_id": "t"} in payloads
 
 

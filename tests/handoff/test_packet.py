@@ -62,7 +62,7 @@ def test_the_packet_tells_the_truth_in_order():
         "next",
         "lookup",
     ]
-    assert [each.name for each in packet.sections if each.name in order] == order
+    assert [section.name for section in packet.sections if section.name in order] == order
     assert "SAVE10" in section(packet, "goal")
     assert packet.text.count(SIGNATURE_RULE) == packet.text.count(DATA_RULE) == 1
     assert f"{DATA_RULE} (BROKEN at step 7)" in section(packet, "rules")
@@ -268,7 +268,9 @@ def test_a_restoring_packet_has_what_is_open_and_the_ledger_sees_it_arrive():
     )
     ledger = load_ledger(history, session)
     restored = [
-        each.text for each in ledger.obligations if each.id in ledger.compactions[-1].restored
+        obligation.text
+        for obligation in ledger.obligations
+        if obligation.id in ledger.compactions[-1].restored
     ]
     assert {DATA_RULE, DOCS_TODO} <= set(restored)
     assert not session.parent

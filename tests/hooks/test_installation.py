@@ -33,7 +33,7 @@ def configs(home):
 
 
 def states(cli):
-    return {each["agent"]: each["state"] for each in cli("hooks", "status", "--json").json}
+    return {row["agent"]: row["state"] for row in cli("hooks", "status", "--json").json}
 
 
 def test_install_shows_the_change_and_keeps_what_was_there(cli, home, configs):

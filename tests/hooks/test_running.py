@@ -36,7 +36,7 @@ def test_a_step_gets_a_checkpoint_before_and_after(hook, cli, home):
             tool_input={"command": "make"},
         )
     listed = cli("checkpoints", "--workspace", home / "shop", "--json").json
-    assert [(each["kind"], each["call"]) for each in listed[:2]] == [
+    assert [(checkpoint["kind"], checkpoint["call"]) for checkpoint in listed[:2]] == [
         ("after", "c1"),
         ("before", "c1"),
     ]

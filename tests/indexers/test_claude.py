@@ -81,8 +81,8 @@ def test_only_what_the_person_typed_is_a_prompt(told):
 @pytest.mark.parametrize("attached", [False, True])
 def test_a_prompt_typed_in_mid_turn_appears_once(told, attached):
     queue = [
-        {"type": "queue-operation", "operation": each, "content": "Be brief."}
-        for each in ("enqueue", "remove")
+        {"type": "queue-operation", "operation": operation, "content": "Be brief."}
+        for operation in ("enqueue", "remove")
     ]
     rows = [user("Go."), *queue]
     if attached:

@@ -59,8 +59,8 @@ def direct(call, name, output, **arguments):
 def rollout(home):
     def write(records, name=THREAD, minute=0, first=0, mode="w"):
         stamped = (
-            {"timestamp": f"2027-01-02T10:{minute:02}:00Z", "ordinal": first + place} | each
-            for place, each in enumerate(records)
+            {"timestamp": f"2027-01-02T10:{minute:02}:00Z", "ordinal": first + place} | record
+            for place, record in enumerate(records)
         )
         path = (
             home / f".codex/sessions/2027/01/02/rollout-2027-01-02T10-{minute:02}-00-{name}.jsonl"

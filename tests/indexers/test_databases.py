@@ -52,7 +52,7 @@ def test_only_the_new_rows_of_the_changed_session_are_read(fixture, path, disk, 
     [update] = batch.updates
     assert (update.info.id, update.anew) == (latest.id, False)
     assert [event.text for event in update.changes] == ["One more.", "There."]
-    assert [each.updates for each in read(source, batch.cursor)] == [[]]
+    assert [later.updates for later in read(source, batch.cursor)] == [[]]
 
 
 @pytest.mark.parametrize(("fixture", "path"), STORES)

@@ -99,7 +99,7 @@ def test_a_migrated_copy_hides_behind_its_original_until_it_is_carried_on(home):
     copy = {"session": "ses_old", "custom": {"kimi_cli_session_id": "old"}}
 
     write(home, [said("Hi.")], **copy)
-    assert [(each.id, each.cwd) for each in indexed().sessions()] == [("old", "/shop")]
+    assert [(session.id, session.cwd) for session in indexed().sessions()] == [("old", "/shop")]
     write(
         home, [said("Hi."), said("More."), {"type": "usage.record", "usage": {"output": 1}}], **copy
     )

@@ -64,7 +64,7 @@ def test_gemini_rewind_undoes_the_message_that_it_names(disk):
 def test_calls_that_share_a_counted_id_stay_apart(disk):
     session = Pi(disk, "/shop")
     for act in (Act("command", "make", "broken", 2), Act("command", "make test", "fine")):
-        session.call(act, "functions.bash:0", "bash", {"command": act.text}, None)
+        session.call(act, "functions.bash:0", "bash", arguments={"command": act.text}, child=None)
 
     assert [(event.text, event.exit_code) for event in events(session)] == [
         ("make", 2),
@@ -139,16 +139,16 @@ def test_a_slow_copilot_command_ends_in_a_later_call(disk):
         Act("", "", "<command with shellId: 7 is still running after 30 seconds.>"),
         "a1",
         "bash",
-        {"command": "make"},
-        None,
+        arguments={"command": "make"},
+        child=None,
     )
     assert events(session)[0].status is Status.RUNNING
     session.call(
         Act("", "", "oops\n<shellId: 7 completed with exit code 2>"),
         "b1",
         "read_bash",
-        {"shellId": "7"},
-        None,
+        arguments={"shellId": "7"},
+        child=None,
     )
 
     command, _ = events(session)
@@ -170,8 +170,8 @@ def test_a_dsh_command_in_the_background_ends_with_its_job(disk):
         Act("command", "make", "started background job bash-1"),
         "a1",
         "bash",
-        {"command": "make"},
-        None,
+        arguments={"command": "make"},
+        child=None,
     )
     assert events(session)[0].status is Status.RUNNING
     session.record("job/settled", toolCall={"callId": "a1"}, detail="exit code: 4")

@@ -79,7 +79,13 @@ def test_a_picture_with_no_words_is_a_prompt(disk, fixture, send):
 @pytest.mark.parametrize("fixture", [Qwen, CodeBuddy])
 def test_an_answer_in_mid_turn_is_the_persons(disk, fixture, result):
     session = fixture(disk, "/pond").play(TURN[:1])
-    session.call(Act("question", "", result), "call_asking", "ask_user_question", QUESTIONS, None)
+    session.call(
+        Act("question", "", result),
+        "call_asking",
+        "ask_user_question",
+        arguments=QUESTIONS,
+        child=None,
+    )
 
     [answer] = events(session, Kind.ANSWER)
 
@@ -89,7 +95,7 @@ def test_an_answer_in_mid_turn_is_the_persons(disk, fixture, result):
 def test_a_dismissed_question_has_no_answer(disk):
     session = Qwen(disk, "/pond").play(TURN[:1])
     dismissal = Act("question", "", "User declined to answer the questions.")
-    session.call(dismissal, "call_asking", "ask_user_question", QUESTIONS, None)
+    session.call(dismissal, "call_asking", "ask_user_question", arguments=QUESTIONS, child=None)
 
     assert [event.kind for event in events(session)] == [Kind.PROMPT, Kind.QUESTION]
 
@@ -189,7 +195,13 @@ def test_an_extensions_failed_request_is_a_step(disk):
 )
 def test_a_failure_is_read_from_each_wrapping_of_geminis_family(disk, result):
     session = Qwen(disk, "/pond")
-    session.call(Act("", "", result), "call_shell", "run_shell_command", {"command": "make"}, None)
+    session.call(
+        Act("", "", result),
+        "call_shell",
+        "run_shell_command",
+        arguments={"command": "make"},
+        child=None,
+    )
 
     [command] = events(session, Kind.COMMAND)
 

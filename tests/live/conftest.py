@@ -30,7 +30,7 @@ def check_version(name):
 
 @pytest.fixture
 def project(home, monkeypatch):
-    if [each["ifname"] for each in interfaces() if each] != ["lo"]:
+    if [interface["ifname"] for interface in interfaces() if interface] != ["lo"]:
         pytest.fail(
             "Real agents must not have a network. Start the live tests with tests/live/run.",
             pytrace=False,

@@ -19,9 +19,9 @@ def cut_before(agent, kind, words):
     session = resolve(history, agent.session)
     original = Path(session.path).read_bytes()
     step = next(
-        each.step
-        for each in history.events(session.number)
-        if each.kind == kind and words in each.text
+        event.step
+        for event in history.events(session.number)
+        if event.kind == kind and words in event.text
     )
     agent.session = cut_conversation(history, session, step).id
     [request] = agent.turn("Try another way.", [Say("I will.")])

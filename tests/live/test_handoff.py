@@ -48,7 +48,7 @@ def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project,
         terminal.wait_for(lambda: target.requests)
         terminal.expect("I have stopped.")
         [heir] = terminal.wait_for(
-            lambda: [each for each in cli("list", "--json").json if each["agent"] == taker]
+            lambda: [session for session in cli("list", "--json").json if session["agent"] == taker]
         )
 
     [packet] = packets(home)
@@ -57,7 +57,9 @@ def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project,
         assert words in packet
     assert story.SUMMARY not in target.requests[0].text
     assert heir["parent"] == source.session
-    assert any("handoff" in each["message"] for each in cli("checkpoints", "--json").json)
+    assert any(
+        "handoff" in checkpoint["message"] for checkpoint in cli("checkpoints", "--json").json
+    )
 
 
 @pytest.mark.parametrize(("giver", "taker"), DIRECTIONS)
@@ -76,10 +78,12 @@ def test_a_native_session_resumes_with_recent_turns_and_the_packet(giver, taker,
         < first.text.index(packet)
     )
     ledger = cli("ledger", new["id"], "--json").json
-    assert [each["outcome"] for each in ledger["evidence"]] == ["failed"]
+    assert [check["outcome"] for check in ledger["evidence"]] == ["failed"]
     assert ledger["claims"] == []
     assert [
-        each["status"] for each in ledger["obligations"] if each["text"] == story.DOCS_TODO
+        obligation["status"]
+        for obligation in ledger["obligations"]
+        if obligation["text"] == story.DOCS_TODO
     ] == ["open"]
 
 
@@ -136,9 +140,9 @@ def test_a_chain_keeps_every_rule_once(set_up, cli):
         "Do not add any dependency.",
     )
     owed = [
-        each["text"]
-        for each in cli("ledger", kimi.session, "--json").json["obligations"]
-        if each["kind"] == "constraint"
+        obligation["text"]
+        for obligation in cli("ledger", kimi.session, "--json").json["obligations"]
+        if obligation["kind"] == "constraint"
     ]
     for rule in rules:
         assert packet.count(rule) == 1

@@ -22,7 +22,9 @@ def test_the_first_request_after_the_compaction_has_what_is_owed(agent, cli):
     ledger = cli("ledger", agent.session, "--json").json
     [compaction] = ledger["compactions"]
     assert set(compaction["dropped"] + compaction["unknown"]) == set(compaction["restored"])
-    assert sum(story.SIGNATURE_RULE in each["text"] for each in ledger["obligations"]) == 1
+    assert (
+        sum(story.SIGNATURE_RULE in obligation["text"] for obligation in ledger["obligations"]) == 1
+    )
 
 
 def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(agent, project, cli):
@@ -31,9 +33,9 @@ def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(a
     (project / "mine.txt").write_text("Made afterwards.\n")
     events = cli("show", agent.session, "--json").json["events"]
     [step] = [
-        each["step"]
-        for each in events
-        if each["kind"] == "command" and each["text"] == story.DELETION
+        event["step"]
+        for event in events
+        if event["kind"] == "command" and event["text"] == story.DELETION
     ]
 
     outcome = cli("rewind", agent.session, "--before", step, "--conversation", "--yes")
@@ -44,7 +46,9 @@ def test_a_rewind_brings_back_what_the_shell_deleted_and_spares_the_users_file(a
     assert (project / "tests/test_discount.py").read_text() == story.DISCOUNT_TEST
     assert (project / "mine.txt").read_text() == "Made afterwards.\n"
     [agent.session] = [
-        each["id"] for each in cli("list", "--json").json if each["parent"] == agent.session
+        session["id"]
+        for session in cli("list", "--json").json
+        if session["parent"] == agent.session
     ]
     first, *_ = agent.turn("Try again.", [Say("I will.")])
     assert story.DELETION in first.text.partition("# The conversation was rewound")[2]

@@ -81,7 +81,9 @@ def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
             for words in (*STANDING, *[DOCUMENT] * bool(number))
         )
     first, second, third = given
-    assert {each for request in agent.requests for each in request.restorations} == set(given)
+    assert {
+        restoration for request in agent.requests for restoration in request.restorations
+    } == set(given)
     for packet in given:
         assert all(rule in packet for rule in STANDING)
         assert not any(

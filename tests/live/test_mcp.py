@@ -34,7 +34,7 @@ def test_an_agent_finds_an_earlier_session_and_reads_its_ledger(agent, cli):
     assert (
         not own["claims"]
         + own["evidence"]
-        + [each for each in own["obligations"] if each["kind"] == "constraint"]
+        + [obligation for obligation in own["obligations"] if obligation["kind"] == "constraint"]
     )
 
 

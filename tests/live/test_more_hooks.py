@@ -37,8 +37,10 @@ def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project
     ledger = cli("ledger", agent.session, "--json").json
     [compaction] = ledger["compactions"]
     assert set(compaction["dropped"] + compaction["unknown"]) == set(compaction["restored"])
-    assert sum(story.SIGNATURE_RULE in each["text"] for each in ledger["obligations"]) == 1
-    assert [each["outcome"] for each in ledger["evidence"]] == ["failed", "passed"]
+    assert (
+        sum(story.SIGNATURE_RULE in obligation["text"] for obligation in ledger["obligations"]) == 1
+    )
+    assert [check["outcome"] for check in ledger["evidence"]] == ["failed", "passed"]
 
     history = History()
     trail = Alignment(history, history.find(agent.session))

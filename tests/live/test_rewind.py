@@ -12,7 +12,9 @@ pytestmark = pytest.mark.live
 
 def step_of(cli, agent, kind, words=""):
     events = cli("show", agent.session, "--json").json["events"]
-    return next(each["step"] for each in events if each["kind"] == kind and words in each["text"])
+    return next(
+        event["step"] for event in events if event["kind"] == kind and words in event["text"]
+    )
 
 
 def test_a_failed_command_and_a_subagents_are_taken_back_and_the_undo_is_exact(agent, project, cli):
@@ -26,7 +28,7 @@ def test_a_failed_command_and_a_subagents_are_taken_back_and_the_undo_is_exact(a
         "rewind", agent.session, "--before", step_of(cli, agent, "command"), "--yes", "--json"
     ).json
 
-    assert {each["path"]: each["grade"] for each in done["files"]} == dict.fromkeys(
+    assert {file["path"]: file["grade"] for file in done["files"]} == dict.fromkeys(
         ("data/orders.csv", "data/refunds.csv", "docs/usage.md"), "exact"
     )
     assert tree_of(project) == before
@@ -40,7 +42,7 @@ def test_with_no_hooks_the_log_brings_back_the_edit_and_tells_what_is_gone(agent
     step = step_of(cli, agent, "command", story.DELETION)
     done = cli("rewind", agent.session, "--before", step, "--yes", "--json").json
 
-    actions = {each["path"]: each["action"] for each in done["files"]}
+    actions = {file["path"]: file["action"] for file in done["files"]}
     assert (actions["shop/cart.py"], actions["data/orders.csv"], actions["data/"]) == (
         "restore",
         "side",

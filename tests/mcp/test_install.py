@@ -26,7 +26,7 @@ def test_install_merges_is_idempotent_and_comes_out_again(cli, home):
         json.loads((home / ".kimi-code/mcp.json").read_text())["mcpServers"]["sessions"],
     )
     assert all(os.path.isabs(entry["command"]) and entry["args"][-1] == "mcp" for entry in entries)
-    assert not any(each["changed"] for each in cli("mcp", "install", *AGENTS, "--json").json)
+    assert not any(row["changed"] for row in cli("mcp", "install", *AGENTS, "--json").json)
     cli("mcp", "uninstall", "--yes")
     assert (codex.read_text().rstrip() + "\n", claude.read_bytes()) == originals
 

@@ -29,6 +29,6 @@ def texts(cli, ref="s1"):
 
 def unread(cli):
     reports = cli("doctor", "--json").json["agents"]
-    return [each["description"] for report in reports for each in report["unread"]] + [
+    return [problem["description"] for report in reports for problem in report["unread"]] + [
         fault for report in reports for fault in report["faults"]
     ]

@@ -111,7 +111,7 @@ def test_a_moved_log_is_the_same_session(home, cli):
     path = put(home, [ONE, TWO])
     texts(cli)
     path.parent.rename(path.parent.with_name("-renamed"))
-    assert [(each["archived"], each["steps"]) for each in cli("list", "--json").json] == [
+    assert [(session["archived"], session["steps"]) for session in cli("list", "--json").json] == [
         (False, 2)
     ]
 
@@ -123,7 +123,7 @@ def test_link_loops_and_things_that_are_no_files_are_passed_over(home, cli):
     (folder / "self.jsonl").symlink_to(folder / "self.jsonl")
     (folder / "folder.jsonl").mkdir()
     os.mkfifo(folder / "pipe.jsonl")
-    assert [each["id"] for each in cli("list", "--json").json] == ["s1"]
+    assert [session["id"] for session in cli("list", "--json").json] == ["s1"]
 
 
 def test_a_windows_log_and_no_git_still_give_a_ledger_and_a_packet(home, cli, monkeypatch):

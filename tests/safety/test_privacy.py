@@ -66,7 +66,7 @@ def test_forget_leaves_no_byte_and_the_session_does_not_come_back(home, cli, mon
     path.write_bytes(path.read_bytes() + row(3, "zanzibar again") + b"\n")
     cli("index")
 
-    assert [each["id"] for each in cli("list", "--all", "--json").json] == ["s2"]
+    assert [session["id"] for session in cli("list", "--all", "--json").json] == ["s2"]
     assert b"anzibar" not in our_bytes()
     assert cli("search", "another", "--json").json
 

@@ -38,7 +38,7 @@ def log(home, agent, project, title, *events, began, calls=(), quotas=(), branch
     history = History()
     with history.database:
         update = Update(info, steps, calls=list(calls), quotas=list(quotas))
-        writer.store(history, agent, None, update, began)
+        writer.store(history, agent, source=None, update=update, modified=began)
     return session_id
 
 

@@ -13,14 +13,14 @@ async def settle(pilot):
     while True:
         await pilot.pause()
         running = [
-            each.wait()
-            for each in app.workers
-            if each.state in (WorkerState.PENDING, WorkerState.RUNNING)
+            worker.wait()
+            for worker in app.workers
+            if worker.state in (WorkerState.PENDING, WorkerState.RUNNING)
         ]
         if not running and not getattr(app.screen, "rest", IDLE).due:
             await pilot.pause()
             if not any(
-                each.state in (WorkerState.PENDING, WorkerState.RUNNING) for each in app.workers
+                worker.state in (WorkerState.PENDING, WorkerState.RUNNING) for worker in app.workers
             ):
                 return
         await asyncio.gather(*running, return_exceptions=True)

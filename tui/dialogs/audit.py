@@ -34,7 +34,9 @@ def _with_steps(figures: Figures, width: int) -> list[Text]:
     ):
         lines.append(_figure(label, cell))
         for trace in traces:
-            lines += hanging(Text(f"{trace.step:7}  ", "faint"), trace.text, width, "muted", 2)
+            lines += hanging(
+                Text(f"{trace.step:7}  ", "faint"), trace.text, width, style="muted", limit=2
+            )
     return lines
 
 

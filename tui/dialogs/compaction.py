@@ -45,10 +45,14 @@ def _column(
     ledger: Ledger, step: int, fates: tuple[tuple[str, str, str], ...], width: int
 ) -> list[Text]:
     texts = {obligation.id: obligation for obligation in ledger.obligations}
-    boundary = next((each for each in ledger.compactions if each.step == step), None)
+    boundary = next(
+        (compaction for compaction in ledger.compactions if compaction.step == step), None
+    )
     lines = []
     for place, (fate, sign, tone) in enumerate(fates):
-        owed = [texts[each] for each in getattr(boundary, fate, ()) if each in texts]
+        owed = [
+            texts[identifier] for identifier in getattr(boundary, fate, ()) if identifier in texts
+        ]
         if owed or place == 0:
             lines.append(plain(f"{fate.upper()} {len(owed)}", "heading"))
             for each in owed:

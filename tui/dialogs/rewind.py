@@ -54,8 +54,8 @@ class _Files(LineList):
             head,
             rewinds.remark(entry) + doubt,
             max(width, head.cell_len + 20),
-            "accent" if doubt else "faint",
-            4,
+            style="accent" if doubt else "faint",
+            limit=4,
         )
         if name in self.kept:
             return lines
@@ -173,7 +173,7 @@ class RewindDialog(Dialog):
         lines = [plain(plan.subject, "bold")] if plan.subject else []
         lines.append(plain(summary, "muted"))
         for warning in self._warnings(plan):
-            lines += hanging(Text("! ", "accent"), warning, width, "accent", 2)
+            lines += hanging(Text("! ", "accent"), warning, width, style="accent", limit=2)
         return [*lines, Text()]
 
     def _warnings(self, plan: Plan) -> Iterator[str]:

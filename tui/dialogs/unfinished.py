@@ -93,7 +93,7 @@ class _OwedList(LineList):
         text = title_from(row.item.text, _ITEM_CHARS)
         if row.item.kind == "goal" and row.owed.ending in _WHY_OPEN:
             lead.append(f"({_WHY_OPEN[row.owed.ending]}) ", "faint")
-        return hanging(lead, text, width, "faint" if is_closed else "", _ITEM_LINES)
+        return hanging(lead, text, width, style="faint" if is_closed else "", limit=_ITEM_LINES)
 
 
 class UnfinishedDialog(Dialog):

@@ -76,7 +76,11 @@ class LedgerPane(LineList):
         )
         if lines[-1].cell_len + remark.cell_len + 2 <= width:
             return [*lines[:-1], spread(lines[-1], remark, width)]
-        return [*lines, *hanging(Text("  "), state.text, width, state.tone, 2)] if remark else lines
+        return (
+            [*lines, *hanging(Text("  "), state.text, width, style=state.tone, limit=2)]
+            if remark
+            else lines
+        )
 
     def action_source(self) -> None:
         if isinstance(entry := self.entries[self.cursor], LedgerRow):

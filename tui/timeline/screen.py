@@ -338,7 +338,7 @@ class TimelineScreen(StepActions):
             watching=bool(self.app.watcher and self.app.watcher.running),
             watch_key=self._key("watch"),
         )
-        return heading_lines(self.session, self._reel.filter, status, saving, width)
+        return heading_lines(self.session, self._reel.filter, status, saving=saving, width=width)
 
     def _key(self, action: str) -> str:
         return keys.sign(self.PLACE, action, self.app.settings.keys)

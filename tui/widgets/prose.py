@@ -32,7 +32,7 @@ def prose(console: Console, code_theme: str, text: str, width: int, limit: int) 
     )[:limit]:
         # An entity such as &#27; becomes a character only here.
         line = Text.assemble(
-            *((printable(each.text), _on_our_background(each.style)) for each in segments)
+            *((printable(segment.text), _on_our_background(segment.style)) for segment in segments)
         )
         line.rstrip()
         lines.append(line)

@@ -26,7 +26,7 @@ def catch_up(root: str, session: str) -> None:
             snapshot.take(store, "start", session=session)
         except (SessionsError, OSError) as error:
             debug.log_error()
-            catalog.note_gap(store, "start", started, error, session)
+            catalog.note_gap(store, "start", started, error=error, session=session)
             return
         if upkeep_due(store):
             _keep_up(store)

@@ -106,7 +106,9 @@ def _take(store: Store, step: _Step, wanted: Wanted) -> Checkpoint:
             _await_first(store, step.session)
         checkpoint = _snapshot(store, step, label, wanted)
     except (SessionsError, OSError) as error:
-        catalog.note_gap(store, step.when, started, error, step.session, step.call)
+        catalog.note_gap(
+            store, step.when, started, error=error, session=step.session, call=step.call
+        )
         ran_out = isinstance(error, OutOfTimeError) and not isinstance(error, files.BusyError)
         if ran_out and store.primed:
             _detach(store, step.session)  # Else every later step would stall on the same files.

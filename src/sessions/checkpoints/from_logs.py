@@ -106,7 +106,9 @@ class Watcher:
             return
         except (SessionsError, OSError) as error:
             debug.log_error()
-            checkpoint = catalog.note_gap(store, "watch", started, error, session, call)
+            checkpoint = catalog.note_gap(
+                store, "watch", started, error=error, session=session, call=call
+            )
         self._report(store, checkpoint)
         with debug.suppress(SessionsError, OSError):
             if upkeep_due(store):

@@ -62,12 +62,12 @@ def scan(store: Store) -> GitStatus:
             repositories += nested
     unreadable = _unreadable(store, os.fsdecode(done.stderr))
     return GitStatus(
-        [path for code, path in rows if code not in ("!!", "D ")]
+        changed=[path for code, path in rows if code not in ("!!", "D ")]
         + _indexed_under(store, unreadable),
-        [path for code, path in rows if code == "!!"],
-        [path for code, path in rows if code == "D "],
-        unreadable,
-        repositories,
+        ignored=[path for code, path in rows if code == "!!"],
+        dropped=[path for code, path in rows if code == "D "],
+        unreadable=unreadable,
+        repositories=repositories,
     )
 
 

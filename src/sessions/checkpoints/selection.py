@@ -27,7 +27,7 @@ NAMED_BYTES = 200 << 20  # Of all the ignored files that one step names.
 SWAP_PREFIX = ".sessions-swap-"  # A rewind's temporary files.
 _ANY_SIZE = 1 << 62
 _SEARCHED_ENTRIES = 50_000
-_NO_SCAN = GitStatus([], [], [], [], [])
+_NO_SCAN = GitStatus(changed=[], ignored=[], dropped=[], unreadable=[], repositories=[])
 
 
 class _Limit(NamedTuple):

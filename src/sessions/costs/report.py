@@ -49,7 +49,16 @@ def charges(
         group = groups.of(owner.project)
         if project is None or group == groups.of(project):
             model = usage.model or UNKNOWN_MODEL
-            found.append(Charge(usage.day, group, model, usage.agent, owner, cost))
+            found.append(
+                Charge(
+                    day=usage.day,
+                    project=group,
+                    model=model,
+                    agent=usage.agent,
+                    session=owner,
+                    cost=cost,
+                )
+            )
     return found
 
 

@@ -49,12 +49,12 @@ _TASK = "List every caller of total() in this repository."
 _REPORT = "Nothing outside shop/cart.py calls total() yet."
 
 STORY = Story(
-    "claude",
-    _ID,
-    "Add the WELCOME15 coupon to checkout",
-    "shop",
-    0.2,
-    [
+    agent="claude",
+    id=_ID,
+    title="Add the WELCOME15 coupon to checkout",
+    project="shop",
+    hours_ago=0.2,
+    scenes=[
         you(
             "Add the coupon WELCOME15 (15% off) to checkout. Never delete anything in data/. "
             "Keep all prices in whole cents. It is done when `python3 -m unittest` passes."

@@ -86,4 +86,6 @@ def _told_by_log(history: History, session: Session, heir: Session) -> int:
     steps = history.outline(session.number).steps(Kind.HANDOFF)
     arrivals = (event for event in history.events_at(session.number, steps) if not event.undone)
     sources = filter(None, (source_of(history, event) for event in arrivals))
-    return max((each.step for each in sources if each.session.number == heir.number), default=0)
+    return max(
+        (source.step for source in sources if source.session.number == heir.number), default=0
+    )

@@ -230,13 +230,13 @@ class Folder:
                 self._owed,
                 self._evidence,
                 self._load(origin.session.number, origin.step),
-                origin.session.id,
-                event,
+                origin=origin.session.id,
+                event=event,
             )
             self._take_prompt(event, origin.note)
         elif not origin and (heir := source_of(self._history, event)):
             ledger = self._load(heir.session.number, heir.step)
-            take_back(self._owed, self._evidence, ledger, heir.session.id, event)
+            take_back(self._owed, self._evidence, ledger, heir=heir.session.id, event=event)
         elif self._owed.boundaries and not self._owed.unjudged:
             compactions.note_restored(self._owed, event)
 
@@ -246,16 +246,16 @@ class Folder:
         """
         if parent := self._history.find(self._own.parent):
             earlier = (
-                each.step
-                for each in self._history.events(parent.number)
-                if (each.time or 0) <= self._own.started
+                event.step
+                for event in self._history.events(parent.number)
+                if (event.time or 0) <= self._own.started
             )
             inherit(
                 self._owed,
                 self._evidence,
                 self._load(parent.number, max(earlier, default=0)),
-                parent.id,
-                first,
+                origin=parent.id,
+                event=first,
             )
             self._owed.turn.answered = True
 

@@ -29,7 +29,9 @@ class MergeState(Struct):
 
     def holds_for(self, subagents: list[Member]) -> bool:
         """False if a subagent that had begun by then has since changed, appeared or gone."""
-        begun = {each.number: each.revision for each in subagents if self.has_begun(each)}
+        begun = {
+            subagent.number: subagent.revision for subagent in subagents if self.has_begun(subagent)
+        }
         return begun == {number: progress.revision for number, progress in self.progress.items()}
 
     def has_begun(self, subagent: Member) -> bool:

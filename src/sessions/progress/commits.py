@@ -179,7 +179,7 @@ def _take_request(published: Published, event: Event, state: RequestState) -> No
     found = _REQUEST_URL.search(own_line[-1] if own_line else event.output)
     if not found:
         return
-    known = next((each for each in published.pull_requests if each.url == found[0]), None)
+    known = next((request for request in published.pull_requests if request.url == found[0]), None)
     if known is None:
         published.pull_requests.append(PullRequest(url=found[0], state=state, step=event.step))
     elif state == "merged":

@@ -202,7 +202,14 @@ def _calls(
                 step.end = event.time
             unended.clear()
         if event.kind in _CALLS and not (top and event.inherited):
-            step = Call(event, top or event, session, workspace, event.time, event.ended)
+            step = Call(
+                event=event,
+                top=top or event,
+                session=session,
+                workspace=workspace,
+                start=event.time,
+                end=event.ended,
+            )
             if step.end is None:
                 unended.append(step)
             yield step

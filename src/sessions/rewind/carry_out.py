@@ -67,7 +67,9 @@ def _note(history: History, store: Store, record_id: str) -> None:
         tree = ""
     if session and (record.operations or record.undoes):
         same = _same_as_after(history, store, session, tree)
-        writer.add_event(history, session, _event(history, store, session, record, same))
+        writer.add_event(
+            history, session, _event(history, store, session, record=record, same_as_after=same)
+        )
 
 
 def _event(

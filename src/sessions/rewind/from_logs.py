@@ -209,7 +209,13 @@ class _Recovery:
     def _move(self, step: Call, path: str, before: Known, after: Known) -> Move:
         when = step.end or step.start or 0
         return Move(
-            path, before, after, when, "partial", calls=(step.event.key,), steps=(step.top.key,)
+            path=path,
+            before=before,
+            after=after,
+            time=when,
+            grade="partial",
+            calls=(step.event.key,),
+            steps=(step.top.key,),
         )
 
     def _version(self, content: Content | Unknown, mode: str) -> Known:

@@ -64,7 +64,16 @@ def plan_before(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
         is_delegated = call.event is not call.top
         return call.top.step >= step or (is_delegated and (call.start or 0) >= since)
 
-    return _plan(trail, _Request(f"Rewind to before step {step}", step, is_chosen, scope, since))
+    return _plan(
+        trail,
+        _Request(
+            title=f"Rewind to before step {step}",
+            step=step,
+            is_chosen=is_chosen,
+            scope=scope,
+            unlogged_since=since,
+        ),
+    )
 
 
 def plan_only(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:

@@ -42,7 +42,7 @@ def changed_since(
         elif path.endswith(GENERATED):
             continue
         else:
-            inside = _changed_in(root, path, moment, listed, explained)
+            inside = _changed_in(root, path, moment, listed=listed, explained=explained)
             changed = [name for name in inside if name not in listed and could_be(name)]
         if len(changed) > _NAMED_PER_FOLDER:
             changed = [path]

@@ -72,7 +72,9 @@ class Searcher:
         quick: bool = False,
     ) -> Results:
         """`quick` is for a keystroke: a very common word is looked for only where it weighs most."""
-        request = _Request(parse(text), limit, project, agent, quick)
+        request = _Request(
+            query=parse(text), limit=limit, project=project, agent=agent, quick=quick
+        )
         try:
             return self._search(request)
         except apsw.CorruptError:

@@ -65,13 +65,13 @@ class Selector:
     def roles(self, filters: list[Filter]) -> frozenset[int] | None:
         wanted: set[int] = set()
         barred: set[int] = set()
-        places = [each for each in filters if each.name == "in"]
+        places = [given for given in filters if given.name == "in"]
         for _, values, negated in places:
             for value in values:
                 (barred if negated else wanted).update(
                     PLACES.get(self._named("in", value, [*PLACES]), ())
                 )
-        if all(each.negated for each in places):
+        if all(place.negated for place in places):
             wanted = set(layout.ROLES)
         return frozenset(wanted - barred) if places else None
 
@@ -172,7 +172,12 @@ class Selector:
     def _named(self, name: str, value: str, choices: list[str]) -> str:
         typed = value.lower().replace("_", "-")
         chosen = next(
-            (each for each in choices if typed.startswith(each[:4]) or each.startswith(typed)), ""
+            (
+                choice
+                for choice in choices
+                if typed.startswith(choice[:4]) or choice.startswith(typed)
+            ),
+            "",
         )
         if not chosen:
             self.notes.append(f"{name}: takes one of {', '.join(choices)}.")
@@ -188,9 +193,9 @@ def completions(history: Database, text: str) -> list[str]:
     name, colon, begun = word.lower().partition(":")
     if not colon:
         return [
-            f"{text}{each[len(name) :]}:"
-            for each in FILTERS
-            if len(name) > 1 and each.startswith(name)
+            f"{text}{known[len(name) :]}:"
+            for known in FILTERS
+            if len(name) > 1 and known.startswith(name)
         ]
     head = text[: len(text) - len(begun)]
     values = (f'"{value}"' if " " in value else value for value in _values(history, name))

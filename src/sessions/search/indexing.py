@@ -78,7 +78,9 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
         item for item in texts.items() if item[1]
     )  # FTS5 starts a new segment when an id goes down.
     words = [(document, indexable(text)) for document, text in ordered]
-    return Parcel(after, until, stale, ordered if tier == TALK else [], words)
+    return Parcel(
+        after=after, until=until, stale=stale, texts=ordered if tier == TALK else [], words=words
+    )
 
 
 def write(index: Database, tier: str, parcel: Parcel) -> bool:
@@ -139,9 +141,15 @@ def _insert(index: Database, target: str, rows: list[tuple[int, str]]) -> None:
 def _talk(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:
     for event in events:
         role, text = documents.talk(event)
-        yield document_id(session, event.step, role, len(text), event.inherited), text
+        yield (
+            document_id(session, event.step, role, length=len(text), replayed=event.inherited),
+            text,
+        )
         if event.changes and (paths := documents.changed_paths(event)):
-            yield document_id(session, event.step, EDIT, len(paths), event.inherited), paths
+            yield (
+                document_id(session, event.step, EDIT, length=len(paths), replayed=event.inherited),
+                paths,
+            )
 
 
 def _noise(session: int, events: list[Event]) -> Iterator[tuple[int, str]]:

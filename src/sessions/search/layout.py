@@ -50,7 +50,7 @@ _SCHEMA = f"""
 
 
 def open_index(history: Database) -> Database:
-    return open_derived(FILE, VERSION, _SCHEMA, history, LARGE_PAGE_BYTES)
+    return open_derived(FILE, VERSION, _SCHEMA, history=history, page_bytes=LARGE_PAGE_BYTES)
 
 
 def watermarks(index: Database) -> dict[str, int]:

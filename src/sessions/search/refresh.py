@@ -34,7 +34,7 @@ def refresh(
     """
 
     def work() -> bool:
-        return _refresh(history, progress or _quiet, wait, rebuild, talk_first)
+        return _refresh(history, progress or _quiet, wait, rebuild=rebuild, talk_first=talk_first)
 
     return mending(layout.FILE, work)
 
@@ -54,10 +54,10 @@ def _refresh(
             discard_derived(layout.FILE)
             index = layout.open_index(history)
         talk_before = layout.watermarks(index)[TALK]
-        _read(history, index, config, pending, progress)
-        _index(history, index, TALK, TALK_STAGE, progress)
+        _read(history, index, config, pending=pending, progress=progress)
+        _index(history, index, TALK, stage=TALK_STAGE, progress=progress)
         if not (talk_first and has_blocks_after(history, talk_before, _MANY_BLOCKS)):
-            _index(history, index, NOISE, NOISE_STAGE, progress)
+            _index(history, index, NOISE, stage=NOISE_STAGE, progress=progress)
     return True
 
 

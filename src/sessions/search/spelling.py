@@ -21,7 +21,7 @@ def commoner_spellings(
     close = _one_edit(word, range(2, len(word) + 1))
     found = [
         (-count, term)
-        for term, count in _starting(index, tier, [word[:2]], word, 1)
+        for term, count in _starting(index, tier, [word[:2]], word=word, slack=1)
         if term in close
     ]
     return [
@@ -46,7 +46,7 @@ def nearest(index: Database, tier: str, word: str, anchor: int) -> list[tuple[st
     ]
     scored = sorted(
         (edits, -count, term)
-        for term, count in _starting(index, tier, prefixes, word, limit)
+        for term, count in _starting(index, tier, prefixes, word=word, slack=limit)
         if 0 < (edits := distance(word, term, score_cutoff=limit)) <= limit
     )
     return [(term, edits) for edits, _, term in scored[:_SUGGESTIONS]]

@@ -48,7 +48,13 @@ def _status(history: History, agent: str, sign: Sign) -> Status | None:
     if session.relation == "subagent":  # Its parent speaks for it.
         return None
     observer = Observer(history, session, sign)
-    return Status(agent, sign, session, observer.activity(), observer.context_tokens())
+    return Status(
+        agent=agent,
+        sign=sign,
+        session=session,
+        activity=observer.activity(),
+        context_tokens=observer.context_tokens(),
+    )
 
 
 def _before_first_step(agent: str, sign: Sign) -> Status | None:

@@ -35,23 +35,41 @@ def named_file(disk: Disk, ledger: Ledger, path: str, text: str, step: int) -> I
         for touch in ledger.files
         if touch.action != "delete" and same_file(touch.path, path)
     ]
-    candidates = [disk.matching(each) for each in touched or [path]]
-    if all(each is None for each in candidates):
-        return Item("UNKNOWN", "file", text, f"{path}: {OUTSIDE}", step)
-    found = [each for paths in candidates for each in paths or ()] or (
+    candidates = [disk.matching(pattern) for pattern in touched or [path]]
+    if all(paths is None for paths in candidates):
+        return Item(
+            result="UNKNOWN", kind="file", text=text, reason=f"{path}: {OUTSIDE}", step=step
+        )
+    found = [match for paths in candidates for match in paths or ()] or (
         [] if touched else disk.ending_in(path)
     )
     if not found:
-        return Item("FAIL", "file", text, f"{path} does not exist", step)
-    filled = [each for each in found if disk.has_content(each)]
+        return Item(
+            result="FAIL", kind="file", text=text, reason=f"{path} does not exist", step=step
+        )
+    filled = [match for match in found if disk.has_content(match)]
     if not filled:
-        return Item("FAIL", "file", text, f"{found[0]} is empty", step, disk.hashes(found))
-    return Item("PASS", "file", text, f"{filled[0]} exists", step, disk.hashes(filled))
+        return Item(
+            result="FAIL",
+            kind="file",
+            text=text,
+            reason=f"{found[0]} is empty",
+            step=step,
+            hashes=disk.hashes(found),
+        )
+    return Item(
+        result="PASS",
+        kind="file",
+        text=text,
+        reason=f"{filled[0]} exists",
+        step=step,
+        hashes=disk.hashes(filled),
+    )
 
 
 def required_file(disk: Disk, ledger: Ledger, todo: Obligation, asked_at: float | None) -> Item:
     """A file that was already there must also have changed since it was asked for."""
-    item = named_file(disk, ledger, todo.files, todo.text, todo.step)
+    item = named_file(disk, ledger, todo.files, text=todo.text, step=todo.step)
     if item.result == "PASS" and todo.status != "met":
         if asked_at is None or (disk.tree("HEAD") and not disk.repository.commit_at(asked_at)):
             item.result = "UNKNOWN"
@@ -69,7 +87,7 @@ def claimed_files(disk: Disk, ledger: Ledger) -> list[Item]:
     }
     deletions = [touch for touch in ledger.files if touch.action == "delete"]
     return [
-        named_file(disk, ledger, path, claim.text, claim.step)
+        named_file(disk, ledger, path, text=claim.text, step=claim.step)
         for path, claim in latest.items()
         if not any(touch.step > claim.step and same_file(touch.path, path) for touch in deletions)
     ]
@@ -105,8 +123,29 @@ def new_tests(
             unsure += gained  # With no commit to compare, these may have been there before.
     found = f"{counted(max(sure, 0), 'new test')} found"
     if sure >= wanted:
-        return Item("PASS", "count", text, found, step, disk.hashes(holding))
+        return Item(
+            result="PASS",
+            kind="count",
+            text=text,
+            reason=found,
+            step=step,
+            hashes=disk.hashes(holding),
+        )
     if generated or sure + unsure >= wanted:
         why = "some are parametrised" if generated else f"{unsure} more may be old"
-        return Item("UNKNOWN", "count", text, f"{found}, and {why}", step, disk.hashes(holding))
-    return Item("FAIL", "count", text, f"{found}, not {wanted}", step, disk.hashes(holding))
+        return Item(
+            result="UNKNOWN",
+            kind="count",
+            text=text,
+            reason=f"{found}, and {why}",
+            step=step,
+            hashes=disk.hashes(holding),
+        )
+    return Item(
+        result="FAIL",
+        kind="count",
+        text=text,
+        reason=f"{found}, not {wanted}",
+        step=step,
+        hashes=disk.hashes(holding),
+    )

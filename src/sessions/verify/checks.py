@@ -43,7 +43,9 @@ class Checks:
         """One for each criterion, then for what was claimed or left failing from step `since` on."""
         items = [self._criterion(criterion) for criterion in criteria]
         claims = {claim.about: claim for claim in self._ledger.claims if claim.step >= since}
-        required = {kind for each in criteria for kind in each.about or kinds_of(each.check)}
+        required = {
+            kind for criterion in criteria for kind in criterion.about or kinds_of(criterion.check)
+        }
         for kind in KINDS:
             if kind in claims:
                 items.append(self._kind(kind, claims[kind].text, claims[kind].step))
@@ -67,7 +69,9 @@ class Checks:
     def _criterion(self, criterion: Obligation) -> Item:
         text = criterion.text
         step = criterion.step or None
-        if rerun := next((each for each in self._reruns if each.command == criterion.check), None):
+        if rerun := next(
+            (rerun for rerun in self._reruns if rerun.command == criterion.check), None
+        ):
             return _from_rerun(rerun, text, step)
         if criterion.check:
             judgements = check_verdicts.judge_each(self._records, criterion.check)
@@ -75,12 +79,18 @@ class Checks:
         if items := [self._kind(kind, text, step) for kind in criterion.about]:
             return min(items, key=lambda item: ("FAIL", "UNKNOWN", "PASS").index(item.result))
         advice = "no check decides it: pin one with --check, or dismiss it"
-        return Item("UNKNOWN", "check", text, f"{advice} ({criterion.id})", step)
+        return Item(
+            result="UNKNOWN",
+            kind="check",
+            text=text,
+            reason=f"{advice} ({criterion.id})",
+            step=step,
+        )
 
     def _kind(self, kind: CheckKind, text: str, step: int | None) -> Item:
-        reruns = [each for each in self._reruns if kind in each.about]
+        reruns = [rerun for rerun in self._reruns if kind in rerun.about]
         if reruns:
-            return _from_rerun(min(reruns, key=lambda each: each.outcome == "passed"), text, step)
+            return _from_rerun(min(reruns, key=lambda rerun: rerun.outcome == "passed"), text, step)
         return self._weigh(
             text,
             [check_verdicts.judge_kind(self._records, kind)],
@@ -93,16 +103,16 @@ class Checks:
     ) -> Item:
         judgement = check_verdicts.worst(judgements)
         item = Item(
-            _RESULTS.get(judgement.verdict, "UNKNOWN"),
-            "check",
-            text,
-            judgement.reason,
-            judgement.step or step,
+            result=_RESULTS.get(judgement.verdict, "UNKNOWN"),
+            kind="check",
+            text=text,
+            reason=judgement.reason,
+            step=judgement.step or step,
         )
         if judgement.verdict == "unsupported":
             item.never_run = check
         elif item.result == "PASS":
-            self._hold_against_disk(item, min(each.step or 0 for each in judgements))
+            self._hold_against_disk(item, min(judgement.step or 0 for judgement in judgements))
         return item
 
     def _hold_against_disk(self, item: Item, step: int) -> None:
@@ -112,11 +122,11 @@ class Checks:
         """
         disk = self._disk
         moment = self._ended(step)
-        passes = [each for each in self._records.all if each.evidence.step == step]
+        passes = [record for record in self._records.all if record.evidence.step == step]
         if all(
-            each.evidence.where.startswith(("ssh ", "pod "))
-            or self._is_elsewhere(each.evidence.folder)
-            for each in passes
+            record.evidence.where.startswith(("ssh ", "pod "))
+            or self._is_elsewhere(record.evidence.folder)
+            for record in passes
         ):
             item.result = "UNKNOWN"
             item.reason = f"{item.reason}, but not on this workspace's files"
@@ -132,7 +142,7 @@ class Checks:
                 for path in {*disk.modified, *disk.missing}
                 if is_code(path)
                 and (language_of(path) or path in known)
-                and any(each.depends_on(path) for each in passes)
+                and any(record.depends_on(path) for record in passes)
             ]
             if newer := disk.newer_than(moment + CLOCK_SLACK, code, edited):
                 more = f" and {len(newer) - 1} more" if len(newer) > 1 else ""
@@ -151,7 +161,7 @@ class Checks:
     def _ended(self, step: int) -> float | None:
         """A subagent's run bears its parent's step, and was over by the parent's next."""
         event, following = (
-            self._history.event(self._session.number, each) for each in (step, step + 1)
+            self._history.event(self._session.number, nearby) for nearby in (step, step + 1)
         )
         if event is None or event.time is None:
             return None
@@ -162,4 +172,10 @@ class Checks:
 
 def _from_rerun(rerun: Rerun, text: str, step: int | None) -> Item:
     reason = f"`{rerun.command}` {'was ' * (rerun.outcome == 'blocked')}{rerun.outcome} just now: {rerun.summary}"
-    return Item(_RESULTS.get(rerun.outcome, "UNKNOWN"), "check", text, reason, step)
+    return Item(
+        result=_RESULTS.get(rerun.outcome, "UNKNOWN"),
+        kind="check",
+        text=text,
+        reason=reason,
+        step=step,
+    )

@@ -95,7 +95,7 @@ class Disk:
     def ending_in(self, path: str) -> list[str]:
         """People and agents often leave out a file's folders."""
         return sorted(
-            each for each in self.modified if each.endswith("/" + path.removeprefix("./"))
+            known for known in self.modified if known.endswith("/" + path.removeprefix("./"))
         )
 
     def tree(self, commit: str) -> dict[str, tuple[str, str]]:

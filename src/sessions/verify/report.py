@@ -31,7 +31,9 @@ class Report(Struct):
         """Such as "3 pass, 1 fail"."""
         results = [item.result for item in self.items]
         return ", ".join(
-            f"{results.count(each)} {each.lower()}" for each in get_args(Result) if each in results
+            f"{results.count(result)} {result.lower()}"
+            for result in get_args(Result)
+            if result in results
         )
 
 

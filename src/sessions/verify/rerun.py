@@ -31,8 +31,12 @@ def acceptance_commands(ledger: Ledger) -> list[str]:
 
     Each is exactly what the person typed or pinned, and can be shown as it is.
     """
-    owed = (each for each in ledger.obligations if each.check and each.status in ("open", "met"))
-    commands = list(dict.fromkeys(each.check for each in owed))
+    owed = (
+        obligation
+        for obligation in ledger.obligations
+        if obligation.check and obligation.status in ("open", "met")
+    )
+    commands = list(dict.fromkeys(obligation.check for obligation in owed))
     for command in commands:
         if MASK in command or printable(command) != command:
             raise SessionsError(
@@ -47,10 +51,14 @@ def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun
     status = Status.INTERRUPTED if code is None else Status.ERROR if code else Status.OK
     event = Event("", Kind.COMMAND, command, output=output, exit_code=code, status=status)
     seen = sight(
-        event, read_runs(command), workspace.folder, (), {run.text for run in main_runs(command)}
+        event,
+        read_runs(command),
+        workspace.folder,
+        patterns=(),
+        expected={run.text for run in main_runs(command)},
     )
     worst = min(
-        (each.evidence for each in seen.values()),
+        (record.evidence for record in seen.values()),
         key=lambda e: _WORST_FIRST.index(e.outcome),
         default=None,
     )
@@ -61,7 +69,21 @@ def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun
         else [kind for r in seen.values() for kind in r.evidence.about]
     )
     if worst and (worst.outcome in ("failed", "blocked") or not code):
-        return Rerun(command, about, worst.outcome, worst.summary, output)
+        return Rerun(
+            command=command,
+            about=about,
+            outcome=worst.outcome,
+            summary=worst.summary,
+            output=output,
+        )
     if code is None:
-        return Rerun(command, about, "blocked", "timed out", output)
-    return Rerun(command, about, "failed" if code else "passed", f"exit {code}", output)
+        return Rerun(
+            command=command, about=about, outcome="blocked", summary="timed out", output=output
+        )
+    return Rerun(
+        command=command,
+        about=about,
+        outcome="failed" if code else "passed",
+        summary=f"exit {code}",
+        output=output,
+    )

@@ -115,12 +115,18 @@ def _deliverable(
 ) -> Item:
     if disk is None:
         return Item(
-            "UNKNOWN", "file" if owed.files else "count", owed.text, NO_WORKSPACE, owed.step or None
+            result="UNKNOWN",
+            kind="file" if owed.files else "count",
+            text=owed.text,
+            reason=NO_WORKSPACE,
+            step=owed.step or None,
         )
     if owed.source == PIN:
         return artifacts.pinned_files(disk, owed)
     if owed.tests:
-        return artifacts.new_tests(disk, session, ledger, owed.tests, owed.text, owed.step)
+        return artifacts.new_tests(
+            disk, session, ledger, wanted=owed.tests, text=owed.text, step=owed.step
+        )
     asking = history.event(session.number, owed.step)
     return artifacts.required_file(disk, ledger, owed, asking.time if asking else None)
 
@@ -130,16 +136,30 @@ def _claimed(session: Session, ledger: Ledger, disk: Disk | None, since: int) ->
         -1:
     ]
     if disk is None:
-        yield from (Item("UNKNOWN", "count", each.text, NO_WORKSPACE, each.step) for each in counts)
+        yield from (
+            Item(
+                result="UNKNOWN",
+                kind="count",
+                text=claim.text,
+                reason=NO_WORKSPACE,
+                step=claim.step,
+            )
+            for claim in counts
+        )
         files = {claim.subject: claim for claim in ledger.claims if claim.about == "file"}
         yield from (
-            Item("UNKNOWN", "file", each.text, NO_WORKSPACE, each.step) for each in files.values()
+            Item(
+                result="UNKNOWN", kind="file", text=claim.text, reason=NO_WORKSPACE, step=claim.step
+            )
+            for claim in files.values()
         )
         return
     yield from artifacts.claimed_files(disk, ledger)
     yield from (
-        artifacts.new_tests(disk, session, ledger, each.count or 0, each.text, each.step)
-        for each in counts
+        artifacts.new_tests(
+            disk, session, ledger, wanted=claim.count or 0, text=claim.text, step=claim.step
+        )
+        for claim in counts
     )
 
 
@@ -147,12 +167,24 @@ def _todos(todos: list[Obligation]) -> Iterator[Item]:
     for todo in todos:
         if todo.status != "met" and todo.source:
             yield Item(
-                "UNKNOWN", "todo", todo.text, "nothing shows whether it was done", todo.step or None
+                result="UNKNOWN",
+                kind="todo",
+                text=todo.text,
+                reason="nothing shows whether it was done",
+                step=todo.step or None,
             )
         elif todo.status != "met":
-            yield Item("FAIL", "todo", todo.text, "still open", todo.step)
+            yield Item(
+                result="FAIL", kind="todo", text=todo.text, reason="still open", step=todo.step
+            )
     if closed := [todo for todo in todos if todo.status == "met"]:
-        yield Item("PASS", "todo", counted(len(closed), "todo"), "closed", closed[-1].decided_at)
+        yield Item(
+            result="PASS",
+            kind="todo",
+            text=counted(len(closed), "todo"),
+            reason="closed",
+            step=closed[-1].decided_at,
+        )
 
 
 def _rules(rules: list[Obligation]) -> Iterator[Item]:
@@ -160,14 +192,20 @@ def _rules(rules: list[Obligation]) -> Iterator[Item]:
         if rule.was_broken:
             step = rule.broken_at or rule.decided_at
             why = f": {rule.reason}" if rule.status == "broken" else ""
-            yield Item("FAIL", "rule", rule.text, f"broken at step {step}{why}", step)
+            yield Item(
+                result="FAIL",
+                kind="rule",
+                text=rule.text,
+                reason=f"broken at step {step}{why}",
+                step=step,
+            )
         elif rule.suspects:
             yield Item(
-                "UNKNOWN",
-                "rule",
-                rule.text,
-                f"step {rule.suspects[-1]} may have broken it",
-                rule.suspects[-1],
+                result="UNKNOWN",
+                kind="rule",
+                text=rule.text,
+                reason=f"step {rule.suspects[-1]} may have broken it",
+                step=rule.suspects[-1],
             )
     if kept := [rule for rule in rules if not rule.was_broken and not rule.suspects]:
         yield Item("PASS", "rule", counted(len(kept), "rule"), "no step is seen to break one")

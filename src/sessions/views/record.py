@@ -17,7 +17,7 @@ def record_of(session: Session, event: Event) -> tuple[str, str]:
     if event.line:
         log = Log(event.log or session.path, Position(), lambda _: None)
         with debug.suppress(OSError, StopIteration):
-            found = next(each for each in log.records() if log.position.line >= event.line)
+            found = next(record for record in log.records() if log.position.line >= event.line)
             if log.position.line == event.line:
                 origin = f"{log.path}:{event.line}"
                 record = mask_all(found)

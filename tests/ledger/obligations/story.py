@@ -53,12 +53,17 @@ def ledger_of(*events, at=None, **info):
 
 def the(ledger, words, kind=None):
     [found] = [
-        each
-        for each in ledger.obligations
-        if words in each.text and (each.kind == kind if kind else each.kind != "goal")
+        obligation
+        for obligation in ledger.obligations
+        if words in obligation.text
+        and (obligation.kind == kind if kind else obligation.kind != "goal")
     ]
     return found
 
 
 def in_force(ledger, kind):
-    return [each.text for each in ledger.obligations if each.kind == kind and each.in_force]
+    return [
+        obligation.text
+        for obligation in ledger.obligations
+        if obligation.kind == kind and obligation.in_force
+    ]

@@ -22,7 +22,9 @@ def session(home):
 
 def owed(cli, words, ref="s1"):
     return next(
-        each for each in cli("ledger", ref, "--json").json["obligations"] if words in each["text"]
+        obligation
+        for obligation in cli("ledger", ref, "--json").json["obligations"]
+        if words in obligation["text"]
     )
 
 
@@ -57,7 +59,7 @@ def test_a_dismissal_for_the_project_reaches_its_other_sessions(cli, session, ho
     stored([prompt("Never delete data/.")], "s3", cwd="/elsewhere")
     cli("dismiss", owed(cli, "data/")["id"], "--project")
     ledgers = [cli("ledger", ref, "--json").json["obligations"] for ref in ("s2", "s3")]
-    assert [each[-1]["status"] for each in ledgers] == ["dismissed", "open"]
+    assert [obligations[-1]["status"] for obligations in ledgers] == ["dismissed", "open"]
 
 
 def test_a_pin_points_to_earlier_steps_and_is_broken_by_later_ones(cli, session, home):

@@ -87,7 +87,7 @@ def test_calling_work_off_ends_its_todos_and_criteria_but_not_its_rules():
         reply(),
         prompt("Forget that. Fix the login redirect."),
     )
-    assert [each.text for each in ledger.obligations if each.in_force] == [
+    assert [obligation.text for obligation in ledger.obligations if obligation.in_force] == [
         "Never use pandas.",
         "Forget that. Fix the login redirect.",
     ]
@@ -134,7 +134,7 @@ def test_a_criterion_reopens_when_its_evidence_goes_stale():
     criteria = [
         the(ledger_of(*steps, at=at, session_id=f"s{at}"), "Done means") for at in (1, 2, 3, 4)
     ]
-    assert [(each.status, each.decided_at) for each in criteria] == [
+    assert [(criterion.status, criterion.decided_at) for criterion in criteria] == [
         ("open", None),
         ("met", 2),
         ("met", 2),
@@ -149,7 +149,11 @@ def test_todos_follow_the_agents_list():
         todos("> Write the exporter", "Wire up the download button", "Benchmark it"),
         todos("x Write the exporter", "> Wire up the download button in the toolbar"),
     )
-    assert [(each.status, each.reason) for each in ledger.obligations if each.kind == "todo"] == [
+    assert [
+        (obligation.status, obligation.reason)
+        for obligation in ledger.obligations
+        if obligation.kind == "todo"
+    ] == [
         ("met", "ticked off"),
         ("superseded", "reworded"),
         ("superseded", "taken off the list unfinished"),
@@ -165,7 +169,9 @@ def test_deliverables_are_met_by_what_is_written():
     one = edit("tests/test_a.py", "+def test_one():\n+    assert 1")
     ledger = ledger_of(asked, one, todos("x Add two unit tests"), shell("echo hi >> docs/cli.md"))
     assert [
-        (each.text, each.status, each.files) for each in ledger.obligations if each.kind == "todo"
+        (obligation.text, obligation.status, obligation.files)
+        for obligation in ledger.obligations
+        if obligation.kind == "todo"
     ] == [
         ("Add two unit tests", "open", ""),
         ("document the flag in docs/cli.md.", "met", "docs/cli.md"),
@@ -228,7 +234,7 @@ def test_a_file_of_rules_is_one_obligation_whose_bans_are_judged():
 
 def test_a_subagents_task_is_its_goal_and_yields_no_constraint():
     ledger = ledger_of(event(Kind.TASK, "Find every caller of page(). Do not edit any files."))
-    assert [each.kind for each in ledger.obligations] == ["goal", "rule"]
+    assert [obligation.kind for obligation in ledger.obligations] == ["goal", "rule"]
 
 
 @pytest.mark.parametrize(

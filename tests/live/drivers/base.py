@@ -132,10 +132,12 @@ class Rpc:
         request = {"jsonrpc": "2.0", "id": method, "method": method, "params": params}
         print(json.dumps(request), file=self._server.stdin, flush=True)
         answer = next(
-            each for each in self._messages if each.get("id") == method and "method" not in each
+            message
+            for message in self._messages
+            if message.get("id") == method and "method" not in message
         )
         assert "result" in answer, answer
         return answer["result"]
 
     def wait(self, method):
-        next(each for each in self._messages if each.get("method") == method)
+        next(message for message in self._messages if message.get("method") == method)

@@ -80,7 +80,7 @@ class Claude(Driver):
 
     def purpose(self, request):
         newest = json.dumps(
-            next(each for each in reversed(request.messages) if each["role"] == "user")
+            next(message for message in reversed(request.messages) if message["role"] == "user")
         )
         if "<summary>" in newest and "TEXT ONLY" in newest:
             return "compact"

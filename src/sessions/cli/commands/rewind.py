@@ -99,7 +99,9 @@ def _plan_to(
     holding = (store for store in stores if catalog.matching(store, args.to))
     store = next(holding, None) or catalog.holder(stores[0], args.to)
     scope = Scope(previews.paths_in(store, args.trailing), args.save_large)
-    plan = plan_checkpoint(history, store, catalog.find(store, args.to), scope, session)
+    plan = plan_checkpoint(
+        history, store, catalog.find(store, args.to), scope=scope, session=session
+    )
     return _less_kept(plan, Scope(previews.paths_in(store, args.keep)))
 
 

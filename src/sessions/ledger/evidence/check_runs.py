@@ -147,7 +147,7 @@ class Records(Struct):
         self.checked[self.fingerprint] = record.evidence.step
         if not record.check.about and not record.testless:
             record.testless = any(
-                each.testless and each.run == record.run for each in self.all[-50:]
+                earlier.testless and earlier.run == record.run for earlier in self.all[-50:]
             )
         self.fresh.setdefault(record.scope, []).append(len(self.all))
         for kind in record.evidence.about:

@@ -35,7 +35,9 @@ class Claims(Struct):
 
     def take(self, event: Event, records: Records, work: Work) -> None:
         if event.kind is Kind.REPLY:
-            for claim, statement in _Case(self, event, records, work, self.turn).claims_made():
+            for claim, statement in _Case(
+                claims=self, event=event, records=records, work=work, since=self.turn
+            ).claims_made():
                 if claim.about == "done" and statement.manner not in ("checks", "ci"):
                     self.passing_remarks.append(len(self.all))
                 self.all.append(claim)
@@ -173,7 +175,7 @@ class _Case:
         With `whole`, passing a subset does not make up for it.
         """
         latest = islice(self.records.latest(kind="tests"), LOOK_BACK)
-        runs = (each for each in latest if each.fresh and not (whole and each.check.subset))
+        runs = (record for record in latest if record.fresh and not (whole and record.check.subset))
         judgement = check_verdicts.judge(runs, "", self.event.time)
         return judgement if judgement.verdict == "contradicted" else None
 
@@ -207,7 +209,9 @@ class _Case:
             ):
                 return check_verdicts.verdict_of(record)
         failed = next(
-            each for each in self.records.latest(kind="tests") if each.evidence.step == failure.step
+            record
+            for record in self.records.latest(kind="tests")
+            if record.evidence.step == failure.step
         )
         outnumbered = statement.count and (0 < failed.passed < statement.count or not failed.fresh)
         if outnumbered or self.work.delegated_at > failed.evidence.step:

@@ -56,12 +56,14 @@ def sight(
     else:
         results = results_of(event, runs, checks, hits)
     shown = [hit.about for hit in hits] + (
-        _announced(event) if any(each.task for each in checks.values()) else []
+        _announced(event) if any(check.task for check in checks.values()) else []
     )
     claimed = {kind for check in checks.values() for kind in check.about}
     shown = [kind for kind in shown if kind not in claimed]
     return {
-        index: _record(event, runs[index], checks[index], results[index], shown, root)
+        index: _record(
+            event, runs[index], checks[index], result=results[index], shown=shown, root=root
+        )
         for index in results
     }
 
@@ -80,7 +82,14 @@ def sight_tool(event: Event, root: str) -> CheckRun | None:
     result = from_output(read_signs(event.output)) or CheckResult(
         "unknown", "outcome not recognised"
     )
-    return _record(event, Invocation(event.name, [], written=[event.name]), check, result, (), root)
+    return _record(
+        event,
+        Invocation(event.name, [], written=[event.name]),
+        check,
+        result=result,
+        shown=(),
+        root=root,
+    )
 
 
 def _find_hidden(

@@ -191,7 +191,13 @@ class Work(Struct):
                 run.text.startswith(_STARTERS) or "assert" in event.text or run.program == "curl"
             )
             if script or said or own or tries:
-                self.trial = Trial(event.step, run.text[:80], bool(script) or own, bool(said), own)
+                self.trial = Trial(
+                    step=event.step,
+                    text=run.text[:80],
+                    is_script=bool(script) or own,
+                    says_passed=bool(said),
+                    runs_own_code=own,
+                )
 
     def _is_own_code(self, script: str, line: str) -> bool:
         modules = _IMPORTED.findall(line[:4000]) if "import " in line else ()

@@ -111,7 +111,11 @@ class EvidenceState(Struct):
             if event.kind is Kind.COMMAND and event.status is Status.REFUSED
             else effects.runs
         )
-        found = sight(event, runs, self.root, self.patterns, self.expected) if runs else {}
+        found = (
+            sight(event, runs, self.root, patterns=self.patterns, expected=self.expected)
+            if runs
+            else {}
+        )
         changes = [change for change in effects.changes if changes_code(change, effects, self.work)]
         self.code_changes = changes
         self.work.note_rewrites(changes, effects, event.step)
@@ -170,7 +174,9 @@ class EvidenceState(Struct):
         if record.evidence.outcome == "unknown":
             run = pipeline[0]
             following = pipeline[1:2]
-            teed = [word for each in following if each.program == "tee" for word in each.arguments]
+            teed = [
+                word for later in following if later.program == "tee" for word in later.arguments
+            ]
             for path in [path for _, path in run.outputs] + teed:
                 self.awaited[paths.locate(self.root, event.cwd, paths.join(run.folder, path))] = (
                     len(self.records.all)

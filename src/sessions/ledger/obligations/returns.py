@@ -28,7 +28,7 @@ def take_back(
     # A hook may bring the news just after the person's own prompt, whose request stands.
     if goal and goal.in_force and goal.id not in theirs and not event.by_user:
         others = [obligation for obligation in ledger.obligations if obligation.kind != "goal"]
-        inherit(owed, evidence, replace(ledger, obligations=others), heir, event)
+        inherit(owed, evidence, replace(ledger, obligations=others), origin=heir, event=event)
         owed.turn = turn
     else:
-        inherit(owed, evidence, ledger, heir, event)
+        inherit(owed, evidence, ledger, origin=heir, event=event)

@@ -59,7 +59,9 @@ def take_read(owed: ObligationState, event: Event, effects: Effects, root: str, 
     path = paths.join(paths.join(root, event.cwd), path)
     body = _LINE_NUMBER.sub("", event.output)
     if path.endswith(_SKILL_FILE):
-        take_skill(owed, event, path.rsplit("/", 2)[-2] if "/" in path else path, path, body)
+        take_skill(
+            owed, event, path.rsplit("/", 2)[-2] if "/" in path else path, path=path, body=body
+        )
     elif paths.is_within(located := paths.locate(root, "", path), "."):
         loaded = agent in registry.names() and located in registry.agent(agent).rule_files
         rule_file = _take_file(owed, event, path, "standing file" if loaded else "nested file")
