@@ -29,8 +29,9 @@ HINTS = HintWords(
     ),
     gives_up=Wording(
         any_word(
-            """i_(?:also_|first_)?tried (?:did|does)(?:n.t|_not)_(?:work|help) dead_end revert(?:ed|ing)
-            backed_out abandon(?:ed|ing) ruled_out gave_up different_approach red_herring"""
+            """i_(?:also_|first_)?tried (?:did|does)(?:n.t|_not)_(?:work|help) dead_end
+            revert(?:ed|ing) backed_out abandon(?:ed|ing) ruled_out gave_up
+            different_approach red_herring"""
         ),
         matches=["i tried a bigger pool", "the cache did not help"],
         misses=["the client retried twice"],
