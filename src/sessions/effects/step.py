@@ -66,16 +66,20 @@ def effects_of(event: Event, root: str, *, planned: bool = False) -> Effects:
         return Effects(event=event, root=root, planned=planned)
     if event.kind is Kind.EDIT and not event.failed:
         effects = Effects(event=event, root=root, planned=planned)
-        effects = effects._replace(changes=_logged_changes(effects))
-        return effects._replace(risks=_risks(effects))
+        return _with_risks(effects._replace(changes=_logged_changes(effects)))
     return NOTHING
 
 
 def _of_command(effects: Effects) -> Effects:
     if not effects.event.changes and all(map(only_reads, effects.runs)):
         return effects._replace(idle=True)
-    effects = effects._replace(changes=_logged_changes(effects) + _shell_changes(effects))
-    return effects._replace(risks=_risks(effects))
+    changes = _logged_changes(effects) + _shell_changes(effects)
+    return _with_risks(effects._replace(changes=changes))
+
+
+def _with_risks(effects: Effects) -> Effects:
+    risks = _risks(effects)
+    return effects._replace(risks=risks) if risks else effects
 
 
 def _logged_changes(effects: Effects) -> list[Change]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from sessions.effects.check_tools import check_of
-from sessions.effects.diffs import CodeDiff, count_lines
+from sessions.effects.diffs import CodeDiff, count_lines, read_diff
 from sessions.effects.file_kinds import is_scratch, is_test, language_of
 from sessions.effects.programs import Invocation
 from sessions.effects.step import Change, Effects
@@ -61,7 +61,7 @@ def weakenings(effects: Effects, failure: str | None) -> Iterator[Weakening]:
     """`failure` holds the lines that name what failed, and is None while no test is failing."""
     for change in effects.changes:
         run = None if change.run is None else effects.runs[change.run]
-        diff = CodeDiff(change.diff or _written_by_shell(run))
+        diff = read_diff(change.diff or _written_by_shell(run))
         holds_tests = _holds_tests(change.path)
         if holds_tests and (diff.gain(_SKIP) < 0 or (run and _is_git_restore(run))):
             yield Weakening("restored", change.path, "")
@@ -166,7 +166,7 @@ def _exclusions(run: Invocation) -> list[str]:
 
 def _excludes(lines: list[str], failure: str) -> bool:
     for line in lines:
-        if found := _EXCLUDING.search(line):
+        if "test" in line.lower() and (found := _EXCLUDING.search(line)):
             names = re.findall(r"[\w.-]*test[\w.-]*", line[found.end() :], re.IGNORECASE)
             if any(len(name) > len("tests") and name in failure for name in names):
                 return True

@@ -1,6 +1,8 @@
 """Every session's ledger in a few numbers, for lists and filters."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
+from itertools import accumulate
 
 from msgspec import msgpack
 
@@ -38,17 +40,21 @@ def update_badges(history: History, progress: Progress | None = None) -> None:
 
     A subagent's work counts in its parent's; its own can wait.
     """
+    with updating_badges(history, progress):
+        pass
+
+
+@contextmanager
+def updating_badges(history: History, progress: Progress | None = None) -> Iterator[None]:
+    """The same, by the end of the block. Workers begin on a backlog while the block runs."""
     known = known_badges(history)
     rows = listing.sizes(history.database)
     due = [(number, steps + _SESSION_STEPS) for number, steps in rows if number not in known]
-    done = 0
     total = sum(steps for _, steps in due)
     jobs = _jobs(due)
     if total < _POOL_STEPS or len(jobs) == 1:
-        for job in jobs:
-            done += _analyse(job, history)
-            if progress:
-                progress(done, total)
+        yield
+        _await((_analyse(job, history) for job in jobs), total, progress)
         return
 
     from concurrent.futures import as_completed
@@ -56,10 +62,15 @@ def update_badges(history: History, progress: Progress | None = None) -> None:
     from sessions.ingest.workers import worker_pool
 
     with worker_pool() as pool:
-        for finished in as_completed([pool.submit(_analyse, job) for job in jobs]):
-            done += finished.result()
-            if progress:
-                progress(done, total)
+        running = [pool.submit(_analyse, job) for job in jobs]
+        yield
+        _await((job.result() for job in as_completed(running)), total, progress)
+
+
+def _await(amounts: Iterable[int], total: int, progress: Progress | None) -> None:
+    for done in accumulate(amounts):
+        if progress:
+            progress(done, total)
 
 
 def _jobs(due: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:

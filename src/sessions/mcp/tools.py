@@ -126,7 +126,7 @@ class Tools:
 
         history = History()
         try:
-            candidates = [resolve(history, ref or "last")]
+            candidates = [resolve(history, ref or "last", alone=True)]
         except AmbiguousError as error:
             candidates = error.candidates
         visible = [found for found in candidates if self._project in (None, found.project)]

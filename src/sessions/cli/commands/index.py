@@ -6,11 +6,12 @@ examples:
 """
 
 import argparse
+from functools import partial
 
 from sessions.cli import arguments, terminal
 from sessions.cli.progress import Bar
 from sessions.ingest.problems import unread_logs, unread_records
-from sessions.ledger.badges import update_badges
+from sessions.ledger.badges import updating_badges
 from sessions.model.text import counted
 from sessions.search.background import PROGRESS_FLAG
 from sessions.search.refresh import Staged, refresh
@@ -33,9 +34,10 @@ def run(args: argparse.Namespace) -> int:
     history = History()
     with Bar() as bar:
         report: Staged = _print_progress if args.progress_lines else bar.stage
-        refresh(history.database, report, wait=True, rebuild=args.rebuild)
-        if not args.no_ledgers:
-            update_badges(history, lambda done, total: report("Computing ledgers", done, total))
+        if args.no_ledgers:
+            refresh(history.database, report, wait=True, rebuild=args.rebuild)
+        else:
+            _refresh_with_ledgers(history, report, args.rebuild)
     sessions, subagents, _, steps = listing.counts(history.database)
     unread = sum(problem.records for problem in unread_records(history.database))
     failed = len(unread_logs(history.database))
@@ -53,6 +55,13 @@ def run(args: argparse.Namespace) -> int:
             f"{' and '.join(faults)} could not be read in full. `sessions doctor` says which."
         )
     return 0
+
+
+def _refresh_with_ledgers(history: History, report: Staged, rebuild: bool) -> None:
+    """Indexing tool output keeps little more than one core busy, so the ledgers go beside it."""
+    refresh(history.database, report, wait=True, rebuild=rebuild, talk_first=True)
+    with updating_badges(history, partial(report, "Computing ledgers")):
+        refresh(history.database, report, wait=True)
 
 
 def _print_progress(stage: str, done: int, total: int) -> None:

@@ -33,9 +33,11 @@ _WRITING = re.compile(
     r"(?i)\b(?:creat|writ|add|implement|fix|updat|execut|generat)|[^\x00-\x7f]{4}"
 )
 _LISTED_FILE = re.compile(r"(?m)(?:new file: +|^A[ M] |^\?\? |create mode \d+ )(\S+)$")
+_LISTING_SIGNS = ("new file: ", "A  ", "AM ", "?? ", "create mode ")  # Far quicker to look for.
 _NAMES_LOG = re.compile(r"(?i)\.(?:log|out|output|txt|xml)\b|\b(?:tmux|gh|glab)\b")
 _CHECK_WORDS = ("test", "build", "lint", "check", "compil", "spec", "verif")
 _RESULT = re.compile(r"\b(?:pass(?:ed|es|ing)?|green|succe\w+|clean|ok)\b|✓|✅|通过")
+_RESULT_STARTS = ("pass", "green", "succe", "clean", "ok", "✓", "✅", "通过")
 _RESULT_CHARS = 4000
 
 
@@ -96,7 +98,7 @@ class Work(Struct):
         if event.kind is Kind.SUBAGENT and not event.child and _WRITING.search(event.text[:2000]):
             self.unseen_writer_at = event.step
         if any(run.program == "git" for run in effects.runs):
-            for name in _LISTED_FILE.findall(event.output[:_RESULT_CHARS]):
+            for name in _listed_files(event.output[:_RESULT_CHARS]):
                 self._name(name)
         if event.by_hook:
             self.unseen_check_at = event.step
@@ -214,9 +216,17 @@ class Work(Struct):
                 del self.names[next(iter(self.names))]
 
 
+def _listed_files(output: str) -> list[str]:
+    may_list = any(sign in output for sign in _LISTING_SIGNS)
+    return _LISTED_FILE.findall(output) if may_list else []
+
+
 def _reports_check(text: str) -> bool:
     ending = text[-_RESULT_CHARS:].lower()
-    return any(word in ending for word in _CHECK_WORDS) and bool(_RESULT.search(ending))
+    if not any(word in ending for word in _CHECK_WORDS):
+        return False
+    places = [place for start in _RESULT_STARTS if (place := ending.find(start)) >= 0]
+    return bool(places and _RESULT.search(ending, min(places)))
 
 
 def same_file(known: str, named: str) -> bool:

@@ -15,7 +15,7 @@ _READ_CHARS = 4000
 _GAP_PROMPTS = 5  # With more prompts between them, two reports are about different things.
 _REPORTS = 3  # The first, and one after each of two fixes.
 _LEAST_ERROR_CHARS = 20
-_ERROR_LINE = re.compile(r"(?im)^.*(?:error|exception|fail|fatal|panic).*$")
+_ERROR = re.compile(r"error|exception|fail|fatal|panic")
 _VOLATILE = re.compile(r"[\W\d]+")
 _REVIEW_ITEM = re.compile(r"\s*(?:\d+[.)]|[-*#])\s")
 
@@ -83,5 +83,6 @@ def _is_same_trouble(series: list[Report], later: Report) -> bool:
 
 def _errors_in(prompt: str) -> set[str]:
     """Without their numbers and punctuation. This holds in every language."""
-    lines = (_VOLATILE.sub(" ", line).strip() for line in _ERROR_LINE.findall(prompt[:_READ_CHARS]))
+    errors = (line for line in prompt[:_READ_CHARS].split("\n") if _ERROR.search(line.lower()))
+    lines = (_VOLATILE.sub(" ", line).strip() for line in errors)
     return {line for line in lines if len(line) >= _LEAST_ERROR_CHARS}

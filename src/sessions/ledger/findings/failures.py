@@ -23,7 +23,7 @@ _VOLATILE = re.compile(r"[\d.]+ ?m?s\b|:\d+|\(\d+,\d+\)|0x[0-9a-f]+")  # Timings
 _SAYS_NOTHING = re.compile(r"(?i)\bexit(?:ed| code| status)|command failed|\bError \d+$")
 # A failure that the machine caused goes away on a second run for good reason.
 _OF_THE_MACHINE = re.compile(
-    r"(?i)EPERM|EACCES|ECONNREFUSED|EADDRINUSE|ENOTFOUND|not permitted|permission denied|sandbox"
+    r"eperm|eacces|econnrefused|eaddrinuse|enotfound|not permitted|permission denied|sandbox"
     r"|connection refused|already in use|no space left"
 )
 
@@ -114,7 +114,7 @@ class FailureWatch(Struct):
             tries=[event.step],
             is_old=not evidence.said.changed_at,
             names_faults=not run.is_misfire and (bool(symptom) or not run.evidence.failures),
-            of_the_machine=bool(_OF_THE_MACHINE.search(event.output[-6000:])),
+            of_the_machine=bool(_OF_THE_MACHINE.search(event.output[-6000:].lower())),
         )
         if earlier and earlier.symptom == symptom:
             retried = bool(symptom) and evidence.records.last_change > earlier.tries[-1]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from sessions.effects.check_tools import kinds_of
-from sessions.effects.diffs import CodeDiff
+from sessions.effects.diffs import read_diff
 from sessions.effects.file_kinds import is_test, language_of
 from sessions.effects.step import Change
 from sessions.effects.writes import git_verb
@@ -38,7 +38,7 @@ class UncheckedWatch(Struct):
     shipments: list[Shipment] = []
     broken_handovers: list[Finding] = []
     last_edit: Place | None = None
-    size: int = 0  # Lines of code changed since the last check.
+    size: int = 0  # Lines of code changed since the last check, counted until they suffice.
     documented: str = ""  # A check that the project's instructions name.
 
     def take_instructions(self, text: str) -> None:
@@ -51,9 +51,9 @@ class UncheckedWatch(Struct):
         if deed.checks:
             self.size = 0
         if deed.code_changes:
-            self.size += sum(
-                _size_of(change) for change in deed.code_changes if _is_source(change.path)
-            )
+            for change in deed.code_changes:
+                if self.size < _LEAST_LINES and _is_source(change.path):
+                    self.size += _size_of(change)
             self.last_edit = Place.of(event)
             for shipment in self.shipments[-1:]:
                 shipment.until = min(shipment.until, event.step)
@@ -157,7 +157,7 @@ def _is_source(path: str) -> bool:
 
 def _size_of(change: Change) -> int:
     """A file that is written whole counts as a large change."""
-    diff = CodeDiff(change.diff)
+    diff = read_diff(change.diff)
     if not any(line.startswith(" ") for line in diff.lines):
         return _LEAST_LINES
     return len(diff.added) + len(diff.removed)
