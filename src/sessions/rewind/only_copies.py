@@ -17,6 +17,7 @@ from sessions.rewind.calls import Call, is_glob, matches
 from sessions.rewind.changes import by_path
 from sessions.rewind.model import WRITING, FilePlan, left
 from sessions.rewind.reverse import Move
+from sessions import debug
 
 _SPEAKS_OF_MOVING = re.compile(r"(?i)\b(?:mv|move|rename|replace)(?:sync|-item)?\b")
 _REMOVING_OPTIONS = frozenset({"--remove-source-files", "--remove-files"})
@@ -192,6 +193,7 @@ def _is_older(root: str, path: str, moment: float) -> bool:
     try:
         return os.lstat(os.path.join(root, path)).st_mtime < moment - _CLOCK_SLACK_SECONDS
     except OSError:
+        debug.log_unless_missing()
         return False
 
 

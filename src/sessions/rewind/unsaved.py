@@ -13,6 +13,7 @@ from sessions.rewind.alignment import Alignment
 from sessions.rewind.calls import Call
 from sessions.rewind.model import FilePlan
 from sessions.visits import local_path
+from sessions import debug
 
 _NAMED_PER_FOLDER = 5
 _SEARCHED_PER_FOLDER = 50_000
@@ -118,6 +119,7 @@ def _changed_in(
             with os.scandir(os.path.join(root, folder)) as listing:
                 entries = [(entry.name, entry.is_dir(follow_symlinks=False)) for entry in listing]
         except OSError:
+            debug.log_unless_missing()
             continue
         files = [folder + name for name, is_folder in entries if not is_folder]
         changed = [path for path in files if has_changed(os.path.join(root, path), moment)]
@@ -138,5 +140,6 @@ def has_changed(path: str, moment: float) -> bool:
     try:
         info = os.lstat(path)
     except OSError:
+        debug.log_unless_missing()
         return False
     return max(info.st_mtime, info.st_ctime) >= moment

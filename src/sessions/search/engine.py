@@ -20,6 +20,7 @@ from sessions.search.snippets import Finder
 from sessions.store import listing
 from sessions.store.database import Database
 from sessions.store.revisions import latest_revision
+from sessions import debug
 
 if TYPE_CHECKING:
     from sessions.store.history import History
@@ -78,6 +79,7 @@ class Searcher:
         try:
             return self._search(request)
         except apsw.CorruptError:
+            debug.log_error()
             refresh(self._history, wait=True, rebuild=True)
             self._index = layout.open_index(self._history)
             self._recent = {}

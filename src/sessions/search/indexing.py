@@ -14,6 +14,7 @@ from sessions.store import blocks, listing
 from sessions.store.compression import DamagedError
 from sessions.store.database import Database
 from sessions.store.revisions import blocks_of, revisions_after
+from sessions import debug
 
 _PARCEL_BYTES = 12 << 20  # Of text in memory, and of compressed events four times over.
 _PARCEL_REVISIONS = 2000
@@ -67,6 +68,7 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
             try:
                 events = blocks.unpack(first, packed)
             except DamagedError:  # `doctor` names it. The rest must stay searchable.
+                debug.log_error()
                 continue
             stale.append((document_id(session, first), document_id(session, first + len(events))))
             made = dict(_talk(session, events) if tier == TALK else _noise(session, events))
@@ -127,6 +129,7 @@ class _Writing(threading.Thread):
         try:
             self.written = write(*self._job)
         except Exception as error:
+            debug.log_error()
             self.error = error
 
 

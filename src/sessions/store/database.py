@@ -91,7 +91,7 @@ def _empty(path: str) -> None:
     """SQLite's own way to reset a file in place, which works on a damaged one too."""
     with closing(apsw.Connection(path)) as database:
         database.set_busy_timeout(BUSY_MILLISECONDS)
-        with suppress(apsw.CorruptError, apsw.NotADBError):
+        with debug.suppress(apsw.CorruptError, apsw.NotADBError):
             database.execute("SELECT 1 FROM sqlite_schema").fetchall()  # It then keeps WAL mode.
         database.config(apsw.SQLITE_DBCONFIG_RESET_DATABASE, 1)
         database.execute("VACUUM")

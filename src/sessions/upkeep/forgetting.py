@@ -23,6 +23,7 @@ from sessions.store.database import Database
 from sessions.store.family import walk
 from sessions.store.history import History
 from sessions.upkeep.dismissals import forget_dismissals
+from sessions import debug
 
 
 def excluded_sessions(history: History) -> list[Session]:
@@ -38,7 +39,7 @@ def excluded_sessions(history: History) -> list[Session]:
     def is_covered(session: Session) -> bool:
         if session.id in stopped or is_excluded(session.cwd, entries):
             return True
-        with suppress(DamagedError):
+        with debug.suppress(DamagedError):
             return enters_excluded(history.events(session.number), session.cwd, entries)
         return False
 
@@ -62,7 +63,7 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         ids = [member.id for member in family]
         forgotten = [session for session in map(history.session, numbers) if session]
         heirs = [heir for heir in _heirs(history, forgotten) if heir.number not in numbers]
-        with suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
+        with debug.suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
             forget_dismissals(history, forgotten)
         for heir in heirs:
             _blank_packets(history, heir)
