@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Iterator
 
+from sessions import debug
 from sessions.checkpoints import objects
 from sessions.checkpoints.model import Unknown, Version
 from sessions.effects import paths, program_kinds
@@ -17,7 +18,6 @@ from sessions.rewind.calls import Call, is_glob, matches
 from sessions.rewind.changes import by_path
 from sessions.rewind.model import WRITING, FilePlan, left
 from sessions.rewind.reverse import Move
-from sessions import debug
 
 _SPEAKS_OF_MOVING = re.compile(r"(?i)\b(?:mv|move|rename|replace)(?:sync|-item)?\b")
 _REMOVING_OPTIONS = frozenset({"--remove-source-files", "--remove-files"})

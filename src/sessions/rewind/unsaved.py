@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Iterator
 
+from sessions import debug
 from sessions.checkpoints import selection
 from sessions.checkpoints.ignore import GENERATED, INSTALLED, is_cache
 from sessions.checkpoints.model import IGNORED, TOO_LARGE, Manifest, folders_above
@@ -13,7 +14,6 @@ from sessions.rewind.alignment import Alignment
 from sessions.rewind.calls import Call
 from sessions.rewind.model import FilePlan
 from sessions.visits import local_path
-from sessions import debug
 
 _NAMED_PER_FOLDER = 5
 _SEARCHED_PER_FOLDER = 50_000

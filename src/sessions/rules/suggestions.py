@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from sessions.effects.bans import is_freeze
 from sessions.language.bans import bans_in
+from sessions.language.lifting import is_passing, is_standing
 from sessions.ledger.corrections import make_id
-from sessions.ledger.obligations.lifting import is_passing, is_standing
 from sessions.model.ledger import Ledger, Obligation
 from sessions.model.session import Session
 from sessions.rules.meaning import Meaning, meaning_of

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import apsw
 
+from sessions import debug
 from sessions.search import layout
 from sessions.search.filters import Selector, completions
 from sessions.search.layout import NOISE, NOISE_ROLES, TALK
@@ -20,7 +21,6 @@ from sessions.search.snippets import Finder
 from sessions.store import listing
 from sessions.store.database import Database
 from sessions.store.revisions import latest_revision
-from sessions import debug
 
 if TYPE_CHECKING:
     from sessions.store.history import History

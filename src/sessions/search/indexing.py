@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from sessions import debug
 from sessions.model.events import Event
 from sessions.search import documents, layout
 from sessions.search.layout import ASKED, EDIT, LAST_STEP, TALK, TITLE, document_id
@@ -14,7 +15,6 @@ from sessions.store import blocks, listing
 from sessions.store.compression import DamagedError
 from sessions.store.database import Database
 from sessions.store.revisions import blocks_of, revisions_after
-from sessions import debug
 
 _PARCEL_BYTES = 12 << 20  # Of text in memory, and of compressed events four times over.
 _PARCEL_REVISIONS = 2000
@@ -129,7 +129,6 @@ class _Writing(threading.Thread):
         try:
             self.written = write(*self._job)
         except Exception as error:
-            debug.log_error()
             self.error = error
 
 

@@ -1,9 +1,8 @@
 """Removes sessions from every file of ours, down to the bytes. The agents' logs are not touched."""
 
 import shutil
-from contextlib import suppress
 
-from sessions import folders, settings
+from sessions import debug, folders, settings
 from sessions.handoff.saved import forget_packets
 from sessions.hooks import traces
 from sessions.ingest.discover import reconsider_excluded
@@ -23,7 +22,6 @@ from sessions.store.database import Database
 from sessions.store.family import walk
 from sessions.store.history import History
 from sessions.upkeep.dismissals import forget_dismissals
-from sessions import debug
 
 
 def excluded_sessions(history: History) -> list[Session]:
@@ -63,7 +61,8 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
         ids = [member.id for member in family]
         forgotten = [session for session in map(history.session, numbers) if session]
         heirs = [heir for heir in _heirs(history, forgotten) if heir.number not in numbers]
-        with debug.suppress(DamagedError):  # Forgetting is also the way to be rid of a damaged session.
+        # Forgetting is also the way to be rid of a damaged session.
+        with debug.suppress(DamagedError):
             forget_dismissals(history, forgotten)
         for heir in heirs:
             _blank_packets(history, heir)
@@ -83,6 +82,7 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
             traces.forget(session.agent, session.id)
         removal.remove(database, family, for_good)
         change_index.discard()
+        debug.discard()
         database.compact()
     return ids
 

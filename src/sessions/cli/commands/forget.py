@@ -10,7 +10,6 @@ examples:
 
 import argparse
 
-from sessions import debug
 from sessions.checkpoints import catalog, retention
 from sessions.checkpoints.store import Store, stored_roots
 from sessions.cli import arguments, terminal
@@ -45,8 +44,6 @@ def run(args: argparse.Namespace) -> int:
     if args.checkpoints or (held and not args.yes and _wants_checkpoints_removed(held)):
         removed = retention.forget_sessions(ids)
     kept = held - removed
-    if ids:
-        debug.discard()
     for relative in forgetting.relatives(history, ids):
         terminal.warn(
             f"{relative.id} is a {relative.relation} of it, and may repeat some of it. It was kept."

@@ -5,6 +5,8 @@ from sessions.language import headings
 from sessions.language.intent import Request
 from sessions.language.lifting import (
     is_for_once,
+    is_passing,
+    is_standing,
     lifts_a_rule,
     mentions_deed,
     orders_deed,
@@ -13,8 +15,6 @@ from sessions.language.lifting import (
     replaced_terms,
     wishes_in,
 )
-from sessions.language.lifting import is_passing as is_passing
-from sessions.language.lifting import is_standing as is_standing
 from sessions.language.normalize import own_words, plain
 from sessions.language.prohibition import is_prohibition
 from sessions.language.similarity import share, terms
