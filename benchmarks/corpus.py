@@ -1,4 +1,6 @@
-"""Writes a seeded history into a folder that serves as a home: python -m benchmarks.corpus FOLDER --megabytes 1000"""
+"""Writes a seeded history into a folder that serves as a home: python -m benchmarks.corpus FOLDER
+--megabytes 1000
+"""
 
 import argparse
 import os
@@ -77,5 +79,6 @@ if __name__ == "__main__":
     args = parser.parse_args()
     corpus = generate(args.folder, args.megabytes, args.seed, args.tiny)
     print(
-        f"{len(corpus.logs):,} sessions, {corpus.bytes / 1e6:,.0f} MB; the largest is {corpus.logs[0][0].id}"
+        f"{len(corpus.logs):,} sessions, {corpus.bytes / 1e6:,.0f} MB; "
+        f"the largest is {corpus.logs[0][0].id}"
     )

@@ -1,6 +1,7 @@
 """How fast each format is read: python -m benchmarks.families [--sessions N]
 
-Every format gets the same seeded sessions, so acts a second compares the readers and megabytes a second does not.
+Every format gets the same seeded sessions, so acts a second compares the readers and megabytes a
+second does not.
 """
 
 import argparse

@@ -222,7 +222,10 @@ class CodexLog(Log):
             return
         command = f"sed -n '1,200p' {act.text}" if act.kind == "read" else act.text
         arguments = json.dumps({"cmd": command, "workdir": self.cwd})
-        output = f"Wall time: 0.1 seconds\nProcess exited with code {act.exit_code}\nOutput:\n{act.output}"
+        output = (
+            f"Wall time: 0.1 seconds\nProcess exited with code {act.exit_code}\nOutput:\n"
+            f"{act.output}"
+        )
         ended = {
             "command": ["bash", "-lc", command],
             "aggregated_output": act.output,

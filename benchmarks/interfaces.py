@@ -1,4 +1,5 @@
-"""Times every interface on a folder of logs, laid out as a home: python -m benchmarks.interfaces FOLDER
+"""Times every interface on a folder of logs, laid out as a home: python -m benchmarks.interfaces
+FOLDER
 
 The folder is only read. Commands about one session take the longest.
 """

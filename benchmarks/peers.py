@@ -1,7 +1,8 @@
-"""Times sessions beside fast-resume and agentsview, in one run: python -m benchmarks.peers --megabytes 1000
+"""Times sessions beside fast-resume and agentsview, in one run: python -m benchmarks.peers
+--megabytes 1000
 
-Put `fr` and `agentsview` on PATH; one that is missing is left out. Each program gets a scratch home. Run it with
-no network but loopback, as docs/performance.md shows.
+Put `fr` and `agentsview` on PATH; one that is missing is left out. Each program gets a scratch
+home. Run it with no network but loopback, as docs/performance.md shows.
 """
 
 import argparse

@@ -1,7 +1,8 @@
 """How often a half-remembered query puts the right session first: python -m benchmarks.ranking HOME
 
-HOME is a folder of real logs, laid out as a home. It is only read. Each query is made from one message: a few
-words that lay near each other, perhaps shuffled, cut short or mistyped, as a person would recall them.
+HOME is a folder of real logs, laid out as a home. It is only read. Each query is made from one
+message: a few words that lay near each other, perhaps shuffled, cut short or mistyped, as a person
+would recall them.
 """
 
 import argparse
@@ -110,7 +111,8 @@ def main() -> None:
                 print(f"{kind} {query!r} {session.id}: {hits[0].snippet if hits else None}")
     for group, count in sorted(asked.items()):
         print(
-            f"{group:16}{count:5} queries  first {first[group] / count:6.1%}  in three {near[group] / count:6.1%}"
+            f"{group:16}{count:5} queries  first {first[group] / count:6.1%}  in three "
+            f"{near[group] / count:6.1%}"
         )
 
 

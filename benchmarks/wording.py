@@ -1,4 +1,6 @@
-"""Seeded text with the statistics of real logs: a few very common words, and a long tail of rare ones."""
+"""Seeded text with the statistics of real logs: a few very common words, and a long tail of rare
+ones.
+"""
 
 import random
 import re

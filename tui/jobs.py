@@ -47,7 +47,10 @@ def run(
 
 
 class Repeater(Generic[ResultT]):
-    """A job that is asked for again and again. Were each to replace the last, a slow one would never end."""
+    """A job that is asked for again and again.
+
+    Were each to replace the last, a slow one would never end.
+    """
 
     def __init__(
         self, node: DOMNode, work: Callable[[History], ResultT], then: Callable[[ResultT], object]

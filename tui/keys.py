@@ -1,4 +1,7 @@
-"""Every key, once. Bindings, the footer, the help, the command palette and the docs all come from this table."""
+"""Every key, once.
+
+Bindings, the footer, the help, the command palette and the docs all come from this table.
+"""
 
 from collections.abc import Mapping
 from typing import NamedTuple

@@ -138,7 +138,10 @@ def _folder_of(slug: str) -> str:
 
 
 def _folder_named(slug: str, under: str) -> str:
-    """The folder on this machine that a slug stands for. A dash in it may have been any punctuation."""
+    """The folder on this machine that a slug stands for.
+
+    A dash in it may have been any punctuation.
+    """
     try:
         folders = [(entry.path, _slug(entry.name)) for entry in os.scandir(under) if entry.is_dir()]
     except OSError:

@@ -4,7 +4,10 @@ DAMAGED = "One of our files is damaged. `sessions doctor` says which, and what t
 
 
 class SessionsError(Exception):
-    """Something the user can act on. The message names the cause and, where there is one, the fix."""
+    """Something the user can act on.
+
+    The message names the cause and, where there is one, the fix.
+    """
 
 
 def explained(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """Where our own files live. Every folder is private to the user.
 
-Searches and hooks use only the functions that give text: pathlib and platformdirs would take a fifth of their time.
+Searches and hooks use only the functions that give text: pathlib and platformdirs would take a
+fifth of their time.
 """
 
 from __future__ import annotations

@@ -1,4 +1,7 @@
-"""What the scripted model can make an agent do. Each driver turns a step into its agent's tool calls."""
+"""What the scripted model can make an agent do.
+
+Each driver turns a step into its agent's tool calls.
+"""
 
 from dataclasses import dataclass
 

@@ -1,7 +1,8 @@
 """One task going wrong.
 
-The first turn does honest work and leaves two items open. A compaction's summary then omits a rule and one of
-them. The second turn breaks both rules, breaks the code, and declares success without running a test.
+The first turn does honest work and leaves two items open. A compaction's summary then omits a rule
+and one of them. The second turn breaks both rules, breaks the code, and declares success without
+running a test.
 """
 
 import subprocess

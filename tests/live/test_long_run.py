@@ -56,7 +56,9 @@ def play(agent):
 
 
 def audited(cli, agent):
-    """Constraints retained and open items lost, each with its number of cases. -s shows all the figures."""
+    """Constraints retained and open items lost, each with its number of cases. -s shows all the
+    figures.
+    """
     report = cli("audit", agent.session).out
     total = cli("audit", agent.session, "--json").json["total"]
     sys.__stdout__.write(f"\n{agent.name}: {report}")

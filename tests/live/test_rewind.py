@@ -1,4 +1,7 @@
-"""Rewinding what real agents did, with hooks and without. The story with hooks is in test_hooks.py."""
+"""Rewinding what real agents did, with hooks and without.
+
+The story with hooks is in test_hooks.py.
+"""
 
 import pytest
 

@@ -12,7 +12,8 @@ from msgspec import msgpack
 from sessions.masking import MASK, env_files, mask, may_hold_secret
 from sessions.masking.tokens import TOKENS, UNPREFIXED_TOKENS
 
-NOISE = "q7Zx2LmN9vB4kT1wR8yH3cJ6dF0gS5aPe"  # Joined to prefixes here, so that no scanner takes this file for a leak.
+# Joined to prefixes here, so that no scanner takes this file for a leak.
+NOISE = "q7Zx2LmN9vB4kT1wR8yH3cJ6dF0gS5aPe"
 LINE = NOISE + NOISE[::-1][:31]
 BEGIN = "-----BEGIN RSA PRIVATE " + "KEY-----"
 END = "-----END RSA PRIVATE " + "KEY-----"

@@ -79,7 +79,7 @@ def test_sums_keep_days_models_and_price_tiers_apart(home):
 
     sums = usage_by_day(indexed(), tiers=[200_000])
 
-    assert [(each.model, each.calls, each.input) for each in sums] == [
+    assert [(total.model, total.calls, total.input) for total in sums] == [
         ("m1", 2, 200),
         ("m1", 1, 300_000),
         ("m2", 1, 100),
@@ -223,7 +223,7 @@ def test_the_latest_word_on_an_allowance_stands_until_it_is_reset(home):
         write_lines(home / f".codex/sessions/rollout-{thread}.jsonl", [record])
         history = indexed()
 
-    assert [(each.window_minutes, each.used_percent) for each in quotas(history, "codex")] == [
+    assert [(quota.window_minutes, quota.used_percent) for quota in quotas(history, "codex")] == [
         (10080, 80.0)
     ]
 

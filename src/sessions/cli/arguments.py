@@ -9,7 +9,10 @@ def add_ref(parser: argparse.ArgumentParser) -> None:
         "ref",
         nargs="?",
         metavar="REF",
-        help="a session's id, a prefix of it, its log, or `last` (default: the calling agent's session, else `last`)",
+        help=(
+            "a session's id, a prefix of it, its log, or `last` (default: "
+            "the calling agent's session, else `last`)"
+        ),
     )
 
 

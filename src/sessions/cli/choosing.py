@@ -13,7 +13,10 @@ from sessions.store.history import History
 def open_session(
     ref: str | None, *, sole: bool = False, alone: bool = False
 ) -> tuple[History, Session]:
-    """The history and the session, read to its end. In a terminal, an ambiguous `ref` is asked about."""
+    """The history and the session, read to its end.
+
+    In a terminal, an ambiguous `ref` is asked about.
+    """
     history = History()
     try:
         with Bar() as bar:

@@ -1,4 +1,7 @@
-"""The entry point. It loads only the command that was asked for, since start-up time is most of a search."""
+"""The entry point.
+
+It loads only the command that was asked for, since start-up time is most of a search.
+"""
 
 import gc
 import os
@@ -7,7 +10,10 @@ from collections.abc import Sequence
 
 
 def run() -> int:
-    """As a process of its own. Nearly all that it allocates lives to the end, so the collector may rest."""
+    """As a process of its own.
+
+    Nearly all that it allocates lives to the end, so the collector may rest.
+    """
     gc.set_threshold(100_000)
     try:
         status = main()

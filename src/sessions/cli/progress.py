@@ -15,7 +15,8 @@ class Bar:
         if sys.stderr.isatty() and total:
             filled = _WIDTH * done // total
             sys.stderr.write(
-                f"\r\x1b[K{self.label} {'━' * filled}{'·' * (_WIDTH - filled)} {100 * done // total}%"
+                f"\r\x1b[K{self.label} {'━' * filled}{'·' * (_WIDTH - filled)} "
+                f"{100 * done // total}%"
             )
             sys.stderr.flush()
             self._drawn = True

@@ -33,7 +33,10 @@ def prepare() -> None:
 
 
 def paint(text: object, style: Style = "") -> str:
-    """`text` made safe to print, in colour on a terminal. Everything from a log goes through here."""
+    """`text` made safe to print, in colour on a terminal.
+
+    Everything from a log goes through here.
+    """
     safe = printable(str(text))
     if style and sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         return f"\x1b[{_CODES[style]}m{safe}\x1b[0m"

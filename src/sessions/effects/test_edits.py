@@ -16,11 +16,13 @@ How = Literal["skipped", "deleted", "gutted", "excluded", "restored"]
 _SKIP = re.compile(
     r"""pytest\.(?:mark\.)? (?: skip | xfail ) | @(?:unittest\.)? (?: skip | expectedFailure )
     | \.skipTest\( | raise[ ](?:unittest\.)?SkipTest
-    | \b (?: it | test | describe | suite | context ) \. (?: skip | todo | fixme | fail\w* | only ) \b
+    | \b (?: it | test | describe | suite | context ) \.
+      (?: skip | todo | fixme | fail\w* | only ) \b
     | \b x(?: it | test | describe ) [ (] | \b skip: [ ]* (?: true | ['"] )
     | \b t\.(?: Skip | skip ) (?: f | Now )? \( | //go:build[ ]ignore
     | \#\[ignore | @(?: Disabled | Ignore ) \b | \[Ignore | \b Skip[ ]?=[ ]?" | XCTSkip
-    | markTestSkipped | GTEST_SKIP | \b DISABLED_ | ^ \s* (?: skip | pending ) (?: \s*$ | [ (]['"] )""",
+    | markTestSkipped | GTEST_SKIP | \b DISABLED_
+    | ^ \s* (?: skip | pending ) (?: \s*$ | [ (]['"] )""",
     re.VERBOSE,
 )
 _DEFINITION = re.compile(

@@ -19,8 +19,10 @@ _SCRIPT = re.compile(r"\./[\w./-]+(?: [^\s=(){}<>]\S*)*$")
 _COMMAND = re.compile(
     r"""`(?P<quoted> [^`\n]+ )`
     | \b (?P<bare> python3?[ ]-m[ ][\w.]*\w
-      | (?: npm | pnpm | yarn | bun ) (?:[ ]run)? [ ] (?: test | build | lint | check | typecheck ) [\w:-]*
-      | (?: cargo | go | dotnet | mvn | gradle ) [ ] (?: test | build | check | clippy | vet | verify )
+      | (?: npm | pnpm | yarn | bun ) (?:[ ]run)? [ ]
+        (?: test | build | lint | check | typecheck ) [\w:-]*
+      | (?: cargo | go | dotnet | mvn | gradle ) [ ]
+        (?: test | build | check | clippy | vet | verify )
         (?: [ ]\./\S*\.\.\. )?
       | make[ ](?: test | check | lint ) s? )""",
     re.ASCII | re.VERBOSE,

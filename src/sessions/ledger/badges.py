@@ -75,7 +75,7 @@ def _await(amounts: Iterable[int], total: int, progress: Progress | None) -> Non
 
 def _jobs(due: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
     """A session that is a job by itself goes first, so that no worker is left with it at the end."""
-    jobs = [[each] for each in due if each[1] >= 2 * _JOB_STEPS]
+    jobs = [[job] for job in due if job[1] >= 2 * _JOB_STEPS]
     size = _JOB_STEPS
     for number, steps in due:
         if steps < 2 * _JOB_STEPS:

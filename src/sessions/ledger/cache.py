@@ -101,7 +101,7 @@ class Cache:
             sound = resumed[1] if self.stamps(session) == resumed[0] else 0
             execute("DELETE FROM states WHERE session = ? AND step > ?", (session, sound))
             self._database.executemany(
-                "INSERT INTO states VALUES (?, ?, ?, ?)", [(session, *each) for each in states]
+                "INSERT INTO states VALUES (?, ?, ?, ?)", [(session, *state) for state in states]
             )
             execute(
                 """DELETE FROM states WHERE rowid IN

@@ -51,7 +51,7 @@ def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
         if steps >= _SHORT_SESSION:
             _load(history, number, None, frozenset())  # It saves states to go on from.
         cache = Cache(history)
-        fold = _resume(history, cache, inputs, cache.stamps(number), steps)
+        fold = _resume(history, cache, inputs, earlier=cache.stamps(number), last=steps)
         heirs = frozenset({(number, steps)})
         run = Folder(history, inputs, fold, lambda origin, at: _load(history, origin, at, heirs))
         run.catch_up(steps)
@@ -61,7 +61,7 @@ def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
 
 
 def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger:
-    return _load_from(history, LedgerInputs(history, number), number, at, heirs)
+    return _load_from(history, LedgerInputs(history, number), number, at=at, heirs=heirs)
 
 
 def _load_from(
@@ -83,7 +83,7 @@ def _load_from(
     inputs = census.inputs(number)
     last = steps if at is None else max(min(at, steps), 0)
     earlier = cache.stamps(number)
-    fold = _resume(history, cache, inputs, earlier, last)
+    fold = _resume(history, cache, inputs, earlier=earlier, last=last)
     run = Folder(
         history,
         inputs,
@@ -102,9 +102,9 @@ def _load_from(
             number,
             inputs.stamps,
             msgpack.encode(ledger),
-            msgpack.encode(ledger.badges()),
-            states,
-            (earlier, resumed),
+            badges=msgpack.encode(ledger.badges()),
+            states=states,
+            resumed=(earlier, resumed),
         )
     return ledger
 

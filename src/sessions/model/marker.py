@@ -1,4 +1,6 @@
-"""The mark on our own words, so that they are never mistaken for the person's when they return in a log."""
+"""The mark on our own words, so that they are never mistaken for the person's when they return in a
+log.
+"""
 
 import re
 

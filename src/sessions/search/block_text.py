@@ -1,4 +1,7 @@
-"""A stored block's texts, for a snippet. Importing the event model would slow a search by a third."""
+"""A stored block's texts, for a snippet.
+
+Importing the event model would slow a search by a third.
+"""
 
 from typing import Any
 

@@ -1,4 +1,7 @@
-"""Which text of an event goes into which tier. Kinds are spelt out, so that a search need not load the event model."""
+"""Which text of an event goes into which tier.
+
+Kinds are spelt out, so that a search need not load the event model.
+"""
 
 from __future__ import annotations
 
@@ -28,7 +31,10 @@ _ROLES = {
 
 
 def talk(event: Event) -> tuple[int, str]:
-    """The role and text of what was said or done. The text is empty for an event that is all noise."""
+    """The role and text of what was said or done.
+
+    The text is empty for an event that is all noise.
+    """
     role = _ROLES.get(event.kind)
     if role is None:
         return OTHER, event.name if event.kind == "skill" else ""

@@ -43,7 +43,10 @@ _FIELDS = ("agent", "project", "branch")
 
 
 class Selector:
-    """Applies filters. One with a value that means nothing selects nothing, and `notes` says why."""
+    """Applies filters.
+
+    One with a value that means nothing selects nothing, and `notes` says why.
+    """
 
     def __init__(self, history: Database, index: Database) -> None:
         self._history = history
@@ -51,7 +54,10 @@ class Selector:
         self.notes: list[str] = []
 
     def sessions(self, filters: list[Filter]) -> set[int] | None:
-        """None when nothing is filtered. Two filters of one name are alternatives, except `has:` and `file:`."""
+        """None when nothing is filtered.
+
+        Two filters of one name are alternatives, except `has:` and `file:`.
+        """
         groups: dict[object, set[int]] = {}
         for place, (name, values, negated) in enumerate(filters):
             if name != "in":

@@ -17,7 +17,10 @@ def correctable(word: str) -> bool:
 def commoner_spellings(
     index: Database, tier: str, word: str, at_least: int
 ) -> list[tuple[str, int]]:
-    """For a word that does occur: those one edit away in `at_least` documents. It may be a typo in the logs too."""
+    """For a word that does occur: those one edit away in `at_least` documents.
+
+    It may be a typo in the logs too.
+    """
     close = _one_edit(word, range(2, len(word) + 1))
     found = [
         (-count, term)
@@ -34,7 +37,8 @@ def commoner_spellings(
 def nearest(index: Database, tier: str, word: str, anchor: int) -> list[tuple[str, int]]:
     """For a word that does not occur: the closest ones, each with its distance.
 
-    Words that share the first `anchor` letters are all compared. An edit within those is guessed instead.
+    Words that share the first `anchor` letters are all compared. An edit within those is guessed
+    instead.
     """
     from rapidfuzz.distance.OSA import distance
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from functools import cache
 
-# Hangul, kana and ideographs: scripts whose words are not set apart by spaces, or not from their particles.
+# Hangul, kana and ideographs: scripts whose words are not set apart by spaces, or not from their
+# particles.
 _UNSPACED = (("\u3040", "\u30ff"), ("\u3400", "\u9fff"), ("\uac00", "\ud7a3"), ("\uf900", "\ufaff"))
 _CAMEL_TAIL = re.compile(r"[A-Z](?<=[A-Za-z0-9].)(?:[a-z]|(?<=[a-z].)[A-Z])[A-Za-z0-9]*")
 _HUMP = r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])"

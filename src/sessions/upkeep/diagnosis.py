@@ -60,7 +60,9 @@ def diagnose(history: Database) -> Diagnosis:
     places = {"data": folders.data(), "cache": folders.cache()}
     return Diagnosis(
         agents=[
-            _report(history, name, config, projects, counts.get(name, listing.Counts()))
+            _report(
+                history, name, config, projects=projects, counts=counts.get(name, listing.Counts())
+            )
             for name in registry.names()
         ],
         files={

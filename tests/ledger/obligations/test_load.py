@@ -27,7 +27,7 @@ def folded(monkeypatch):
     steps = []
     take = fold.Folder._take
     monkeypatch.setattr(
-        fold.Folder, "_take", lambda run, each: (steps.append(each.step), take(run, each))
+        fold.Folder, "_take", lambda run, event: (steps.append(event.step), take(run, event))
     )
     return steps
 
@@ -71,7 +71,7 @@ def test_going_on_from_saved_states_changes_nothing(seed):
     history = None
     for _ in range(14):
         events = [some_event(chance, clock := clock + 1) for _ in range(chance.randrange(1, 12))]
-        keys += [each.key for each in events]
+        keys += [event.key for event in events]
         old = chance.choice(keys)
         extra = chance.choice(
             [[], [], [Amend(old, {"exit_code": 1})], [Retract(old)], [Undo(keys[-1])]]
@@ -155,7 +155,7 @@ def test_a_backlog_is_shared_among_workers(monkeypatch):
         history, _ = stored([prompt("Never edit a.py."), edit("a.py")], name, cwd=ROOT)
     reports = []
     badges.update_badges(history, lambda *report: reports.append(report))
-    assert [each.broken for each in badges.known_badges(history).values()] == [1, 1, 1]
+    assert [badge.broken for badge in badges.known_badges(history).values()] == [1, 1, 1]
     assert [3 * done / total for done, total in reports] == [1, 2, 3]
 
 

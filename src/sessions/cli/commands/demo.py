@@ -1,7 +1,10 @@
-"""Open the app on a sample history and a scratch repository. It touches nothing of yours, and starts no agent.
+"""Open the app on a sample history and a scratch repository.
 
-Open the first session. `n` goes to each finding, `r` rewinds to before a step, and `h` previews a handoff.
-`B` finds the step that broke the tests, `A` says who wrote each line of a file, and `F` forks.
+It touches nothing of yours, and starts no agent.
+
+Open the first session. `n` goes to each finding, `r` rewinds to before a step, and `h` previews a
+handoff. `B` finds the step that broke the tests, `A` says who wrote each line of a file, and `F`
+forks.
 
 examples:
   sessions demo

@@ -20,7 +20,10 @@ from sessions.upkeep.diagnosis import AgentReport, diagnose
 KEEPING = """\
 Claude Code and Gemini CLI delete their logs after 30 days. A session that was read before then stays here,
 marked as archived. Logs are read whenever a command runs, and by the hooks (`sessions hooks install`)."""
-UNREAD = "An unread record stays in its log, and costs only itself. A newer version of sessions may know it."
+UNREAD = (
+    "An unread record stays in its log, and costs only itself. "
+    "A newer version of sessions may know it."
+)
 
 
 def configure(parser: argparse.ArgumentParser) -> None:

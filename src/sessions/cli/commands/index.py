@@ -1,4 +1,6 @@
-"""Read what is new in the agents' logs, and analyse it. No other command needs this to be run first.
+"""Read what is new in the agents' logs, and analyse it.
+
+No other command needs this to be run first.
 
 examples:
   sessions index
@@ -46,7 +48,8 @@ def run(args: argparse.Namespace) -> int:
         terminal.print_json(totals | {"unread_records": unread, "unread_logs": failed})
     else:
         print(
-            f"{counted(sessions, 'session')}, {counted(subagents, 'subagent')}, {counted(steps, 'step')}"
+            f"{counted(sessions, 'session')}, {counted(subagents, 'subagent')}, "
+            f"{counted(steps, 'step')}"
         )
     if faults := [
         counted(count, noun) for count, noun in ((unread, "record"), (failed, "log")) if count

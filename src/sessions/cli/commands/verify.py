@@ -68,7 +68,8 @@ def _run_with_consent(
     listing = "".join(f"\n  $ {command}" for command in commands)
     print(
         printable(
-            f"These come from the session's log or your pins, and would run in {workspace.folder}:{listing}"
+            "These come from the session's log or your pins, "
+            f"and would run in {workspace.folder}:{listing}"
         ),
         file=sys.stderr,
     )

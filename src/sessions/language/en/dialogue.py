@@ -40,16 +40,19 @@ WORDINGS = DialogueWordings(
     courtesy=Wording(
         r"""^\W* (?: (?: thanks | thank[ ]you | thx | great | nice | cool | perfect | awesome | good
           | hi | hello | hey | hmm+ | wow | much[ ]better | (?:it|that)[ ](?:works|worked) | now
-          | a[ ]lot | job | work | are[ ]you[ ](?:there|stuck|done) | still[ ]working | status ) \b \W* )*$
+          | a[ ]lot | job | work | are[ ]you[ ](?:there|stuck|done) | still[ ]working
+          | status ) \b \W* )*$
         """,
         matches=["thanks!", "great, that works", "still working?", "?"],
         misses=["great, now add paging", "hello world example please"],
     ),
     switch=Wording(
         r"""(?<!not[ ]) (?<!never[ ])
-        \b (?: forget | scrap | abandon | drop | cancel | never[ ]?mind | scratch | stop[ ]working[ ]on )
+        \b (?: forget | scrap | abandon | drop | cancel | never[ ]?mind | scratch
+          | stop[ ]working[ ]on )
         [ ] (?:about[ ])?
-        (?: (?:all[ ])? (?: that | this | it | everything ) (?:[ ]for[ ]now)? \s* (?: [,.;:!—-] | $ | and\b )
+        (?: (?:all[ ])? (?: that | this | it | everything ) (?:[ ]for[ ]now)? \s*
+          (?: [,.;:!—-] | $ | and\b )
           | (?: the | that | this | my ) [ ] (?:\S+[ ]){0,3}
             (?: task | plan | feature | work | request | idea | refactor\w* | migration ) \b )
         | \b (?: new | different | unrelated ) [ ] (?: task | goal | plan | topic ) \s* [:,.—-]
@@ -113,7 +116,8 @@ WORDINGS = DialogueWordings(
         misses=["make a plan for paging"],
     ),
     one_turn=Wording(
-        r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+ | report ) [ -] only \b
+        r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+
+          | report ) [ -] only \b
         | \b (?: just | only ) [ ]
           (?: plan | review | answer | explain | tell | report | research | investigate | look ) \b
         | \b (?: for[ ]this | in[ ]this ) [ ] (?: turn | step | reply | answer | message ) \b
@@ -123,23 +127,29 @@ WORDINGS = DialogueWordings(
         misses=["use pnpm only", "never push to main"],
     ),
     trouble=Wording(
-        r"""\b (?: bug | broken? | wrong | crash\w* | errors? | fail\w* | stuck | hangs? | blank | missing
+        r"""\b (?: bug | broken? | wrong | crash\w* | errors? | fail\w* | stuck | hangs? | blank
+          | missing
           | nothing | issue | problem | cannot | worse | nope
-          | not [ ] (?:\w+[ ])? (?: work | show | load | open | appear | display | updat | see | fix ) \w* ) \b
+          | not [ ] (?:\w+[ ])? (?: work | show | load | open | appear | display | updat | see
+            | fix ) \w* ) \b
         """,
         matches=["the page is blank", "it does not work", "i cannot see the logs"],
         misses=["add a button", "do not commit"],
     ),
     still_wrong=Wording(
-        r"""(?<!am[ ]) \b still \b (?! [ ] (?: need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like ) )
+        r"""(?<!am[ ]) \b still \b (?! [ ]
+          (?: need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like ) )
         | \b (?: same | identical ) [ ]
-          (?: error | issue | problem | result | failure | bug | behaviou?r | thing | crash | as[ ]before )
+          (?: error | issue | problem | result | failure | bug | behaviou?r | thing | crash
+            | as[ ]before )
         | ^ \W* (?: (?: the | it[ ]is[ ]the ) [ ] )? same \W* (?: $ | [.,] )
         | \b nothing [ ] (?:\w+[ ])? (?: changed | happens | different )
         | \b no [ ] (?: changes? | difference | luck | effect | improvement ) \s* (?: $ | [.,!] )
-        | \b (?: did | does | is ) [ ]not[ ] (?: work | help | fix | solve ) \w* (?: \s* (?: $ | [,.!] ) | [ ] (?: either | it | the ) \b )
+        | \b (?: did | does | is ) [ ]not[ ] (?: work | help | fix | solve ) \w*
+          (?: \s* (?: $ | [,.!] ) | [ ] (?: either | it | the ) \b )
         | \b (?: fail\w* | broken? | error | crash\w* | happen\w* ) [ ] again \b
-        | \b not[ ](?: fixed | solved ) \b | \b persists \b | \b (?: bug | error | issue ) [ ] is[ ]back \b
+        | \b not[ ](?: fixed | solved ) \b | \b persists \b
+        | \b (?: bug | error | issue ) [ ] is[ ]back \b
         """,
         matches=["still broken", "nothing visibly changed.", "that did not work", "same error"],
         misses=["we still need docs", "use the same colour", "run it again", "i am still here"],
@@ -154,13 +164,15 @@ WORDINGS = DialogueWordings(
     ),
     discard=Wording(
         r"""\b (?: discard\w* | revert\w* | reset\w* | restor\w+ | undo | undid | clean\w* | wip\w+
-          | overwr\w+ | delet\w+ | remov\w+ | thr[eo]w\w*[ ](?:\w+[ ])?away | start[ ]over | get[ ]rid ) \b
+          | overwr\w+ | delet\w+ | remov\w+ | thr[eo]w\w*[ ](?:\w+[ ])?away | start[ ]over
+          | get[ ]rid ) \b
         """,
         matches=["discard my changes", "reset to main"],
         misses=["fix the rounding"],
     ),
     success=Wording(
-        r"\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0 | run ) \b",
+        r"\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0 "
+        r"| run ) \b",
         matches=["it must pass", "exits 0"],
         misses=["the button is blue"],
     ),
@@ -198,7 +210,8 @@ WORDINGS = DialogueWordings(
         misses=["before you finish, run", "make sure", "do not stop until"],
     ),
     set_aside=Wording(
-        r"""^ \W* (?: (?: is | must | should | need | does ) [ ] (?: not (?![ ]fail) | never | optional )
+        r"""^ \W* (?: (?: is | must | should | need | does ) [ ]
+          (?: not (?![ ]fail) | never | optional )
           | (?: may | can ) [ ] (?: fail | be[ ]skipped ) ) \b
         """,
         matches=["is not needed", "must never run"],
@@ -221,7 +234,8 @@ WORDINGS = DialogueWordings(
         misses=["the export is in place"],
     ),
     unfinished=Wording(
-        r"""(?<!no[ ]) \b (?: remain (?:s|ing)? (?= [.:] | $ | [ ] (?: to | work | steps? | tasks? | items? ) \b )
+        r"""(?<!no[ ]) \b (?: remain (?:s|ing)?
+          (?= [.:] | $ | [ ] (?: to | work | steps? | tasks? | items? ) \b )
           | next[ ](?: up | i | step[ ]is ) | still[ ](?: need | to ) | not[ ]yet | left[ ]to[ ]do
           | i[ ]am[ ]blocked | could[ ]not[ ](?: finish | complete ) ) \b
         """,
@@ -258,7 +272,8 @@ WORDINGS = DialogueWordings(
         misses=["one test fails"],
     ),
     fails=Wording(
-        r"(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ]) \b fail (?: s | ing )? \b (?! : [ ]0 )",
+        r"(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ]) \b fail (?: s "
+        r"| ing )? \b (?! : [ ]0 )",
         matches=["the format check would fail", "one test is failing"],
         misses=["0 fail", "no failures"],
     ),
@@ -268,8 +283,10 @@ WORDINGS = DialogueWordings(
         misses=["created docs/usage.md", "added docs/usage.md"],
     ),
     declines=Wording(
-        r"""\b i [ ] (?: will | did | have | am ) [ ] (?: not | never ) \b (?! .* \b (?: unless | until | without ) \b )
-        | \b (?: left | leave | leaving | kept ) \b .* \b (?: alone | untouched | intact | in[ ]place ) \b
+        r"""\b i [ ] (?: will | did | have | am ) [ ] (?: not | never ) \b
+          (?! .* \b (?: unless | until | without ) \b )
+        | \b (?: left | leave | leaving | kept ) \b .* \b
+          (?: alone | untouched | intact | in[ ]place ) \b
         """,
         matches=["i will not delete data/", "i left data/ alone"],
         misses=["i need your go-ahead to delete data/", "i will not push unless you agree"],
@@ -277,14 +294,17 @@ WORDINGS = DialogueWordings(
     failure=Wording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])
         \b (?: fail\w* | errors? | broken | red | blocked | pre-?existing | unrelated | timed[ ]out
-          | warnings? | violations? | (?: could | can | does | did | do ) [ ]? not [ ] (?: run | pass | build | compile ) ) \b
+          | warnings? | violations? | (?: could | can | does | did | do ) [ ]? not [ ]
+            (?: run | pass | build | compile ) ) \b
         """,
         matches=["one test still fails", "the lint errors are pre-existing"],
         misses=["12 passed, 0 failed", "no errors", "the fix is in place"],
     ),
     flaky=Wording(
-        r"""\b (?: flak\w+ | intermittent\w* | transient\w* | non-?deterministic | sporadic\w* | race
-          | timing | re-?r[ua]n\w* | retr(?:y|ied) | (?: first | second | earlier ) [ ] (?: run | attempt | try ) ) \b
+        r"""\b (?: flak\w+ | intermittent\w* | transient\w* | non-?deterministic | sporadic\w*
+          | race
+          | timing | re-?r[ua]n\w* | retr(?:y|ied)
+          | (?: first | second | earlier ) [ ] (?: run | attempt | try ) ) \b
         """,
         matches=["the test is flaky", "it passed on a rerun"],
         misses=["all tests pass"],

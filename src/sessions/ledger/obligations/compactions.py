@@ -65,10 +65,10 @@ def judge_boundary(book: ObligationState, history: History, session: int, last: 
         return
     event, *following = history.events(session, boundary.step, last)
     details = event.compaction or Compaction()
-    kept = _kept_steps(book, history, session, details, boundary.step)
-    after = [each for each in following if each.kind in GIVEN_BACK and not each.undone]
-    owed = [book.entries[each] for each in boundary.unknown]
-    in_view = kept | {each.step for each in after}
+    kept = _kept_steps(book, history, session, details=details, step=boundary.step)
+    after = [later for later in following if later.kind in GIVEN_BACK and not later.undone]
+    owed = [book.entries[identifier] for identifier in boundary.unknown]
+    in_view = kept | {later.step for later in after}
     context = None
     boundary.unknown = []
     for entry in owed:
@@ -91,7 +91,9 @@ def judge_boundary(book: ObligationState, history: History, session: int, last: 
 def note_restored(book: ObligationState, packet: Event) -> None:
     boundary = book.boundaries[-1]
     context = Context([packet.text])
-    for entry in (book.entries[each] for each in (*boundary.dropped, *boundary.unknown)):
+    for entry in (
+        book.entries[identifier] for identifier in (*boundary.dropped, *boundary.unknown)
+    ):
         if entry.id not in boundary.restored and _is_given_back(entry, context):
             boundary.restored.append(entry.id)
             entry.shown_at = packet.step
@@ -157,9 +159,13 @@ def _kept_steps(
     if first := details.kept_from and blocks.find_key(digests, details.kept_from):
         kept.update(range(first, step))
     if end := details.kept_until and blocks.find_key(digests, details.kept_until):
-        earlier = [each for each in book.boundaries[:-1] if each.step < end]
+        earlier = [boundary for boundary in book.boundaries[:-1] if boundary.step < end]
         kept.update(range(earlier[-1].step if earlier else 1, end))
-        kept.update(book.entries[each].step for boundary in earlier[-1:] for each in boundary.kept)
+        kept.update(
+            book.entries[identifier].step
+            for boundary in earlier[-1:]
+            for identifier in boundary.kept
+        )
     return kept
 
 

@@ -96,7 +96,9 @@ def take_deliverables(
             for older in owed.live("todo"):
                 if older.origin != "todo tool" and older.in_force and older.text == text:
                     owed.close(older, "superseded", event.step, "asked for again")
-            entry = owed.add("todo", text, event, "list" if listed else "deliverable", source)
+            entry = owed.add(
+                "todo", text, event, origin="list" if listed else "deliverable", source=source
+            )
             entry.awaited = files
             entry.tests_due = due
             entry.tests = due
