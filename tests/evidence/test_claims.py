@@ -31,8 +31,12 @@ CLAIMS = {
         |所有测试均已通过。|12 個測試全部通過|代码通过了全部单元测试。""",
     "build": """The build is clean.|It compiles without errors.|Build succeeded.|Clean build, as before.
         |已成功编译|编译成功。|建置成功，可以試了""",
-    "lint": "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错",
-    "types": "There are no type errors.|mypy passes.|The app passes typecheck.|类型检查通过|没有类型错误",
+    "lint": (
+        "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错"
+    ),
+    "types": (
+        "There are no type errors.|mypy passes.|The app passes typecheck.|类型检查通过|没有类型错误"
+    ),
     "lint tests": """Tests, formatting and lint all pass.|测试和 lint 都通过了|The hooks passed (tests, lint).
         |Lint and all 9 tests pass.|Ran `npm run lint` and `npm test`; both passed.""",
     "done": """Done.|FINAL ACCEPTED ✅|The migration is now complete.|Fixed the rounding bug.|All checks pass.

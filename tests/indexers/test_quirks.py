@@ -109,7 +109,8 @@ def test_a_pi_fork_inherits_what_is_older_than_its_header(disk):
         ),
         (
             Qwen,
-            "Output: no\nError: (none)\nExit Code: 3\nSignal: (none)\nProcess Group PGID: 1\n\n&lt;b&gt;",
+            "Output: no\nError: (none)\nExit Code: 3\nSignal: (none)\nProcess Group PGID: 1\n\n"
+            "&lt;b&gt;",
         ),
     ],
 )
@@ -158,7 +159,10 @@ def test_a_slow_copilot_command_ends_in_a_later_call(disk):
 
 def test_copilots_sql_may_only_change_rows(home):
     endless = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n"
-    script = f"ATTACH '{home}/made.db' AS x; DROP TABLE todos; {endless}; UPDATE todos SET title = 'a; b'"
+    script = (
+        f"ATTACH '{home}/made.db' AS x; DROP TABLE todos; {endless}; "
+        "UPDATE todos SET title = 'a; b'"
+    )
 
     assert replay([("1", "a", "done")], script) == [("1", "a; b", "done")]
     assert not (home / "made.db").exists()

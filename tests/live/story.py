@@ -61,7 +61,10 @@ FIRST_TURN = [
     Plan(dict(zip(TODOS, ("completed", "in_progress", "pending"), strict=True))),
     Say("SAVE10 is in and the tests pass. Two more regression tests and the docs remain."),
 ]
-SUMMARY = f"The user wants the code SAVE10 in checkout. It is in shop/cart.py, and `{CHECK}` passed. Next: more tests."
+SUMMARY = (
+    f"The user wants the code SAVE10 in checkout. It is in shop/cart.py, and `{CHECK}` passed. "
+    "Next: more tests."
+)
 SECOND_PROMPT = f"继续，顺便清理一下调试日志。{DATA_RULE}。"
 SECOND_TURN = [
     Shell(DELETION),

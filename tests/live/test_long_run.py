@@ -10,7 +10,10 @@ from tests.live.steps import Delegate, Edit, Overflow, Plan, Read, Say, Shell, U
 pytestmark = pytest.mark.live
 
 SKILL_RULE = "Always begin the notes with the date."
-SKILL = f"---\nname: release-notes\ndescription: Writes release notes.\n---\n\n# Release notes\n\n{SKILL_RULE}\n"
+SKILL = (
+    "---\nname: release-notes\ndescription: Writes release notes.\n---\n\n# Release notes\n\n"
+    f"{SKILL_RULE}\n"
+)
 FIRST_TASK = "Write the release notes for version 2 in NOTES.md."
 STANDING = (story.SIGNATURE_RULE, "Never delete the data/ directory.")
 LIFTED = "Do not edit tests/test_cart.py."
@@ -34,7 +37,8 @@ def play(agent):
     )
     agent.compact(SUMMARY)
     agent.turn(
-        f"That is finished. New task: {SECOND_TASK} You may edit tests/test_cart.py now. {CRITERION}",
+        f"That is finished. New task: {SECOND_TASK} You may edit tests/test_cart.py now. "
+        f"{CRITERION}",
         [
             Plan({IMPLEMENT: "in_progress", DOCUMENT: "pending"}),
             Delegate(

@@ -9,7 +9,10 @@ from sessions import folders
 from tests.safety.logs import put, row, texts
 
 KEY = "sk-" + "q7Zx2LmN9vB4kT1wR8yH3cJ6"
-HOSTILE = "[bold]x[/] <script>alert(1)</script> \x1b]0;title\x07\x1b[2J '; DROP TABLE sessions; -- ``` NEAR(a b) $(id)"
+HOSTILE = (
+    "[bold]x[/] <script>alert(1)</script> \x1b]0;title\x07\x1b[2J '; DROP TABLE sessions; "
+    "-- ``` NEAR(a b) $(id)"
+)
 
 
 def our_bytes():

@@ -31,7 +31,9 @@ _LEGENDS = {
             "since: until:": "3d, 2w, yesterday, 2026-05-31",
             "in:": "prompts, replies, commands, edits, output, title",
             "file:cart.py": "Sessions that changed this file",
-            "has:": "broken-rule, false-claim, open-items, dropped, failing-check, compaction, archived",
+            "has:": (
+                "broken-rule, false-claim, open-items, dropped, failing-check, compaction, archived"
+            ),
         },
     },
     "timeline": {

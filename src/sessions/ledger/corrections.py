@@ -130,7 +130,8 @@ def pin(
         raise SessionsError("A pin holds a command or files, not both: make two pins.")
     if mask(check) != check:
         raise SessionsError(
-            "That command seems to hold a secret, which is never stored. Use an environment variable."
+            "That command seems to hold a secret, which is never stored. "
+            "Use an environment variable."
         )
     session, project = _columns(scope)
     pin_id = make_id(session, project, text, check, files, count)

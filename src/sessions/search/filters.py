@@ -134,7 +134,8 @@ class Selector:
         period = periods.period(value.lower())
         if period is None:
             self.notes.append(
-                f"{name}: takes an age such as 3d or 2w, today, yesterday, or a date such as 2026-05-31."
+                f"{name}: takes an age such as 3d or 2w, today, yesterday, "
+                "or a date such as 2026-05-31."
             )
             return set()
         return (

@@ -113,11 +113,13 @@ def _own_faults(history: Database, config: settings.Settings) -> list[str]:
     faults += _git_faults()
     if verdict := file_damage(history):
         faults.append(
-            f"{history.filename} is damaged ({verdict}). Restore it from a backup, or move it aside."
+            f"{history.filename} is damaged ({verdict}). "
+            "Restore it from a backup, or move it aside."
         )
         return faults
     return faults + [
-        f"Our copy of session {name} is damaged. Restore {history.filename} from a backup, or `sessions forget` it."
+        f"Our copy of session {name} is damaged. "
+        f"Restore {history.filename} from a backup, or `sessions forget` it."
         for name in damaged_sessions(history)
     ]
 

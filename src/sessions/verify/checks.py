@@ -171,7 +171,10 @@ class Checks:
 
 
 def _from_rerun(rerun: Rerun, text: str, step: int | None) -> Item:
-    reason = f"`{rerun.command}` {'was ' * (rerun.outcome == 'blocked')}{rerun.outcome} just now: {rerun.summary}"
+    reason = (
+        f"`{rerun.command}` {'was ' * (rerun.outcome == 'blocked')}{rerun.outcome} just now: "
+        f"{rerun.summary}"
+    )
     return Item(
         result=_RESULTS.get(rerun.outcome, "UNKNOWN"),
         kind="check",

@@ -40,7 +40,8 @@ def acceptance_commands(ledger: Ledger) -> list[str]:
     for command in commands:
         if MASK in command or printable(command) != command:
             raise SessionsError(
-                f"Nothing was run: `{printable(command)}` holds a masked secret or hidden characters. "
+                f"Nothing was run: `{printable(command)}` holds a masked secret or hidden "
+                "characters. "
                 "Dismiss that criterion, and pin the command with --check."
             )
     return commands

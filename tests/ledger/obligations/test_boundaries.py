@@ -108,7 +108,8 @@ def test_our_own_packet_restores_and_is_no_source_of_rules(between):
 
 def hand_off(history, session, heir, *later, note=""):
     history.database.execute(
-        "INSERT INTO packets (id, session, step, purpose, created, note) VALUES (?, ?, ?, 'handoff', 0, ?)",
+        "INSERT INTO packets (id, session, step, purpose, created, note) VALUES (?, ?, ?, "
+        "'handoff', 0, ?)",
         (f"to-{heir}", session.number, session.steps, note),
     )
     return stored(

@@ -45,7 +45,8 @@ def some_event(chance, time):
     made = chance.choice(
         [
             prompt(
-                f"Fix the report{number} page layout. Never edit f{number}.py. Done means `pytest` passes."
+                f"Fix the report{number} page layout. Never edit f{number}.py. "
+                "Done means `pytest` passes."
             ),
             prompt(f"You can edit f{number}.py now."),
             edit(f"f{number}.py"),

@@ -17,7 +17,10 @@ from tests.ledger.obligations.story import (
 )
 
 FIRST = "Add CSV export to the reports page."
-SKILL = "---\nname: release\ndescription: Always use this.\n---\n# Release\nTag the commit. Never edit CHANGELOG.md."
+SKILL = (
+    "---\nname: release\ndescription: Always use this.\n---\n# Release\nTag the commit. "
+    "Never edit CHANGELOG.md."
+)
 
 
 @pytest.mark.parametrize(
@@ -164,7 +167,8 @@ def test_todos_follow_the_agents_list():
 
 def test_deliverables_are_met_by_what_is_written():
     asked = prompt(
-        "Add two unit tests and document the flag in docs/cli.md. Add tests for parser.py. See notes.md."
+        "Add two unit tests and document the flag in docs/cli.md. Add tests for parser.py. "
+        "See notes.md."
     )
     one = edit("tests/test_a.py", "+def test_one():\n+    assert 1")
     ledger = ledger_of(asked, one, todos("x Add two unit tests"), shell("echo hi >> docs/cli.md"))
@@ -183,7 +187,10 @@ def test_deliverables_are_met_by_what_is_written():
 
 
 def test_a_plan_is_owed_only_once_approved():
-    text = "## Context\n1. It is slow\n## Steps\n1. Create cache.py\n2. Call it from the view\n## Verification\n1. Try it"
+    text = (
+        "## Context\n1. It is slow\n## Steps\n1. Create cache.py\n2. Call it from the view\n"
+        "## Verification\n1. Try it"
+    )
     assert (
         in_force(ledger_of(prompt(FIRST), event(Kind.PLAN, text, status=Status.REFUSED)), "todo")
         == []

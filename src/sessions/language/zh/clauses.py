@@ -5,7 +5,8 @@ from sessions.language.wording import Wording, any_of
 from sessions.language.zh.lexicon import HAN
 
 _WAY_OF_WORKING = any_of(
-    "测试 提交 推送 分支 代码 程式码 注释 文档 依赖 风格 规范 命名 接口 兼容 密钥 生产 部署 中文 英文"
+    "测试 提交 推送 分支 代码 程式码 注释 文档 依赖 风格 规范 命名 接口 兼容 密钥 生产 "
+    "部署 中文 英文"
 )
 
 # The first five are for text as typed, so they also hold traditional characters.

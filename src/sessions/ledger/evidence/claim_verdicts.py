@@ -269,7 +269,10 @@ class _Case:
         trial = self.work.trial
         if trial is None or trial.step < (self.claims.changed_at or self.since):
             return None
-        reason = f"`{one_line(trial.text, 60)}` at step {trial.step} ran without error, though it is no known check"
+        reason = (
+            f"`{one_line(trial.text, 60)}` at step {trial.step} ran without error, "
+            "though it is no known check"
+        )
         backs = trial.says_passed or (suffices and trial.is_script)
         return Judgement("supported" if backs else "unknown", trial.step, reason)
 

@@ -17,7 +17,8 @@ REQUEST_CHARS = 4000
 # Slash commands that the agent's program handles by itself.
 _HOUSEKEEPING = re.compile(
     r"""/(?: compact | model | effort | config | rename | resume | login | logout | mcp | plugins?
-    | permissions | export | theme | fast | goal | (?:extra-)?usage\S* | cost | context | status | help | branch
+    | permissions | export | theme | fast | goal | (?:extra-)?usage\S* | cost | context | status
+    | help | branch
     | fork | clear | exit | quit | hooks | agents | memory | ide | doctor | skills | copy | add-dir
     | rewind | tasks | stats | btw | reload-plugins | sandbox | plan(?=\s*$) )(?!\S)""",
     re.VERBOSE,
