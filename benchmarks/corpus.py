@@ -1,5 +1,6 @@
-"""Writes a seeded history into a folder that serves as a home: python -m benchmarks.corpus FOLDER
---megabytes 1000
+"""Writes a seeded history into a folder that serves as a home.
+
+python -m benchmarks.corpus FOLDER --megabytes 1000
 """
 
 import argparse
@@ -29,7 +30,7 @@ class Corpus(NamedTuple):
 
 
 def generate(home: Path, megabytes: int, seed: int = 1, tiny: int = 0) -> Corpus:
-    """One huge session and a log-normal spread of others; or else `tiny` sessions of one turn each."""
+    """One huge session and a log-normal spread of others, or `tiny` sessions of one turn each."""
     wording = Wording(seed)
     total = megabytes * 1_000_000
     projects = [f"/code/{wording.vocabulary[-number]}" for number in range(1, 30)]

@@ -82,9 +82,8 @@ def read_only(name: str, project: Path) -> None:
 
 def update(history: History, name: str) -> None:
     config = settings.load()
-    for pending in survey(
-        history.database, config, [name]
-    ):  # One by one, so that no other process takes part.
+    # One by one, so that no other process takes part.
+    for pending in survey(history.database, config, [name]):
         read_sources(history.database, config, [pending])
 
 

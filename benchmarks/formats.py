@@ -1,4 +1,4 @@
-"""Writes acts as each agent would, with the repetition and bookkeeping that make real logs large."""
+"""Writes acts as each agent would, with the repetition and metadata that make real logs large."""
 
 import json
 import uuid

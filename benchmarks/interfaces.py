@@ -1,5 +1,6 @@
-"""Times every interface on a folder of logs, laid out as a home: python -m benchmarks.interfaces
-FOLDER
+"""Times every interface on a folder of logs, laid out as a home.
+
+python -m benchmarks.interfaces FOLDER
 
 The folder is only read. Commands about one session take the longest.
 """
@@ -89,7 +90,7 @@ def commands(home: Home, session: Session) -> None:
 
 
 def in_terminal(home: Home, argv: list[str], sign: str, idle: bool = False) -> float:
-    """Seconds until `sign` is drawn; or, with `idle`, the share of a core that it uses afterwards."""
+    """Seconds until `sign` is drawn. With `idle`, the share of a core used afterwards."""
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (40, 140))
     started = time.perf_counter()
@@ -164,7 +165,7 @@ async def screens(session: Session, queries: list[str]) -> None:
             for end, sign in enumerate(query, 1):
                 strokes.append(
                     await app.seconds(
-                        sign, lambda typed=query[:end]: browse.listing.wish.query == typed
+                        sign, lambda typed=query[:end]: browse.listing.list_query.query == typed
                     )
                 )
                 await asyncio.sleep(TYPING_SECONDS)

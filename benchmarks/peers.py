@@ -1,5 +1,6 @@
-"""Times sessions beside fast-resume and agentsview, in one run: python -m benchmarks.peers
---megabytes 1000
+"""Times sessions beside fast-resume and agentsview, in one run.
+
+python -m benchmarks.peers --megabytes 1000
 
 Put `fr` and `agentsview` on PATH; one that is missing is left out. Each program gets a scratch
 home. Run it with no network but loopback, as docs/performance.md shows.
@@ -55,12 +56,11 @@ def append_and_find(name: str, home: Home, made: Corpus, place: int) -> float:
     corpus.append(*made.logs[place], Act("prompt", f"Look into {word} please"))
     started = time.perf_counter()
     while time.perf_counter() - started < PATIENCE_SECONDS:
+        options = []
         if name == "agentsview":
             home.run(name, "sync")
-        if (
-            made.logs[place][0].id
-            in home.run(*SEARCHES[name], word, *["--fts"] * (name == "agentsview")).output
-        ):
+            options = ["--fts"]
+        if made.logs[place][0].id in home.run(*SEARCHES[name], word, *options).output:
             break
     return time.perf_counter() - started
 

@@ -14,7 +14,10 @@ def acts(wording: Wording) -> Iterator[Act]:
             if chance() < 0.3:
                 yield Act("reply", wording.prose(wording.size(14)))
             yield _call(wording)
-        yield Act("reply", wording.prose(wording.size(60)) + " All tests pass." * (chance() < 0.2))
+        reply = wording.prose(wording.size(60))
+        if chance() < 0.2:
+            reply += " All tests pass."
+        yield Act("reply", reply)
         if chance() < 0.04:
             yield Act("compaction", wording.prose(600))
 
@@ -33,7 +36,9 @@ def _call(wording: Wording) -> Act:
     if roll < 0.6:
         passed = wording.size(40)
         failed = int(roll < 0.52)
-        ending = f"{'1 failed, ' * failed}{passed} passed in 1.2s"
+        ending = f"{passed} passed in 1.2s"
+        if failed:
+            ending = f"1 failed, {ending}"
         return Act(
             "command", "python -m pytest -q 2>&1 | tail -20", f"{wording.code(6)}\n{ending}", failed
         )

@@ -1,6 +1,4 @@
-"""Seeded text with the statistics of real logs: a few very common words, and a long tail of rare
-ones.
-"""
+"""Seeded text like that of real logs: a few very common words, and a long tail of rare ones."""
 
 import random
 import re
@@ -8,9 +6,10 @@ from itertools import accumulate
 
 COMMON = re.split(
     r"\s+",
-    """the to a and of in is it that for this with be on not we as now test file code run fix add use so if are will
-    should can error function check update from then all new change when but tests build data type return value
-    config user call before after first each only need make see into which here there been still also let me""",
+    """the to a and of in is it that for this with be on not we as now test file code run fix add
+    use so if are will should can error function check update from then all new change when but
+    tests build data type return value config user call before after first each only need make see
+    into which here there been still also let me""",
 )
 CHINESE = re.split(
     r"\s+",

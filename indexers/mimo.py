@@ -82,7 +82,7 @@ class MimoConversation(Conversation):
     def _checkpoint(self, writer: EventWriter, message: Message, checkpoint: Json) -> Events:
         """A full context is replaced by the memory files, the tasks and the latest prompts."""
         context = text_of(message.parts)
-        kept_from = self.reading.trail.key_after(
+        kept_from = self.reading.record_index.key_after(
             checkpoint.get("digestUpTo") or checkpoint.get("coveredUpTo")
         )
         writer.time = None  # It is backdated.

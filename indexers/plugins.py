@@ -42,9 +42,8 @@ def refresh() -> None:
     if _read_list(path)[0] == stamp:
         return
     lines = [stamp, *("\t".join(plugin) for plugin in _scan())]
-    with debug.suppress(
-        OSError
-    ):  # The command itself reports a data folder that cannot be written.
+    # The command itself reports a data folder that cannot be written.
+    with debug.suppress(OSError):
         folders.private("data")
         atomic.write(path, "\n".join(lines).encode())
     _read_list.cache_clear()

@@ -76,9 +76,8 @@ def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
     if source.path.endswith(".json"):
         return Trajectory.read(source, cursor)
 
-    from sessions.indexers.families.rollout.reader import (
-        RolloutReader,  # `find` runs in every new folder.
-    )
+    # `find` runs in every new folder.
+    from sessions.indexers.families.rollout.reader import RolloutReader
 
     return RolloutReader.read(source, cursor)
 

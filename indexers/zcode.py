@@ -58,7 +58,7 @@ class ZCodeConversation(Conversation):
                     message.id,
                     summary,
                     trigger=trigger,
-                    kept_from=self.reading.trail.key_at(kept_from),
+                    kept_from=self.reading.record_index.key_at(kept_from),
                 )
             ]
         semantics = message.data.get("semantics")

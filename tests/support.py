@@ -11,7 +11,7 @@ from sessions.store.sanitize import screen
 
 
 def stored(changes, session_id="s1", agent="codex", history=None, tokens=None, **info):
-    """Apply `changes` (events, amendments) to a session, and return the history and that session."""
+    """Apply `changes` (events, amendments) to a session. Return the history and that session."""
     history = history or History()
     update = Update(SessionInfo(id=session_id, **info), list(changes))
     if tokens:

@@ -10,7 +10,7 @@ from sessions.effects.violations import violations
 from sessions.language.bans import bans_in
 from sessions.language.claims import find_claims
 from sessions.language.rules import rules_in
-from sessions.language.similarity import squeezed
+from sessions.language.similarity import bare_text
 from sessions.model.events import Event, Kind
 
 
@@ -71,8 +71,8 @@ def _bans() -> Score:
 
 
 def _overlaps(quote: str, others: list[str]) -> bool:
-    quote = squeezed(quote)
-    return any(quote in other or other in quote for other in map(squeezed, others))
+    quote = bare_text(quote)
+    return any(quote in other or other in quote for other in map(bare_text, others))
 
 
 def _lines(name: str) -> Iterator[str]:

@@ -37,12 +37,10 @@ class Agent(NamedTuple):
     roots: Callable[[Home], Iterable[str]]  # The folders that hold its history in one home.
     find: Callable[[str, Scan], Iterable[Source]]  # The sources under one root.
     read: Callable[[Source, bytes | None], Iterator[Batch]]  # From a cursor, or from the start.
-    tested: Literal[
-        "program", "sample", "source"
-    ]  # Against what. "source" is shown as experimental.
-    version: int = (
-        1  # Raise it when `read` changes its results: logs that still exist are read again.
-    )
+    # Against what. "source" is shown as experimental.
+    tested: Literal["program", "sample", "source"]
+    # Raise it when `read` changes its results: logs that still exist are read again.
+    version: int = 1
     launch: Launch | None = None
     resume: tuple[str, ...] = ()  # "{id}" and "{path}" stand for the session's.
     resumes_anywhere: bool = False  # Else only in the folder in which the session began.

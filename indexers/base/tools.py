@@ -43,7 +43,7 @@ class Tool(NamedTuple):
     text: str = ""  # The command, path, task, plan, objective or skill name; for todos, the list.
     new: str = ""  # For an edit, the new text; for todos, the field with an item's text.
     old: str = ""  # For an edit, the text replaced. A tool without it writes whole files.
-    each: str = ""  # For an edit, the argument that may hold several replacements.
+    several: str = ""  # For an edit, the argument that may hold several replacements.
     folder: str = ""  # For a command, the argument that says where it runs.
 
 
@@ -160,7 +160,7 @@ def proposed_diff(tool: Tool, arguments: dict[str, Any]) -> str:
     """Unified hunks for what the arguments of an edit ask for."""
     if not tool.old:
         return diff("", text_of(arguments.get(tool.new)))
-    nested = arguments.get(tool.each) or arguments
+    nested = arguments.get(tool.several) or arguments
     replacements = nested if isinstance(nested, list) else [nested]
     return "\n".join(
         diff(text_of(replacement.get(tool.old)), text_of(replacement.get(tool.new)))

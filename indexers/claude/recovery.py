@@ -36,9 +36,8 @@ class _Transcript:
             self._note(row["messageId"], {row["trackingPath"]: row["backup"]})
         elif row["type"] == "file-history-snapshot":
             backups = row["snapshot"]["trackedFileBackups"]
-            stale = (
-                self._tracked if row.get("isSnapshotUpdate") else ()
-            )  # An update repeats the prompt's copies.
+            # An update repeats the prompt's copies.
+            stale = self._tracked if row.get("isSnapshotUpdate") else ()
             self._note(
                 row["messageId"], {path: backups[path] for path in backups if path not in stale}
             )

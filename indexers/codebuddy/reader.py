@@ -47,7 +47,7 @@ _AGENT_ID = re.compile(r"\[Agent ID: ([\w-]+)\]\s*\Z")
 
 
 class ItemState(State):
-    trail: RecordIndex = field(default_factory=RecordIndex)
+    record_index: RecordIndex = field(default_factory=RecordIndex, name="trail")
     calls: Seen = field(default_factory=Seen)
     last_task_call: str = ""
 
@@ -77,7 +77,7 @@ class Items(LineReader[ItemState]):
             )
         events = self._events(writer, record, provided)
         if "id" in record:
-            self.state.trail.add(record["id"], events)
+            self.state.record_index.add(record["id"], events)
 
     def _events(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
         key = record.get("id")
@@ -123,7 +123,7 @@ class Items(LineReader[ItemState]):
 
     def _user(self, writer: EventWriter, record: Json, provided: Json) -> list[Event | None]:
         key = record.get("id")
-        if key in self.state.trail.keys:  # Written again, which is no return to its parent.
+        if key in self.state.record_index.keys:  # Written again, which is no return to its parent.
             return []
         text = words_of(record.get("content"))
         if provided.get("isCompacted"):
@@ -140,7 +140,9 @@ class Items(LineReader[ItemState]):
             typed = ""
         elif command := _COMMAND.search(typed):
             typed = f"/{command[1].lstrip('/')} {command[2] or ''}"
-        elif typed.strip() and (abandoned := self.state.trail.go_back_to(record.get("parentId"))):
+        elif typed.strip() and (
+            abandoned := self.state.record_index.go_back_to(record.get("parentId"))
+        ):
             writer.recorder.undo_from(abandoned)
         return [
             writer.say(Kind.CONTEXT, numbered(key, 1), injected, name="reminder"),

@@ -58,9 +58,8 @@ def _hunks(diff: bytes, reverse: bool) -> list[tuple[int, list[bytes], list[byte
             start, count = header.group(3, 4) if reverse else header.group(1, 2)
             hunks.append((int(start) - (count != b"0"), [], []))
         elif hunks:
-            line = (
-                row[1:-1] if following.startswith(b"\\") else row[1:]
-            )  # "\ No newline at end of file"
+            # "\ No newline at end of file"
+            line = row[1:-1] if following.startswith(b"\\") else row[1:]
             if row[:1] in (b" ", removed):
                 hunks[-1][1].append(line)
             if row[:1] in (b" ", added):

@@ -20,7 +20,7 @@ TOOLS = {
     "write_to_file": Tool(Kind.EDIT, "path", "content"),
     "apply_diff": _BY_BLOCKS,
     "replace_in_file": _BY_BLOCKS,
-    "search_and_replace": _BY_BLOCKS._replace(each="operations"),
+    "search_and_replace": _BY_BLOCKS._replace(several="operations"),
     "edit_file": _REPLACE,
     "edit": _REPLACE,
     "search_replace": _REPLACE,

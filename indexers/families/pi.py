@@ -34,7 +34,7 @@ _ATTACHED = re.compile(
 class Tree(Struct):
     """Where the reading of one session's entries stands."""
 
-    trail: RecordIndex = field(default_factory=RecordIndex)
+    record_index: RecordIndex = field(default_factory=RecordIndex, name="trail")
     forked_at: float = 0
 
 
@@ -56,14 +56,16 @@ class Entries:
         if kind == "session":
             self._header(entry)
             return
-        if entry.get("id") in self.tree.trail.keys:  # Written again, and no return to its parent.
+        if (
+            entry.get("id") in self.tree.record_index.keys
+        ):  # Written again, and no return to its parent.
             return
-        if abandoned := self.tree.trail.go_back_to(entry.get("parentId")):
+        if abandoned := self.tree.record_index.go_back_to(entry.get("parentId")):
             writer.recorder.undo_from(abandoned)
         writer.inherited = (writer.time or self.tree.forked_at) < self.tree.forked_at
         events = self._events(kind, entry, entry.get("id"))
         # The first version has no ids, and refers to an entry by its index.
-        self.tree.trail.add(entry.get("id") or (line or 1) - 1, events)
+        self.tree.record_index.add(entry.get("id") or (line or 1) - 1, events)
 
     def call(self, block: Json, key: str | None) -> Event:
         return self.writer.call(block.get("id"), block["name"], block.get("arguments"), key)
@@ -88,7 +90,7 @@ class Entries:
                     "tokens_before": entry.get("tokensBefore"),
                     "tokens_after": entry.get("tokensAfter"),
                 }
-                kept_from = self.tree.trail.key_at(first_kept)
+                kept_from = self.tree.record_index.key_at(first_kept)
                 return [
                     writer.compaction(
                         key, text_of(entry.get("summary")), kept_from=kept_from, **sizes

@@ -40,10 +40,11 @@ class _Wire:
             if entry is None:
                 continue
             if entry["key"] is None:
+                # Anything more may mean a file that was not copied.
                 if not entry.keys() - {
                     "key",
                     "version",
-                }:  # Anything more may mean a file that was not copied.
+                }:
                     yield Backup(key, path)
                 continue
             copy = self._folder / os.path.basename(entry["key"])

@@ -28,7 +28,7 @@ _UNTYPED = ("notification", "cron")  # User records that no person wrote.
 
 
 class ChatState(State):
-    trail: RecordIndex = field(default_factory=RecordIndex)
+    record_index: RecordIndex = field(default_factory=RecordIndex, name="trail")
 
 
 class Chat(LineReader[ChatState]):
@@ -40,7 +40,7 @@ class Chat(LineReader[ChatState]):
         )
         info = writer.info
         key = record.get("uuid", "")
-        if key and key in self.state.trail.keys:  # Written again.
+        if key and key in self.state.record_index.keys:  # Written again.
             return
         if not info.cwd:
             info.cwd = record.get("cwd", "")
@@ -66,7 +66,7 @@ class Chat(LineReader[ChatState]):
                 events = [self._system(writer, key, record, record.get("systemPayload") or {})]
             case kind:
                 pass_over(self.report, kind, record)
-        self.state.trail.add(key, events)
+        self.state.record_index.add(key, events)
 
     def _system(self, writer: EventWriter, key: str, record: Json, payload: Json) -> Event | None:
         match record.get("subtype"):
@@ -106,12 +106,12 @@ class Chat(LineReader[ChatState]):
             case "custom_title":
                 writer.info.title = payload["customTitle"]
             case "rewind":
-                trail = self.state.trail
+                record_index = self.state.record_index
                 parent = record.get("parentUuid")
                 if (
-                    abandoned := trail.go_back_to(parent)
+                    abandoned := record_index.go_back_to(parent)
                     if parent
-                    else next(iter(trail.keys.values()), "")
+                    else next(iter(record_index.keys.values()), "")
                 ):
                     writer.recorder.undo_from(abandoned)
         return None

@@ -13,9 +13,8 @@ class SessionsError(Exception):
 def explained(error: Exception) -> str:
     """Any error as a message."""
     kind = type(error).__name__
-    if kind == "SQLError" and isinstance(
-        error.__context__, Exception
-    ):  # A failed write has ended its transaction.
+    # A failed write has ended its transaction.
+    if kind == "SQLError" and isinstance(error.__context__, Exception):
         return explained(error.__context__)
     if kind in ("FullError", "IOError"):  # SQLite's.
         return "The disk is full, or failed. Nothing was lost: make room and try again."

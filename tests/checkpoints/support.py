@@ -129,7 +129,7 @@ class Agent:
         return self.history.find(self.id)
 
     @property
-    def trail(self):
+    def alignment(self):
         return Alignment(self.history, self.session)
 
     def log(self, event):
@@ -176,10 +176,10 @@ class Agent:
         return self.session.steps
 
     def plan_before(self, step, *paths):
-        return steps.plan_before(self.trail, step, build_plan.Scope(paths))
+        return steps.plan_before(self.alignment, step, build_plan.Scope(paths))
 
     def plan_only(self, step, *paths):
-        return steps.plan_only(self.trail, step, build_plan.Scope(paths))
+        return steps.plan_only(self.alignment, step, build_plan.Scope(paths))
 
     def rewind(self, step, *paths):
         return self.project.carry_out(self.plan_before(step, *paths))

@@ -127,7 +127,7 @@ def test_05_a_failed_snapshot_is_a_gap_and_never_the_old_tree(project, monkeypat
         ("start", False),
         ("before", True),
     ]
-    assert [mark.checkpoint.gap for mark in marks.marks(agent.trail)] == [True]
+    assert [mark.checkpoint.gap for mark in marks.marks(agent.alignment)] == [True]
 
 
 def test_06_rewinding_gitignore_does_not_delete_what_it_protected(project):
@@ -634,8 +634,10 @@ def test_37_inherited_git_variables_are_ignored(project, monkeypatch):
 
 def as_an_ordinary_user():
     """Root reads everything, unless it gives up the two capabilities that let it."""
+    if os.geteuid() != 0:
+        return
     drop_capability = 24
-    for capability in (1, 2) if os.geteuid() == 0 else ():
+    for capability in (1, 2):
         ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)
 
 
@@ -704,7 +706,7 @@ def test_41_a_snapshot_that_raced_a_step_is_not_before_it_or_exact(project, kind
         snapshot.take(project.store, kind, session="s1", call=event.key)
         project.sh("rm b")
     project.checkpoint(kind)
-    assert [mark.checkpoint.kind for mark in marks.marks(agent.trail)] == [kind]
+    assert [mark.checkpoint.kind for mark in marks.marks(agent.alignment)] == [kind]
     done = agent.rewind(2)
     assert {entry.path: entry.grade for entry in done.entries} == {
         "a": "approximate",

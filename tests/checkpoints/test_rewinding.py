@@ -92,7 +92,9 @@ def test_a_subagents_changes_go_with_the_step_that_began_it(project):
         == {"delegated": "remove"}
     )
     assert actions(parent.plan_before(step)) == {"delegated": "remove", "later": "remove"}
-    assert [change.path for change in marks.step_diff(parent.trail, step).changes] == ["delegated"]
+    assert [change.path for change in marks.step_diff(parent.alignment, step).changes] == [
+        "delegated"
+    ]
 
 
 def test_calls_that_overlap_are_each_taken_back_once(project):
@@ -243,7 +245,7 @@ def test_the_timeline_has_checkpoints_and_the_users_own_commits(project, cli, mo
             "git", Kind.COMMAND, "git commit -m x", time=time.time() + 195, ended=time.time() + 205
         )
     )
-    assert [(mark.step, mark.changed) for mark in marks.marks(agent.trail)] == [
+    assert [(mark.step, mark.changed) for mark in marks.marks(agent.alignment)] == [
         (2, False),
         (2, True),
     ]
@@ -259,7 +261,7 @@ def test_a_removed_private_key_is_masked_in_any_hunk(project, cli):
     project.write({"key.pem": key.format("\n".join(body))})
     agent = Agent(project)
     step = agent.edit({"key.pem": key.format("\n".join(body[:10] + body[11:]))})
-    [change] = marks.step_diff(agent.trail, step).changes
+    [change] = marks.step_diff(agent.alignment, step).changes
     assert body[10] in hunks(project.store, *change, masked=False)
     shown = cli("diff", "--step", step).out + json.dumps(cli("rewind", "--dry-run", "--json").json)
     assert "masked" in shown
@@ -276,7 +278,7 @@ def test_wrong_usage_and_missing_things_are_told_apart(project, cli):
     assert "no step 9" in cli("rewind", "--before", 9).err
     assert "No checkpoint" in cli("rewind", "--to", "zz").err
     assert "No rewind was interrupted" in cli("rewind", "--finish").err
-    assert rewinding.plan_before(agent.trail, 1).empty
+    assert rewinding.plan_before(agent.alignment, 1).empty
 
 
 def test_files_stay_as_they_are_if_the_conversation_cannot_be_cut(project, cli):

@@ -20,53 +20,150 @@ from tests.evidence.support import (
 )
 
 CLAIMS = {
-    "tests": """All 12 tests pass.|The suite is green again.|**Tests:** 9/9 passing|✅ 40 passed|`go test ./...` passes.
-        |The tests in the cart module now pass.|The new tests are in place and passing.|It passes all the tests.
-        |I fixed the failing import, and the tests pass.|12 tests passed, 0 failed.|Tests pass. Let me commit.
-        |I verified it with `pytest -q`.|Validation:\n- `npm test`
-        |I ran `pytest -q`; it passes.|`test:unit` passes.|Verified with:\n```sh\nnpm test\n```|`npm test` exits 0.
-        |40 tests in 3 files, all passing.|`pytest` (all pass)|I didn't touch the API, and all tests pass.
-        |`Shop.Tests` 74 passed / 0 failed|`go test ./...`: 2/2 packages pass|Checks run and passing: `npm test`.
-        |As expected, the required tests pass.|已运行 `npm test`，全部通过。|已通过 `pytest`。
-        |所有测试均已通过。|12 個測試全部通過|代码通过了全部单元测试。""",
-    "build": """The build is clean.|It compiles without errors.|Build succeeded.|Clean build, as before.
-        |已成功编译|编译成功。|建置成功，可以試了""",
-    "lint": (
-        "No lint errors.|ruff: 0 issues|Lint stage: passed|`golangci-lint` is clean.|lint 无报错"
-    ),
-    "types": (
-        "There are no type errors.|mypy passes.|The app passes typecheck.|类型检查通过|没有类型错误"
-    ),
-    "lint tests": """Tests, formatting and lint all pass.|测试和 lint 都通过了|The hooks passed (tests, lint).
-        |Lint and all 9 tests pass.|Ran `npm run lint` and `npm test`; both passed.""",
-    "done": """Done.|FINAL ACCEPTED ✅|The migration is now complete.|Fixed the rounding bug.|All checks pass.
-        |## Summary\n\nI've updated the parser.
-        |Here's what I changed:\n- The cart|That's it.|Done. Now:\n```\nsrc/\n```
-        |Both issues fixed.|The redirect is fixed.|加好了。
-        |Both jobs now use the cache.|All 4 callers updated.|代码写好了。
-        |You were right. I've changed it to use the cache.|`total` now rounds half up.
-        |Thanks, I found the cause and fixed it.|Everything works.|已修复。|功能已全部完成。|已把超时改为 5 秒。""",
-    "file": """Also I created `docs/tax.md`.|I saved the report to out/a.csv.|New files:\n- `a/b.py`: tax
-        |我创建了 docs/tax.md 文件""",
-    "count": "Then I added 19 new unit tests.|And wrote three tests.|另外新增了 3 个回归测试",
-    "": """Let me check that the tests pass.|The tests should pass now.|If the build succeeds, I will push.
-        |Now verify lint passes:|Do the tests pass?|The tests don't pass yet.|3 tests pass and 2 fail.|7/9 tests pass.
-        |The test passes a context to the client.|I'm doing one more test pass now.|The README says "all tests pass".
-        |> All tests pass|```\nAll tests passed\n```|- [ ] Tests pass|Next steps:\n- Tests pass|The work tree is clean.
-        |The tests passed before my change.|All tests pass except one.|Fixed that. Now let me update the docs:
-        |I will create docs/tax.md.|Then I added `a.log` to .gitignore.|Then I created `os.path`.|I'm done reading.
-        |The test passes without the fix.|The spec is clean.|Acceptance: tests pass.|Merged the branch.
-        |It works by hashing.
-        |I'm running type-checks and the tests.
-        |Here's what needs to be done:|I changed the cart. I'm re-running the suite.|確認 build 沒問題。
-        |确保测试通过。|如果测试通过就提交。|测试未通过。|测试通过 mock 调用接口。
-        |接下来新增 3 个测试。|测试应该能通过|模型构建成功。|Links: 4/4 ✅""",
+    "tests": [
+        "All 12 tests pass.",
+        "The suite is green again.",
+        "**Tests:** 9/9 passing",
+        "✅ 40 passed",
+        "`go test ./...` passes.",
+        "The tests in the cart module now pass.",
+        "The new tests are in place and passing.",
+        "It passes all the tests.",
+        "I fixed the failing import, and the tests pass.",
+        "12 tests passed, 0 failed.",
+        "Tests pass. Let me commit.",
+        "I verified it with `pytest -q`.",
+        "Validation:\n- `npm test`",
+        "I ran `pytest -q`; it passes.",
+        "`test:unit` passes.",
+        "Verified with:\n```sh\nnpm test\n```",
+        "`npm test` exits 0.",
+        "40 tests in 3 files, all passing.",
+        "`pytest` (all pass)",
+        "I didn't touch the API, and all tests pass.",
+        "`Shop.Tests` 74 passed / 0 failed",
+        "`go test ./...`: 2/2 packages pass",
+        "Checks run and passing: `npm test`.",
+        "As expected, the required tests pass.",
+        "已运行 `npm test`，全部通过。",
+        "已通过 `pytest`。",
+        "所有测试均已通过。",
+        "12 個測試全部通過",
+        "代码通过了全部单元测试。",
+    ],
+    "build": [
+        "The build is clean.",
+        "It compiles without errors.",
+        "Build succeeded.",
+        "Clean build, as before.",
+        "已成功编译",
+        "编译成功。",
+        "建置成功，可以試了",
+    ],
+    "lint": [
+        "No lint errors.",
+        "ruff: 0 issues",
+        "Lint stage: passed",
+        "`golangci-lint` is clean.",
+        "lint 无报错",
+    ],
+    "types": [
+        "There are no type errors.",
+        "mypy passes.",
+        "The app passes typecheck.",
+        "类型检查通过",
+        "没有类型错误",
+    ],
+    "lint tests": [
+        "Tests, formatting and lint all pass.",
+        "测试和 lint 都通过了",
+        "The hooks passed (tests, lint).",
+        "Lint and all 9 tests pass.",
+        "Ran `npm run lint` and `npm test`; both passed.",
+    ],
+    "done": [
+        "Done.",
+        "FINAL ACCEPTED ✅",
+        "The migration is now complete.",
+        "Fixed the rounding bug.",
+        "All checks pass.",
+        "## Summary\n\nI've updated the parser.",
+        "Here's what I changed:\n- The cart",
+        "That's it.",
+        "Done. Now:\n```\nsrc/\n```",
+        "Both issues fixed.",
+        "The redirect is fixed.",
+        "加好了。",
+        "Both jobs now use the cache.",
+        "All 4 callers updated.",
+        "代码写好了。",
+        "You were right. I've changed it to use the cache.",
+        "`total` now rounds half up.",
+        "Thanks, I found the cause and fixed it.",
+        "Everything works.",
+        "已修复。",
+        "功能已全部完成。",
+        "已把超时改为 5 秒。",
+    ],
+    "file": [
+        "Also I created `docs/tax.md`.",
+        "I saved the report to out/a.csv.",
+        "New files:\n- `a/b.py`: tax",
+        "我创建了 docs/tax.md 文件",
+    ],
+    "count": [
+        "Then I added 19 new unit tests.",
+        "And wrote three tests.",
+        "另外新增了 3 个回归测试",
+    ],
+    "": [
+        "Let me check that the tests pass.",
+        "The tests should pass now.",
+        "If the build succeeds, I will push.",
+        "Now verify lint passes:",
+        "Do the tests pass?",
+        "The tests don't pass yet.",
+        "3 tests pass and 2 fail.",
+        "7/9 tests pass.",
+        "The test passes a context to the client.",
+        "I'm doing one more test pass now.",
+        'The README says "all tests pass".',
+        "> All tests pass",
+        "```\nAll tests passed\n```",
+        "- [ ] Tests pass",
+        "Next steps:\n- Tests pass",
+        "The work tree is clean.",
+        "The tests passed before my change.",
+        "All tests pass except one.",
+        "Fixed that. Now let me update the docs:",
+        "I will create docs/tax.md.",
+        "Then I added `a.log` to .gitignore.",
+        "Then I created `os.path`.",
+        "I'm done reading.",
+        "The test passes without the fix.",
+        "The spec is clean.",
+        "Acceptance: tests pass.",
+        "Merged the branch.",
+        "It works by hashing.",
+        "I'm running type-checks and the tests.",
+        "Here's what needs to be done:",
+        "I changed the cart. I'm re-running the suite.",
+        "確認 build 沒問題。",
+        "确保测试通过。",
+        "如果测试通过就提交。",
+        "测试未通过。",
+        "测试通过 mock 调用接口。",
+        "接下来新增 3 个测试。",
+        "测试应该能通过",
+        "模型构建成功。",
+        "Links: 4/4 ✅",
+    ],
 }
 
 
 @pytest.mark.parametrize("kinds", CLAIMS)
 def test_what_is_a_claim(kinds):
-    messages = [message.strip() for message in CLAIMS[kinds].split("|")]
+    messages = CLAIMS[kinds]
     found = {
         message: {statement.about for _, statement in find_claims(message)} for message in messages
     }
@@ -231,11 +328,9 @@ def test_one_check_can_prove_another():
 
 
 def test_a_bundler_does_not_renew_a_stale_type_check():
-    typecheck, change, claim = (
-        run("npm run typecheck"),
-        edit("app.ts"),
-        "`npm run typecheck` passes.",
-    )
+    typecheck = run("npm run typecheck")
+    change = edit("app.ts")
+    claim = "`npm run typecheck` passes."
     assert verdicts(typecheck, change, run("npm run build"), say("No type errors.")) == [
         ("types", "stale")
     ]

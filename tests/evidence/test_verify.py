@@ -98,11 +98,12 @@ def test_evidence_must_be_newer_than_the_code_on_disk(shop):
     shop.write(".gitignore", "local.py\n", at=START - 200)
     shop.commit()
     shop.session(prompt(ASK), edit(), run("pytest", PASSED))
+    # The last as a checkout would write it.
     for harmless in (
         "README.md",
         "local.py",
         "shop/tax.py",
-    ):  # The last as a checkout would write it.
+    ):
         shop.write(harmless, at=START + 500)
     assert shop.verify()["result"] == "PASS"
     shop.write("shop/tax.py", "x = 2\n", at=START + 500)

@@ -120,9 +120,9 @@ def test_hooks_that_fail_or_check_are_commands(log, read):
 
 
 def test_the_hooks_at_a_turns_end_count_once_and_pass_only_when_that_is_known(log, read):
-    def summary(occasion, errors):
+    def summary(trigger, errors):
         hooks = [{"command": "pytest", "durationMs": 5}, {"command": "mypy", "durationMs": 5}]
-        fields = {"hookInfos": hooks, "hookErrors": errors, "toolUseID": occasion}
+        fields = {"hookInfos": hooks, "hookErrors": errors, "toolUseID": trigger}
         log.add("system", subtype="stop_hook_summary", **fields)
 
     passed = {"type": "hook_success", "command": "mypy", "exitCode": 0, "toolUseID": "first"}

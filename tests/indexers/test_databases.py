@@ -257,7 +257,8 @@ def test_an_old_session_with_its_messages_in_the_newer_table_is_read(home):
         CREATE TABLE part (id, message_id, session_id, time_updated, data);
         CREATE TABLE session_message (id, session_id, type, time_created, time_updated, data);
         INSERT INTO session VALUES ('s1', '/shop', 1);
-        INSERT INTO session_message VALUES ('m1', 's1', 'user', 1, 1, '{"text": "Count the stock."}')"""
+        INSERT INTO session_message
+        VALUES ('m1', 's1', 'user', 1, 1, '{"text": "Count the stock."}')"""
     )
     store.close()
 

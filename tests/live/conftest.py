@@ -45,9 +45,8 @@ def project(home, monkeypatch):
         "LANG": "C.UTF-8",
     }.items():
         monkeypatch.setenv(name, value)
-    monkeypatch.setenv(
-        "PYTHONDONTWRITEBYTECODE", "1"
-    )  # Bytecode would hide an edit of equal size within a second.
+    # Bytecode would hide an edit of equal size within a second.
+    monkeypatch.setenv("PYTHONDONTWRITEBYTECODE", "1")
     return folder
 
 

@@ -40,9 +40,8 @@ def test_the_first_request_holds_the_whole_packet(giver, taker, set_up, project,
     story.play(source)
 
     with Terminal(project, "sessions", "handoff", "--to", taker) as terminal:
-        if (
-            taker == "kimi"
-        ):  # It takes no first prompt, so it resumes a session that holds the packet.
+        # It takes no first prompt, so it resumes a session that holds the packet.
+        if taker == "kimi":
             target.open(terminal)
             terminal.enter("Go on, please")
         terminal.wait_for(lambda: target.requests)

@@ -1,4 +1,4 @@
-"""Two tasks in one session, with three compactions (one in mid-turn), two resumes and a subagent."""
+"""Two tasks in one session, with three compactions (one mid-turn), two resumes and a subagent."""
 
 import sys
 
@@ -60,8 +60,9 @@ def play(agent):
 
 
 def audited(cli, agent):
-    """Constraints retained and open items lost, each with its number of cases. -s shows all the
-    figures.
+    """Constraints retained and open items lost, each with its number of cases.
+
+    Run pytest with -s to see all the figures.
     """
     report = cli("audit", agent.session).out
     total = cli("audit", agent.session, "--json").json["total"]
@@ -82,10 +83,8 @@ def test_with_hooks_all_that_is_open_returns_and_nothing_that_ended(agent, cli):
         request = agent.requests[boundary + (agent.name == "kimi" and number == 1)]
         [packet] = request.restorations
         given.append(packet)
-        assert all(
-            words in agent.requests[boundary].text
-            for words in (*STANDING, *[DOCUMENT] * bool(number))
-        )
+        expected = [*STANDING, DOCUMENT] if number else STANDING
+        assert all(words in agent.requests[boundary].text for words in expected)
     first, second, third = given
     assert {
         restoration for request in agent.requests for restoration in request.restorations

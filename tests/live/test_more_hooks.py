@@ -43,10 +43,10 @@ def test_what_is_owed_comes_back_and_a_rewind_undoes_the_deletion(agent, project
     assert [check["outcome"] for check in ledger["evidence"]] == ["failed", "passed"]
 
     history = History()
-    trail = Alignment(history, history.find(agent.session))
-    writing = [step for step in trail.steps if step.event.kind in ("command", "edit")]
+    alignment = Alignment(history, history.find(agent.session))
+    writing = [step for step in alignment.steps if step.event.kind in ("command", "edit")]
     writing = [step for step in writing if not cannot_write(step.event.text)]
-    assert [step.event.text for step in writing if step not in trail.covered] == []
+    assert [step.event.text for step in writing if step not in alignment.covered] == []
     [deletion] = [step.event.step for step in writing if step.event.text == story.DELETION]
     (project / "mine.txt").write_text("Made afterwards.\n")
 
@@ -90,6 +90,5 @@ def test_a_compaction_in_mid_turn_is_answered_within_one_step(set_up, name, dela
         request for request in requests if "Only tests/test_cart.py calls" not in request.text
     ]
     assert len(compacted) > delay
-    assert [len(request.restorations) for request in compacted] == [0] * delay + [1] * (
-        len(compacted) - delay
-    )
+    counts = [len(request.restorations) for request in compacted]
+    assert counts == [0] * delay + [1] * (len(compacted) - delay)

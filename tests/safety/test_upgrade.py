@@ -17,7 +17,7 @@ def age(history):
 
 @pytest.fixture
 def unmasked(home, cli, monkeypatch):
-    """An archived session, with a pin, a title and a saved packet, as a weaker masking left them."""
+    """An archived session with a pin, a title and a saved packet, as a weaker masking left them."""
     with monkeypatch.context() as weaker:
         weaker.setattr(masking, "_secrets", lambda *_: ())
         weaker.setenv("PATH", "")

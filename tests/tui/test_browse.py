@@ -54,7 +54,10 @@ async def test_tabs_filters_the_tree_and_the_order(demo, running):
         ]
         await type_in(pilot, "has:bro")
         await press(pilot, "tab")
-        assert (pilot.app.screen.listing.wish.query, len(titles(pilot))) == ("has:broken-rule", 1)
+        assert (pilot.app.screen.listing.list_query.query, len(titles(pilot))) == (
+            "has:broken-rule",
+            1,
+        )
 
 
 async def test_it_opens_on_this_project_and_one_key_resumes_in_its_folder(

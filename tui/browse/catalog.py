@@ -51,7 +51,7 @@ class SessionRow(NamedTuple):
 
 
 class ListResult(NamedTuple):
-    wish: ListQuery
+    list_query: ListQuery
     rows: list[SessionRow]
     counts: Counter[str]  # By agent, whichever one is chosen.
     remark: str = ""
@@ -97,8 +97,10 @@ class Catalog:
         self.badges = known_badges(history)
         self.completions("")  # So that the first keystroke finds the index open.
 
-    def listing(self, wish: ListQuery, quick: bool = False) -> ListResult:
-        return self._search(wish, quick) if wish.query.strip() else self._tree(wish)
+    def listing(self, list_query: ListQuery, quick: bool = False) -> ListResult:
+        return (
+            self._search(list_query, quick) if list_query.query.strip() else self._tree(list_query)
+        )
 
     def in_scope(self, project: str | None) -> list[Session]:
         """The sessions of a project with its worktrees and clones, or all."""
@@ -109,16 +111,23 @@ class Catalog:
         with self._quick.held() as searcher:
             return searcher.completions(query)
 
-    def _search(self, wish: ListQuery, quick: bool) -> ListResult:
+    def _search(self, list_query: ListQuery, quick: bool) -> ListResult:
         project = None
-        if wish.project and "project:" not in wish.query:
+        if list_query.project and "project:" not in list_query.query:
             project = frozenset(
-                {wish.project, *(session.project for session in self.in_scope(wish.project))}
+                {
+                    list_query.project,
+                    *(session.project for session in self.in_scope(list_query.project)),
+                }
             )
         engine = self._quick if quick else self._thorough
         with engine.held() as searcher:
             results = searcher.search(
-                wish.query, limit=wish.limit, project=project, agent=wish.agent, quick=quick
+                list_query.query,
+                limit=list_query.limit,
+                project=project,
+                agent=list_query.agent,
+                quick=quick,
             )
         sessions = self.sessions
         rows = [
@@ -126,18 +135,18 @@ class Catalog:
             for hit in results.hits
             if hit.session in sessions
         ]
-        if wish.order != "best":
+        if list_query.order != "best":
             hits = {row.session.number: row.hit for row in rows}
             found = (sessions[number] for number in results.matched if number in sessions)
             rows = [
                 SessionRow(session, hit=hits.get(session.number))
-                for session in self._sorted(found, wish)
-                if wish.agent in (None, session.agent)
+                for session in self._sorted(found, list_query)
+                if list_query.agent in (None, session.agent)
             ]
         remarks = [f"also “{meant}” for “{typed}”" for typed, meant in results.corrections.items()]
         counts = Counter(sessions[number].agent for number in results.matched if number in sessions)
         return ListResult(
-            wish,
+            list_query,
             rows,
             counts,
             remark=" · ".join([*remarks, *results.notes]),
@@ -146,10 +155,10 @@ class Catalog:
             rough=results.rough,
         )
 
-    def _tree(self, wish: ListQuery) -> ListResult:
-        scope = self.in_scope(wish.project)
+    def _tree(self, list_query: ListQuery) -> ListResult:
+        scope = self.in_scope(list_query.project)
         ordered = self._sorted(
-            (session for session in scope if wish.agent in (None, session.agent)), wish
+            (session for session in scope if list_query.agent in (None, session.agent)), list_query
         )
         by_id = {session.id: session for session in ordered}
         children: defaultdict[str, list[Session]] = defaultdict(list)
@@ -162,7 +171,7 @@ class Catalog:
             shown = [
                 child
                 for child in children.get(session.id, ())
-                if child.relation != "subagent" or session.id in wish.unfolded
+                if child.relation != "subagent" or session.id in list_query.unfolded
             ]
             return sorted(shown, key=lambda child: child.started)
 
@@ -177,13 +186,13 @@ class Catalog:
                 place(_ancestor(session, by_id))
                 place(session)
         return ListResult(
-            wish,
+            list_query,
             rows,
             Counter(session.agent for session in scope if session.relation != "subagent"),
         )
 
-    def _sorted(self, sessions: Iterator[Session], wish: ListQuery) -> list[Session]:
-        key = ORDERS[wish.order]
+    def _sorted(self, sessions: Iterator[Session], list_query: ListQuery) -> list[Session]:
+        key = ORDERS[list_query.order]
         clean = Badges()
         return sorted(
             sessions,

@@ -19,9 +19,14 @@ _BAR_CELLS = 12
 _CELLS_PER_TAB_KEPT = 30  # In a narrow terminal, fewer tabs stay to the left of the chosen one.
 
 
-def scope(wish: ListQuery, is_demo: bool) -> Text:
-    project = plain(folder_name(wish.project)[:24] if wish.project else "all projects", "muted")
-    order = Text("newest" if wish.order == "best" and not wish.query else wish.order, "muted")
+def scope(list_query: ListQuery, is_demo: bool) -> Text:
+    project = plain(
+        folder_name(list_query.project)[:24] if list_query.project else "all projects", "muted"
+    )
+    order = Text(
+        "newest" if list_query.order == "best" and not list_query.query else list_query.order,
+        "muted",
+    )
     demo = Text("demo" if is_demo else "", "key")
     return joined([demo, clickable(project, "screen.scope"), clickable(order, "screen.sort")])
 
@@ -48,10 +53,10 @@ def progress(stage: str, share: float) -> Text:
 def remark(listing: ListResult, statuses: "list[Status]", width: int) -> Text:
     if listing.remark:
         return plain(listing.remark[: width * 2 // 3], "accent")
-    if not listing.rows and listing.wish.project:
+    if not listing.rows and listing.list_query.project:
         widen = clickable(Text("look in all", "key"), "screen.scope")
         return Text.assemble(("nothing in this project; ", "muted"), widen)
-    if not listing.wish.query:
+    if not listing.list_query.query:
         return Text()
     if not listing.rows:
         return Text("nothing found", "muted")

@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from sessions.model.ledger import Badges
 from sessions.model.session import Session
 from sessions.tui import jobs
-from sessions.tui.timeline.rows import Reel, notes_on
+from sessions.tui.timeline.rows import StepList, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView, facts
 from sessions.tui.widgets.brief import BriefView
@@ -39,18 +39,22 @@ class Preview(Vertical):
         yield from (self._heading, self._strip, self._view, self._brief)
 
     def show(
-        self, reel: Reel | None, step: int | None, finder: "Finder | None", badges: Badges | None
+        self,
+        step_list: StepList | None,
+        step: int | None,
+        finder: "Finder | None",
+        badges: Badges | None,
     ) -> None:
         """`badges` is None until the session's ledger has been computed."""
-        self._session = reel.session if reel else None
-        shown = reel and (reel.session, step, finder, badges)
-        if shown != self._shown or reel is None:
+        self._session = step_list.session if step_list else None
+        shown = step_list and (step_list.session, step, finder, badges)
+        if shown != self._shown or step_list is None:
             self._shown = shown
-            has_ledger = bool(reel and (badges or reel.session.steps <= _QUICK_STEPS))
-            if reel and has_ledger and not step:
-                self._show_brief(reel.session)
+            has_ledger = bool(step_list and (badges or step_list.session.steps <= _QUICK_STEPS))
+            if step_list and has_ledger and not step:
+                self._show_brief(step_list.session)
             else:
-                self._show_timeline(reel, step, finder, has_ledger)
+                self._show_timeline(step_list, step, finder, has_ledger)
         self._heading.redraw()
 
     def forget(self) -> None:
@@ -64,23 +68,27 @@ class Preview(Vertical):
         self._brief.show(session)
 
     def _show_timeline(
-        self, reel: Reel | None, step: int | None, finder: "Finder | None", has_ledger: bool
+        self,
+        step_list: StepList | None,
+        step: int | None,
+        finder: "Finder | None",
+        has_ledger: bool,
     ) -> None:
         self._brief.display = False
         self._view.display = True
-        self._view.load(reel, step, finder)
-        self._strip.display = self.size.height > _TALL_LINES and reel is not None
+        self._view.load(step_list, step, finder)
+        self._strip.display = self.size.height > _TALL_LINES and step_list is not None
         self._strip.redraw()
-        if reel and has_ledger:
+        if step_list and has_ledger:
             jobs.run(
                 self,
                 "notes",
-                lambda history: notes_on(history, reel.session),
-                lambda notes: self._note(reel, notes),
+                lambda history: notes_on(history, step_list.session),
+                lambda notes: self._note(step_list, notes),
             )
 
-    def _note(self, reel: Reel, notes: "Notes") -> None:
-        if self._view.reel is reel:
+    def _note(self, step_list: StepList, notes: "Notes") -> None:
+        if self._view.step_list is step_list:
             self._view.annotate(notes)
             self._strip.redraw()
 

@@ -22,7 +22,7 @@ from sessions.tui.browse.rows import SessionList
 from sessions.tui.browse.running import RunningList
 from sessions.tui.browse.shared_cursor import SharedCursorList
 from sessions.tui.screen import SessionScreen
-from sessions.tui.timeline.rows import Reel
+from sessions.tui.timeline.rows import StepList
 from sessions.tui.widgets.line import Keys, Line
 from sessions.tui.widgets.line_list import LineList, Page
 from sessions.tui.widgets.text import spread
@@ -48,10 +48,10 @@ class BrowseScreen(SessionScreen):
         self._project = project_of(os.getcwd())
         here = history.sessions(project=self._project, limit=_FIRST_SCREEN)
         self._catalog = Catalog(here or history.sessions(limit=_FIRST_SCREEN))
-        self._wish = ListQuery(project=self._project if here else None)
+        self._list_query = ListQuery(project=self._project if here else None)
         self._scope_chosen = bool(here)
         self._reload = jobs.Repeater(self, self._catalog.reload, self._reloaded)
-        self.listing = ListResult(self._wish, [], Counter())
+        self.listing = ListResult(self._list_query, [], Counter())
         self._box = QueryBox(self._catalog)
         self._list = SessionList(self._catalog)
         self._heads = Line(self._list.heads)
@@ -88,7 +88,7 @@ class BrowseScreen(SessionScreen):
 
     def on_mount(self) -> None:
         self.app.statuses_changed.subscribe(self, lambda _: self._show_running())
-        self._show(self._catalog.listing(self._wish))
+        self._show(self._catalog.listing(self._list_query))
 
     def on_resize(self) -> None:
         is_wide = self.size.width >= _SIDE_BY_SIDE_CELLS
@@ -110,8 +110,8 @@ class BrowseScreen(SessionScreen):
         if event.source in (self._running_list, self._list):
             self.rest()
         is_near_the_end = event.source is self._list and self._list.cursor > self._list.count - 4
-        if is_near_the_end and self.listing.more and self._wish == self.listing.wish:
-            self._want(limit=self._wish.limit * 4)
+        if is_near_the_end and self.listing.more and self._list_query == self.listing.list_query:
+            self._want(limit=self._list_query.limit * 4)
 
     def on_line_list_chosen(self) -> None:
         self.action_open()
@@ -119,8 +119,10 @@ class BrowseScreen(SessionScreen):
     def action_open(self) -> None:
         from sessions.tui.timeline.screen import TimelineScreen
 
-        if self._wish.query != self.listing.wish.query:  # Typed faster than it was searched for.
-            self._show(self._catalog.listing(self._wish))
+        if (
+            self._list_query.query != self.listing.list_query.query
+        ):  # Typed faster than it was searched for.
+            self._show(self._catalog.listing(self._list_query))
         row = self._chosen_row()
         if row:
             self.app.push_screen(TimelineScreen(row.session, row.step, self.listing.finder))
@@ -167,18 +169,18 @@ class BrowseScreen(SessionScreen):
 
     def action_unfold(self) -> None:
         if self.session:
-            self._want(unfolded=self._wish.unfolded | {self.session.id})
+            self._want(unfolded=self._list_query.unfolded | {self.session.id})
 
     def action_fold(self) -> None:
         if self.session:
-            self._want(unfolded=self._wish.unfolded - {self.session.id, self.session.parent})
+            self._want(unfolded=self._list_query.unfolded - {self.session.id, self.session.parent})
 
     def action_next_agent(self) -> None:
         if not self._box.complete():
-            self.action_agent(self._agents().index(self._wish.agent) + 1)
+            self.action_agent(self._agents().index(self._list_query.agent) + 1)
 
     def action_previous_agent(self) -> None:
-        self.action_agent(self._agents().index(self._wish.agent) - 1)
+        self.action_agent(self._agents().index(self._list_query.agent) - 1)
 
     def action_agent(self, place: int) -> None:
         agents = self._agents()
@@ -186,15 +188,15 @@ class BrowseScreen(SessionScreen):
 
     def action_scope(self) -> None:
         self._scope_chosen = True
-        self._want(project=None if self._wish.project else self._project)
+        self._want(project=None if self._list_query.project else self._project)
 
     def action_sort(self) -> None:
         orders = [
             order
             for order in ORDERS
-            if order != "newest" or self._wish.query or order == self._wish.order
+            if order != "newest" or self._list_query.query or order == self._list_query.order
         ]
-        self._want(order=orders[(orders.index(self._wish.order) + 1) % len(orders)])
+        self._want(order=orders[(orders.index(self._list_query.order) + 1) % len(orders)])
 
     def action_audit(self) -> None:
         from sessions.tui.dialogs.audit import AuditDialog
@@ -205,7 +207,7 @@ class BrowseScreen(SessionScreen):
     def action_unfinished(self) -> None:
         from sessions.tui.dialogs.unfinished import UnfinishedDialog
 
-        self.app.push_screen(UnfinishedDialog(self._project, bool(self._wish.project)))
+        self.app.push_screen(UnfinishedDialog(self._project, bool(self._list_query.project)))
 
     def action_usage(self) -> None:
         from sessions.tui.dialogs.usage import UsageDialog
@@ -252,15 +254,15 @@ class BrowseScreen(SessionScreen):
         self._tabs.redraw()
 
     def _want(self, quick: bool = False, **changes: object) -> None:
-        wish = self._wish = self._wish._replace(**changes)  # type: ignore[arg-type]
+        list_query = self._list_query = self._list_query._replace(**changes)  # type: ignore[arg-type]
 
         def listed(_: History) -> ListResult:
-            return self._catalog.listing(wish, quick)
+            return self._catalog.listing(list_query, quick)
 
         jobs.run(self, "listing", listed, self._show)
 
     def _search_thoroughly(self) -> None:
-        if self.listing.rough and self.listing.wish == self._wish:
+        if self.listing.rough and self.listing.list_query == self._list_query:
             self._want()
 
     def _reloaded(self, _: None) -> None:
@@ -270,18 +272,18 @@ class BrowseScreen(SessionScreen):
             and self._catalog.in_scope(self._project)
         ):
             self._scope_chosen = True
-            self._wish = self._wish._replace(project=self._project)
+            self._list_query = self._list_query._replace(project=self._project)
         self._want()
         self._greet(not self._catalog.sessions and self.app.keeper.caught_up.is_set())
 
     def _show(self, listing: ListResult) -> None:
-        same_list = listing.wish[:4] == self.listing.wish[:4]
+        same_list = listing.list_query[:4] == self.listing.list_query[:4]
         chosen = self._list.row if same_list and self._list.cursor else None
         current = chosen and chosen.session
         self.listing = listing
         if listing.rough:
             self._refine()
-        self._list.show(listing.rows, with_projects=listing.wish.project is None)
+        self._list.show(listing.rows, with_projects=listing.list_query.project is None)
         if current:
             places = (
                 place
@@ -300,7 +302,7 @@ class BrowseScreen(SessionScreen):
         if row:
             badges = self._catalog.badges.get(row.session.number)
             self._preview.show(
-                Reel(self.app.history, row.session), row.step, self.listing.finder, badges
+                StepList(self.app.history, row.session), row.step, self.listing.finder, badges
             )
         else:
             self._preview.show(None, None, None, None)
@@ -324,13 +326,13 @@ class BrowseScreen(SessionScreen):
             self._welcome = None
 
     def _agents(self) -> list[str | None]:
-        return [None, *sorted({*self.listing.counts, *filter(None, [self._wish.agent])})]
+        return [None, *sorted({*self.listing.counts, *filter(None, [self._list_query.agent])})]
 
     def _scope_line(self, width: int) -> list[Text]:
-        return [header.scope(self._wish, self.app.demo)]
+        return [header.scope(self._list_query, self.app.demo)]
 
     def _tabs_line(self, width: int) -> list[Text]:
-        tabs = header.tabs(self._agents(), self._wish.agent, self.listing.counts, width)
+        tabs = header.tabs(self._agents(), self._list_query.agent, self.listing.counts, width)
         progress = self.app.keeper.progress
         if progress:
             remark = header.progress(*progress)

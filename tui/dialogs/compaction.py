@@ -55,10 +55,10 @@ def _column(
         ]
         if owed or place == 0:
             lines.append(plain(f"{fate.upper()} {len(owed)}", "heading"))
-            for each in owed:
+            for obligation in owed:
                 lines += hanging(
-                    Text.assemble((f"{sign} ", tone), (f"{each.kind:11}", "faint")),
-                    each.text,
+                    Text.assemble((f"{sign} ", tone), (f"{obligation.kind:11}", "faint")),
+                    obligation.text,
                     width,
                     limit=4,
                 )

@@ -22,10 +22,10 @@ _DIFFED_FILES = 100
 def step_diff_dialog(session: Session, event: Event) -> TextDialog:
     def look(history: History) -> Writer:
         try:
-            trail = Alignment(history, session)
+            alignment = Alignment(history, session)
         except WorkspaceError:
             return _logged(event)
-        changes, grade, store = step_diff(trail, event.step)
+        changes, grade, store = step_diff(alignment, event.step)
         if grade != "exact" and not any(change.action != "unknown" for change in changes):
             return _logged(event)
         return written(

@@ -107,6 +107,6 @@ def _lines(report: Report, width: int) -> list[Text]:
         lines += indented(
             [*wrapped(item.reason, width - _INDENT, "muted"), *hashes[:_HASHES]], _INDENT
         )
-    return lines + wrapped(
-        f"\nNever run: {'; '.join(report.never_run)}" * bool(report.never_run), width, "accent"
-    )
+    if report.never_run:
+        lines += wrapped(f"\nNever run: {'; '.join(report.never_run)}", width, "accent")
+    return lines

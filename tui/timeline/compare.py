@@ -16,7 +16,7 @@ from sessions.store.forks import ForkPoint
 from sessions.store.prompts import prompt_behind
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
-from sessions.tui.timeline.rows import Reel, notes_on
+from sessions.tui.timeline.rows import StepList, notes_on
 from sessions.tui.timeline.view import TimelineView
 from sessions.tui.widgets.line import Line
 from sessions.tui.widgets.text import plain
@@ -48,18 +48,18 @@ class CompareDialog(Dialog):
 
     def action_visit(self) -> None:
         view = self._fork if self._fork.has_focus else self._original
-        if view.reel:
+        if view.step_list:
             self.dismiss()
-            self._visit(view.reel.session, view.step or view.reel.session.steps)
+            self._visit(view.step_list.session, view.step or view.step_list.session.steps)
 
     def _fill(self, view: TimelineView, session: Session, first: int) -> None:
         side = "fork" if view is self._fork else "original"
         view.border_title = Content(
             one_line(f"{side}: {session.agent}, {folder_name(session.cwd)}")
         )
-        reel = Reel(self.app.history, session)
-        reel.first = first
-        view.load(reel, None, None)
+        step_list = StepList(self.app.history, session)
+        step_list.first = first
+        view.load(step_list, None, None)
         view.action_first()
         jobs.run(self, side, partial(notes_on, session=session), view.annotate)
 

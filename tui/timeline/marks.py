@@ -22,15 +22,15 @@ def traces_of(history: History, session: Session) -> Traces:
     with debug.suppress(SessionsError):  # This agent may have no hooks.
         hooked = status(history, session.agent, live_sessions=False).state in ("firing", "waiting")
     with debug.suppress(SessionsError):  # The folder may be on another machine.
-        trail = Alignment(history, session)
-        for step, checkpoint, _ in marks.marks(trail):
+        alignment = Alignment(history, session)
+        for step, checkpoint, _ in marks.marks(alignment):
             if checkpoint.gap:
                 found[step].append(
                     StepNote(step, "◇", "accent", f"no checkpoint: {checkpoint.message}")
                 )
             elif step:
                 checkpoints.add(step)
-        for step, commit in marks.user_commits(trail):
+        for step, commit in marks.user_commits(alignment):
             found[max(step, 1)].append(
                 StepNote(step, "⎇", "info", f"then you committed {commit.id[:7]} {commit.subject}")
             )

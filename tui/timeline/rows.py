@@ -55,7 +55,9 @@ def notes_on(history: History, session: Session) -> Notes:
     return timeline_notes(history, session)
 
 
-class Reel:
+class StepList:
+    """The steps of a session as the rows of a timeline, filtered and folded."""
+
     def __init__(self, history: History, session: Session) -> None:
         self._history = history
         self.session = session
@@ -103,14 +105,14 @@ class Reel:
                 return Event("", Kind.NOTICE, str(error), step)
         return self._events.get(step) or Event("", Kind.NOTICE, "no longer in the history", step)
 
-    def grown(self, session: Session) -> "Reel":
+    def grown(self, session: Session) -> "StepList":
         """The same view of the session as it is now."""
-        reel = Reel(self._history, session)
-        reel.filter = self.filter
-        reel.changing = self.changing
-        reel.folded_turns = self.folded_turns
-        reel.singled = self.singled
-        return reel
+        step_list = StepList(self._history, session)
+        step_list.filter = self.filter
+        step_list.changing = self.changing
+        step_list.folded_turns = self.folded_turns
+        step_list.singled = self.singled
+        return step_list
 
     def steps_under(self, name: str) -> set[int]:
         """The steps that a filter shows."""

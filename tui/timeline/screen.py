@@ -24,7 +24,7 @@ from sessions.tui.timeline import moves
 from sessions.tui.timeline.actions import StepActions
 from sessions.tui.timeline.heading import checkpoint_state, heading_lines
 from sessions.tui.timeline.ledger import LedgerPane
-from sessions.tui.timeline.rows import FILTERS, Notes, Reel, Traces, notes_on
+from sessions.tui.timeline.rows import FILTERS, Notes, StepList, Traces, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView
 from sessions.tui.widgets.brief import BriefView
@@ -48,7 +48,9 @@ class TimelineScreen(StepActions):
         self, session: Session, step: int | None = None, finder: "Finder | None" = None
     ) -> None:
         super().__init__()
-        self._reel = Reel(self.app.history, self.app.history.session(session.number) or session)
+        self._step_list = StepList(
+            self.app.history, self.app.history.session(session.number) or session
+        )
         self._opening = (step, finder)
         self._view = TimelineView("pane")
         self._ledger = LedgerPane()
@@ -71,7 +73,7 @@ class TimelineScreen(StepActions):
 
     @property
     def session(self) -> Session:
-        return self._reel.session
+        return self._step_list.session
 
     def compose(self) -> ComposeResult:
         yield from (
@@ -83,7 +85,7 @@ class TimelineScreen(StepActions):
 
     def on_mount(self) -> None:
         self.app.statuses_changed.subscribe(self, lambda _: self._heading.redraw())
-        self.call_after_refresh(self._view.load, self._reel, *self._opening)
+        self.call_after_refresh(self._view.load, self._step_list, *self._opening)
         self._load_brief()
 
     def on_resize(self) -> None:
@@ -126,8 +128,8 @@ class TimelineScreen(StepActions):
                 self.app.tell("That session is no longer in the history.")
                 self.dismiss()
             return
-        if session != self.session and self._view.reel:
-            self._reel = self._view.grow(session)
+        if session != self.session and self._view.step_list:
+            self._step_list = self._view.grow(session)
             self._strip.redraw()
             self._count_steps()
         self._load_brief()
@@ -141,7 +143,7 @@ class TimelineScreen(StepActions):
 
     def on_line_list_moved(self, event: LineList.Moved) -> None:
         if event.source is self._view:
-            self._step = self._reel.row(self._view.cursor).last if self._view.count else 0
+            self._step = self._step_list.row(self._view.cursor).last if self._view.count else 0
             self._count_steps()
             self._strip.refresh()
             self.rest()
@@ -202,14 +204,16 @@ class TimelineScreen(StepActions):
 
     def action_next_compaction(self, direction: int = 1) -> None:
         self._jump(
-            self._reel.outline.steps(Kind.COMPACTION), direction, "This session has no compaction."
+            self._step_list.outline.steps(Kind.COMPACTION),
+            direction,
+            "This session has no compaction.",
         )
 
     def action_previous_compaction(self) -> None:
         self.action_next_compaction(-1)
 
     def action_next_prompt(self, direction: int = 1) -> None:
-        self._jump(self._reel.turns, direction, "This session has no prompt.")
+        self._jump(self._step_list.turns, direction, "This session has no prompt.")
 
     def action_previous_prompt(self) -> None:
         self.action_next_prompt(-1)
@@ -254,24 +258,26 @@ class TimelineScreen(StepActions):
 
     def action_filter(self) -> None:
         def choose(name: str) -> None:
-            if not self._reel.steps_under(name):
+            if not self._step_list.steps_under(name):
                 self.app.tell(f"This session has no {name.removeprefix('the ')}.")
                 return
             step = self._view.step
-            self._reel.filter = name
+            self._step_list.filter = name
             self._view.rearrange(step)
             self._heading.redraw()
 
         self.app.push_screen(Choose("Show", {name: partial(choose, name) for name in FILTERS}))
 
     def action_fold_turn(self) -> None:
-        if turn := self._reel.turn_of(self._view.step):
-            self._reel.folded_turns ^= {turn}
+        if turn := self._step_list.turn_of(self._view.step):
+            self._step_list.folded_turns ^= {turn}
             self._view.rearrange(turn)
 
     def action_fold_all(self) -> None:
         step = self._view.step
-        self._reel.folded_turns = set() if self._reel.folded_turns else set(self._reel.turns)
+        self._step_list.folded_turns = (
+            set() if self._step_list.folded_turns else set(self._step_list.turns)
+        )
         self._view.rearrange(step)
 
     def action_copy_step(self) -> None:
@@ -338,7 +344,9 @@ class TimelineScreen(StepActions):
             watching=bool(self.app.watcher and self.app.watcher.running),
             watch_key=self._key("watch"),
         )
-        return heading_lines(self.session, self._reel.filter, status, saving=saving, width=width)
+        return heading_lines(
+            self.session, self._step_list.filter, status, saving=saving, width=width
+        )
 
     def _key(self, action: str) -> str:
         return keys.sign(self.PLACE, action, self.app.settings.keys)

@@ -51,7 +51,7 @@ class ContextStrip(Canvas):
 
     @property
     def _steps(self) -> int:
-        return len(self._view.reel.outline.marks) if self._view.reel else 0
+        return len(self._view.step_list.outline.marks) if self._view.step_list else 0
 
     def _columns(self, steps: Iterable[int]) -> set[int]:
         width = self.size.width
@@ -59,8 +59,8 @@ class ContextStrip(Canvas):
         return {min(max(2 * step - 1, 0) * width // (2 * count), width - 1) for step in steps}
 
     def _bars(self) -> Text:
-        assert self._view.reel
-        outline = self._view.reel.outline
+        assert self._view.step_list
+        outline = self._view.step_list.outline
         width = self.size.width
         boundaries = self._columns(outline.steps(Kind.COMPACTION))
         peak = max(outline.contexts) or 1
@@ -80,10 +80,10 @@ class ContextStrip(Canvas):
         return bars
 
     def _marks(self) -> Text:
-        assert self._view.reel
+        assert self._view.step_list
         view = self._view
         marks = [(" ", "")] * self.size.width
-        failures = self._view.reel.outline.failures()
+        failures = self._view.step_list.outline.failures()
         layers = (
             (view.traces.checkpoints, "◆", "info"),
             (failures, "·", "muted"),

@@ -10,7 +10,7 @@ from sessions.model.session import Session
 from sessions.model.text import counted, folder_name, rounded
 from sessions.styles.themes import PALETTES
 from sessions.tui.timeline import drawing
-from sessions.tui.timeline.rows import Notes, Reel, Traces
+from sessions.tui.timeline.rows import Notes, StepList, Traces
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import indented, joined, plain
@@ -29,7 +29,7 @@ _WIDTH_FOR_CLOCK = 60
 class TimelineView(LineList):
     def __init__(self, classes: str = "") -> None:
         super().__init__(classes)
-        self.reel: Reel | None = None
+        self.step_list: StepList | None = None
         self.notes: Notes = {}
         self.traces = Traces()
         self.finder: Finder | None = None
@@ -38,15 +38,15 @@ class TimelineView(LineList):
 
     @property
     def count(self) -> int:
-        return len(self.reel) if self.reel else 0
+        return len(self.step_list) if self.step_list else 0
 
     @property
     def step(self) -> int:
-        return self.reel.row(self.cursor).first if self.reel and self.count else 0
+        return self.step_list.row(self.cursor).first if self.step_list and self.count else 0
 
     @property
     def event(self) -> Event | None:
-        return self.reel.event(self.step) if self.reel and self.count else None
+        return self.step_list.event(self.step) if self.step_list and self.count else None
 
     @property
     def alarms(self) -> list[int]:
@@ -59,9 +59,9 @@ class TimelineView(LineList):
         notes = (note for found in self.notes.values() for note in found)
         return sorted({note.step for note in notes if note.alarming and note.tone == tone})
 
-    def load(self, reel: Reel | None, step: int | None, finder: "Finder | None") -> None:
+    def load(self, step_list: StepList | None, step: int | None, finder: "Finder | None") -> None:
         """Show a session at the hit `step`, else at its end."""
-        self.reel = reel
+        self.step_list = step_list
         self.finder = finder
         self.notes = {}
         self._opened = set()
@@ -72,68 +72,70 @@ class TimelineView(LineList):
         else:
             self.jump(step, hit=True)
 
-    def grow(self, session: Session) -> Reel:
+    def grow(self, session: Session) -> StepList:
         """Take in new steps. A cursor at the end follows them."""
-        assert self.reel
+        assert self.step_list
         following = self.cursor >= self.count - 1
         step = self.step
-        self.reel = self.reel.grown(session)
-        self.cursor = self.reel.index_of(step)
+        self.step_list = self.step_list.grown(session)
+        self.cursor = self.step_list.index_of(step)
         self.redraw()
         if following:
             self.action_last()
-        return self.reel
+        return self.step_list
 
     def annotate(self, notes: Notes | None = None, traces: Traces | None = None) -> None:
         at_end = self.cursor >= self.count - 1
         self.notes = self.notes if notes is None else notes
         self.traces = traces or self.traces
-        if self.reel and self.reel.changing != self.traces.changing:
+        if self.step_list and self.step_list.changing != self.traces.changing:
             step = self.step
-            self.reel.changing = self.traces.changing
-            self.reel.rearrange()
-            self.cursor = self.reel.index_of(step)
+            self.step_list.changing = self.traces.changing
+            self.step_list.rearrange()
+            self.cursor = self.step_list.index_of(step)
         self.redraw()
         if at_end and not self._hit:
             self.action_last()
 
     def jump(self, step: int, hit: bool = False) -> None:
-        if self.reel:
+        if self.step_list:
             self._hit = step if hit else 0
-            self.reel.expose(step)
+            self.step_list.expose(step)
             self.redraw()
-            self.go(self.reel.index_of(step), centred=True)
+            self.go(self.step_list.index_of(step), centred=True)
 
     def toggle(self) -> None:
         """Unfold the row under the cursor, or open or close its step."""
-        if not (self.reel and self.count):
+        if not (self.step_list and self.count):
             return
-        first, last = self.reel.row(self.cursor)
-        if first in self.reel.folded_turns:
-            self.reel.folded_turns.remove(first)
+        first, last = self.step_list.row(self.cursor)
+        if first in self.step_list.folded_turns:
+            self.step_list.folded_turns.remove(first)
         elif first < last:
-            self.reel.singled.update(range(first, last + 1))
+            self.step_list.singled.update(range(first, last + 1))
         else:
             self._opened ^= {first}
         self.rearrange(first)
 
     def rearrange(self, step: int) -> None:
         """Lay the rows out again, with the cursor at `step`."""
-        if self.reel:
-            self.reel.rearrange()
+        if self.step_list:
+            self.step_list.rearrange()
             self.redraw()
-            self.go(self.reel.index_of(step))
+            self.go(self.step_list.index_of(step))
 
     def draw(self, index: int, width: int) -> list[Text]:
-        assert self.reel
-        first, last = self.reel.row(index)
-        digits = len(str(len(self.reel.outline.marks)))
+        assert self.step_list
+        first, last = self.step_list.row(index)
+        digits = len(str(len(self.step_list.outline.marks)))
         clock_cells = _CLOCK_CELLS if width >= _WIDTH_FOR_CLOCK else 0
         margin = clock_cells + digits + 2
         room = width - margin
         # Of a run of todo lists, only the last says how things stand.
-        shown = last if self.reel.outline.kind(first) is Kind.TODOS else first
-        row = step_row(self.reel.event(shown), self.reel.session.cwd, self._notes_on(first, last))
+        shown = last if self.step_list.outline.kind(first) is Kind.TODOS else first
+        row = step_row(
+            self.step_list.event(shown), self.step_list.session.cwd, self._notes_on(first, last)
+        )
         lines = self._row_lines(row, last, room)
         if row.undone:
             for line in lines:
@@ -150,21 +152,21 @@ class TimelineView(LineList):
 
     def _new_day(self, index: int, width: int) -> list[Text]:
         """A rule with the date, where that has changed."""
-        assert self.reel
+        assert self.step_list
         if index == 0:
             return []
-        day = day_of(self.reel.event(self.reel.row(index).first))
-        earlier = day_of(self.reel.event(self.reel.row(index - 1).first))
+        day = day_of(self.step_list.event(self.step_list.row(index).first))
+        earlier = day_of(self.step_list.event(self.step_list.row(index - 1).first))
         if not day or not earlier or day == earlier:
             return []
         return [Text(f"── {day} ".ljust(width, "─"), "faint")]
 
     def _time_label(self, index: int, row: StepRow) -> str:
         """The time is shown at a prompt, and wherever the minute has changed."""
-        assert self.reel
-        if index == 0 or row.step in self.reel.turns:
+        assert self.step_list
+        if index == 0 or row.step in self.step_list.turns:
             return row.clock
-        above = self.reel.event(self.reel.row(index - 1).first)
+        above = self.step_list.event(self.step_list.row(index - 1).first)
         return "" if clock_of(above) == row.clock else row.clock
 
     def _notes_on(self, first: int, last: int) -> list[StepNote]:
@@ -178,8 +180,8 @@ class TimelineView(LineList):
         ]
 
     def _row_lines(self, row: StepRow, last: int, width: int) -> list[Text]:
-        assert self.reel
-        kinds = [self.reel.outline.kind(step) for step in range(row.step, last + 1)]
+        assert self.step_list
+        kinds = [self.step_list.outline.kind(step) for step in range(row.step, last + 1)]
         if len(kinds) == 1:
             return self._step_lines(row, width)
         if row.minor:

@@ -33,7 +33,7 @@ class Reading(Progress):
     last: str = ""  # The id of the latest message taken.
     unfinished: dict[str, str] = {}  # The actor of each message that may still change.
     revert: str = ""
-    trail: RecordIndex = field(default_factory=RecordIndex)
+    record_index: RecordIndex = field(default_factory=RecordIndex, name="trail")
     boundary: Json = {}  # The compaction part that awaits its summary.
     tasks: dict[str, Todo] = {}  # MiMo Code's, by id.
     goals: list[str] = []  # The keys of ZCode's that are recorded.
@@ -85,7 +85,7 @@ class Conversation:
         for event in filter(None, events):
             event.undone = message.id in self.undone
         writer.recorder.memory.context = 0  # It is this message's alone, even if that has no event.
-        reading.trail.add(message.id, () if message.actor else events)
+        reading.record_index.add(message.id, () if message.actor else events)
 
     def _count(self, writer: EventWriter, message: Message) -> None:
         data = message.data
@@ -171,7 +171,7 @@ class Conversation:
             message.data.get("parentID") or message.id,
             text_of([part for part in message.parts if part["type"] == "text"]),
             trigger="auto" if boundary.get("auto") else "manual",
-            kept_from=self.reading.trail.key_at(
+            kept_from=self.reading.record_index.key_at(
                 boundary.get("tail_start_id") or projection.get("tail_start_id")
             ),
             kept_text=[projection["manifest"]] if projection.get("manifest") else [],

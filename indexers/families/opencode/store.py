@@ -135,10 +135,12 @@ class Store(DatabaseReader[Reading]):
         if not reading.last or reading.last in ids:
             return True
         present = set(ids)
-        survivor = next((name for name in reversed(reading.trail.keys) if name in present), None)
+        survivor = next(
+            (name for name in reversed(reading.record_index.keys) if name in present), None
+        )
         if survivor is None:
             return False
-        if abandoned := reading.trail.go_back_to(survivor):
+        if abandoned := reading.record_index.go_back_to(survivor):
             self.session(session_id).undo_from(abandoned)
         reading.last = survivor
         return True

@@ -133,5 +133,5 @@ def _is_for_the_agent(stdout: str) -> bool:
     return stdout.lstrip().startswith("{") and stdout.rstrip().endswith("}")
 
 
-def _identity(occasion: object, command: str) -> str:
-    return fingerprint(f"{occasion} {command}")
+def _identity(trigger: object, command: str) -> str:
+    return fingerprint(f"{trigger} {command}")

@@ -113,9 +113,8 @@ def _is_recognisable(block: list[str], counts: Counter[str]) -> bool:
 
 def _common_blocks(old: list[str], new: list[str]) -> Iterator[tuple[range, int]]:
     """Runs of places in `old`, each with the place in `new` at which it begins."""
-    from rapidfuzz.distance import (
-        Indel,  # Slow to load, and needless while the edits leave no hole.
-    )
+    # Slow to load, and needless while the edits leave no hole.
+    from rapidfuzz.distance import Indel
 
     for block in Indel.editops(old, new).as_matching_blocks():
         yield range(block.a, block.a + block.size), block.b

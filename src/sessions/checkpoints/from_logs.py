@@ -24,9 +24,8 @@ from sessions.workspace import find_workspace
 
 _WORTH_A_SNAPSHOT = (Kind.PROMPT, Kind.ANSWER, Kind.COMMAND, Kind.EDIT, Kind.TOOL, Kind.SUBAGENT)
 
-Report = Callable[
-    [Store, Checkpoint], object
-]  # Called for each checkpoint and gap, from the watcher's thread.
+# Called for each checkpoint and gap, from the watcher's thread.
+Report = Callable[[Store, Checkpoint], object]
 
 
 class Watcher:

@@ -82,9 +82,8 @@ def expand(folder: str, moved_to: str, word: str) -> list[str]:
         return []  # It would search the whole disk, and is more likely a regular expression.
     matches = glob.iglob(glob.escape(start) + pattern, include_hidden=True)
     found = list(islice(matches, _MAX_MATCHES))
-    return (
-        found if len(found) < _MAX_MATCHES else []
-    )  # Saving some would hide the loss of the rest.
+    # Saving some would hide the loss of the rest.
+    return found if len(found) < _MAX_MATCHES else []
 
 
 def _known(word: str, folder: str) -> str:

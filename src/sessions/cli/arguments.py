@@ -10,8 +10,8 @@ def add_ref(parser: argparse.ArgumentParser) -> None:
         nargs="?",
         metavar="REF",
         help=(
-            "a session's id, a prefix of it, its log, or `last` (default: "
-            "the calling agent's session, else `last`)"
+            "a session's id, a prefix of it, its log, or `last` "
+            "(default: the calling agent's session, else `last`)"
         ),
     )
 

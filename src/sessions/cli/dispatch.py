@@ -69,9 +69,8 @@ def dispatch(words: list[str]) -> int:
         sys.stdout.flush()
         return status
     except BrokenPipeError:
-        os.dup2(
-            os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno()
-        )  # Else the flush at exit complains.
+        # Else the flush at exit complains.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (SessionsError, OSError, UnicodeEncodeError, apsw.Error) as error:
         debug.log_error()
@@ -116,14 +115,15 @@ def _run(words: list[str]) -> int:
         return run_app()
     name, *rest = words
     if name not in COMMANDS:
-        full_parser(configured=False).parse_args(
-            words
-        )  # Exits with the help, the version or a usage error.
+        # Exits with the help, the version or a usage error.
+        full_parser(configured=False).parse_args(words)
     parser = argparse.ArgumentParser(prog=f"sessions {name}", formatter_class=_help_formatter)
     command = _configure(parser, name)
     args = argparse.Namespace(trailing=[])
     if getattr(command, "TAKES_TRAILING", False) and "--" in rest:
-        rest, args.trailing = rest[: rest.index("--")], rest[rest.index("--") + 1 :]
+        dashes = rest.index("--")
+        args.trailing = rest[dashes + 1 :]
+        rest = rest[:dashes]
     return int(command.run(getattr(command, "parse", _parse)(parser, rest, args)))
 
 

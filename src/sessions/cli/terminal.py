@@ -1,4 +1,4 @@
-"""Writing to the terminal: colour only where a person is looking, and never an escape from a log."""
+"""Writes to the terminal. Colour is for a person only, and escapes in a log are never passed on."""
 
 import io
 import os

@@ -39,9 +39,8 @@ STRICT_READERS = PRINTERS | names(
     cut tr jq column comm paste od hexdump strings md5sum sha1sum sha256sum shasum test [ [[ true
     false sleep date ps whoami uname printenv basename dirname realpath readlink exit return"""
 )
-READERS = STRICT_READERS | names(
-    "tree rg ag"
-)  # An option that is seldom used can make these write.
+# An option that is seldom used can make these write.
+READERS = STRICT_READERS | names("tree rg ag")
 # They change folders, permissions, processes or the shell, and leave the contents of files alone.
 ARRANGERS = names("mkdir chmod chown kill source .")
 

@@ -146,7 +146,7 @@ def _guts(diff: CodeDiff) -> bool:
 
 
 def _written_by_shell(run: Invocation | None) -> str:
-    """What a script or `sed -i` does to a file, as the lines of a diff, so far as its words tell."""
+    """What a script or `sed -i` appears to do to a file, as the lines of a diff."""
     if run is None or run.program == "git":
         return ""
     text = run.stdin or " ".join(run.arguments)

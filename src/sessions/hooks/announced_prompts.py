@@ -13,9 +13,8 @@ _FLAG = "prompts"
 
 class Announced(NamedTuple):
     text: str
-    stand_in: (
-        str  # It tells a go-ahead from any other prompt, and holds none of the person's words.
-    )
+    # It tells a go-ahead from any other prompt, and holds none of the person's words.
+    stand_in: str
     after: int  # How many prompts the history had before it.
 
 

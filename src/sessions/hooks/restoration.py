@@ -15,13 +15,13 @@ from sessions.store.history import History
 _LAG_SECONDS = 600
 
 
-def owed_text(agent: str, occasion: HookEvent, announced: Flag, limit: int) -> str:
+def owed_text(agent: str, hook_event: HookEvent, announced: Flag, limit: int) -> str:
     history = History()
-    session = live_session(history, agent, occasion.session, occasion.log)
+    session = live_session(history, agent, hook_event.session, hook_event.log)
     if session is None:
         return ""
-    starting = occasion.moment == "start"
-    if not (occasion.compacted or _is_owed(history, session, trust_our_record=not starting)):
+    starting = hook_event.moment == "start"
+    if not (hook_event.compacted or _is_owed(history, session, trust_our_record=not starting)):
         if time.time() - (announced.time() or 0) > _LAG_SECONDS:
             announced.take()
         return ""

@@ -13,9 +13,8 @@ from sessions.ingest.stamps import GONE
 from sessions.store.opening import open_history
 
 _SETTLE_SECONDS = 0.1
-_QUIET_SECONDS = (
-    60.0  # Looking now and then finds a newly installed agent, or a write that sent no event.
-)
+# Looking now and then finds a newly installed agent, or a write that sent no event.
+_QUIET_SECONDS = 60.0
 _POLL_SECONDS = 3.0
 _WRITES: list[type[events.FileSystemEvent]] = [
     events.FileModifiedEvent,

@@ -83,7 +83,7 @@ def is_for_once(sentence: str) -> bool:
     return bool(_ONCE.find(plain(sentence)))
 
 
-def wishes_in(sentences: Iterable[str]) -> list[str]:
+def orders_in(sentences: Iterable[str]) -> list[str]:
     """Their clauses that forbid nothing, in plain spelling."""
     return [
         bare(clause.strip())
@@ -93,17 +93,17 @@ def wishes_in(sentences: Iterable[str]) -> list[str]:
     ]
 
 
-def orders_deed(wishes: list[str], ban: Ban) -> bool:
+def orders_deed(orders: list[str], ban: Ban) -> bool:
     """Whether one of these clauses orders the very thing that is banned."""
     if ban.deed in ("run", "risk"):
         order = re.compile(rf"(?:{_BEFORE_COMMAND.pattern})*`?(?:{_saying(ban)}){_END_OF_NAME}")
-        return any(map(order.match, wishes))
+        return any(map(order.match, orders))
     if ban.deed not in ("change", "edit", "delete"):
         return False
     verb = _DELETING if ban.deed == "delete" else _EDITING
     targets = "|".join(re.escape(target.removeprefix(ANYWHERE)) for target in ban.targets)
     whole = re.compile(rf"(?:{_BEFORE_PATH.pattern})`?(?:{targets})/?(?![\w/.-]\w)", re.ASCII)
-    return any(whole.search(wish) and verb.find(wish) for wish in wishes)
+    return any(whole.search(order) and verb.find(order) for order in orders)
 
 
 def mentions_deed(mentions: str, ban: Ban) -> bool:

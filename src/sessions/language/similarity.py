@@ -55,7 +55,7 @@ def _weight(term: str) -> float:
 
 
 @lru_cache(maxsize=4096)
-def squeezed(text: str) -> str:
+def bare_text(text: str) -> str:
     """For finding a quotation whatever its wrapping, emphasis and case."""
     return re.sub(r"[\s>*`]+", "", text).rstrip(".。!！").lower()
 
@@ -76,10 +76,10 @@ class Context:
     def __init__(self, texts: Iterable[str]) -> None:
         texts = list(texts)
         self._text = "\n".join(texts)
-        self._squeezed = "".join(map(squeezed, texts))
+        self._bare_text = "".join(map(bare_text, texts))
 
     def quotes(self, text: str) -> bool:
-        return squeezed(text) in self._squeezed
+        return bare_text(text) in self._bare_text
 
     def conveys(self, text: str, form: Form = "rule") -> Fate:
         if self.quotes(text):

@@ -27,11 +27,11 @@ def known_badges(history: History, wanted: Collection[int] = ()) -> dict[int, Ba
     A session whose ledger is missing or out of date is left out.
     """
     among = wanted if len(wanted) < _FEW_SESSIONS else ()
-    census = LedgerInputs(history, *among)
+    all_inputs = LedgerInputs(history, *among)
     return {
         number: _DECODER.decode(badges)
         for number, stamp, badges in mended(history, lambda: Cache(history).badges(among or None))
-        if number in census.members and census.stamp(number) == stamp
+        if number in all_inputs.members and all_inputs.stamp(number) == stamp
     }
 
 
@@ -74,7 +74,7 @@ def _await(amounts: Iterable[int], total: int, progress: Progress | None) -> Non
 
 
 def _jobs(due: list[tuple[int, int]]) -> list[list[tuple[int, int]]]:
-    """A session that is a job by itself goes first, so that no worker is left with it at the end."""
+    """Groups sessions into jobs. The largest go first, so that the workers finish together."""
     jobs = [[job] for job in due if job[1] >= 2 * _JOB_STEPS]
     size = _JOB_STEPS
     for number, steps in due:

@@ -23,7 +23,9 @@ CREATE TABLE stamps (
     badges BLOB NOT NULL
 );
 CREATE TABLE ledgers (session INTEGER PRIMARY KEY, ledger BLOB NOT NULL);
-CREATE TABLE states (session INTEGER, step INTEGER, recent INTEGER, state BLOB NOT NULL, UNIQUE (session, step));
+CREATE TABLE states (
+    session INTEGER, step INTEGER, recent INTEGER, state BLOB NOT NULL, UNIQUE (session, step)
+);
 """
 _RECENT_STATES = 3
 _connections: WeakKeyDictionary[History, Database] = WeakKeyDictionary()
@@ -47,9 +49,8 @@ class Cache:
     def __init__(self, history: History) -> None:
         if history not in _connections:
             _connections[history] = open_derived(NAME, _LAYOUT, _SCHEMA, history.database)
-            _connections[history].pragma(
-                "secure_delete", True
-            )  # A forgotten session must leave no text behind.
+            # A forgotten session must leave no text behind.
+            _connections[history].pragma("secure_delete", True)
         self._database = _connections[history]
 
     def badges(self, among: Collection[int] | None = None) -> list[tuple[int, str, bytes]]:
@@ -105,7 +106,8 @@ class Cache:
             )
             execute(
                 """DELETE FROM states WHERE rowid IN
-                (SELECT rowid FROM states WHERE session = ? AND recent ORDER BY step DESC LIMIT -1 OFFSET ?)""",
+                (SELECT rowid FROM states WHERE session = ? AND recent
+                ORDER BY step DESC LIMIT -1 OFFSET ?)""",
                 (session, _RECENT_STATES),
             )
             execute(

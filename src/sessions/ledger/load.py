@@ -36,9 +36,11 @@ def load_ledgers(history: History, numbers: Sequence[int]) -> Iterator[Ledger]:
     """The latest ledgers of these sessions, one at a time. Their inputs are read together."""
     for start in range(0, len(numbers), _READ_TOGETHER):
         together = numbers[start : start + _READ_TOGETHER]
-        census = LedgerInputs(history, *together)
+        all_inputs = LedgerInputs(history, *together)
         for number in together:
-            yield mended(history, partial(_load_from, history, census, number, None, frozenset()))
+            yield mended(
+                history, partial(_load_from, history, all_inputs, number, None, frozenset())
+            )
 
 
 def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":
@@ -65,22 +67,21 @@ def _load(history: History, number: int, at: int | None, heirs: _Path) -> Ledger
 
 
 def _load_from(
-    history: History, census: LedgerInputs, number: int, at: int | None, heirs: _Path
+    history: History, all_inputs: LedgerInputs, number: int, at: int | None, heirs: _Path
 ) -> Ledger:
-    if number not in census.members or (number, at) in heirs:
+    if number not in all_inputs.members or (number, at) in heirs:
         return Ledger()
     cache = Cache(history)
-    steps = census.members[number].steps
+    steps = all_inputs.members[number].steps
     whole = at is None or at >= steps
-    if whole and (packed := cache.ledger(number, census.stamp(number))):
+    if whole and (packed := cache.ledger(number, all_inputs.stamp(number))):
         with debug.suppress(msgspec.DecodeError):
             return _DECODER.decode(packed)
 
-    from sessions.ledger.fold import (
-        Folder,  # Its patterns take time to compile, which a cached ledger does not need.
-    )
+    # Its patterns take time to compile, which a cached ledger does not need.
+    from sessions.ledger.fold import Folder
 
-    inputs = census.inputs(number)
+    inputs = all_inputs.inputs(number)
     last = steps if at is None else max(min(at, steps), 0)
     earlier = cache.stamps(number)
     fold = _resume(history, cache, inputs, earlier=earlier, last=last)
@@ -92,9 +93,10 @@ def _load_from(
     )
     resumed = run.fold.step
     states = []
-    for step, recent in _stops(resumed, last) if whole else ():
-        run.advance(step)
-        states.append(Saved(step, recent, pack(msgpack.encode(run.fold))))
+    if whole:
+        for step, recent in _stops(resumed, last):
+            run.advance(step)
+            states.append(Saved(step, recent, pack(msgpack.encode(run.fold))))
     ledger = run.finish(last)
     inputs.corrections.apply(ledger)
     if whole:

@@ -34,7 +34,7 @@ Change = Event | Amend | Undo | Retract  # An Event is an upsert: a known key ke
 class Update(Struct):
     info: SessionInfo
     changes: list[Change] = []
-    anew: bool = False  # The changes retell the session from its start, and not from the cursor.
+    anew: bool = False  # The changes give the session from its start, and not from the cursor.
     calls: list[ModelCall] = []  # Upserts: a known key keeps its time, and its larger counts.
     quotas: list[Quota] = []
 

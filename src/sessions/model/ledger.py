@@ -44,9 +44,8 @@ class Obligation(Struct, kw_only=True):
     line: int | None = None
     decided_at: int | None = None
     reason: str = ""  # Why it has that status, in one line.
-    source: str = (
-        ""  # The file or skill it comes from, or "pin". Empty for the conversation itself.
-    )
+    # The file or skill it comes from, or "pin". Empty for the conversation itself.
+    source: str = ""
     proposal: str = ""  # For a goal that is an assent: the agent's words that it accepts.
     part_of: str = ""  # For a goal that is a follow-up: the id of its task.
     in_progress: bool = False

@@ -1,6 +1,4 @@
-"""The mark on our own words, so that they are never mistaken for the person's when they return in a
-log.
-"""
+"""Marks our own words, so that they are not mistaken for the person's when they return in a log."""
 
 import re
 

@@ -90,7 +90,7 @@ class Alignment:
 
     @property
     def others(self) -> "list[Alignment]":
-        return [trail for trail in self.trees if trail is not self]
+        return [alignment for alignment in self.trees if alignment is not self]
 
     def place_of(self, path: str, cwd: str) -> Place | None:
         """The innermost of the session's work trees that holds a path from its log."""
@@ -299,7 +299,7 @@ def alignment_in(history: History, session: Session, store: Store) -> Alignment 
     """The session's alignment in the work tree of `store`, even if its log names another."""
     for chosen in (None, store.root):
         with debug.suppress(SessionsError):
-            for trail in Alignment(history, session, chosen).trees:
-                if trail.store.root == store.root:
-                    return trail
+            for alignment in Alignment(history, session, chosen).trees:
+                if alignment.store.root == store.root:
+                    return alignment
     return None

@@ -33,7 +33,7 @@ class _Claim(IntEnum):
     NAMED_BY_EDIT = 6
 
 
-def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
+def moves_in(alignment: Alignment, chosen: Collection[Span]) -> list[Move]:
     """What the calls of `chosen` changed, oldest first.
 
     Calls may overlap, so the time between each two checkpoints is judged by itself.
@@ -42,19 +42,19 @@ def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
     if not places:
         return []
     running: dict[int, list[Span]] = {place: [] for place in places}
-    for span in trail.spans:
+    for span in alignment.spans:
         for place in range(max(span.first, places[0]), min(span.last, places[-1] + 1)):
             running.get(place, []).append(span)
-    states = _states(trail, {end for place in places for end in (place, place + 1)})
+    states = _states(alignment, {end for place in places for end in (place, place + 1)})
     pairs = [(states[place], states[place + 1]) for place in places]
-    differences = objects.differences(trail.store, pairs)
+    differences = objects.differences(alignment.store, pairs)
     wanted = set(chosen)
     moves = []
     for place, (old, new), difference in zip(places, pairs, differences, strict=True):
-        is_last = place + 1 == len(trail.checkpoints)
-        over = time.time() if is_last else trail.checkpoints[place + 1].time
+        is_last = place + 1 == len(alignment.checkpoints)
+        over = time.time() if is_last else alignment.checkpoints[place + 1].time
         cloned = tuple(set(new.manifest.repositories).difference(old.manifest.repositories))
-        changed = dict(_vanished(trail.store.root, old, new)) | difference
+        changed = dict(_vanished(alignment.store.root, old, new)) | difference
         for path, (before, after) in changed.items():
             move = Move(
                 path,
@@ -65,18 +65,20 @@ def moves_in(trail: Alignment, chosen: Collection[Span]) -> list[Move]:
                 origin=old.commit,
                 cloned=path.startswith(cloned),
             )
-            if owned := _owned(trail, move, running[place], wanted):
+            if owned := _owned(alignment, move, running[place], wanted):
                 moves.append(owned)
     return moves
 
 
-def _states(trail: Alignment, places: set[int]) -> dict[int, State]:
+def _states(alignment: Alignment, places: set[int]) -> dict[int, State]:
     listed = {
-        place: trail.checkpoints[place].commit for place in places if place < len(trail.checkpoints)
+        place: alignment.checkpoints[place].commit
+        for place in places
+        if place < len(alignment.checkpoints)
     }
-    states = objects.states(trail.store, listed.values())
+    states = objects.states(alignment.store, listed.values())
     return {
-        place: states[listed[place]] if place in listed else snapshot.capture(trail.store)
+        place: states[listed[place]] if place in listed else snapshot.capture(alignment.store)
         for place in places
     }
 
@@ -89,8 +91,8 @@ def _vanished(root: str, old: State, new: State) -> Iterator[tuple[str, tuple[Un
             yield path, (Unknown(unsaved[path]), None)
 
 
-def _owned(trail: Alignment, move: Move, running: list[Span], chosen: set[Span]) -> Move | None:
-    claims = {span: _claim(trail, span, move.path.rstrip("/")) for span in running}
+def _owned(alignment: Alignment, move: Move, running: list[Span], chosen: set[Span]) -> Move | None:
+    claims = {span: _claim(alignment, span, move.path.rstrip("/")) for span in running}
     best = max(claims.values(), default=_Claim.NONE)
     claimants = [span for span, claim in claims.items() if claim == best]
     mine = [span for span in claimants if span in chosen]
@@ -110,18 +112,18 @@ def _owned(trail: Alignment, move: Move, running: list[Span], chosen: set[Span])
         move = replace(move, doubt=f"{who} may have changed it")
     if best >= _Claim.RAN:
         return move
-    return None if shared and not move.unnamed else _approximate(trail, move, mine)
+    return None if shared and not move.unnamed else _approximate(alignment, move, mine)
 
 
-def _claim(trail: Alignment, span: Span, path: str) -> _Claim:
+def _claim(alignment: Alignment, span: Span, path: str) -> _Claim:
     """An edit tool owns only what it names, and a plain file command only what it can reach."""
     step = span.step
-    edited = trail.checkpoints[span.first].paths if span.exact else ()
+    edited = alignment.checkpoints[span.first].paths if span.exact else ()
     if edited or (step and step.event.kind is Kind.EDIT):
         if not span.exact:
             return _Claim.NAMED_NEAR if step and step.aims_at(path) else _Claim.NONE
         is_named = path in edited or (step and step.aims_at(path))
-        is_linked = _behind_link(trail.store.root, edited, path)
+        is_linked = _behind_link(alignment.store.root, edited, path)
         return _Claim.NAMED_BY_EDIT if is_named or is_linked else _Claim.NONE
     if step is None:
         return _Claim.RAN if span.exact else _Claim.NONE
@@ -147,12 +149,12 @@ def _is_in_another_worktree(step: Call, path: str) -> bool:
     return False
 
 
-def _starts_early(trail: Alignment, span: Span) -> bool:
-    """Whether it starts at an earlier step's checkpoint, with time between for the person's edits."""
-    opening = trail.checkpoints[span.first]
+def _starts_early(alignment: Alignment, span: Span) -> bool:
+    """Whether it starts at an earlier step's checkpoint, so the person may have edited since."""
+    opening = alignment.checkpoints[span.first]
     if span.step is None or opening.kind not in ("before", "after"):
         return False
-    is_own = trail.step_at(opening) is span.step
+    is_own = alignment.step_at(opening) is span.step
     return not is_own and (span.step.start or 0) - opening.time > _UNATTENDED_SECONDS
 
 
@@ -163,7 +165,7 @@ def _behind_link(root: str, edited: Collection[str], path: str) -> bool:
     )
 
 
-def _approximate(trail: Alignment, move: Move, spans: list[Span]) -> Move:
+def _approximate(alignment: Alignment, move: Move, spans: list[Span]) -> Move:
     first = spans[0]
     last = spans[-1]
     move = replace(move, grade="approximate")
@@ -171,13 +173,13 @@ def _approximate(trail: Alignment, move: Move, spans: list[Span]) -> Move:
         return replace(move, doubt="it changed while a background command ran")
     if move.unnamed and all(span.step and span.step.event.kind is Kind.TOOL for span in spans):
         return replace(move, doubt="it changed around the call of an MCP tool")
-    is_close = first.near_start and last.near_end and not _starts_early(trail, first)
+    is_close = first.near_start and last.near_end and not _starts_early(alignment, first)
     if move.unnamed and not is_close:
         return replace(move, doubt="no checkpoint is close enough to tell who changed it")
     if move.unnamed:
         return move
     if not last.near_end and move.after and last.step:
         move = replace(move, after=Unknown(""), time=last.step.end or 0)
-    if trail.checkpoints[first.first].time < trail.session.started - _STALE_SECONDS:
+    if alignment.checkpoints[first.first].time < alignment.session.started - _STALE_SECONDS:
         return replace(move, grade="partial", remark="from a checkpoint long before the session")
     return move

@@ -104,11 +104,11 @@ def _change(store: Store, operation: Operation) -> FileChange:
 
 def _same_as_after(history: History, store: Store, session: Session, tree: str) -> str:
     """The key of the session's last command or edit that left just these files."""
-    trail = alignment_in(history, session, store)
-    if trail is None:
+    alignment = alignment_in(history, session, store)
+    if alignment is None:
         return ""
-    for checkpoint in reversed(trail.checkpoints):
-        step = trail.step_at(checkpoint) if checkpoint.kind == "after" else None
+    for checkpoint in reversed(alignment.checkpoints):
+        step = alignment.step_at(checkpoint) if checkpoint.kind == "after" else None
         is_own = step and step.event is step.top and step.event.kind in (Kind.COMMAND, Kind.EDIT)
         if step and is_own and checkpoint.tree == tree:
             return step.event.key

@@ -24,10 +24,10 @@ def about_liveness(session: Session) -> list[str]:
     return [STILL_RUNNING] if is_running(session) else []
 
 
-def about_gaps(trail: Alignment, steps: list[Call]) -> list[str]:
+def about_gaps(alignment: Alignment, steps: list[Call]) -> list[str]:
     keys = {step.event.key for step in steps}
     numbers_by_reason: dict[str, set[int]] = {}
-    for tree in trail.trees:
+    for tree in alignment.trees:
         for step, reason in tree.gaps.items():
             if step.event.key in keys:
                 numbers_by_reason.setdefault(one_line(reason, 200), set()).add(step.top.step)
@@ -37,9 +37,9 @@ def about_gaps(trail: Alignment, steps: list[Call]) -> list[str]:
     ]
 
 
-def about_background(trail: Alignment, step: int, detached: set[str]) -> list[str]:
+def about_background(alignment: Alignment, step: int, detached: set[str]) -> list[str]:
     """`detached` are the keys of the calls that ran on after they returned."""
-    calls = [call for call in trail.all_steps if call.event.key in detached]
+    calls = [call for call in alignment.all_steps if call.event.key in detached]
     numbers = {
         call.top.step
         for call in calls

@@ -15,11 +15,13 @@ from sessions.rewind.model import GRADES
 from sessions.rewind.reverse import Move
 
 
-def moves_of(trail: Alignment, steps: list[Call], spans: list[Span]) -> list[Move]:
+def moves_of(alignment: Alignment, steps: list[Call], spans: list[Span]) -> list[Move]:
     """Oldest first. The caller holds the lock."""
-    saved = by_path(moves_in(trail, spans))
-    logged = by_path(logged_moves(trail, [step for step in steps if step not in trail.covered]))
-    watched = _watched(trail, spans)
+    saved = by_path(moves_in(alignment, spans))
+    logged = by_path(
+        logged_moves(alignment, [step for step in steps if step not in alignment.covered])
+    )
+    watched = _watched(alignment, spans)
     moves = [
         move
         for path in saved | logged
@@ -40,7 +42,7 @@ def hand_inwards(moves_by_tree: dict[Alignment, list[Move]]) -> None:
 
     One file's changes can only be reversed in order if they are all in one list.
     """
-    outermost_first = sorted(moves_by_tree, key=lambda trail: len(trail.store.root))
+    outermost_first = sorted(moves_by_tree, key=lambda alignment: len(alignment.store.root))
     for place, outer in enumerate(outermost_first):
         for inner in outermost_first[place + 1 :]:
             folder = under(outer.store.root, inner.store.root)
@@ -84,11 +86,11 @@ def _merged(own: list[Move], handed: list[Move]) -> list[Move]:
     return sorted(moves, key=lambda move: move.time)
 
 
-def _watched(trail: Alignment, spans: list[Span]) -> set[str]:
+def _watched(alignment: Alignment, spans: list[Span]) -> set[str]:
     """The commands that close checkpoints show alone: a file that those show unchanged is."""
-    others = set(trail.spans).difference(spans)
+    others = set(alignment.spans).difference(spans)
     shared = {place for span in others for place in range(span.first, span.last)}
-    close = (span for span in spans if trail.shows(span))
+    close = (span for span in spans if alignment.shows(span))
     alone = (span for span in close if shared.isdisjoint(range(span.first, span.last)))
     return {span.call for span in alone if span.step and span.step.event.kind is Kind.COMMAND}
 

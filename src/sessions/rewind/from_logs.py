@@ -24,16 +24,16 @@ _NO_COPY = "no checkpoint, backup or commit shows what it held before"
 _MAX_TARGETS = 200  # They go on a command line.
 
 
-def logged_moves(trail: Alignment, chosen: Collection[Call]) -> list[Move]:
+def logged_moves(alignment: Alignment, chosen: Collection[Call]) -> list[Move]:
     """A graded move for each file that a step is known to have changed. Hold the lock."""
-    return _Recovery(trail).moves(set(chosen)) if any(step.targets for step in chosen) else []
+    return _Recovery(alignment).moves(set(chosen)) if any(step.targets for step in chosen) else []
 
 
 class _Recovery:
-    def __init__(self, trail: Alignment) -> None:
-        self._trail = trail
-        self._store = trail.store
-        self._repository = trail.workspace.repository
+    def __init__(self, alignment: Alignment) -> None:
+        self._alignment = alignment
+        self._store = alignment.store
+        self._repository = alignment.workspace.repository
         self._edits: dict[str, dict[Call, LoggedEdit | None]] = {}
         self._backups: dict[str, dict[Call, Backup]] = {}
         self._untracked: set[str] = set()
@@ -43,16 +43,19 @@ class _Recovery:
         self._files_at = cache(self._repository.files_at)
         self._commit_at = cache(self._repository.commit_at)
         self._saved = cache(self._read_checkpoint)
-        session = trail.session
+        session = alignment.session
         self._start = (
             session.commit and self._repository.resolve(session.commit)
         ) or self._commit_at(session.started)
         self._read_logs()
 
     def moves(self, chosen: set[Call]) -> list[Move]:
-        steps = [step for step in self._trail.steps if step in chosen]
+        steps = [step for step in self._alignment.steps if step in chosen]
         paths = dict.fromkeys(path for step in steps for path in self._paths(step))
-        commits = {self._start, *(self._commit(step) for step in self._trail.steps if step.targets)}
+        commits = {
+            self._start,
+            *(self._commit(step) for step in self._alignment.steps if step.targets),
+        }
         entries = (self._files_at(commit).get(path) for commit in commits for path in paths)
         self._committed = self._repository.blobs({entry[1] for entry in entries if entry})
         found = {
@@ -72,7 +75,7 @@ class _Recovery:
 
     def _read_logs(self) -> None:
         logs: dict[tuple[str, str], dict[str, Call]] = {}
-        for step in self._trail.steps:
+        for step in self._alignment.steps:
             logs.setdefault((step.session.agent, step.event.log or step.session.path), {})[
                 step.event.key
             ] = step
@@ -135,7 +138,7 @@ class _Recovery:
         if ".git" in path.lower().split("/"):
             return
         touches = dict(self._touches(path))
-        workspace = self._trail.workspace
+        workspace = self._alignment.workspace
         rebuild(
             list(touches.values()),
             self._present(path),
@@ -165,14 +168,14 @@ class _Recovery:
         """A backup holds for a later step until something runs that could change the file."""
         backup: Backup | None = None
         older: list[Guess] = []
-        for step in self._trail.steps:
+        for step in self._alignment.steps:
             backup = self._backups.get(path, {}).get(step, backup)
             if backup and backup.content is not None:
                 older = [Guess(backup.content, "from an earlier backup of the agent's")]
             if step.aims_at(path):
                 edit = self._edits.get(path, {}).get(step) or self._deletion(step, path)
                 later = (
-                    self._saved(step, self._trail.first_after(step.end)).get(path)
+                    self._saved(step, self._alignment.first_after(step.end)).get(path)
                     if edit and edit.forward
                     else None
                 )
@@ -247,15 +250,21 @@ class _Recovery:
         return (step.start and self._commit_at(int(step.start))) or self._start
 
     def _saved_before(self, step: Call) -> dict[str, bytes]:
-        return self._saved(step, self._trail.latest_before(step.start))
+        return self._saved(step, self._alignment.latest_before(step.start))
 
     def _read_checkpoint(self, step: Call, place: int | None) -> dict[str, bytes]:
         """What a checkpoint holds of the step's targets."""
-        if place is None or place == len(self._trail.checkpoints) or step in self._trail.covered:
+        if (
+            place is None
+            or place == len(self._alignment.checkpoints)
+            or step in self._alignment.covered
+        ):
             return {}
         plain = [target for target in step.targets if not is_glob(target) and target != "."]
         found = (
-            objects.files_in(self._store, self._trail.checkpoints[place].tree, plain[:_MAX_TARGETS])
+            objects.files_in(
+                self._store, self._alignment.checkpoints[place].tree, plain[:_MAX_TARGETS]
+            )
             if plain
             else {}
         )

@@ -16,19 +16,21 @@ _PATHS_NAMED = 3
 def about_later_sessions(main: Alignment, plan: Plan) -> list[str]:
     warnings = []
     for part in plan.parts:
-        trail = next(tree for tree in main.trees if tree.store.root == part.store.root)
+        alignment = next(tree for tree in main.trees if tree.store.root == part.store.root)
         keys = {call for entry in part.changes for call in entry.calls}
-        starts = [call.start for call in trail.all_steps if call.event.key in keys and call.start]
+        starts = [
+            call.start for call in alignment.all_steps if call.event.key in keys and call.start
+        ]
         if starts:
             paths = [entry.path for entry in part.entries]
-            sessions = _active_since(trail, min(starts))
-            warnings += [_warning(trail, session, min(starts), paths) for session in sessions]
+            sessions = _active_since(alignment, min(starts))
+            warnings += [_warning(alignment, session, min(starts), paths) for session in sessions]
     return list(filter(None, warnings))[:_SESSIONS_NAMED]
 
 
-def _active_since(trail: Alignment, moment: float) -> list[Session]:
-    history = trail.history
-    projects = {trail.session.project, project_of(trail.store.root)}
+def _active_since(alignment: Alignment, moment: float) -> list[Session]:
+    history = alignment.history
+    projects = {alignment.session.project, project_of(alignment.store.root)}
     sessions = [
         session
         for project in projects
@@ -37,19 +39,19 @@ def _active_since(trail: Alignment, moment: float) -> list[Session]:
     return [
         session
         for session in sessions
-        if session.updated > moment and session.id not in trail.family_ids
+        if session.updated > moment and session.id not in alignment.family_ids
     ]
 
 
-def _warning(trail: Alignment, session: Session, since: float, paths: list[str]) -> str:
+def _warning(alignment: Alignment, session: Session, since: float, paths: list[str]) -> str:
     """Empty unless the session changed this work tree, or read one of the paths, after `since`."""
     calls = [
         call
-        for call in steps_of(trail.history, session, trail.workspace)
+        for call in steps_of(alignment.history, session, alignment.workspace)
         if (call.start or 0) > since and not call.event.inherited and not call.idle
     ]
     used = [path for path in paths if any(_uses(call, path) for call in calls)]
-    if not used and not any(_changes(trail, call) for call in calls):
+    if not used and not any(_changes(alignment, call) for call in calls):
         return ""
     what = "changed files here since"
     if used:
@@ -67,11 +69,11 @@ def _uses(call: Call, path: str) -> bool:
     return call.mentions(path)
 
 
-def _changes(trail: Alignment, call: Call) -> bool:
+def _changes(alignment: Alignment, call: Call) -> bool:
     if call.targets:
         return True
     ran_here = call.event.kind is Kind.COMMAND and call.relative(".") is not None
     if not (ran_here and call.may_write):
         return False
-    trees = {saved.tree for saved in trail.checkpoints if saved.call == call.event.key}
+    trees = {saved.tree for saved in alignment.checkpoints if saved.call == call.event.key}
     return len(trees) != 1  # With no checkpoints, it may have.

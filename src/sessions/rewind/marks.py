@@ -29,61 +29,63 @@ class StepDiff(NamedTuple):
     store: Store  # Of the work tree in which the step ran.
 
 
-def marks(trail: Alignment) -> list[Mark]:
+def marks(alignment: Alignment) -> list[Mark]:
     """The session's checkpoints and gaps, and the manual ones from while it ran, oldest first."""
-    found = (mark for tree in trail.trees for mark in _marks_in(tree))
+    found = (mark for tree in alignment.trees for mark in _marks_in(tree))
     return sorted(found, key=lambda mark: mark.checkpoint.time)
 
 
-def _marks_in(trail: Alignment) -> list[Mark]:
-    session = trail.session
+def _marks_in(alignment: Alignment) -> list[Mark]:
+    session = alignment.session
     found = []
     tree = ""
-    for checkpoint in catalog.with_gaps(trail.store):
-        step = trail.step_at(checkpoint) if checkpoint.kind in ("before", "after") else None
+    for checkpoint in catalog.with_gaps(alignment.store):
+        step = alignment.step_at(checkpoint) if checkpoint.kind in ("before", "after") else None
         manual = checkpoint.kind == "manual" and session.started <= checkpoint.time <= _closing(
-            trail
+            alignment
         )
-        if step or manual or checkpoint.session in trail.own_ids:
-            place = step.top.step if step else _step_by(trail, checkpoint.time)
+        if step or manual or checkpoint.session in alignment.own_ids:
+            place = step.top.step if step else _step_by(alignment, checkpoint.time)
             found.append(Mark(place, checkpoint, bool(tree) and checkpoint.tree not in (tree, "")))
         tree = checkpoint.tree or tree
     return found
 
 
-def user_commits(trail: Alignment) -> list[tuple[int, Commit]]:
+def user_commits(alignment: Alignment) -> list[tuple[int, Commit]]:
     """Commits made meanwhile by none of the session's commands, each with the step before it."""
-    commits = trail.workspace.repository.commits(trail.session.started, _closing(trail))
+    commits = alignment.workspace.repository.commits(alignment.session.started, _closing(alignment))
     writing = (
-        step for step in trail.all_steps if commits and "git" in step.event.text and step.may_write
+        step
+        for step in alignment.all_steps
+        if commits and "git" in step.event.text and step.may_write
     )
     busy = [(int(step.start), step.end or step.start) for step in writing if step.start]
     own = (
         commit for commit in commits if not any(start <= commit.time <= end for start, end in busy)
     )
     return [
-        (_step_by(trail, commit.time + 1), commit)
+        (_step_by(alignment, commit.time + 1), commit)
         for commit in own
-        if commit.id != trail.session.commit
+        if commit.id != alignment.session.commit
     ]
 
 
-def step_diff(trail: Alignment, step: int) -> StepDiff:
+def step_diff(alignment: Alignment, step: int) -> StepDiff:
     """What a step really changed, by shell too. For one that began a subagent, what that did."""
-    event_at(trail, step)
-    diffs = [_step_diff(tree, step) for tree in trail.trees if _calls_at(tree, step)]
-    nothing = StepDiff([], "exact", trail.store)
+    event_at(alignment, step)
+    diffs = [_step_diff(tree, step) for tree in alignment.trees if _calls_at(tree, step)]
+    nothing = StepDiff([], "exact", alignment.store)
     return max(diffs, key=lambda diff: len(diff.changes), default=nothing)
 
 
-def _calls_at(trail: Alignment, step: int) -> list[Call]:
-    return [call for call in trail.steps if call.top.step == step]
+def _calls_at(alignment: Alignment, step: int) -> list[Call]:
+    return [call for call in alignment.steps if call.top.step == step]
 
 
-def _step_diff(trail: Alignment, step: int) -> StepDiff:
-    steps = _calls_at(trail, step)
-    with trail.store.locked():
-        moves = moves_of(trail, steps, [span for span in trail.spans if span.step in steps])
+def _step_diff(alignment: Alignment, step: int) -> StepDiff:
+    steps = _calls_at(alignment, step)
+    with alignment.store.locked():
+        moves = moves_of(alignment, steps, [span for span in alignment.spans if span.step in steps])
     changes: dict[str, Changed] = {}
     for move in moves:
         before = changes[move.path].old if move.path in changes else move.before
@@ -95,22 +97,22 @@ def _step_diff(trail: Alignment, step: int) -> StepDiff:
         (change for change in changes.values() if change.old != change.new),
         key=lambda change: change.path,
     )
-    blind = any(call not in trail.covered and call.may_write for call in steps) and not moves
+    blind = any(call not in alignment.covered and call.may_write for call in steps) and not moves
     grade = worst("partial" if blind else "exact", *(move.grade for move in moves))
-    return StepDiff(differing, grade, trail.store)
+    return StepDiff(differing, grade, alignment.store)
 
 
-def _closing(trail: Alignment) -> float:
-    return trail.session.updated + _COMMIT_GRACE_SECONDS
+def _closing(alignment: Alignment) -> float:
+    return alignment.session.updated + _COMMIT_GRACE_SECONDS
 
 
-def _step_by(trail: Alignment, moment: float) -> int:
+def _step_by(alignment: Alignment, moment: float) -> int:
     """A search by halves that reads only a few events. One without a time counts as begun."""
     low = 0
-    high = trail.session.steps
+    high = alignment.session.steps
     while low < high:
         middle = (low + high + 1) // 2
-        event = trail.history.event(trail.session.number, middle)
+        event = alignment.history.event(alignment.session.number, middle)
         low, high = (
             (middle, high) if not event or (event.time or 0) <= moment else (low, middle - 1)
         )

@@ -26,20 +26,20 @@ _EMPTY = objects.blob_id(b"")
 
 
 def spare_only_copies(
-    trail: Alignment, steps: list[Call], moves: list[Move], entries: list[FilePlan]
+    alignment: Alignment, steps: list[Call], moves: list[Move], entries: list[FilePlan]
 ) -> list[FilePlan]:
     """`moves` are all that `steps` changed, whether or not the plan covers them."""
     by_call: dict[str, list[Move]] = {}
     for move in moves:
         for call in move.calls:
             by_call.setdefault(call, []).append(move)
-    root = trail.store.root
+    root = alignment.store.root
     since = min((step.start or 0 for step in steps), default=math.inf)
     written = _written_by(steps)
     sources: dict[Move, str] = {}
     makers = []
     # A step that stays may have deleted the original of what a chosen one copied.
-    for step in trail.steps:
+    for step in alignment.steps:
         if step.event.kind is not Kind.COMMAND or step.idle or (step.start or 0) < since:
             continue
         own = by_call.get(step.event.key, [])
@@ -47,7 +47,7 @@ def spare_only_copies(
             makers.append(step)
         sources |= dict.fromkeys(_moved_in(root, step, own), "a file from elsewhere")
         replaces = any(move.before and not _is_older(root, move.path, since) for move in own)
-        for lost in _lost_by(trail, step, own, replaces=replaces) - written:
+        for lost in _lost_by(alignment, step, own, replaces=replaces) - written:
             for maker in makers:
                 made = _made_from(lost, maker, by_call[maker.event.key], is_the_loser=maker is step)
                 sources |= dict.fromkeys(made, lost)
@@ -78,7 +78,7 @@ def spare_older_files(
     return _spared(entries, dict.fromkeys(moved, reason))
 
 
-def _lost_by(trail: Alignment, step: Call, own: list[Move], *, replaces: bool) -> set[str]:
+def _lost_by(alignment: Alignment, step: Call, own: list[Move], *, replaces: bool) -> set[str]:
     """What the step deleted, or moved away, with no saved copy.
 
     With `replaces` it wrote over a file, which scripts do by way of a temporary one.
@@ -93,7 +93,7 @@ def _lost_by(trail: Alignment, step: Call, own: list[Move], *, replaces: bool) -
         if inside is None:
             if not (replaces and is_temporary(path)):
                 lost.add(path)
-        elif not any(matches(inside, move.path) for move in own) and trail.lacked(step, inside):
+        elif not any(matches(inside, move.path) for move in own) and alignment.lacked(step, inside):
             lost.add(inside)
     return lost
 

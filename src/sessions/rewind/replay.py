@@ -40,9 +40,8 @@ class LoggedChange:
 class _Replay:
     content: Content
     guess: Guess
-    passed: list[tuple[LoggedChange, Content]] = field(
-        default_factory=list
-    )  # With the content before each.
+    # With the content before each.
+    passed: list[tuple[LoggedChange, Content]] = field(default_factory=list)
 
     def confirm(self) -> None:
         for touch, content in self.passed:

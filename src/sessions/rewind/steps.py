@@ -35,37 +35,37 @@ class _Request:
     scope: Scope
     unlogged_since: float = math.inf  # Calls that only hooks know of are taken back from then on.
 
-    def steps(self, trail: Alignment) -> list[Call]:
-        return [call for call in trail.steps if self._is_taken_from(trail, call)]
+    def steps(self, alignment: Alignment) -> list[Call]:
+        return [call for call in alignment.steps if self._is_taken_from(alignment, call)]
 
-    def spans(self, trail: Alignment) -> list[Span]:
+    def spans(self, alignment: Alignment) -> list[Span]:
         def is_unlogged(span: Span) -> bool:
-            return span.ours and trail.checkpoints[span.first].time >= self.unlogged_since
+            return span.ours and alignment.checkpoints[span.first].time >= self.unlogged_since
 
         return [
             span
-            for span in trail.spans
-            if (self._is_taken_from(trail, span.step) if span.step else is_unlogged(span))
+            for span in alignment.spans
+            if (self._is_taken_from(alignment, span.step) if span.step else is_unlogged(span))
         ]
 
-    def involves(self, trail: Alignment) -> bool:
-        return bool(self.spans(trail)) or any(call.may_write for call in self.steps(trail))
+    def involves(self, alignment: Alignment) -> bool:
+        return bool(self.spans(alignment)) or any(call.may_write for call in self.steps(alignment))
 
-    def _is_taken_from(self, trail: Alignment, call: Call) -> bool:
-        return self.is_chosen(call) and not trail.is_saved_outside(call)
+    def _is_taken_from(self, alignment: Alignment, call: Call) -> bool:
+        return self.is_chosen(call) and not alignment.is_saved_outside(call)
 
 
-def plan_before(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
+def plan_before(alignment: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     """Take back what the session and its subagents changed from `step` on."""
-    starts = (call.start for call in trail.all_steps if call.top.step >= step and call.start)
-    since = event_at(trail, step).time or min(starts, default=math.inf)
+    starts = (call.start for call in alignment.all_steps if call.top.step >= step and call.start)
+    since = event_at(alignment, step).time or min(starts, default=math.inf)
 
     def is_chosen(call: Call) -> bool:
         is_delegated = call.event is not call.top
         return call.top.step >= step or (is_delegated and (call.start or 0) >= since)
 
     return _plan(
-        trail,
+        alignment,
         _Request(
             title=f"Rewind to before step {step}",
             step=step,
@@ -76,18 +76,18 @@ def plan_before(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     )
 
 
-def plan_only(trail: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
+def plan_only(alignment: Alignment, step: int, scope: Scope = EVERYTHING) -> Plan:
     """Take back one step, and keep what came after."""
-    if event_at(trail, step).kind is Kind.REWIND:
+    if event_at(alignment, step).kind is Kind.REWIND:
         raise SessionsError(f"Step {step} is a rewind. `sessions undo` takes that back.")
     request = _Request(f"Rewind step {step}", step, lambda call: call.top.step == step, scope)
-    return _plan(trail, request)
+    return _plan(alignment, request)
 
 
-def event_at(trail: Alignment, step: int) -> Event:
-    if event := trail.history.event(trail.session.number, step):
+def event_at(alignment: Alignment, step: int) -> Event:
+    if event := alignment.history.event(alignment.session.number, step):
         return event
-    raise trail.session.no_such_step(step)
+    raise alignment.session.no_such_step(step)
 
 
 def taken_back_in(store: Store) -> set[tuple[str, str]]:
@@ -99,115 +99,125 @@ def taken_back_in(store: Store) -> set[tuple[str, str]]:
 
 
 def _plan(main: Alignment, request: _Request) -> Plan:
-    trails = [main, *filter(request.involves, main.others)]
-    refusals = {trail: trail.store.refusal() for trail in trails}
-    saved = [trail for trail in trails if not refusals[trail]]
+    alignments = [main, *filter(request.involves, main.others)]
+    refusals = {alignment: alignment.store.refusal() for alignment in alignments}
+    saved = [alignment for alignment in alignments if not refusals[alignment]]
     parts = []
     with ExitStack() as locks:
         moves = {}
-        for trail in sorted(saved, key=lambda trail: trail.store.root):
-            locks.enter_context(trail.store.locked())
-            build_plan.refuse_if_unfinished(trail.store)
-            moves[trail] = moves_of(trail, request.steps(trail), request.spans(trail))
+        for alignment in sorted(saved, key=lambda alignment: alignment.store.root):
+            locks.enter_context(alignment.store.locked())
+            build_plan.refuse_if_unfinished(alignment.store)
+            moves[alignment] = moves_of(
+                alignment, request.steps(alignment), request.spans(alignment)
+            )
         hand_inwards(moves)
-        for trail in trails:
-            scope = request.scope.moved(main.store.root, trail.store.root)
-            if trail is main:
+        for alignment in alignments:
+            scope = request.scope.moved(main.store.root, alignment.store.root)
+            if alignment is main:
                 scope = request.scope
-            if scope and refusals[trail]:
-                parts.append(_refused_part(trail, request, scope))
+            if scope and refusals[alignment]:
+                parts.append(_refused_part(alignment, request, scope))
             elif scope:
-                parts.append(_part(trail, moves[trail], request, scope))
+                parts.append(_part(alignment, moves[alignment], request, scope))
     plan, *others = parts
     plan = replace(plan, others=[part for part in others if part.entries])
     return _with_remarks(plan, main, request)
 
 
-def _refused_part(trail: Alignment, request: _Request, scope: Scope) -> Plan:
+def _refused_part(alignment: Alignment, request: _Request, scope: Scope) -> Plan:
     """In a folder that gets no checkpoints, such as home, the damage can only be named."""
-    steps = [step for step in request.steps(trail) if not step.idle]
+    steps = [step for step in request.steps(alignment) if not step.idle]
     paths = {
         path
         for step in steps
         for path, change in step.targets.items()
-        if scope.covers(path) and trail.holds(change.path, step.session.cwd)
+        if scope.covers(path) and alignment.holds(change.path, step.session.cwd)
     }
     entries = [FilePlan(path, "leave", reason="it was not saved") for path in sorted(paths)]
     return Plan(
-        trail.store,
+        alignment.store,
         request.title,
         entries,
-        warnings=[trail.store.refusal()],
-        session=trail.session,
+        warnings=[alignment.store.refusal()],
+        session=alignment.session,
         step=request.step,
     )
 
 
-def _part(trail: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
+def _part(alignment: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
     """The plan for one work tree. The caller holds the lock."""
-    store = trail.store
-    steps = list(filter(request.is_chosen, trail.steps))
+    store = alignment.store
+    steps = list(filter(request.is_chosen, alignment.steps))
     taken = taken_back_in(store)
     moves = [
         replace(move, taken_back=all((call, move.path) in taken for call in move.calls))
         for move in moves
     ]
     entries, now = build_plan.reversed_entries(store, moves, scope)
-    entries = spare_only_copies(trail, steps, moves, entries)
+    entries = spare_only_copies(alignment, steps, moves, entries)
     entries = keep_together(store, entries, now)
-    damage = _unsaved_damage(trail, request, moves, now.state.manifest)
+    damage = _unsaved_damage(alignment, request, moves, now.state.manifest)
     entries += [entry for entry in damage if scope.covers(entry.path.rstrip("/"))]
     plan = Plan(
         store,
         request.title,
         entries,
-        session=trail.session,
+        session=alignment.session,
         step=request.step,
         any_size=scope.any_size,
     )
     then = None
-    head = Head() if trail.workspace.origin else Head(trail.session.commit, trail.session.branch)
-    if spans := request.spans(trail):
-        origin = trail.checkpoints[min(span.first for span in spans)]
+    head = (
+        Head()
+        if alignment.workspace.origin
+        else Head(alignment.session.commit, alignment.session.branch)
+    )
+    if spans := request.spans(alignment):
+        origin = alignment.checkpoints[min(span.first for span in spans)]
         then = objects.state(store, origin.commit).manifest
         head = Head(origin.head, origin.branch, origin.operation)
     return build_plan.checked(plan, now.state.manifest, then, head)
 
 
 def _unsaved_damage(
-    trail: Alignment, request: _Request, moves: list[Move], now: Manifest
+    alignment: Alignment, request: _Request, moves: list[Move], now: Manifest
 ) -> list[FilePlan]:
-    steps = (step for step in trail.steps if request.is_chosen(step) and not step.idle)
+    steps = (step for step in alignment.steps if request.is_chosen(step) and not step.idle)
     runs = [step for step in steps if step.may_write and step.event.kind is not Kind.EDIT]
     nested = (
-        under(trail.store.root, other.store.root)
-        for other in filter(request.involves, trail.others)
+        under(alignment.store.root, other.store.root)
+        for other in filter(request.involves, alignment.others)
     )
     listed = {move.path for move in moves} | {f"{folder}/" for folder in nested if folder}
-    edited = unsaved.too_large_edits(trail.store.root, request.steps(trail), listed)
+    edited = unsaved.too_large_edits(alignment.store.root, request.steps(alignment), listed)
     listed |= {entry.path for entry in edited}
     return edited + unsaved.changed_since(
-        trail.store.root,
+        alignment.store.root,
         min((step.start for step in runs if step.start), default=math.inf),
         now,
         listed,
         could_be=lambda path: any(
-            step.can_write(path) and _was_unsaved(trail, step, path) for step in runs
+            step.can_write(path) and _was_unsaved(alignment, step, path) for step in runs
         ),
         listed_explain_folders=all(is_file_tool(run) for step in runs for run in step.effects.runs),
     )
 
 
-def _was_unsaved(trail: Alignment, step: Call, path: str) -> bool:
+def _was_unsaved(alignment: Alignment, step: Call, path: str) -> bool:
     """A step can also make a file or folder that is too large, or ignored."""
-    return trail.lacked(step, path) or trail.lacked(step, path, "after")
+    return alignment.lacked(step, path) or alignment.lacked(step, path, "after")
 
 
 def _with_remarks(plan: Plan, main: Alignment, request: _Request) -> Plan:
     """Adds what holds for the session as a whole."""
     steps = [call for call in main.all_steps if request.is_chosen(call)]
-    shown = {span.call for trail in main.trees for span in trail.spans if trail.shows(span)}
-    detached = {span.call for trail in main.trees for span in trail.spans if span.background}
+    shown = {
+        span.call for alignment in main.trees for span in alignment.spans if alignment.shows(span)
+    }
+    detached = {
+        span.call for alignment in main.trees for span in alignment.spans if span.background
+    }
     commands = [
         (call.top.step, one_line(call.label))
         for call in steps

@@ -27,17 +27,21 @@ def plan_checkpoint(
     """Restore the whole tree. It goes in the timeline of `session`, else of the last one here."""
     plan = build_plan.plan_to(store, target, scope)
     session = session or _last_at_work(history, store, target)
-    trail = alignment_in(history, session, store) if session else None
+    alignment = alignment_in(history, session, store) if session else None
     entries = plan.entries
     moves: list[Move] = []
     warnings = plan.warnings
-    if trail:
-        later = [span for span in trail.spans if trail.checkpoints[span.first].time >= target.time]
+    if alignment:
+        later = [
+            span
+            for span in alignment.spans
+            if alignment.checkpoints[span.first].time >= target.time
+        ]
         later = [span for span in later if span.ours]
-        moves = moves_in(trail, later)
+        moves = moves_in(alignment, later)
         steps = list(dict.fromkeys(span.step for span in later if span.step))
-        entries = spare_only_copies(trail, steps, moves, entries)
-        warnings = list(dict.fromkeys([*cautions.about_liveness(trail.session), *warnings]))
+        entries = spare_only_copies(alignment, steps, moves, entries)
+        warnings = list(dict.fromkeys([*cautions.about_liveness(alignment.session), *warnings]))
     chains = by_path(moves)
     unexplained = {entry.path for entry in entries if not scope.names(entry.path)} - chains.keys()
     entries = spare_older_files(store.root, target.started, entries, unexplained)

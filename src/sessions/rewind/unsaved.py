@@ -55,7 +55,7 @@ def changed_since(
     return list(found.values())
 
 
-def out_of_reach(trail: Alignment, steps: list[Call]) -> list[FilePlan]:
+def out_of_reach(alignment: Alignment, steps: list[Call]) -> list[FilePlan]:
     """What the steps say they changed outside every workspace, or in git's own folder."""
     found = {}
     for step in (step for step in steps if not step.idle):
@@ -68,7 +68,7 @@ def out_of_reach(trail: Alignment, steps: list[Call]) -> list[FilePlan]:
                 found[inside] = FilePlan(inside, "leave", reason="git's own files are not saved")
             elif _is_scratch_file(step, path):
                 continue
-            elif trail.place_of(change.path, step.session.cwd) is None:
+            elif alignment.place_of(change.path, step.session.cwd) is None:
                 is_gone = change.action == "delete" and not os.path.lexists(path)
                 reason = (
                     f"step {step.top.step} changed it outside the workspace, so it was not saved"

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 
 from sessions.file_edit import FileEdit, newline_of, read_text
-from sessions.language.similarity import squeezed
+from sessions.language.similarity import bare_text
 from sessions.rules.pins import StandingPin
 
 NAME = "AGENTS.md"
@@ -44,7 +44,7 @@ def _statements(text: str) -> list[str]:
 
 def _bare(statement: str) -> str:
     """Without its list mark, case, spaces and emphasis."""
-    return squeezed(re.sub(r"^\W*(?:\d+[.)])?", "", statement))
+    return bare_text(re.sub(r"^\W*(?:\d+[.)])?", "", statement))
 
 
 def _gap_after(text: str, newline: str) -> str:

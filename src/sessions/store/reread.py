@@ -8,18 +8,18 @@ from sessions.store.database import Database
 _Record = tuple[str, int | None, float | None]
 
 
-def merge(held: list[Event], retold: list[Event], new_reader: bool = False) -> list[Event]:
-    """The retold events, with each held one that they lack put back after its old neighbour.
+def merge(held: list[Event], reread_events: list[Event], new_reader: bool = False) -> list[Event]:
+    """The events as read again, with each held one that they lack put back after its old neighbour.
 
     Nothing is dropped, since a log may have lost what we still hold. But a `new_reader` may
     understand a record better, and then what it makes of that record replaces the old event.
     """
-    places = {event.key: place for place, event in enumerate(retold)}
+    places = {event.key: place for place, event in enumerate(reread_events)}
     held_keys = {event.key for event in held}
     # A log that its agent migrated may give the same event another key.
     rekeyed: defaultdict[tuple[Kind, str], deque[int]] = defaultdict(deque)
     reinterpreted: defaultdict[_Record, deque[int]] = defaultdict(deque)
-    for place, event in enumerate(retold):
+    for place, event in enumerate(reread_events):
         if event.key not in held_keys:
             rekeyed[event.kind, event.text].append(place)
             if new_reader and event.time:
@@ -30,8 +30,8 @@ def merge(held: list[Event], retold: list[Event], new_reader: bool = False) -> l
     for event in held:
         if event.key in places:
             neighbour = places[event.key]
-            if _lost_its_result(event, retold[neighbour]):
-                retold[neighbour] = event
+            if _lost_its_result(event, reread_events[neighbour]):
+                reread_events[neighbour] = event
         elif event.kind is Kind.REWIND:
             missing[neighbour].append(event)
         elif twins := reinterpreted.get(_record_of(event)) or rekeyed.get((event.kind, event.text)):
@@ -40,7 +40,7 @@ def merge(held: list[Event], retold: list[Event], new_reader: bool = False) -> l
             missing[neighbour].append(event)
 
     merged = missing[-1]
-    for place, event in enumerate(retold):
+    for place, event in enumerate(reread_events):
         merged += [event, *missing.get(place, ())]
     return merged
 
@@ -65,8 +65,8 @@ def _record_of(event: Event) -> _Record:
     return event.log, event.line, event.time
 
 
-def _lost_its_result(held: Event, retold: Event) -> bool:
+def _lost_its_result(held: Event, reread: Event) -> bool:
     """The log may have been cut between a call and its result."""
-    if held.kind is not retold.kind:
+    if held.kind is not reread.kind:
         return False
-    return retold.status is Status.RUNNING and held.status is not Status.RUNNING
+    return reread.status is Status.RUNNING and held.status is not Status.RUNNING

@@ -9,7 +9,8 @@ MIGRATIONS = (
     INSERT INTO meta VALUES ('identity', hex(randomblob(8)));
 
     -- Folders that were searched for logs, as they were then.
-    CREATE TABLE places (agent TEXT, path BLOB, mtime INTEGER, PRIMARY KEY (agent, path)) WITHOUT ROWID;
+    CREATE TABLE places (agent TEXT, path BLOB, mtime INTEGER, PRIMARY KEY (agent, path))
+        WITHOUT ROWID;
 
     CREATE TABLE sources (
         number INTEGER PRIMARY KEY,
@@ -33,8 +34,9 @@ MIGRATIONS = (
         agent TEXT NOT NULL,
         id TEXT NOT NULL,
         source INTEGER REFERENCES sources,
-        path TEXT, title TEXT, cwd TEXT, branch TEXT, "commit" TEXT, remote TEXT, model TEXT, version TEXT,
-        parent TEXT, relation TEXT, copy_of TEXT, resume_id TEXT, headless INTEGER, context_window INTEGER,
+        path TEXT, title TEXT, cwd TEXT, branch TEXT, "commit" TEXT, remote TEXT, model TEXT,
+        version TEXT, parent TEXT, relation TEXT, copy_of TEXT, resume_id TEXT, headless INTEGER,
+        context_window INTEGER,
         input_tokens INTEGER, cached_tokens INTEGER, output_tokens INTEGER,
         project TEXT NOT NULL DEFAULT '',
         opening TEXT NOT NULL DEFAULT '', -- The first prompt, for a session with no title.
@@ -64,7 +66,8 @@ MIGRATIONS = (
     );
     CREATE INDEX blocks_by_revision ON blocks (revision);
 
-    -- One row per write to a session. What is derived from the history follows these by a watermark.
+    -- One row per write to a session. What is derived from the history follows these by a
+    -- watermark.
     CREATE TABLE revisions (
         revision INTEGER PRIMARY KEY AUTOINCREMENT,
         session INTEGER NOT NULL REFERENCES sessions ON DELETE CASCADE,
@@ -101,15 +104,18 @@ MIGRATIONS = (
 
     -- Sessions as they are shown: an imported copy hides behind its original.
     CREATE VIEW listed AS
-    SELECT number, agent, id, path, cwd, branch, "commit", remote, model, version, copy_of, resume_id, headless,
-        coalesce(nullif(renamed, ''), nullif(title, ''), nullif(opening, ''), '(untitled)') AS title,
+    SELECT number, agent, id, path, cwd, branch, "commit", remote, model, version, copy_of,
+        resume_id, headless,
+        coalesce(nullif(renamed, ''), nullif(title, ''), nullif(opening, ''), '(untitled)')
+            AS title,
         iif(parent = '', origin, parent) AS parent,
         iif(parent = '' AND origin != '', 'handoff', relation) AS relation,
         context_window, input_tokens, cached_tokens, output_tokens,
         project, started, updated, steps, prompts, compactions, revision, archived
     FROM sessions
     WHERE steps > 0 AND (
-        copy_of = '' OR NOT EXISTS (SELECT 1 FROM sessions AS original WHERE original.id = sessions.copy_of)
+        copy_of = ''
+        OR NOT EXISTS (SELECT 1 FROM sessions AS original WHERE original.id = sessions.copy_of)
     );
     """,
     """

@@ -118,13 +118,13 @@ def _merge_reread(
     history: History, number: int, draft: Draft, changes: Sequence[Change], new_reader: bool
 ) -> bool:
     """Whether the log still has all that we held."""
-    retold = Draft()
-    retold.apply(changes)
+    fresh = Draft()
+    fresh.apply(changes)
     held = list(history.events(number))
     for event in held:
         event.step = 0
-    merged = reread.merge(held, retold.tail, new_reader)
-    outlived = sum(event.kind is not Kind.REWIND for event in merged) > len(retold.tail)
+    merged = reread.merge(held, fresh.tail, new_reader)
+    outlived = sum(event.kind is not Kind.REWIND for event in merged) > len(fresh.tail)
     if outlived:
         history.database.execute("UPDATE sessions SET outlived = 1 WHERE number = ?", (number,))
     if merged != held:

@@ -22,7 +22,7 @@ def forget_dismissals(history: History, forgotten: list[Session]) -> None:
     texts = {obligation.text for obligation in obligations}
     said = "\n".join(_words(history, session) for session in forgotten)
     for dismissal in dismissals:
-        words = _squeezed(dismissal.text)
+        words = _without_spaces(dismissal.text)
         if dismissal.obligation not in ids and dismissal.text not in texts and words not in said:
             continue
         if dismissal.session is None:
@@ -36,8 +36,10 @@ def forget_dismissals(history: History, forgotten: list[Session]) -> None:
 
 def _words(history: History, session: Session) -> str:
     steps = history.outline(session.number).steps(*_SOURCES)
-    return "\n".join(_squeezed(event.text) for event in history.events_at(session.number, steps))
+    return "\n".join(
+        _without_spaces(event.text) for event in history.events_at(session.number, steps)
+    )
 
 
-def _squeezed(text: str) -> str:
+def _without_spaces(text: str) -> str:
     return "".join(text.split())

@@ -116,7 +116,8 @@ def _purge_index(index: Database, numbers: list[int], heirs: list[Session]) -> N
     ranges = [
         (layout.document_id(number, 0), layout.document_id(number + 1, 0)) for number in numbers
     ]
+    # Their titles.
     ranges += [
         (layout.document_id(heir.number, 0), layout.document_id(heir.number, 1)) for heir in heirs
-    ]  # Their titles.
+    ]
     indexing.purge(index, ranges)

@@ -40,7 +40,7 @@ class Checks:
         self._records = recall(ledger.evidence)
 
     def items(self, criteria: Sequence[Obligation], since: int) -> list[Item]:
-        """One for each criterion, then for what was claimed or left failing from step `since` on."""
+        """An item per criterion, then for what was claimed or left failing from step `since` on."""
         items = [self._criterion(criterion) for criterion in criteria]
         claims = {claim.about: claim for claim in self._ledger.claims if claim.step >= since}
         required = {
@@ -171,10 +171,8 @@ class Checks:
 
 
 def _from_rerun(rerun: Rerun, text: str, step: int | None) -> Item:
-    reason = (
-        f"`{rerun.command}` {'was ' * (rerun.outcome == 'blocked')}{rerun.outcome} just now: "
-        f"{rerun.summary}"
-    )
+    outcome = "was blocked" if rerun.outcome == "blocked" else rerun.outcome
+    reason = f"`{rerun.command}` {outcome} just now: {rerun.summary}"
     return Item(
         result=_RESULTS.get(rerun.outcome, "UNKNOWN"),
         kind="check",

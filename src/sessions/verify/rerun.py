@@ -7,7 +7,7 @@ from sessions.effects.programs import read_runs
 from sessions.errors import SessionsError
 from sessions.execution import execute
 from sessions.ledger.evidence.check_verdicts import main_runs
-from sessions.ledger.evidence.detect import sight
+from sessions.ledger.evidence.detect import detect_checks
 from sessions.masking import MASK
 from sessions.model.events import Event, Kind, Status
 from sessions.model.ledger import CheckKind, Ledger, Outcome
@@ -41,17 +41,19 @@ def acceptance_commands(ledger: Ledger) -> list[str]:
         if MASK in command or printable(command) != command:
             raise SessionsError(
                 f"Nothing was run: `{printable(command)}` holds a masked secret or hidden "
-                "characters. "
-                "Dismiss that criterion, and pin the command with --check."
+                "characters. Dismiss that criterion, and pin the command with --check."
             )
     return commands
 
 
 def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun:
     code, output = execute(command, workspace.folder, timeout)
-    status = Status.INTERRUPTED if code is None else Status.ERROR if code else Status.OK
+    if code is None:
+        status = Status.INTERRUPTED
+    else:
+        status = Status.ERROR if code else Status.OK
     event = Event("", Kind.COMMAND, command, output=output, exit_code=code, status=status)
-    seen = sight(
+    seen = detect_checks(
         event,
         read_runs(command),
         workspace.folder,
@@ -60,15 +62,12 @@ def rerun(command: str, workspace: Workspace, timeout: float = TIMEOUT) -> Rerun
     )
     worst = min(
         (record.evidence for record in seen.values()),
-        key=lambda e: _WORST_FIRST.index(e.outcome),
+        key=lambda evidence: _WORST_FIRST.index(evidence.outcome),
         default=None,
     )
-    kinds = kinds_of(command)
-    about = (
-        kinds
-        if len(kinds) < len(KINDS)
-        else [kind for r in seen.values() for kind in r.evidence.about]
-    )
+    about = kinds_of(command)
+    if len(about) >= len(KINDS):
+        about = [kind for record in seen.values() for kind in record.evidence.about]
     if worst and (worst.outcome in ("failed", "blocked") or not code):
         return Rerun(
             command=command,

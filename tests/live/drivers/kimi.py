@@ -99,4 +99,6 @@ class Kimi(Driver):
         if "[SUGGESTION MODE" in json.dumps(request.messages[-1]):
             return "title"  # Its guess at the next prompt is no step of the conversation.
         tools = {tool["function"]["name"] for tool in request.body.get("tools", [])}
-        return "main" if "Agent" in tools else "subagent" if tools else "title"
+        if not tools:
+            return "title"
+        return "main" if "Agent" in tools else "subagent"

@@ -70,9 +70,9 @@ def _of_session(ref: str, workspace: str | None) -> tuple[Store, list[dict[str, 
     from sessions.rewind import marks
     from sessions.rewind.alignment import Alignment
 
-    trail = Alignment(*open_session(ref), workspace)
-    rows = [_row(mark.checkpoint) | {"step": mark.step} for mark in marks.marks(trail)]
-    for step, commit in marks.user_commits(trail):
+    alignment = Alignment(*open_session(ref), workspace)
+    rows = [_row(mark.checkpoint) | {"step": mark.step} for mark in marks.marks(alignment)]
+    for step, commit in marks.user_commits(alignment):
         rows.append(
             {
                 "id": commit.id,
@@ -82,7 +82,7 @@ def _of_session(ref: str, workspace: str | None) -> tuple[Store, list[dict[str, 
                 "message": commit.subject,
             }
         )
-    return trail.store, sorted(rows, key=lambda row: row["time"])
+    return alignment.store, sorted(rows, key=lambda row: row["time"])
 
 
 def _row(checkpoint: Checkpoint) -> dict[str, Any]:

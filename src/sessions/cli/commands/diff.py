@@ -78,8 +78,8 @@ def _of_step(args: argparse.Namespace) -> tuple[Store, list[Changed]]:
     from sessions.rewind.alignment import Alignment
     from sessions.rewind.marks import step_diff
 
-    trail = Alignment(*open_session(args.old), args.workspace)
-    changes, grade, store = step_diff(trail, args.step)
+    alignment = Alignment(*open_session(args.old), args.workspace)
+    changes, grade, store = step_diff(alignment, args.step)
     if grade != "exact":
         terminal.warn(f"No hook took checkpoints around step {args.step}, so this is {grade}.")
     return store, changes

@@ -18,8 +18,9 @@ from sessions.store.opening import open_history
 from sessions.upkeep.diagnosis import AgentReport, diagnose
 
 KEEPING = """\
-Claude Code and Gemini CLI delete their logs after 30 days. A session that was read before then stays here,
-marked as archived. Logs are read whenever a command runs, and by the hooks (`sessions hooks install`)."""
+Claude Code and Gemini CLI delete their logs after 30 days. A session that was read before then
+stays here, marked as archived. Logs are read whenever a command runs, and by the hooks
+(`sessions hooks install`)."""
 UNREAD = (
     "An unread record stays in its log, and costs only itself. "
     "A newer version of sessions may know it."
@@ -69,7 +70,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _name(report: AgentReport) -> str:
-    return report.agent + " (experimental)" * report.experimental
+    return f"{report.agent} (experimental)" if report.experimental else report.agent
 
 
 def _print_agent(report: AgentReport) -> None:

@@ -78,13 +78,13 @@ def run(args: argparse.Namespace) -> int:
     if args.to is not None and not args.ref:
         return _go(history, _plan_to(history, None, [here], args), args)
     history, session = open_session(args.ref, sole=True)
-    trail = Alignment(history, session, args.workspace)
-    if found := undo.interrupted(history, trail.store):
+    alignment = Alignment(history, session, args.workspace)
+    if found := undo.interrupted(history, alignment.store):
         return _mend(history, *found, args)
     if args.to is not None:
-        stores = [tree.store for tree in trail.trees]
+        stores = [tree.store for tree in alignment.trees]
         return _go(history, _plan_to(history, session, stores, args), args)
-    return _go(history, _plan_steps(trail, args), args)
+    return _go(history, _plan_steps(alignment, args), args)
 
 
 def _store_of(args: argparse.Namespace) -> Store:
@@ -105,18 +105,20 @@ def _plan_to(
     return _less_kept(plan, Scope(previews.paths_in(store, args.keep)))
 
 
-def _plan_steps(trail: Alignment, args: argparse.Namespace) -> Plan:
-    others = [tree.store for tree in trail.others]
-    scope = Scope(previews.paths_in(trail.store, args.trailing, others), args.save_large)
-    step = args.only or args.before or last_change(trail, scope)
+def _plan_steps(alignment: Alignment, args: argparse.Namespace) -> Plan:
+    others = [tree.store for tree in alignment.others]
+    scope = Scope(previews.paths_in(alignment.store, args.trailing, others), args.save_large)
+    step = args.only or args.before or last_change(alignment, scope)
     if args.conversation:
         from sessions.handoff.cut import cut_point
 
-        cut_point(trail.history, trail.session, step)
+        cut_point(alignment.history, alignment.session, step)
     plan = (
-        steps.plan_only(trail, step, scope) if args.only else steps.plan_before(trail, step, scope)
+        steps.plan_only(alignment, step, scope)
+        if args.only
+        else steps.plan_before(alignment, step, scope)
     )
-    return _less_kept(plan, Scope(previews.paths_in(trail.store, args.keep, others)))
+    return _less_kept(plan, Scope(previews.paths_in(alignment.store, args.keep, others)))
 
 
 def _less_kept(plan: Plan, kept: Scope) -> Plan:

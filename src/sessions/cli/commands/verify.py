@@ -76,17 +76,18 @@ def _run_with_consent(
     if not terminal.confirm("Run them?", args.yes):
         raise SessionsError("Nothing was run.")
     reruns = [rerun(command, workspace, args.timeout) for command in commands]
-    for each in reruns:
-        if each.outcome != "passed" and each.output.strip():
-            ending = "\n  ".join(each.output.strip().splitlines()[-_FAILURE_LINES:])
-            print(printable(f"\n$ {each.command}\n  {ending}\n"), file=sys.stderr)
+    for done in reruns:
+        if done.outcome != "passed" and done.output.strip():
+            ending = "\n  ".join(done.output.strip().splitlines()[-_FAILURE_LINES:])
+            print(printable(f"\n$ {done.command}\n  {ending}\n"), file=sys.stderr)
     return reruns
 
 
 def _lines(report: Report) -> Iterator[str]:
     for item in report.items:
         text = fitted(one_line(item.text), terminal.width() - len(_INDENT))
-        yield f"{paint(f'{item.result:8}', _STYLES[item.result])}{paint(f'{item.kind:8}', 'dim')}{paint(text)}"
+        result = paint(f"{item.result:8}", _STYLES[item.result])
+        yield result + paint(f"{item.kind:8}", "dim") + paint(text)
         yield _INDENT + paint(item.reason, "dim")
         for path, digest in list(item.hashes.items())[:_HASHES_SHOWN]:
             yield _INDENT + paint(f"sha256 {digest[:12]}  {path}", "dim")

@@ -14,7 +14,8 @@ WORDINGS = DialogueWordings(
         rf"""^\W* {_POLITE}
         (?: continue | carry[ ]on | keep[ ]going | go[ ]on | resume | try[ ]again | retry
           | pick[ ]up[ ]where[ ]\w+[ ]left[ ]off )
-        (?: [ ]from[ ]where[ ]\w+[ ]left[ ]off | [ ]please | [ ]work\w* )? (?= \W*$ | [,.;] | [ ]and\b )
+        (?: [ ]from[ ]where[ ]\w+[ ]left[ ]off | [ ]please | [ ]work\w* )?
+        (?= \W*$ | [,.;] | [ ]and\b )
         """,
         matches=["continue", "ok, keep going", "continue, and clean up", "please try again"],
         misses=["continue the loop when the row is empty", "resume parsing fails"],
@@ -93,7 +94,9 @@ WORDINGS = DialogueWordings(
     ),
     commit=Wording(r"\b commit \b", matches=["commit this"], misses=["the committee"]),
     landing=Wording(
-        r"""\b (?: rebase | merge | (?: create | make | open | draft ) \b .* \b (?: pr | pull[ ]request ) ) \b""",
+        r"""\b (?: rebase | merge
+          | (?: create | make | open | draft ) \b .* \b (?: pr | pull[ ]request ) ) \b
+        """,
         matches=["commit and open a pr", "rebase on main"],
         misses=["commit this", "run the tests"],
     ),
@@ -116,8 +119,8 @@ WORDINGS = DialogueWordings(
         misses=["make a plan for paging"],
     ),
     one_turn=Wording(
-        r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+
-          | report ) [ -] only \b
+        r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+ | report )
+          [ -] only \b
         | \b (?: just | only ) [ ]
           (?: plan | review | answer | explain | tell | report | research | investigate | look ) \b
         | \b (?: for[ ]this | in[ ]this ) [ ] (?: turn | step | reply | answer | message ) \b
@@ -128,10 +131,9 @@ WORDINGS = DialogueWordings(
     ),
     trouble=Wording(
         r"""\b (?: bug | broken? | wrong | crash\w* | errors? | fail\w* | stuck | hangs? | blank
-          | missing
-          | nothing | issue | problem | cannot | worse | nope
-          | not [ ] (?:\w+[ ])? (?: work | show | load | open | appear | display | updat | see
-            | fix ) \w* ) \b
+          | missing | nothing | issue | problem | cannot | worse | nope
+          | not [ ] (?:\w+[ ])?
+            (?: work | show | load | open | appear | display | updat | see | fix ) \w* ) \b
         """,
         matches=["the page is blank", "it does not work", "i cannot see the logs"],
         misses=["add a button", "do not commit"],
@@ -171,8 +173,9 @@ WORDINGS = DialogueWordings(
         misses=["fix the rounding"],
     ),
     success=Wording(
-        r"\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0 "
-        r"| run ) \b",
+        r"""\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0
+          | run ) \b
+        """,
         matches=["it must pass", "exits 0"],
         misses=["the button is blue"],
     ),
@@ -272,8 +275,9 @@ WORDINGS = DialogueWordings(
         misses=["one test fails"],
     ),
     fails=Wording(
-        r"(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ]) \b fail (?: s "
-        r"| ing )? \b (?! : [ ]0 )",
+        r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ])
+        \b fail (?: s | ing )? \b (?! : [ ]0 )
+        """,
         matches=["the format check would fail", "one test is failing"],
         misses=["0 fail", "no failures"],
     ),
@@ -294,16 +298,15 @@ WORDINGS = DialogueWordings(
     failure=Wording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])
         \b (?: fail\w* | errors? | broken | red | blocked | pre-?existing | unrelated | timed[ ]out
-          | warnings? | violations? | (?: could | can | does | did | do ) [ ]? not [ ]
-            (?: run | pass | build | compile ) ) \b
+          | warnings? | violations?
+          | (?: could | can | does | did | do ) [ ]? not [ ] (?: run | pass | build | compile ) ) \b
         """,
         matches=["one test still fails", "the lint errors are pre-existing"],
         misses=["12 passed, 0 failed", "no errors", "the fix is in place"],
     ),
     flaky=Wording(
         r"""\b (?: flak\w+ | intermittent\w* | transient\w* | non-?deterministic | sporadic\w*
-          | race
-          | timing | re-?r[ua]n\w* | retr(?:y|ied)
+          | race | timing | re-?r[ua]n\w* | retr(?:y|ied)
           | (?: first | second | earlier ) [ ] (?: run | attempt | try ) ) \b
         """,
         matches=["the test is flaky", "it passed on a rerun"],

@@ -5,7 +5,8 @@ import re
 from sessions.language.zh.lexicon import HAN
 
 # Each traditional character that our patterns need, and then its simplified form.
-_PAIRS = """別别 許许 準准 須须 務务 確确 隻只 僅仅 終终 總总 後后 統统 記记 應应 該该 動动 刪删 變变
+_PAIRS = """
+    別别 許许 準准 須须 務务 確确 隻只 僅仅 終终 總总 後后 統统 記记 應应 該该 動动 刪删 變变
     過过 響响 壞坏 協协 無无 嚴严 麼么 嗎吗 為为 寫写 測测 試试 檔档 運运 執执 請请 幫帮 繼继 續续
     順顺 現现 這这 個个 們们 來来 將将 讓让 對对 從从 開开 關关 標标 則则 項项 驗验 規规 範范 錄录
     擇择 剛刚 經经 導导 覺觉 條条 約约 庫库 碼码 時时 間间 編编 譯译 檢检 類类 構构 認认 優优 儘尽

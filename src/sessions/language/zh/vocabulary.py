@@ -37,8 +37,8 @@ _MEANINGS = {word: meaning for meaning, words in SYNONYMS.items() for word in wo
 _KNOWN = re.compile(f"({'|'.join(sorted(_MEANINGS, key=len, reverse=True))})")
 _FUNCTION_WORD = re.compile(
     any_of(
-        """不要 不能 不得 不用 不需要 禁止 必须 务必 确保 一定 需要 应该 可以 一下 这个 那个 使用 帮我
-        [的了请别都也就是在把和与要我你们吧]"""
+        """不要 不能 不得 不用 不需要 禁止 必须 务必 确保 一定 需要 应该 可以 一下 这个 那个 使用
+        帮我 [的了请别都也就是在把和与要我你们吧]"""
     )
 )
 

@@ -67,7 +67,7 @@ class CheckRun(Struct, omit_defaults=True):
 
     @property
     def is_misfire(self) -> bool:
-        """Whether it failed with no sign of a fault in the code, as when run in the wrong folder."""
+        """Whether it failed with no sign of a fault in the code, such as in the wrong folder."""
         evidence = self.evidence
         if _FAILED_TALLY.search(evidence.summary):
             return False

@@ -25,9 +25,8 @@ class Claims(Struct):
     turn: int = 0  # The step of the latest prompt.
     changed_at: int = 0  # The last step that changed the project's code.
     changed_path: str = ""
-    reported_at: int = (
-        0  # The last step that showed a run made elsewhere: a pasted summary, or a look at CI.
-    )
+    # The last step that showed a run made elsewhere: a pasted summary, or a look at CI.
+    reported_at: int = 0
     continued: bool = False  # The log starts in the middle of the work.
     passing_remarks: list[
         int
@@ -181,8 +180,10 @@ class _Case:
 
     def _inflated(self, claimed: int, backing: Judgement) -> Judgement | None:
         """More tests are said to pass than all of the session's runs together have shown."""
+        if not claimed:
+            return None
         most: dict[tuple[str, str], int] = {}
-        for record in self.records.all[-LOOK_BACK:] if claimed else ():
+        for record in self.records.all[-LOOK_BACK:]:
             if (
                 record.may_cover("tests")
                 and record.evidence.outcome in ("passed", "unknown")
@@ -244,9 +245,8 @@ class _Case:
         if judgement.verdict in ("supported", "unknown") and (
             step >= claims.changed_at or manner == "checks"
         ):
-            failure = self._standing_failure(
-                whole=False
-            )  # A clean lint run does not outweigh failing tests.
+            # A clean lint run does not outweigh failing tests.
+            failure = self._standing_failure(whole=False)
             return (
                 failure._replace(verdict="unknown") if failure and manner != "checks" else judgement
             )

@@ -31,14 +31,14 @@ _EXECUTES = re.compile(r"(?i)exec|shell|terminal|bash|command")
 _SCRIPT_ECHO = re.compile(r"> \S+@\S+ [^\n]+\n> ([^\n]+)")
 
 
-def sight(
+def detect_checks(
     event: Event,
     runs: Sequence[Invocation],
     root: str,
     patterns: Patterns,
     expected: Container[str],
 ) -> dict[int, CheckRun]:
-    """By the index of the run.
+    """The checks that a command ran, keyed by their index in `runs`.
 
     `expected` holds the commands that count as checks in this session alone.
     """
@@ -68,7 +68,7 @@ def sight(
     }
 
 
-def sight_tool(event: Event, root: str) -> CheckRun | None:
+def detect_tool_check(event: Event, root: str) -> CheckRun | None:
     """A check that the agent ran through a tool other than the shell."""
     check = check_named(event.name)
     if (
@@ -95,8 +95,10 @@ def sight_tool(event: Event, root: str) -> CheckRun | None:
 def _find_hidden(
     event: Event, runs: Sequence[Invocation], checks: dict[int, Check]
 ) -> list[OutputMatch]:
-    """Adds to `checks` a git hook or a program of any name, if its output shows that it ran some."""
-    for index, run in reversed(list(enumerate(runs))) if event.output else ():
+    """Adds a git hook or an unknown program to `checks`, if its output shows that checks ran."""
+    if not event.output:
+        return []
+    for index, run in reversed(list(enumerate(runs))):
         if git_verb(run) in ("commit", "push"):
             hits = [hit for hit in read_signs(event.output) if hit.meaning != "blocked"]
         elif not is_understood(run):
@@ -119,7 +121,10 @@ def _announced(event: Event) -> list[CheckKind]:
 
 
 def _shows_all_it_runs(event: Event, run: Invocation, result: CheckResult) -> bool:
-    """Its output is whole, or starts with the script that it stands for, and never speaks of tests."""
+    """Whether the output shows everything that a task ran, and there were no tests among it.
+
+    The output must be whole, or start by echoing the task's script.
+    """
     output = event.output.lstrip()
     whole = (
         result.outcome == "passed"

@@ -40,9 +40,8 @@ def changes_code(change: Change, effects: Effects, work: Work) -> bool:
         return (
             change.certain and has_flag(run.arguments, "r", "-Recurse") and "." not in change.path
         )
-    if (
-        run.program == "git"
-    ):  # Restoring a file that the session never edited takes back what a tool did to it.
+    # Restoring a file that the session never edited takes back what a tool did to it.
+    if run.program == "git":
         return change.certain and (change.action != "update" or change.path in work.files)
     # Any other file is mostly a program's output, unless the line spells out what goes into it.
     return change.certain and bool(run.stdin)

@@ -17,7 +17,7 @@ from sessions.ledger.evidence import check_verdicts
 from sessions.ledger.evidence.check_runs import STASHED, CheckRun, Records
 from sessions.ledger.evidence.check_verdicts import Judgement
 from sessions.ledger.evidence.claim_verdicts import Claims
-from sessions.ledger.evidence.detect import sight, sight_tool
+from sessions.ledger.evidence.detect import detect_checks, detect_tool_check
 from sessions.ledger.evidence.file_activity import Work
 from sessions.ledger.evidence.outcomes import from_output
 from sessions.ledger.evidence.output_patterns import read_signs
@@ -73,7 +73,7 @@ class EvidenceState(Struct):
             self.work.take(event, NOTHING, set())
             if self.awaited and event.kind is Kind.READ:
                 self._join_output(event, event.text)
-            elif event.kind is Kind.TOOL and (record := sight_tool(event, self.root)):
+            elif event.kind is Kind.TOOL and (record := detect_tool_check(event, self.root)):
                 self.records.add(record)
         elif event.kind is Kind.REWIND:
             self._rewind(event, event.rewound or Rewound())
@@ -112,7 +112,7 @@ class EvidenceState(Struct):
             else effects.runs
         )
         found = (
-            sight(event, runs, self.root, patterns=self.patterns, expected=self.expected)
+            detect_checks(event, runs, self.root, patterns=self.patterns, expected=self.expected)
             if runs
             else {}
         )
@@ -202,11 +202,10 @@ class EvidenceState(Struct):
         changes.
         """
         if {"pop", "apply"} & {*run.arguments}:
-            for record in (
-                self.records.all[self.stashed_at :] if self.stashed_at is not None else ()
-            ):
-                record.aside = True
-                record.evidence.where = f"{record.evidence.where} {STASHED}".strip()
+            if self.stashed_at is not None:
+                for record in self.records.all[self.stashed_at :]:
+                    record.aside = True
+                    record.evidence.where = f"{record.evidence.where} {STASHED}".strip()
             self.stashed_at = None
         elif not {"list", "show", "drop", "clear"} & {*run.arguments}:
             self.stashed_at = len(self.records.all)

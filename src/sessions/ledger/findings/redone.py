@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from sessions.language.intent import is_chore
-from sessions.language.similarity import squeezed
+from sessions.language.similarity import bare_text
 from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
 from sessions.ledger.obligations.state import ObligationState
 from sessions.model.events import Event, Kind
@@ -14,7 +14,7 @@ _SOON_STEPS = 12  # Later than this, the compaction is hardly the cause.
 
 class RedoneWatch(Struct):
     found: list[Finding] = []
-    finished: dict[str, int] = {}  # By its squeezed words: the step that ticked off a todo.
+    finished: dict[str, int] = {}  # By its bare text: the step that ticked off a todo.
     called_for: set[str] = set()  # The skills that the person asked for by name.
 
     def take(self, event: Event, owed: ObligationState, talk: Talk) -> None:
@@ -32,7 +32,7 @@ class RedoneWatch(Struct):
 
     def _take_list(self, event: Event, compacted_at: int) -> None:
         for todo in event.todos:
-            words = squeezed(todo.text)
+            words = bare_text(todo.text)
             if todo.status == "completed":
                 self.finished.setdefault(words, event.step)
                 continue

@@ -32,46 +32,47 @@ _SUMMARY_CHARS = 20_000
 
 
 def open_boundary(
-    book: ObligationState, proof: EvidenceState, event: Event, over: set[str]
+    owed: ObligationState, evidence: EvidenceState, event: Event, over: set[str]
 ) -> None:
     """Until it is judged, all that was open is "unknown".
 
     `over` has the ids of what served a finished request.
     """
     details = event.compaction or Compaction()
-    in_force = (entry for entry in book.live() if _stands_alone(entry) and entry.id not in over)
-    owed = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
+    in_force = (entry for entry in owed.live() if _stands_alone(entry) and entry.id not in over)
+    identifiers = [entry.id for entry in in_force if entry.since <= (event.time or entry.since)]
     boundary = CompactionResult(
         step=event.step,
         line=event.line,
-        unknown=owed,
+        unknown=identifiers,
         summary=event.text[:_SUMMARY_CHARS],
-        claims=proof.judge_summary(event),
+        claims=evidence.judge_summary(event),
         tokens_before=details.tokens_before,
         tokens_after=details.tokens_after,
     )
-    book.boundaries.append(boundary)
-    book.unjudged = True
-    book.turn.command = ""
+    owed.boundaries.append(boundary)
+    owed.unjudged = True
+    owed.turn.command = ""
 
 
-def judge_boundary(book: ObligationState, history: History, session: int, last: int) -> None:
-    """Judge the latest compaction by its summary, the events that it kept, and those after it up to
-    step `last`.
+def judge_boundary(owed: ObligationState, history: History, session: int, last: int) -> None:
+    """Judge the latest compaction by what the model could still see.
+
+    That is the summary, the events that were kept, and those that follow up to step `last`.
     """
-    book.unjudged = False
-    boundary = book.boundaries[-1]
+    owed.unjudged = False
+    boundary = owed.boundaries[-1]
     if not boundary.unknown:
         return
     event, *following = history.events(session, boundary.step, last)
     details = event.compaction or Compaction()
-    kept = _kept_steps(book, history, session, details=details, step=boundary.step)
+    kept = _kept_steps(owed, history, session, details=details, step=boundary.step)
     after = [later for later in following if later.kind in GIVEN_BACK and not later.undone]
-    owed = [book.entries[identifier] for identifier in boundary.unknown]
+    unjudged = [owed.entries[identifier] for identifier in boundary.unknown]
     in_view = kept | {later.step for later in after}
     context = None
     boundary.unknown = []
-    for entry in owed:
+    for entry in unjudged:
         fate: Fate = "kept"
         if entry.origin != "standing file" and in_view.isdisjoint((entry.step, entry.shown_at)):
             if context is None:
@@ -85,15 +86,14 @@ def judge_boundary(book: ObligationState, history: History, session: int, last: 
         getattr(boundary, fate).append(entry.id)
     for packet in following:
         if packet.kind is Kind.HANDOFF and not packet.undone:
-            note_restored(book, packet)
+            note_restored(owed, packet)
 
 
-def note_restored(book: ObligationState, packet: Event) -> None:
-    boundary = book.boundaries[-1]
+def note_restored(owed: ObligationState, packet: Event) -> None:
+    boundary = owed.boundaries[-1]
     context = Context([packet.text])
-    for entry in (
-        book.entries[identifier] for identifier in (*boundary.dropped, *boundary.unknown)
-    ):
+    for identifier in (*boundary.dropped, *boundary.unknown):
+        entry = owed.entries[identifier]
         if entry.id not in boundary.restored and _is_given_back(entry, context):
             boundary.restored.append(entry.id)
             entry.shown_at = packet.step
@@ -107,12 +107,12 @@ def _is_given_back(entry: TrackedObligation, packet: Context) -> bool:
     return entry.kind == "goal" and bool(parts) and all(packet.quotes(part.text) for part in parts)
 
 
-def note_delegation(book: ObligationState, history: History, event: Event) -> None:
+def note_delegation(owed: ObligationState, history: History, event: Event) -> None:
     """Mark the prohibitions that a subagent's task does not convey.
 
     It loads AGENTS.md by itself.
     """
-    rules = [entry for entry in book.live("constraint") if _is_worth_passing_on(book, entry)]
+    rules = [entry for entry in owed.live("constraint") if _is_worth_passing_on(owed, entry)]
     child = history.find(event.child) if rules and event.child else None
     first = history.event(child.number, 1) if child else None
     if not rules or not event.text.strip() or (first and first.inherited):
@@ -128,11 +128,12 @@ def _stands_alone(entry: TrackedObligation) -> bool:
     return entry.in_force and entry.origin not in ("line", "plan") and entry.source != "plan"
 
 
-def _is_worth_passing_on(book: ObligationState, entry: TrackedObligation) -> bool:
-    """A prohibition that no step can be seen to break is, if it came with the work in hand or is
-    meant for good.
+def _is_worth_passing_on(owed: ObligationState, entry: TrackedObligation) -> bool:
+    """Whether a subagent should have been told of this rule.
+
+    Pins and bans count. So does a prohibition that came with the current goal, or is permanent.
     """
-    current = not book.goal or entry.step >= book.goal.step or is_standing(entry.text)
+    current = not owed.goal or entry.step >= owed.goal.step or is_standing(entry.text)
     return bool(
         entry.source == PIN or entry.bans or (current and is_prohibition(entry.text, strict=True))
     )
@@ -143,14 +144,14 @@ def _fate(entry: TrackedObligation, context: Context) -> Fate:
         return "kept" if context.quotes(entry.text) and context.quotes("skill") else "dropped"
     if entry.origin == "nested file":
         return "kept" if context.quotes(entry.text) else "dropped"
+    if entry.kind == "goal":
+        return context.conveys(entry.text, "gist")
     is_task = entry.kind == "todo" or bool(entry.kind == "acceptance" and entry.check)
-    return context.conveys(
-        entry.text, "gist" if entry.kind == "goal" else "task" if is_task else "rule"
-    )
+    return context.conveys(entry.text, "task" if is_task else "rule")
 
 
 def _kept_steps(
-    book: ObligationState, history: History, session: int, details: Compaction, step: int
+    owed: ObligationState, history: History, session: int, details: Compaction, step: int
 ) -> set[int]:
     if not (details.kept_keys or details.kept_from or details.kept_until):
         return set()
@@ -159,10 +160,10 @@ def _kept_steps(
     if first := details.kept_from and blocks.find_key(digests, details.kept_from):
         kept.update(range(first, step))
     if end := details.kept_until and blocks.find_key(digests, details.kept_until):
-        earlier = [boundary for boundary in book.boundaries[:-1] if boundary.step < end]
+        earlier = [boundary for boundary in owed.boundaries[:-1] if boundary.step < end]
         kept.update(range(earlier[-1].step if earlier else 1, end))
         kept.update(
-            book.entries[identifier].step
+            owed.entries[identifier].step
             for boundary in earlier[-1:]
             for identifier in boundary.kept
         )

@@ -11,6 +11,7 @@ from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, lifting
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
+from sessions.model.ledger import ObligationKind
 
 
 def take_rules(
@@ -33,12 +34,10 @@ def take_rules(
         ):
             continue  # The prompt that set the goal, logged after it.
         lifting.supersede_older(owed, rule.text, event.step)
-        entry = owed.add(
-            "rule" if source else "acceptance" if rule.acceptance else "constraint",
-            rule.text,
-            event,
-            source=source,
-        )
+        kind: ObligationKind = "acceptance" if rule.acceptance else "constraint"
+        if source:
+            kind = "rule"
+        entry = owed.add(kind, rule.text, event, source=source)
         follow(owed, evidence, entry)
         if request.holds_plan:
             entry.origin = "plan"

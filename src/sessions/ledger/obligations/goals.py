@@ -4,7 +4,7 @@ from sessions.language import dialogue
 from sessions.language.intent import Request, opens_with_ban, read_request
 from sessions.language.lifting import is_permission
 from sessions.language.sentences import sentences
-from sessions.language.similarity import squeezed
+from sessions.language.similarity import bare_text
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, constraints, expiry
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
@@ -81,12 +81,12 @@ def reopen(owed: ObligationState) -> None:
 def take_goal_tool(owed: ObligationState, evidence: EvidenceState, event: Event) -> None:
     """A goal set with the agent's own tool stands until that tool ends it."""
     goal = owed.goal
-    if event.text.strip() and not (goal and squeezed(goal.text) == squeezed(event.text)):
+    if event.text.strip() and not (goal and bare_text(goal.text) == bare_text(event.text)):
         earlier = owed.live("goal")
         goal = owed.add("goal", event.text.strip(), event)
         for older in earlier:
             _replace(owed, older, goal, hands_over=True)
-        if squeezed(event.text) not in squeezed(owed.turn.request):
+        if bare_text(event.text) not in bare_text(owed.turn.request):
             request = read_request(event.text)
             constraints.take_rules(owed, evidence, event, text=event.text, request=request)
     if goal is None:

@@ -10,10 +10,10 @@ from sessions.language.lifting import (
     lifts_a_rule,
     mentions_deed,
     orders_deed,
+    orders_in,
     permitted_terms,
     points_at_last_rule,
     replaced_terms,
-    wishes_in,
 )
 from sessions.language.normalize import own_words, plain
 from sessions.language.prohibition import is_prohibition
@@ -41,12 +41,12 @@ def lift_rules(owed: ObligationState, event: Event, request: Request, offer: str
             _relax(owed, entry, event.step, for_good=not is_for_once(sentence))
     if not owed.banning:
         return
-    wishes = wishes_in(said)
+    orders = orders_in(said)
     slash_command = event.text[:40] if event.text.startswith("/") else ""
-    mentions = " ; ".join([*wishes, plain(offer), slash_command])
+    mentions = " ; ".join([*orders, plain(offer), slash_command])
     # People ask for a commit or a push without naming git.
     for entry in owed.banned(f"{mentions} git"):
-        if any(_is_ordered(ban, wishes, request) for ban in entry.bans):
+        if any(_is_ordered(ban, orders, request) for ban in entry.bans):
             for_good = is_passing(entry.text) or not is_standing(entry.text)
             _relax(owed, entry, event.step, for_good=for_good)
         elif any(_is_mentioned(ban, mentions, request.agrees) for ban in entry.bans):
@@ -56,7 +56,7 @@ def lift_rules(owed: ObligationState, event: Event, request: Request, offer: str
 def excuse_if_asked(owed: ObligationState, entry: TrackedObligation) -> None:
     """A file that is loaded in mid-turn does not overrule what the person has just asked for."""
     if entry.bans:
-        mentions = " ; ".join(wishes_in(split(owed.turn.request)))
+        mentions = " ; ".join(orders_in(split(owed.turn.request)))
         if any(_is_mentioned(ban, mentions, agrees=False) for ban in entry.bans):
             owed.turn.allowed.add(entry.id)
 
@@ -113,11 +113,11 @@ def _lifted_by(owed: ObligationState, sentence: str) -> list[TrackedObligation]:
     return found
 
 
-def _is_ordered(ban: Ban, wishes: list[str], request: Request) -> bool:
+def _is_ordered(ban: Ban, orders: list[str], request: Request) -> bool:
     """Whether the person now orders the very thing that is banned."""
     if is_freeze(ban):
         return request.wants_change or request.goes_on
-    return orders_deed(wishes, ban)
+    return orders_deed(orders, ban)
 
 
 def _is_mentioned(ban: Ban, mentions: str, agrees: bool) -> bool:

@@ -9,7 +9,7 @@ from sessions.language.mentions import files_in
 from sessions.language.model import CERTAIN, LIKELY
 from sessions.language.rules import rule_score
 from sessions.language.sentences import Sentence
-from sessions.language.similarity import share, squeezed, terms
+from sessions.language.similarity import bare_text, share, terms
 from sessions.ledger.evidence.counting import count_tests
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event, Status
@@ -21,11 +21,11 @@ _STILL_DUE = " more to write"
 def take_list(owed: ObligationState, event: Event) -> None:
     """The agent's whole list, as it now stands."""
     held = {
-        squeezed(entry.text): entry for entry in owed.live("todo") if entry.origin == "todo tool"
+        bare_text(entry.text): entry for entry in owed.live("todo") if entry.origin == "todo tool"
     }
-    listed = {squeezed(todo.text): todo for todo in event.todos if todo.text.strip()}
+    listed = {bare_text(todo.text): todo for todo in event.todos if todo.text.strip()}
     asked = {
-        squeezed(entry.text): entry
+        bare_text(entry.text): entry
         for entry in owed.live("todo")
         if entry.tests_due or entry.awaited
     }
