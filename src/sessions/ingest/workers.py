@@ -76,6 +76,8 @@ def _read(settings: Settings, sources: list[Pending], database: Database | None 
     from sessions.store.history import History
 
     history = History(database)
+    if database is None:
+        history.database.write_in_bulk()
     for job in _jobs(sources):
         ingest(history, settings, job)
     return cost(sources)

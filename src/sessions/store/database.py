@@ -12,6 +12,7 @@ from sessions.store.schema import MASKING
 
 BUSY_MILLISECONDS = 60_000
 LARGE_PAGE_BYTES = 16 << 10  # Quicker for a file that is mostly large values.
+_BULK_CACHE_KILOBYTES = 12_000
 
 ResultT = TypeVar("ResultT")
 
@@ -37,6 +38,14 @@ class Database(apsw.Connection):
         """Rewrite the file, so that nothing deleted is left in it or in its journal."""
         self.rows("VACUUM")
         self.rows("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def write_in_bulk(self) -> None:
+        """Keep changed pages, and the journals of inner transactions, out of temporary files.
+
+        Not for a connection that will `compact`, which would then copy the whole file in memory.
+        """
+        self.pragma("temp_store", "memory")
+        self.pragma("cache_size", -_BULK_CACHE_KILOBYTES)
 
     def use_wal(self, page_bytes: int) -> None:
         """SQLite does not wait for this switch by itself, and two first runs may start together."""
