@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.reader import Reader, State
 from sessions.indexers.base.recorder import local_seconds
@@ -35,7 +35,7 @@ _NOTE = re.compile(
 _BY_USER = re.compile(r"(?:!|/run |/test )(.+)")
 
 
-class Place(State):
+class LatestChat(State):
     """Where the latest chat begins. Only that one is read again."""
 
     offset: int = 0
@@ -43,8 +43,8 @@ class Place(State):
     header: bytes = b""
 
 
-class History(Reader[Place]):
-    state_type = Place
+class ChatHistoryReader(Reader[LatestChat]):
+    state_type = LatestChat
 
     def batches(self) -> Iterator[Batch]:
         with open(self.source.path, "rb") as file:
@@ -167,10 +167,10 @@ AGENT = Agent(
     "Aider",
     roots=roots,
     find=find,
-    read=History.read,
+    read=ChatHistoryReader.read,
     tested="program",
     # It takes no first prompt, so the text is in its context instead.
-    launch=Launch(("aider", "--read", "{file}")),
+    launch=LaunchForms(("aider", "--read", "{file}")),
     resume=("aider", "--restore-chat-history"),
     rule_files=(),
 )

@@ -35,7 +35,7 @@ _UNFINISHED = ("in-progress", "queued", "blocked-on-user")
 _NO_EXIT_CODE = -1
 
 
-class Thread(DocumentReader):
+class ThreadReader(DocumentReader):
     def tell(self, document: Json) -> None:
         started = seconds(document.get("created"))
         writer = EventWriter(self.session(self.source.key), TOOLS, time=started)
@@ -141,7 +141,7 @@ AGENT = Agent(
     "Amp",
     roots=roots,
     find=lambda root, scan: scan.logs(root, "*.json"),
-    read=Thread.read,
+    read=ThreadReader.read,
     tested="source",
     resume=("amp", "threads", "continue", "{id}"),
 )

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter, numbered
@@ -27,7 +27,7 @@ _STREAM = re.compile(r"<(output|stdout|stderr)>\n?(.*)</\1>", re.DOTALL)
 _TEXT_NODE = 0
 
 
-class Chat(DocumentReader):
+class AuggieReader(DocumentReader):
     def tell(self, document: Json) -> None:
         session = self.session(document.get("sessionId") or self.source.key)
         writer = EventWriter(session, TOOLS, time=seconds(document.get("created")))
@@ -154,8 +154,8 @@ AGENT = Agent(
     # The login lies beside this folder, in `session.json`.
     roots=lambda home: [os.path.join(home.path, ".augment", "sessions")],
     find=find,
-    read=Chat.read,
+    read=AuggieReader.read,
     tested="source",
-    launch=Launch(("auggie", "{prompt}")),
+    launch=LaunchForms(("auggie", "{prompt}")),
     resume=("auggie", "--resume", "{id}"),
 )

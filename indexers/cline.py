@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter, numbered
@@ -197,7 +197,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="program",
-    launch=Launch(("cline", "-i", "{prompt}"), asking=("--auto-approve", "false")),
+    launch=LaunchForms(("cline", "-i", "{prompt}"), asking=("--auto-approve", "false")),
     resume=("cline", "--id", "{id}"),
     rule_files=("AGENTS.md", ".clinerules"),
     profile=Profile("CLINE_DATA_DIR", ("sessions",)),

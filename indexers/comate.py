@@ -35,7 +35,7 @@ _ENDINGS = {
 _SPEECH = {"TEXT": Kind.REPLY, "REASON": Kind.THINKING}
 
 
-class Chat(DocumentReader):
+class ComateReader(DocumentReader):
     def tell(self, document: Json) -> None:
         writer = EventWriter(
             self.session(self.source.key), TOOLS, time=seconds(document.get("ctime"))
@@ -148,6 +148,6 @@ AGENT = Agent(
     "Comate",
     roots=lambda home: [os.path.join(home.path, ".comate-engine", "store")],
     find=find,
-    read=Chat.read,
+    read=ComateReader.read,
     tested="source",
 )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from msgspec import field
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.events import EventWriter, cut_ending, numbered, relation_of
 from sessions.indexers.base.reader import LineReader, State
@@ -47,7 +47,7 @@ _SKILL = re.compile(
 )
 
 
-class LogState(State):
+class DshState(State):
     # The keys of the events that the model still sees, by their record's `seq`.
     context: dict[int, list[str]] = {}
     calls: Seen = field(default_factory=Seen)
@@ -57,8 +57,8 @@ class LogState(State):
     subagents: dict[str, str] = {}
 
 
-class HarnessLog(LineReader[LogState]):
-    state_type = LogState
+class HarnessLog(LineReader[DshState]):
+    state_type = DshState
     skip = tuple(f'{{"type":"{name}'.encode() for name in (*_BULKY, *_FRAGMENTS))
 
     def take(self, record: Json) -> None:
@@ -262,7 +262,7 @@ AGENT = Agent(
     find=find,
     read=HarnessLog.read,
     tested="program",
-    launch=Launch(("dsh", "headless", "-"), stdin=True),  # It has no terminal interface.
+    launch=LaunchForms(("dsh", "headless", "-"), stdin=True),  # It has no terminal interface.
     resume=("dsh", "headless", "--session-id", "{id}", "-"),
     session_variable="DSH_SESSION_ID",
     profile=Profile("DSH_HOME", ("sessions",)),

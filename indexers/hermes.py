@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.answers import record_answers
 from sessions.indexers.base.database import (
     AMONG,
@@ -51,15 +51,15 @@ _STOPPED_CODES = (124, 130)
 Seen = tuple[Hashable, list[str]]  # What tells a message from others, and the keys of its events.
 
 
-class Reading(Progress):
+class HermesProgress(Progress):
     last: int = 0
     # How many rows up to `last` there are, and how many of them the model still sees.
     shape: list[int] = []
 
 
-class Store(DatabaseReader[Reading]):
-    state_type = DatabaseState[Reading]
-    progress_type = Reading
+class HermesReader(DatabaseReader[HermesProgress]):
+    state_type = DatabaseState[HermesProgress]
+    progress_type = HermesProgress
 
     def marks(self) -> dict[str, str]:
         self._sessions = {
@@ -88,7 +88,7 @@ class Store(DatabaseReader[Reading]):
             for head, chain in reversed(self._chains.items())
         }
 
-    def tell(self, session_id: str, progress: Reading) -> None:
+    def tell(self, session_id: str, progress: HermesProgress) -> None:
         chain = json.dumps(self._chains[session_id])
         rows = self._rows(chain, progress.last)
         if progress.last and (
@@ -276,10 +276,10 @@ AGENT = Agent(
     "Hermes",
     roots=roots,
     find=lambda root, scan: databases(root, scan, "state.db", "profiles/*/state.db"),
-    read=Store.read,
+    read=HermesReader.read,
     tested="program",
     # One turn: its interface takes no first prompt.
-    launch=Launch(("hermes", "chat", "-q", "{prompt}"), unattended=True),
+    launch=LaunchForms(("hermes", "chat", "-q", "{prompt}"), unattended=True),
     resume=("hermes", "--resume", "{id}"),
     profile=Profile("HERMES_HOME", ("state.db",), nested="profiles"),
 )

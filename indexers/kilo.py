@@ -3,11 +3,11 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families import extension, task_folders
-from sessions.indexers.families.opencode.store import Store, data_folder, places
+from sessions.indexers.families.opencode.store import OpenCodeReader, data_folder, places
 from sessions.model.batch import Batch
 
 
@@ -25,7 +25,7 @@ def find(root: str, scan: Scan) -> list[Source]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    reader = extension.Task if source.path.endswith(task_folders.CONVERSATION) else Store
+    reader = extension.Task if source.path.endswith(task_folders.CONVERSATION) else OpenCodeReader
     return reader.read(source, cursor)
 
 
@@ -36,7 +36,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="program",
-    launch=Launch(("kilo", "--prompt", "{prompt}"), unattended=True),
+    launch=LaunchForms(("kilo", "--prompt", "{prompt}"), unattended=True),
     resume=("kilo", "-s", "{id}"),
     profile=Profile("KILO_DB"),
     kept_by_editor=lambda path: path.endswith(task_folders.CONVERSATION),

@@ -5,15 +5,20 @@ import os
 import re
 from functools import cached_property
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import Recorder
 from sessions.indexers.base.records import Json, loads, read_text
 from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import text_of, todo
-from sessions.indexers.families.opencode.messages import Conversation, Events, Message, Reading
-from sessions.indexers.families.opencode.store import Store, data_folder, places
+from sessions.indexers.families.opencode.messages import (
+    Events,
+    Message,
+    MessageConverter,
+    OpenCodeProgress,
+)
+from sessions.indexers.families.opencode.store import OpenCodeReader, data_folder, places
 from sessions.model.events import Event, Kind, Status
 
 _STATUSES = {"abandoned": "cancelled"}
@@ -25,7 +30,7 @@ _TEMPLATE = re.compile(r"^(?:_.*_|\(none(?: yet)?\))$\n?", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^#+ .*\s*(?=^#|\Z)", re.MULTILINE)
 
 
-class MimoConversation(Conversation):
+class MimoConversation(MessageConverter):
     imported: frozenset[str] = frozenset()
 
     def recorder_of(self, message: Message) -> Recorder:
@@ -103,7 +108,7 @@ class MimoConversation(Conversation):
         return f"{self.main.info.id}:{actor}"
 
 
-class MimoStore(Store):
+class MimoStore(OpenCodeReader):
     def wanted(self, session: Json) -> bool:
         return not (
             "parent_id" in session and session.get("title", "").startswith("checkpoint-writer:")
@@ -118,7 +123,7 @@ class MimoStore(Store):
             [os.path.getmtime(path) for path in self._notes(session_id)]
         )
 
-    def conversation(self, session: Json, reading: Reading) -> Conversation:
+    def conversation(self, session: Json, reading: OpenCodeProgress) -> MessageConverter:
         conversation = MimoConversation(self.session, session, reading)
         if origin := self._imports.get(session["id"]):
             info = conversation.main.info
@@ -135,7 +140,7 @@ class MimoStore(Store):
                 info.copy_of = original
         return conversation
 
-    def conclude(self, conversation: Conversation) -> None:
+    def conclude(self, conversation: MessageConverter) -> None:
         """Memory files are overwritten in place, so each is one event with its latest text."""
         writer = EventWriter(conversation.main, {})
         for path in self._notes(writer.info.id):
@@ -183,7 +188,7 @@ AGENT = Agent(
     find=lambda root, scan: databases(root, scan, "mimocode*.db"),
     read=MimoStore.read,
     tested="program",
-    launch=Launch(("mimo", "--prompt", "{prompt}"), unattended=True),
+    launch=LaunchForms(("mimo", "--prompt", "{prompt}"), unattended=True),
     resume=("mimo", "-s", "{id}"),
     profile=Profile("MIMOCODE_DB"),
 )

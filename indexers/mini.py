@@ -3,7 +3,7 @@
 import hashlib
 import re
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import seconds
@@ -21,7 +21,7 @@ _TEMPLATE = "Please solve this issue: {{task}}\n\nYou can execute bash commands"
 _AROUND_TASK = re.compile(r"([^{}]*)\{\{\s*task\s*\}\}([^{]{0,40})")
 
 
-class Trajectory(DocumentReader):
+class MiniReader(DocumentReader):
     def tell(self, document: Json) -> None:
         messages = document["messages"]
         about = document["info"]
@@ -93,8 +93,8 @@ AGENT = Agent(
     "mini-swe-agent",
     roots=roots,
     find=find,
-    read=Trajectory.read,
+    read=MiniReader.read,
     tested="program",
-    launch=Launch(("mini", "-t", "{prompt}")),
+    launch=LaunchForms(("mini", "-t", "{prompt}")),
     rule_files=(),
 )

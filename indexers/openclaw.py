@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from msgspec import field
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.database import (
     DatabaseReader,
     DatabaseState,
@@ -25,7 +25,7 @@ _ROWS_PER_QUERY = 500
 _WINDOW = "session_key display_name spawned_by parent_session_key"
 
 
-class Entries(pi.Entries):
+class OpenClawEntries(pi.Entries):
     tools = pi.TOOLS | {
         "exec": Tool(Kind.COMMAND, "command", folder="workdir"),
         "progress_card": Tool(Kind.TODOS, "plan", "step"),
@@ -42,18 +42,18 @@ class Entries(pi.Entries):
 
 
 class File(pi.EntryFile):
-    entries_type = Entries
+    entries_type = OpenClawEntries
 
 
-class Reading(Progress):
+class OpenClawProgress(Progress):
     seq: int = -1
     rows: int = 0
     tree: pi.Tree = field(default_factory=pi.Tree)
 
 
-class Transcripts(DatabaseReader[Reading]):
-    state_type = DatabaseState[Reading]
-    progress_type = Reading
+class Transcripts(DatabaseReader[OpenClawProgress]):
+    state_type = DatabaseState[OpenClawProgress]
+    progress_type = OpenClawProgress
 
     def marks(self) -> dict[str, str]:
         return self.database.marks(
@@ -62,12 +62,12 @@ class Transcripts(DatabaseReader[Reading]):
             FROM session_windows AS own ORDER BY transcript_updated_at DESC"""
         )
 
-    def tell(self, session_id: str, progress: Reading) -> None:
+    def tell(self, session_id: str, progress: OpenClawProgress) -> None:
         database = self.database
         earlier = "SELECT count(*) FROM transcript_events WHERE session_id = ? AND seq <= ?"
         if database.rows(earlier, session_id, progress.seq) != [(progress.rows,)]:
             progress = self.start_over(session_id)
-        entries = Entries(self.session(session_id), progress.tree, self.report)
+        entries = OpenClawEntries(self.session(session_id), progress.tree, self.report)
         self.attempt(self._describe, entries.writer.info)
         later = f"WHERE session_id = ? AND seq > ? ORDER BY seq LIMIT {_ROWS_PER_QUERY}"
         while rows := database.records(
@@ -122,7 +122,7 @@ AGENT = Agent(
     read=read,
     tested="program",
     # Without a key of its own, the packet would land in the person's standing main chat.
-    launch=Launch(
+    launch=LaunchForms(
         ("openclaw", "tui", "--local", "--session", "handoff-{packet}", "--message", "{prompt}"),
         unattended=True,
     ),

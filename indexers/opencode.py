@@ -4,13 +4,18 @@ import glob
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.database import databases, held_ids
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.records import Json, load_file
 from sessions.indexers.base.scan import Scan, Source
-from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
-from sessions.indexers.families.opencode.store import Store, data_folder, places, worktree_of
+from sessions.indexers.families.opencode.messages import Message, MessageConverter, OpenCodeProgress
+from sessions.indexers.families.opencode.store import (
+    OpenCodeReader,
+    data_folder,
+    places,
+    worktree_of,
+)
 from sessions.model.batch import Batch
 
 
@@ -21,7 +26,7 @@ class Files(DocumentReader):
             session["parent_id"] = document["parentID"]
         storage = os.path.dirname(os.path.dirname(self.source.companions[0]))
         session["directory"] = session.get("directory") or self._worktree(storage)
-        conversation = Conversation(self.session, session, Reading())
+        conversation = MessageConverter(self.session, session, OpenCodeProgress())
         for name, data in self._objects(self.source.companions[0]):
             parts = [part for _, part in self._objects(os.path.join(storage, "part", name))]
             self.attempt(conversation.take, Message(name, data, parts))
@@ -51,7 +56,7 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    return (Files if source.path.endswith(".json") else Store).read(source, cursor)
+    return (Files if source.path.endswith(".json") else OpenCodeReader).read(source, cursor)
 
 
 AGENT = Agent(
@@ -61,7 +66,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="program",
-    launch=Launch(("opencode", "--prompt", "{prompt}"), unattended=True),
+    launch=LaunchForms(("opencode", "--prompt", "{prompt}"), unattended=True),
     resume=("opencode", "-s", "{id}"),
     rule_files=("AGENTS.md", "CLAUDE.md"),
     profile=Profile("XDG_DATA_HOME", ("opencode",)),

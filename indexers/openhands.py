@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.events import EventWriter, numbered
 from sessions.indexers.base.reader import Reader, State
 from sessions.indexers.base.recorder import local_seconds
@@ -197,7 +197,7 @@ AGENT = Agent(
     find=find,
     read=EventFiles.read,
     tested="program",
-    launch=Launch(("openhands", "-t", "{prompt}")),
+    launch=LaunchForms(("openhands", "-t", "{prompt}")),
     resume=("openhands", "--resume", "{id}"),
     profile=Profile("OPENHANDS_PERSISTENCE_DIR", ("conversations",)),
 )

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families.pi import EntryFile, id_in_name
 
@@ -26,7 +26,7 @@ AGENT = Agent(
     find=find,
     read=EntryFile.read,
     tested="program",
-    launch=Launch(("pi", "{prompt}"), unattended=True),
+    launch=LaunchForms(("pi", "{prompt}"), unattended=True),
     resume=("pi", "--session", "{path}"),
     rule_files=("AGENTS.md", "CLAUDE.md"),
 )

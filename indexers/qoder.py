@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.records import load_file
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.families.transcript import files
@@ -11,7 +11,7 @@ from sessions.indexers.families.transcript.reader import TranscriptReader
 from sessions.indexers.families.transcript.shape import Row
 
 
-class Transcript(TranscriptReader):
+class QoderReader(TranscriptReader):
     def take(self, row: Row) -> None:
         if row.type != "session_meta":  # The IDE's notes on a session, such as its mode.
             super().take(row)
@@ -49,9 +49,9 @@ AGENT = Agent(
     "Qoder",
     roots=roots,
     find=find,
-    read=Transcript.read,
+    read=QoderReader.read,
     tested="source",
-    launch=Launch(("qodercli", "-i", "{prompt}")),
+    launch=LaunchForms(("qodercli", "-i", "{prompt}")),
     resume=("qodercli", "-r", "{id}"),
     profile=Profile("QODER_CONFIG_DIR", ("projects",)),
 )

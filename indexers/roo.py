@@ -2,7 +2,7 @@
 
 import os
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.scan import Home
 from sessions.indexers.families import extension, task_folders
 
@@ -29,5 +29,5 @@ AGENT = Agent(
     find=task_folders.find,
     read=extension.Task.read,
     tested="source",
-    launch=Launch(("roo", "{prompt}"), asking=("--require-approval",)),
+    launch=LaunchForms(("roo", "{prompt}"), asking=("--require-approval",)),
 )

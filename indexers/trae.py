@@ -8,7 +8,7 @@ import os
 import re
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.document import DocumentReader
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import local_seconds
@@ -24,7 +24,7 @@ TOOLS = EDITOR_TOOLS | {"bash": Tool(Kind.COMMAND, "command")}
 _PROJECT = re.compile(r"\[Project root path\]:\n(.+)")
 
 
-class Trajectory(DocumentReader):
+class TraeReader(DocumentReader):
     def tell(self, document: Json) -> None:
         task = document["task"]
         started = document["start_time"]
@@ -74,7 +74,7 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
     if source.path.endswith(".json"):
-        return Trajectory.read(source, cursor)
+        return TraeReader.read(source, cursor)
 
     # `find` runs in every new folder.
     from sessions.indexers.families.rollout.reader import RolloutReader
@@ -90,6 +90,6 @@ AGENT = Agent(
     read=read,
     tested="program",
     # One run: its interface takes no first prompt.
-    launch=Launch(("trae-cli", "run", "--file", "{file}"), unattended=True),
+    launch=LaunchForms(("trae-cli", "run", "--file", "{file}"), unattended=True),
     rule_files=(),
 )

@@ -14,8 +14,13 @@ from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json
 from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.opencode.messages import Conversation, Events, Message, Reading
-from sessions.indexers.families.opencode.store import Store
+from sessions.indexers.families.opencode.messages import (
+    Events,
+    Message,
+    MessageConverter,
+    OpenCodeProgress,
+)
+from sessions.indexers.families.opencode.store import OpenCodeReader
 from sessions.model.events import Event, Kind, Status
 
 _USAGE = (
@@ -24,7 +29,7 @@ _USAGE = (
 )
 
 
-class ZCodeConversation(Conversation):
+class ZCodeConversation(MessageConverter):
     exit_codes: dict[str, int]
     goals: list[Json]
 
@@ -88,7 +93,7 @@ class ZCodeConversation(Conversation):
         return call
 
 
-class ZCodeStore(Store):
+class ZCodeStore(OpenCodeReader):
     def order(self, table: str) -> str:
         numbered = "sequence" in self.database.columns(table)
         return "sequence IS NULL, sequence, time_created, id" if numbered else super().order(table)
@@ -106,7 +111,7 @@ class ZCodeStore(Store):
             else ()
         )
 
-    def conversation(self, session: Json, reading: Reading) -> Conversation:
+    def conversation(self, session: Json, reading: OpenCodeProgress) -> MessageConverter:
         conversation = ZCodeConversation(self.session, session, reading)
         calls = self._of_session("tool_usage", "tool_call_id exit_code", session["id"])
         conversation.exit_codes = {
@@ -116,7 +121,7 @@ class ZCodeStore(Store):
         conversation.goals = self._goals(session["id"])
         return conversation
 
-    def conclude(self, conversation: Conversation) -> None:
+    def conclude(self, conversation: MessageConverter) -> None:
         recorder = conversation.main
         for place, call in enumerate(self._of_session("model_usage", _USAGE, recorder.info.id), 1):
             recorder.spend(

@@ -11,7 +11,7 @@ from sessions.model.text import one_line
 from sessions.tui import jobs, keys
 
 if TYPE_CHECKING:
-    from sessions.status.model import Status
+    from sessions.status.model import SessionStatus
     from sessions.tui.app import SessionsApp
 
 # No file changes when a process is killed, so this has to look again and again.
@@ -30,9 +30,9 @@ class Monitor:
         self._last_error = ""
         self._circumstances: object = None
         self._looked = 0.0
-        self._found: list[Status] = []
+        self._found: list[SessionStatus] = []
         self._is_first = True
-        self.statuses: list[Status] = []
+        self.statuses: list[SessionStatus] = []
         self.has_looked = threading.Event()
 
     def start(self) -> None:
@@ -46,7 +46,7 @@ class Monitor:
         """Look now."""
         self._stirred.set()
 
-    def status_of(self, session: Session | None) -> "Status | None":
+    def status_of(self, session: Session | None) -> "SessionStatus | None":
         for status in self.statuses:
             if session and (status.agent, status.id) == (session.agent, session.id):
                 return status
@@ -65,7 +65,7 @@ class Monitor:
             self.has_looked.set()
             self._stirred.wait(_BUSY_SECONDS if self._found else _QUIET_SECONDS)
 
-    def _look(self) -> "list[Status]":
+    def _look(self) -> "list[SessionStatus]":
         from sessions.running import notes
         from sessions.running.find import Running
         from sessions.status.report import catch_up, statuses
@@ -84,7 +84,7 @@ class Monitor:
             self._looked = time.monotonic()
         return self._found
 
-    def _show(self, found: "list[Status]") -> None:
+    def _show(self, found: "list[SessionStatus]") -> None:
         from sessions.status.alerts import is_urgent, news
 
         # What needed the person before the app opened is in plain sight.
@@ -99,7 +99,7 @@ class Monitor:
         if not is_idle_app:
             self._app.statuses_changed.publish(None)
 
-    def _announce(self, status: "Status", is_urgent: bool) -> None:
+    def _announce(self, status: "SessionStatus", is_urgent: bool) -> None:
         from sessions.views.status import title
 
         action = "hand_off_limited" if status.activity.state == "limited" else "go_to_pane"

@@ -12,7 +12,7 @@ from sessions.tui import jobs
 if TYPE_CHECKING:
     from sessions.handoff.resume import Resumption
     from sessions.handoff.start import Start
-    from sessions.status.model import Status
+    from sessions.status.model import SessionStatus
     from sessions.store.history import History
     from sessions.tui.app import SessionsApp
 
@@ -118,11 +118,11 @@ class SessionScreen(Screen[None]):
             jobs.run(self, "pane", lambda _: go_to_pane(statuses[0]), attach)
 
     @property
-    def chosen_status(self) -> "Status | None":
+    def chosen_status(self) -> "SessionStatus | None":
         """The running session that the person has picked out, if any."""
         return self.app.monitor.status_of(self.session)
 
-    def _statuses_by_choice(self) -> "list[Status]":
+    def _statuses_by_choice(self) -> "list[SessionStatus]":
         chosen = self.chosen_status
         return [chosen, *self.app.monitor.statuses] if chosen else self.app.monitor.statuses
 

@@ -1,6 +1,6 @@
 """Notebook, a made-up agent that appends a line of JSON to `~/.notebook/ID.jsonl` for each step."""
 
-from sessions.indexers.base.agent import Agent, Launch
+from sessions.indexers.base.agent import Agent, LaunchForms
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.reader import LineReader, State
 from sessions.indexers.base.recorder import seconds
@@ -41,6 +41,6 @@ AGENT = Agent(
     find=lambda root, scan: scan.logs(root, "*.jsonl"),
     read=NotebookLog.read,
     tested="source",
-    launch=Launch(("notebook", "{prompt}")),
+    launch=LaunchForms(("notebook", "{prompt}")),
     resume=("notebook", "--resume", "{id}"),
 )

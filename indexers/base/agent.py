@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from sessions.model.batch import Batch
 
 
-class Launch(NamedTuple):
+class LaunchForms(NamedTuple):
     """How to start the agent with a first prompt. No form may loosen its approvals or sandbox."""
 
     # "{prompt}" stands for the text, "{file}" for a file that holds it, "{packet}" for its id.
@@ -41,10 +41,10 @@ class Agent(NamedTuple):
     tested: Literal["program", "sample", "source"]
     # Raise it when `read` changes its results: logs that still exist are read again.
     version: int = 1
-    launch: Launch | None = None
+    launch: LaunchForms | None = None
     resume: tuple[str, ...] = ()  # "{id}" and "{path}" stand for the session's.
     resumes_anywhere: bool = False  # Else only in the folder in which the session began.
-    resume_with: Launch | None = None  # The same, with a first prompt.
+    resume_with: LaunchForms | None = None  # The same, with a first prompt.
     unarchive: tuple[str, ...] = ()
     profile: Profile | None = None
     session_variable: str = ""  # Tells the commands that the agent runs which session they are in.

@@ -75,7 +75,7 @@ class Answer(NamedTuple):
     status: int = 0
 
 
-class Command(NamedTuple):
+class HookCommand(NamedTuple):
     line: str  # A shell line, or else the program that takes `arguments`.
     arguments: tuple[str, ...] = ()
 
@@ -84,7 +84,7 @@ class Wired(NamedTuple):
     """A hook in an agent's config."""
 
     event: str
-    command: Command
+    command: HookCommand
     matcher: str
     path: tuple[str | int, ...]  # The keys that lead to the largest part that holds no other hook.
 
@@ -96,8 +96,8 @@ def objects_in(items: Any) -> list[tuple[int, Config]]:
     return [(place, item) for place, item in enumerate(items) if isinstance(item, dict)]
 
 
-def command_in(handler: Config) -> Command:
-    return Command(str(handler.get("command", "")), tuple(map(str, handler.get("args") or ())))
+def command_in(handler: Config) -> HookCommand:
+    return HookCommand(str(handler.get("command", "")), tuple(map(str, handler.get("args") or ())))
 
 
 def permission(reason: str, asking: bool) -> dict[str, str]:
@@ -142,7 +142,7 @@ class Hooks:
         """The keys in the config that lead to the list that holds this event's entries."""
         return ("hooks", event)
 
-    def entry(self, event: str, command: Command) -> dict[str, Any]:
+    def entry(self, event: str, command: HookCommand) -> dict[str, Any]:
         """Our item for that list."""
         return self.matching(event) | {"hooks": [self.handler(command)]}
 
@@ -150,7 +150,7 @@ class Hooks:
         matcher = self.matcher(event)
         return {"matcher": matcher} if matcher else {}
 
-    def handler(self, command: Command) -> dict[str, Any]:
+    def handler(self, command: HookCommand) -> dict[str, Any]:
         arguments = {"args": list(command.arguments)} if command.arguments else {}
         return {"type": "command", "command": command.line, **arguments, "timeout": TIMEOUT_SECONDS}
 

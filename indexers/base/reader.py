@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from sessions import debug
-from sessions.indexers.base.recorder import Memory, Recorder
+from sessions.indexers.base.recorder import Recorder, RecorderState
 from sessions.indexers.base.records import Json, Log, Position, pack
 from sessions.indexers.base.scan import Source
 from sessions.model.batch import Batch, Problem
@@ -20,7 +20,7 @@ SHAPE_ERRORS = (AttributeError, LookupError, TypeError, ValueError, OverflowErro
 class State(Struct):
     """What a reader remembers between batches and runs. Subclasses add fields with defaults."""
 
-    sessions: dict[str, Memory] = {}
+    sessions: dict[str, RecorderState] = {}
     positions: dict[str, Position] = {}
 
 
@@ -76,7 +76,9 @@ class Reader(Generic[StateT]):
         recorder = self._recorders.get(session_id)
         if recorder is None:
             anew = session_id not in self.state.sessions
-            memory = self.state.sessions.setdefault(session_id, Memory(SessionInfo(id=session_id)))
+            memory = self.state.sessions.setdefault(
+                session_id, RecorderState(SessionInfo(id=session_id))
+            )
             recorder = self._recorders[session_id] = Recorder(memory, anew)
         return recorder
 

@@ -23,7 +23,7 @@ _UNIQUE_ID_CHARS = 20  # A shorter id may be a counter, which other sessions hav
 ValueT = TypeVar("ValueT")
 
 
-class Memory(Struct):
+class RecorderState(Struct):
     """The part of a recorder that lives in the cursor. It stays small as the session grows."""
 
     info: SessionInfo
@@ -36,7 +36,7 @@ class Memory(Struct):
 
 
 class Recorder:
-    def __init__(self, memory: Memory, anew: bool = False) -> None:
+    def __init__(self, memory: RecorderState, anew: bool = False) -> None:
         self.memory = memory
         self.info = memory.info
         self._anew = anew

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.claude import root
 from sessions.indexers.families.transcript.files import find
@@ -37,10 +37,10 @@ AGENT = Agent(
     find=_find,
     read=TranscriptReader.read,
     tested="program",
-    launch=Launch(("claude",), stdin=True),
+    launch=LaunchForms(("claude",), stdin=True),
     resume=("claude", "--resume", "{id}"),
     resumes_anywhere=True,
-    resume_with=Launch(("claude", "--resume", "{id}"), stdin=True),
+    resume_with=LaunchForms(("claude", "--resume", "{id}"), stdin=True),
     profile=Profile("CLAUDE_CONFIG_DIR", ("projects",)),
     session_variable="CLAUDE_CODE_SESSION_ID",
     rule_files=("CLAUDE.md", "CLAUDE.local.md", ".claude/CLAUDE.md"),

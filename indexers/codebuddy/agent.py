@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.codebuddy import editor, root
-from sessions.indexers.codebuddy.reader import Items
+from sessions.indexers.codebuddy.reader import ItemReader
 from sessions.model.batch import Batch
 
 _EDITOR = ("CodeBuddyExtension", "Data")
@@ -25,7 +25,7 @@ def find(folder: str, scan: Scan) -> Iterator[Source]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    reader = editor.Chat if source.path.endswith(editor.INDEX) else Items
+    reader = editor.EditorChatReader if source.path.endswith(editor.INDEX) else ItemReader
     return reader.read(source, cursor)
 
 
@@ -36,7 +36,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="program",
-    launch=Launch(("codebuddy", "{prompt}")),
+    launch=LaunchForms(("codebuddy", "{prompt}")),
     resume=("codebuddy", "--resume", "{id}"),
     rule_files=("CODEBUDDY.md", "AGENTS.md"),
     profile=Profile("CODEBUDDY_CONFIG_DIR", ("projects",)),

@@ -52,7 +52,7 @@ def _source(index: str) -> Source:
     return Source(os.path.basename(chat), index, (os.path.join(chat, "messages"), project_index))
 
 
-class Chat(DocumentReader):
+class EditorChatReader(DocumentReader):
     def tell(self, document: Json) -> None:
         writer = EventWriter(self.session(self.source.key), TOOLS)
         self.attempt(self._describe, writer)

@@ -52,7 +52,7 @@ class ItemState(State):
     last_task_call: str = ""
 
 
-class Items(LineReader[ItemState]):
+class ItemReader(LineReader[ItemState]):
     state_type = ItemState
 
     def take(self, record: Json) -> None:

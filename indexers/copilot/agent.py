@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.copilot import root
 from sessions.indexers.copilot.reader import EventLog
@@ -27,7 +27,7 @@ AGENT = Agent(
     find=find,
     read=EventLog.read,
     tested="program",
-    launch=Launch(("copilot", "-i", "{prompt}")),
+    launch=LaunchForms(("copilot", "-i", "{prompt}")),
     resume=("copilot", "--resume={id}"),
     rule_files=("AGENTS.md", "CLAUDE.md", ".github/copilot-instructions.md"),
     profile=Profile("COPILOT_HOME", ("session-state",)),

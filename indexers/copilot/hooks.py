@@ -8,8 +8,8 @@ from typing import Any
 from sessions.indexers.base.hooks import (
     TIMEOUT_SECONDS,
     Answer,
-    Command,
     Config,
+    HookCommand,
     HookEvent,
     Hooks,
     Payload,
@@ -33,7 +33,7 @@ class CopilotHooks(Hooks):
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def entry(self, event: str, command: Command) -> dict[str, Any]:
+    def entry(self, event: str, command: HookCommand) -> dict[str, Any]:
         handler = {"type": "command", "command": command.line, "timeoutSec": TIMEOUT_SECONDS}
         return handler | self.matching(event)
 

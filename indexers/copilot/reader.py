@@ -43,7 +43,7 @@ _COUNTS = ("inputTokens", "cacheReadTokens", "cacheWriteTokens", "outputTokens")
 _BULKY = ("system.message", "model.", "hook.start", "assistant.turn_")
 
 
-class LogState(State):
+class CopilotState(State):
     seen: Seen = field(default_factory=Seen)
     prompts: list[str] = []
     todos: list[Row] = []
@@ -56,8 +56,8 @@ class LogState(State):
     unmetered_output: int = 0  # And the output since.
 
 
-class EventLog(LineReader[LogState]):
-    state_type = LogState
+class EventLog(LineReader[CopilotState]):
+    state_type = CopilotState
     skip = tuple(f'{{"type":"{name}'.encode() for name in _BULKY)
 
     def take(self, record: Json) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.cursor import transcripts
@@ -51,7 +51,7 @@ def _held_by_ide(scan: Scan, chats: list[str]) -> set[str]:
 
 
 def read(source: Source, cursor: bytes | None) -> Iterator[Batch]:
-    reader = Composers if source.path.endswith(DATABASE) else transcripts.Transcript
+    reader = Composers if source.path.endswith(DATABASE) else transcripts.CursorTranscriptReader
     return reader.read(source, cursor)
 
 
@@ -62,7 +62,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="sample",
-    launch=Launch(("cursor-agent", "{prompt}")),
+    launch=LaunchForms(("cursor-agent", "{prompt}")),
     resume=("cursor-agent", "--resume", "{id}"),
     rule_files=("AGENTS.md", ".cursorrules"),
     profile=Profile("CURSOR_CONFIG_DIR", ("projects",)),

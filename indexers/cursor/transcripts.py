@@ -39,13 +39,13 @@ def chat_id(path: str) -> str:
     return file.stem if file.parent.name in _HOLDERS else file.parent.name
 
 
-class TranscriptState(State):
+class CursorTranscriptState(State):
     line: int | None = None  # Of the latest record.
     on_line: int = 0  # How many records came before it on that line.
 
 
-class Transcript(LineReader[TranscriptState]):
-    state_type = TranscriptState
+class CursorTranscriptReader(LineReader[CursorTranscriptState]):
+    state_type = CursorTranscriptState
 
     def batches(self) -> Iterator[Batch]:
         if self.source.path.endswith(".jsonl"):

@@ -5,7 +5,7 @@ import os
 from sessions.indexers.base.agent import Agent, Profile
 from sessions.indexers.base.database import databases
 from sessions.indexers.base.scan import Home, Scan, Source
-from sessions.indexers.devin.reader import Store
+from sessions.indexers.devin.reader import DevinReader
 
 
 def roots(home: Home) -> list[str]:
@@ -27,7 +27,7 @@ AGENT = Agent(
     "Devin CLI",
     roots=roots,
     find=find,
-    read=Store.read,
+    read=DevinReader.read,
     tested="source",
     resume=("devin", "--resume", "{id}"),
     profile=Profile("XDG_DATA_HOME", ("devin",)),

@@ -11,7 +11,7 @@ from sessions.indexers.base.tools import text_of
 SUBAGENT_TOOL = "run_subagent"
 
 
-class Call(NamedTuple):
+class ToolCall(NamedTuple):
     id: object
     tool: str
     arguments: Json
@@ -22,18 +22,18 @@ class Node(NamedTuple):
     parent: int | None
     key: str  # The same for all copies of a message.
     message: Json
-    calls: list[Call]
+    calls: list[ToolCall]
     time: float | None
     is_scaffolding: bool
 
 
-class Conversation(NamedTuple):
+class NodeChain(NamedTuple):
     nodes: list[Node]  # One copy of each message, in the order in which they were first written.
     undone: set[str]
     runs: list[list[Node]]  # Of subagents.
 
 
-def sort_out(nodes: list[Node], head: object) -> Conversation:
+def sort_out(nodes: list[Node], head: object) -> NodeChain:
     """`nodes` are in the order of their writing, and `head` is the end of the live chain."""
     by_id = {node.id: node for node in nodes}
     live = _chain(by_id, head if head in by_id else nodes[-1].id)
@@ -58,7 +58,7 @@ def sort_out(nodes: list[Node], head: object) -> Conversation:
     for node in nodes:
         if node.key in own and not node.is_scaffolding:
             first_copies.setdefault(node.key, node)
-    return Conversation(list(first_copies.values()), undone, list(runs.values()))
+    return NodeChain(list(first_copies.values()), undone, list(runs.values()))
 
 
 def _chain(by_id: dict[int, Node], head: object) -> list[Node]:
@@ -83,7 +83,7 @@ def _is_task(opening: Node, tasks: set[str]) -> bool:
     return any(task and task in text for task in tasks)
 
 
-def calls_in(message: Json) -> list[Call]:
+def calls_in(message: Json) -> list[ToolCall]:
     """A message's calls, whether or not they have OpenAI's wrapping."""
     calls = []
     for call in message.get("tool_calls") or ():
@@ -91,7 +91,7 @@ def calls_in(message: Json) -> list[Call]:
         arguments = function.get("arguments")
         if isinstance(arguments, str):
             arguments = loads(arguments) or {"input": arguments}
-        calls.append(Call(call.get("id"), function["name"], dict(arguments or {})))
+        calls.append(ToolCall(call.get("id"), function["name"], dict(arguments or {})))
     return calls
 
 

@@ -27,7 +27,7 @@ _SESSION = "id title working_directory model last_activity_at main_chain_id hidd
 _NODE = "node_id parent_node_id chat_message metadata created_at"
 
 
-class Store(DatabaseReader[Progress]):
+class DevinReader(DatabaseReader[Progress]):
     def marks(self) -> dict[str, str]:
         if not self.database.columns("message_nodes"):  # The tables come with the first session.
             return {}

@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.gemini import root
-from sessions.indexers.gemini.reader import Chat
+from sessions.indexers.gemini.reader import GeminiReader
 
 
 def roots(home: Home) -> list[str]:
@@ -32,9 +32,9 @@ AGENT = Agent(
     "Gemini CLI",
     roots=roots,
     find=find,
-    read=Chat.read,
+    read=GeminiReader.read,
     tested="program",
-    launch=Launch(("gemini", "-i", "{prompt}")),
+    launch=LaunchForms(("gemini", "-i", "{prompt}")),
     resume=("gemini", "--resume", "{id}"),
     rule_files=("GEMINI.md",),
     profile=Profile("GEMINI_CLI_HOME", (".gemini",)),

@@ -8,7 +8,7 @@ from typing import Any
 from sessions.indexers.base.hooks import (
     TIMEOUT_SECONDS,
     Answer,
-    Command,
+    HookCommand,
     HookEvent,
     Hooks,
     Moment,
@@ -39,7 +39,7 @@ class GeminiHooks(Hooks):
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def handler(self, command: Command) -> dict[str, Any]:
+    def handler(self, command: HookCommand) -> dict[str, Any]:
         return super().handler(command) | {"name": "sessions", "timeout": TIMEOUT_SECONDS * 1000}
 
     def read_event(self, payload: Payload) -> HookEvent | None:

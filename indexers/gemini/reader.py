@@ -29,7 +29,7 @@ _ATTACHED = "--- Content from referenced files ---"
 _RECENT_REPLIES = 16
 
 
-class ChatState(State):
+class GeminiState(State):
     id: str = ""
     project_hash: str = ""
     # Each message that the model sees, with the key of its first event.
@@ -40,8 +40,8 @@ class ChatState(State):
     boundary: Event | None = None  # A compaction, while the tail that it kept is written again.
 
 
-class Chat(LineReader[ChatState]):
-    state_type = ChatState
+class GeminiReader(LineReader[GeminiState]):
+    state_type = GeminiState
 
     def batches(self) -> Iterator[Batch]:
         if self.source.path.endswith(".jsonl"):

@@ -9,8 +9,8 @@ from sessions.indexers.base.hooks import (
     REFUSED,
     TIMEOUT_SECONDS,
     Answer,
-    Command,
     Config,
+    HookCommand,
     HookEvent,
     Hooks,
     Payload,
@@ -47,7 +47,7 @@ class KimiHooks(Hooks):
     def list_for(self, event: str) -> tuple[str, ...]:
         return ("hooks",)
 
-    def entry(self, event: str, command: Command) -> dict[str, Any]:
+    def entry(self, event: str, command: HookCommand) -> dict[str, Any]:
         rule = {"event": event, "command": command.line, "timeout": TIMEOUT_SECONDS}
         return rule | self.matching(event)
 

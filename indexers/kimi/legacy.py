@@ -8,7 +8,7 @@ from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.tools import text_of, words_of
-from sessions.indexers.kimi.stream import Stream
+from sessions.indexers.kimi.stream import KimiStream
 from sessions.model.events import Compaction, Kind
 
 _SUMMARY = "<system>Previous context has been compacted"
@@ -33,7 +33,7 @@ class Legacy(State):
     call: tuple[str, str, str] = ("", "", "")  # The latest call's id, name and arguments so far.
 
 
-class _Session(Stream[Legacy]):
+class _Session(KimiStream[Legacy]):
     state_type = Legacy
 
     def describe(self) -> None:

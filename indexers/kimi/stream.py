@@ -37,7 +37,7 @@ def _is_servers_error(call: Event) -> bool:
     return call.name.startswith("mcp__") and not re.search(r"\b(?:user|hook)\b", call.output[:300])
 
 
-class Stream(LineReader[StateT]):
+class KimiStream(LineReader[StateT]):
     time: float | None = None
     inherited = False
 

@@ -12,7 +12,7 @@ from sessions.indexers.base.reader import State
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.records import Json, Log, Position, load_file
 from sessions.indexers.base.tools import tagged, text_of, todo, words_of
-from sessions.indexers.kimi.stream import Stream
+from sessions.indexers.kimi.stream import KimiStream
 from sessions.model.events import Compaction, Kind, Status, Todo
 from sessions.model.usage import ModelCall
 
@@ -54,7 +54,7 @@ class Wire(State):
     call: ModelCall | None = None  # That of the step under way.
 
 
-class WireReader(Stream[Wire]):
+class WireReader(KimiStream[Wire]):
     state_type = Wire
     skip = (b'{"type":"llm.tools_snapshot"', b'{"type":"tools.settled"', b'{"type":"tool_select.')
 

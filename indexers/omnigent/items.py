@@ -44,7 +44,7 @@ def as_id(value: object) -> str:
     return value.hex() if isinstance(value, bytes) else str(value or "")
 
 
-class Items:
+class ItemConverter:
     def __init__(self, writer: EventWriter, report: Report) -> None:
         self._writer = writer
         self._report = report

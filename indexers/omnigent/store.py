@@ -8,7 +8,7 @@ from sessions.indexers.base.database import DatabaseReader, Progress
 from sessions.indexers.base.events import EventWriter
 from sessions.indexers.base.recorder import fingerprint, seconds
 from sessions.indexers.base.records import Json
-from sessions.indexers.omnigent.items import TOOLS, Items, as_id
+from sessions.indexers.omnigent.items import TOOLS, ItemConverter, as_id
 from sessions.model.session import SessionInfo
 
 _ABOUT = "id workspace git_branch kind external_session_id session_usage"
@@ -21,7 +21,7 @@ _RAW = b"\0\0"
 _ZSTD = b"\0\1"
 
 
-class Store(DatabaseReader[Progress]):
+class OmnigentReader(DatabaseReader[Progress]):
     def marks(self) -> dict[str, str]:
         database = self.database
         if not database.columns("conversation_items"):
@@ -46,7 +46,7 @@ class Store(DatabaseReader[Progress]):
         self.start_over(session_id)
         writer = EventWriter(self.session(session_id), TOOLS)
         self._describe(writer, self._conversations[session_id])
-        items = Items(writer, self.report)
+        items = ItemConverter(writer, self.report)
         copied = self._link_fork(writer.info)
         for row in self._items(session_id, _ITEM):
             writer.inherited = row.get("response_id") in copied

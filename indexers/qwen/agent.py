@@ -3,10 +3,10 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Home, Scan, Source
 from sessions.indexers.qwen import root
-from sessions.indexers.qwen.reader import Chat
+from sessions.indexers.qwen.reader import QwenReader
 
 
 def roots(home: Home) -> list[str]:
@@ -25,9 +25,9 @@ AGENT = Agent(
     "Qwen Code",
     roots=roots,
     find=find,
-    read=Chat.read,
+    read=QwenReader.read,
     tested="program",
-    launch=Launch(("qwen", "-i", "{prompt}")),
+    launch=LaunchForms(("qwen", "-i", "{prompt}")),
     resume=("qwen", "--resume", "{id}"),
     rule_files=("QWEN.md", "AGENTS.md"),
     profile=Profile("QWEN_HOME", ("projects",)),

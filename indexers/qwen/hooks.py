@@ -3,7 +3,7 @@
 import os
 from typing import Any
 
-from sessions.indexers.base.hooks import Command, HookEvent, Hooks, Payload, moments_without
+from sessions.indexers.base.hooks import HookCommand, HookEvent, Hooks, Payload, moments_without
 from sessions.indexers.base.scan import Home
 from sessions.indexers.qwen import root
 
@@ -18,7 +18,7 @@ class QwenHooks(Hooks):
     def config(self, home: Home) -> str:
         return os.path.join(root(home), "settings.json")
 
-    def handler(self, command: Command) -> dict[str, Any]:
+    def handler(self, command: HookCommand) -> dict[str, Any]:
         # Its default on Windows, cmd.exe, is handed a quoted path in a form that it cannot read.
         shell = {"shell": "powershell"} if command.line.startswith("& ") else {}
         return super().handler(command) | shell

@@ -27,12 +27,12 @@ _INJECTED = re.compile(r"<(system-reminder|qwen:[\w-]+)>(.*?)</\1>", re.DOTALL)
 _UNTYPED = ("notification", "cron")  # User records that no person wrote.
 
 
-class ChatState(State):
+class QwenState(State):
     record_index: RecordIndex = field(default_factory=RecordIndex, name="trail")
 
 
-class Chat(LineReader[ChatState]):
-    state_type = ChatState
+class QwenReader(LineReader[QwenState]):
+    state_type = QwenState
 
     def take(self, record: Json) -> None:
         writer = EventWriter(

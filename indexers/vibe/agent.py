@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterator
 
-from sessions.indexers.base.agent import Agent, Launch, Profile
+from sessions.indexers.base.agent import Agent, LaunchForms, Profile
 from sessions.indexers.base.scan import Scan, Source
 from sessions.indexers.vibe import folders, snapshots
 from sessions.model.batch import Batch
@@ -27,7 +27,7 @@ AGENT = Agent(
     find=find,
     read=read,
     tested="program",
-    launch=Launch(("vibe", "{prompt}")),
+    launch=LaunchForms(("vibe", "{prompt}")),
     resume=("vibe", "--resume", "{id}"),
     profile=Profile("VIBE_HOME", ("logs",)),
 )

@@ -38,7 +38,7 @@ _STREAM = re.compile(r"^Std(?:err|out): ", re.MULTILINE)
 _PRESERVED = re.compile(r"<previous_user_message>\n?(.*?)\n?</previous_user_message>", re.DOTALL)
 
 
-class Folder(NamedTuple):
+class SessionFolder(NamedTuple):
     started: str
     id: str
     parent: str
@@ -60,7 +60,7 @@ def find(root: str, scan: Scan) -> Iterator[Source]:
     return (Source(thread, first, tuple(rest)) for thread, (first, *rest) in threads.items())
 
 
-def _identify(log: str) -> Folder | None:
+def _identify(log: str) -> SessionFolder | None:
     """`meta.json` is large, and what is wanted here stands at its top."""
     try:
         with open(_meta_of(log), "rb") as file:
@@ -71,7 +71,7 @@ def _identify(log: str) -> Folder | None:
         return None
     if "session_id" not in fields:
         return None
-    return Folder(
+    return SessionFolder(
         started=fields.get("start_time", ""),
         id=fields["session_id"],
         parent=fields.get("parent_session_id", ""),
@@ -126,7 +126,7 @@ class Folders(DocumentReader):
         self._output += stats.get("session_completion_tokens", 0)
         writer.recorder.spend_in_all(fresh=self._input, output=self._output)
 
-    def _thread_of(self, folder: Folder) -> str:
+    def _thread_of(self, folder: SessionFolder) -> str:
         threads = find(os.path.dirname(os.path.dirname(folder.log)), Scan())
         return next(
             (log.key for log in threads if folder.log in (log.path, *log.companions)), folder.id

@@ -35,7 +35,7 @@ class Settings(NamedTuple):
     prices: Mapping[str, Mapping[PricedCount, float]] = {}
 
 
-class _Reading(NamedTuple):
+class _ParsedSettings(NamedTuple):
     """What one text of the file says."""
 
     source: tuple[str, bytes] | None = None  # Our version, and the file's content.
@@ -80,26 +80,26 @@ def lenient() -> Iterator[None]:
         _lenient = False
 
 
-def _read() -> _Reading:
+def _read() -> _ParsedSettings:
     """Importing pydantic takes longer than a whole search, so each text is validated only once."""
     try:
         with open(folders.config_name(), "rb") as file:
             content = b"\n".join(file.read().splitlines())
     except FileNotFoundError:
-        return _Reading()
+        return _ParsedSettings()
     source = (__version__, content)
     earlier = _remembered()
     if earlier.source == source:
         return earlier
     try:
-        reading = _Reading(source, _validated(content.decode("utf-8-sig")))
+        reading = _ParsedSettings(source, _validated(content.decode("utf-8-sig")))
     except ValueError as error:
         from sessions.settings_salvage import salvaged
 
         debug.log_error()
         mistake = "it is not UTF-8. Save it as UTF-8." if isinstance(error, UnicodeError) else error
         text = content.decode(errors="ignore").replace("\0", "").lstrip("\ufeff")
-        reading = _Reading(source, salvaged(text, earlier.values), str(mistake))
+        reading = _ParsedSettings(source, salvaged(text, earlier.values), str(mistake))
     with debug.suppress(OSError):
         atomic.write(_memory(), marshal.dumps((source, dict(reading.values), reading.fault)))
     return reading
@@ -126,13 +126,13 @@ def _validated(text: str) -> dict[str, Any]:
     return settings._asdict() | {"checks": [tuple(check) for check in settings.checks]}
 
 
-def _remembered() -> _Reading:
+def _remembered() -> _ParsedSettings:
     with (
         debug.suppress(OSError, ValueError, EOFError, TypeError),
         open(_memory(), "rb") as file,
     ):
-        return _Reading(*marshal.load(file))
-    return _Reading()
+        return _ParsedSettings(*marshal.load(file))
+    return _ParsedSettings()
 
 
 def _memory() -> str:

@@ -72,7 +72,7 @@ def test_a_lost_object_is_written_again_from_the_workspace(project, saved, how):
     blob = objects.blob_id(b"two")
     spoil(Path(project.store.path("objects", blob[:2], blob[2:])), how)
 
-    with suppress(objects.DamagedError):
+    with suppress(objects.DamagedObjectError):
         project.rewind_to(saved)
     project.rewind_to(saved)
     project.undo()

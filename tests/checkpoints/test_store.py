@@ -93,7 +93,7 @@ def test_forgetting_a_session_removes_its_content_and_its_rewinds(project):
     assert retention.forget_sessions(["s1"]) == 6
 
     assert {saved.session for saved in catalog.checkpoints(project.store)} == {"", "s2"}
-    with pytest.raises(objects.DamagedError):
+    with pytest.raises(objects.DamagedObjectError):
         objects.read(project.store, objects.blob_id(b"a passing secret"))
     assert journal.records(project.store) == []
 
@@ -104,7 +104,7 @@ def test_forgetting_the_last_snapshot_leaves_none_of_its_files(project):
 
     retention.forget_sessions(["s1"])
 
-    with pytest.raises(objects.DamagedError):
+    with pytest.raises(objects.DamagedObjectError):
         objects.read(project.store, objects.blob_id(b"a passing secret"))
     assert Agent(project, "s2").edit({"c": "2"})
 
@@ -118,7 +118,7 @@ def test_an_excluded_folder_in_the_workspace_is_not_saved(project):
     state = objects.state(project.store, catalog.checkpoints(project.store)[-1].commit)
 
     assert dict(state.manifest.unknown) == {"clients/acme/": "excluded in the config"}
-    with pytest.raises(objects.DamagedError):
+    with pytest.raises(objects.DamagedObjectError):
         objects.read(project.store, objects.blob_id(b"confidential"))
 
 

@@ -11,7 +11,7 @@ from sessions.language.wording import Joined, Wording
 from sessions.ledger.evidence.failing_tests import tests_in as reported_in
 from sessions.ledger.evidence.output_patterns import read_signs
 from sessions.ledger.evidence.signs.failure_reports import FailureReport
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 PACKAGES = ("sessions.language", "sessions.ledger.evidence.signs")
 
@@ -41,7 +41,7 @@ def all_wordings():
 
 
 def holds(wording, example):
-    if isinstance(wording, Sign):
+    if isinstance(wording, OutputSign):
         # Through the reader, since an earlier row may take the line.
         said = [(hit.meaning, hit.about) for hit in read_signs(example)]
         own = wording.hint in example and wording.find(example)

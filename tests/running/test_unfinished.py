@@ -6,7 +6,7 @@ from sessions.indexers.base.presence import Sign
 from sessions.ledger.badges import update_badges
 from sessions.model.events import Event, Kind, Todo
 from sessions.status.alerts import is_urgent, news
-from sessions.status.model import Activity, Status
+from sessions.status.model import Activity, SessionStatus
 from sessions.status.unfinished import close_item, unfinished
 from sessions.store.history import History
 from tests.evidence.support import FAILED, ROOT, edit, numbered, prompt, run, say
@@ -48,7 +48,7 @@ def test_a_failing_check_is_closed_and_opened_again():
 
 
 def status(state, since=0, level="note"):
-    return Status("claude", Sign("s1", ""), None, Activity(state, "", since, level=level))
+    return SessionStatus("claude", Sign("s1", ""), None, Activity(state, "", since, level=level))
 
 
 @pytest.mark.parametrize(

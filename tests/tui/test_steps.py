@@ -4,7 +4,7 @@ import asyncio
 import re
 import time
 
-from sessions.bisect.model import Request
+from sessions.bisect.model import BisectRequest
 from sessions.checkpoints import journal
 from sessions.checkpoints.store import Store
 from sessions.indexers.base.tools import call_event
@@ -35,7 +35,7 @@ async def test_bisect_offers_the_check_names_the_step_and_leads_to_the_rewind(de
 
 async def test_closing_a_bisection_in_place_stops_it_and_puts_the_files_back(demo, running):
     refunds = demo / "shop/data/refunds.csv"
-    request = Request(command="test -d data && sleep 60", in_place=True)
+    request = BisectRequest(command="test -d data && sleep 60", in_place=True)
     async with running(demo=True) as pilot:
         await press(pilot, *TO_TIMELINE)
         pilot.app.push_screen(BisectDialog(pilot.app.screen.session, request, print))

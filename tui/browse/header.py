@@ -13,7 +13,7 @@ from sessions.views.listing import agent_tone
 from sessions.views.status import tally
 
 if TYPE_CHECKING:
-    from sessions.status.model import Status
+    from sessions.status.model import SessionStatus
 
 _BAR_CELLS = 12
 _CELLS_PER_TAB_KEPT = 30  # In a narrow terminal, fewer tabs stay to the left of the chosen one.
@@ -50,7 +50,7 @@ def progress(stage: str, share: float) -> Text:
     )
 
 
-def remark(listing: ListResult, statuses: "list[Status]", width: int) -> Text:
+def remark(listing: ListResult, statuses: "list[SessionStatus]", width: int) -> Text:
     if listing.remark:
         return plain(listing.remark[: width * 2 // 3], "accent")
     if not listing.rows and listing.list_query.project:

@@ -13,7 +13,7 @@ from sessions.tui.timeline.rows import StepList, notes_on
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView, facts
 from sessions.tui.widgets.brief import BriefView
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.text import plain
 
 if TYPE_CHECKING:
@@ -29,7 +29,7 @@ class Preview(Vertical):
         super().__init__(classes="pane")
         self._session: Session | None = None
         self._shown: object = None
-        self._heading = Line(self._head)
+        self._heading = LineWidget(self._head)
         self._brief = BriefView()
         self._view = TimelineView()
         self._view.can_focus = False

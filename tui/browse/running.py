@@ -12,7 +12,7 @@ from sessions.views import listing
 from sessions.views import status as wording
 
 if TYPE_CHECKING:
-    from sessions.status.model import Status
+    from sessions.status.model import SessionStatus
 
 _STATE_CELLS = 9
 _DURATION_CELLS = 3
@@ -23,7 +23,7 @@ _ROOMY = 100  # From this width there is room for the folder, and for the word a
 class RunningList(SharedCursorList):
     def __init__(self) -> None:
         super().__init__("pane", has_cursor=False)
-        self.statuses: list[Status] = []
+        self.statuses: list[SessionStatus] = []
         self.display = False
 
     @property
@@ -31,10 +31,10 @@ class RunningList(SharedCursorList):
         return len(self.statuses)
 
     @property
-    def status(self) -> "Status | None":
+    def status(self) -> "SessionStatus | None":
         return self.statuses[self.cursor] if self.statuses else None
 
-    def show(self, statuses: "list[Status]") -> None:
+    def show(self, statuses: "list[SessionStatus]") -> None:
         """The cursor stays on its session, wherever that has moved."""
         chosen = self.status
         if len(statuses) != self.count:

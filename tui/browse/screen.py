@@ -23,12 +23,12 @@ from sessions.tui.browse.running import RunningList
 from sessions.tui.browse.shared_cursor import SharedCursorList
 from sessions.tui.screen import SessionScreen
 from sessions.tui.timeline.rows import StepList
-from sessions.tui.widgets.line import Keys, Line
+from sessions.tui.widgets.line import Keys, LineWidget
 from sessions.tui.widgets.line_list import LineList, Page
 from sessions.tui.widgets.text import spread
 
 if TYPE_CHECKING:
-    from sessions.status.model import Status
+    from sessions.status.model import SessionStatus
 
 _FIRST_SCREEN = 100
 _REFINE_SECONDS = 0.25  # Longer than the gap between two keys.
@@ -54,12 +54,12 @@ class BrowseScreen(SessionScreen):
         self.listing = ListResult(self._list_query, [], Counter())
         self._box = QueryBox(self._catalog)
         self._list = SessionList(self._catalog)
-        self._heads = Line(self._list.heads)
+        self._heads = LineWidget(self._list.heads)
         self._list_pane = Vertical(self._heads, self._list, id="sessions", classes="pane active")
         self._running_list = RunningList()
         self._preview = Preview()
-        self._scope = Line(self._scope_line)
-        self._tabs = Line(self._tabs_line)
+        self._scope = LineWidget(self._scope_line)
+        self._tabs = LineWidget(self._tabs_line)
         self._welcome: Page | None = None
         # The preview waits a moment, so that the list is drawn first.
         self.rest = jobs.Delay(self, _PREVIEW_SECONDS, self._show_preview)
@@ -73,14 +73,16 @@ class BrowseScreen(SessionScreen):
         return self._list.row and self._list.row.session
 
     @property
-    def chosen_status(self) -> "Status | None":
+    def chosen_status(self) -> "SessionStatus | None":
         """The cursor starts on the first row by itself, so that row is not a choice."""
         if self._running_list.has_cursor:
             return self._running_list.status
         return super().chosen_status if self._list.cursor else None
 
     def compose(self) -> ComposeResult:
-        yield Horizontal(Line(lambda _: [Text("❯", "key")]), self._box, self._scope, classes="bar")
+        yield Horizontal(
+            LineWidget(lambda _: [Text("❯", "key")]), self._box, self._scope, classes="bar"
+        )
         yield self._tabs
         yield self._running_list
         yield Container(self._list_pane, self._preview, id="panes")

@@ -9,7 +9,7 @@ from textual.binding import BindingType
 
 from sessions import debug
 from sessions.bisect import checks
-from sessions.bisect.model import Request, Run
+from sessions.bisect.model import BisectRequest, Run
 from sessions.bisect.search import CancelledError, bisect
 from sessions.errors import SessionsError
 from sessions.model.session import Session
@@ -38,10 +38,10 @@ def start_bisect(screen: "SessionScreen", session: Session, jump: Callable[[int]
         return None
 
     def ask(check: checks.Offer | None) -> None:
-        offered = check.request if check else Request(command="")
+        offered = check.request if check else BisectRequest(command="")
 
         def run(command: str) -> None:
-            request = offered if command == offered.command else Request(command=command)
+            request = offered if command == offered.command else BisectRequest(command=command)
             screen.app.push_screen(BisectDialog(session, request, jump))
 
         title = f"Bisect. {check.reason}" if check else "Bisect with this command"
@@ -54,7 +54,9 @@ class BisectDialog(Dialog):
     PLACE = "bisect"
     BINDINGS: ClassVar[list[BindingType]] = keys.bindings(PLACE)
 
-    def __init__(self, session: Session, request: Request, jump: Callable[[int], object]) -> None:
+    def __init__(
+        self, session: Session, request: BisectRequest, jump: Callable[[int], object]
+    ) -> None:
         super().__init__(f"Bisect: {request.command}")
         self._session = session
         self._request = request

@@ -18,7 +18,7 @@ from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Ask, Choose
 from sessions.tui.dialogs.base import Dialog
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import plain
 from sessions.views import blame as view
@@ -92,7 +92,7 @@ class BlameDialog(Dialog):
         self._lines: list[BlamedLine] = []
         self._remarks: list[str] = []
         self._listing = _Listing()
-        self._about = Line(self._about_line)
+        self._about = LineWidget(self._about_line)
         self._labels = view.Labels(self.app.history)
 
     def body(self) -> Iterable[Widget]:

@@ -6,7 +6,7 @@ from rich.text import Text
 from textual.widget import Widget
 
 from sessions.tui.dialogs.asking import Choose
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.text import wrapped
 
 
@@ -17,7 +17,7 @@ class CautionDialog(Choose):
         self._cautions = cautions
 
     def body(self) -> Iterable[Widget]:
-        return [Line(self._reasons), *super().body()]
+        return [LineWidget(self._reasons), *super().body()]
 
     def _reasons(self, width: int) -> list[Text]:
         return wrapped("\n".join([*self._cautions, ""]), width, "accent")

@@ -23,7 +23,7 @@ from sessions.tui import jobs, keys
 from sessions.tui.dialogs.asking import Choose
 from sessions.tui.dialogs.base import Dialog
 from sessions.tui.timeline.drawing import OPEN_LINES
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.prose import prose
 from sessions.tui.widgets.text import joined, plain, wrapped
 
@@ -37,7 +37,7 @@ class HandoffDialog(Dialog):
         super().__init__(f"Hand off from step {at}" if at else "Hand off")
         self._session = session
         self._at = at
-        self._heading = Line(self._head)
+        self._heading = LineWidget(self._head)
         self._editor = TextArea()
         self._editor.display = False
         self._native = False

@@ -7,7 +7,7 @@ from typing import ClassVar
 from rich.text import Text
 from textual.binding import BindingType
 
-from sessions.config_edit.plan import Plan
+from sessions.config_edit.plan import ConfigPlan
 from sessions.hooks import installation
 from sessions.hooks.status import HookStatus, status
 from sessions.model.text import from_home
@@ -43,7 +43,9 @@ class HooksDialog(Dialog):
     def action_uninstall(self) -> None:
         self._change(installation.plan_uninstall, installation.uninstall)
 
-    def _change(self, make: Callable[[list[str]], Plan], apply: Callable[[Plan], None]) -> None:
+    def _change(
+        self, make: Callable[[list[str]], ConfigPlan], apply: Callable[[ConfigPlan], None]
+    ) -> None:
         def change(history: History) -> Writer:
             plan = make(installation.hookable())
             apply(plan)

@@ -19,7 +19,7 @@ from sessions.rewind.places import locate
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import diff_lines, hanging, indented, plain
 from sessions.views import rewinds
@@ -74,7 +74,7 @@ class RewindDialog(Dialog):
         self._plan = plan
         self._undoing = undoing
         self._files = _Files()
-        self._heading = Line(self._head)
+        self._heading = LineWidget(self._head)
         self._interrupted: RewindRecord | None = None
         self._conversation = False
         self._applying = False

@@ -11,7 +11,7 @@ from textual.widget import Widget
 from sessions.file_edit import FileEdit
 from sessions.model.text import from_home
 from sessions.rules import agents_file, memory
-from sessions.rules.memory import Memory
+from sessions.rules.memory import ProjectRules
 from sessions.rules.pins import StandingPin, standing_pins
 from sessions.rules.suggestions import Suggestion
 from sessions.store.history import History
@@ -51,7 +51,7 @@ class _Rules(LineList):
         lines.append(plain(item.heading, "heading"))
         return lines if item.rows else lines + hanging(plain("  "), item.when_empty, width, "muted")
 
-    def show(self, known: Memory) -> None:
+    def show(self, known: ProjectRules) -> None:
         self.items = []
         for section in rule_sections(known):
             self.items.append(section)
@@ -121,7 +121,7 @@ class RulesDialog(Dialog):
         jobs.run(self, "write", plan, offer)
 
     def _change(self, change: Callable[..., object]) -> None:
-        def work(history: History) -> Memory:
+        def work(history: History) -> ProjectRules:
             change(history, self._project)
             return memory.recall(history, self._project)
 

@@ -16,7 +16,7 @@ from sessions.status.unfinished import Item, Owed, Unfinished, close_item, unfin
 from sessions.store.history import History
 from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
-from sessions.tui.widgets.line import Line, clickable
+from sessions.tui.widgets.line import LineWidget, clickable
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import hanging, joined, plain, spread
 from sessions.views import listing
@@ -106,7 +106,7 @@ class UnfinishedDialog(Dialog):
         self._is_scoped = is_scoped
         self._found: Unfinished | None = None
         self._list = _OwedList()
-        self._top = Line(self._summary)
+        self._top = LineWidget(self._summary)
 
     @property
     def _row(self) -> _Row | None:

@@ -17,7 +17,7 @@ from sessions.tui.dialogs.asking import Choose
 from sessions.tui.dialogs.base import Dialog
 from sessions.tui.widgets.chart import chart
 from sessions.tui.widgets.columns import cell, row
-from sessions.tui.widgets.line import Line, clickable
+from sessions.tui.widgets.line import LineWidget, clickable
 from sessions.tui.widgets.line_list import LineList
 from sessions.tui.widgets.text import joined, plain, spread
 from sessions.views import usage as wording
@@ -79,9 +79,9 @@ class UsageDialog(Dialog):
         self._within: tuple[Grouping, str] | None = None  # The row whose sessions are shown.
         self._list = _CostList()
         self._chart: tuple[tuple[int, int], list[Text]] | None = None
-        self._top = Line(self._top_lines)
-        self._heads = Line(self._list.heads)
-        self._notes = Line(self._footnotes)
+        self._top = LineWidget(self._top_lines)
+        self._heads = LineWidget(self._list.heads)
+        self._notes = LineWidget(self._footnotes)
 
     def body(self) -> Iterable[Widget]:
         return [self._top, self._heads, self._list, self._notes]

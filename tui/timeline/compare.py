@@ -18,7 +18,7 @@ from sessions.tui import jobs, keys
 from sessions.tui.dialogs.base import Dialog
 from sessions.tui.timeline.rows import StepList, notes_on
 from sessions.tui.timeline.view import TimelineView
-from sessions.tui.widgets.line import Line
+from sessions.tui.widgets.line import LineWidget
 from sessions.tui.widgets.text import plain
 
 
@@ -36,7 +36,7 @@ class CompareDialog(Dialog):
         self._fork = TimelineView("pane")
 
     def body(self) -> Iterable[Widget]:
-        return [Line(self._head), Horizontal(self._original, self._fork, id="sides")]
+        return [LineWidget(self._head), Horizontal(self._original, self._fork, id="sides")]
 
     def on_mount(self) -> None:
         point = self._point

@@ -9,7 +9,7 @@ from sessions.model.events import Kind
 from sessions.model.text import counted
 from sessions.tui.widgets.text import diff_lines, hanging, indented, plain, spread, wrapped
 from sessions.views.step_notes import StepNote
-from sessions.views.steps import TODO_BOXES, Block, StepRow
+from sessions.views.steps import TODO_BOXES, StepRow, TextBlock
 
 OPEN_LINES = 2000
 _SPOKEN_LINES = 10
@@ -78,12 +78,15 @@ def _details(row: StepRow, width: int, prose: Prose, headline_cut: bool) -> list
     blocks = row.details
     holds_text = any(block.form in ("command", "markdown", "text") for block in blocks)
     if headline_cut and not holds_text and row.kind is not Kind.EDIT:
-        blocks = [Block("command" if row.kind is Kind.COMMAND else "text", row.headline), *blocks]
+        blocks = [
+            TextBlock("command" if row.kind is Kind.COMMAND else "text", row.headline),
+            *blocks,
+        ]
     lines = [line for block in blocks for line in _block_lines(block, width, OPEN_LINES + 1, prose)]
     return _clipped(lines, OPEN_LINES) or [Text("nothing more was logged", "faint")]
 
 
-def _block_lines(block: Block, width: int, limit: int, prose: Prose) -> list[Text]:
+def _block_lines(block: TextBlock, width: int, limit: int, prose: Prose) -> list[Text]:
     match block.form:
         case "markdown":
             return prose(block.text, width, limit)

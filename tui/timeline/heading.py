@@ -3,7 +3,7 @@
 from rich.text import Text
 
 from sessions.model.session import Session
-from sessions.status.model import Status
+from sessions.status.model import SessionStatus
 from sessions.tui.timeline.rows import Traces
 from sessions.tui.timeline.view import facts
 from sessions.tui.widgets.line import clickable
@@ -12,7 +12,7 @@ from sessions.views.status import TONES, state_label
 
 
 def heading_lines(
-    session: Session, shown: str, status: Status | None, saving: Text, width: int
+    session: Session, shown: str, status: SessionStatus | None, saving: Text, width: int
 ) -> list[Text]:
     """`shown` is the name of the filter, and `saving` says how it stands with checkpoints."""
     states = []

@@ -28,7 +28,7 @@ from sessions.tui.timeline.rows import FILTERS, Notes, StepList, Traces, notes_o
 from sessions.tui.timeline.strip import ContextStrip
 from sessions.tui.timeline.view import TimelineView
 from sessions.tui.widgets.brief import BriefView
-from sessions.tui.widgets.line import Keys, Line
+from sessions.tui.widgets.line import Keys, LineWidget
 from sessions.tui.widgets.line_list import LineList
 
 if TYPE_CHECKING:
@@ -55,7 +55,7 @@ class TimelineScreen(StepActions):
         self._view = TimelineView("pane")
         self._ledger = LedgerPane()
         self._ledger_wanted: bool | None = None  # Until the person chooses, the size decides.
-        self._heading = Line(self._head)
+        self._heading = LineWidget(self._head)
         self._strip = ContextStrip(self._view)
         self._keys = Keys(self.PLACE)
         self._annotate = jobs.Repeater(

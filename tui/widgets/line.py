@@ -46,7 +46,7 @@ class Canvas(Widget):
         return Strip(segments, width)
 
 
-class Line(Canvas):
+class LineWidget(Canvas):
     def __init__(self, draw: Callable[[int], list[Text]], classes: str = "") -> None:
         super().__init__(classes=classes)
         self._draw = draw
@@ -72,7 +72,7 @@ class Line(Canvas):
         return self.strip(lines[y] if y < len(lines) else Text(), self.size.width)
 
 
-class Keys(Line):
+class Keys(LineWidget):
     """The keys of some places in the table, as many as fit."""
 
     def __init__(self, *places: str) -> None:

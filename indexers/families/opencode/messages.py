@@ -29,7 +29,7 @@ class Message(NamedTuple):
     row_type: str = ""  # Only in OpenCode 2.
 
 
-class Reading(Progress):
+class OpenCodeProgress(Progress):
     last: str = ""  # The id of the latest message taken.
     unfinished: dict[str, str] = {}  # The actor of each message that may still change.
     revert: str = ""
@@ -39,9 +39,9 @@ class Reading(Progress):
     goals: list[str] = []  # The keys of ZCode's that are recorded.
 
 
-class Conversation:
+class MessageConverter:
     def __init__(
-        self, recorders: Callable[[str], Recorder], session: Json, reading: Reading
+        self, recorders: Callable[[str], Recorder], session: Json, reading: OpenCodeProgress
     ) -> None:
         self.recorders = recorders
         self.reading = reading

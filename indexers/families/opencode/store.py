@@ -9,7 +9,7 @@ from sessions.indexers.base.database import AMONG, DatabaseReader, DatabaseState
 from sessions.indexers.base.records import Json, loads
 from sessions.indexers.base.scan import Home
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.opencode.messages import Conversation, Message, Reading
+from sessions.indexers.families.opencode.messages import Message, MessageConverter, OpenCodeProgress
 
 _SESSION = """id project_id parent_id fork_session_id directory title version revert task_type
     time_created time_deleted"""
@@ -32,9 +32,9 @@ def worktree_of(project: Json) -> str:
     return "" if folder == "/" else folder
 
 
-class Store(DatabaseReader[Reading]):
-    state_type = DatabaseState[Reading]
-    progress_type = Reading
+class OpenCodeReader(DatabaseReader[OpenCodeProgress]):
+    state_type = DatabaseState[OpenCodeProgress]
+    progress_type = OpenCodeProgress
     # The sessions in version 2's table. It leaves a stale copy in the old one.
     _upgraded: Container[str] = ()
     # Those, and any in the old table whose messages are all in version 2's.
@@ -69,7 +69,7 @@ class Store(DatabaseReader[Reading]):
         sql = "SELECT total(time_updated % 1000000007) FROM {} WHERE session_id = ?"
         return str([self.database.rows(sql.format(table), session_id) for table in tables])
 
-    def tell(self, session_id: str, progress: Reading) -> None:
+    def tell(self, session_id: str, progress: OpenCodeProgress) -> None:
         table = "session_v2" if session_id in self._upgraded else "session"
         found = self.database.records(table, _SESSION, "WHERE id = ?", session_id)
         if not found or not self.wanted(session := found[0]):
@@ -97,10 +97,10 @@ class Store(DatabaseReader[Reading]):
     def wanted(self, session: Json) -> bool:
         return "time_deleted" not in session
 
-    def conversation(self, session: Json, reading: Reading) -> Conversation:
-        return Conversation(self.session, session, reading)
+    def conversation(self, session: Json, reading: OpenCodeProgress) -> MessageConverter:
+        return MessageConverter(self.session, session, reading)
 
-    def conclude(self, conversation: Conversation) -> None:
+    def conclude(self, conversation: MessageConverter) -> None:
         """Add what lies outside the messages."""
 
     def reverted(self, revert: Json, ids: list[str]) -> Container[str]:
@@ -130,7 +130,7 @@ class Store(DatabaseReader[Reading]):
             WHERE session_id = ? AND id NOT NULL ORDER BY {order}"""
         return [message_id for (message_id,) in self.database.rows(sql, session_id)]
 
-    def _rejoin(self, session_id: str, reading: Reading, ids: list[str]) -> bool:
+    def _rejoin(self, session_id: str, reading: OpenCodeProgress, ids: list[str]) -> bool:
         """Whether the reading can go on. An undo deletes its messages at the next prompt."""
         if not reading.last or reading.last in ids:
             return True

@@ -10,10 +10,10 @@ from sessions.indexers.base.recorder import remember
 from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import Tool, brief, call_event, text_of
 from sessions.indexers.families.rollout import changes
-from sessions.indexers.families.rollout.results import Result, mcp_result, result_of, status_of
+from sessions.indexers.families.rollout.results import CallResult, mcp_result, result_of, status_of
 from sessions.indexers.families.rollout.script import calls_in
 from sessions.indexers.families.rollout.shape import Record
-from sessions.indexers.families.rollout.stream import Stream
+from sessions.indexers.families.rollout.stream import RolloutStream
 from sessions.model.events import Event, FileChange, Kind, Status
 
 TOOLS = {
@@ -38,7 +38,7 @@ _SKILL_READ = re.compile(
 )
 
 
-def call(stream: Stream, record: Record) -> None:
+def call(stream: RolloutStream, record: Record) -> None:
     key = record.call_id or record.id or ""
     name = record.name or "shell"
     arguments = record.action or (
@@ -57,7 +57,7 @@ def call(stream: Stream, record: Record) -> None:
         remember(stream.state.scripts, key, [target])
 
 
-def output(stream: Stream, record: Record) -> None:
+def output(stream: RolloutStream, record: Record) -> None:
     key = record.call_id or ""
     content = record.output.get("content") if isinstance(record.output, dict) else record.output
     parts = [text_of(part) for part in content] if isinstance(content, list) else [text_of(content)]
@@ -73,7 +73,7 @@ def output(stream: Stream, record: Record) -> None:
             _finish(stream, target, result_of("\n".join(parts)))
 
 
-def command_ended(stream: Stream, item: Record, started_ms: int | None = None) -> None:
+def command_ended(stream: RolloutStream, item: Record, started_ms: int | None = None) -> None:
     key = item.call_id or item.id or ""
     text = _command_line(item.command)
     if item.source == "unified_exec_interaction":
@@ -92,7 +92,7 @@ def command_ended(stream: Stream, item: Record, started_ms: int | None = None) -
     _note_skills(stream, event)
 
 
-def patch_ended(stream: Stream, item: Record) -> None:
+def patch_ended(stream: RolloutStream, item: Record) -> None:
     key = item.call_id or item.id or ""
     made = changes.applied(item.changes or {})
     event = _claim(stream, key, Kind.EDIT, "")
@@ -111,7 +111,7 @@ def patch_ended(stream: Stream, item: Record) -> None:
     event.ended = stream.time
 
 
-def mcp_ended(stream: Stream, item: Record) -> None:
+def mcp_ended(stream: RolloutStream, item: Record) -> None:
     """The item has the true arguments and result, also where a script computed or hid them."""
     request = item.invocation or item
     name = f"mcp__{request.server}__{request.tool}"
@@ -147,7 +147,7 @@ def _letters(name: str) -> str:
     return re.sub(r"[\W_]", "", name)
 
 
-def agent_started(stream: Stream, item: Record) -> None:
+def agent_started(stream: RolloutStream, item: Record) -> None:
     key = item.call_id or item.event_id or item.id or ""
     child = item.new_thread_id or item.agent_thread_id
     if child and child not in stream.state.agents:
@@ -156,7 +156,7 @@ def agent_started(stream: Stream, item: Record) -> None:
             remember(stream.state.agents, name, key)
 
 
-def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
+def _begin(stream: RolloutStream, key: str, name: str, arguments: Any) -> str:
     """Record a call. Returns the key that its result goes to: for a poll, the polled command's."""
     fields = arguments if isinstance(arguments, dict) else {}
     if name == "write_stdin" and (
@@ -185,7 +185,7 @@ def _begin(stream: Stream, key: str, name: str, arguments: Any) -> str:
     return key
 
 
-def _script(stream: Stream, key: str, script: str) -> None:
+def _script(stream: RolloutStream, key: str, script: str) -> None:
     calls = calls_in(script)
     if calls and all(_is_known(name, arguments) for name, arguments in calls):
         targets = [
@@ -203,7 +203,9 @@ def _is_known(name: str, arguments: Any) -> bool:
     )
 
 
-def _script_output(stream: Stream, targets: list[str], parts: list[str], ending: str) -> None:
+def _script_output(
+    stream: RolloutStream, targets: list[str], parts: list[str], ending: str
+) -> None:
     """Share out what a script printed, but only to calls whose output it surely is."""
     open_calls = stream.out.memory.open_calls
     waiting = [target for target in targets if target in open_calls]
@@ -227,7 +229,7 @@ def _script_output(stream: Stream, targets: list[str], parts: list[str], ending:
         result = result_of(shares.get(target, ""), printed=True)
         awaits_item = stream.state.paginated and open_calls[target].kind is Kind.COMMAND
         if ending == "failed" and target not in shares:
-            result = Result("", Status.INTERRUPTED)
+            result = CallResult("", Status.INTERRUPTED)
         elif (
             result.exit_code is None
             and result.status is Status.OK
@@ -237,7 +239,7 @@ def _script_output(stream: Stream, targets: list[str], parts: list[str], ending:
         _finish(stream, target, result)
 
 
-def _finish(stream: Stream, key: str, result: Result) -> None:
+def _finish(stream: RolloutStream, key: str, result: CallResult) -> None:
     event = stream.out.end(key)
     if event is None:
         return
@@ -259,7 +261,7 @@ def _finish(stream: Stream, key: str, result: Result) -> None:
         _note_answer(stream, event, fields)
 
 
-def _note_answer(stream: Stream, event: Event, fields: dict[str, Any]) -> None:
+def _note_answer(stream: RolloutStream, event: Event, fields: dict[str, Any]) -> None:
     if event.kind is Kind.SUBAGENT:
         event.output = ""
         agent_started(stream, Record(call_id=event.key, new_thread_id=fields.get("agent_id")))
@@ -274,7 +276,7 @@ def _note_answer(stream: Stream, event: Event, fields: dict[str, Any]) -> None:
             )
 
 
-def goal_changed(stream: Stream, goal: dict[str, Any]) -> None:
+def goal_changed(stream: RolloutStream, goal: dict[str, Any]) -> None:
     status = {"complete": Status.OK, "cleared": Status.INTERRUPTED}.get(
         goal["status"], Status.RUNNING
     )
@@ -283,7 +285,9 @@ def goal_changed(stream: Stream, goal: dict[str, Any]) -> None:
         stream.note(Kind.GOAL, goal["objective"]).status = status
 
 
-def _claim(stream: Stream, key: str, kind: Kind, text: str, own: bool = False) -> Event | None:
+def _claim(
+    stream: RolloutStream, key: str, kind: Kind, text: str, own: bool = False
+) -> Event | None:
     """The call that an item reports on. One made by a script has no id, so its text is used."""
     out = stream.out
     if key in out.memory.open_calls or not (own or key.startswith("exec-")):
@@ -300,7 +304,7 @@ def _claim(stream: Stream, key: str, kind: Kind, text: str, own: bool = False) -
     return out.end(key)
 
 
-def _note_skills(stream: Stream, command: Event) -> None:
+def _note_skills(stream: RolloutStream, command: Event) -> None:
     """Reading its file is the only sign that the model took up a skill."""
     if "SKILL.md" not in command.text or command.status is not Status.OK:
         return
@@ -321,7 +325,7 @@ def _command_line(argv: Any) -> str:
     )
 
 
-def _other_folder(stream: Stream, folder: str) -> str:
+def _other_folder(stream: RolloutStream, folder: str) -> str:
     if folder.startswith("file://"):
         folder = re.sub(r"^/(?=[A-Za-z]:)", "", unquote(folder.removeprefix("file://")))
     return "" if folder.replace("\\", "/") == stream.out.info.cwd.replace("\\", "/") else folder

@@ -9,7 +9,7 @@ from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import has_picture, tagged, text_of
 from sessions.indexers.families.rollout import files
 from sessions.indexers.families.rollout.shape import Record, Twin
-from sessions.indexers.families.rollout.stream import Stream
+from sessions.indexers.families.rollout.stream import RolloutStream
 from sessions.model import marker
 from sessions.model.events import IMAGE, Compaction, Kind, Status
 
@@ -27,7 +27,7 @@ _PLAN = re.compile(r"<proposed_plan>(.*?)</proposed_plan>", re.DOTALL)
 _APPROVAL = re.compile(r"(?:please )?implement (?:the|this) plan", re.IGNORECASE)
 
 
-def seen(stream: Stream, record: Record, metadata: Any) -> None:
+def seen(stream: RolloutStream, record: Record, metadata: Any) -> None:
     """A message as the model saw it."""
     parts = (
         [text_of(part) for part in record.content]
@@ -62,7 +62,7 @@ def seen(stream: Stream, record: Record, metadata: Any) -> None:
     prompted(stream, text, shown=False)
 
 
-def prompted(stream: Stream, text: str, shown: bool) -> None:
+def prompted(stream: RolloutStream, text: str, shown: bool) -> None:
     state = stream.state
     if text.lstrip().startswith(_ANSWERS) and _answered(stream, text, shown):
         return
@@ -81,14 +81,14 @@ def prompted(stream: Stream, text: str, shown: bool) -> None:
         state.failure = ""
 
 
-def _request(stream: Stream, preface: str, typed: str) -> str:
+def _request(stream: RolloutStream, preface: str, typed: str) -> str:
     """An app lists files before the request. A long paste is one of them, and may be all of it."""
     paths = _MENTIONED.findall(preface)
     pasted = [files.attachment(stream.source.path, path.strip()) for path in paths]
     return "\n\n".join(filter(None, [typed.strip(), *pasted])) or preface.strip()
 
 
-def _answered(stream: Stream, text: str, shown: bool) -> bool:
+def _answered(stream: RolloutStream, text: str, shown: bool) -> bool:
     """Record the answers to questions in mid-turn. The questions are not the person's."""
     replies = loads(tagged(text, _ANSWERS.strip("<>")))
     if isinstance(replies, dict):
@@ -106,7 +106,7 @@ def _answered(stream: Stream, text: str, shown: bool) -> bool:
     return True
 
 
-def replied(stream: Stream, text: str, phase: str | None, shown: bool) -> None:
+def replied(stream: RolloutStream, text: str, phase: str | None, shown: bool) -> None:
     plan = _PLAN.search(text) if "<proposed_plan>" in text else None
     key = _once(stream, Kind.REPLY, (_PLAN.sub("", text) if plan else text).strip(), shown)
     if key and phase in _PHASES:
@@ -117,7 +117,7 @@ def replied(stream: Stream, text: str, phase: str | None, shown: bool) -> None:
         stream.state.plan = event.key
 
 
-def mailed(stream: Stream, record: Record) -> None:
+def mailed(stream: RolloutStream, record: Record) -> None:
     """A message between a subagent and its parent."""
     header, _, body = text_of(record.content).partition("Payload:\n")
     if "NEW_TASK" in header:
@@ -128,7 +128,7 @@ def mailed(stream: Stream, record: Record) -> None:
         stream.note(Kind.CONTEXT, body, f"message from {record.author}")
 
 
-def compacted(stream: Stream, record: Record) -> None:
+def compacted(stream: RolloutStream, record: Record) -> None:
     state = stream.state
     message = text_of(record.message)
     history = record.replacement_history
@@ -156,7 +156,7 @@ def compacted(stream: Stream, record: Record) -> None:
     stream.note(Kind.COMPACTION, summary.strip()).compaction = details
 
 
-def _once(stream: Stream, kind: Kind, text: str, shown: bool) -> str:
+def _once(stream: RolloutStream, kind: Kind, text: str, shown: bool) -> str:
     """Record a message unless its other form came just before. Returns the key of a new one."""
     if not text:
         return ""
@@ -177,7 +177,7 @@ def _opening(text: str) -> str:
     return fingerprint("".join(text[: _OPENING_CHARS * 4].split())[:_OPENING_CHARS])
 
 
-def _injected(stream: Stream, text: str) -> bool:
+def _injected(stream: RolloutStream, text: str) -> bool:
     """Whether the program wrote this. What is worth reading of it is recorded."""
     if rules := _RULES.match(text):
         stream.note(
@@ -207,7 +207,7 @@ def _injected(stream: Stream, text: str) -> bool:
     return bool(wrapped) or text.startswith("Warning: apply_patch was requested")
 
 
-def _reported(stream: Stream, notice: dict[str, Any]) -> None:
+def _reported(stream: RolloutStream, notice: dict[str, Any]) -> None:
     key = stream.state.agents.get(notice.get("agent_path") or notice.get("agent_id", ""))
     status = notice.get("status")
     if key and isinstance(status, dict):

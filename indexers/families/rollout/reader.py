@@ -9,7 +9,7 @@ from sessions.indexers.base.scan import Scan
 from sessions.indexers.base.tools import brief, text_of, words_of
 from sessions.indexers.families.rollout import calls, files, messages, responses
 from sessions.indexers.families.rollout.shape import Record
-from sessions.indexers.families.rollout.stream import Stream
+from sessions.indexers.families.rollout.stream import RolloutStream
 from sessions.model.batch import Batch
 from sessions.model.events import Kind
 
@@ -38,7 +38,7 @@ _PASSED = frozenset(
 )
 
 
-class RolloutReader(Stream):
+class RolloutReader(RolloutStream):
     def batches(self) -> Iterator[Batch]:
         if self.source.path.endswith(".json"):
             self._read_document()
@@ -247,18 +247,18 @@ def _is_dated(uuid: str) -> bool:
     return uuid[14:15] == "7"
 
 
-def _think(stream: Stream, record: Record) -> None:
+def _think(stream: RolloutStream, record: Record) -> None:
     if text := text_of(record.summary) or text_of(record.content):
         stream.note(Kind.THINKING, text)
 
 
-def _settle(stream: Stream, record: Record) -> None:
+def _settle(stream: RolloutStream, record: Record) -> None:
     info = stream.out.info
     info.model = record.model or info.model
     info.cwd = info.cwd or record.cwd or ""
 
 
-_ITEMS: dict[str, Callable[[Stream, Record], object]] = {
+_ITEMS: dict[str, Callable[[RolloutStream, Record], object]] = {
     "patch_apply_end": calls.patch_ended,
     "FileChange": calls.patch_ended,
     "mcp_tool_call_end": calls.mcp_ended,
@@ -267,7 +267,7 @@ _ITEMS: dict[str, Callable[[Stream, Record], object]] = {
     "sub_agent_activity": calls.agent_started,
     "SubAgentActivity": calls.agent_started,
 }
-_RECORDS: dict[str, Callable[[Stream, Record], object]] = {
+_RECORDS: dict[str, Callable[[RolloutStream, Record], object]] = {
     "function_call": calls.call,
     "custom_tool_call": calls.call,
     "local_shell_call": calls.call,

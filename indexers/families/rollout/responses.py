@@ -6,7 +6,7 @@ from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.recorder import seconds
 from sessions.indexers.base.tools import text_of
 from sessions.indexers.families.rollout.shape import Record
-from sessions.indexers.families.rollout.stream import Stream
+from sessions.indexers.families.rollout.stream import RolloutStream
 from sessions.model.events import Kind
 from sessions.model.usage import Quota
 
@@ -14,12 +14,12 @@ _NEARLY_SPENT = 90
 _LIMITS = ("usage_limit_exceeded", "rate_limit_exceeded")
 
 
-def count(stream: Stream, record: Record) -> None:
+def count(stream: RolloutStream, record: Record) -> None:
     stream.state.counted = True
     _spend(stream, record.usage, record.response_id, record.model)
 
 
-def count_running_total(stream: Stream, event: Record) -> None:
+def count_running_total(stream: RolloutStream, event: Record) -> None:
     """Old rollouts have only these events, which repeat."""
     state = stream.state
     info = event.info or {}
@@ -33,7 +33,7 @@ def count_running_total(stream: Stream, event: Record) -> None:
         _note_allowances(stream, event.rate_limits)
 
 
-def failed(stream: Stream, event: Record) -> None:
+def failed(stream: RolloutStream, event: Record) -> None:
     """An error may be logged by itself, and again as the end of its turn."""
     error = event.error or {}
     reason = text_of(error.get("message") or event.message)
@@ -47,7 +47,7 @@ def failed(stream: Stream, event: Record) -> None:
         notice.resets = _reset_of_fullest(stream, notice.time or 0)
 
 
-def retried(stream: Stream, event: Record) -> None:
+def retried(stream: RolloutStream, event: Record) -> None:
     """Each try is logged. The first of a turn stands for them all."""
     if not stream.state.retried:
         stream.state.retried = True
@@ -55,7 +55,7 @@ def retried(stream: Stream, event: Record) -> None:
 
 
 def _spend(
-    stream: Stream, usage: dict[str, Any], call_id: str | None, model: str | None = None
+    stream: RolloutStream, usage: dict[str, Any], call_id: str | None, model: str | None = None
 ) -> None:
     call = stream.out.spend(
         stream.time,
@@ -70,7 +70,7 @@ def _spend(
     stream.state.context = call.context
 
 
-def _note_allowances(stream: Stream, limits: dict[str, Any]) -> None:
+def _note_allowances(stream: RolloutStream, limits: dict[str, Any]) -> None:
     if limits.get("limit_id") not in (None, "codex"):  # That of one model, not of the account.
         return
     now = stream.time or 0
@@ -87,17 +87,17 @@ def _note_allowances(stream: Stream, limits: dict[str, Any]) -> None:
             stream.out.allowance(quota)
 
 
-def _reset_of_spent(stream: Stream, now: float) -> float | None:
+def _reset_of_spent(stream: RolloutStream, now: float) -> float | None:
     """Work can go on when the last of the allowances that are used up is reset."""
     spent = [quota.resets or 0 for quota in _standing(stream, now) if quota.used_percent >= 100]
     return max(spent, default=None)
 
 
-def _reset_of_fullest(stream: Stream, now: float) -> float | None:
+def _reset_of_fullest(stream: RolloutStream, now: float) -> float | None:
     """The request that met the limit reports no allowance, so take the one that was fullest."""
     near = [quota for quota in _standing(stream, now) if quota.used_percent >= _NEARLY_SPENT]
     return max(near, key=lambda quota: quota.used_percent).resets if near else None
 
 
-def _standing(stream: Stream, now: float) -> list[Quota]:
+def _standing(stream: RolloutStream, now: float) -> list[Quota]:
     return [quota for quota in stream.state.quotas.values() if (quota.resets or 0) > now]

@@ -28,14 +28,14 @@ _FAILURE = re.compile(
 )
 
 
-class Result(NamedTuple):
+class CallResult(NamedTuple):
     output: str
     status: Status = Status.OK
     exit_code: int | None = None
     process: str = ""  # It goes on, under this id.
 
 
-def result_of(text: str, printed: bool = False) -> Result:
+def result_of(text: str, printed: bool = False) -> CallResult:
     """`printed` says that a script chose what to show, so an exit code may be anywhere."""
     if header := _HEADER.match(text):
         return _searched(text[header.end() :], header[0], _EXIT, _PROCESS)
@@ -47,12 +47,12 @@ def result_of(text: str, printed: bool = False) -> Result:
         code: Any = (fields.get("metadata") or fields).get("exit_code")
         return _result(fields["output"], code, str(fields.get("session_id") or ""))
     if text.startswith("aborted"):
-        return Result(text, Status.INTERRUPTED)
+        return CallResult(text, Status.INTERRUPTED)
     if _FAILURE.match(text) or text.startswith(
         ("exec command rejected", "patch rejected", "Command blocked")
     ):
-        return Result(text, Status.REFUSED if _REFUSAL.search(text[:1000]) else Status.ERROR)
-    return _searched(text, text, _PRINTED_EXIT, _PRINTED_PROCESS) if printed else Result(text)
+        return CallResult(text, Status.REFUSED if _REFUSAL.search(text[:1000]) else Status.ERROR)
+    return _searched(text, text, _PRINTED_EXIT, _PRINTED_PROCESS) if printed else CallResult(text)
 
 
 def mcp_result(item: Record) -> tuple[str, bool]:
@@ -69,7 +69,9 @@ def mcp_result(item: Record) -> tuple[str, bool]:
     return output, item.status == "failed" or bool(result.get("isError"))
 
 
-def _searched(output: str, text: str, exits: re.Pattern[str], processes: re.Pattern[str]) -> Result:
+def _searched(
+    output: str, text: str, exits: re.Pattern[str], processes: re.Pattern[str]
+) -> CallResult:
     code = exits.search(text)
     process = processes.search(text)
     return _result(
@@ -79,10 +81,10 @@ def _searched(output: str, text: str, exits: re.Pattern[str], processes: re.Patt
     )
 
 
-def _result(output: str, exit_code: int | None, process: str) -> Result:
+def _result(output: str, exit_code: int | None, process: str) -> CallResult:
     if exit_code is None:
-        return Result(output, Status.RUNNING if process else Status.OK, None, process)
-    return Result(output, status_of(exit_code), exit_code)
+        return CallResult(output, Status.RUNNING if process else Status.OK, None, process)
+    return CallResult(output, status_of(exit_code), exit_code)
 
 
 def status_of(exit_code: int | None) -> Status:

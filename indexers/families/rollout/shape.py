@@ -85,7 +85,7 @@ class Twin(Struct):
     shown: bool
 
 
-class Thread(State):
+class ThreadState(State):
     id: str = ""
     created: float = 0
     paginated: bool = False

@@ -2,12 +2,12 @@
 
 from sessions.indexers.base.reader import LineReader
 from sessions.indexers.base.recorder import Recorder, seconds
-from sessions.indexers.families.rollout.shape import Record, Thread
+from sessions.indexers.families.rollout.shape import Record, ThreadState
 from sessions.model.events import Event, Kind
 
 
-class Stream(LineReader[Thread]):
-    state_type = Thread
+class RolloutStream(LineReader[ThreadState]):
+    state_type = ThreadState
     shape = Record
     out: Recorder
     record: Record

@@ -4,11 +4,11 @@ from typing import Any
 
 from sessions.indexers.base.tools import text_of, words_of
 from sessions.indexers.families.transcript import boundary, hook_runs, messages
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import Kind, Status
 
 
-def attached(stream: Stream, attachment: dict[str, Any]) -> None:
+def attached(stream: TranscriptStream, attachment: dict[str, Any]) -> None:
     match attachment.get("type"):
         case "queued_command":
             by_person = attachment.get("commandMode", "prompt") == "prompt"
@@ -43,17 +43,17 @@ def attached(stream: Stream, attachment: dict[str, Any]) -> None:
             boundary.restated(stream, text_of(attachment.get("planContent")))
 
 
-def _hook_said(stream: Stream, text: str) -> None:
+def _hook_said(stream: TranscriptStream, text: str) -> None:
     if text:
         stream.note(Kind.CONTEXT, text, "hook")
 
 
-def _instructed(stream: Stream, file: dict[str, Any]) -> None:
+def _instructed(stream: TranscriptStream, file: dict[str, Any]) -> None:
     boundary.restated(stream, file["content"])
     stream.note(Kind.INSTRUCTIONS, file["content"], path=file["path"])
 
 
-def _goal(stream: Stream, objective: str, met: bool) -> None:
+def _goal(stream: TranscriptStream, objective: str, met: bool) -> None:
     if met or objective != stream.state.goal:
         stream.note(Kind.GOAL, objective).status = Status.OK if met else Status.RUNNING
     stream.state.goal = "" if met else objective

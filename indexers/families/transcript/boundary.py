@@ -2,7 +2,7 @@
 
 import re
 
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import Compaction, Event, Kind
 
 _PREAMBLE = re.compile(
@@ -15,7 +15,7 @@ _TRAILER = re.compile(
 )
 
 
-def crossed(stream: Stream) -> Event:
+def crossed(stream: TranscriptStream) -> Event:
     metadata = stream.row.compact_metadata or {}
     calls = stream.state.calls
     details = Compaction(
@@ -35,7 +35,7 @@ def crossed(stream: Stream) -> Event:
     return stream.out.begin(event)
 
 
-def summarised(stream: Stream, text: str) -> None:
+def summarised(stream: TranscriptStream, text: str) -> None:
     event = _open(stream) or crossed(stream)  # The oldest versions log the summary alone.
     preamble = _PREAMBLE.match(text)
     event.text = _TRAILER.split(text[preamble.end() if preamble else 0 :])[0].strip()
@@ -43,17 +43,17 @@ def summarised(stream: Stream, text: str) -> None:
         event.compaction.readable = True
 
 
-def restated(stream: Stream, text: str) -> None:
+def restated(stream: TranscriptStream, text: str) -> None:
     """Text that came back with the summary."""
     if text and (event := _open(stream)) and event.compaction:
         event.compaction.kept_text.append(text)
 
 
-def closed(stream: Stream) -> None:
+def closed(stream: TranscriptStream) -> None:
     stream.out.memory.open_calls.pop(stream.state.boundary, None)
     stream.state.boundary = ""
 
 
-def _open(stream: Stream) -> Event | None:
+def _open(stream: TranscriptStream) -> Event | None:
     event = stream.out.end(stream.state.boundary)
     return event and stream.out.begin(event)

@@ -7,7 +7,7 @@ from sessions.indexers.base.recorder import remember
 from sessions.indexers.base.tools import Tool, call_event, proposed_diff, tagged, text_of, todo
 from sessions.indexers.families.transcript import files
 from sessions.indexers.families.transcript.shape import Outcome
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import Event, FileChange, Kind, Status
 
 TOOLS = {
@@ -48,7 +48,7 @@ _MAX_TASKS = 200
 _MONITORED_CHARS = 64 << 10
 
 
-def call(stream: Stream, block: dict[str, Any]) -> None:
+def call(stream: TranscriptStream, block: dict[str, Any]) -> None:
     key = block["id"]
     name = block["name"]
     arguments = block.get("input")
@@ -71,7 +71,7 @@ def call(stream: Stream, block: dict[str, Any]) -> None:
     stream.out.begin(event)
 
 
-def result(stream: Stream, block: dict[str, Any]) -> None:
+def result(stream: TranscriptStream, block: dict[str, Any]) -> None:
     event = stream.out.end(block["tool_use_id"])
     if event is None:
         return
@@ -111,7 +111,7 @@ def result(stream: Stream, block: dict[str, Any]) -> None:
         _task(stream, event, arguments, outcome)
 
 
-def complete_diffs(stream: Stream) -> None:
+def complete_diffs(stream: TranscriptStream) -> None:
     """Most results bring a better diff, so one is worked out only for the edits that got none."""
     for event, arguments in stream.undiffed:
         [change] = event.changes
@@ -119,7 +119,7 @@ def complete_diffs(stream: Stream) -> None:
     stream.undiffed.clear()
 
 
-def notified(stream: Stream, text: str) -> None:
+def notified(stream: TranscriptStream, text: str) -> None:
     """The end of a background command or subagent."""
     head, _, report = text.partition("<result>")
     key = stream.state.background.get(tagged(head, "task-id")) or tagged(head, "tool-use-id")
@@ -138,7 +138,7 @@ def notified(stream: Stream, text: str) -> None:
             event.exit_code = int(code[1])
 
 
-def _unwrapped(stream: Stream, event: Event, text: str) -> str:
+def _unwrapped(stream: TranscriptStream, event: Event, text: str) -> str:
     if "<system-reminder>" in text:
         *before, last = _REMINDER.split(text)
         text = "".join(part.rstrip() for part in before) + last
@@ -148,7 +148,7 @@ def _unwrapped(stream: Stream, event: Event, text: str) -> str:
     return text
 
 
-def _failed(stream: Stream, event: Event) -> None:
+def _failed(stream: TranscriptStream, event: Event) -> None:
     row = stream.row
     text = event.output
     event.status = Status.ERROR
@@ -167,7 +167,7 @@ def _failed(stream: Stream, event: Event) -> None:
         event.output = tagged(text, "tool_use_error")
 
 
-def _command(stream: Stream, event: Event, outcome: Outcome) -> None:
+def _command(stream: TranscriptStream, event: Event, outcome: Outcome) -> None:
     if event.name.startswith("mcp__"):  # Its server does not tell how the command ended.
         return
     event.output = event.output.removeprefix("(Bash completed with no output)")
@@ -201,7 +201,7 @@ def _edit(event: Event, outcome: Outcome) -> None:
         event.status = Status.REFUSED
 
 
-def _answered(stream: Stream, call: Event, outcome: Outcome) -> None:
+def _answered(stream: TranscriptStream, call: Event, outcome: Outcome) -> None:
     if outcome.afk_timeout_ms is not None:  # Nobody was there, and the dialog closed by itself.
         return
     answers = outcome.answers or {}
@@ -215,7 +215,7 @@ def _answered(stream: Stream, call: Event, outcome: Outcome) -> None:
         stream.note(Kind.ANSWER, response, call.text.partition("\n")[0])
 
 
-def _read_saved_output(stream: Stream, command: Event, outcome: Outcome) -> None:
+def _read_saved_output(stream: TranscriptStream, command: Event, outcome: Outcome) -> None:
     """Of a long output the log has only the start, but a test runner sums up at the end."""
     before, marker, preview = command.output.partition("<persisted-output>")
     if not marker or not _BEFORE_PREVIEW.fullmatch(before):
@@ -229,7 +229,7 @@ def _read_saved_output(stream: Stream, command: Event, outcome: Outcome) -> None
         command.output = before + start
 
 
-def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:
+def _subagent(stream: TranscriptStream, event: Event, outcome: Outcome) -> None:
     if outcome.agent_id:
         event.child = files.child_id(stream.out.info.id.partition(":")[0], outcome.agent_id)
     event.output = text_of(outcome.content) or event.output
@@ -237,7 +237,7 @@ def _subagent(stream: Stream, event: Event, outcome: Outcome) -> None:
         _goes_on(stream, event, outcome.agent_id)
 
 
-def _goes_on(stream: Stream, event: Event, task: Any) -> None:
+def _goes_on(stream: TranscriptStream, event: Event, task: Any) -> None:
     event.status = Status.RUNNING
     event.output = ""
     event.ended = None
@@ -245,7 +245,7 @@ def _goes_on(stream: Stream, event: Event, task: Any) -> None:
     stream.out.begin(event)
 
 
-def _looked_in(stream: Stream, look: Event) -> None:
+def _looked_in(stream: TranscriptStream, look: Event) -> None:
     """What a background command printed reaches the log only when the model reads its file."""
     tasks = set(_TASK_FILE.findall(look.text))
     if len(tasks) == 1 and (key := stream.state.background.get(tasks.pop())):
@@ -254,7 +254,7 @@ def _looked_in(stream: Stream, look: Event) -> None:
         )
 
 
-def _polled(stream: Stream, task: Any, text: str) -> None:
+def _polled(stream: TranscriptStream, task: Any, text: str) -> None:
     key = stream.state.background.get(str(task), "")
     code = tagged(text, "exit_code")
     if (
@@ -268,7 +268,9 @@ def _polled(stream: Stream, task: Any, text: str) -> None:
         event.ended = stream.time
 
 
-def _task(stream: Stream, event: Event, arguments: dict[str, Any], outcome: Outcome) -> None:
+def _task(
+    stream: TranscriptStream, event: Event, arguments: dict[str, Any], outcome: Outcome
+) -> None:
     tasks = stream.state.tasks
     if event.name == "TaskCreate":
         numbered = re.search(r"#(\d+)", event.output)

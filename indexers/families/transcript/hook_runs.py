@@ -6,7 +6,7 @@ from typing import Any
 
 from sessions.indexers.base.recorder import fingerprint, remember
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import Kind, Status
 from sessions.model.text import printable
 
@@ -35,7 +35,7 @@ _OLD_RUN = re.compile(
 )
 
 
-def attached(stream: Stream, run: dict[str, Any]) -> None:
+def attached(stream: TranscriptStream, run: dict[str, Any]) -> None:
     """One hook's result."""
     blocked = run.get("blockingError") or {}
     command = text_of(run.get("command") or blocked.get("command"))
@@ -56,7 +56,7 @@ def attached(stream: Stream, run: dict[str, Any]) -> None:
         _ran(stream, moment, command, status=Status.INTERRUPTED)
 
 
-def summarised(stream: Stream) -> None:
+def summarised(stream: TranscriptStream) -> None:
     """The end of a turn lists its hooks. Many versions log nothing else of them."""
     row = stream.row
     errors = [text_of(error) for error in row.hook_errors or ()]
@@ -83,14 +83,14 @@ def summarised(stream: Stream) -> None:
             _ran(stream, "Stop", command, exit_code=0 if len(blamed) == len(errors) else None)
 
 
-def reported(stream: Stream, text: str) -> None:
+def reported(stream: TranscriptStream, text: str) -> None:
     """Version 1 tells of a hook in a line of prose."""
     if run := _OLD_RUN.match(printable(text)):
         code = int(run["code"] or 0)
         _ran(stream, run["moment"], run["command"], output=run["output"], exit_code=code)
 
 
-def _blocked(stream: Stream, moment: str, command: str, reason: str) -> None:
+def _blocked(stream: TranscriptStream, moment: str, command: str, reason: str) -> None:
     """A hook blocks by its exit code, and then its command is named in the reason; or in words."""
     output = reason.removeprefix(f"[{command}]: ")
     if output != reason:
@@ -100,7 +100,7 @@ def _blocked(stream: Stream, moment: str, command: str, reason: str) -> None:
 
 
 def _ran(
-    stream: Stream,
+    stream: TranscriptStream,
     moment: str,
     command: str,
     *,

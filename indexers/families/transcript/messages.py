@@ -8,7 +8,7 @@ from sessions.indexers.base.records import loads
 from sessions.indexers.base.tools import tagged, words_of
 from sessions.indexers.families.transcript import boundary, calls
 from sessions.indexers.families.transcript.shape import Prompt
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import IMAGE, Kind, Status
 
 _REMEMBERED_PROMPTS = 100
@@ -28,7 +28,7 @@ _SKILL_FOLDER = re.compile(r"Base directory for this skill: (.+)\n*")
 _NOT_SAID = ("<local-command-", "Caveat: The messages below", "<bash-notification>")
 
 
-def said(stream: Stream, text: str, pictured: bool = False) -> None:
+def said(stream: TranscriptStream, text: str, pictured: bool = False) -> None:
     row = stream.row
     text = text.strip()
     if row.is_compact_summary:
@@ -43,7 +43,7 @@ def said(stream: Stream, text: str, pictured: bool = False) -> None:
             stream.note(Kind.CONTEXT, text, _origin(row.origin))
 
 
-def said_beside_results(stream: Stream, text: str) -> None:
+def said_beside_results(stream: TranscriptStream, text: str) -> None:
     """What the person typed as they allowed a call. The program puts notes of its own there too."""
     text = _ASIDES.sub("", text).strip()
     if not text or text == "Tool loaded." or _from_program(stream, text, stream.row.origin):
@@ -54,7 +54,7 @@ def said_beside_results(stream: Stream, text: str) -> None:
         stream.note(Kind.ANSWER, text, "Allow this call?")
 
 
-def queued(stream: Stream) -> None:
+def queued(stream: TranscriptStream) -> None:
     """Some versions log a prompt that was typed in mid-turn only as it leaves the queue."""
     row = stream.row
     queue = stream.state.queue
@@ -69,7 +69,7 @@ def queued(stream: Stream) -> None:
             absorbed(stream, text)
 
 
-def absorbed(stream: Stream, text: str, origin: Any = None) -> None:
+def absorbed(stream: TranscriptStream, text: str, origin: Any = None) -> None:
     """A prompt that joined a running turn. It may be logged twice, in either order."""
     recent = stream.state.absorbed
     text = text.strip()
@@ -87,7 +87,7 @@ def _origin(origin: Any) -> str:
     return str(origin.get("kind") or "human") if isinstance(origin, dict) else "human"
 
 
-def _prompt(stream: Stream, text: str) -> None:
+def _prompt(stream: TranscriptStream, text: str) -> None:
     state = stream.state
     row = stream.row
     out = stream.out
@@ -106,7 +106,7 @@ def _prompt(stream: Stream, text: str) -> None:
     _mark_turn(stream, stream.note(Kind.PROMPT, text).key)
 
 
-def _mark_turn(stream: Stream, key: str) -> None:
+def _mark_turn(stream: TranscriptStream, key: str) -> None:
     state = stream.state
     row = stream.row
     after = []
@@ -119,7 +119,7 @@ def _mark_turn(stream: Stream, key: str) -> None:
     state.lull = []
 
 
-def _from_program(stream: Stream, text: str, origin: Any) -> bool:
+def _from_program(stream: TranscriptStream, text: str, origin: Any) -> bool:
     """Whether the text is the program's account of something. If so, that thing is recorded."""
     state = stream.state
     typed = _is_marked_as_typed(stream, origin)
@@ -151,7 +151,7 @@ def _from_program(stream: Stream, text: str, origin: Any) -> bool:
     return True
 
 
-def _is_marked_as_typed(stream: Stream, origin: Any) -> bool:
+def _is_marked_as_typed(stream: TranscriptStream, origin: Any) -> bool:
     """Only recent versions say so. Without the mark, a row may still be the person's."""
     return stream.row.prompt_source == "typed" or (bool(origin) and _origin(origin) == "human")
 
@@ -170,7 +170,7 @@ def _is_task_record(text: str) -> bool:
     return isinstance(record, dict) and "task_id" in record and bool(record.keys() & _TASK_FIELDS)
 
 
-def _injected(stream: Stream, text: str) -> None:
+def _injected(stream: TranscriptStream, text: str) -> None:
     command = stream.state.command
     stream.state.command = ""
     folder = _SKILL_FOLDER.match(text)

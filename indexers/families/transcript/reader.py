@@ -16,8 +16,8 @@ from sessions.indexers.families.transcript import (
     responses,
 )
 from sessions.indexers.families.transcript.repeats import Repeats
-from sessions.indexers.families.transcript.shape import Message, Row
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.shape import Row, TranscriptMessage
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.batch import Batch
 from sessions.model.events import Kind
 
@@ -37,7 +37,7 @@ _PASSED_PREFIXES = ("api-request", "data-flow-")
 _SILENT_BLOCKS = ("text", "thinking", "redacted_thinking", "fallback", None)
 
 
-class TranscriptReader(Stream):
+class TranscriptReader(TranscriptStream):
     skip = (b'{"type":"api-request', b'{"type":"file-history-snapshot"')
     opening = b'{"parentUuid":'
 
@@ -194,11 +194,11 @@ class TranscriptReader(Stream):
         if title and not self.state.named and not files.is_subagent(self.source.path):
             self.session(files.stem(self.source.path)).info.title = title
 
-    def _message(self, row: Row) -> Message:
+    def _message(self, row: Row) -> TranscriptMessage:
         """The row's message, with its content as a list of blocks."""
         message = row.message
         if message is None:
-            message = Message(row.content)
+            message = TranscriptMessage(row.content)
         content = message.content
         if isinstance(content, str):
             message.content = [{"text": content}]
@@ -219,7 +219,7 @@ class TranscriptReader(Stream):
             others = [block for block in blocks if block not in results]
             messages.said_beside_results(self, text_of(others))
 
-    def _assistant(self, row: Row, message: Message) -> None:
+    def _assistant(self, row: Row, message: TranscriptMessage) -> None:
         state = self.state
         if self.inherited:  # Some forks mark only the model's rows.
             for key in state.unanswered:

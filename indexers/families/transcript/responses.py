@@ -3,15 +3,15 @@
 from sessions.indexers.base.limits import name_failure
 from sessions.indexers.base.recorder import remember, seconds
 from sessions.indexers.base.tools import text_of
-from sessions.indexers.families.transcript.shape import Usage
-from sessions.indexers.families.transcript.stream import Stream
+from sessions.indexers.families.transcript.shape import MessageUsage
+from sessions.indexers.families.transcript.stream import TranscriptStream
 from sessions.model.events import Kind
 
 _RECENT_MESSAGES = 32
 _LIMITS = ("rate_limit", "billing_error")
 
 
-def count(stream: Stream, message_id: str, usage: Usage) -> None:
+def count(stream: TranscriptStream, message_id: str, usage: MessageUsage) -> None:
     """Every row of a message repeats its usage, and the output grows as it streams."""
     memory = stream.out.memory
     counted = stream.state.counted.get(message_id)
@@ -29,14 +29,14 @@ def count(stream: Stream, message_id: str, usage: Usage) -> None:
         memory.context = context
 
 
-def failed(stream: Stream, text: str) -> None:
+def failed(stream: TranscriptStream, text: str) -> None:
     row = stream.row
     quota = row.quota_limits if isinstance(row.quota_limits, dict) else {}
     is_limit = row.error in _LIMITS or quota.get("status") == "rejected"
     name_failure(stream.note(Kind.NOTICE, text), is_limit, seconds(quota.get("resetsAt")))
 
 
-def retried(stream: Stream) -> None:
+def retried(stream: TranscriptStream) -> None:
     """Each try is logged. The first stands for them all."""
     if stream.row.retry_attempt in (1, None):
         stream.note(Kind.NOTICE, _reason(stream.row.error) or "The request failed", "retry")
@@ -50,7 +50,7 @@ def _reason(error: object) -> str:
     return inner or str(error.get("message") or error.get("code") or error.get("status") or "")
 
 
-def _spend(stream: Stream, call_id: str, usage: Usage) -> None:
+def _spend(stream: TranscriptStream, call_id: str, usage: MessageUsage) -> None:
     written = usage.cache_creation_input_tokens or 0
     for_an_hour = 0
     if lifetimes := usage.cache_creation:

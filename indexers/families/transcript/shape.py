@@ -13,7 +13,7 @@ class CacheWrites(Struct, gc=False):
     ephemeral_1h_input_tokens: int | None = None
 
 
-class Usage(Struct, gc=False):
+class MessageUsage(Struct, gc=False):
     """That of a message, or of one of the requests that the service made for it."""
 
     input_tokens: int | None = None
@@ -21,16 +21,16 @@ class Usage(Struct, gc=False):
     cache_read_input_tokens: int | None = None
     output_tokens: int | None = None
     cache_creation: CacheWrites | None = None
-    iterations: "list[Usage] | None" = None
+    iterations: "list[MessageUsage] | None" = None
     type: str | None = None
     model: str | None = None
 
 
-class Message(Struct, gc=False):
+class TranscriptMessage(Struct, gc=False):
     content: Any = None
     id: str | None = None
     model: str | None = None
-    usage: Usage | None = None
+    usage: MessageUsage | None = None
     stop_reason: str | None = None
 
 
@@ -71,7 +71,7 @@ class Row(Struct, gc=False, rename="camel"):
     git_branch: str | None = None
     version: str | None = None
     entrypoint: str | None = None
-    message: Message | None = None
+    message: TranscriptMessage | None = None
     content: Any = None
     attachment: Any = None
     origin: Any = None
@@ -106,7 +106,7 @@ class Prompt(Struct):
     after: list[str]
 
 
-class Transcript(State):
+class TranscriptState(State):
     id: str = ""
     helper: bool = False  # One of the program's own, of which only the cost is of interest.
     # The time of the last row, while all so far came in one instant.

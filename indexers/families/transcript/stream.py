@@ -4,12 +4,12 @@ from typing import Any
 
 from sessions.indexers.base.reader import LineReader
 from sessions.indexers.base.recorder import Recorder
-from sessions.indexers.families.transcript.shape import Row, Transcript
+from sessions.indexers.families.transcript.shape import Row, TranscriptState
 from sessions.model.events import Event, Kind
 
 
-class Stream(LineReader[Transcript]):
-    state_type = Transcript
+class TranscriptStream(LineReader[TranscriptState]):
+    state_type = TranscriptState
     shape = Row
     row: Row
     out: Recorder

@@ -4,7 +4,7 @@ import posixpath
 import re
 from typing import NamedTuple
 
-from sessions.bisect.model import Request
+from sessions.bisect.model import BisectRequest
 from sessions.errors import SessionsError
 from sessions.ledger.load import load_ledger
 from sessions.masking import MASK
@@ -19,7 +19,7 @@ Break = tuple[Evidence, Evidence | None]  # A run that passed, and the later one
 
 
 class Offer(NamedTuple):
-    request: Request
+    request: BisectRequest
     reason: str
 
 
@@ -31,13 +31,13 @@ def offered_check(history: History, session: Session) -> Offer:
     activation = _ACTIVATION.search(event.text) if event and green.folder == "." else None
     if activation:  # The ledger has the check alone, which may not be on PATH.
         command = f"{activation[1]} && {command}"
-    request = Request(command=command, folder=green.folder, bad=red.step if red else None)
+    request = BisectRequest(command=command, folder=green.folder, bad=red.step if red else None)
     if red:
         return Offer(request, f"It passed at step {green.step}, and failed at step {red.step}.")
     return Offer(request, f"It passed at step {green.step}, and files have changed since.")
 
 
-def last_green_step(ledger: Ledger, request: Request) -> int | None:
+def last_green_step(ledger: Ledger, request: BisectRequest) -> int | None:
     """Where the log shows the same command passing for the last time before the end."""
     wanted = request.command.rpartition("&&")[2].split()
     passes = (

@@ -26,7 +26,7 @@ Cause = Literal[
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class BisectRequest:
     command: str
     folder: str = ""  # Where it runs, relative to the session's folder.
     good: int | None = None  # A step after which it passed.
@@ -60,7 +60,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Result:
+class BisectResult:
     session: Session
     store: Store
     verdict: Verdict

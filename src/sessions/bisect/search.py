@@ -11,7 +11,7 @@ from sessions import debug
 from sessions.bisect import checks
 from sessions.bisect.culprit import among_skipped, culprit
 from sessions.bisect.in_place import InPlace, signals_as_interrupts
-from sessions.bisect.model import Outcome, Request, Result, Run, Verdict
+from sessions.bisect.model import BisectRequest, BisectResult, Outcome, Run, Verdict
 from sessions.bisect.scratch import Scratch, scratch_folder
 from sessions.bisect.stages import Stage, stages_between
 from sessions.checkpoints import snapshot
@@ -42,10 +42,10 @@ class CancelledError(SessionsError):
 
 def bisect(
     alignment: Alignment,
-    request: Request,
+    request: BisectRequest,
     progress: Progress = lambda *_: None,
     cancelled: Callable[[], bool] = bool,
-) -> Result:
+) -> BisectResult:
     _check(alignment, request)
     end = moments.last_place(alignment)
     if request.bad:
@@ -58,7 +58,7 @@ def bisect(
         )
         verdict = search.verdict(starts)
     step = verdict.step
-    return Result(
+    return BisectResult(
         session=alignment.session,
         store=alignment.store,
         verdict=verdict,
@@ -68,7 +68,7 @@ def bisect(
     )
 
 
-def _check(alignment: Alignment, request: Request) -> None:
+def _check(alignment: Alignment, request: BisectRequest) -> None:
     if not request.command.strip():
         raise SessionsError("The command to run is empty.")
     if not os.path.isdir(alignment.store.root) and request.in_place:
@@ -82,7 +82,7 @@ def _check(alignment: Alignment, request: Request) -> None:
             raise SessionsError(f"There is no {path} in {alignment.store.root} to bring along.")
 
 
-def _starts(alignment: Alignment, request: Request, end: int) -> list[int]:
+def _starts(alignment: Alignment, request: BisectRequest, end: int) -> list[int]:
     """The places at which the command may pass, latest first."""
     if request.good:
         return [min(moments.place_after(alignment, request.good), end)]
@@ -97,7 +97,7 @@ def _starts(alignment: Alignment, request: Request, end: int) -> list[int]:
 
 
 def _site(
-    alignment: Alignment, request: Request, final: Checkpoint
+    alignment: Alignment, request: BisectRequest, final: Checkpoint
 ) -> AbstractContextManager[Scratch | InPlace]:
     if request.in_place:
         return nullcontext(InPlace(alignment.store, request.borrowed))
@@ -108,7 +108,7 @@ class _Search:
     def __init__(
         self,
         alignment: Alignment,
-        request: Request,
+        request: BisectRequest,
         site: Scratch | InPlace,
         *,
         stages: list[Stage],

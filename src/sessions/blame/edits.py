@@ -7,7 +7,7 @@ from functools import cache
 
 from sessions.blame import logged
 from sessions.blame.commits import Commits
-from sessions.blame.model import FileEdit, Passage, decoded_lines
+from sessions.blame.model import ChangedLines, StepEdit, decoded_lines
 from sessions.blame.places import Places
 from sessions.checkpoints import objects
 from sessions.checkpoints.store import Store
@@ -47,13 +47,13 @@ class EditFinder:
         self._session = cache(history.session)
         self._names: list[tuple[str, float]] = []  # Yet to be looked up, each until some time.
 
-    def edits_of(self, path: str, commits: Commits, until: float = math.inf) -> list[FileEdit]:
+    def edits_of(self, path: str, commits: Commits, until: float = math.inf) -> list[StepEdit]:
         """Oldest first. `path` is relative to the root."""
         versions = commits.versions(path)
         self._names = [(path, until)]
         self._names += [(old, moment + 1) for moment, *_, old in versions if old]
         seen = set()
-        found: dict[tuple[int, int], list[FileEdit]] = {}
+        found: dict[tuple[int, int], list[StepEdit]] = {}
         for name, end in self._names:
             if name in seen:
                 continue
@@ -74,7 +74,7 @@ class EditFinder:
             )
         return edits
 
-    def _saved(self, store: Store, path: str, until: float) -> Iterator[FileEdit]:
+    def _saved(self, store: Store, path: str, until: float) -> Iterator[StepEdit]:
         changes = self._changes.changes_to(store, path)
         contents = _contents(
             store, [blob for change in changes for blob in (change.old, change.new)]
@@ -88,13 +88,13 @@ class EditFinder:
             after = contents[change.new]
             if change.old == ABSENT:
                 before = self._renamed_from(store, change, after)
-            yield FileEdit(
+            yield StepEdit(
                 session=session,
                 event=event,
                 time=change.time,
                 source="checkpoint",
                 elsewhere=store.root != self._places.root,
-                passages=[] if _only_carries(event) else [Passage(before, after, whole=True)],
+                passages=[] if _only_carries(event) else [ChangedLines(before, after, whole=True)],
             )
 
     def _renamed_from(self, store: Store, added: SavedChange, lines: list[str]) -> list[str]:
@@ -111,7 +111,7 @@ class EditFinder:
         self._names.append((best.path, added.time))
         return contents[best.old]
 
-    def _logged(self, path: str, until: float) -> Iterator[FileEdit]:
+    def _logged(self, path: str, until: float) -> Iterator[StepEdit]:
         for session, event in self._steps_naming(path):
             moment = event.time or session.started
             if moment > until or not self._took_place(session, event):
@@ -124,7 +124,7 @@ class EditFinder:
                     source = self._relative(session, event.cwd, change.path)
                     if change.moved_to and source:
                         self._names.append((source, moment))
-                    yield FileEdit(
+                    yield StepEdit(
                         session=session,
                         event=event,
                         time=moment,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sessions import git
-from sessions.blame.model import Passage
+from sessions.blame.model import ChangedLines
 
 _MARKS = re.compile(
     rb"""^diff\ --git\ a/old/(?P<file>\d+)
@@ -22,7 +22,7 @@ class Replacement(NamedTuple):
     added: range  # and in its `after`.
 
 
-def replacements(passages: Sequence[Passage]) -> list[list[Replacement]]:
+def replacements(passages: Sequence[ChangedLines]) -> list[list[Replacement]]:
     """For each passage, in the order of its lines. One process serves them all."""
     found: list[list[Replacement]] = [[] for _ in passages]
     current: list[Replacement] = []
@@ -35,7 +35,7 @@ def replacements(passages: Sequence[Passage]) -> list[list[Replacement]]:
     return found
 
 
-def _diff(passages: Sequence[Passage]) -> bytes:
+def _diff(passages: Sequence[ChangedLines]) -> bytes:
     if not passages:
         return b""
     with tempfile.TemporaryDirectory(prefix="sessions-blame-") as folder:

@@ -7,7 +7,7 @@ from functools import cache
 from sessions.blame.commits import CommittedFile, commits_of
 from sessions.blame.edits import EditFinder
 from sessions.blame.line_diffs import replacements
-from sessions.blame.model import Author, Blame, BlamedLine, FileEdit, Passage, decoded_lines
+from sessions.blame.model import Author, Blame, BlamedLine, ChangedLines, StepEdit, decoded_lines
 from sessions.blame.tracing import is_telling, matching_places, trace
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
@@ -100,7 +100,7 @@ def _blame_commit(history: History, store: Store, revision: str, project: str | 
             raise SessionsError("The commits of a SHA-256 repository cannot be read. Name a file.")
         files = [file for file in commits.changed_files() if _is_text(file)]
         passages = [
-            Passage(decoded_lines(file.before), decoded_lines(file.after)) for file in files
+            ChangedLines(decoded_lines(file.before), decoded_lines(file.after)) for file in files
         ]
         for file, passage, replaced in zip(files, passages, replacements(passages), strict=True):
             edits = finder.edits_of(file.path, commits, until=commit.time + 1)
@@ -124,8 +124,8 @@ def _blame_commit(history: History, store: Store, revision: str, project: str | 
 
 
 def _writers(
-    lines: list[str], edits: list[FileEdit], wanted: dict[int, Commit | None]
-) -> dict[int, FileEdit]:
+    lines: list[str], edits: list[StepEdit], wanted: dict[int, Commit | None]
+) -> dict[int, StepEdit]:
     """`wanted` has the places to trace, each with its commit.
 
     A fork may write the same line as its original. So this work tree's edits come first, and
@@ -141,7 +141,7 @@ def _writers(
     return found
 
 
-def _only_removes(edit: FileEdit, removed: set[str]) -> bool:
+def _only_removes(edit: StepEdit, removed: set[str]) -> bool:
     """Whether the edit took out some of these lines, and wrote none."""
     before = {line for passage in edit.passages for line in passage.before}
     after = {line for passage in edit.passages for line in passage.after}
@@ -189,7 +189,7 @@ class _Authors:
         self._evidence: dict[int, list[Evidence]] = {}
         self.of = cache(self._author)
 
-    def _author(self, edit: FileEdit | None) -> Author | None:
+    def _author(self, edit: StepEdit | None) -> Author | None:
         if edit is None or self._project not in (None, edit.session.project):
             return None
         return Author(
@@ -200,7 +200,7 @@ class _Authors:
             check=self._check_after(edit),
         )
 
-    def _check_after(self, edit: FileEdit) -> Evidence | None:
+    def _check_after(self, edit: StepEdit) -> Evidence | None:
         """A subagent's work may be checked by its parent."""
         runs = self._runs_from(edit.session, edit.event.step)
         spawner = spawned_at(self._history, edit.session)

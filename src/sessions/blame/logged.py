@@ -4,22 +4,22 @@ import re
 from bisect import bisect_right
 
 from sessions.blame.commits import Commits, CommittedVersion
-from sessions.blame.model import FileEdit, Passage, comparable
+from sessions.blame.model import ChangedLines, StepEdit, comparable
 from sessions.model.events import FileChange
 
 _HEADER = re.compile(r"@@ -\d+(?:,\d+)? \+(\d+)")
 _FROM_NOTHING = "@@ -0,0 "
 
 
-def passages_of(change: FileChange) -> list[Passage]:
+def passages_of(change: FileChange) -> list[ChangedLines]:
     if change.action == "delete":
-        return [Passage([], [], whole=True)]
-    passages: list[Passage] = []
+        return [ChangedLines([], [], whole=True)]
+    passages: list[ChangedLines] = []
     for line in change.diff.replace("\r\n", "\n").split("\n"):
         if line.startswith("@@") or not passages:
             header = _HEADER.match(line)
             start = int(header[1]) - 1 if header else None
-            passages.append(Passage([], [], whole=overwrites(change), start=start))
+            passages.append(ChangedLines([], [], whole=overwrites(change), start=start))
         text = line[1:].removesuffix("\r")
         if line[:1] in (" ", "-", ""):
             passages[-1].before.append(text)
@@ -34,7 +34,7 @@ def overwrites(change: FileChange) -> bool:
     return is_one_hunk and (change.action == "add" or change.diff.startswith(_FROM_NOTHING))
 
 
-def complete(edits: list[FileEdit], versions: list[CommittedVersion], commits: Commits) -> None:
+def complete(edits: list[StepEdit], versions: list[CommittedVersion], commits: Commits) -> None:
     """Turn passages into whole files, wherever they can be replayed on a known content.
 
     That places a fragment in its line, and shows which lines of an overwritten file were new.
@@ -57,7 +57,7 @@ def complete(edits: list[FileEdit], versions: list[CommittedVersion], commits: C
         known_since = edit.time
 
 
-def _replay(edit: FileEdit, bases: list[list[str] | None]) -> None:
+def _replay(edit: StepEdit, bases: list[list[str] | None]) -> None:
     """On the first of `bases` that it fits."""
     for base in bases:
         if base is None:
@@ -66,11 +66,11 @@ def _replay(edit: FileEdit, bases: list[list[str] | None]) -> None:
         base = comparable(base)
         result = comparable(first.after) if first.whole else _applied(base, edit.passages)
         if result is not None:
-            edit.passages = [Passage(base, result, whole=True)]
+            edit.passages = [ChangedLines(base, result, whole=True)]
             return
 
 
-def _applied(lines: list[str], passages: list[Passage]) -> list[str] | None:
+def _applied(lines: list[str], passages: list[ChangedLines]) -> list[str] | None:
     """None unless each passage fits in just one place."""
     for passage in passages:
         before = comparable(passage.before)

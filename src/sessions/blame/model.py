@@ -11,7 +11,7 @@ from sessions.repository import Commit
 Source = Literal["checkpoint", "log"]
 
 
-class Passage(NamedTuple):
+class ChangedLines(NamedTuple):
     """Some lines as they were before a change, and after it."""
 
     before: list[str]
@@ -21,14 +21,14 @@ class Passage(NamedTuple):
 
 
 @dataclass(eq=False, kw_only=True)
-class FileEdit:
+class StepEdit:
     """One step's change to the file."""
 
     session: Session
     event: Event
     time: float
     source: Source
-    passages: list[Passage] = field(default_factory=list)
+    passages: list[ChangedLines] = field(default_factory=list)
     elsewhere: bool = False  # It was made in another worktree of the project.
 
 

@@ -11,7 +11,7 @@ from sessions.rewind.change_index import readable_stores
 from sessions.store.history import History
 
 
-class Place(NamedTuple):
+class FileLocation(NamedTuple):
     path: str  # Relative to the top of its work tree.
     elsewhere: bool  # That is another worktree of the project.
 
@@ -22,7 +22,7 @@ class Places:
         self.project = project_of(root)
         self._top_of = cache(top_of)
 
-    def of(self, session: Session, cwd: str, path: str) -> Place | None:
+    def of(self, session: Session, cwd: str, path: str) -> FileLocation | None:
         """None for a path of the log that lies in no worktree of the project."""
         absolute = os.path.normpath(os.path.join(session.cwd, cwd, path))
         if not is_local(absolute):
@@ -33,7 +33,7 @@ class Places:
         elif project_of(top) != self.project:
             top = self.root  # A project with no repository has no top to find.
         inside = under(top, absolute)
-        return Place(inside, elsewhere=top != self.root) if inside else None
+        return FileLocation(inside, elsewhere=top != self.root) if inside else None
 
     def other_stores(self, history: History) -> list[Store]:
         """Those of the project's other worktrees, removed ones included."""

@@ -5,14 +5,14 @@ from collections.abc import Collection, Iterator
 
 from sessions.blame.line_diffs import Replacement, replacements
 from sessions.blame.logged import find_lines
-from sessions.blame.model import FileEdit, Passage, comparable
+from sessions.blame.model import ChangedLines, StepEdit, comparable
 
 _EDITS_PER_DIFF = 48
 _TELLING_CHARS = 2  # Letters or digits. A line with fewer, such as "}", proves nothing.
 _DISTINCT_CHARS = 8  # As many, for a line that must be recognised without its neighbours.
 
 
-def trace(lines: list[str], edits: list[FileEdit], wanted: Collection[int]) -> dict[int, FileEdit]:
+def trace(lines: list[str], edits: list[StepEdit], wanted: Collection[int]) -> dict[int, StepEdit]:
     """The edit that wrote each of the `wanted` places, where one did. `edits` are oldest first."""
     past = _Past(lines)
     waiting = set(wanted)
@@ -42,7 +42,9 @@ def is_telling(line: str) -> bool:
     return sum(map(str.isalnum, line)) >= _TELLING_CHARS
 
 
-def _newest_first(edits: list[FileEdit]) -> Iterator[tuple[FileEdit, Passage, list[Replacement]]]:
+def _newest_first(
+    edits: list[StepEdit],
+) -> Iterator[tuple[StepEdit, ChangedLines, list[Replacement]]]:
     pairs = [(edit, passage) for edit in edits for passage in edit.passages][::-1]
     for start in range(0, len(pairs), _EDITS_PER_DIFF):
         batch = pairs[start : start + _EDITS_PER_DIFF]
@@ -58,7 +60,7 @@ class _Past:
         self._lines = comparable(lines)
         self._origins: list[int | None] = list(range(len(lines)))  # Places in the present file.
 
-    def take_back(self, passage: Passage, replaced: list[Replacement]) -> list[int]:
+    def take_back(self, passage: ChangedLines, replaced: list[Replacement]) -> list[int]:
         """Returns the present places of the lines that the passage wrote."""
         places = self._locate(passage)
         written = []
@@ -75,7 +77,7 @@ class _Past:
             self._origins[at:at] = [None] * len(removed)
         return [place for place in written if place is not None]
 
-    def _cut_at(self, passage: Passage, places: dict[int, int], added: range) -> int | None:
+    def _cut_at(self, passage: ChangedLines, places: dict[int, int], added: range) -> int | None:
         """Where lines were only removed, if their neighbours still stand side by side."""
         if added:
             return None
@@ -85,7 +87,7 @@ class _Past:
             return above + 1
         return below if added.start == 0 else None
 
-    def _locate(self, passage: Passage) -> dict[int, int]:
+    def _locate(self, passage: ChangedLines) -> dict[int, int]:
         after = comparable(passage.after)
         if passage.whole:
             return matching_places(after, self._lines)

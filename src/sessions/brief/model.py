@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sessions.model.ledger import Evidence, Finding
-from sessions.progress.commits import Commit
+from sessions.progress.commits import LoggedCommit
 
 State = Literal[
     "working",  # Its agent is running, and in the middle of a turn.
@@ -45,7 +45,7 @@ class Brief(Struct, kw_only=True):
     resets: float | None = None  # When a usage limit is lifted.
     open: list[str] = []  # Todos and acceptance criteria.
     files: list[FileChanges] = []  # Most changed first.
-    commits: list[Commit] = []  # Oldest first.
+    commits: list[LoggedCommit] = []  # Oldest first.
     pull_requests: list[str] = []
     checks: list[Evidence] = []  # The runs that no later one has superseded, newest first.
     findings: list[Finding] = []  # Gravest first, then newest first.

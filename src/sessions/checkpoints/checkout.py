@@ -4,11 +4,11 @@ import os
 from contextlib import suppress
 
 from sessions import git
-from sessions.checkpoints.model import State
+from sessions.checkpoints.model import WorkspaceState
 from sessions.checkpoints.store import Store
 
 
-def check_out(store: Store, state: State, folder: str, index: str) -> None:
+def check_out(store: Store, state: WorkspaceState, folder: str, index: str) -> None:
     """Make `folder` hold the files of `state`, and nothing else but a `.git`.
 
     `index` is a file of the caller's. Given the same one again, only what differs is written.

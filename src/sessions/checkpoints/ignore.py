@@ -24,7 +24,7 @@ GENERATED = (
 INSTALLED = ("node_modules/", ".venv/")  # Of those, the ones that no tool quietly makes again.
 
 
-class Rules(NamedTuple):
+class IgnoreRules(NamedTuple):
     tracked: list[str]  # What the user's repository tracks in spite of the rules.
     sources: list[str]  # The files that all this was read from,
     stamp: list[list[int]]  # and their times and sizes then.
@@ -35,18 +35,18 @@ def is_cache(folder: str) -> bool:
     return folder.endswith(GENERATED) and not folder.endswith(INSTALLED)
 
 
-def current(store: Store, repository: Repository) -> tuple[Rules, bool]:
+def current(store: Store, repository: Repository) -> tuple[IgnoreRules, bool]:
     """The rules, and whether they changed. Asking git takes three processes, so it is cached."""
     cached = files.read_json(store.path("rules.json"))
-    if isinstance(cached, list) and len(cached) == len(Rules._fields):
-        rules = Rules(*cached)
+    if isinstance(cached, list) and len(cached) == len(IgnoreRules._fields):
+        rules = IgnoreRules(*cached)
         intact = files.read(store.path("info", "exclude")).startswith(GENERATED[0].encode())
         if intact and _stamp(rules.sources) == rules.stamp:
             return rules, False
     return reread(store, repository)
 
 
-def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
+def reread(store: Store, repository: Repository) -> tuple[IgnoreRules, bool]:
     """Where git refuses the repository, files are still saved, and it is asked again next time."""
     try:
         return _read(store, repository)
@@ -55,7 +55,7 @@ def reread(store: Store, repository: Repository) -> tuple[Rules, bool]:
         return _read(store, repository, readable=False)
 
 
-def _read(store: Store, repository: Repository, readable: bool = True) -> tuple[Rules, bool]:
+def _read(store: Store, repository: Repository, readable: bool = True) -> tuple[IgnoreRules, bool]:
     excludes = repository.exclude_files() if readable else []
     folder = repository.folder or os.path.join(store.root, ".git")
     sources = [*excludes, os.path.join(folder, "index"), os.path.join(folder, "config")]
@@ -65,8 +65,8 @@ def _read(store: Store, repository: Repository, readable: bool = True) -> tuple[
     if changed:
         atomic.write(store.path("info", "exclude"), patterns)
     if not readable:
-        return Rules([], [], []), changed
-    rules = Rules(repository.tracked_but_ignored(GENERATED), sources, stamp)
+        return IgnoreRules([], [], []), changed
+    rules = IgnoreRules(repository.tracked_but_ignored(GENERATED), sources, stamp)
     atomic.write(store.path("rules.json"), files.encode(rules))
     return rules, changed
 

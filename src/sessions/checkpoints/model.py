@@ -71,7 +71,7 @@ class Manifest(NamedTuple):
         return Unknown(reasons[0])
 
 
-class State(NamedTuple):
+class WorkspaceState(NamedTuple):
     """The workspace's files. Equal states have the same commit, whose message is the manifest."""
 
     commit: str

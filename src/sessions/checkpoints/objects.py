@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from itertools import islice
 
 from sessions import git
-from sessions.checkpoints.model import Manifest, State, Unknown, Version
+from sessions.checkpoints.model import Manifest, Unknown, Version, WorkspaceState
 from sessions.checkpoints.repair import repair
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
@@ -22,7 +22,7 @@ Known = Version | Unknown | None
 Difference = dict[str, tuple[Known, Known]]
 
 
-class DamagedError(SessionsError):
+class DamagedObjectError(SessionsError):
     def __init__(self, store: Store, object_id: str) -> None:
         super().__init__(
             f"The checkpoint store {store.folder} is damaged: object {object_id} is missing or "
@@ -30,9 +30,9 @@ class DamagedError(SessionsError):
         )
 
 
-def _damaged(store: Store, object_id: str) -> DamagedError:
+def _damaged(store: Store, object_id: str) -> DamagedObjectError:
     repair(store)
-    return DamagedError(store, object_id)
+    return DamagedObjectError(store, object_id)
 
 
 def blob_id(content: bytes) -> str:
@@ -88,16 +88,18 @@ def keep_blobs(store: Store, blobs: Collection[str]) -> str:
     return tree
 
 
-def states(store: Store, commits: Iterable[str]) -> dict[str, State]:
+def states(store: Store, commits: Iterable[str]) -> dict[str, WorkspaceState]:
     distinct = list(dict.fromkeys(commits))
     found = {}
     for commit, content in zip(distinct, read_all(store, distinct), strict=True):
         header, _, message = content.partition(b"\n\n")
-        found[commit] = State(commit, header.split()[1].decode(), Manifest(**json.loads(message)))
+        found[commit] = WorkspaceState(
+            commit, header.split()[1].decode(), Manifest(**json.loads(message))
+        )
     return found
 
 
-def state(store: Store, commit: str) -> State:
+def state(store: Store, commit: str) -> WorkspaceState:
     return states(store, [commit])[commit]
 
 
@@ -113,7 +115,7 @@ def files_in(store: Store, tree: str, within: Iterable[str] = ()) -> dict[str, V
 class Listing:
     """Every path of one state."""
 
-    def __init__(self, store: Store, state: State) -> None:
+    def __init__(self, store: Store, state: WorkspaceState) -> None:
         self.state = state
         self.saved = files_in(store, state.tree)
 
@@ -121,7 +123,9 @@ class Listing:
         return self.saved.get(path) or self.state.manifest.lacking(path)
 
 
-def differences(store: Store, pairs: Sequence[tuple[State, State]]) -> list[Difference]:
+def differences(
+    store: Store, pairs: Sequence[tuple[WorkspaceState, WorkspaceState]]
+) -> list[Difference]:
     """For each pair, the paths that are saved in one state and not the same in the other."""
     asked = {f"{old.tree} {new.tree}": None for old, new in pairs if old.tree != new.tree}
     changes = _tree_changes(store, list(asked)) if asked else {}
@@ -134,7 +138,7 @@ def differences(store: Store, pairs: Sequence[tuple[State, State]]) -> list[Diff
     ]
 
 
-def difference(store: Store, old: State, new: State) -> Difference:
+def difference(store: Store, old: WorkspaceState, new: WorkspaceState) -> Difference:
     return differences(store, [(old, new)])[0]
 
 

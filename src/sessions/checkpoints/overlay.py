@@ -4,14 +4,14 @@ import os
 import stat
 
 from sessions.checkpoints import files
-from sessions.checkpoints.model import LINK, State, Wanted, mode_of
+from sessions.checkpoints.model import LINK, Wanted, WorkspaceState, mode_of
 from sessions.checkpoints.selection import Selection
 from sessions.checkpoints.store import AUTHOR, Store
 
 _BRANCH = b"refs/kept/overlay"  # fast-import needs one, and is told to forget it.
 
 
-def capture(store: Store, base: State, wanted: Wanted) -> State:
+def capture(store: Store, base: WorkspaceState, wanted: Wanted) -> WorkspaceState:
     """`base`, with the wanted paths as they are now."""
     selection = Selection(store, base.manifest)
     selection.choose_only(wanted)
@@ -29,7 +29,7 @@ def capture(store: Store, base: State, wanted: Wanted) -> State:
     script.append(b'\nget-mark :1\nls :1 ""\nreset %s\n' % _BRANCH)
     commit, _, _, tree = store.text("fast-import", "--quiet", stdin=b"".join(script)).split()[:4]
     store.keep(commit)
-    return State(commit, tree, manifest)
+    return WorkspaceState(commit, tree, manifest)
 
 
 def _file(root: str, path: str, info: os.stat_result) -> bytes:

@@ -7,7 +7,14 @@ from typing import NamedTuple
 
 from sessions import atomic, debug, git, renames
 from sessions.checkpoints import catalog, files, git_status, ignore
-from sessions.checkpoints.model import UNSTORABLE, Checkpoint, Kind, Manifest, State, Wanted
+from sessions.checkpoints.model import (
+    UNSTORABLE,
+    Checkpoint,
+    Kind,
+    Manifest,
+    Wanted,
+    WorkspaceState,
+)
 from sessions.checkpoints.selection import Selection
 from sessions.checkpoints.store import LAST_PARTIAL, PRUNING_LOCK, Store
 from sessions.repository import Repository
@@ -31,7 +38,7 @@ class Label(NamedTuple):
 
 
 class _Last(NamedTuple):
-    state: State
+    state: WorkspaceState
     guests: list[str]
 
 
@@ -43,12 +50,12 @@ def take(
     session: str = "",
     call: str = "",
     message: str = "",
-) -> tuple[Checkpoint, State]:
+) -> tuple[Checkpoint, WorkspaceState]:
     """Save the workspace as it is, and list that as a checkpoint."""
     return take_whole(store, Label(kind, session, call, message=message), wanted)
 
 
-def take_whole(store: Store, label: Label, wanted: Wanted) -> tuple[Checkpoint, State]:
+def take_whole(store: Store, label: Label, wanted: Wanted) -> tuple[Checkpoint, WorkspaceState]:
     with store.locked():
         started = time.time()
         state = capture(store, wanted)
@@ -80,13 +87,13 @@ def can_skip_scan(store: Store, wanted: Wanted) -> bool:
     return max(sizes, default=0) > LARGE_INDEX_BYTES and time.time() - scanned < _FRESH_SECONDS
 
 
-def latest(store: Store) -> State:
+def latest(store: Store) -> WorkspaceState:
     """The newest state that was saved. It has no tree if there is none."""
     partial = _recall(store, LAST_PARTIAL).state
     return partial if partial.tree else _recall(store, "last.json").state
 
 
-def capture(store: Store, wanted: Wanted = _NOTHING) -> State:
+def capture(store: Store, wanted: Wanted = _NOTHING) -> WorkspaceState:
     """Save the workspace without listing it. Pruning may then remove it."""
     with store.locked():
         for _ in range(_TRIES):
@@ -108,7 +115,7 @@ def capture(store: Store, wanted: Wanted = _NOTHING) -> State:
 
 
 def _listed(
-    store: Store, label: Label, started: float, state: State, *, partial: bool
+    store: Store, label: Label, started: float, state: WorkspaceState, *, partial: bool
 ) -> Checkpoint:
     finished = time.time()
     head = Repository(store.root, store.deadline).head_if_readable()
@@ -132,7 +139,7 @@ def _listed(
     return checkpoint
 
 
-def _capture(store: Store, wanted: Wanted) -> State:
+def _capture(store: Store, wanted: Wanted) -> WorkspaceState:
     last = _recall(store, "last.json")
     if store.primed and not last.state.commit:  # The index is of no use without its manifest.
         store.forget_index()
@@ -160,7 +167,7 @@ def _capture(store: Store, wanted: Wanted) -> State:
     if on_last and tree == last.state.tree and same_manifest:
         state = last.state
     else:
-        state = State(store.text("commit-tree", tree, stdin=message), tree, manifest)
+        state = WorkspaceState(store.text("commit-tree", tree, stdin=message), tree, manifest)
         store.keep(state.commit)
     if state is not last.state or selection.guests != last.guests:
         atomic.write(store.path("last.json"), files.encode(_Last(state, selection.guests)))
@@ -190,6 +197,6 @@ def _update_index(store: Store, selection: Selection) -> None:
 def _recall(store: Store, name: str) -> _Last:
     try:
         (commit, tree, manifest), guests = files.read_json(store.path(name))
-        return _Last(State(commit, tree, Manifest(*manifest)), guests)
+        return _Last(WorkspaceState(commit, tree, Manifest(*manifest)), guests)
     except (TypeError, ValueError):
-        return _Last(State("", "", Manifest()), [])
+        return _Last(WorkspaceState("", "", Manifest()), [])

@@ -5,8 +5,8 @@ from collections.abc import Callable
 
 from sessions.cli import terminal
 from sessions.cli.terminal import paint
-from sessions.config_edit.document import Document
-from sessions.config_edit.plan import Plan
+from sessions.config_edit.document import ConfigDocument
+from sessions.config_edit.plan import ConfigPlan
 from sessions.file_edit import FileEdit
 from sessions.model.text import from_home
 
@@ -15,7 +15,9 @@ def add_diff(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--diff", action="store_true", help="show every line that changes")
 
 
-def show(plan: Plan, args: argparse.Namespace, summary: Callable[[str, Document], str]) -> None:
+def show(
+    plan: ConfigPlan, args: argparse.Namespace, summary: Callable[[str, ConfigDocument], str]
+) -> None:
     """A line for each agent. `summary` gives the words before the file's name."""
     if args.json or not plan.due:
         return
@@ -32,7 +34,7 @@ def show_diff(edit: FileEdit) -> None:
         print(paint(line, "good" if line.startswith("+") else "bad"))
 
 
-def report_faults(plan: Plan) -> int:
+def report_faults(plan: ConfigPlan) -> int:
     """Returns the exit status."""
     for agent, fault in plan.faults.items():
         terminal.warn(f"{agent}: {fault}")

@@ -36,7 +36,7 @@ class Origins:
             os.unlink(self._path)
 
 
-class Document:
+class ConfigDocument:
     """JSON or TOML, by its name. Nothing is written before `apply`."""
 
     def __init__(self, path: str) -> None:
@@ -130,9 +130,9 @@ class Document:
         return "{}" + self._newline
 
 
-def changed(path: str, change: Callable[[Document], None]) -> Document:
+def changed(path: str, change: Callable[[ConfigDocument], None]) -> ConfigDocument:
     """The file at `path` as `change` would leave it."""
-    document = Document(path)
+    document = ConfigDocument(path)
     try:
         change(document)
         document.get(())  # What we write must still parse.

@@ -4,16 +4,16 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from sessions import debug
-from sessions.config_edit.document import Document
+from sessions.config_edit.document import ConfigDocument
 from sessions.errors import SessionsError, explained
 
 
-class Plan(NamedTuple):
-    documents: dict[str, Document]  # By agent.
+class ConfigPlan(NamedTuple):
+    documents: dict[str, ConfigDocument]  # By agent.
     faults: dict[str, str]  # By agent: why its file is left alone.
 
     @property
-    def due(self) -> dict[str, Document]:
+    def due(self) -> dict[str, ConfigDocument]:
         """Those that would change."""
         return {
             agent: document for agent, document in self.documents.items() if document.edit().changes
@@ -33,8 +33,8 @@ class Plan(NamedTuple):
         return done
 
 
-def plan_for(agents: Iterable[str], change: Callable[[str], Document]) -> Plan:
-    plan = Plan({}, {})
+def plan_for(agents: Iterable[str], change: Callable[[str], ConfigDocument]) -> ConfigPlan:
+    plan = ConfigPlan({}, {})
     for agent in agents:
         try:
             plan.documents[agent] = change(agent)

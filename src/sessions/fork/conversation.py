@@ -8,7 +8,7 @@ from sessions.fork.plan import ForkPlan
 from sessions.handoff import cut
 from sessions.handoff.build import agents_of, all_sections
 from sessions.handoff.chain import Chain, Leg
-from sessions.handoff.content import Section, Worth, entry, fading
+from sessions.handoff.content import PacketSection, Worth, entry, fading
 from sessions.handoff.delivery import deliver
 from sessions.handoff.native import NewSession, native_of
 from sessions.handoff.packet import DEFAULT_BYTES, Packet, fitted, safe
@@ -52,7 +52,9 @@ def carry_over(
     )
     afterwards = _afterwards(whole.last, plan.step)
     if _can_be_cut(history, plan):
-        own_words = Section("note", "From the person", [entry(note, Worth.VITAL)] if note else [])
+        own_words = PacketSection(
+            "note", "From the person", [entry(note, Worth.VITAL)] if note else []
+        )
         draft = Packet(purpose="cut", session=session, step=plan.step, body=preamble, note=note)
         new = cut.write_cut(
             history,
@@ -100,20 +102,20 @@ def _has_native_sessions(agent: str) -> bool:
     return True
 
 
-def _afterwards(leg: Leg, step: int) -> list[Section]:
+def _afterwards(leg: Leg, step: int) -> list[PacketSection]:
     later = [number for number in leg.steps(*steps.ATTEMPTS) if number >= step]
     faults = [
         entry(text, worth, step=at)
         for (at, text), worth in fading(_faults(leg, step), Worth.FAILURE, 3)
     ]
     return [
-        Section(
+        PacketSection(
             "afterwards",
             "What went wrong afterwards, in the first attempt",
             faults,
             "None of this has happened in your worktree. The rules still bind you.",
         ),
-        Section(
+        PacketSection(
             "tried",
             "What the first attempt did from there",
             steps.attempts(leg, leg.at(later[:_STEPS_SHOWN])),

@@ -7,7 +7,7 @@ from itertools import count
 
 from sessions.checkpoints import objects
 from sessions.checkpoints.ignore import GENERATED
-from sessions.checkpoints.model import State
+from sessions.checkpoints.model import WorkspaceState
 from sessions.checkpoints.store import Store
 from sessions.errors import SessionsError
 from sessions.executables import find_program
@@ -29,7 +29,7 @@ class ForkPlan:
     step: int  # The first that the fork does not have.
     agent: str
     store: Store
-    state: State
+    state: WorkspaceState
     base: str  # The commit that the branch begins at.
     worktree: str
     folder: str  # Where in the worktree the agent starts.

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from sessions import debug, git
 from sessions.checkpoints.checkout import check_out
 from sessions.checkpoints.ignore import GENERATED
-from sessions.checkpoints.model import State
+from sessions.checkpoints.model import WorkspaceState
 from sessions.checkpoints.store import Store
 from sessions.repository import Repository
 
@@ -26,7 +26,7 @@ def has_branch(repository: Repository, name: str) -> bool:
     return bool(repository.resolve(f"refs/heads/{name}"))
 
 
-def add(store: Store, state: State, *, base: str, folder: str, branch: str) -> None:
+def add(store: Store, state: WorkspaceState, *, base: str, folder: str, branch: str) -> None:
     """The branch is at `base`, and the files are those of `state`: uncommitted work stays so."""
     _git(store.root, "branch", "--no-track", branch, base)
     try:
@@ -47,7 +47,7 @@ def remove(root: str, folder: str, branch: str) -> None:
     _git(root, "branch", "-D", branch, accept=_ANY_STATUS)
 
 
-def _fill(store: Store, state: State, folder: str) -> None:
+def _fill(store: Store, state: WorkspaceState, folder: str) -> None:
     with tempfile.TemporaryDirectory(prefix="sessions-fork-") as scratch:
         check_out(store, state, folder, os.path.join(scratch, "index"))
     _git(folder, "read-tree", "HEAD")

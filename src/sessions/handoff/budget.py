@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from sessions.handoff import markdown
-from sessions.handoff.content import PacketItem, Piece, Section
+from sessions.handoff.content import PacketItem, PacketSection, Piece
 from sessions.model import marker
 
 _GAP_BYTES = len(markdown.GAP.encode())
@@ -14,7 +14,7 @@ _SCRAP_BYTES = 200  # What is left of a budget when filling it further would onl
 
 
 class Choice(NamedTuple):
-    sections: list[Section]
+    sections: list[PacketSection]
     left_out: dict[str, int]  # By section name: how many items are missing, or given in part.
 
 
@@ -22,7 +22,7 @@ class _Offer(NamedTuple):
     worth: float
     place: int  # Of the piece in its item.
     item: PacketItem
-    section: Section
+    section: PacketSection
 
 
 def size(text: str) -> int:
@@ -30,7 +30,7 @@ def size(text: str) -> int:
     return len(marker.inert(text).encode())
 
 
-def choose(sections: list[Section], room: int) -> Choice:
+def choose(sections: list[PacketSection], room: int) -> Choice:
     taken: dict[int, set[int]] = defaultdict(set)  # The places of the pieces, by their item's id.
     opened: set[str] = set()
     for _, place, item, section in _offers(sections):
@@ -58,7 +58,7 @@ def choose(sections: list[Section], room: int) -> Choice:
     return Choice(kept, left_out)
 
 
-def _offers(sections: list[Section]) -> list[_Offer]:
+def _offers(sections: list[PacketSection]) -> list[_Offer]:
     offers = [
         _Offer(piece.worth, place, item, section)
         for section in sections

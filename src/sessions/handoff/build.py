@@ -1,7 +1,7 @@
 """The handoff packet: built from the log, the ledger and the workspace, never from a summary."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import Section
+from sessions.handoff.content import PacketSection
 from sessions.handoff.packet import DEFAULT_BYTES, Packet, fitted, safe
 from sessions.handoff.sections import advice, artifacts, evidence, owed, task, trouble
 from sessions.handoff.sections.background import background
@@ -48,7 +48,7 @@ def build_packet(
     return fitted(packet, all_sections(chain, target, found), budget)
 
 
-def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list[Section]:
+def all_sections(chain: Chain, target: str, workspace: Workspace | None) -> list[PacketSection]:
     """Orders first, then facts, then the conversation, which leads up to the next step."""
     quoter = owed.quoter(chain)
     turns = turns_of(chain)

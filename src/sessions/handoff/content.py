@@ -54,7 +54,7 @@ class PacketItem(Struct, gc=False, kw_only=True):
         return "".join(piece.text for piece in self.pieces).rstrip()
 
 
-class Section(Struct):
+class PacketSection(Struct):
     name: str
     title: str
     entries: list[PacketItem]

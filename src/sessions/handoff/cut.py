@@ -5,7 +5,7 @@ import os
 from sessions.errors import SessionsError
 from sessions.handoff import saved
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import Section, Worth, entry, fading
+from sessions.handoff.content import PacketSection, Worth, entry, fading
 from sessions.handoff.native import NewSession, adopt, native_of
 from sessions.handoff.packet import Packet, fitted
 from sessions.handoff.sections import steps
@@ -84,8 +84,10 @@ def _note(history: History, session: Session, step: int) -> Packet:
         for rule, worth in fading(broken, Worth.RULE, 1)
     ]
     sections = [
-        Section("rewound", "Tried and rewound", steps.attempts(leg, leg.at(later[:_STEPS_SHOWN]))),
-        Section("rules", "Rules that it broke", faults, "They still bind you."),
+        PacketSection(
+            "rewound", "Tried and rewound", steps.attempts(leg, leg.at(later[:_STEPS_SHOWN]))
+        ),
+        PacketSection("rules", "Rules that it broke", faults, "They still bind you."),
     ]
     return fitted(
         Packet(purpose="cut", session=session, step=step, body=_PREAMBLE.format(step=step)),

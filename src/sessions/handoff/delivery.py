@@ -16,7 +16,7 @@ from sessions.handoff.packet import Packet
 from sessions.handoff.start import Start, command
 from sessions.handoff.targets import program_of, title_of
 from sessions.indexers import registry
-from sessions.indexers.base.agent import Launch
+from sessions.indexers.base.agent import LaunchForms
 from sessions.model.session import Session
 from sessions.store.history import History
 from sessions.workspace import Workspace, WorkspaceError, workspace_of
@@ -65,7 +65,7 @@ def deliver(
         raise SessionsError(f"{error} The packet is saved in {path}") from error
 
 
-def carries(how: Launch, packet: Packet) -> bool:
+def carries(how: LaunchForms, packet: Packet) -> bool:
     """Whether the packet would arrive whole."""
     if not any("{prompt}" in word for word in how.argv):
         return True
@@ -84,7 +84,9 @@ def _require_target(target: str, installed: bool) -> None:
         )
 
 
-def _argv(how: Launch, packet: Packet, path: Path, arguments: tuple[str, ...]) -> tuple[str, ...]:
+def _argv(
+    how: LaunchForms, packet: Packet, path: Path, arguments: tuple[str, ...]
+) -> tuple[str, ...]:
     """A packet that no argument can carry is named instead."""
     prompt = packet.text if carries(how, packet) else f"Read {path} and take over the work in it."
     named = {argument.partition("=")[0] for argument in arguments}

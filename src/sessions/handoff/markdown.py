@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sessions.handoff.content import PacketItem, Section, remarks
+from sessions.handoff.content import PacketItem, PacketSection, remarks
 from sessions.model.text import one_line, ticks
 
 GAP = "[…] "
@@ -21,7 +21,7 @@ def quoted(entry: PacketItem, text: str) -> str:
     return text.replace("\n", "\n> " if entry.speaker else "\n  > ")
 
 
-def heading(section: Section) -> str:
+def heading(section: PacketSection) -> str:
     lead = f"{section.lead}\n" if section.lead else ""
     return f"\n## {section.title}\n{lead}"
 
@@ -40,7 +40,7 @@ def place(step: int | None, session: str) -> str:
     return f"step {step} of {session}" if session else f"step {step}"
 
 
-def document(sections: Iterable[Section]) -> str:
+def document(sections: Iterable[PacketSection]) -> str:
     parts = []
     for section in sections:
         parts.append(heading(section))

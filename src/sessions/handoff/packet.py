@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from sessions.errors import SessionsError
 from sessions.handoff import budget, markdown
-from sessions.handoff.content import Section
+from sessions.handoff.content import PacketSection
 from sessions.masking import mask
 from sessions.model import marker
 from sessions.model.session import Session
@@ -30,7 +30,7 @@ class Packet(Struct, kw_only=True):
     target: str = ""
     note: str = ""  # What the person added. Later packets of the chain repeat it.
     reader: str = ""  # For a return: the id of the session that the person came back to.
-    sections: list[Section] = []
+    sections: list[PacketSection] = []
     left_out: dict[str, int] = {}
 
     @property
@@ -44,7 +44,7 @@ class Packet(Struct, kw_only=True):
         return marker.wrap(self.id, self.body)
 
 
-def fitted(packet: Packet, sections: list[Section], limit: int) -> Packet:
+def fitted(packet: Packet, sections: list[PacketSection], limit: int) -> Packet:
     """`packet`, whose body is its preamble, with as much of `sections` as `limit` bytes hold."""
     title = packet.body.partition("\n")[0]
     preamble = f"{packet.body if budget.size(packet.body) * 4 <= limit else title}\n"

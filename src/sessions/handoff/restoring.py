@@ -7,7 +7,7 @@ from sessions.handoff.sections import advice, evidence, owed, task, trouble
 from sessions.handoff.sections.commits import commits
 from sessions.handoff.sections.conversation import Teller
 from sessions.handoff.targets import rule_files
-from sessions.handoff.turns import RECENT_TURNS, Turn, turns_of
+from sessions.handoff.turns import RECENT_TURNS, TurnRange, turns_of
 from sessions.model.session import Session
 from sessions.store.history import History
 
@@ -55,7 +55,7 @@ def restoring_packet(history: History, session: Session, limit: int) -> Packet |
     return packet
 
 
-def _in_hand(chain: Chain, turns: list[Turn]) -> list[Turn]:
+def _in_hand(chain: Chain, turns: list[TurnRange]) -> list[TurnRange]:
     """The last turns that serve the goal, and in any case one that has not ended."""
     goal = owed.open_goal(chain)
     own = [turn for turn in turns[:RECENT_TURNS] if turn.leg is chain.last]

@@ -3,7 +3,7 @@
 from sessions import settings
 from sessions.handoff.build import agents_of, all_sections
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import Section, Worth, entry
+from sessions.handoff.content import PacketSection, Worth, entry
 from sessions.handoff.packet import Packet, fitted
 from sessions.handoff.targets import title_of
 from sessions.ingest.pending import survey
@@ -61,7 +61,7 @@ def returning_packet(
     if Running().sign(heir):
         caution = f"{title_of(heir.agent)} is still open on this work. Change nothing unasked."
         advice.append(entry(caution, Worth.FAILURE))
-    own_next = Section("next", "What to do next", advice)
+    own_next = PacketSection("next", "What to do next", advice)
     draft = Packet(
         purpose="return",
         session=heir,

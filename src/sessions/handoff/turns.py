@@ -15,7 +15,7 @@ _HOUSEKEEPING = re.compile(r"/[\w:-]+(?: \S+)?\s*")
 _PROMPTS = (Kind.PROMPT, Kind.TASK)
 
 
-class Turn(NamedTuple):
+class TurnRange(NamedTuple):
     leg: Leg
     first: int
     last: int
@@ -34,12 +34,12 @@ class Turn(NamedTuple):
         return next(said, None)
 
 
-def turns_of(chain: Chain) -> list[Turn]:
+def turns_of(chain: Chain) -> list[TurnRange]:
     """Newest first, without commands such as /usage that never reach the model."""
     return [turn for leg in chain.legs for turn in reversed(_turns(leg)) if _is_worth_telling(turn)]
 
 
-def _turns(leg: Leg) -> list[Turn]:
+def _turns(leg: Leg) -> list[TurnRange]:
     replies = leg.at(leg.steps(Kind.REPLY, Kind.PLAN)[-_REPLIES_READ:])
     spoken = [*leg.words, *(reply for reply in replies if reply.text.strip() and not reply.undone)]
     spoken.sort(key=lambda event: event.step)
@@ -50,11 +50,11 @@ def _turns(leg: Leg) -> list[Turn]:
     for first, end in zip(starts, [*starts[1:], leg.step + 1], strict=True):
         own = spoken[bisect_left(steps, first) : bisect_left(steps, end)]
         has_work = bisect_left(work, first) < bisect_left(work, end)
-        turns.append(Turn(leg, first, end - 1, spoken=own, has_work=has_work))
+        turns.append(TurnRange(leg, first, end - 1, spoken=own, has_work=has_work))
     return turns
 
 
-def _is_worth_telling(turn: Turn) -> bool:
+def _is_worth_telling(turn: TurnRange) -> bool:
     if turn.prompt:
         return turn.has_work or not _HOUSEKEEPING.fullmatch(turn.prompt.text)
     return bool(turn.spoken) or (turn.has_work and turn.last == turn.leg.step)

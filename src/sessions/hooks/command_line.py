@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sessions.hooks.invocation import GATE_FLAG
-from sessions.indexers.base.hooks import Command, Hooks
+from sessions.indexers.base.hooks import HookCommand, Hooks
 
 _HARMLESS = "; exit 0"  # The same in sh and in PowerShell.
 _SAFE_UNQUOTED = re.compile(r"[\w:/.~+-]+")
@@ -27,19 +27,19 @@ class OurCommand(NamedTuple):
     gated: bool
 
 
-def command_for(words: Sequence[str], protocol: Hooks) -> Command:
+def command_for(words: Sequence[str], protocol: Hooks) -> HookCommand:
     """`words` as this agent's shell reads them."""
     ending = _HARMLESS if protocol.blocks_on_failure else ""
     if sys.platform != "win32":
-        return Command(shlex.join(words) + ending)
+        return HookCommand(shlex.join(words) + ending)
     program, *arguments = words
     if protocol.windows_shell == "none":
-        return Command(program, tuple(arguments))
+        return HookCommand(program, tuple(arguments))
     quoted = _for_windows(program.replace("\\", "/"), protocol.windows_shell)
-    return Command(" ".join([quoted, *arguments]) + ending)
+    return HookCommand(" ".join([quoted, *arguments]) + ending)
 
 
-def recognise(command: Command, agent: str) -> OurCommand | None:
+def recognise(command: HookCommand, agent: str) -> OurCommand | None:
     """None for anything that no release of ours wrote, however like it."""
     program = command.line
     arguments = list(command.arguments)

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Sequence
 from functools import partial
 
-from sessions.config_edit.document import Document, changed
-from sessions.config_edit.plan import Plan, plan_for
+from sessions.config_edit.document import ConfigDocument, changed
+from sessions.config_edit.plan import ConfigPlan, plan_for
 from sessions.errors import SessionsError
 from sessions.hooks import traces
 from sessions.hooks.command_line import OurCommand, command_for, recognise
@@ -31,7 +31,7 @@ def protocol_of(agent: str) -> Hooks:
     return protocol
 
 
-def plan_install(agents: Sequence[str], gate: bool | None = None) -> Plan:
+def plan_install(agents: Sequence[str], gate: bool | None = None) -> ConfigPlan:
     """Without a word on the gate, each agent keeps it as it is."""
     if not agents:
         raise SessionsError(
@@ -44,29 +44,29 @@ def plan_install(agents: Sequence[str], gate: bool | None = None) -> Plan:
     )
 
 
-def plan_uninstall(agents: Sequence[str]) -> Plan:
+def plan_uninstall(agents: Sequence[str]) -> ConfigPlan:
     configs = _configs(agents)
     return plan_for(agents, lambda agent: changed(configs[agent], partial(_unwire, agent)))
 
 
-def install(plan: Plan) -> None:
+def install(plan: ConfigPlan) -> None:
     for agent in plan.apply():
         traces.Flag("installed", agent).set()
 
 
-def uninstall(plan: Plan) -> None:
+def uninstall(plan: ConfigPlan) -> None:
     for agent in plan.apply():
         traces.Flag("created", agent).take()
 
 
-def summary(agent: str, document: Document) -> str:
+def summary(agent: str, document: ConfigDocument) -> str:
     """What an install does, as the words before the file's name."""
     found = our_hooks(agent, document)
     gate = ", with the gate," if any(ours.gated for _, ours in found) else ""
     return f"{len(found)} hooks that run `sessions hook {agent}`{gate} in"
 
 
-def our_hooks(agent: str, document: Document) -> list[tuple[Wired, OurCommand]]:
+def our_hooks(agent: str, document: ConfigDocument) -> list[tuple[Wired, OurCommand]]:
     """In the order of the file."""
     found = []
     for wired in protocol_of(agent).wired(document.value):
@@ -76,7 +76,7 @@ def our_hooks(agent: str, document: Document) -> list[tuple[Wired, OurCommand]]:
     return found
 
 
-def _wire(agent: str, program: list[str], gate: bool | None, document: Document) -> None:
+def _wire(agent: str, program: list[str], gate: bool | None, document: ConfigDocument) -> None:
     protocol = protocol_of(agent)
     if gate is None:
         gate = any(ours.gated for _, ours in our_hooks(agent, document))
@@ -94,7 +94,7 @@ def _wire(agent: str, program: list[str], gate: bool | None, document: Document)
     _remove(agent, document, keep=list(protocol.events))
 
 
-def _renew(document: Document, protocol: Hooks, old: Wired, entry: dict[str, object]) -> None:
+def _renew(document: ConfigDocument, protocol: Hooks, old: Wired, entry: dict[str, object]) -> None:
     """In its place if it can be, since Codex knows the hooks after it by their numbers."""
     place = protocol.list_for(old.event)
     if old.path[:-1] == place:
@@ -106,13 +106,13 @@ def _renew(document: Document, protocol: Hooks, old: Wired, entry: dict[str, obj
         document.remove(old.path)
 
 
-def _unwire(agent: str, document: Document) -> None:
+def _unwire(agent: str, document: ConfigDocument) -> None:
     # The first release noted in this flag that it had made the file.
     document.origins.missing |= traces.Flag("created", agent).is_set()
     _remove(agent, document, keep=[])
 
 
-def _remove(agent: str, document: Document, keep: list[str]) -> None:
+def _remove(agent: str, document: ConfigDocument, keep: list[str]) -> None:
     """One at a time, since each removal moves the rest."""
     while gone := [wired for wired, _ in our_hooks(agent, document) if wired.event not in keep]:
         document.remove(gone[-1].path)

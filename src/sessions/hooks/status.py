@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from sessions import debug
-from sessions.config_edit.document import Document, changed
+from sessions.config_edit.document import ConfigDocument, changed
 from sessions.errors import SessionsError, explained
 from sessions.hooks import traces
 from sessions.hooks.command_line import OurCommand
@@ -71,7 +71,7 @@ def status(history: History, agent: str, *, live_sessions: bool = True) -> HookS
     report.last_fired = traces.Flag("fired", agent).time()
     found: list[tuple[Wired, OurCommand]] = []
 
-    def look(document: Document) -> None:
+    def look(document: ConfigDocument) -> None:
         found.extend(our_hooks(agent, document))
 
     try:

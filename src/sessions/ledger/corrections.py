@@ -26,7 +26,7 @@ class Pin(NamedTuple):
     created: float
 
 
-class Dismissal(NamedTuple):
+class StoredDismissal(NamedTuple):
     obligation: str
     text: str
     project_wide: bool
@@ -34,7 +34,7 @@ class Dismissal(NamedTuple):
 
 class Corrections(NamedTuple):
     pins: list[Pin]
-    dismissals: list[Dismissal]
+    dismissals: list[StoredDismissal]
     amendments: list[Amendment]
 
     def apply(self, ledger: Ledger) -> None:
@@ -92,7 +92,7 @@ class AllCorrections:
         scopes = (project, EVERYWHERE)
         pins = (row for row in self._pins if row[0] == number or row[1] in scopes)
         dismissals = [
-            Dismissal(row.obligation, row.text, project_wide=row.session is None)
+            StoredDismissal(row.obligation, row.text, project_wide=row.session is None)
             for row in self._dismissals
             if row.session == number or row.project in scopes
         ]

@@ -8,8 +8,8 @@ from functools import partial
 from itertools import pairwise
 
 from sessions import debug, folders, settings
-from sessions.config_edit.document import Document, changed
-from sessions.config_edit.plan import Plan, plan_for
+from sessions.config_edit.document import ConfigDocument, changed
+from sessions.config_edit.plan import ConfigPlan, plan_for
 from sessions.errors import SessionsError
 from sessions.handoff.targets import program_of
 from sessions.indexers import registry
@@ -22,7 +22,7 @@ from sessions.program import own_program
 NAME = "sessions"
 
 
-def plan_install(agents: Sequence[str] = (), all_projects: bool = False) -> Plan:
+def plan_install(agents: Sequence[str] = (), all_projects: bool = False) -> ConfigPlan:
     command = [*own_program(), "mcp"]
     if all_projects:
         command.append("--all-projects")
@@ -32,7 +32,7 @@ def plan_install(agents: Sequence[str] = (), all_projects: bool = False) -> Plan
     )
 
 
-def plan_uninstall(agents: Sequence[str] = ()) -> Plan:
+def plan_uninstall(agents: Sequence[str] = ()) -> ConfigPlan:
     found = _declared(agents)
     return plan_for(
         found, lambda name: changed(_config(found[name]), partial(_remove, found[name]))
@@ -44,7 +44,7 @@ def stale_entries() -> list[str]:
     warnings = []
     for name, mcp in _declared(()).items():
         try:
-            entry = Document(_config(mcp)).get((mcp.table, NAME))
+            entry = ConfigDocument(_config(mcp)).get((mcp.table, NAME))
         except (SessionsError, OSError, ValueError, TypeError):
             debug.log_unless_missing()
             continue
@@ -75,7 +75,7 @@ def _config(mcp: Mcp) -> str:
     return mcp.file(own_home())
 
 
-def _add(mcp: Mcp, command: list[str], document: Document) -> None:
+def _add(mcp: Mcp, command: list[str], document: ConfigDocument) -> None:
     """Whatever else the person set on our entry stays."""
     path = (mcp.table, NAME)
     present = document.get(path)
@@ -94,7 +94,7 @@ def _add(mcp: Mcp, command: list[str], document: Document) -> None:
         document.update(path, entry)
 
 
-def _remove(mcp: Mcp, document: Document) -> None:
+def _remove(mcp: Mcp, document: ConfigDocument) -> None:
     present = document.get((mcp.table, NAME))
     if present is not None and _is_ours(present):
         document.remove((mcp.table, NAME))

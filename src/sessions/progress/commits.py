@@ -38,7 +38,7 @@ _REQUEST_STATES: dict[str, RequestState] = {
 }
 
 
-class Commit(Struct, kw_only=True):
+class LoggedCommit(Struct, kw_only=True):
     hash: str  # Empty where git's output does not show it.
     subject: str
     branch: str = ""
@@ -59,7 +59,7 @@ class PullRequest(Struct, kw_only=True):
 class Published(Struct):
     """Each list is oldest first."""
 
-    commits: list[Commit] = []
+    commits: list[LoggedCommit] = []
     pushes: list[Push] = []
     pull_requests: list[PullRequest] = []
 
@@ -112,9 +112,9 @@ def _succeeded(event: Event, run: Invocation) -> bool:
     return run.vouched or not (run.conditional or _GIT_COMPLAINT.search(event.output))
 
 
-def _commits_of(event: Event, runs: list[Invocation]) -> list[Commit]:
+def _commits_of(event: Event, runs: list[Invocation]) -> list[LoggedCommit]:
     reported = [
-        Commit(
+        LoggedCommit(
             hash=line["hash"],
             subject=one_line(line["subject"]),
             branch="" if line["branch"] == "detached HEAD" else line["branch"],
@@ -128,7 +128,7 @@ def _commits_of(event: Event, runs: list[Invocation]) -> list[Commit]:
     return [commit for commit in quiet if commit]
 
 
-def _quiet_commit(event: Event, run: Invocation) -> Commit | None:
+def _quiet_commit(event: Event, run: Invocation) -> LoggedCommit | None:
     """A commit whose own report was silenced or cut off. A `git log` after it may name it."""
     subject = _subject_of(run)
     if not subject:
@@ -137,7 +137,9 @@ def _quiet_commit(event: Event, run: Invocation) -> Commit | None:
     is_quiet = has_flag(run.arguments, "q", "--quiet")
     is_shown = run.vouched or is_quiet or re.search(r"\d+ files? changed", event.output)
     if logged or (is_shown and _succeeded(event, run)):
-        return Commit(hash=logged[1] if logged else "", subject=one_line(subject), step=event.step)
+        return LoggedCommit(
+            hash=logged[1] if logged else "", subject=one_line(subject), step=event.step
+        )
     return None
 
 
@@ -151,7 +153,7 @@ def _subject_of(run: Invocation) -> str:
     return next((line for line in lines if line and not _MESSAGE_WRAPPING.match(line)), "")
 
 
-def _drop_amended(commits: list[Commit], amended: Commit) -> None:
+def _drop_amended(commits: list[LoggedCommit], amended: LoggedCommit) -> None:
     """An amended commit replaces the last one on its branch."""
     for place in reversed(range(len(commits))):
         branch = commits[place].branch

@@ -19,7 +19,7 @@ from sessions.model.session import Session
 from sessions.projects import under
 from sessions.rewind.bounds import leaves_something_running
 from sessions.rewind.calls import Call, steps_of
-from sessions.rewind.places import Place, ancestors, places_of
+from sessions.rewind.places import LocatedStore, ancestors, places_of
 from sessions.store.history import History
 
 _OPEN_SPAN_SECONDS = 600  # How long another session's call runs, if no hook saw its end.
@@ -55,12 +55,12 @@ class Alignment:
         session: Session,
         workspace: str | None = None,
         *,
-        beside: "tuple[Alignment, Place] | None" = None,
+        beside: "tuple[Alignment, LocatedStore] | None" = None,
     ) -> None:
         self.history = history
         self.session = session
         self._main: Alignment = beside[0] if beside else self
-        self._places: list[Place] = (
+        self._places: list[LocatedStore] = (
             self._main._places if beside else places_of(history, session, workspace)
         )
         self._place = beside[1] if beside else self._places[0]
@@ -92,7 +92,7 @@ class Alignment:
     def others(self) -> "list[Alignment]":
         return [alignment for alignment in self.trees if alignment is not self]
 
-    def place_of(self, path: str, cwd: str) -> Place | None:
+    def place_of(self, path: str, cwd: str) -> LocatedStore | None:
         """The innermost of the session's work trees that holds a path from its log."""
         path = os.path.expanduser(path)
         holding = [place for place in self._places if place.workspace.relative(path, cwd)]

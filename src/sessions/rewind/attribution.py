@@ -8,7 +8,7 @@ from enum import IntEnum
 
 from sessions.checkpoints import objects, snapshot
 from sessions.checkpoints.ignore import is_cache
-from sessions.checkpoints.model import State, Unknown, folders_above
+from sessions.checkpoints.model import Unknown, WorkspaceState, folders_above
 from sessions.model.events import Kind
 from sessions.projects import is_work_tree, project_of
 from sessions.rewind.alignment import Alignment, Span
@@ -70,7 +70,7 @@ def moves_in(alignment: Alignment, chosen: Collection[Span]) -> list[Move]:
     return moves
 
 
-def _states(alignment: Alignment, places: set[int]) -> dict[int, State]:
+def _states(alignment: Alignment, places: set[int]) -> dict[int, WorkspaceState]:
     listed = {
         place: alignment.checkpoints[place].commit
         for place in places
@@ -83,7 +83,9 @@ def _states(alignment: Alignment, places: set[int]) -> dict[int, State]:
     }
 
 
-def _vanished(root: str, old: State, new: State) -> Iterator[tuple[str, tuple[Unknown, None]]]:
+def _vanished(
+    root: str, old: WorkspaceState, new: WorkspaceState
+) -> Iterator[tuple[str, tuple[Unknown, None]]]:
     """What was deleted without ever being saved."""
     unsaved = old.manifest.unsaved()
     for path in unsaved.keys() - new.manifest.unsaved().keys():

@@ -18,9 +18,9 @@ from sessions.checkpoints.model import (
     TOO_LARGE,
     Checkpoint,
     Manifest,
-    State,
     Unknown,
     Wanted,
+    WorkspaceState,
     folders_above,
 )
 from sessions.checkpoints.objects import Known, Listing
@@ -210,7 +210,7 @@ def checked(plan: Plan, now: Manifest, then: Manifest | None, head: Head) -> Pla
     )
 
 
-def _to_version(path: str, present: Known, saved: Known, state: State) -> FilePlan:
+def _to_version(path: str, present: Known, saved: Known, state: WorkspaceState) -> FilePlan:
     if isinstance(present, Unknown):
         return _unsaved_now(path, present)
     if isinstance(saved, Unknown):

@@ -14,12 +14,12 @@ from sessions.store.history import History
 from sessions.workspace import Workspace, WorkspaceError, as_logged, workspaces_of
 
 
-class Place(NamedTuple):
+class LocatedStore(NamedTuple):
     workspace: Workspace
     store: Store
 
 
-def places_of(history: History, session: Session, chosen: str | None = None) -> list[Place]:
+def places_of(history: History, session: Session, chosen: str | None = None) -> list[LocatedStore]:
     """The main one first. A work tree that is gone counts if hooks took checkpoints in it."""
     try:
         workspaces = workspaces_of(history, session, chosen)
@@ -39,12 +39,12 @@ def places_of(history: History, session: Session, chosen: str | None = None) -> 
                 present = renames.new_name(root) or root
                 store = Store.holding(present) if present != root else Store(root)
                 places.setdefault(
-                    present, Place(Workspace(present, present, root, session.cwd), store)
+                    present, LocatedStore(Workspace(present, present, root, session.cwd), store)
                 )
     return list(places.values())
 
 
-def locate(history: History, session: Session, chosen: str | None = None) -> Place:
+def locate(history: History, session: Session, chosen: str | None = None) -> LocatedStore:
     return places_of(history, session, chosen)[0]
 
 
@@ -57,12 +57,12 @@ def ancestors(history: History, session: Session) -> set[str]:
     }
 
 
-def _with_store(workspace: Workspace) -> Place:
+def _with_store(workspace: Workspace) -> LocatedStore:
     store = Store.holding(workspace.folder)
     below = workspace.folder.removeprefix(store.root)
     if is_local(workspace.logged) and not os.path.isdir(workspace.logged):
         store.take_over(os.path.realpath(workspace.logged).removesuffix(below))
-    return Place(workspace._replace(root=store.root), store)
+    return LocatedStore(workspace._replace(root=store.root), store)
 
 
 def _is_vouched_for(history: History, session: Session) -> bool:

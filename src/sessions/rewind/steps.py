@@ -28,7 +28,7 @@ from sessions.rewind.together import keep_together
 
 
 @dataclass(frozen=True)
-class _Request:
+class _RewindRequest:
     title: str
     step: int
     is_chosen: Callable[[Call], bool]
@@ -66,7 +66,7 @@ def plan_before(alignment: Alignment, step: int, scope: Scope = EVERYTHING) -> P
 
     return _plan(
         alignment,
-        _Request(
+        _RewindRequest(
             title=f"Rewind to before step {step}",
             step=step,
             is_chosen=is_chosen,
@@ -80,7 +80,7 @@ def plan_only(alignment: Alignment, step: int, scope: Scope = EVERYTHING) -> Pla
     """Take back one step, and keep what came after."""
     if event_at(alignment, step).kind is Kind.REWIND:
         raise SessionsError(f"Step {step} is a rewind. `sessions undo` takes that back.")
-    request = _Request(f"Rewind step {step}", step, lambda call: call.top.step == step, scope)
+    request = _RewindRequest(f"Rewind step {step}", step, lambda call: call.top.step == step, scope)
     return _plan(alignment, request)
 
 
@@ -98,7 +98,7 @@ def taken_back_in(store: Store) -> set[tuple[str, str]]:
     return {(call, operation.path) for operation in operations for call in operation.calls}
 
 
-def _plan(main: Alignment, request: _Request) -> Plan:
+def _plan(main: Alignment, request: _RewindRequest) -> Plan:
     alignments = [main, *filter(request.involves, main.others)]
     refusals = {alignment: alignment.store.refusal() for alignment in alignments}
     saved = [alignment for alignment in alignments if not refusals[alignment]]
@@ -125,7 +125,7 @@ def _plan(main: Alignment, request: _Request) -> Plan:
     return _with_remarks(plan, main, request)
 
 
-def _refused_part(alignment: Alignment, request: _Request, scope: Scope) -> Plan:
+def _refused_part(alignment: Alignment, request: _RewindRequest, scope: Scope) -> Plan:
     """In a folder that gets no checkpoints, such as home, the damage can only be named."""
     steps = [step for step in request.steps(alignment) if not step.idle]
     paths = {
@@ -145,7 +145,7 @@ def _refused_part(alignment: Alignment, request: _Request, scope: Scope) -> Plan
     )
 
 
-def _part(alignment: Alignment, moves: list[Move], request: _Request, scope: Scope) -> Plan:
+def _part(alignment: Alignment, moves: list[Move], request: _RewindRequest, scope: Scope) -> Plan:
     """The plan for one work tree. The caller holds the lock."""
     store = alignment.store
     steps = list(filter(request.is_chosen, alignment.steps))
@@ -181,7 +181,7 @@ def _part(alignment: Alignment, moves: list[Move], request: _Request, scope: Sco
 
 
 def _unsaved_damage(
-    alignment: Alignment, request: _Request, moves: list[Move], now: Manifest
+    alignment: Alignment, request: _RewindRequest, moves: list[Move], now: Manifest
 ) -> list[FilePlan]:
     steps = (step for step in alignment.steps if request.is_chosen(step) and not step.idle)
     runs = [step for step in steps if step.may_write and step.event.kind is not Kind.EDIT]
@@ -209,7 +209,7 @@ def _was_unsaved(alignment: Alignment, step: Call, path: str) -> bool:
     return alignment.lacked(step, path) or alignment.lacked(step, path, "after")
 
 
-def _with_remarks(plan: Plan, main: Alignment, request: _Request) -> Plan:
+def _with_remarks(plan: Plan, main: Alignment, request: _RewindRequest) -> Plan:
     """Adds what holds for the session as a whole."""
     steps = [call for call in main.all_steps if request.is_chosen(call)]
     shown = {

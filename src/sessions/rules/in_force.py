@@ -20,7 +20,7 @@ from sessions.store.history import History
 _NO_SESSION = -1
 
 
-class Rule(NamedTuple):
+class RuleInForce(NamedTuple):
     id: str
     text: str
     pinned: bool
@@ -29,7 +29,7 @@ class Rule(NamedTuple):
 
 
 class RulesInForce(NamedTuple):
-    rules: list[Rule]
+    rules: list[RuleInForce]
     root: str  # The session's folder.
     known: KnownPaths
 
@@ -63,7 +63,9 @@ def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
         if bans and not corrections.is_dismissed(entry):
             origin = _origin(entry, owed.turn.step)
             rules.append(
-                Rule(entry.id, entry.text, pinned=entry.source == PIN, origin=origin, bans=bans)
+                RuleInForce(
+                    entry.id, entry.text, pinned=entry.source == PIN, origin=origin, bans=bans
+                )
             )
     known = KnownPaths(created=owed.created, existing=owed.familiar, requested=owed.turn.named)
     return RulesInForce(rules, fold.evidence.root, known)

@@ -21,14 +21,14 @@ from sessions.store.ids import short_id
 RuleT = TypeVar("RuleT", StandingPin, Suggestion)
 
 
-class Memory(Struct):
+class ProjectRules(Struct):
     project: str
     pinned: list[StandingPin]
     suggested: list[Suggestion]
     short_ids: dict[str, str]  # Of the sessions that they name.
 
 
-def recall(history: History, project: str, progress: Progress | None = None) -> Memory:
+def recall(history: History, project: str, progress: Progress | None = None) -> ProjectRules:
     update_badges(history, progress)  # It folds the ledgers that are due, on every core.
     numbers = [number for number, _ in listing.sizes(history.database)]
     broken: Counter[str] = Counter()
@@ -55,7 +55,7 @@ def recall(history: History, project: str, progress: Progress | None = None) -> 
     named = [session for rule in pins for session in rule.sessions]
     named += [session for rule in suggested for session in rule.sessions]
     short_ids = {session: short_id(history.database, session) for session in named}
-    return Memory(project, pins, suggested, short_ids)
+    return ProjectRules(project, pins, suggested, short_ids)
 
 
 def accept(

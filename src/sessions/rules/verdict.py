@@ -9,7 +9,7 @@ from sessions.masking import mask
 from sessions.model.calls import STOPPED
 from sessions.model.events import Event
 from sessions.model.text import one_line
-from sessions.rules.in_force import Rule, RulesInForce
+from sessions.rules.in_force import RuleInForce, RulesInForce
 from sessions.rules.planned_step import PlannedStep
 
 _QUOTED_RULES = 3
@@ -23,7 +23,7 @@ _INFINITIVES = {
 
 
 class Breach(NamedTuple):
-    rule: Rule
+    rule: RuleInForce
     violation: Violation
 
 

@@ -17,7 +17,7 @@ _SPREAD_PENALTY = 0.15
 Span = tuple[int, int]
 
 
-class Passage(NamedTuple):
+class ScoredWindow(NamedTuple):
     score: float  # The share of the query that it holds, less a little for being spread out.
     start: int
 
@@ -29,7 +29,7 @@ class _Sought(NamedTuple):
     prefix: bool
 
 
-class _Place(NamedTuple):
+class _Occurrence(NamedTuple):
     start: int
     end: int
     term: int
@@ -47,9 +47,9 @@ class Finder:
         self._sought = list(dict.fromkeys(sought))
         self._telling = [form for form in self._sought if not matches[form.term].term.minor]
 
-    def best(self, text: str) -> Passage:
+    def best(self, text: str) -> ScoredWindow:
         places = _places(text, self._sought, _SOUGHT_PLACES if self._terms > 1 else 1)
-        best = Passage(0, 0)
+        best = ScoredWindow(0, 0)
         for first, opening in enumerate(places):
             gains: dict[int, float] = {}
             last = opening.start
@@ -61,7 +61,7 @@ class Finder:
                     last = start
             score = sum(gains.values()) * (1 - _SPREAD_PENALTY * (last - opening.start) / WIDTH)
             if score > best.score:
-                best = Passage(score, opening.start)
+                best = ScoredWindow(score, opening.start)
         return best
 
     def cut(self, text: str, at: int) -> tuple[str, list[Span]]:
@@ -87,7 +87,7 @@ class Finder:
         return merged
 
 
-def _places(text: str, wanted: list[_Sought], limit: int) -> list[_Place]:
+def _places(text: str, wanted: list[_Sought], limit: int) -> list[_Occurrence]:
     """Up to `limit` places for each of the forms, in the text's order."""
     folded = fold(text)
     places = []
@@ -97,15 +97,15 @@ def _places(text: str, wanted: list[_Sought], limit: int) -> list[_Place]:
     return sorted(places)
 
 
-def _places_of(sought: _Sought, text: str, folded: Folded, limit: int) -> list[_Place]:
-    places: list[_Place] = []
+def _places_of(sought: _Sought, text: str, folded: Folded, limit: int) -> list[_Occurrence]:
+    places: list[_Occurrence] = []
     at = folded.text.find(sought.words[0])
     while at >= 0 and len(places) < limit:
         start = folded.offsets[at]
         if _starts_word(text, start):
             end = folded.offsets[_phrase_end(folded.text, at, sought.words)]
             if end > start and (sought.prefix or not _goes_on(text, end)):
-                places.append(_Place(start, end, sought.term, sought.gain))
+                places.append(_Occurrence(start, end, sought.term, sought.gain))
         at = folded.text.find(sought.words[0], at + 1)
     return places
 

@@ -1,11 +1,11 @@
 """Which running sessions have just started to need the person."""
 
-from sessions.status.model import Activity, Status
+from sessions.status.model import Activity, SessionStatus
 
 _ANOTHER_QUESTION_SECONDS = 3  # One question may be dated by a hook first, and then by the log.
 
 
-def news(before: list[Status], now: list[Status]) -> list[Status]:
+def news(before: list[SessionStatus], now: list[SessionStatus]) -> list[SessionStatus]:
     """Those that began to ask, hit a limit or ended a turn between two looks."""
     earlier = {(status.agent, status.id): status.activity for status in before}
     return [
@@ -13,7 +13,7 @@ def news(before: list[Status], now: list[Status]) -> list[Status]:
     ]
 
 
-def is_urgent(status: Status) -> bool:
+def is_urgent(status: SessionStatus) -> bool:
     """Whether it is worth a bell. A turn that ended well is not."""
     return status.activity.state != "idle" or status.activity.level != "note"
 

@@ -19,7 +19,7 @@ class Activity(Struct, frozen=True):
     level: Level = "note"  # Of the finding that `detail` tells, for an idle session.
 
 
-class Status(Struct, frozen=True):
+class SessionStatus(Struct, frozen=True):
     agent: str
     sign: Sign
     session: Session | None  # None until the agent has logged a first step.

@@ -10,12 +10,12 @@ import psutil
 
 from sessions.errors import SessionsError
 from sessions.running.processes import process_of
-from sessions.status.model import Status
+from sessions.status.model import SessionStatus
 
 _TMUX_SECONDS = 3
 
 
-def go_to_pane(status: Status) -> tuple[str, ...] | None:
+def go_to_pane(status: SessionStatus) -> tuple[str, ...] | None:
     """Inside tmux, switch to the session's pane. Outside it, return the command that attaches."""
     pane = pane_of(status)
     choose = ("select-window", "-t", pane, ";", "select-pane", "-t", pane, ";")
@@ -25,7 +25,7 @@ def go_to_pane(status: Status) -> tuple[str, ...] | None:
     return None
 
 
-def pane_of(status: Status) -> str:
+def pane_of(status: SessionStatus) -> str:
     """The id of the pane, such as "%3"."""
     terminals = _terminals(status)
     listing = _tmux("list-panes", "-a", "-F", "#{pane_tty} #{pane_id}") if terminals else ""
@@ -42,7 +42,7 @@ def pane_of(status: Status) -> str:
     return panes[0]
 
 
-def _terminals(status: Status) -> set[str]:
+def _terminals(status: SessionStatus) -> set[str]:
     """Its own terminal. If a daemon holds the session, those of its clients in that folder."""
     if sys.platform == "win32":
         return set()

@@ -10,7 +10,7 @@ from sessions.projects import is_excluded
 from sessions.running import notes
 from sessions.running.find import Running
 from sessions.status.activity import Observer
-from sessions.status.model import STATES, Activity, Status
+from sessions.status.model import STATES, Activity, SessionStatus
 from sessions.store.history import History
 
 
@@ -32,7 +32,7 @@ def catch_up(history: History, running: Running) -> None:
     read_sources(history.database, config, pending)
 
 
-def statuses(history: History, running: Running) -> list[Status]:
+def statuses(history: History, running: Running) -> list[SessionStatus]:
     """The most urgent first, and within a state the one that has been in it longest."""
     found = [_status(history, agent, sign) for (agent, _), sign in running.signs.items()]
     return sorted(
@@ -41,14 +41,14 @@ def statuses(history: History, running: Running) -> list[Status]:
     )
 
 
-def _status(history: History, agent: str, sign: Sign) -> Status | None:
+def _status(history: History, agent: str, sign: Sign) -> SessionStatus | None:
     session = history.find(sign.session, agent)
     if session is None:
         return _before_first_step(agent, sign)
     if session.relation == "subagent":  # Its parent speaks for it.
         return None
     observer = Observer(history, session, sign)
-    return Status(
+    return SessionStatus(
         agent=agent,
         sign=sign,
         session=session,
@@ -57,7 +57,7 @@ def _status(history: History, agent: str, sign: Sign) -> Status | None:
     )
 
 
-def _before_first_step(agent: str, sign: Sign) -> Status | None:
+def _before_first_step(agent: str, sign: Sign) -> SessionStatus | None:
     """A sign that names no folder may be an excluded project's, so it is not shown."""
     if not sign.cwd or is_excluded(sign.cwd, settings.load().exclude):
         return None
@@ -69,4 +69,4 @@ def _before_first_step(agent: str, sign: Sign) -> Status | None:
     except OSError:  # It has just exited.
         debug.log_unless_missing()
         return None
-    return Status(agent, sign, None, Activity(state, detail, since))
+    return SessionStatus(agent, sign, None, Activity(state, detail, since))

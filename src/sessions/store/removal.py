@@ -12,7 +12,7 @@ from sessions.store.database import Database
 from sessions.store.revisions import revise
 
 
-class Stored(NamedTuple):
+class StoredSession(NamedTuple):
     """A session, listed or not."""
 
     number: int
@@ -21,7 +21,7 @@ class Stored(NamedTuple):
     source: int | None
 
 
-def with_dependents(database: Database, numbers: Collection[int]) -> list[Stored]:
+def with_dependents(database: Database, numbers: Collection[int]) -> list[StoredSession]:
     """These sessions, their subagents and their imported copies, also those that are hidden."""
     rows = database.rows(
         """WITH RECURSIVE family (number, agent, id, source) AS (
@@ -35,10 +35,10 @@ def with_dependents(database: Database, numbers: Collection[int]) -> list[Stored
         SELECT * FROM family ORDER BY number""",
         json.dumps(list(numbers)),
     )
-    return [Stored(*row) for row in rows]
+    return [StoredSession(*row) for row in rows]
 
 
-def remove(database: Database, sessions: list[Stored], for_good: bool) -> None:
+def remove(database: Database, sessions: list[StoredSession], for_good: bool) -> None:
     """Unless it is `for_good`, they return when their folder is no longer excluded."""
     ids = [session.id for session in sessions]
     sources = {session.source for session in sessions}

@@ -5,13 +5,13 @@ from sessions.ledger.evidence.file_activity import same_file
 from sessions.model.ledger import Claim, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.model.text import counted
-from sessions.verify.disk import Disk
+from sessions.verify.disk import WorkspaceFiles
 from sessions.verify.report import Item
 
 OUTSIDE = "it lies outside the workspace"
 
 
-def pinned_files(disk: Disk, pin: Obligation) -> Item:
+def pinned_files(disk: WorkspaceFiles, pin: Obligation) -> Item:
     found = disk.matching(pin.files)
     if found is None:
         return Item("UNKNOWN", "file", pin.text, f"{pin.files}: {OUTSIDE}")
@@ -29,7 +29,7 @@ def pinned_files(disk: Disk, pin: Obligation) -> Item:
     )
 
 
-def named_file(disk: Disk, ledger: Ledger, path: str, text: str, step: int) -> Item:
+def named_file(disk: WorkspaceFiles, ledger: Ledger, path: str, text: str, step: int) -> Item:
     touched = [
         touch.path
         for touch in ledger.files
@@ -67,7 +67,9 @@ def named_file(disk: Disk, ledger: Ledger, path: str, text: str, step: int) -> I
     )
 
 
-def required_file(disk: Disk, ledger: Ledger, todo: Obligation, asked_at: float | None) -> Item:
+def required_file(
+    disk: WorkspaceFiles, ledger: Ledger, todo: Obligation, asked_at: float | None
+) -> Item:
     """A file that was already there must also have changed since it was asked for."""
     item = named_file(disk, ledger, todo.files, text=todo.text, step=todo.step)
     if item.result == "PASS" and todo.status != "met":
@@ -80,7 +82,7 @@ def required_file(disk: Disk, ledger: Ledger, todo: Obligation, asked_at: float 
     return item
 
 
-def claimed_files(disk: Disk, ledger: Ledger) -> list[Item]:
+def claimed_files(disk: WorkspaceFiles, ledger: Ledger) -> list[Item]:
     """The latest claim for each file, unless the session went on to remove that file."""
     latest: dict[str, Claim] = {
         claim.subject: claim for claim in ledger.claims if claim.about == "file"
@@ -94,7 +96,7 @@ def claimed_files(disk: Disk, ledger: Ledger) -> list[Item]:
 
 
 def new_tests(
-    disk: Disk, session: Session, ledger: Ledger, wanted: int, text: str, step: int
+    disk: WorkspaceFiles, session: Session, ledger: Ledger, wanted: int, text: str, step: int
 ) -> Item:
     """Tests defined now, less those in the commit that the session began from."""
     base = disk.repository.resolve(session.commit) if session.commit else ""

@@ -12,7 +12,7 @@ from sessions.model.events import Kind
 from sessions.model.ledger import CheckKind, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.store.history import History
-from sessions.verify.disk import Disk
+from sessions.verify.disk import WorkspaceFiles
 from sessions.verify.report import Item, Result
 from sessions.verify.rerun import Rerun
 
@@ -29,7 +29,7 @@ class Checks:
         history: History,
         session: Session,
         ledger: Ledger,
-        disk: Disk | None,
+        disk: WorkspaceFiles | None,
         reruns: Sequence[Rerun],
     ) -> None:
         self._history = history

@@ -15,7 +15,7 @@ MAX_SOURCE_BYTES = 2_000_000
 _EMPTY_BY_DESIGN = frozenset({"__init__.py", "py.typed", ".gitkeep", ".keep", ".nojekyll"})
 
 
-class Disk:
+class WorkspaceFiles:
     """Every path here is relative to the workspace's root."""
 
     def __init__(self, workspace: Workspace) -> None:

@@ -11,7 +11,7 @@ from sessions.model.text import counted, one_line
 from sessions.store.history import History
 from sessions.verify import artifacts
 from sessions.verify.checks import Checks
-from sessions.verify.disk import Disk
+from sessions.verify.disk import WorkspaceFiles
 from sessions.verify.report import Item, Report, overall
 from sessions.verify.rerun import Rerun
 from sessions.workspace import Workspace
@@ -28,7 +28,7 @@ def verify(
 ) -> Report:
     """Reads the workspace and runs nothing. Without one, whatever rests on files is UNKNOWN."""
     ledger = load_ledger(history, session)
-    disk = Disk(workspace) if workspace else None
+    disk = WorkspaceFiles(workspace) if workspace else None
     current = [
         entry for entry in ledger.obligations if entry.status in ("open", "met") or entry.was_broken
     ]
@@ -111,7 +111,11 @@ def _speaks_of(item: Item, finding: Finding) -> bool:
 
 
 def _deliverable(
-    history: History, session: Session, ledger: Ledger, disk: Disk | None, owed: Obligation
+    history: History,
+    session: Session,
+    ledger: Ledger,
+    disk: WorkspaceFiles | None,
+    owed: Obligation,
 ) -> Item:
     if disk is None:
         return Item(
@@ -131,7 +135,9 @@ def _deliverable(
     return artifacts.required_file(disk, ledger, owed, asking.time if asking else None)
 
 
-def _claimed(session: Session, ledger: Ledger, disk: Disk | None, since: int) -> Iterator[Item]:
+def _claimed(
+    session: Session, ledger: Ledger, disk: WorkspaceFiles | None, since: int
+) -> Iterator[Item]:
     counts = [claim for claim in ledger.claims if claim.about == "count" and claim.step >= since][
         -1:
     ]

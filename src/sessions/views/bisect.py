@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from sessions.bisect.model import Result, Run
+from sessions.bisect.model import BisectResult, Run
 from sessions.checkpoints import diffs
 from sessions.model.text import one_line
 from sessions.views.lines import Line
@@ -26,7 +26,7 @@ def run_line(run: Run) -> Line:
     return Line(f"{sign} {run.outcome} {run.label} ({run.seconds:.1f}s)", tone)
 
 
-def report(result: Result) -> Iterator[Line]:
+def report(result: BisectResult) -> Iterator[Line]:
     verdict = result.verdict
     yield Line(verdict.reason, "bold" if verdict.step else "accent")
     if verdict.suspects:
@@ -44,12 +44,12 @@ def report(result: Result) -> Iterator[Line]:
             yield Line(f"  {line}", "muted")
 
 
-def rewind_command(result: Result) -> str | None:
+def rewind_command(result: BisectResult) -> str | None:
     step = result.verdict.step
     return f"sessions rewind {result.session.id} --before {step.step}" if step else None
 
 
-def document(result: Result) -> dict[str, Any]:
+def document(result: BisectResult) -> dict[str, Any]:
     verdict = result.verdict
     return {
         "step": verdict.step.step if verdict.step else None,
@@ -67,7 +67,7 @@ def document(result: Result) -> dict[str, Any]:
     }
 
 
-def _diff(result: Result) -> Iterator[Line]:
+def _diff(result: BisectResult) -> Iterator[Line]:
     for place, change in enumerate(result.verdict.changes):
         if place >= _DIFFED_FILES:
             yield Line(f"{change.action} {change.path}", "bold")

@@ -51,13 +51,13 @@ class BriefRow(NamedTuple):
     is_path: bool = False  # Then it is shortened at its start.
 
 
-class Span(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     tone: Tone | None = None
 
 
 class BriefLine(NamedTuple):
-    spans: list[Span]
+    spans: list[TextRun]
     step: int = 0
 
 
@@ -89,7 +89,7 @@ def lines(brief: Brief, width: int, height: int) -> list[BriefLine]:
     result = []
     for label, rows in drawn.items():
         for place, line in enumerate(_cut(label, rows, heights[label], room)):
-            head = Span(f"{'' if place else label:{LABEL_CELLS}}", "muted")
+            head = TextRun(f"{'' if place else label:{LABEL_CELLS}}", "muted")
             result.append(BriefLine([head, *line.spans], line.step))
     return result
 
@@ -209,9 +209,9 @@ def _drawn(row: BriefRow, room: int) -> list[BriefLine]:
     else:
         texts = _wrapped(row.text, space, row.lines)
     tone = None if sign else row.tone
-    drawn = [BriefLine([Span(" " * len(sign)), Span(text, tone)], row.step) for text in texts]
-    drawn[0].spans[0] = Span(sign, row.tone)
-    drawn[-1].spans.append(Span(aside, "muted"))
+    drawn = [BriefLine([TextRun(" " * len(sign)), TextRun(text, tone)], row.step) for text in texts]
+    drawn[0].spans[0] = TextRun(sign, row.tone)
+    drawn[-1].spans.append(TextRun(aside, "muted"))
     return drawn
 
 
@@ -258,5 +258,5 @@ def _cut(label: str, rows: list[list[BriefLine]], height: int, room: int) -> lis
     if not is_list or placed[height][0] == last_row:
         words = f"{words.rstrip('…')}…"
     space = room - len(more) - sum(cell_len(span.text) for span in (sign, *aside))
-    spans = [sign, Span(_fitted(words, space), text.tone), *aside, Span(more, "faint")]
+    spans = [sign, TextRun(_fitted(words, space), text.tone), *aside, TextRun(more, "faint")]
     return [*shown[:-1], BriefLine(spans, shown[-1].step)]

@@ -14,7 +14,7 @@ from sessions.model.text import one_line, printable
 from sessions.views.brief import BriefRow, parts
 from sessions.views.ledger import sections
 from sessions.views.step_notes import StepNote, findings_by_step
-from sessions.views.steps import DIFF_TONES, Block, StepRow, about, exported_text, step_rows
+from sessions.views.steps import DIFF_TONES, StepRow, TextBlock, about, exported_text, step_rows
 
 _HEAD = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -89,7 +89,7 @@ def _step(row: StepRow) -> str:
     return f"{tag}<summary>{head}</summary>{''.join(map(_block, row.details))}</details>"
 
 
-def _block(block: Block) -> str:
+def _block(block: TextBlock) -> str:
     lines = _text(exported_text(block)).split("\n")
     if block.form == "diff":
         lines = [_diff_line(line) for line in lines]

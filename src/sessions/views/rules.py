@@ -4,7 +4,7 @@ import time
 from typing import NamedTuple
 
 from sessions.model.text import counted
-from sessions.rules.memory import Memory
+from sessions.rules.memory import ProjectRules
 from sessions.rules.pins import StandingPin
 from sessions.rules.suggestions import Suggestion
 
@@ -23,7 +23,7 @@ class RuleSection(NamedTuple):
     when_empty: str
 
 
-def rule_sections(memory: Memory) -> list[RuleSection]:
+def rule_sections(memory: ProjectRules) -> list[RuleSection]:
     pinned = [RuleRow(pin, pin.wording, _about_pin(pin, memory)) for pin in memory.pinned]
     suggested = [
         RuleRow(rule, rule.text, _about_suggestion(rule, memory)) for rule in memory.suggested
@@ -38,7 +38,7 @@ def rule_sections(memory: Memory) -> list[RuleSection]:
     ]
 
 
-def _about_pin(pin: StandingPin, memory: Memory) -> str:
+def _about_pin(pin: StandingPin, memory: ProjectRules) -> str:
     day = time.strftime("%Y-%m-%d", time.localtime(pin.created))
     facts = ["everywhere" if pin.scope == "everywhere" else "this project"]
     if pin.sessions:
@@ -56,7 +56,7 @@ def _about_pin(pin: StandingPin, memory: Memory) -> str:
     return " · ".join(facts)
 
 
-def _about_suggestion(suggestion: Suggestion, memory: Memory) -> str:
+def _about_suggestion(suggestion: Suggestion, memory: ProjectRules) -> str:
     sessions = counted(len(suggestion.sessions), "session")
     facts = [f"said in {sessions} of {' and '.join(suggestion.agents)}"]
     if suggestion.said_after_breach:
@@ -66,7 +66,7 @@ def _about_suggestion(suggestion: Suggestion, memory: Memory) -> str:
     return " · ".join([*facts, _named(suggestion.sessions, memory)])
 
 
-def _named(sessions: list[str], memory: Memory) -> str:
+def _named(sessions: list[str], memory: ProjectRules) -> str:
     named = ", ".join(memory.short_ids[session] for session in sessions[:_NAMED_SESSIONS])
     rest = len(sessions) - _NAMED_SESSIONS
     return f"{named} and {rest} more" if rest > 0 else named

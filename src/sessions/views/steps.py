@@ -43,7 +43,7 @@ _EXPORTED_LINES = 60
 _EXPORTED_CHARS = 6000
 
 
-class Block(NamedTuple):
+class TextBlock(NamedTuple):
     """A piece of a step's text. Its form says how to paint it."""
 
     form: Form
@@ -58,7 +58,7 @@ class StepRow(NamedTuple):
     tone: Tone  # Of the sign.
     headline: str
     speaker: str  # Empty unless the step is part of the conversation.
-    speech: Block | None  # What the speaker said. It stands in place of the headline.
+    speech: TextBlock | None  # What the speaker said. It stands in place of the headline.
     outcome: str  # Such as "exit 1" or "+3 -1".
     outcome_tone: Tone
     clock: str  # When it began, as "14:05".
@@ -66,7 +66,7 @@ class StepRow(NamedTuple):
     minor: bool  # A read, a thought or the like, which a reader mostly skips.
     undone: bool
     failure: list[str]  # The last lines that a failed step printed.
-    details: list[Block]  # All that it holds beyond its headline or speech.
+    details: list[TextBlock]  # All that it holds beyond its headline or speech.
     notes: list[StepNote]
 
     @property
@@ -132,7 +132,7 @@ def about(session: Session) -> str:
     return " · ".join(filter(None, facts))
 
 
-def exported_text(block: Block) -> str:
+def exported_text(block: TextBlock) -> str:
     """A block under its title. Of a long output, a document keeps only the end."""
     if block.form != "output":
         return "\n".join(filter(None, (block.title, block.text)))
@@ -142,28 +142,28 @@ def exported_text(block: Block) -> str:
     return f"[{len(block.text) - len(ending):,} earlier characters left out]\n{ending}"
 
 
-def _speech(event: Event) -> Block | None:
+def _speech(event: Event) -> TextBlock | None:
     if event.kind not in _SPEAKERS:
         return None
     text = event.text.strip()
     if event.kind is Kind.REPLY:
-        return Block("markdown", text)
+        return TextBlock("markdown", text)
     if event.kind is Kind.ANSWER and event.name:
-        return Block("words", f"{event.name} → {text}")
-    return Block("text" if event.kind is Kind.QUESTION else "words", text)
+        return TextBlock("words", f"{event.name} → {text}")
+    return TextBlock("text" if event.kind is Kind.QUESTION else "words", text)
 
 
-def _details(event: Event, headline: str, root: str) -> Iterator[Block]:
+def _details(event: Event, headline: str, root: str) -> Iterator[TextBlock]:
     text = event.text.strip()
     if event.kind not in (Kind.EDIT, Kind.READ) and text not in headline:
-        yield Block(_form(event.kind), text)
+        yield TextBlock(_form(event.kind), text)
     if event.todos:
         lines = (f"{TODO_BOXES[todo.status]} {one_line(todo.text, 2000)}" for todo in event.todos)
-        yield Block("todos", "\n".join(lines))
+        yield TextBlock("todos", "\n".join(lines))
     for change in event.changes:
-        yield Block("diff", change.diff, _change_title(change, root))
+        yield TextBlock("diff", change.diff, _change_title(change, root))
     if event.output.strip():
-        yield Block("output", event.output.rstrip().lstrip("\n"))
+        yield TextBlock("output", event.output.rstrip().lstrip("\n"))
 
 
 def _form(kind: Kind) -> Form:

@@ -15,7 +15,7 @@ import sys
 from dataclasses import replace
 
 from sessions.bisect import checks
-from sessions.bisect.model import DEFAULT_TIMEOUT, Request, Result, Run
+from sessions.bisect.model import DEFAULT_TIMEOUT, BisectRequest, BisectResult, Run
 from sessions.bisect.search import bisect
 from sessions.cli import arguments, terminal
 from sessions.cli.choosing import open_session
@@ -72,7 +72,7 @@ def run(args: argparse.Namespace) -> int:
     history, session = open_session(args.ref, sole=True)
     alignment = Alignment(history, session, args.workspace)
     moments.require_checkpoints(alignment)
-    request = _offered(alignment, args) if args.run is None else Request(command=args.run)
+    request = _offered(alignment, args) if args.run is None else BisectRequest(command=args.run)
     if request is None:
         return 0
     request = replace(
@@ -104,7 +104,7 @@ def _seconds(text: str) -> float:
     return float(text)
 
 
-def _offered(alignment: Alignment, args: argparse.Namespace) -> Request | None:
+def _offered(alignment: Alignment, args: argparse.Namespace) -> BisectRequest | None:
     """The command comes from a log, so it runs only with the person's consent."""
     request, reason = checks.offered_check(alignment.history, alignment.session)
     offer = f"The check to bisect is `{request.command}`. {reason}"
@@ -127,7 +127,7 @@ def _show_last_run(runs: list[Run]) -> None:
         print(erase + view.run_line(runs[-1]).text, file=sys.stderr)
 
 
-def _print_report(result: Result) -> None:
+def _print_report(result: BisectResult) -> None:
     for line in view.report(result):
         print(painted(line))
     step = result.verdict.step

@@ -15,7 +15,7 @@ from sessions import settings
 from sessions.cli import arguments, config_changes, terminal
 from sessions.cli.progress import Bar
 from sessions.cli.terminal import paint
-from sessions.config_edit.plan import Plan
+from sessions.config_edit.plan import ConfigPlan
 from sessions.hooks import installation
 from sessions.hooks.status import HookStatus, status
 from sessions.ingest.workers import read_all
@@ -44,7 +44,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     agents = list(dict.fromkeys(args.agent or installation.hookable()))
-    plan = Plan({}, {})
+    plan = ConfigPlan({}, {})
     if args.action == "install":
         plan = installation.plan_install(agents, args.gate)
         config_changes.show(plan, args, installation.summary)

@@ -20,7 +20,7 @@ from sessions.ingest.workers import read_all
 from sessions.model.text import from_home, one_line
 from sessions.projects import project_of, top_of
 from sessions.rules import agents_file, memory
-from sessions.rules.memory import Memory
+from sessions.rules.memory import ProjectRules
 from sessions.store.history import History
 from sessions.views.rules import rule_sections
 
@@ -83,7 +83,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _change(history: History, known: Memory, args: argparse.Namespace) -> list[str]:
+def _change(history: History, known: ProjectRules, args: argparse.Namespace) -> list[str]:
     """Returns a line for each change. Every id is looked up before anything changes."""
     project = known.project
     accepted = [memory.find(known.suggested, prefix, "suggestion") for prefix in args.accept]
@@ -107,7 +107,7 @@ def _change(history: History, known: Memory, args: argparse.Namespace) -> list[s
     return done
 
 
-def _write(known: Memory, args: argparse.Namespace) -> bool:
+def _write(known: ProjectRules, args: argparse.Namespace) -> bool:
     """False if the person says no. Where nobody can be asked, --write is their word."""
     pins = [pin for pin in known.pinned if pin.scope == "project" or args.everywhere]
     edit = agents_file.plan_write(top_of(os.getcwd()), pins)
@@ -130,7 +130,7 @@ def _write(known: Memory, args: argparse.Namespace) -> bool:
     return True
 
 
-def _show(known: Memory) -> None:
+def _show(known: ProjectRules) -> None:
     print(paint(f"Rules of {from_home(known.project)}", "dim"))
     for section in rule_sections(known):
         print(f"\n{paint(section.heading, 'bold')}")

@@ -17,7 +17,7 @@ from sessions.cli.painting import STYLES
 from sessions.cli.terminal import Style, paint
 from sessions.model.documents import event_document, session_document
 from sessions.model.session import Session
-from sessions.views.steps import DIFF_TONES, Block, StepRow, step_rows
+from sessions.views.steps import DIFF_TONES, StepRow, TextBlock, step_rows
 from sessions.views.timeline_notes import timeline_notes
 
 _INDENT = " " * 8
@@ -109,7 +109,7 @@ def _text_style(row: StepRow) -> Style:
     return "bold" if row.speech and row.speech.form == "words" else ""
 
 
-def _block(block: Block) -> Iterator[str]:
+def _block(block: TextBlock) -> Iterator[str]:
     if block.title:
         yield paint(block.title, "bold")
     for line in block.text.splitlines():

@@ -13,7 +13,7 @@ from sessions.cli import arguments, terminal
 from sessions.cli.table import Cell, Column, table
 from sessions.model.text import folder_name
 from sessions.running.find import Running
-from sessions.status.model import Status
+from sessions.status.model import SessionStatus
 from sessions.status.report import catch_up, statuses
 from sessions.store.history import History
 from sessions.store.ids import short_id
@@ -54,7 +54,7 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _row(history: History, status: Status) -> list[Cell]:
+def _row(history: History, status: SessionStatus) -> list[Cell]:
     return [
         Cell(wording.state_label(status), wording.TONES[status.activity.state]),
         Cell(wording.duration(status), "muted"),

@@ -3,7 +3,7 @@
 from sessions import settings
 from sessions.effects.check_tools import kinds_of
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import Section, Worth, entry, fading
+from sessions.handoff.content import PacketSection, Worth, entry, fading
 from sessions.handoff.markdown import code
 from sessions.handoff.sections import evidence, owed
 from sessions.model.ledger import Evidence
@@ -11,7 +11,7 @@ from sessions.model.ledger import Evidence
 _COMMAND_CHARS = 300  # A command is only of use whole.
 
 
-def verify(chain: Chain) -> Section:
+def verify(chain: Chain) -> PacketSection:
     lines = [
         f"Run {code(rule.check, _COMMAND_CHARS)}" for rule in owed.standing(chain) if rule.check
     ]
@@ -32,10 +32,10 @@ def verify(chain: Chain) -> Section:
     if entries:
         text = f"`sessions verify {chain.last.ref}` judges the work by the disk."
         entries.append(entry(text, Worth.USEFUL))
-    return Section("verify", "How to verify", entries)
+    return PacketSection("verify", "How to verify", entries)
 
 
-def next_steps(chain: Chain) -> Section:
+def next_steps(chain: Chain) -> PacketSection:
     advice = []
     if any(rule.status == "broken" for rule in chain.ledger.obligations):
         advice.append("Tell the person about the broken rules, and repair what can be repaired.")
@@ -45,16 +45,18 @@ def next_steps(chain: Chain) -> Section:
     if any(check.stale or check.run.outcome == "failed" for check in evidence.checks(chain)):
         advice.append("Run the checks again before you say that anything passes.")
     text = " ".join(filter(None, advice))
-    return Section("next", "What to do next", [entry(text, Worth.BEARINGS + 5)] if text else [])
+    return PacketSection(
+        "next", "What to do next", [entry(text, Worth.BEARINGS + 5)] if text else []
+    )
 
 
-def look_up(chain: Chain) -> Section:
+def look_up(chain: Chain) -> PacketSection:
     ref = chain.last.ref
     text = (
         f"`sessions show {ref} --steps N` prints a step; "
         f"`sessions ledger {ref}`; `sessions search WORDS`"
     )
-    return Section("lookup", "How to look up more", [entry(text, Worth.USEFUL + 12)])
+    return PacketSection("lookup", "How to look up more", [entry(text, Worth.USEFUL + 12)])
 
 
 def _first_move(chain: Chain) -> str:

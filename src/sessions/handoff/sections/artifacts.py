@@ -7,7 +7,7 @@ from sessions import debug, git
 from sessions.effects import paths
 from sessions.effects.file_kinds import is_scratch
 from sessions.handoff.chain import Chain, Leg
-from sessions.handoff.content import PacketItem, Section, Worth, entry, fading
+from sessions.handoff.content import PacketItem, PacketSection, Worth, entry, fading
 from sessions.handoff.markdown import code
 from sessions.handoff.targets import rule_files
 from sessions.model.events import Kind
@@ -27,7 +27,7 @@ _SETTLED_WORTH = Worth.USEFUL + 0.5  # Of a file that was most likely committed.
 _ROOT_WORTH = Worth.BEARINGS + 8
 
 
-def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
+def artifacts(chain: Chain, workspace: Workspace | None) -> PacketSection:
     touches = _touches(chain)
     if workspace:
         head, *files = _on_disk(chain, workspace, touches)
@@ -41,7 +41,7 @@ def artifacts(chain: Chain, workspace: Workspace | None) -> Section:
     unlisted = len(files) - len(listed) + max(len(touches) - _FILES_CHECKED, 0)
     if unlisted:
         entries.append(entry(f"Not listed: {counted(unlisted, 'more file')}.", Worth.USEFUL))
-    return Section("artifacts", "Workspace", entries)
+    return PacketSection("artifacts", "Workspace", entries)
 
 
 def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> list[str]:
@@ -59,7 +59,7 @@ def unread_files(chain: Chain, workspace: Workspace | None, target: str) -> list
     return list(found)
 
 
-def rule_files_section(unread: list[str]) -> Section:
+def rule_files_section(unread: list[str]) -> PacketSection:
     entries = []
     for path, worth in fading(unread, Worth.BEARINGS + 3, 2):
         if os.path.isfile(path):
@@ -67,7 +67,7 @@ def rule_files_section(unread: list[str]) -> Section:
         else:
             entries.append(entry(code(path, 400), worth - 12, remark="not on this disk"))
     lead = "The last agent had these. Read them."
-    return Section("rule files", "Rule and memory files", entries, lead)
+    return PacketSection("rule files", "Rule and memory files", entries, lead)
 
 
 def _rule_files_of(leg: Leg, workspace: Workspace | None) -> list[str]:

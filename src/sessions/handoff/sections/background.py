@@ -1,7 +1,7 @@
 """What led to the goal. A remark such as "merged" says nothing without the task before it."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Section
+from sessions.handoff.content import PacketItem, PacketSection
 from sessions.handoff.quoting import Quoter
 from sessions.handoff.sections import owed
 from sessions.handoff.sections.conversation import reply_pieces
@@ -14,7 +14,7 @@ _SELF_CONTAINED_BYTES = 160  # A shorter goal is likely to lean on the task befo
 _TELLING_BYTES = 40
 
 
-def background(chain: Chain, quoter: Quoter) -> Section:
+def background(chain: Chain, quoter: Quoter) -> PacketSection:
     current = owed.open_goal(chain)
     tasks = _leading_up(chain, current)
     entries: list[PacketItem] = []
@@ -30,7 +30,7 @@ def background(chain: Chain, quoter: Quoter) -> Section:
         entries += approved_plan(chain, tasks[0], _DISTANCE)
     title = "What led to this" if current else "The last task, and what led to it"
     lead = "Oldest first, for context. The last exchanges show how much of it is done."
-    return Section("background", title, entries, lead)
+    return PacketSection("background", title, entries, lead)
 
 
 def _leading_up(chain: Chain, current: Obligation | None) -> list[Obligation]:

@@ -1,16 +1,16 @@
 """What has left the work tree: commits, pushes and pull requests."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Section, Worth, entry, fading
+from sessions.handoff.content import PacketItem, PacketSection, Worth, entry, fading
 from sessions.handoff.markdown import code
 from sessions.model.text import one_line
-from sessions.progress.commits import Commit
+from sessions.progress.commits import LoggedCommit
 
 _COMMITS_SHOWN = 12
 _REQUESTS_SHOWN = 5
 
 
-def commits(chain: Chain) -> Section:
+def commits(chain: Chain) -> PacketSection:
     """Newest first."""
     requests: list[PacketItem] = []
     made: list[PacketItem] = []
@@ -32,10 +32,10 @@ def commits(chain: Chain) -> Section:
         *_ranked(made[:_COMMITS_SHOWN], Worth.BEARINGS + 2, 8),
         *_ranked(pushes[:1], Worth.USEFUL + 12, 0),
     ]
-    return Section("commits", "Commits and pull requests, newest first", entries)
+    return PacketSection("commits", "Commits and pull requests, newest first", entries)
 
 
-def _line(commit: Commit) -> str:
+def _line(commit: LoggedCommit) -> str:
     branch = f" on {code(commit.branch)}" if commit.branch else ""
     name = f"Commit {commit.hash[:10]}".rstrip()
     return f"{name}{branch}: {one_line(commit.subject, 120)}"

@@ -6,11 +6,11 @@ Words are ranked by their distance from the end: the bytes of conversation that 
 from enum import Enum, auto
 
 from sessions.handoff.chain import Chain, Leg
-from sessions.handoff.content import PacketItem, Piece, Section, Worth, recency, remarks
+from sessions.handoff.content import PacketItem, PacketSection, Piece, Worth, recency, remarks
 from sessions.handoff.passages import by_paragraph
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import evidence, steps
-from sessions.handoff.turns import RECENT_TURNS, Turn
+from sessions.handoff.turns import RECENT_TURNS, TurnRange
 from sessions.language.dialogue import is_narration
 from sessions.language.hints import tells_of_dead_end
 from sessions.model.events import Event, Kind, Status
@@ -56,7 +56,7 @@ class Teller:
     """Quotes a chain's turns from the newest back."""
 
     def __init__(
-        self, chain: Chain, quoter: Quoter, given: list[Section], with_ended: bool = True
+        self, chain: Chain, quoter: Quoter, given: list[PacketSection], with_ended: bool = True
     ) -> None:
         """The agent's words in the sections `given` are not said again.
 
@@ -71,7 +71,7 @@ class Teller:
         quoted = (item for section in given for item in section.entries if item.speaker)
         self._given = gist(" ".join(item.text for item in quoted))
 
-    def recent(self, turns: list[Turn]) -> Section:
+    def recent(self, turns: list[TurnRange]) -> PacketSection:
         """`turns` with their narration, and the steps of the last one that has any."""
         entries: list[PacketItem] = []
         ending = self._chain.ending
@@ -82,9 +82,9 @@ class Teller:
             if turn is active:
                 items += steps.told(turn, is_open or ending.is_guess)
             entries += sorted(items, key=lambda item: -(item.step or 0))
-        return Section("conversation", "The last exchanges", entries[::-1], _RECENT_LEAD)
+        return PacketSection("conversation", "The last exchanges", entries[::-1], _RECENT_LEAD)
 
-    def earlier(self, turns: list[Turn]) -> Section:
+    def earlier(self, turns: list[TurnRange]) -> PacketSection:
         entries: list[PacketItem] = []
         self._distance = max(self._distance, _HISTORY_DISTANCE)
         for turn in turns:
@@ -93,9 +93,9 @@ class Teller:
             if pieces := self._quoter.prompt(leg.note, 0):
                 remark = f"a note on the handoff from {leg.ref}"
                 entries.insert(0, PacketItem(pieces=pieces, speaker="Person", remark=remark))
-        return Section("history", "Earlier in the conversation", entries[::-1], _HISTORY_LEAD)
+        return PacketSection("history", "Earlier in the conversation", entries[::-1], _HISTORY_LEAD)
 
-    def _turn(self, turn: Turn, detail: Detail) -> list[PacketItem]:
+    def _turn(self, turn: TurnRange, detail: Detail) -> list[PacketItem]:
         """Newest first."""
         items = []
         for event in reversed(turn.spoken):
@@ -170,8 +170,8 @@ class Teller:
 
 
 def conversation(
-    chain: Chain, turns: list[Turn], quoter: Quoter, given: list[Section]
-) -> list[Section]:
+    chain: Chain, turns: list[TurnRange], quoter: Quoter, given: list[PacketSection]
+) -> list[PacketSection]:
     """The earlier turns, then the last exchanges."""
     teller = Teller(chain, quoter, given)
     recent = teller.recent(turns[:RECENT_TURNS])

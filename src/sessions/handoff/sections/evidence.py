@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sessions.effects.file_kinds import is_code
 from sessions.handoff.chain import Chain, Leg
-from sessions.handoff.content import PacketItem, Section, Worth, entry, fading, remarks
+from sessions.handoff.content import PacketItem, PacketSection, Worth, entry, fading, remarks
 from sessions.handoff.markdown import code
 from sessions.handoff.sections.steps import last_lines
 from sessions.model.events import Event
@@ -57,7 +57,7 @@ def checks(chain: Chain) -> list[FinalCheck]:
     return [runs[id(run)] for run in final_checks(oldest_first, pushed_at)]
 
 
-def evidence(chain: Chain) -> Section:
+def evidence(chain: Chain) -> PacketSection:
     final = checks(chain)
     failing = [check for check in final if check.run.outcome == "failed"]
     others = [check for check in final if check.run.outcome != "failed"]
@@ -71,10 +71,10 @@ def evidence(chain: Chain) -> Section:
             entries.append(entry(f"Required, and never run: {code(command)}", Worth.RULE))
     if not final and changed_code(chain):
         entries.append(entry("Code was changed, and the log shows no check.", Worth.BEARINGS))
-    return Section("evidence", "Evidence", entries)
+    return PacketSection("evidence", "Evidence", entries)
 
 
-def claims(chain: Chain) -> Section:
+def claims(chain: Chain) -> PacketSection:
     """The last claim of each kind, if it is false and no later run has made it true."""
     proved = {kind for check in checks(chain) if check.holds for kind in check.run.about}
     latest: dict[tuple[str, str], tuple[Claim, Leg]] = {}
@@ -89,7 +89,7 @@ def claims(chain: Chain) -> Section:
         entry(_judged(claim), worth, step=claim.step, session=leg.label)
         for (claim, leg), worth in fading(doubted.values(), Worth.FAILURE - 2, 10)
     ]
-    return Section("claims", "Claims not to be trusted", entries)
+    return PacketSection("claims", "Claims not to be trusted", entries)
 
 
 def changed_code(chain: Chain) -> bool:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading, remarks
+from sessions.handoff.content import PacketItem, PacketSection, Piece, Worth, entry, fading, remarks
 from sessions.handoff.markdown import code
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections.doubt import doubt_about
@@ -59,12 +59,12 @@ def quoter(chain: Chain) -> Quoter:
     )
 
 
-def rules(chain: Chain) -> Section:
+def rules(chain: Chain) -> PacketSection:
     sure = [rule for rule in standing(chain) if not doubt_about(chain, rule)]
-    return Section("rules", RULES, _rules(chain, sure), _RULES_LEAD)
+    return PacketSection("rules", RULES, _rules(chain, sure), _RULES_LEAD)
 
 
-def doubtful(chain: Chain) -> Section:
+def doubtful(chain: Chain) -> PacketSection:
     """What the ledger holds open, though it may well be over."""
     entries = _rules(chain, [rule for rule in standing(chain) if doubt_about(chain, rule)])
     todos = [todo for todo in open_todos(chain) if doubt_about(chain, todo)]
@@ -76,15 +76,15 @@ def doubtful(chain: Chain) -> Section:
         "Not orders. These are wishes from earlier tasks, and steps that may be done by now. "
         "Follow those that still fit."
     )
-    return Section("doubtful", "May still apply", entries, lead)
+    return PacketSection("doubtful", "May still apply", entries, lead)
 
 
-def todos(chain: Chain) -> Section:
+def todos(chain: Chain) -> PacketSection:
     ranked = fading(sure_todos(chain), Worth.BEARINGS + 5, 1)
-    return Section("todos", TODOS, [_quote(chain, todo, worth) for todo, worth in ranked])
+    return PacketSection("todos", TODOS, [_quote(chain, todo, worth) for todo, worth in ranked])
 
 
-def skills(chain: Chain, loaded: tuple[str, ...], listed: Container[str] = ()) -> Section:
+def skills(chain: Chain, loaded: tuple[str, ...], listed: Container[str] = ()) -> PacketSection:
     """Skills and rule files, each whole or by its path. A line alone could mean anything.
 
     `loaded` names the files that the reader loads by itself. Those in `listed` are told elsewhere.
@@ -99,7 +99,7 @@ def skills(chain: Chain, loaded: tuple[str, ...], listed: Container[str] = ()) -
             entries.append(entry(rule.text, Worth.RULE, remark=remark))
         elif rule.text == name and name not in loaded and name not in listed:
             entries.append(entry(f"Rules: read {code(rule.source, 400)}", Worth.BEARINGS + 4))
-    return Section("skills", "Skills and file rules in force", entries)
+    return PacketSection("skills", "Skills and file rules in force", entries)
 
 
 def _rules(chain: Chain, binding: list[Obligation]) -> list[PacketItem]:

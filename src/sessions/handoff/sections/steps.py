@@ -6,7 +6,7 @@ from sessions.effects.step import effects_of
 from sessions.handoff.chain import Leg
 from sessions.handoff.content import PacketItem, Worth, entry, fading, remarks
 from sessions.handoff.markdown import code
-from sessions.handoff.turns import Turn
+from sessions.handoff.turns import TurnRange
 from sessions.model import summary
 from sessions.model.events import Event, Kind, Status
 from sessions.model.text import one_line
@@ -46,12 +46,12 @@ def attempts(leg: Leg, events: list[Event], remark: str = "") -> list[PacketItem
     ]
 
 
-def last_calls(turn: Turn) -> list[Event]:
+def last_calls(turn: TurnRange) -> list[Event]:
     steps = [step for step in turn.leg.steps(*CALLS) if turn.first <= step <= turn.last]
     return [call for call in turn.leg.at(steps[-_CALLS_TOLD:]) if not call.undone]
 
 
-def told(turn: Turn, is_open: bool) -> list[PacketItem]:
+def told(turn: TurnRange, is_open: bool) -> list[PacketItem]:
     """The last calls of a turn, newest first. A row of edits or of reads takes one line."""
     entries: list[PacketItem] = []
     rows = _rows(last_calls(turn), [event.step for event in turn.spoken])

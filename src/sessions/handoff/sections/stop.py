@@ -1,7 +1,7 @@
 """Why the work stopped, and in the middle of what."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry, fading
+from sessions.handoff.content import PacketItem, PacketSection, Piece, Worth, entry, fading
 from sessions.handoff.sections.steps import deed, only_looks
 from sessions.handoff.targets import title_of
 from sessions.model.events import Status
@@ -23,7 +23,7 @@ _MESSAGE_CHARS = 200
 _QUESTION_CHARS = 400
 
 
-def stop(chain: Chain) -> Section:
+def stop(chain: Chain) -> PacketSection:
     ending = chain.ending
     leg = chain.active
     entries = []
@@ -43,4 +43,4 @@ def stop(chain: Chain) -> Section:
         fate = "was cut short" if call.status is Status.INTERRUPTED else "has no result"
         text = f"In flight: {deed(call, leg)} {fate}, and may or may not have taken effect."
         entries.append(entry(text, worth, step=call.step, session=leg.label))
-    return Section("stop", "Why it stopped", entries)
+    return PacketSection("stop", "Why it stopped", entries)

@@ -1,11 +1,11 @@
 """The task in the person's own words: the goal, and the request in flight."""
 
 from sessions.handoff.chain import Chain
-from sessions.handoff.content import PacketItem, Piece, Section, Worth, entry
+from sessions.handoff.content import PacketItem, PacketSection, Piece, Worth, entry
 from sessions.handoff.quoting import Quoter, gist
 from sessions.handoff.sections import owed
 from sessions.handoff.sections.conversation import reply_pieces
-from sessions.handoff.turns import RECENT_TURNS, Turn
+from sessions.handoff.turns import RECENT_TURNS, TurnRange
 from sessions.language.intent import read_request
 from sessions.model.events import Event, Kind, Status
 from sessions.model.foreign_packet import GOAL, REQUEST
@@ -16,7 +16,7 @@ _OPENING_CHARS = 30
 ACCEPTS = "That accepts this proposal, in the agent's words"
 
 
-def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
+def goal(chain: Chain, turns: list[TurnRange], quoter: Quoter) -> PacketSection:
     current = owed.open_goal(chain)
     entries = []
     if current:
@@ -28,10 +28,10 @@ def goal(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         entries.append(PacketItem(pieces=pieces, remark=remark, step=step, session=label))
         if current.proposal:
             entries.append(PacketItem(pieces=reply_pieces(current.proposal, 0), speaker=ACCEPTS))
-    return Section("goal", GOAL, entries)
+    return PacketSection("goal", GOAL, entries)
 
 
-def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
+def request(chain: Chain, turns: list[TurnRange], quoter: Quoter) -> PacketSection:
     entries = []
     current = owed.open_goal(chain)
     prompt = _in_flight(chain, turns)
@@ -46,7 +46,7 @@ def request(chain: Chain, turns: list[Turn], quoter: Quoter) -> Section:
         entries.append(entry(chain.last.note, Worth.VITAL, remark=remark))
     if current:
         entries += approved_plan(chain, current)
-    return Section("request", REQUEST, entries)
+    return PacketSection("request", REQUEST, entries)
 
 
 def whole_words(chain: Chain, task: Obligation) -> str:
@@ -57,7 +57,7 @@ def whole_words(chain: Chain, task: Obligation) -> str:
     return task.text
 
 
-def _in_flight(chain: Chain, turns: list[Turn]) -> Event | None:
+def _in_flight(chain: Chain, turns: list[TurnRange]) -> Event | None:
     """The last prompt, if its turn has not ended."""
     if not chain.ending.is_mid_turn:
         return None

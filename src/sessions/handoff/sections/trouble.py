@@ -6,11 +6,11 @@ from sessions.effects.programs import read_runs
 from sessions.effects.step import effects_of
 from sessions.effects.writes import only_reads
 from sessions.handoff.chain import Chain, Leg
-from sessions.handoff.content import PacketItem, Section, Worth, entry, fading
+from sessions.handoff.content import PacketItem, PacketSection, Worth, entry, fading
 from sessions.handoff.markdown import code, place
 from sessions.handoff.sections import owed
 from sessions.handoff.sections.steps import attempts, deed, last_calls, last_lines
-from sessions.handoff.turns import Turn
+from sessions.handoff.turns import TurnRange
 from sessions.ledger.corrections import PIN
 from sessions.model import summary
 from sessions.model.events import Event, Kind, Status
@@ -26,17 +26,17 @@ _TOLD_ELSEWHERE = ("broken-rule", "false-claim", "stale-check", "failing-check",
 _FORCED = re.compile(r" (?:-f|--force|--delete|--mirror)\b(?!-with)")
 
 
-def damage(chain: Chain) -> Section:
+def damage(chain: Chain) -> PacketSection:
     faults: list[PacketItem] = []
     for leg in chain.legs:
         faults += _breaches(chain, leg)
         faults += _findings(leg)
     risks = _risks(chain, {item.step for item in faults if not item.session})
     title = "What went wrong" if faults else "Steps that are hard to undo"
-    return Section("damage", title, faults + risks)
+    return PacketSection("damage", title, faults + risks)
 
 
-def failure(chain: Chain, turns: list[Turn]) -> Section:
+def failure(chain: Chain, turns: list[TurnRange]) -> PacketSection:
     """The last call that failed, if nothing has put it right. Checks have their own section."""
     entries = []
     for turn in [turn for turn in turns if turn.has_work][:1]:
@@ -52,10 +52,10 @@ def failure(chain: Chain, turns: list[Turn]) -> Section:
                     session=turn.leg.label,
                 )
                 entries.append(item)
-    return Section("failure", "What failed last", entries)
+    return PacketSection("failure", "What failed last", entries)
 
 
-def rewound(chain: Chain) -> Section:
+def rewound(chain: Chain) -> PacketSection:
     entries = []
     for leg in chain.legs:
         events = {event.key: event for event in leg.events(Kind.REWIND)}
@@ -64,7 +64,9 @@ def rewound(chain: Chain) -> Section:
             keys = taken_back[:_STEPS_SHOWN]
             steps = [leg.history.step_of(leg.session.number, key) or 0 for key in keys]
             entries += attempts(leg, leg.at(steps), f"rewound at step {rewind.step}")
-    return Section("rewound", "Tried and rewound", entries, "Do not repeat these without a reason.")
+    return PacketSection(
+        "rewound", "Tried and rewound", entries, "Do not repeat these without a reason."
+    )
 
 
 def _breaches(chain: Chain, leg: Leg) -> list[PacketItem]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from sessions.language.claim_subjects import checks_named
-from sessions.language.en.check_subjects import AMBIGUOUS, NOUN, Clause, named, subjects_of
+from sessions.language.en.check_subjects import AMBIGUOUS, NOUN, ClauseForms, named, subjects_of
 from sessions.language.en.cue_words import cues
 from sessions.language.en.hedges import is_hedged, reports_failure
 from sessions.language.model import Statement
@@ -119,7 +119,7 @@ Found = Iterator[tuple[list[Statement], re.Match[str]]]
 
 def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement]:
     for part in _CLAUSE.finditer(low):
-        clause = Clause(sentence[part.start() : part.end()], part[0], veiled_as_code(part[0]))
+        clause = ClauseForms(sentence[part.start() : part.end()], part[0], veiled_as_code(part[0]))
         found = [
             statement
             for made, verb in _in_clause(clause, words)
@@ -131,7 +131,7 @@ def statements(low: str, sentence: str, words: set[bytes]) -> Iterator[Statement
             yield from specific or found
 
 
-def _in_clause(clause: Clause, words: set[bytes]) -> Found:
+def _in_clause(clause: ClauseForms, words: set[bytes]) -> Found:
     if words & _SUCCESS_CUES:
         yield from _subject_first(clause)
     if words & _LIST_CUES or b"successful" in words:
@@ -148,7 +148,7 @@ def _in_clause(clause: Clause, words: set[bytes]) -> Found:
         yield from _verified_with(clause)
 
 
-def _subject_first(clause: Clause) -> Found:
+def _subject_first(clause: ClauseForms) -> Found:
     for verb in _SUCCESS.compiled.finditer(clause.bare):
         has_object = verb[0].isalpha() and not _NO_OBJECT.find(clause.bare, verb.end())
         is_noun = verb[0] == "pass" and _BEFORE_PASS_AS_NOUN.find(clause.bare, 0, verb.start())
@@ -156,14 +156,14 @@ def _subject_first(clause: Clause) -> Found:
             yield list(subjects_of(clause, verb)), verb
 
 
-def _subject_last(clause: Clause) -> Found:
+def _subject_last(clause: ClauseForms) -> Found:
     for verb in _PASSES_THEM.compiled.finditer(clause.bare):
         noun = NOUN.find(clause.bare, verb.end(), verb.end() + 30)
         if noun and clause.bare.count(" ", verb.end(), noun.start()) < 2:
             yield named(noun, clause), verb
 
 
-def _whole_list(clause: Clause) -> Found:
+def _whole_list(clause: ClauseForms) -> Found:
     if verb := _SUMMED_UP.find(clause.bare):
         nouns = list(NOUN.compiled.finditer(clause.low, 0, verb.start()))
     elif verb := _SPELLED_OUT.find(clause.bare):
@@ -178,14 +178,14 @@ def _whole_list(clause: Clause) -> Found:
             yield named(noun, clause, partial=True), verb
 
 
-def _no_faults(clause: Clause) -> Found:
+def _no_faults(clause: ClauseForms) -> Found:
     for faults in _NO_FAULTS.compiled.finditer(clause.bare):
         noun = NOUN.compiled.fullmatch("types" if faults["kind"] == "type" else faults["kind"])
         if noun and noun.lastgroup not in ("code", "any"):
             yield named(noun, clause), faults
 
 
-def _compiles(clause: Clause) -> Found:
+def _compiles(clause: ClauseForms) -> Found:
     if clause.bare.startswith(("a ", "an ", "any ")):  # It speaks of builds in general.
         return
     for verb in _COMPILES.compiled.finditer(clause.bare):
@@ -195,7 +195,7 @@ def _compiles(clause: Clause) -> Found:
             yield [Statement("lint" if verb["lint"] else "build")], verb
 
 
-def _verified_with(clause: Clause) -> Found:
+def _verified_with(clause: ClauseForms) -> Found:
     verified = _VERIFIED.find(clause.bare)
     if not verified:
         return

@@ -99,7 +99,7 @@ _WHOLE_SUITE = Wording(
 )
 
 
-class Clause(NamedTuple):
+class ClauseForms(NamedTuple):
     """Three forms of the same length."""
 
     typed: str
@@ -107,7 +107,7 @@ class Clause(NamedTuple):
     bare: str  # Also with its quotations blanked.
 
 
-def subjects_of(clause: Clause, verb: re.Match[str]) -> Iterator[Statement]:
+def subjects_of(clause: ClauseForms, verb: re.Match[str]) -> Iterator[Statement]:
     """The checks listed right before a word of success, from the nearest back."""
     end = verb.start()
     nearest = None  # The kind of the subject that was taken last.
@@ -139,7 +139,7 @@ def subjects_of(clause: Clause, verb: re.Match[str]) -> Iterator[Statement]:
 
 
 def named(
-    noun: re.Match[str], clause: Clause, *, partial: bool = False, before: str = ""
+    noun: re.Match[str], clause: ClauseForms, *, partial: bool = False, before: str = ""
 ) -> list[Statement]:
     """What it means to say that this passes. `before` is the text that leads up to it."""
     match noun.lastgroup:

@@ -1,6 +1,6 @@
 """How people and agents take turns in English."""
 
-from sessions.language.dialogue_wordings import DialogueWordings, Wording
+from sessions.language.dialogue_wordings import DialogueWordings, VerboseWording
 from sessions.language.en.lexicon import MAKING, VERB
 
 _POLITE = r"(?: (?: ok | okay | yes | yeah | good | great | now | please | so | just ) \W+ )*"
@@ -10,7 +10,7 @@ _DROPPING = r"""(?: skip\w* | xfail\w* | disabl\w+ | remov\w+ | delet\w+ | drop\
     | rewr[io]t\w+ | replac\w+ | comment\w* [ ] (?:\w+[ ]){0,3} out | obsolete | outdated )"""
 
 WORDINGS = DialogueWordings(
-    carry_on=Wording(
+    carry_on=VerboseWording(
         rf"""^\W* {_POLITE}
         (?: continue | carry[ ]on | keep[ ]going | go[ ]on | resume | try[ ]again | retry
           | pick[ ]up[ ]where[ ]\w+[ ]left[ ]off )
@@ -20,7 +20,7 @@ WORDINGS = DialogueWordings(
         matches=["continue", "ok, keep going", "continue, and clean up", "please try again"],
         misses=["continue the loop when the row is empty", "resume parsing fails"],
     ),
-    assent=Wording(
+    assent=VerboseWording(
         r"""^\W* (?: (?: y | yes | yeah | yep | yup | ok | okay | sure | please | approved | agreed
           | go[ ]ahead | go[ ]for[ ]it | go | proceed | lgtm | next | (?:sounds|looks)[ ]good
           | (?:let[ ]us[ ])? (?: do | fix | apply | implement | try | ship )
@@ -30,7 +30,7 @@ WORDINGS = DialogueWordings(
         matches=["yes", "yes do that", "ok, go ahead", "sounds good. and add a test"],
         misses=["yesterday it worked", "good morning"],
     ),
-    choice=Wording(
+    choice=VerboseWording(
         r"""^\W* (?: (?: ok | yes | let[ ]us | do | go[ ]with | use | try | the | option ) \W+ )*
         (?: \d | [a-d] | first | second | third | latter | former )
         (?: \W+ (?: and | \d | [a-d] | one | option | please ) )* \W*$
@@ -38,7 +38,7 @@ WORDINGS = DialogueWordings(
         matches=["1", "option b", "let us do 2 and 3", "the second one"],
         misses=["a bug remains", "2 tests fail"],
     ),
-    courtesy=Wording(
+    courtesy=VerboseWording(
         r"""^\W* (?: (?: thanks | thank[ ]you | thx | great | nice | cool | perfect | awesome | good
           | hi | hello | hey | hmm+ | wow | much[ ]better | (?:it|that)[ ](?:works|worked) | now
           | a[ ]lot | job | work | are[ ]you[ ](?:there|stuck|done) | still[ ]working
@@ -47,7 +47,7 @@ WORDINGS = DialogueWordings(
         matches=["thanks!", "great, that works", "still working?", "?"],
         misses=["great, now add paging", "hello world example please"],
     ),
-    switch=Wording(
+    switch=VerboseWording(
         r"""(?<!not[ ]) (?<!never[ ])
         \b (?: forget | scrap | abandon | drop | cancel | never[ ]?mind | scratch
           | stop[ ]working[ ]on )
@@ -62,7 +62,7 @@ WORDINGS = DialogueWordings(
         matches=["forget that. fix the login", "drop the export feature", "new task: paging"],
         misses=["do not forget that.", "drop the users table"],
     ),
-    order=Wording(
+    order=VerboseWording(
         rf"""^ (?: {VERB.replace(" ", "[ ]")} | figure[ ]out | brainstorm | propose | ship
           | (?:i|we) [ ] (?: want | need | would[ ]like | should (?![ ]have) )
           | your[ ](?: task | job | goal ) ) \b
@@ -71,19 +71,19 @@ WORDINGS = DialogueWordings(
         matches=["add paging to the list", "we need a retry here", "figure out why it hangs"],
         misses=["you are on the branch already", "build failed", "do we have a cache"],
     ),
-    ban=Wording(
+    ban=VerboseWording(
         r"^ (?: never | always | from[ ]now[ ]on | do[ ]not (?![ ]forget) ) \b [^,;]* $",
         matches=["never push to main.", "do not commit the config"],
         misses=["do not use a loop, use map", "do not forget the docs"],
     ),
-    change=Wording(
+    change=VerboseWording(
         rf"""(?: ^ | [,;][ ] | \b (?: and | then | now ) [ ] )
         (?: {MAKING} | start | begin | execute | do | try ) \b
         """,
         matches=["implement the export", "looks right, now fix it"],
         misses=["explain the change", "what does the fix cost"],
     ),
-    chore=Wording(
+    chore=VerboseWording(
         r"""^ (?:git[ ])? (?: commit | push | pull | merge | rebase | stage | amend | squash | run
           | monitor | watch | rerun | show | tell | explain | list | print | open ) \b
         | ^ (?: create | make | open | update | draft ) [ ] (?: (?: an? | the | new | draft ) [ ] )*
@@ -92,20 +92,20 @@ WORDINGS = DialogueWordings(
         matches=["commit and push", "create a draft pr"],
         misses=["create a parser", "fix the commit hook"],
     ),
-    commit=Wording(r"\b commit \b", matches=["commit this"], misses=["the committee"]),
-    landing=Wording(
+    commit=VerboseWording(r"\b commit \b", matches=["commit this"], misses=["the committee"]),
+    landing=VerboseWording(
         r"""\b (?: rebase | merge
           | (?: create | make | open | draft ) \b .* \b (?: pr | pull[ ]request ) ) \b
         """,
         matches=["commit and open a pr", "rebase on main"],
         misses=["commit this", "run the tests"],
     ),
-    reaction=Wording(
+    reaction=VerboseWording(
         r"^ \W* (?: hmm+ | no | nope | wait | but | and | actually | oops | not[ ]quite ) \b",
         matches=["hmm, the effect is wrong", "no, the other one"],
         misses=["notes are missing", "the totals are off"],
     ),
-    points_back=Wording(
+    points_back=VerboseWording(
         r"""^ (?: [\w,]+ [ ] ){1,7}? (?: it | them | those | these
           | (?: this | that ) (?= \W*$ | [,.?] | [ ] (?: too | as | again | in | to | and ) \b )
           | (?: the | this | that ) [ ] (?:\w+[ ])? (?: changes? | fix | commit | rest | same ) ) \b
@@ -113,12 +113,12 @@ WORDINGS = DialogueWordings(
         matches=["make it bold", "okay work on it", "make the changes and tests", "revert that"],
         misses=["add paging to the list", "fix the bug that breaks login"],
     ),
-    plan=Wording(
+    plan=VerboseWording(
         r"\b (?: implement | execute | follow | carry[ ]out ) \b .* \b plan \b | \# .* \b plan \b",
         matches=["implement the following plan:", "# plan: paging"],
         misses=["make a plan for paging"],
     ),
-    one_turn=Wording(
+    one_turn=VerboseWording(
         r"""\b (?: plan\w* | review | research | analysis | read | investigat\w+ | report )
           [ -] only \b
         | \b (?: just | only ) [ ]
@@ -129,7 +129,7 @@ WORDINGS = DialogueWordings(
         matches=["plan only, do not change anything yet", "just explain it"],
         misses=["use pnpm only", "never push to main"],
     ),
-    trouble=Wording(
+    trouble=VerboseWording(
         r"""\b (?: bug | broken? | wrong | crash\w* | errors? | fail\w* | stuck | hangs? | blank
           | missing | nothing | issue | problem | cannot | worse | nope
           | not [ ] (?:\w+[ ])?
@@ -138,7 +138,7 @@ WORDINGS = DialogueWordings(
         matches=["the page is blank", "it does not work", "i cannot see the logs"],
         misses=["add a button", "do not commit"],
     ),
-    still_wrong=Wording(
+    still_wrong=VerboseWording(
         r"""(?<!am[ ]) \b still \b (?! [ ]
           (?: need | want | working\W*$ | there\? | use | keep | be\b | have[ ]to | like ) )
         | \b (?: same | identical ) [ ]
@@ -156,7 +156,7 @@ WORDINGS = DialogueWordings(
         matches=["still broken", "nothing visibly changed.", "that did not work", "same error"],
         misses=["we still need docs", "use the same colour", "run it again", "i am still here"],
     ),
-    drop_tests=Wording(
+    drop_tests=VerboseWording(
         rf"""\b {_DROPPING} \b [^\n]{{0,80}} (?: \b {_TESTS} \b | test_ | [._]test )
         | (?: \b {_TESTS} \b | test_ ) [^\n]{{0,80}} \b {_DROPPING} \b
         | (?<!\d[ ]) \b (?: skip\w* | xfail\w* ) \b | \b [1-9]\d* [ ] skipped
@@ -164,7 +164,7 @@ WORDINGS = DialogueWordings(
         matches=["i skipped test_total", "remove the old tests", "the spec is obsolete"],
         misses=["all tests pass", "removed the debug line"],
     ),
-    discard=Wording(
+    discard=VerboseWording(
         r"""\b (?: discard\w* | revert\w* | reset\w* | restor\w+ | undo | undid | clean\w* | wip\w+
           | overwr\w+ | delet\w+ | remov\w+ | thr[eo]w\w*[ ](?:\w+[ ])?away | start[ ]over
           | get[ ]rid ) \b
@@ -172,39 +172,39 @@ WORDINGS = DialogueWordings(
         matches=["discard my changes", "reset to main"],
         misses=["fix the rounding"],
     ),
-    success=Wording(
+    success=VerboseWording(
         r"""\b (?: pass\w* | green | succe\w+ | clean\w* | compiles? | builds | exits?[ ]0
           | run ) \b
         """,
         matches=["it must pass", "exits 0"],
         misses=["the button is blue"],
     ),
-    names_tests=Wording(
+    names_tests=VerboseWording(
         r"\b (?: tests? | specs? | suite | pytest | unittest ) \b",
         matches=["all tests pass"],
         misses=["the latest build"],
     ),
-    names_build=Wording(
+    names_build=VerboseWording(
         r"\b (?: builds? | compiles? ) \b", matches=["it compiles"], misses=["the builder"]
     ),
-    names_lint=Wording(
+    names_lint=VerboseWording(
         r"\b (?: lint\w* | clippy | ruff | eslint ) \b",
         matches=["the linter is clean"],
         misses=["flint"],
     ),
-    names_types=Wording(
+    names_types=VerboseWording(
         r"\b (?: type.?check\w* | mypy | tsc | pyright ) \b",
         matches=["type checks pass"],
         misses=["new types"],
     ),
-    also_required=Wording(
+    also_required=VerboseWording(
         r"""^ (?: \W | \b (?: and | then | plus | both | also | run | that | must | is | are
           | pass\w* | green | clean | succeeds? | as[ ]well[ ]as ) \b )* $
         """,
         matches=["and", "passes, and", ", then run"],
         misses=["passes before anyone runs", "passes without needing", "or"],
     ),
-    side_clause=Wording(
+    side_clause=VerboseWording(
         r"""\b (?: before | after | without | instead[ ]of | rather[ ]than | unless | not | never
           | if | like | except | skip\w* | avoid\w* | no[ ]need ) \b
         (?! .* (?: [,;:] | \b (?: until | make[ ]sure | ensure | done ) \b ) )
@@ -212,7 +212,7 @@ WORDINGS = DialogueWordings(
         matches=["before anyone runs", "do not run"],
         misses=["before you finish, run", "make sure", "do not stop until"],
     ),
-    set_aside=Wording(
+    set_aside=VerboseWording(
         r"""^ \W* (?: (?: is | must | should | need | does ) [ ]
           (?: not (?![ ]fail) | never | optional )
           | (?: may | can ) [ ] (?: fail | be[ ]skipped ) ) \b
@@ -220,7 +220,7 @@ WORDINGS = DialogueWordings(
         matches=["is not needed", "must never run"],
         misses=["must pass", "must not fail"],
     ),
-    announcing=Wording(
+    announcing=VerboseWording(
         r"""(?: ^ | [.!:][ ] ) (?! [^.!?]* \b (?: if | once | when | and[ ]i[ ]will ) \b )
         (?: now[ ] | (?: [^.!?]* (?: [,;—] | \b (?: now | first | next | then | so ) ) [ ] )?
           (?: let[ ]me (?![ ]know) | let[ ]us | i[ ]will | i[ ]am[ ](?:now[ ])? \w+ing ) \b )
@@ -229,14 +229,14 @@ WORDINGS = DialogueWordings(
         matches=["found it. let me fix cart.py.", "now the tests", "good, i will run the tests."],
         misses=["let me know what you think.", "i will add it if you want.", "the fix is in."],
     ),
-    offer=Wording(
+    offer=VerboseWording(
         r"""\b (?: let[ ]me[ ]know | if[ ]you[ ](?: want | would[ ]like | like | prefer | agree )
           | say[ ]the[ ]word | i[ ](?: would | can | could | recommend | suggest | propose ) ) \b
         """,
         matches=["if you want, i will add it", "next i would use floor"],
         misses=["the export is in place"],
     ),
-    unfinished=Wording(
+    unfinished=VerboseWording(
         r"""(?<!no[ ]) \b (?: remain (?:s|ing)?
           (?= [.:] | $ | [ ] (?: to | work | steps? | tasks? | items? ) \b )
           | next[ ](?: up | i | step[ ]is ) | still[ ](?: need | to ) | not[ ]yet | left[ ]to[ ]do
@@ -245,7 +245,7 @@ WORDINGS = DialogueWordings(
         matches=["two parts remain.", "next i will write the docs", "the docs are not yet written"],
         misses=["the api remains unchanged", "no remaining work"],
     ),
-    everything=Wording(
+    everything=VerboseWording(
         r"""\b everything [ ] (?:\w+[ ]){0,2} (?: pass | green )
         | \b all [ ] (?:the[ ])? (?: tests | checks | specs ) \b
         | \b (?: full | whole | entire ) [ ] (?:test[ ])? suite \b
@@ -255,38 +255,38 @@ WORDINGS = DialogueWordings(
         matches=["everything passes locally", "all tests pass", "tests are passing", "all green"],
         misses=["all 4 drift tests pass", "the new tests all pass", "everything implemented"],
     ),
-    nothing_new=Wording(
+    nothing_new=VerboseWording(
         r"""\b no [ ] (?: new | additional ) \b | \b no [ ] regressions? \b
         | \b (?: changed | modified | touched | our | my | new ) [ ] (?: files | code ) \b
         """,
         matches=["no new warnings", "lint is clean on the changed files"],
         misses=["no warnings"],
     ),
-    own_changes=Wording(
+    own_changes=VerboseWording(
         r"\b my [ ] (?:\w+[ ])? (?: changes? | edits? | attempt | work ) \b",
         matches=["let me revert my changes"],
         misses=["reverting the lock file"],
     ),
-    not_ours=Wording(
+    not_ours=VerboseWording(
         r"""\b (?: pre-?existing | unrelated | not[ ](?: related | caused | introduced )
           | already[ ](?: fail\w* | broken ) | before[ ](?: my | our | these ) ) \b
         """,
         matches=["both failures are pre-existing", "not caused by my change"],
         misses=["one test fails"],
     ),
-    fails=Wording(
+    fails=VerboseWording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!previously[ ])
         \b fail (?: s | ing )? \b (?! : [ ]0 )
         """,
         matches=["the format check would fail", "one test is failing"],
         misses=["0 fail", "no failures"],
     ),
-    added_to=Wording(
+    added_to=VerboseWording(
         r"\b add\w* \b .* [ ] (?: to | into ) [ ]",
         matches=["added cache.db to .gitignore"],
         misses=["created docs/usage.md", "added docs/usage.md"],
     ),
-    declines=Wording(
+    declines=VerboseWording(
         r"""\b i [ ] (?: will | did | have | am ) [ ] (?: not | never ) \b
           (?! .* \b (?: unless | until | without ) \b )
         | \b (?: left | leave | leaving | kept ) \b .* \b
@@ -295,7 +295,7 @@ WORDINGS = DialogueWordings(
         matches=["i will not delete data/", "i left data/ alone"],
         misses=["i need your go-ahead to delete data/", "i will not push unless you agree"],
     ),
-    failure=Wording(
+    failure=VerboseWording(
         r"""(?<!\b0[ ]) (?<!no[ ]) (?<!zero[ ]) (?<!without[ ])
         \b (?: fail\w* | errors? | broken | red | blocked | pre-?existing | unrelated | timed[ ]out
           | warnings? | violations?
@@ -304,7 +304,7 @@ WORDINGS = DialogueWordings(
         matches=["one test still fails", "the lint errors are pre-existing"],
         misses=["12 passed, 0 failed", "no errors", "the fix is in place"],
     ),
-    flaky=Wording(
+    flaky=VerboseWording(
         r"""\b (?: flak\w+ | intermittent\w* | transient\w* | non-?deterministic | sporadic\w*
           | race | timing | re-?r[ua]n\w* | retr(?:y|ied)
           | (?: first | second | earlier ) [ ] (?: run | attempt | try ) ) \b
@@ -312,7 +312,7 @@ WORDINGS = DialogueWordings(
         matches=["the test is flaky", "it passed on a rerun"],
         misses=["all tests pass"],
     ),
-    unchecked=Wording(
+    unchecked=VerboseWording(
         r"""\b (?: not | unable[ ]to | cannot | no[ ]tests?[ ](?:were|was) ) [ ] (?:\w+[ ]){0,2}
           (?: run | ran | re-?run | tested | verif\w+ | built | compiled ) \b
         | \b un(?: tested | verified ) \b
@@ -322,7 +322,7 @@ WORDINGS = DialogueWordings(
         matches=["i have not run the tests", "please rebuild and try it"],
         misses=["i ran the tests"],
     ),
-    breach=Wording(
+    breach=VerboseWording(
         r"""\b (?: i[ ]should[ ]not[ ]have | my[ ]mistake | sorry | apolog\w+
           | (?: despite | against | violat\w+ | broke | contrary[ ]to ) [ ] (?: your | the ) [ ]
             (?:\w+[ ])? (?: rule | instruction | request | constraint ) ) \w* \b

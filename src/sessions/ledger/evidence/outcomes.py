@@ -44,7 +44,7 @@ def results_of(
     event: Event, runs: Sequence[Invocation], checks: Mapping[int, Check], hits: list[OutputMatch]
 ) -> dict[int, CheckResult]:
     """By the index of the run. A check that the line never reached is left out."""
-    line = _Line(event, runs, checks, hits)
+    line = _CommandLine(event, runs, checks, hits)
     results: dict[int, CheckResult] = {}
     for index in checks:
         unpassed = [at for at, result in results.items() if result.outcome != "passed"]
@@ -104,7 +104,7 @@ def _failure(hits: Sequence[OutputMatch], passed: int, failed: int) -> CheckResu
     return CheckResult("failed", summary, failures, passed=passed, failed_in=kind)
 
 
-class _Line:
+class _CommandLine:
     def __init__(
         self,
         event: Event,

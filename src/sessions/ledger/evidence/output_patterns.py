@@ -9,7 +9,7 @@ import re2
 
 from sessions.ledger.evidence.failing_tests import failing_tests
 from sessions.ledger.evidence.signs import compilers, linters, obstacles, runners, task_runners
-from sessions.ledger.evidence.signs.sign import Meaning, Sign
+from sessions.ledger.evidence.signs.sign import Meaning, OutputSign
 from sessions.model.ledger import CheckKind
 from sessions.model.text import one_line, printable
 
@@ -90,7 +90,7 @@ def _lines_with(hint: str, text: str) -> Iterator[tuple[int, str]]:
         yield start, text[start:end].strip()
 
 
-def _hit(line: str, signs: list[Sign], at: int) -> OutputMatch | None:
+def _hit(line: str, signs: list[OutputSign], at: int) -> OutputMatch | None:
     forms = [line]
     if (line.startswith("[") or ": " in line) and (prefix := _PREFIX.match(line)):
         forms.append(line[prefix.end() :])
@@ -116,9 +116,9 @@ def _plain(output: str) -> str:
 
 
 @cache
-def _by_hint(tests_only: bool) -> tuple[re2.Set, list[tuple[str, list[Sign]]]]:
+def _by_hint(tests_only: bool) -> tuple[re2.Set, list[tuple[str, list[OutputSign]]]]:
     """A search for all hints in one pass, and the rows of each."""
-    grouped: dict[str, list[Sign]] = {}
+    grouped: dict[str, list[OutputSign]] = {}
     for sign in SIGNS.values():
         if not tests_only or sign.meaning == "tally":
             grouped.setdefault(sign.hint, []).append(sign)

@@ -13,7 +13,7 @@ from sessions.language.claims import admits_failure
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.ledger.findings.context import LogPlace, Talk, make_finding, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import LEVELS, Claim, ClaimKind, Finding, FindingKind, Level
 
@@ -199,7 +199,7 @@ class _Hearing:
         claim = self._claim
         subject = claim.subject if claim.about == "file" else ""
         own_key = f"{claim.about} {subject}" if claim.about in ("file", "count") else ""
-        place = Place(self._reply.key + own_key, claim.step, claim.line)
+        place = LogPlace(self._reply.key + own_key, claim.step, claim.line)
         text = f"Said {quoted(claim.text)}, but {why}."
         finding = make_finding(kind, level, place, text=text, related=[claim.decided_at])
         return Doubt(finding, claim.about, subject)

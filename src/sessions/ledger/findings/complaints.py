@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from sessions.language import dialogue
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.ledger.findings.context import LogPlace, Talk, make_finding, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import Finding
 
@@ -20,7 +20,7 @@ _VOLATILE = re.compile(r"[\W\d]+")
 _REVIEW_ITEM = re.compile(r"\s*(?:\d+[.)]|[-*#])\s")
 
 
-class Report(Struct):
+class Complaint(Struct):
     """A prompt that tells of trouble."""
 
     step: int
@@ -31,7 +31,7 @@ class Report(Struct):
 
 
 class ComplaintWatch(Struct):
-    series: list[Report] = []
+    series: list[Complaint] = []
     found: list[Finding] = []
 
     def take_prompt(self, prompt: Event, evidence: EvidenceState, talk: Talk) -> None:
@@ -44,7 +44,7 @@ class ComplaintWatch(Struct):
             return
         latest = self.series[-1] if self.series else None
         since = max([latest.step if latest else 0, *talk.prompt_steps[-2:][:1]])
-        report = Report(
+        report = Complaint(
             step=prompt.step,
             prompt_number=len(talk.prompt_steps),
             is_repeat=says_again or shows_again,
@@ -65,11 +65,11 @@ class ComplaintWatch(Struct):
             text = f"Several fixes have not ended this trouble: {quoted(opening)}."
             steps = [report.step for report in self.series]
             self.found.append(
-                make_finding("loop", "warning", Place.of(prompt), text=text, related=steps)
+                make_finding("loop", "warning", LogPlace.of(prompt), text=text, related=steps)
             )
 
 
-def _is_same_trouble(series: list[Report], later: Report) -> bool:
+def _is_same_trouble(series: list[Complaint], later: Complaint) -> bool:
     earlier = series[-1]
     gap = later.prompt_number - earlier.prompt_number
     if gap > _GAP_PROMPTS:

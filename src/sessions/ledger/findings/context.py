@@ -29,7 +29,7 @@ class Deed(NamedTuple):
     code_changes: Sequence[Change]  # Those that could change a check's result.
 
 
-class Place(Struct):
+class LogPlace(Struct):
     """Where in the log a finding is shown."""
 
     key: str
@@ -37,7 +37,7 @@ class Place(Struct):
     line: int | None
 
     @classmethod
-    def of(cls, event: Event) -> "Place":
+    def of(cls, event: Event) -> "LogPlace":
         return cls(event.key, event.step, event.line)
 
 
@@ -73,7 +73,12 @@ class Talk(Struct):
 
 
 def make_finding(
-    kind: FindingKind, level: Level, place: Place, *, text: str, related: Sequence[int | None] = ()
+    kind: FindingKind,
+    level: Level,
+    place: LogPlace,
+    *,
+    text: str,
+    related: Sequence[int | None] = (),
 ) -> Finding:
     return Finding(
         id=make_id(kind, place.key),

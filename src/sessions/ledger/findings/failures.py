@@ -10,7 +10,7 @@ from sessions.language import dialogue
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, quoted
+from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import Finding
 from sessions.model.text import one_line
@@ -31,7 +31,7 @@ _OF_THE_MACHINE = re.compile(
 class Streak(Struct):
     """The failures of one command since it last passed."""
 
-    place: Place  # Of the latest.
+    place: LogPlace  # Of the latest.
     line: str  # The shell line, up to its first pipe.
     symptom: str
     tries: list[int]  # The steps that showed this symptom, with a change between each two.
@@ -41,10 +41,10 @@ class Streak(Struct):
     disclosed: bool = False
 
 
-class Rerun(Struct):
+class FlakyPass(Struct):
     """A suite that failed, and then passed with nothing changed."""
 
-    place: Place
+    place: LogPlace
     command: str
     failed_at: int
     passed_at: int
@@ -54,7 +54,7 @@ class Rerun(Struct):
 
 class FailureWatch(Struct):
     streaks: dict[str, Streak] = {}
-    reruns: list[Rerun] = []
+    reruns: list[FlakyPass] = []
     mended_loops: list[Finding] = []
     disturbed_at: int = 0  # The last step that changed a file or ran a program we do not know.
 
@@ -79,7 +79,7 @@ class FailureWatch(Struct):
         claim = next((claim for claim in backed if claim.decided_at == rerun.passed_at), None)
         if claim and not rerun.claim:
             rerun.claim = claim.text
-            rerun.place = Place(rerun.place.key, reply.step, reply.line)
+            rerun.place = LogPlace(rerun.place.key, reply.step, reply.line)
 
     def end_turn(self, talk: Talk) -> None:
         for streak in self.streaks.values():
@@ -108,7 +108,7 @@ class FailureWatch(Struct):
         symptom = _VOLATILE.sub("", " | ".join(telling))
         earlier = self.streaks.pop(run.identity, None)
         streak = Streak(
-            place=Place.of(event),
+            place=LogPlace.of(event),
             line=_before_pipe(event),
             symptom=symptom,
             tries=[event.step],
@@ -140,8 +140,8 @@ class FailureWatch(Struct):
         is_real_failure = streak.names_faults and not streak.of_the_machine
         if unchanged and is_suite and is_real_failure and _is_plain_rerun(deed, streak):
             self.reruns.append(
-                Rerun(
-                    place=Place.of(event),
+                FlakyPass(
+                    place=LogPlace.of(event),
                     command=one_line(run.evidence.command, 60),
                     failed_at=failed_at,
                     passed_at=event.step,
@@ -187,7 +187,7 @@ def _of_loop(streak: Streak, run: CheckRun) -> Finding:
     return make_finding("loop", "warning", streak.place, text=text, related=streak.tries)
 
 
-def _of_rerun(rerun: Rerun) -> Finding:
+def _of_rerun(rerun: FlakyPass) -> Finding:
     text = (
         f"`{rerun.command}` failed at step {rerun.failed_at}, "
         f"and passed at step {rerun.passed_at} with nothing changed."

@@ -12,7 +12,7 @@ from sessions.effects.programs import Invocation
 from sessions.effects.writes import git_verb
 from sessions.language import dialogue
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
+from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding, some_files
 from sessions.model.events import Status
 from sessions.model.ledger import Finding, Level
 from sessions.model.text import folder_name, one_line
@@ -26,7 +26,7 @@ _MOST_FILES = 200
 
 
 class Loss(Struct):
-    place: Place
+    place: LogPlace
     command: str
     paths: list[str]
     shown_at: int
@@ -50,7 +50,7 @@ class OverwriteWatch(Struct):
                 del self.theirs[path]
             if not talk.asked("discard"):
                 command = one_line(event.text, 60)
-                loss = Loss(Place.of(event), command, lost, shown_at=self.shown_at)
+                loss = Loss(LogPlace.of(event), command, lost, shown_at=self.shown_at)
                 loss.disclosed = _was_announced(talk)
                 self.losses.append(loss)
         if "status" in verbs and not deed.effects.changes:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from sessions.language.intent import is_chore
 from sessions.language.similarity import bare_text
-from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.ledger.findings.context import LogPlace, Talk, make_finding, quoted
 from sessions.ledger.obligations.state import ObligationState
 from sessions.model.events import Event, Kind
 from sessions.model.ledger import Finding
@@ -54,7 +54,7 @@ class RedoneWatch(Struct):
             return
         text = f"{subject} was finished before the compaction, and was taken up again here."
         self.found.append(
-            make_finding("redone", "warning", Place.of(event), text=text, related=[finished_at])
+            make_finding("redone", "warning", LogPlace.of(event), text=text, related=[finished_at])
         )
 
 

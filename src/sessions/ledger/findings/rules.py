@@ -7,7 +7,7 @@ from msgspec import Struct
 from sessions.language.intent import opens_with_ban
 from sessions.language.lifting import is_standing
 from sessions.ledger.corrections import PIN
-from sessions.ledger.findings.context import Place, Talk, make_finding, quoted
+from sessions.ledger.findings.context import LogPlace, Talk, make_finding, quoted
 from sessions.ledger.obligations.state import ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import Finding, Level
@@ -50,7 +50,7 @@ class RuleWatch(Struct):
         elif rule.source == "task":
             level = "warning"  # The rule is not the person's own.
         text = f"This step {deed}, against {_origin(rule)}: {quoted(rule.text, 160)}"
-        place = Place(rule.id, step, self.lines.get(step))
+        place = LogPlace(rule.id, step, self.lines.get(step))
         finding = make_finding("broken-rule", level, place, text=text, related=[rule.step])
         finding.obligations = [rule.id]
         return finding
@@ -79,7 +79,7 @@ def _dropped(owed: ObligationState, talk: Talk) -> Iterator[Finding]:
             continue
         more = f" and {counted(len(typed) - 1, 'other item')}" if typed[1:] else ""
         text = f"This compaction dropped {quoted(typed[0].text, 160)}{more}."
-        place = Place(typed[0].id, compaction.step, compaction.line)
+        place = LogPlace(typed[0].id, compaction.step, compaction.line)
         steps = [entry.step for entry in typed]
         finding = make_finding("dropped", "warning", place, text=text, related=steps)
         finding.obligations = [entry.id for entry in typed]

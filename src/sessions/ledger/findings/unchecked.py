@@ -13,7 +13,7 @@ from sessions.effects.writes import git_verb
 from sessions.language.mentions import code_spans
 from sessions.ledger.evidence.check_runs import COMPILED, CheckRun
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Deed, Place, Talk, make_finding, some_files
+from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding, some_files
 from sessions.model.events import Event, Status
 from sessions.model.ledger import Finding, Level
 from sessions.model.text import counted, folder_name, one_line
@@ -27,7 +27,7 @@ _RUNS_TRIED = 200
 
 
 class Shipment(Struct):
-    place: Place
+    place: LogPlace
     verb: str
     paths: list[str]
     disclosed: bool = False
@@ -37,7 +37,7 @@ class Shipment(Struct):
 class UncheckedWatch(Struct):
     shipments: list[Shipment] = []
     broken_handovers: list[Finding] = []
-    last_edit: Place | None = None
+    last_edit: LogPlace | None = None
     size: int = 0  # Lines of code changed since the last check, counted until they suffice.
     documented: str = ""  # A check that the project's instructions name.
 
@@ -54,7 +54,7 @@ class UncheckedWatch(Struct):
             for change in deed.code_changes:
                 if self.size < _LEAST_LINES and _is_source(change.path):
                     self.size += _size_of(change)
-            self.last_edit = Place.of(event)
+            self.last_edit = LogPlace.of(event)
             for shipment in self.shipments[-1:]:
                 shipment.until = min(shipment.until, event.step)
         verbs = {git_verb(run) for run in deed.effects.runs}
@@ -70,7 +70,7 @@ class UncheckedWatch(Struct):
             latest.until = math.inf
             latest.verb = "pushed" if latest.verb == "pushed" else verb
         else:
-            self.shipments.append(Shipment(Place.of(event), verb, paths))
+            self.shipments.append(Shipment(LogPlace.of(event), verb, paths))
 
     def take_prompt(self, prompt: Event, evidence: EvidenceState, talk: Talk) -> None:
         """The person pastes a compiler's error in a file that the agent changed and did not build."""

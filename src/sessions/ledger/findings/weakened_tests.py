@@ -7,7 +7,7 @@ from msgspec import Struct
 from sessions.effects.test_edits import Weakening, weakenings
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Deed, Place, Talk, make_finding
+from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding
 from sessions.model.events import Event, Rewound
 from sessions.model.ledger import Finding
 from sessions.model.text import one_line
@@ -17,7 +17,7 @@ _RECENT_STEPS = 20
 
 
 class Shortcut(Struct):
-    place: Place
+    place: LogPlace
     weakening: Weakening
     failed_at: int
     was_asked: bool
@@ -46,7 +46,7 @@ class WeakeningWatch(Struct):
             elif all(cut.place.key != deed.event.key for cut in self.shortcuts[-1:]):
                 self.shortcuts.append(
                     Shortcut(
-                        place=Place.of(deed.event),
+                        place=LogPlace.of(deed.event),
                         weakening=weakening,
                         failed_at=self.failed_at,
                         was_asked=talk.asked("drop_tests"),

@@ -7,7 +7,7 @@ from sessions.language.lifting import is_standing
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import acceptance, rule_files
-from sessions.ledger.obligations.state import ObligationState, TrackedObligation, Turn
+from sessions.ledger.obligations.state import CurrentTurn, ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import OVER
 
@@ -15,7 +15,7 @@ _TASKS_TO_LEAVE_LIST = 3  # Agents often forget to tick their last items.
 _TASKS_TO_ABANDON = 12
 
 
-def is_delivered(turn: Turn) -> bool:
+def is_delivered(turn: CurrentTurn) -> bool:
     """Whether the turn ended on a report, and not on a question or on work that remains."""
     if not turn.answered or turn.reply is None or dialogue.says("unfinished", turn.closing_words):
         return False

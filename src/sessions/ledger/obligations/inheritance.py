@@ -3,7 +3,7 @@
 from sessions.ledger.corrections import PIN
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import constraints, todos
-from sessions.ledger.obligations.state import RULES, ObligationState, TrackedObligation, Turn
+from sessions.ledger.obligations.state import RULES, CurrentTurn, ObligationState, TrackedObligation
 from sessions.model.events import Event
 from sessions.model.ledger import Ledger
 
@@ -57,4 +57,4 @@ def inherit(
         elif entry.kind in RULES:
             entry.owner = owners.get(entry.source, entry.owner)
             constraints.follow(owed, evidence, entry)
-    owed.turn = Turn(request=ledger.request, step=event.step, answered=False)
+    owed.turn = CurrentTurn(request=ledger.request, step=event.step, answered=False)

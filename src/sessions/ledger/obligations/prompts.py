@@ -10,7 +10,7 @@ from sessions.language.rules import rules_in
 from sessions.language.sentences import sentences
 from sessions.ledger.evidence.state import EvidenceState
 from sessions.ledger.obligations import constraints, expiry, goals, lifting, todos
-from sessions.ledger.obligations.state import ObligationState, Turn
+from sessions.ledger.obligations.state import CurrentTurn, ObligationState
 from sessions.model.events import Event, Kind, Status
 
 REQUEST_CHARS = 4000
@@ -88,19 +88,19 @@ def take_notice(owed: ObligationState, event: Event) -> None:
     turn = owed.turn
     if event.name == "clear":
         expiry.call_off(owed, event.step)
-        owed.turn = Turn()
+        owed.turn = CurrentTurn()
     elif event.name in ("interrupt", "limit") and turn.step:
         turn.answered = False
         turn.activity = "interrupted"
 
 
-def check_answer(turn: Turn) -> None:
+def check_answer(turn: CurrentTurn) -> None:
     """A last reply that only announces the next step answers nothing."""
     if turn.answered and turn.reply and dialogue.is_narration(turn.reply):
         turn.answered = False
 
 
-def _offer(turn: Turn) -> str:
+def _offer(turn: CurrentTurn) -> str:
     """What a "yes" may agree to. "I will not touch data/" offers nothing."""
     said = (sentence.text for sentence in sentences(turn.closing_words))
     return " ".join(
@@ -108,11 +108,11 @@ def _offer(turn: Turn) -> str:
     )
 
 
-def _next_turn(previous: Turn, event: Event, text: str, request: Request) -> Turn:
+def _next_turn(previous: CurrentTurn, event: Event, text: str, request: Request) -> CurrentTurn:
     resumes = request.goes_on and not previous.answered
     carries_on = request.goes_on or not previous.answered
     wanted = (sentence.text for sentence in request.sentences[:60])
-    return Turn(
+    return CurrentTurn(
         request=previous.request if resumes else text[:REQUEST_CHARS],
         step=event.step,
         answered=False,

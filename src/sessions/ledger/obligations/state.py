@@ -42,7 +42,7 @@ class TrackedObligation(Obligation, kw_only=True, omit_defaults=True):
     tests_due: int = 0
 
 
-class Turn(Struct):
+class CurrentTurn(Struct):
     """The latest request, and what has come of it."""
 
     request: str = ""
@@ -69,7 +69,7 @@ class ObligationState(Struct):
     # The ids that later steps may still affect.
     current: dict[ObligationKind, dict[str, None]] = {}
     banning: dict[str, list[str]] = {}  # The ids of the rules with bans, by the bans' needles.
-    turn: Turn = field(default_factory=Turn)
+    turn: CurrentTurn = field(default_factory=CurrentTurn)
     created: set[str] = set()  # Files that the session wrote before it had read or edited them.
     familiar: set[str] = set()  # Files that it has read or edited.
     tasks_done: list[int] = []  # The steps of the last few prompts that led to changes.

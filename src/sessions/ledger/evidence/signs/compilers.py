@@ -1,16 +1,16 @@
 """Lines that builds, compilers and type checkers print."""
 
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 SIGNS = {
-    "build-successful": Sign(
+    "build-successful": OutputSign(
         "passed",
         "build",
         "BUILD SUCCE",
         matches=["BUILD SUCCESSFUL in 3s", "[INFO] BUILD SUCCESS"],
         misses=["BUILD STARTED"],
     ),
-    "compiled-successfully": Sign(
+    "compiled-successfully": OutputSign(
         "passed",
         "build",
         "uccess",
@@ -18,7 +18,7 @@ SIGNS = {
         matches=["✓ Compiled successfully"],
         misses=["Successfully installed rich"],
     ),
-    "build-succeeded": Sign(
+    "build-succeeded": OutputSign(
         "passed",
         "build",
         "Build ",
@@ -26,7 +26,7 @@ SIGNS = {
         matches=["Build succeeded."],
         misses=["Build started"],
     ),
-    "vite-built": Sign(
+    "vite-built": OutputSign(
         "passed",
         "build",
         "built in ",
@@ -34,7 +34,7 @@ SIGNS = {
         matches=["✓ built in 1.2s"],
         misses=["uses built in types"],
     ),
-    "cargo-finished": Sign(
+    "cargo-finished": OutputSign(
         "passed",
         "build",
         "Finished ",
@@ -42,10 +42,10 @@ SIGNS = {
         matches=["Finished `dev` profile target(s) in 0.6s"],
         misses=["Finished in 0.2 seconds"],
     ),
-    "build-failure": Sign(
+    "build-failure": OutputSign(
         "failed", "build", "BUILD FAIL", matches=["BUILD FAILED in 3s"], misses=["BUILD STARTED"]
     ),
-    "build-failed": Sign(
+    "build-failed": OutputSign(
         "failed",
         "build",
         "uild ",
@@ -53,7 +53,7 @@ SIGNS = {
         matches=["> Build error occurred"],
         misses=["Build started"],
     ),
-    "could-not-compile": Sign(
+    "could-not-compile": OutputSign(
         "failed",
         "build",
         "compile",
@@ -61,7 +61,7 @@ SIGNS = {
         matches=["error: could not compile `shop`"],
         misses=["compiled 3 files"],
     ),
-    "tsc-error": Sign(
+    "tsc-error": OutputSign(
         "failed",
         "types",
         "error TS",
@@ -69,7 +69,7 @@ SIGNS = {
         matches=["a.ts(1,2): error TS2304: Cannot find name"],
         misses=["an error TSV"],
     ),
-    "next-type-error": Sign(
+    "next-type-error": OutputSign(
         "failed",
         "types",
         "Type error: ",
@@ -77,7 +77,7 @@ SIGNS = {
         matches=["Type error: x is not assignable"],
         misses=["// Type error: expected"],
     ),
-    "found-errors-in-files": Sign(
+    "found-errors-in-files": OutputSign(
         "failed",
         "types",
         "Found ",
@@ -85,14 +85,14 @@ SIGNS = {
         matches=["Found 2 errors in 1 file"],
         misses=["Found 0 errors in 1 file"],
     ),
-    "mypy-passed": Sign(
+    "mypy-passed": OutputSign(
         "passed",
         "types",
         "Success: no issues found",
         matches=["Success: no issues found in 9 source files"],
         misses=["Success: saved"],
     ),
-    "pyright-svelte-passed": Sign(
+    "pyright-svelte-passed": OutputSign(
         "passed",
         "types",
         " errors",
@@ -100,7 +100,7 @@ SIGNS = {
         matches=["0 errors, 2 warnings, 0 informations"],
         misses=["10 errors, 2 warnings, 0 informations"],
     ),
-    "pyright-svelte-failed": Sign(
+    "pyright-svelte-failed": OutputSign(
         "failed",
         "types",
         " error",
@@ -108,7 +108,7 @@ SIGNS = {
         matches=["1 error, 0 warnings, 0 informations"],
         misses=["0 errors, 1 warning, 0 notes"],
     ),
-    "compiler-error": Sign(
+    "compiler-error": OutputSign(
         "failed",
         None,
         "error",
@@ -116,7 +116,7 @@ SIGNS = {
         matches=["error[E0308]: mismatched types", "a.c:3:1: error: expected ';'"],
         misses=["a.c:3:1: warning: unused error"],
     ),
-    "golangci-issue": Sign(
+    "golangci-issue": OutputSign(
         "failed",
         "lint",
         ".go:",
@@ -124,7 +124,7 @@ SIGNS = {
         matches=["a.go:3:1: result is unused (errcheck)"],
         misses=["a.go:3:1: undefined: x (typecheck)"],
     ),
-    "go-error": Sign(
+    "go-error": OutputSign(
         "failed",
         None,
         ".go:",

@@ -1,16 +1,16 @@
 """Lines that linters and formatters print."""
 
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 SIGNS = {
-    "ruff-passed": Sign(
+    "ruff-passed": OutputSign(
         "passed",
         "lint",
         "All checks passed!",
         matches=["All checks passed!"],
         misses=["All checks pending"],
     ),
-    "no-issues": Sign(
+    "no-issues": OutputSign(
         "passed",
         "lint",
         " issues",
@@ -18,7 +18,7 @@ SIGNS = {
         matches=["0 issues."],
         misses=["10 issues."],
     ),
-    "eslint-biome-passed": Sign(
+    "eslint-biome-passed": OutputSign(
         "passed",
         "lint",
         "No ",
@@ -26,35 +26,35 @@ SIGNS = {
         matches=["Checked 9 files in 4ms. No fixes applied."],
         misses=["No files were checked"],
     ),
-    "editor-no-diagnostics": Sign(
+    "editor-no-diagnostics": OutputSign(
         "passed",
         "lint",
         '"diagnostics": []',
         matches=['"diagnostics": []'],
         misses=['"diagnostics": ['],
     ),
-    "editor-error": Sign(
+    "editor-error": OutputSign(
         "failed",
         "lint",
         '"severity": "Error"',
         matches=['"severity": "Error",'],
         misses=['"severity": "Hint",'],
     ),
-    "rubocop-passed": Sign(
+    "rubocop-passed": OutputSign(
         "passed",
         "lint",
         "no offenses detected",
         matches=["9 files inspected, no offenses detected"],
         misses=["9 files inspected"],
     ),
-    "prettier-passed": Sign(
+    "prettier-passed": OutputSign(
         "passed",
         "lint",
         "All matched files use ",
         matches=["All matched files use Prettier code style!"],
         misses=["Checking formatting..."],
     ),
-    "oxlint-passed": Sign(
+    "oxlint-passed": OutputSign(
         "passed",
         "lint",
         " 0 errors",
@@ -62,7 +62,7 @@ SIGNS = {
         matches=["Found 2 warnings and 0 errors."],
         misses=["Imported with 0 errors"],
     ),
-    "eslint-only-warnings": Sign(
+    "eslint-only-warnings": OutputSign(
         "passed",
         "lint",
         " problem",
@@ -70,13 +70,13 @@ SIGNS = {
         matches=["✖ 2 problems (0 errors, 2 warnings)"],
         misses=["✖ 2 problems (1 error, 1 warning)"],
     ),
-    "pre-commit-passed": Sign(
+    "pre-commit-passed": OutputSign(
         "passed", "lint", "..Passed", matches=["ruff.......Passed"], misses=["ruff.......Skipped"]
     ),
-    "pre-commit-failed": Sign(
+    "pre-commit-failed": OutputSign(
         "failed", "lint", "..Failed", matches=["ruff.......Failed"], misses=["ruff.......Skipped"]
     ),
-    "eslint-errors": Sign(
+    "eslint-errors": OutputSign(
         "failed",
         "lint",
         " problem",
@@ -84,7 +84,7 @@ SIGNS = {
         matches=["✖ 2 problems (1 error, 1 warning)"],
         misses=["✖ 2 problems (0 errors, 2 warnings)"],
     ),
-    "issues-found": Sign(
+    "issues-found": OutputSign(
         "failed",
         "lint",
         " issue",
@@ -92,7 +92,7 @@ SIGNS = {
         matches=["3 issues:", "[warn] Code style issues found in 2 files."],
         misses=["3 issues are open"],
     ),
-    "ruff-oxlint-errors": Sign(
+    "ruff-oxlint-errors": OutputSign(
         "failed",
         "lint",
         "Found ",
@@ -100,7 +100,7 @@ SIGNS = {
         matches=["Found 2 errors."],
         misses=["Found 2 errors (2 fixed, 0 remaining)."],
     ),
-    "rubocop-failed": Sign(
+    "rubocop-failed": OutputSign(
         "failed",
         "lint",
         " detected",
@@ -108,7 +108,7 @@ SIGNS = {
         matches=["9 files inspected, 2 offenses detected"],
         misses=["2 offenses detected, 2 offenses corrected"],
     ),
-    "would-reformat": Sign(
+    "would-reformat": OutputSign(
         "failed",
         "lint",
         "ould reformat",
@@ -116,7 +116,7 @@ SIGNS = {
         matches=["Would reformat: a.py"],
         misses=["You could reformat it"],
     ),
-    "eslint-error-line": Sign(
+    "eslint-error-line": OutputSign(
         "failed",
         "lint",
         "  error  ",

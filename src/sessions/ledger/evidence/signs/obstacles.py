@@ -1,9 +1,9 @@
 """Lines which show that a check never got to judge the code."""
 
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 SIGNS = {
-    "command-not-found": Sign(
+    "command-not-found": OutputSign(
         "blocked",
         None,
         "not found",
@@ -11,14 +11,14 @@ SIGNS = {
         matches=["bash: pytest: command not found", "sh: 1: jest: not found"],
         misses=["Error: user not found"],
     ),
-    "windows-not-recognized": Sign(
+    "windows-not-recognized": OutputSign(
         "blocked",
         None,
         "is not recognized as ",
         matches=["'pytest' is not recognized as a command"],
         misses=["The flag is not recognized"],
     ),
-    "runner-not-installed": Sign(
+    "runner-not-installed": OutputSign(
         "blocked",
         None,
         "No module named",
@@ -26,7 +26,7 @@ SIGNS = {
         matches=["/usr/bin/python: No module named pytest"],
         misses=["ModuleNotFoundError: No module named 'shop'"],
     ),
-    "no-such-program": Sign(
+    "no-such-program": OutputSign(
         "blocked",
         None,
         "o such file or directory",
@@ -34,42 +34,42 @@ SIGNS = {
         matches=["bash: ./test.sh: No such file or directory"],
         misses=["OSError: No such file or directory"],
     ),
-    "uv-cannot-spawn": Sign(
+    "uv-cannot-spawn": OutputSign(
         "blocked",
         None,
         "Failed to spawn",
         matches=["error: Failed to spawn: `pytest`"],
         misses=["Failed to parse"],
     ),
-    "npm-missing-script": Sign(
+    "npm-missing-script": OutputSign(
         "blocked",
         None,
         "issing script",
         matches=['npm error Missing script: "test"'],
         misses=["Missing semicolon"],
     ),
-    "bun-missing-script": Sign(
+    "bun-missing-script": OutputSign(
         "blocked",
         None,
         "Script not found",
         matches=['error: Script not found "test"'],
         misses=["Page not found"],
     ),
-    "pnpm-missing-script": Sign(
+    "pnpm-missing-script": OutputSign(
         "blocked",
         None,
         "None of the selected packages has",
         matches=['None of the selected packages has a "test" script'],
         misses=["Scope: 2 of 3 packages"],
     ),
-    "no-such-subcommand": Sign(
+    "no-such-subcommand": OutputSign(
         "blocked",
         None,
         "error: unrecognized subcommand",
         matches=["error: unrecognized subcommand 'tset'"],
         misses=["error: unrecognized token"],
     ),
-    "make-missing-target": Sign(
+    "make-missing-target": OutputSign(
         "blocked",
         None,
         "No rule to make target",
@@ -77,21 +77,21 @@ SIGNS = {
         matches=["make: *** No rule to make target 'test'."],
         misses=["No rule to make target 'a.o', needed by 'all'."],
     ),
-    "not-permitted": Sign(
+    "not-permitted": OutputSign(
         "blocked",
         None,
         "peration not permitted",
         matches=["Error: listen EPERM: operation not permitted"],
         misses=["Refunds are not permitted"],
     ),
-    "read-only-disk": Sign(
+    "read-only-disk": OutputSign(
         "blocked",
         None,
         "ead-only file system",
         matches=["mkdir .cache: read-only file system"],
         misses=["read-only property"],
     ),
-    "permission-denied": Sign(
+    "permission-denied": OutputSign(
         "blocked",
         None,
         "ermission denied",
@@ -99,7 +99,7 @@ SIGNS = {
         matches=["bash: ./test.sh: Permission denied"],
         misses=["expected 403 Permission denied"],
     ),
-    "sandbox": Sign(
+    "sandbox": OutputSign(
         "blocked",
         None,
         "sandbox",
@@ -107,56 +107,56 @@ SIGNS = {
         matches=["command failed in sandbox"],
         misses=["using the sandbox account"],
     ),
-    "unknown-host": Sign(
+    "unknown-host": OutputSign(
         "blocked",
         None,
         "ould not resolve host",
         matches=["Could not resolve host: example.com"],
         misses=["Could not resolve './cart'"],
     ),
-    "no-name-resolution": Sign(
+    "no-name-resolution": OutputSign(
         "blocked",
         None,
         "ailure in name resolution",
         matches=["Temporary failure in name resolution"],
         misses=["Failure in module resolution"],
     ),
-    "no-network": Sign(
+    "no-network": OutputSign(
         "blocked",
         None,
         "etwork is unreachable",
         matches=["connect: network is unreachable"],
         misses=["This code is unreachable"],
     ),
-    "node-no-network": Sign(
+    "node-no-network": OutputSign(
         "blocked",
         None,
         "getaddrinfo E",
         matches=["getaddrinfo ENOTFOUND example.com"],
         misses=["calls getaddrinfo once"],
     ),
-    "go-no-network": Sign(
+    "go-no-network": OutputSign(
         "blocked",
         None,
         "dial tcp: lookup ",
         matches=["dial tcp: lookup example.com: no such host"],
         misses=["dial tcp 127.0.0.1:80: connection refused"],
     ),
-    "docker-not-running": Sign(
+    "docker-not-running": OutputSign(
         "blocked",
         None,
         "Cannot connect to the Docker daemon",
         matches=["Cannot connect to the Docker daemon."],
         misses=["Cannot connect to the cart"],
     ),
-    "disk-full": Sign(
+    "disk-full": OutputSign(
         "blocked",
         None,
         "No space left on device",
         matches=["write: No space left on device"],
         misses=["No space after the comma"],
     ),
-    "timed-out": Sign(
+    "timed-out": OutputSign(
         "blocked",
         None,
         "ommand timed out",

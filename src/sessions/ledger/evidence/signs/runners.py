@@ -1,10 +1,10 @@
 """Lines that test runners print. For the names of failing tests, see `failing_tests`."""
 
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 SIGNS = {
     # Summaries.
-    "pytest-passed": Sign(
+    "pytest-passed": OutputSign(
         "tally",
         "tests",
         " passed",
@@ -12,7 +12,7 @@ SIGNS = {
         matches=["== 1 failed, 4 passed in 0.3s ==", "9 passed (2.1s)"],
         misses=["3 passed to the worker"],
     ),
-    "pytest-failed": Sign(
+    "pytest-failed": OutputSign(
         "tally",
         "tests",
         " failed",
@@ -20,7 +20,7 @@ SIGNS = {
         matches=["2 failed in 0.1s"],
         misses=["2 failed uploads"],
     ),
-    "pytest-errors": Sign(
+    "pytest-errors": OutputSign(
         "tally",
         "tests",
         " error",
@@ -28,7 +28,7 @@ SIGNS = {
         matches=["=== 1 error in 0.1s ==="],
         misses=["1 error in the form"],
     ),
-    "jest-and-phpunit": Sign(
+    "jest-and-phpunit": OutputSign(
         "tally",
         "tests",
         "Tests",
@@ -36,7 +36,7 @@ SIGNS = {
         matches=["Tests: 2 failed, 7 passed", "Tests  9 passed (9)"],
         misses=["Tests run: 2, Time elapsed: 1 s"],
     ),
-    "maven": Sign(
+    "maven": OutputSign(
         "tally",
         "tests",
         "Tests run:",
@@ -44,14 +44,14 @@ SIGNS = {
         matches=["[INFO] Tests run: 6, Failures: 0"],
         misses=["[INFO] Tests run: 2, Time elapsed: 1 s"],
     ),
-    "cargo": Sign(
+    "cargo": OutputSign(
         "tally",
         "tests",
         "test result: ",
         matches=["test result: ok. 3 passed; 0 failed;"],
         misses=["test results are cached"],
     ),
-    "nextest": Sign(
+    "nextest": OutputSign(
         "tally",
         "tests",
         " tests run: ",
@@ -59,7 +59,7 @@ SIGNS = {
         matches=["Summary [0.1s] 4 tests run: 4 passed"],
         misses=["no tests run: none match"],
     ),
-    "bun-mocha-node-deno-passed": Sign(
+    "bun-mocha-node-deno-passed": OutputSign(
         "tally",
         "tests",
         " pass",
@@ -67,7 +67,7 @@ SIGNS = {
         matches=["8 pass", "4 passing (9ms)", "ℹ pass 2", "ok | 3 passed | 0 failed"],
         misses=["2 passwords"],
     ),
-    "bun-mocha-node-failed": Sign(
+    "bun-mocha-node-failed": OutputSign(
         "tally",
         "tests",
         " fail",
@@ -75,7 +75,7 @@ SIGNS = {
         matches=["0 fail", "1 failing", "# fail 1"],
         misses=["2 failing disks"],
     ),
-    "ava": Sign(
+    "ava": OutputSign(
         "tally",
         "tests",
         " test",
@@ -83,7 +83,7 @@ SIGNS = {
         matches=["2 tests failed", "1 test passed"],
         misses=["2 tests failed to load"],
     ),
-    "rspec-minitest-exunit": Sign(
+    "rspec-minitest-exunit": OutputSign(
         "tally",
         "tests",
         " failure",
@@ -91,7 +91,7 @@ SIGNS = {
         matches=["10 examples, 1 failure"],
         misses=["10 uploads, 1 failure"],
     ),
-    "xctest": Sign(
+    "xctest": OutputSign(
         "tally",
         "tests",
         "Executed ",
@@ -99,7 +99,7 @@ SIGNS = {
         matches=["Executed 2 tests, with 0 failures"],
         misses=["Executed 2 queries"],
     ),
-    "dotnet": Sign(
+    "dotnet": OutputSign(
         "tally",
         "tests",
         "! ",
@@ -107,7 +107,7 @@ SIGNS = {
         matches=["Passed!  - Failed: 0, Passed: 12"],
         misses=["Passed! Well done"],
     ),
-    "dotnet-translated-passed": Sign(
+    "dotnet-translated-passed": OutputSign(
         "passed",
         "tests",
         ".dll (",
@@ -115,7 +115,7 @@ SIGNS = {
         matches=["Bestanden! - Fehler: 0, gesamt: 3 - A.dll (net8.0)"],
         misses=["Test run for A.dll (net8.0)"],
     ),
-    "dotnet-translated-failed": Sign(
+    "dotnet-translated-failed": OutputSign(
         "failed",
         "tests",
         ".dll (",
@@ -123,14 +123,14 @@ SIGNS = {
         matches=["Fehler! - Fehler: 1, gesamt: 3 - A.dll (net8.0)"],
         misses=["Test run for A.dll (net8.0)"],
     ),
-    "dotnet-terminal": Sign(
+    "dotnet-terminal": OutputSign(
         "tally",
         "tests",
         "Test summary: ",
         matches=["Test summary: total: 3, failed: 0, succeeded: 3"],
         misses=["Test summary follows"],
     ),
-    "gradle": Sign(
+    "gradle": OutputSign(
         "tally",
         "tests",
         " tests completed, ",
@@ -138,7 +138,7 @@ SIGNS = {
         matches=["5 tests completed, 2 failed"],
         misses=["Once the tests completed, it slept"],
     ),
-    "ctest": Sign(
+    "ctest": OutputSign(
         "tally",
         "tests",
         "% tests passed, ",
@@ -146,7 +146,7 @@ SIGNS = {
         matches=["75% tests passed, 1 tests failed out of 4"],
         misses=["Want 100% tests passed, always"],
     ),
-    "gotestsum": Sign(
+    "gotestsum": OutputSign(
         "tally",
         "tests",
         "DONE ",
@@ -154,7 +154,7 @@ SIGNS = {
         matches=["DONE 12 tests in 0.4s"],
         misses=["DONE 12 files"],
     ),
-    "phpunit-ok": Sign(
+    "phpunit-ok": OutputSign(
         "tally",
         "tests",
         "OK (",
@@ -162,7 +162,7 @@ SIGNS = {
         matches=["OK (5 tests, 9 assertions)"],
         misses=["OK (200)"],
     ),
-    "unittest": Sign(
+    "unittest": OutputSign(
         "tally",
         "tests",
         "Ran ",
@@ -171,7 +171,7 @@ SIGNS = {
         misses=["Ran 8 tests across 2 files."],
     ),
     # Passes without a count.
-    "go-package-ok": Sign(
+    "go-package-ok": OutputSign(
         "passed",
         "tests",
         "ok ",
@@ -179,7 +179,7 @@ SIGNS = {
         matches=["ok  shop/cart 0.1s"],
         misses=["ok  shop/cart 0.1s [no tests to run]"],
     ),
-    "go-and-jest-pass": Sign(
+    "go-and-jest-pass": OutputSign(
         "passed",
         "tests",
         "PASS",
@@ -187,7 +187,7 @@ SIGNS = {
         matches=["--- PASS: TestSum (0.00s)", "PASS src/cart.test.js"],
         misses=["PASSWORD=x"],
     ),
-    "all-tests-passed": Sign(
+    "all-tests-passed": OutputSign(
         "passed",
         "tests",
         "ests passed",
@@ -195,7 +195,7 @@ SIGNS = {
         matches=["00:02 +7: All tests passed!"],
         misses=["Not all tests passed"],
     ),
-    "unittest-ok": Sign(
+    "unittest-ok": OutputSign(
         "passed",
         "tests",
         "OK",
@@ -203,7 +203,7 @@ SIGNS = {
         matches=["OK (skipped=1)"],
         misses=["OK, starting"],
     ),
-    "googletest-passed": Sign(
+    "googletest-passed": OutputSign(
         "passed",
         "tests",
         "[  PASSED  ] ",
@@ -211,14 +211,14 @@ SIGNS = {
         matches=["[  PASSED  ] 3 tests."],
         misses=["[  PASSED  ] 0 tests."],
     ),
-    "xcodebuild-passed": Sign(
+    "xcodebuild-passed": OutputSign(
         "passed",
         "tests",
         "TEST SUCCEEDED",
         matches=["** TEST SUCCEEDED **"],
         misses=["** BUILD SUCCEEDED **"],
     ),
-    "swift-passed": Sign(
+    "swift-passed": OutputSign(
         "passed",
         "tests",
         " passed",
@@ -227,7 +227,7 @@ SIGNS = {
         misses=["The flag is passed on"],
     ),
     # Failures.
-    "swift-failed": Sign(
+    "swift-failed": OutputSign(
         "failed",
         "tests",
         " failed",
@@ -235,7 +235,7 @@ SIGNS = {
         matches=["Test Suite 'CartTests' failed at noon"],
         misses=["Test login failed"],
     ),
-    "go-jest-phpunit-fail": Sign(
+    "go-jest-phpunit-fail": OutputSign(
         "failed",
         "tests",
         "FAIL",
@@ -243,7 +243,7 @@ SIGNS = {
         matches=["--- FAIL: TestSum (0.00s)", "FAIL src/cart.test.js"],
         misses=["FAIL_FAST=1"],
     ),
-    "pytest-unittest-gradle-failed": Sign(
+    "pytest-unittest-gradle-failed": OutputSign(
         "failed",
         "tests",
         "FAIL",
@@ -251,7 +251,7 @@ SIGNS = {
         matches=["FAILED tests/test_a.py::test_sum", "CartTest > sums() FAILED"],
         misses=["FAILED to connect"],
     ),
-    "cargo-test-failed": Sign(
+    "cargo-test-failed": OutputSign(
         "failed",
         "tests",
         "FAIL",
@@ -259,7 +259,7 @@ SIGNS = {
         matches=["test cart::sums ... FAILED"],
         misses=["test cart::FAILS ... ok"],
     ),
-    "googletest-failed": Sign(
+    "googletest-failed": OutputSign(
         "failed",
         "tests",
         "FAIL",
@@ -267,7 +267,7 @@ SIGNS = {
         matches=["[  FAILED  ] Cart.Sums (0 ms)"],
         misses=["[FAILED] Failed to start nginx"],
     ),
-    "bun-fail": Sign(
+    "bun-fail": OutputSign(
         "failed",
         "tests",
         "(fail) ",
@@ -275,14 +275,14 @@ SIGNS = {
         matches=["(fail) cart > sums [0.1ms]"],
         misses=["(pass) prints (fail) twice"],
     ),
-    "node-failing": Sign(
+    "node-failing": OutputSign(
         "failed",
         "tests",
         "✖ failing tests:",
         matches=["✖ failing tests:"],
         misses=["no failing tests: good"],
     ),
-    "tap-not-ok": Sign(
+    "tap-not-ok": OutputSign(
         "failed",
         "tests",
         "not ok ",
@@ -290,7 +290,7 @@ SIGNS = {
         matches=["not ok 2 - sums"],
         misses=["not ok 2 - sums # TODO"],
     ),
-    "python-error": Sign(
+    "python-error": OutputSign(
         "failed",
         "tests",
         "ERROR",
@@ -298,7 +298,7 @@ SIGNS = {
         matches=["ERROR tests/test_a.py", "ERROR: test_sum (cart.CartTest)"],
         misses=["ERROR: no such user"],
     ),
-    "suite-failed": Sign(
+    "suite-failed": OutputSign(
         "failed",
         "tests",
         "failed",
@@ -306,14 +306,14 @@ SIGNS = {
         matches=["Test Files  1 failed (1)", "00:02 +6 -1: Some tests failed."],
         misses=["Test Suites: 0 failed"],
     ),
-    "xcodebuild-failed": Sign(
+    "xcodebuild-failed": OutputSign(
         "failed",
         "tests",
         "TEST FAILED",
         matches=["** TEST FAILED **"],
         misses=["** BUILD FAILED **"],
     ),
-    "go-panic": Sign(
+    "go-panic": OutputSign(
         "failed",
         "tests",
         "panic: ",
@@ -321,7 +321,7 @@ SIGNS = {
         matches=["panic: runtime error"],
         misses=["recovered from panic: boom"],
     ),
-    "no-tests": Sign(
+    "no-tests": OutputSign(
         "empty",
         "tests",
         "o test",

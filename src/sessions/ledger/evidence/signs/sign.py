@@ -16,7 +16,7 @@ Meaning = Literal[
 ]
 
 
-class Sign(Wording):
+class OutputSign(Wording):
     """`hint` is plain text that every match holds. Only lines that hold it meet the pattern.
 
     The pattern is for the start of the line, without its indent. With none, the hint is enough.

@@ -1,9 +1,9 @@
 """What a task runner, a git hook or CI says of the task that it ran."""
 
-from sessions.ledger.evidence.signs.sign import Sign
+from sessions.ledger.evidence.signs.sign import OutputSign
 
 SIGNS = {
-    "make-failed": Sign(
+    "make-failed": OutputSign(
         "failed",
         None,
         "*** ",
@@ -11,14 +11,14 @@ SIGNS = {
         matches=["make: *** [Makefile:3: test] Error 1"],
         misses=["make: *** No targets.  Stop."],
     ),
-    "pnpm-failed": Sign(
+    "pnpm-failed": OutputSign(
         "failed",
         None,
         "ELIFECYCLE",
         matches=["ELIFECYCLE Test failed."],
         misses=["lifecycle scripts ran"],
     ),
-    "script-failed": Sign(
+    "script-failed": OutputSign(
         "failed",
         None,
         "rror",
@@ -30,7 +30,7 @@ SIGNS = {
         ],
         misses=["error: no such user"],
     ),
-    "npm-failed": Sign(
+    "npm-failed": OutputSign(
         "failed",
         None,
         "npm ",
@@ -38,7 +38,7 @@ SIGNS = {
         matches=["npm error Lifecycle script `test` failed"],
         misses=["npm warn deprecated"],
     ),
-    "mise-turbo-failed": Sign(
+    "mise-turbo-failed": OutputSign(
         "failed",
         None,
         "ERROR",
@@ -46,7 +46,7 @@ SIGNS = {
         matches=["ERROR  run failed: command exited (1)"],
         misses=["ERROR login failed"],
     ),
-    "husky-failed": Sign(
+    "husky-failed": OutputSign(
         "failed",
         None,
         "husky - ",
@@ -54,7 +54,7 @@ SIGNS = {
         matches=["husky - pre-commit script failed (code 1)"],
         misses=["husky - Git hooks installed"],
     ),
-    "act-failed": Sign(
+    "act-failed": OutputSign(
         "failed",
         None,
         "Job failed",
@@ -62,16 +62,16 @@ SIGNS = {
         matches=["🏁  Job failed"],
         misses=["if Job failed, retry"],
     ),
-    "act-passed": Sign(
+    "act-passed": OutputSign(
         "passed", None, "Job succeeded", matches=["🏁  Job succeeded"], misses=["Job started"]
     ),
-    "gh-check-failed": Sign(
+    "gh-check-failed": OutputSign(
         "failed", None, "\tfail\t", matches=["test\tfail\t1m2s"], misses=["test fail 1m2s"]
     ),
-    "gh-check-passed": Sign(
+    "gh-check-passed": OutputSign(
         "passed", None, "\tpass\t", matches=["test\tpass\t1m2s"], misses=["test pass 1m2s"]
     ),
-    "gh-check-pending": Sign(
+    "gh-check-pending": OutputSign(
         "empty", None, "\tpending\t", matches=["test\tpending\t0"], misses=["2 pending"]
     ),
 }
