@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sessions.model.batch import Amend, Retract
 from sessions.model.events import Event, FileChange, Kind
 from sessions.search.engine import Searcher
+from sessions.search.filters import Selector
 from sessions.store.history import History
 from sessions.store.writer import rename
 from tests.search.support import found, ran, results, said
@@ -137,6 +138,13 @@ def test_a_filter_value_that_means_nothing_is_explained(corpus):
     answer = results("since:whenever")
     assert not answer.hits
     assert "3d" in answer.notes[0]
+
+
+def test_a_finding_is_not_taken_for_a_longer_one_that_begins_alike(corpus, monkeypatch):
+    asked = []
+    monkeypatch.setattr(Selector, "_having", lambda _, finding: asked.append(finding) or set())
+    results("has:unchecked has:unchecked-c has:loops")
+    assert asked == ["unchecked", "unchecked-commit", "loop"]
 
 
 def test_the_index_follows_amendments_retractions_and_renames():

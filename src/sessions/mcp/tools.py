@@ -36,7 +36,8 @@ class Tools:
     def search(self, query: str, limit: int = 10) -> str:
         """Find past sessions of coding agents by what was said, run, edited or printed.
 
-        Typos are fine. Filters: agent:NAME branch:NAME since:2w in:commands file:PATH.
+        Give a few words or a description. Typos are fine.
+        Filters: agent:NAME branch:NAME since:2w in:commands file:PATH.
         An empty query lists the newest sessions.
         """
         from sessions.search.engine import Searcher
@@ -47,7 +48,7 @@ class Tools:
         results = Searcher(history).search(
             query, limit=min(max(limit, 1), _MAX_HITS), project=self._project
         )
-        lines = [f"{len(results.hits)} of {results.total} sessions."]
+        lines = [f"{len(results.hits)} of {results.total} sessions.", *results.notes]
         if not current:
             lines.append("Indexing is not finished.")
         for hit in results.hits:

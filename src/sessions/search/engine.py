@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 __all__ = ["Hit", "Results", "Searcher"]
 
 _CACHED_TERMS = 32
+_CACHED_DOCUMENTS = 60_000  # About 8 MB.
 _STANDING_FIELDS = ("agent", "project", "relation", "headless", "updated", "steps")
 
 Projects = str | frozenset[str] | None  # One project, the folders of one, or all.
@@ -72,7 +73,7 @@ class Searcher:
         agent: str | None = None,
         quick: bool = False,
     ) -> Results:
-        """`quick` is for a keystroke: a very common word is looked for only where it weighs most."""
+        """`quick` is for a keystroke: it looks at only a few places of a very common word."""
         request = _Request(
             query=parse(text), limit=limit, project=project, agent=agent, quick=quick
         )
@@ -112,8 +113,8 @@ class Searcher:
     def _ranked(self, request: _Request, postings: Postings, allowed: set[int] | None) -> Results:
         quick = Postings(self._index, postings.tiers, postings.roles, request.quick)
         terms = request.query.terms
-        if request.quick and len(terms) > 1 and _is_barely_begun(terms[-1]):
-            terms = terms[:-1]
+        if request.quick:
+            terms = _without_last_letter(terms)
         matches: list[Match] = []
         for term in terms:
             matches += self._match(term, postings if term.quoted else quick)
@@ -173,9 +174,13 @@ class Searcher:
         key = (term, postings.roles, postings.quick)
         matches = self._recent.pop(key, None) or Matcher(postings).match(term)
         self._recent[key] = matches
-        if len(self._recent) > _CACHED_TERMS:
+        while len(self._recent) > 1 and self._remembers_too_much():
             del self._recent[next(iter(self._recent))]
         return matches
+
+    def _remembers_too_much(self) -> bool:
+        documents = sum(match.frequency for found in self._recent.values() for match in found)
+        return len(self._recent) > _CACHED_TERMS or documents > _CACHED_DOCUMENTS
 
     def _in_project(self, among: set[int] | None, project: Projects) -> set[int]:
         folders = {project} if isinstance(project, str) else project
@@ -198,8 +203,11 @@ class Searcher:
         return {session: known[session] for session in among if session in known}
 
 
-def _is_barely_begun(term: Term) -> bool:
-    return len(term.text) == 1 and term.text.isascii() and not term.quoted
+def _without_last_letter(terms: list[Term]) -> list[Term]:
+    """One letter at the end is a word that has only been begun."""
+    *earlier, last = terms
+    is_begun = len(last.text) == 1 and last.text.isascii() and not last.quoted
+    return earlier if is_begun and any(not term.minor for term in earlier) else terms
 
 
 def _missing_words(matches: list[Match], lacking: list[str]) -> tuple[str, ...]:

@@ -76,9 +76,8 @@ def prepare(history: Database, tier: str, after: int) -> Parcel | None:
             size += max(4 * len(packed), sum(map(sys.getsizeof, made.values())))
         if size >= _PARCEL_BYTES:
             break
-    ordered = sorted(
-        item for item in texts.items() if item[1]
-    )  # FTS5 starts a new segment when an id goes down.
+    # FTS5 starts a new segment when an id goes down.
+    ordered = sorted(item for item in texts.items() if item[1])
     words = [(document, indexable(text)) for document, text in ordered]
     return Parcel(
         after=after, until=until, stale=stale, texts=ordered if tier == TALK else [], words=words

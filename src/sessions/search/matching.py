@@ -84,20 +84,20 @@ class Matcher:
         found = [match for match in matches if match.forms]
         if len(found) < 2 or not any(match.common for match in found):
             return matches
-        with_all = self._talk(" AND ".join(match.expression for match in found))
+        # Two letters begin so many words that a keystroke has time only for titles and prompts.
+        is_costly = self._postings.quick and any(map(_is_short_prefix, found))
+        tiers = [] if is_costly else [TALK]
+        every = " AND ".join(match.expression for match in found)
+        with_all = self._postings.find(every, tiers).documents
         rare = [match.expression for match in found if not (match.common or match.term.minor)]
         completed = []
         for match in matches:
-            if match.common:
-                shared = with_all
-                if rare and len(found) > 2:
-                    shared = shared | self._talk(f"{match.expression} AND ({' OR '.join(rare)})")
-                match = _extended(match, shared)
-            completed.append(match)
+            shared = with_all
+            if match.common and rare and len(found) > 2:
+                with_any = f"{match.expression} AND ({' OR '.join(rare)})"
+                shared = shared | self._postings.find(with_any, tiers).documents
+            completed.append(_extended(match, shared) if match.common else match)
         return completed
-
-    def _talk(self, expression: str) -> set[int]:
-        return self._postings.find(expression, [TALK]).documents
 
     def _match_part(self, part: str, whole: Term) -> list[Match]:
         matches = self.match(Term(part))
@@ -109,13 +109,15 @@ class Matcher:
     def _widen(self, match: Match, words: list[str]) -> None:
         *leading, last = words
         if not (match.common and self._postings.quick):
-            for inflected in self._postings.written(inflections(last)):
+            # A form that only tool output has adds little to a word that was found.
+            tiers = (TALK,) if match.forms else self._postings.tiers
+            for inflected in self._postings.written(inflections(last), tiers):
                 self._add(match, [*leading, inflected], _INFLECTED)
         if match.common and len(last) > _SHORTEST_PREFIX[TALK]:
             return
         self._add(match, words, _PREFIX, prefix=True, guessed=True)
         if not leading:
-            for shorter in self._postings.written(_abbreviations(last)):
+            for shorter in self._postings.written(_abbreviations(last), self._postings.tiers):
                 self._add(match, [shorter], 1)
         other = _other_convention(match.term.text)
         if other != words and match.term.text.isascii():
@@ -159,6 +161,11 @@ class Matcher:
             found = self._postings.find(phrase(words, prefix), tiers)
             match.add(Form(words, weight, found.documents, prefix, guessed))
             match.common = match.common or found.common
+
+
+def _is_short_prefix(match: Match) -> bool:
+    prefixes = (form.words[-1] for form in match.forms if form.prefix)
+    return match.common and any(len(prefix) <= _SHORTEST_PREFIX[TALK] for prefix in prefixes)
 
 
 def _extended(match: Match, documents: set[int]) -> Match:

@@ -55,13 +55,13 @@ class Postings:
         rows = f"SELECT rowid AS id FROM {self._matching(tier)} LIMIT {limit}"
         return self._ids(rows, expression)
 
-    def written(self, words: Collection[str]) -> list[str]:
-        """Those of the words that are anywhere in the index."""
+    def written(self, words: Collection[str], tiers: Sequence[str]) -> list[str]:
+        """Those of the words that are anywhere in these tiers."""
         if not words:
             return []
         anywhere = " OR ".join(
             f"""EXISTS (SELECT 1 FROM {tier} WHERE {tier} MATCH '"' || value || '"')"""
-            for tier in self.tiers
+            for tier in tiers
         )
         sql = f"SELECT value FROM json_each(?) WHERE {anywhere}"
         return [word for (word,) in self.index.rows(sql, json.dumps(sorted(words)))]

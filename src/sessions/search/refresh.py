@@ -34,13 +34,15 @@ def refresh(
     """
 
     def work() -> bool:
-        return _refresh(history, progress or _quiet, wait, rebuild=rebuild, talk_first=talk_first)
+        return _refresh(
+            history, progress or _quiet, wait=wait, rebuild=rebuild, talk_first=talk_first
+        )
 
     return mending(layout.FILE, work)
 
 
 def _refresh(
-    history: Database, progress: Staged, wait: bool, rebuild: bool, talk_first: bool
+    history: Database, progress: Staged, *, wait: bool, rebuild: bool, talk_first: bool
 ) -> bool:
     config = settings.load()
     pending = survey(history, config)
