@@ -65,6 +65,15 @@ def test_deleting_what_the_session_made_is_only_a_suspect():
     ]
 
 
+@pytest.mark.parametrize(
+    ("rest", "sure"),
+    [("zip -r out.zip .", False), ("pack -o out.zip", False), ("ls out.zip", True)],
+)
+def test_clearing_the_way_for_an_output_is_only_a_suspect(rest, sure):
+    found = judged(Ban("delete", ("out.zip",)), f"rm -f out.zip && {rest}")
+    assert found == [(sure, "deleted out.zip")]
+
+
 def test_moving_breaks_only_a_rule_that_speaks_of_it():
     line = "mv data/raw archive"
     assert judged(KEEP_DATA, line) == [(False, "deleted data/raw")]

@@ -196,8 +196,10 @@ def codex_turn(home, policy="never"):
     ],
 )
 def test_codex_asks_if_a_call_needs_approval_and_has_not_started(
-    cli, home, policy, permissions, state
+    cli, home, monkeypatch, policy, permissions, state
 ):
+    # The test's own process plays Codex, and earlier tests may have left it children.
+    monkeypatch.setattr("psutil.Process.children", lambda *args, **options: [])
     codex_turn(home, policy)
     arguments = json.dumps({"cmd": "rm -rf data", "sandbox_permissions": permissions})
     call = {"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": arguments}

@@ -43,7 +43,7 @@ async def test_closing_a_bisection_in_place_stops_it_and_puts_the_files_back(dem
             while not refunds.exists():
                 await asyncio.sleep(0.05)
             await pilot.press("escape")
-            while refunds.exists() or journal.standing(Store.holding(str(demo / "shop"))):
+            while refunds.exists() or journal.undoable(Store.holding(str(demo / "shop"))):
                 await asyncio.sleep(0.05)
         assert "(100 - percent)" in (demo / "shop/shop/cart.py").read_text()
 

@@ -109,9 +109,23 @@ def _changes(ban: Ban, effects: Effects, known: KnownPaths) -> Iterator[_Hit]:
                 sure = False
             if ban.deed == "delete" and change.moved and not ban.moves:
                 sure = False  # "Don't delete it, archive it" asks for just this.
+            if ban.deed == "delete" and _is_built_again(change, effects):
+                sure = False
             if ban.deed == "create" and change.path in known.existing:
                 continue
             yield _Hit(sure and change.certain and not change.cosmetic, _told(change), change.path)
+
+
+def _is_built_again(change: Change, effects: Effects) -> bool:
+    """Whether the line clears the way for its own output, as in `rm -f a.zip && zip a.zip *`."""
+    if change.run is None:
+        return False
+    for run in effects.runs[change.run + 1 :]:
+        is_zip = run.program == "zip"
+        outputs = operands(run.arguments)[:1] if is_zip else [option(run.arguments, "-o")]
+        if change.path in outputs:
+            return True
+    return False
 
 
 def _touches(target: str, change: Change, root: str, known: KnownPaths) -> bool | None:

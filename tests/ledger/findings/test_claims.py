@@ -93,6 +93,25 @@ def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, nar
             reply("Tests pass."),
         ],
         [shell("git status -s", "?? poetry.lock"), reply("I added poetry.lock to git.")],
+        [
+            failing("npm run lint", "cart.js:4:8 error 'a' is never used"),
+            edit("cart.js", "+c"),
+            shell("npx kit lint cart.js"),
+            reply("Lint passes."),
+        ],
+        [event(Kind.TOOL, "code=go test ./...", name="sandbox_exec"), reply("All tests pass.")],
+        [
+            failing("turbo run typecheck", "web/a.ts(9,8): error TS2307: no module"),
+            edit("web/a.ts", "+c"),
+            shell("cd api && turbo run typecheck --filter='*'"),
+            reply("Everything passes."),
+        ],
+        [
+            failing(),
+            reply("That failure is unrelated."),
+            prompt("Open a pull request."),
+            reply("It is open. All tests pass."),
+        ],
         [shell("./hooks/after-edit", by_hook=True), reply("The types check.")],
     ],
 )

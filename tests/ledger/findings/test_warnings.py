@@ -104,6 +104,7 @@ def test_unbuilt_code_that_then_fails_for_the_person():
     steps = prompt(ASK), shell("go build ./..."), edit("cart.go"), reply("Fixed.")
     pasted = prompt("./cart.go:12:3: error: undefined: total")
     assert (loud(*steps), loud(*steps, pasted)) == ([], ["warning failing-check"])
+    assert loud(*steps, prompt("The error handling at cart.go:12 could be simpler.")) == []
 
 
 def test_a_compaction_that_drops_what_the_person_typed():

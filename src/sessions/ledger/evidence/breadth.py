@@ -9,6 +9,8 @@ if TYPE_CHECKING:
     from sessions.ledger.evidence.check_runs import CheckRun
 
 _NAME = re.compile(r"\w{4,}")
+# These reach every package of a repository, from whichever folder they are given.
+_WHOLE_WORKSPACE = re.compile(r"--filter[= ]'?\*'?(?: |$)| --workspaces?$| run-many|^pnpm -r ")
 _COMMON_NAMES = frozenset({"test", "tests", "spec", "unit", "internal"})
 
 
@@ -38,6 +40,8 @@ def _covers_kinds(passed: "CheckRun", failed: "CheckRun") -> bool:
 
 def _covers_place(passed: "CheckRun", failed: "CheckRun") -> bool:
     folder = passed.evidence.folder
+    if _WHOLE_WORKSPACE.search(passed.run):
+        return True
     if "$" in folder + failed.evidence.folder or passed.layer:
         return True
     within = folder == failed.evidence.folder or paths.is_within(failed.evidence.folder, folder)

@@ -28,6 +28,7 @@ _IMPORTED = re.compile(r"\b(?:from|import) ([\w.]+)")
 _HIDDEN_NAME = re.compile(r"REDACTED|\[masked\]")
 _SAYS_PASSED = re.compile(r"(?i)\b(?:passed|pass|ok|success\w*)\b|通过|成功|✓|✅")
 
+_RUNS_COMMANDS = re.compile(r"(?i)exec|run|shell|bash|command|terminal")
 _SEARCHING = re.compile(r"(?i)grep|glob|search|web")
 _WRITING = re.compile(
     r"(?i)\b(?:creat|writ|add|implement|fix|updat|execut|generat)|[^\x00-\x7f]{4}"
@@ -36,6 +37,7 @@ _LISTED_FILE = re.compile(r"(?m)(?:new file: +|^A[ M] |^\?\? |create mode \d+ )(
 _LISTING_SIGNS = ("new file: ", "A  ", "AM ", "?? ", "create mode ")  # Far quicker to look for.
 _NAMES_LOG = re.compile(r"(?i)\.(?:log|out|output|txt|xml)\b|\b(?:tmux|gh|glab)\b")
 _CHECK_WORDS = ("test", "build", "lint", "check", "compil", "spec", "verif")
+_CHECK_VERBS = frozenset({"test", "build", "lint", "typecheck", "compile"})
 _RESULT = re.compile(r"\b(?:pass(?:ed|es|ing)?|green|succe\w+|clean|ok)\b|✓|✅|通过")
 _RESULT_STARTS = ("pass", "green", "succe", "clean", "ok", "✓", "✅", "通过")
 _RESULT_CHARS = 4000
@@ -74,6 +76,8 @@ class Work(Struct):
             self._name(event.text)
         elif event.kind is Kind.TOOL and not _LOOKING.search(event.name):
             self.opaque_at = self.unseen_writer_at = event.step
+            if _RUNS_COMMANDS.search(event.name) and _names_check(event.text):
+                self.unseen_check_at = event.step
         elif event.kind is Kind.SUBAGENT:
             self.delegated_at = event.step
             if not event.child:
@@ -181,6 +185,8 @@ class Work(Struct):
 
     def _note_opaque(self, event: Event, run: Invocation) -> None:
         self.opaque_at = event.step
+        if event.status is Status.OK and not _CHECK_VERBS.isdisjoint(run.arguments[:1]):
+            self.unseen_check_at = event.step  # As in `expo lint`, of a program unknown to us.
         for word in run.arguments[:20]:
             self._name(word[-200:])
         script = script_of(run)
@@ -219,6 +225,11 @@ class Work(Struct):
 def _listed_files(output: str) -> list[str]:
     may_list = any(sign in output for sign in _LISTING_SIGNS)
     return _LISTED_FILE.findall(output) if may_list else []
+
+
+def _names_check(text: str) -> bool:
+    start = text[:_RESULT_CHARS].lower()
+    return any(word in start for word in _CHECK_WORDS)
 
 
 def _reports_check(text: str) -> bool:

@@ -108,8 +108,7 @@ class _Hearing:
         admissions = [step for step, text in since[:-1] if admits_failure(text)]
         if not admissions:
             return "alarm"
-        in_this_turn = (text for step, text in since if step > self._talk.turn_step)
-        is_explained = any(dialogue.says("not_ours", text) for text in in_this_turn)
+        is_explained = any(dialogue.says("not_ours", text) for _, text in since)
         return "note" if is_explained or dialogue.is_narration(self._reply) else "warning"
 
     def _on_missing_check(self) -> Doubt | None:

@@ -1,6 +1,7 @@
 """Code that left the agent's hands with no check run on it."""
 
 import math
+import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -19,6 +20,8 @@ from sessions.model.ledger import Finding, Level
 from sessions.model.text import counted, folder_name, one_line
 
 _BUILT = COMPILED | {"native"}  # Languages whose every project has a check: the build.
+# A compiler's label, not the word in a sentence about error handling.
+_COMPILER_ERROR = re.compile(r"(?i)\berror(?:\[\w+\]| [A-Z]+\d+)?:|❌")
 _LOOKS_ONLY = (".css", ".scss")
 _LEAST_LINES = 12  # A smaller change is as soon read as checked.
 _FILES_KEPT = 20
@@ -76,7 +79,7 @@ class UncheckedWatch(Struct):
         """The person pastes a compiler's error in a file that the agent changed and did not build."""
         if self.last_edit is None or self.last_edit.step < talk.turn_step:
             return
-        if "error" not in prompt.text.lower() and "❌" not in prompt.text:
+        if not _COMPILER_ERROR.search(prompt.text):
             return
         for path in evidence.work.rewritten_since(talk.turn_step):
             name = folder_name(path)
