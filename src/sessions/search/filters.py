@@ -178,14 +178,12 @@ class Selector:
 
     def _named(self, name: str, value: str, choices: list[str]) -> str:
         typed = value.lower().replace("_", "-")
-        chosen = next(
-            (
-                choice
-                for choice in choices
-                if typed.startswith(choice[:4]) or choice.startswith(typed)
-            ),
-            "",
-        )
+        if typed in choices:
+            return typed
+        # A longer word will do too, as `outputs` does, but a choice that was begun comes first.
+        begun = [choice for choice in choices if choice.startswith(typed)]
+        alike = [choice for choice in choices if typed.startswith(choice[:4])]
+        chosen = next(iter(begun + alike), "")
         if not chosen:
             self.notes.append(f"{name}: takes one of {', '.join(choices)}.")
         return chosen
