@@ -162,7 +162,8 @@ def test_in_place_takes_back_what_the_command_wrote(agent, project, cli):
     assert "were put back" in found["warnings"][-1]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM", "SIGKILL"])
 def test_in_place_ends_where_it_began_when_it_is_stopped(agent, project, cli, home, stop):
     three_steps(agent)
     before = project.tree()
@@ -173,9 +174,9 @@ def test_in_place_ends_where_it_began_when_it_is_stopped(agent, project, cli, ho
         assert process.poll() is None
         time.sleep(0.02)
     assert project.tree() != before
-    process.send_signal(stop)
+    process.send_signal(signal.Signals[stop])
     status = process.wait()
-    if stop == signal.SIGKILL:
+    if stop == "SIGKILL":
         assert cli("undo", "--yes").status == 0
     else:
         assert status == 130

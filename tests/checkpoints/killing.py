@@ -4,6 +4,8 @@ import os
 import signal
 import warnings
 
+import pytest
+
 OPERATIONS = ("rename", "replace", "link", "symlink", "unlink", "fsync", "rmdir", "chmod", "mkdir")
 
 
@@ -12,6 +14,8 @@ def killed_at(count, work, operations=OPERATIONS, only=""):
 
     Returns whether it died: with fewer operations than that, it runs to its end.
     """
+    if not hasattr(os, "fork"):
+        pytest.skip("needs fork")
     with warnings.catch_warnings(
         action="ignore", category=DeprecationWarning
     ):  # Other tests leave threads.

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+from sessions import folders
 from sessions.model.events import Event, Kind, Status, Todo
 from sessions.running import notes
 from sessions.status.quotas import allowances
@@ -129,8 +130,8 @@ def test_an_idle_session_tells_its_alarm(cli, home):
 def test_a_session_with_no_log_yet_is_listed_unless_its_project_is_excluded(cli, home):
     claude_open(home, "s1", status="idle", cwd=str(home / "secret"))
     assert only_status(cli) == ("idle", "no prompt yet")
-    config = home / ".config/sessions/config.toml"
-    config.parent.mkdir(parents=True)
+    config = folders.config_file()
+    config.parent.mkdir(parents=True, exist_ok=True)
     config.write_text('exclude = ["~/secret"]')
     assert cli("status", "--json").json == []
 

@@ -17,7 +17,7 @@ from sessions.store.history import History
 from tests.safety.logs import put, row, texts
 
 SESSIONS = [sys.executable, "-m", "sessions"]
-pytestmark = pytest.mark.skipif(os.name == "nt", reason="needs signals and limits")
+posix_only = pytest.mark.skipif(os.name == "nt", reason="needs signals, limits or locales")
 
 
 @pytest.fixture
@@ -53,7 +53,8 @@ def test_commands_and_hooks_may_all_start_at_once(logs, cli):
     assert not cli("doctor", "--json").json["hook_errors"]
 
 
-@pytest.mark.parametrize("stop", [signal.SIGKILL, signal.SIGINT])
+@posix_only
+@pytest.mark.parametrize("stop", ["SIGKILL", "SIGINT"])
 @pytest.mark.parametrize("statement", random.Random(2).sample(range(1, 1000), 2))
 def test_a_run_that_is_stopped_at_any_statement_is_carried_on_by_the_next(
     logs, cli, stop, statement
@@ -64,7 +65,7 @@ from sessions.cli.main import main
 count = itertools.count()
 def trace(cursor, sql, bindings):  # A real signal is never raised inside apsw's own transaction control.
     if not sql.startswith(("BEGIN", "COMMIT", "SAVEPOINT", "RELEASE")) and next(count) == {statement}:
-        os.kill(os.getpid(), {stop.value})
+        os.kill(os.getpid(), {signal.Signals[stop].value})
     return True
 apsw.connection_hooks.append(lambda connection: connection.set_exec_trace(trace))
 sys.exit(main(["index"]))
@@ -77,6 +78,7 @@ sys.exit(main(["index"]))
     assert_whole(cli)
 
 
+@posix_only
 def test_a_full_disk_gets_a_message_and_loses_nothing(logs, cli):
     import resource
 
@@ -119,6 +121,7 @@ def test_a_newer_store_is_refused(cli):
     assert "newer version" in cli("list").err
 
 
+@posix_only
 def test_a_locale_that_is_not_utf_8_changes_nothing(home, cli):
     put(home, [row(1, "调试 ✅")])
     env = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}

@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from sessions import folders
 from sessions.model.events import Event, Kind
 from tests.indexers.support import events_of, indexed, write_lines
 from tests.indexers.transcripts import Transcript
@@ -19,8 +20,8 @@ def prompts(history, session_id="s1"):
 @pytest.fixture
 def backup(home):
     """Copies the agent's folder to a second home."""
-    (home / ".config/sessions").mkdir(parents=True)
-    (home / ".config/sessions/config.toml").write_text('homes = ["~/backup"]\n')
+    folders.config_file().parent.mkdir(parents=True, exist_ok=True)
+    folders.config_file().write_text('homes = ["~/backup"]\n')
     return lambda: shutil.copytree(home / ".claude", home / "backup/.claude", dirs_exist_ok=True)
 
 

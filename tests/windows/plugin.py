@@ -7,6 +7,10 @@ from pathlib import Path
 import pytest
 
 SKIPPED = tomllib.loads(Path(__file__).with_name("skipped.toml").read_text("utf-8"))
+MISSING_CALLS = {
+    "symlink": "Wine says that it made a symbolic link, and makes none.",
+    "mkfifo": "Windows has no named pipes among its files.",
+}
 
 
 def pytest_collection_modifyitems(items):
@@ -17,8 +21,10 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def no_symbolic_links(monkeypatch):
-    def skip(*_arguments, **_options):
-        pytest.skip("Wine says that it made a symbolic link, and makes none.")
+def skip_at_missing_calls(monkeypatch):
+    for name, reason in MISSING_CALLS.items():
+        monkeypatch.setattr(os, name, skipping(reason), raising=False)
 
-    monkeypatch.setattr(os, "symlink", skip)
+
+def skipping(reason):
+    return lambda *_arguments, **_options: pytest.skip(reason)

@@ -9,6 +9,7 @@ import apsw
 import pytest
 
 from sessions import folders
+from sessions.checkpoints import files
 from sessions.indexers.base.database import file_uri
 from sessions.indexers.base.records import records_in
 from sessions.store.database import discard_derived, open_derived
@@ -45,6 +46,17 @@ def test_an_agent_can_rename_the_log_that_is_being_read(tmp_path):
     os.rename(log, tmp_path / "archived.jsonl")
 
     assert list(records) == [{"number": 2}]
+
+
+def test_a_folder_of_read_only_files_is_removed(tmp_path):
+    blob = tmp_path / "objects/ab/cdef"
+    blob.parent.mkdir(parents=True)
+    blob.touch()
+    blob.chmod(0o444)
+
+    files.remove_folder(str(tmp_path / "objects"))
+
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_a_missing_log_raises_the_usual_error(tmp_path):

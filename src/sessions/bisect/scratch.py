@@ -3,6 +3,7 @@
 import glob
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -13,6 +14,7 @@ from sessions.checkpoints.checkout import check_out
 from sessions.checkpoints.ignore import GENERATED
 from sessions.checkpoints.model import Checkpoint, Manifest
 from sessions.checkpoints.store import Store
+from sessions.errors import SessionsError
 from sessions.projects import contains
 
 _DEPENDENCIES = frozenset(
@@ -84,7 +86,7 @@ class Scratch:
             if is_begun or is_npm_scope:
                 self._link_entries(f"{path}/{entry.name}")
             elif entry.name not in _CACHES and not os.path.lexists(link):
-                os.symlink(self._target_for(entry), link)
+                _link(self._target_for(entry), link)
 
     def _target_for(self, entry: os.DirEntry[str]) -> str:
         """A package that links to the project's own source must lead to the copy of it."""
@@ -127,9 +129,8 @@ class Scratch:
     def _about_editable_installs(self) -> list[str]:
         root = os.fsencode(self._store.root)
         for folder in self._dependencies:
-            packages = os.path.join(
-                glob.escape(self._real(folder)), "[lL]ib*", "*", "site-packages"
-            )
+            libraries = "Lib" if sys.platform == "win32" else "lib*/*"
+            packages = os.path.join(glob.escape(self._real(folder)), libraries, "site-packages")
             for pattern in ("*.pth", "__editable__*.py"):
                 for name in glob.glob(os.path.join(packages, pattern)):
                     with open(name, "rb") as file:
@@ -147,6 +148,16 @@ def scratch_folder(store: Store, borrowed: Sequence[str], final: Checkpoint) -> 
     manifest = objects.state(store, final.commit).manifest
     with tempfile.TemporaryDirectory(prefix="sessions-bisect-", ignore_cleanup_errors=True) as home:
         yield Scratch(store, os.path.realpath(home), borrowed, manifest)
+
+
+def _link(target: str, link: str) -> None:
+    try:
+        os.symlink(target, link)
+    except OSError as error:
+        raise SessionsError(
+            f"The scratch folder needs a symbolic link to {target}: {error.strerror}. "
+            "Use --in-place, or on Windows turn on Developer Mode."
+        ) from error
 
 
 def _is_dependency(folder: str) -> bool:

@@ -110,6 +110,17 @@ def remove(path: str) -> None:
         os.unlink(path)
 
 
+def remove_folder(path: str) -> None:
+    """With all that it holds, though that be read-only, as git's objects are."""
+    import shutil
+
+    if sys.platform == "win32":
+        for folder, _, names in os.walk(path):
+            for name in names:
+                remove(os.path.join(folder, name))
+    shutil.rmtree(path)
+
+
 def umask() -> int:
     """Reading it means setting it, so it is set to the private side for that moment."""
     mask = os.umask(0o077)

@@ -2,9 +2,9 @@
 
 import glob
 import os
-import shutil
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -102,7 +102,8 @@ def _forget_rewind(store: Store, record: journal.RewindRecord) -> None:
     interrupted = [other for other in journal.records(store) if other.status == "started"]
     if any(record.id in (other.id, other.undoes) for other in interrupted):
         return
-    shutil.rmtree(journal.side_folder(store, record.id), ignore_errors=True)
+    with suppress(OSError):
+        files.remove_folder(journal.side_folder(store, record.id))
     journal.delete(store, record)
 
 
@@ -132,7 +133,7 @@ def _expire(store: Store, cutoff: float) -> list[Checkpoint]:
             journal.delete(store, record)
     for folder in glob.glob(os.path.join(glob.escape(store.path("side")), "*")):
         if os.path.getmtime(folder) < cutoff:
-            shutil.rmtree(folder)
+            files.remove_folder(folder)
     safeties = {record.safety for record in records if record.id in needed}
     return [
         checkpoint
@@ -181,7 +182,7 @@ def _collect(store: Store, kept: list[Checkpoint]) -> None:
     for pattern in (*_LEFTOVERS, "refs/kept/*"):
         for path in glob.glob(os.path.join(glob.escape(store.folder), pattern)):
             if os.path.isdir(path):
-                shutil.rmtree(path)
+                files.remove_folder(path)
             else:
                 files.remove(path)
     store.git("repack", "-a", "-d", "-q")

@@ -6,6 +6,7 @@ Every hook writes one, so this imports little.
 import contextlib
 import json
 import os
+import sys
 import time
 import zlib
 from collections.abc import Iterator
@@ -84,11 +85,14 @@ def _load(path: str) -> Note | None:
 
 
 def _agent_pid() -> int:
-    """The nearest process above this one that is not a shell."""
+    """The nearest process above this one that is not a shell or our own launcher."""
     import psutil
 
     with contextlib.suppress(psutil.Error):
         for parent in psutil.Process().parents():
+            # On Windows, a virtual environment's python.exe starts the real one as its child.
+            if sys.platform == "win32" and parent.exe() == sys.executable:
+                continue
             if parent.name().lower().removesuffix(".exe") not in _SHELLS:
                 return parent.pid
     return 0
