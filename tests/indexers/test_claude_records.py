@@ -141,7 +141,7 @@ def test_the_hooks_at_a_turns_end_count_once_and_pass_only_when_that_is_known(lo
 def test_the_end_of_a_long_output_is_read_from_its_file_even_in_a_moved_home(home, log, read):
     saved = home / ".claude/projects/-shop/s1/tool-results/b1.txt"
     saved.parent.mkdir(parents=True)
-    saved.write_text("first\n" + "noise\n" * 90_000 + "2 failed\n")
+    saved.write_text("first\n" + "noise\n" * 90_000 + "2 failed\n", newline="\n")
     (home / "private.txt").write_text("private")
     for path in ("C:\\old\\projects\\-shop\\s1\\tool-results\\b1.txt", str(home / "private.txt")):
         outcome = {"stdout": "first", "persistedOutputPath": path}

@@ -213,7 +213,7 @@ def test_codebuddys_long_output_is_read_from_its_file(disk, home):
     [log] = home.rglob("*.jsonl")
     saved = log.with_suffix("") / "tool-results" / "call.txt"
     saved.parent.mkdir(parents=True)
-    saved.write_text("dots\n1 failed, 2 passed\n")
+    saved.write_bytes(b"dots\n1 failed, 2 passed\n")
     call = {"callId": "call_long", "name": "Bash"}
     preview = f"<persisted-output>\nOutput too large (9MB). Full output saved to: {saved}\n\ndots"
     append(home, call | {"type": "function_call", "arguments": {"command": "pytest"}})
@@ -226,7 +226,7 @@ def test_codebuddys_long_output_is_read_from_its_file(disk, home):
     ("name", "is_read"), [("17-copilot-tool-output-5-e0.txt", True), ("notes.txt", False)]
 )
 def test_copilots_long_output_is_read_only_from_a_file_of_its_own(disk, home, name, is_read):
-    (home / name).write_text("dots\n1 failed, 2 passed\n")
+    (home / name).write_bytes(b"dots\n1 failed, 2 passed\n")
     preview = f"Output too large to read at once (9 MB). Saved to: {home / name}\nPreview:\ndots"
     session = Copilot(disk, "/pond").play([Act("command", "pytest", preview, exit_code=1)])
 

@@ -3,6 +3,7 @@
 import json
 import os
 import socket
+import sys
 import time
 
 
@@ -26,10 +27,15 @@ def kimi_open(home, session, pid=None, host=None):
 
 def codex_open(home, session):
     """Returns the locked file. Closing it is what a kill does."""
-    import fcntl
-
     path = home / f".codex/thread-writer-locks/{session}.lock"
     path.parent.mkdir(parents=True, exist_ok=True)
     file = path.open("w")
-    fcntl.flock(file, fcntl.LOCK_EX)
+    if sys.platform == "win32":
+        import msvcrt
+
+        msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
+    else:
+        import fcntl
+
+        fcntl.flock(file, fcntl.LOCK_EX)
     return file

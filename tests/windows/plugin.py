@@ -6,6 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from tests.checkpoints.support import Project
+from tests.windows import host_shell
+
 SKIPPED = tomllib.loads(Path(__file__).with_name("skipped.toml").read_text("utf-8"))
 MISSING_CALLS = {
     "symlink": "Wine says that it made a symbolic link, and makes none.",
@@ -21,9 +24,15 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def skip_at_missing_calls(monkeypatch):
+def skip_at_missing_calls(monkeypatch, home, tmp_path):
+    """It waits for the folders, since pytest makes a link beside each."""
     for name, reason in MISSING_CALLS.items():
         monkeypatch.setattr(os, name, skipping(reason), raising=False)
+
+
+@pytest.fixture(autouse=True)
+def borrowed_shell(monkeypatch):
+    monkeypatch.setattr(Project, "sh", lambda project, line: host_shell.run(line, project.root))
 
 
 def skipping(reason):
