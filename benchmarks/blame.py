@@ -28,11 +28,12 @@ FIRST_LINES = 400
 
 
 class Project:
-    def __init__(self, home: Path) -> None:
+    def __init__(self, home: Path, logs: Path) -> None:
         self.root = Path(tempfile.mkdtemp(prefix="shop-", dir=home))
         self.home = home
+        self.logs = logs
         self.lines = [f"setting_{number} = {number}" for number in range(FIRST_LINES)]
-        self.run("git", "init")
+        self.run("git", "init", "--quiet")
         self.save()
         self.commit()
 
@@ -47,11 +48,18 @@ class Project:
         self.run("git", "add", "-A")
         self.run("git", "-c", "user.name=a", "-c", "user.email=a@b.invalid", "commit", "-m", "Work")
 
+    def fill(self, edits: int) -> None:
+        """Share that many edits among a few sessions, and index their logs."""
+        first_seed = random.randrange(1, 10_000) * 100
+        for session in range(SESSIONS):
+            self.work(edits // SESSIONS, first_seed + session)
+        self.run(PROGRAM, "index", "--no-ledgers")
+
     def work(self, edits: int, seed: int) -> None:
         """One session of that many edits."""
         chance = random.Random(seed)
         log = ClaudeLog(Wording(seed), str(self.root), time.time() - 86_400 + seed % 100 * 600)
-        path = log.path(self.home)
+        path = log.path(self.logs)
         path.parent.mkdir(parents=True, exist_ok=True)
         corpus.append(log, path, Act("prompt", "Change the cart."))
         for edit in range(edits):
@@ -79,11 +87,8 @@ def _cpu_seconds() -> float:
 
 
 def measure(home: Path, edits: int) -> None:
-    project = Project(home)
-    first_seed = random.randrange(1, 10_000) * 100
-    for session in range(SESSIONS):
-        project.work(edits // SESSIONS, first_seed + session)
-    project.run(PROGRAM, "search", "cart")
+    project = Project(home, logs=home)
+    project.fill(edits)
     line = 1 + next(place for place, text in enumerate(project.lines) if text.startswith("value"))
     for target in ("cart.py", f"cart.py:{line}", "HEAD"):
         first, *runs = [project.timed(target) for _ in range(RUNS + 1)]

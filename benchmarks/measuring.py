@@ -3,16 +3,20 @@
 import os
 import statistics
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
+
+SESSIONS = str(Path(sys.executable).with_name("sessions"))
 
 
 class Run(NamedTuple):
     seconds: float
     megabytes: float  # Of memory, in the largest process.
     output: str
+    status: int
 
 
 class Home:
@@ -32,14 +36,19 @@ class Home:
         self.env |= variables
 
     def run(
-        self, *argv: str, stdin: str = "", on_line: Callable[[str], object] = bool, **variables: str
+        self,
+        *argv: str,
+        stdin: str = "",
+        folder: Path | None = None,
+        on_line: Callable[[str], object] = bool,
+        **variables: str,
     ) -> Run:
         started = time.perf_counter()
         lines = []
         pipe = subprocess.PIPE
         process = subprocess.Popen(
             argv,
-            cwd=self.folder,
+            cwd=folder or self.folder,
             env=self.env | variables,
             stdin=pipe,
             stdout=pipe,
@@ -54,8 +63,10 @@ class Home:
             for line in process.stdout:
                 on_line(line)
                 lines.append(line)
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-        return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, "".join(lines))
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - started
+        process.returncode = os.waitstatus_to_exitcode(status)
+        return Run(seconds, usage.ru_maxrss / 1024, "".join(lines), process.returncode)
 
     def megabytes(self) -> float:
         """On disk, less the logs."""
