@@ -77,7 +77,7 @@ def _locate(writer: EventWriter, thread: Json) -> None:
 
 
 def _move_to_end(writer: EventWriter, thread: Json) -> None:
-    """In older threads only the traces tell when the work ended."""
+    """Move the clock to the thread's end. In older threads only the traces tell when that is."""
     traces = (thread.get("meta") or {}).get("traces") or ()
     ends = [seconds(trace.get("endTime")) or 0 for trace in traces]
     writer.time = max([writer.time or 0, *ends]) or None

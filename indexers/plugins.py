@@ -79,7 +79,7 @@ def faults(built_in: Container[str]) -> list[str]:
 
 
 def _is_name(name: str) -> bool:
-    """It stands in file names, in `AGENT:ID` and in the command lines of hooks."""
+    """Whether the name is safe in file names, in `AGENT:ID` and in hooks' command lines."""
     plain = name.replace("-", "").replace("_", "")
     return name[:1].isalpha() and plain.isascii() and plain.isalnum() and plain.islower()
 

@@ -21,7 +21,7 @@ from sessions.styles import themes
 from sessions.tui import keys
 from sessions.tui.browse.screen import BrowseScreen
 from sessions.tui.monitor import Monitor
-from sessions.tui.refresher import Keeper
+from sessions.tui.refresher import Refresher
 
 if TYPE_CHECKING:
     from sessions.checkpoints.from_logs import Watcher
@@ -47,7 +47,7 @@ class SessionsApp(App[Outcome]):
         self.settings = settings.load()
         self.history = History()  # For quick reads in the screen's own thread.
         self.changed: Signal[None] = Signal(self, "history changed")
-        self.keeper = Keeper(self)
+        self.refresher = Refresher(self)
         self.statuses_changed: Signal[None] = Signal(self, "statuses changed")
         self.monitor = Monitor(self)
         self.watcher: Watcher | None = None
@@ -65,7 +65,7 @@ class SessionsApp(App[Outcome]):
         self.call_after_refresh(self._settle_in)
 
     def on_unmount(self) -> None:
-        self.keeper.stop()
+        self.refresher.stop()
         self.monitor.stop()
         if self.watcher:
             self.watcher.stop()
@@ -110,7 +110,7 @@ class SessionsApp(App[Outcome]):
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()
         gc.enable()
-        self.keeper.start()
+        self.refresher.start()
         self.monitor.start()
 
     def wear(self, theme: str) -> None:

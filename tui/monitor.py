@@ -72,7 +72,7 @@ class Monitor:
 
         running = Running()
         history = jobs.own_history()
-        if running.signs and not self._app.keeper.caught_up.is_set():
+        if running.signs and not self._app.refresher.caught_up.is_set():
             catch_up(history, running)
         sessions = [history.find(session_id, agent) for agent, session_id in running.signs]
         circumstances = (running.signs, sessions, [notes.read(*key) for key in running.signs])

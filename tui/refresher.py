@@ -14,8 +14,11 @@ if TYPE_CHECKING:
 _REPORT_SECONDS = 0.5
 
 
-class Keeper:
-    """Its threads are daemons, so that quitting never waits for a backlog."""
+class Refresher:
+    """Keeps the history up to date while the app is open.
+
+    Its threads are daemons, so that quitting never waits for a backlog.
+    """
 
     def __init__(self, app: "SessionsApp") -> None:
         self._app = app
@@ -29,7 +32,7 @@ class Keeper:
         self.progress: tuple[str, float] | None = None
 
     def start(self) -> None:
-        threading.Thread(target=self._begin, name="keeper", daemon=True).start()
+        threading.Thread(target=self._begin, name="refresher", daemon=True).start()
 
     def stop(self) -> None:
         self._stopped = True

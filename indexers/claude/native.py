@@ -68,7 +68,7 @@ def _is_carried(row: Json) -> bool:
 
 
 def _rows(turns: Iterable[Turn], parent: str | None, cwd: str) -> Iterator[Json]:
-    """Without the chain of parents, only the last row is loaded."""
+    """The log's rows, each linked to its parent. Without that chain only the last is loaded."""
     for turn in turns:
         for role, content in (
             ("user", turn.prompt),

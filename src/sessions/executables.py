@@ -23,7 +23,7 @@ def find_program(name: str, suffixes: tuple[str, ...] = (".exe", *_BATCH_SUFFIXE
 
 
 def is_batch_file(path: str) -> bool:
-    """Its arguments pass through cmd.exe, which cuts them at a line break and acts on `&`."""
+    """Whether it runs through cmd.exe, which cuts arguments at a line break and acts on `&`."""
     return path.lower().endswith(_BATCH_SUFFIXES)
 
 

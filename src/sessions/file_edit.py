@@ -62,7 +62,7 @@ class FileEdit(NamedTuple):
 
 
 def read_text(path: str) -> str | None:
-    """With its line ends as they are. None if there is no such file."""
+    """A file's text with its line ends unchanged, or None if there is no such file."""
     try:
         with open(path, encoding="utf-8", errors=_ERRORS, newline="") as file:
             text = file.read()

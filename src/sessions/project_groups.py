@@ -48,7 +48,7 @@ class ProjectGroups:
 
     @classmethod
     def stored(cls, history: History, subagents: bool = False) -> "ProjectGroups":
-        """Those of the whole history, without loading its sessions."""
+        """The groups of the whole history, without loading its sessions."""
         return cls(project_uses(history.database, subagents))
 
     def of(self, project: str) -> str:

@@ -179,7 +179,7 @@ class Repository:
         return self._read("cat-file", "blob", blob_id)
 
     def blobs(self, blob_ids: Iterable[str]) -> dict[str, bytes]:
-        """Those of them that are here, by one process."""
+        """The blobs that this repository has among `blob_ids`, read by one process."""
         output = io.BytesIO(
             self._read("cat-file", "--batch", stdin="\n".join(blob_ids).encode()) or b""
         )

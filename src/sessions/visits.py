@@ -89,7 +89,7 @@ class _Tour:
         return bool(place) and self._visit(place) is not self._start
 
     def _settled_in(self, visit: Visit) -> bool:
-        """Its own tree, another worktree of that project, or a folder that it moved to for good."""
+        """Whether the visit is to the session's own tree, a sibling worktree, or a lasting move."""
         start = self._start
         if visit is start or self._is_sibling_worktree(visit):
             return True
@@ -99,7 +99,7 @@ class _Tour:
         return visit.last_call == latest > start.last_call
 
     def _holds_all_work(self, visit: Visit) -> bool:
-        """With nothing changed in its own tree: a nested repository, or a project below it."""
+        """Whether all the work is in this visit: a nested repository, or a project below."""
         if not (visit.changed and is_work_tree(visit.top) and self._is_lasting(visit)):
             return False
         return visit.entered or not is_work_tree(self._start.top)

@@ -138,7 +138,10 @@ def _is_here(folder: str) -> bool:
 
 
 def _visited(top: str, start: Workspace) -> Workspace:
-    """In another worktree of the project, the session's own subfolder stands for it."""
+    """The workspace in a work tree that the session visited.
+
+    In another worktree of the project, the session's own subfolder stands for it.
+    """
     if top == start.root:
         return start
     folder = os.path.normpath(os.path.join(top, os.path.relpath(start.folder, start.root)))

@@ -8,7 +8,7 @@ from textual.worker import WorkerState
 async def settle(pilot):
     """Wait until no job and no timer of ours has anything left to do."""
     app = pilot.app
-    await asyncio.to_thread(app.keeper.caught_up.wait)
+    await asyncio.to_thread(app.refresher.caught_up.wait)
     await asyncio.to_thread(app.monitor.has_looked.wait)
     while True:
         await pilot.pause()

@@ -276,7 +276,7 @@ class BrowseScreen(SessionScreen):
             self._scope_chosen = True
             self._list_query = self._list_query._replace(project=self._project)
         self._want()
-        self._greet(not self._catalog.sessions and self.app.keeper.caught_up.is_set())
+        self._greet(not self._catalog.sessions and self.app.refresher.caught_up.is_set())
 
     def _show(self, listing: ListResult) -> None:
         same_list = listing.list_query[:4] == self.listing.list_query[:4]
@@ -335,7 +335,7 @@ class BrowseScreen(SessionScreen):
 
     def _tabs_line(self, width: int) -> list[Text]:
         tabs = header.tabs(self._agents(), self._list_query.agent, self.listing.counts, width)
-        progress = self.app.keeper.progress
+        progress = self.app.refresher.progress
         if progress:
             remark = header.progress(*progress)
         else:

@@ -117,7 +117,7 @@ class HandoffDialog(Dialog):
             super().action_close()
 
     def _settled_packet(self) -> Packet | None:
-        """With any edit in hand, since the command palette reaches every action from the editor."""
+        """The packet with any edit in hand: the command palette can act from inside the editor."""
         if self._editor.display:
             self.action_edit()
         return self._packet

@@ -43,7 +43,7 @@ def _after(history: History, session: Session, step: int) -> Writer:
 
 
 def _logged(history: History, session: Session, step: int, reason: str) -> Writer:
-    """Without checkpoints, the diffs that the log has, step by step."""
+    """Show the log's own diffs step by step, for a session without checkpoints."""
     steps = history.outline(session.number).steps(Kind.EDIT, Kind.COMMAND)
     lines: list[Text] = []
     for event in history.events_at(session.number, [number for number in steps if number > step]):

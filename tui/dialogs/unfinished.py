@@ -162,7 +162,7 @@ class UnfinishedDialog(Dialog):
         self._top.redraw()
 
     def _stored(self, _: None) -> None:
-        self.app.keeper.stir()
+        self.app.refresher.stir()
 
     def _fetch(self) -> None:
         working = [

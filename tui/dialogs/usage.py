@@ -136,7 +136,7 @@ class UsageDialog(Dialog):
             super().action_close()
 
     def _fetch(self, widen: bool = False) -> None:
-        """With `widen`, a period with nothing in it gives way to all time."""
+        """Load the charges. With `widen`, a period with nothing in it gives way to all time."""
 
         def fetched(found: list[Charge]) -> None:
             if widen and not found:

@@ -27,7 +27,7 @@ def heading_lines(
 
 
 def checkpoint_state(traces: Traces, *, running: bool, watching: bool, watch_key: str) -> Text:
-    """They are "on" only if this session has some, and more would be taken."""
+    """Checkpoints are shown as "on" only if this session has some, and more would be taken."""
     if traces.hooked is None:
         return Text()
     if traces.checkpoints:

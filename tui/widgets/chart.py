@@ -21,7 +21,7 @@ Stack = dict[str, float]  # By agent.
 
 
 def chart(charges: list[Charge], since: float | None, width: int, height: int) -> list[Text]:
-    """It shows dollars, or tokens if nothing has a price."""
+    """A chart of dollars by day, or of tokens if nothing has a price."""
     is_priced = any(charge.cost.dollars for charge in charges)
     by_day = _by_day(charges, is_priced)
     if not by_day:

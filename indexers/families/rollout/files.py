@@ -78,7 +78,7 @@ def root_of(path: str) -> str:
 
 
 def titles(root: str) -> dict[str, str]:
-    """By thread, the latest to be named last."""
+    """Titles by thread, with the most recently named thread last."""
     path = os.path.join(root, TITLES)
     try:
         stat = os.stat(path)

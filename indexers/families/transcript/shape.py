@@ -14,7 +14,7 @@ class CacheWrites(Struct, gc=False):
 
 
 class MessageUsage(Struct, gc=False):
-    """That of a message, or of one of the requests that the service made for it."""
+    """The tokens of a message, or of one of the requests that the service made for it."""
 
     input_tokens: int | None = None
     cache_creation_input_tokens: int | None = None

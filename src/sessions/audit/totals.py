@@ -22,7 +22,10 @@ GROUPINGS: tuple[Grouping, ...] = ("session", "project", "agent", "model")
 def chosen_sessions(
     history: History, project: str | None = None, since: float | None = None
 ) -> list[Session]:
-    """Those of a project with its worktrees and clones, and active since a moment. Newest first."""
+    """The sessions of a project, with its worktrees and clones, active since `since`.
+
+    The newest come first.
+    """
     if project is None:
         sessions = history.sessions()
     else:
@@ -36,7 +39,7 @@ def audit(
     by: Grouping = "session",
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[Figures]:
-    """In the order in which `sessions` first names each group."""
+    """The figures of each group, in the order in which `sessions` first names it."""
     projects = ProjectGroups.stored(history)
     keys: dict[Grouping, Callable[[Session], str]] = {
         "session": lambda session: str(session.number),

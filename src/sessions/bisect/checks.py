@@ -74,7 +74,7 @@ def _latest_break(ledger: Ledger) -> Break:
 
 
 def _can_be_run_again(run: Evidence) -> bool:
-    """It ran in the project, and the ledger holds its text whole."""
+    """Whether the check ran in the project, and the ledger holds its whole command."""
     is_whole = MASK not in run.command and not run.command.endswith("…")
     is_inside = not posixpath.isabs(run.folder) and not run.folder.startswith("..")
     is_local = run.where in ("", run.folder)

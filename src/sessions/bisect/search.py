@@ -144,7 +144,10 @@ class _Search:
         return self._fails_at_start(start)
 
     def _halve(self, good: int, bad: int, hangs: bool) -> Verdict:
-        """With `hangs`, running out of time is the failure that is looked for."""
+        """Bisect the stages between `good` and `bad`.
+
+        With `hangs`, running out of time is the failure that is looked for.
+        """
         untested = list(range(good + 1, bad))
         while untested:
             middle = untested.pop(len(untested) // 2)

@@ -66,7 +66,7 @@ def lines_of(text: str) -> list[str]:
 
 
 def comparable(lines: list[str]) -> list[str]:
-    """With two spaces for each leading tab, which is how some agents log a diff."""
+    """The lines with two spaces for each leading tab, which is how some agents log a diff."""
     return [_without_tabs(line) if line.startswith("\t") else line for line in lines]
 
 

@@ -36,7 +36,7 @@ class Places:
         return FileLocation(inside, elsewhere=top != self.root) if inside else None
 
     def other_stores(self, history: History) -> list[Store]:
-        """Those of the project's other worktrees, removed ones included."""
+        """The checkpoint stores of the project's other worktrees, removed ones included."""
         others = [store for store in readable_stores() if store.root != self.root]
         folders = (
             {session.cwd for session in history.sessions(project=self.project)} if others else ()

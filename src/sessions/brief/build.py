@@ -107,7 +107,7 @@ def _add_work(brief: Brief, history: History, session: Session) -> Published:
 
 
 def _family_events(history: History, session: Session) -> Iterator[Event]:
-    """Its own steps and its subagents', in the order of their times, without rewound edits."""
+    """The steps of a session and its subagents in order of time, without rewound edits."""
 
     def own(member: Session) -> Iterator[Event]:
         rewound = rewound_steps(history, member)

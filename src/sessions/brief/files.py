@@ -53,7 +53,10 @@ class _Tally:
 
 
 def changed_files(events: Iterable[Event], root: str) -> list[FileChanges]:
-    """By the log. Scratch files are left out, and so are those that ended as they began."""
+    """The files that the log shows as changed.
+
+    Scratch files are left out, and so are those that ended as they began.
+    """
     tallies: dict[str, _Tally] = {}
     for event in events:
         if event.kind not in (Kind.EDIT, Kind.COMMAND):

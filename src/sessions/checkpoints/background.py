@@ -33,7 +33,7 @@ def catch_up(root: str, session: str) -> None:
 
 
 def _keep_up(store: Store) -> None:
-    """With a config that cannot be read, the limits are not known, so nothing is pruned."""
+    """Prune old checkpoints, unless the config that holds the limits cannot be read."""
     from sessions.checkpoints import retention
 
     reach.sweep()

@@ -46,7 +46,7 @@ def checkpoints(store: Store) -> list[Checkpoint]:
 
 
 def stamp(store: Store) -> str:
-    """It changes whenever the list of checkpoints does."""
+    """A value that changes whenever the list of checkpoints does."""
     try:
         found = os.stat(store.path(_CHECKPOINTS))
     except FileNotFoundError:
@@ -112,7 +112,10 @@ def find(store: Store, prefix: str) -> Checkpoint:
 
 
 def _line(checkpoint: Checkpoint) -> bytes:
-    """It starts with its newline, so a line that a full disk tore cannot spoil the next."""
+    """A checkpoint as a line of the catalog.
+
+    It starts with its newline, so a line that a full disk tore cannot spoil the next.
+    """
     return b"\n" + files.encode(
         {name: value for name, value in checkpoint._asdict().items() if value}
     )

@@ -108,7 +108,7 @@ def _landing_in(destination: str, folder: str, run: Invocation) -> Iterator[str]
 
 
 def _takes_what_it_is_fed(run: Invocation) -> bool:
-    """As in `find data | xargs rm`: the paths are among the other words of the line."""
+    """Whether the paths come from elsewhere in the line, as in `find data | xargs rm`."""
     named = [target.path for target in targets_of(run)]
     if not named:
         return run.program in program_kinds.TAKERS

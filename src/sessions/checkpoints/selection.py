@@ -70,7 +70,7 @@ class Selection:
         self._choose_wanted(wanted, set(tracked))
 
     def choose_only(self, wanted: Wanted) -> None:
-        """With no scan: whatever is not wanted stays as it was."""
+        """Choose the wanted paths without a scan. All others stay as they were."""
         self.unknown = dict(self._previous.unknown)
         self._absent = set(self._previous.absent)
         inside: list[str] = []

@@ -174,7 +174,9 @@ class Store:
             files.remove(self.path(name))
 
     def lay_out(self) -> None:
-        """By hand, so that no template or newer default of `git init` can change the format."""
+        """Create the store without `git init`, whose templates and defaults could change the
+        format.
+        """
         self._write_fixed_parts()
         self.forget_index()
         self._describe()

@@ -10,7 +10,10 @@ from sessions.store.history import History
 
 
 def find_entry(prefix: str, ref: str | None) -> tuple[Session, Obligation | Finding]:
-    """In the session meant. A whole id is unambiguous, so it is looked for in the others too."""
+    """Find an obligation or a finding by its id in the session meant.
+
+    A whole id is unambiguous, so it is looked for in other sessions too.
+    """
     anywhere = ref is None and len(prefix) == corrections.ID_CHARS
     try:
         history, meant = open_session(ref)

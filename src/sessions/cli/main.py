@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 
 def run() -> int:
-    """As a process of its own.
+    """Run as a process of its own.
 
     Nearly all that it allocates lives to the end, so the collector may rest.
     """

@@ -81,7 +81,7 @@ class ConfigDocument:
                 self.put((*path, key), value)
 
     def put(self, path: Path, value: Any) -> None:
-        """Also makes whatever is missing on the way there."""
+        """Set a value, and create any containers that are missing on the way to it."""
         self._added = True
         if self._before is None:
             self.origins.missing = True
@@ -99,7 +99,7 @@ class ConfigDocument:
         self._text = json_text.put(self._text, path, value, self._newline)
 
     def remove(self, path: Path) -> None:
-        """Also removes what was made only to hold it."""
+        """Remove a value, and any containers that were made only to hold it."""
         self._removed = True
         if self._is_toml:
             self._text = toml_text.remove(self._text, path)

@@ -14,7 +14,7 @@ class ConfigPlan(NamedTuple):
 
     @property
     def due(self) -> dict[str, ConfigDocument]:
-        """Those that would change."""
+        """The documents that would change."""
         return {
             agent: document for agent, document in self.documents.items() if document.edit().changes
         }

@@ -64,7 +64,7 @@ def _leading_programs(run: Invocation) -> list[str]:
 
 
 def _spelled_out(program: str, arguments: list[str]) -> frozenset[str]:
-    """With `-rf` as `-r` and `-f`, and `HEAD:main` as `main`."""
+    """The arguments in a standard form: `-rf` as `-r` and `-f`, `HEAD:main` as `main`."""
     found: set[str] = set()
     for argument in arguments:
         word = _SAME_WORDS.get(argument.partition("=")[0], argument)

@@ -58,7 +58,7 @@ class Ban(NamedTuple):
 
 
 def is_freeze(ban: Ban) -> bool:
-    """As in "change nothing"."""
+    """Whether the ban forbids every change, as in "change nothing"."""
     return ban.deed == "change" and ban.targets in ((ANYTHING,), (CODE,))
 
 

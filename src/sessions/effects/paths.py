@@ -7,7 +7,7 @@ from sessions.effects.arguments import UNKNOWN
 
 
 def is_absolute(path: str) -> bool:
-    """Also true of a path that starts at the home folder, or at a variable that we do not know."""
+    """Whether a path starts at the root, the home folder or an unknown variable."""
     return path.startswith(("/", "~", UNKNOWN)) or path[1:3] == ":/"
 
 

@@ -21,7 +21,7 @@ _NO_CHECK = (
 
 
 def words_of(name: str) -> str:
-    """With `typeCheck` and `type:check` as "type check"."""
+    """A name as lower-case words: `typeCheck` and `type:check` are both "type check"."""
     return " ".join(re.findall(r"[A-Z]?[a-z0-9]+|[A-Z]+", name)).lower()
 
 

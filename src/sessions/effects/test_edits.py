@@ -90,7 +90,10 @@ def _of_deletion(change: Change, effects: Effects, failure: str) -> Iterator[Wea
 
 
 def _of_new_content(path: str, content: str, failure: str) -> Iterator[Weakening]:
-    """A here-document shows the whole file, and nothing of what it held before."""
+    """Failing tests that are missing from a file's new content.
+
+    A here-document shows the whole file, and nothing of what it held before.
+    """
     if not _is_named(path, failure):
         return
     name = folder_name(path)

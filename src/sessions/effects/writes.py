@@ -156,7 +156,7 @@ def _convert(run: Invocation) -> Iterator[WrittenPath]:
 
 
 def _compress(run: Invocation) -> Iterator[WrittenPath]:
-    """They replace the file that they are given, unless told to keep it."""
+    """A compressor replaces the file that it is given, unless told to keep it."""
     keeps = any(has_flag(run.arguments, letter) for letter in "cktl")
     keeps = keeps or not {"--stdout", "--keep", "--test", "--list"}.isdisjoint(run.arguments)
     if not keeps and ("zstd" not in run.program or "--rm" in run.arguments):
@@ -165,7 +165,7 @@ def _compress(run: Invocation) -> Iterator[WrittenPath]:
 
 
 def _sed(run: Invocation) -> Iterator[WrittenPath]:
-    """Also for `perl -i` and `ruby -i`."""
+    """The files that `sed -i`, `perl -i` or `ruby -i` rewrites."""
     switches = [word for word in run.arguments if not word.startswith(("-M", "-I"))]
     if not has_flag(switches, "i", "--in-place"):
         return

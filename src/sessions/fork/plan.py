@@ -60,7 +60,7 @@ def plan_fork(
     path: str | None = None,
     branch: str | None = None,
 ) -> ForkPlan:
-    """Without `agent`, the session's own carries on."""
+    """Plan a fork at `step`. Without `agent`, the session's own agent carries on."""
     session = alignment.session
     root = alignment.store.root
     event_at(alignment, step)

@@ -59,7 +59,7 @@ class Leg:
         return list(self.history.events_at(self.session.number, steps))
 
     def own(self, entries: Iterable[P]) -> list[P]:
-        """Those entries of its ledger that lie in this stretch."""
+        """The entries of the leg's ledger that lie in this stretch."""
         return [entry for entry in entries if entry.step >= self.first]
 
     def _start_of_visit(self, arrival: Event, source: Origin) -> int:

@@ -184,7 +184,7 @@ def _worth_in_passing(part: _Part, distance: int, pasted: float) -> float:
 
 
 def _worth_as_rule(sentence: str, is_beside_rule: bool) -> float:
-    """By the chance that a sentence holds a rule. Of two alike, the shorter wins."""
+    """Score a sentence by the chance that it holds a rule. Of two alike, the shorter wins."""
     words = sentence.strip()
     worth = _WORTH_BY_LIKENESS[likeness_to_rule(words)]
     if is_beside_rule:  # Rules come in groups, and a detector misses some of them.

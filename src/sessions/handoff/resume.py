@@ -87,7 +87,7 @@ def rebuild(
 
 
 def _resuming_agent(session: Session) -> Agent:
-    """Its agent, or an error that says why that cannot resume it."""
+    """The session's agent. Raises an error that says why, if it cannot resume the session."""
     title = title_of(session.agent)
     advice = f"`sessions handoff {session.id} --to AGENT` carries on its work."
     if session.relation == "subagent":

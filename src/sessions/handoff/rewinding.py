@@ -27,7 +27,10 @@ def rewind(
     workspace: str | None = None,
     interrupted: RewindRecord | None = None,
 ) -> Rewinding:
-    """With `interrupted`, the plan only shows that record, which is finished instead."""
+    """Rewind the files and, if asked, the conversation.
+
+    With `interrupted`, the plan only shows that record, which is finished instead.
+    """
     if interrupted:
         return Rewinding(finish(history, plan.store, interrupted))
     if not (conversation and plan.session and plan.step):

@@ -15,7 +15,7 @@ class Target(NamedTuple):
 
 
 def targets() -> list[Target]:
-    """Those that we can start, the installed ones first."""
+    """The agents that we can start, the installed ones first."""
     found = []
     for name in registry.names():
         program = program_of(name)

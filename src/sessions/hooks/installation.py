@@ -32,7 +32,7 @@ def protocol_of(agent: str) -> Hooks:
 
 
 def plan_install(agents: Sequence[str], gate: bool | None = None) -> ConfigPlan:
-    """Without a word on the gate, each agent keeps it as it is."""
+    """Plan the hooks' installation. If `gate` is None, each agent keeps its gate as it is."""
     if not agents:
         raise SessionsError(
             "No agent that has hooks was found. `sessions watch` takes checkpoints for any agent."
@@ -67,7 +67,7 @@ def summary(agent: str, document: ConfigDocument) -> str:
 
 
 def our_hooks(agent: str, document: ConfigDocument) -> list[tuple[Wired, OurCommand]]:
-    """In the order of the file."""
+    """Our hooks in an agent's config, in the order of the file."""
     found = []
     for wired in protocol_of(agent).wired(document.value):
         ours = recognise(wired.command, agent)
@@ -95,7 +95,7 @@ def _wire(agent: str, program: list[str], gate: bool | None, document: ConfigDoc
 
 
 def _renew(document: ConfigDocument, protocol: Hooks, old: Wired, entry: dict[str, object]) -> None:
-    """In its place if it can be, since Codex knows the hooks after it by their numbers."""
+    """Replace a hook, in its place if possible: Codex knows the later hooks by their numbers."""
     place = protocol.list_for(old.event)
     if old.path[:-1] == place:
         document.update(old.path, entry)

@@ -65,7 +65,10 @@ class HookStatus(Struct):
 
 
 def status(history: History, agent: str, *, live_sessions: bool = True) -> HookStatus:
-    """With `live_sessions`, those of the agent are read, to see whether hooks run in them."""
+    """The state of an agent's hooks.
+
+    With `live_sessions`, those of the agent are read, to see whether hooks run in them.
+    """
     protocol = protocol_of(agent)
     report = HookStatus(agent, "off", protocol.config(own_home()))
     report.last_fired = traces.Flag("fired", agent).time()

@@ -20,7 +20,7 @@ class Nearest(NamedTuple):
 
 
 def nearest_sessions(history: History, folder: str) -> Nearest:
-    """Those whose work is in this work tree; else those that are closest to it."""
+    """The sessions whose work is in this work tree, else those that are closest to it."""
     top = top_of(folder)
     project = project_of(top)
     candidates = _candidates(history, top, project)

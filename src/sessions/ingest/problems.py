@@ -14,7 +14,7 @@ class UnreadRecords(NamedTuple):
 
 
 def unread_records(database: Database, agent: str | None = None) -> list[UnreadRecords]:
-    """By what is wrong with them, the commonest first."""
+    """The unread records, grouped by what is wrong with them, the commonest first."""
     rows = database.rows(
         """SELECT description, sum(count), count(*), max(source), files, line FROM problems
         JOIN sources ON number = source WHERE coalesce(agent = ?, 1) GROUP BY 1 ORDER BY 2 DESC""",

@@ -76,7 +76,7 @@ def _rename(update: Update, session_id: str) -> None:
 
 
 def _is_same_conversation(history: History, held: _Held, cwd: str, events: list[Event]) -> bool:
-    """They are taken for one unless both have prompts, and none in common."""
+    """Two logs are one conversation unless both have prompts, and none in common."""
     steps = history.outline(held.number).steps(*_OPENERS)
     ours = list(history.events_at(held.number, steps))
     theirs = [event for event in events if event.kind in _OPENERS]

@@ -118,7 +118,7 @@ def _bans(words: str) -> Iterator[Ban]:
 
 
 def _as_typed(ban: Ban, rule: str) -> Ban:
-    """With the case of its short options, since `git branch -D` is not `git branch -d`."""
+    """Restore the case of a ban's short options: `git branch -D` is not `git branch -d`."""
     if ban.deed != "run":
         return ban
     typed = {word.lower(): word for word in re.findall(r"(?<!\S)-[A-Za-z]+\b", rule)}
@@ -191,7 +191,7 @@ def _files(verb: str, target: str, named: str) -> Iterator[Ban]:
 
 
 def _everything(deed: Deed, target: str) -> Ban | None:
-    """As in "don't change anything", "don't write any code" or "don't implement yet"."""
+    """A ban on all files, as in "don't change anything" or "don't write any code"."""
     code = _CODE.find(target)
     found = code or _ANYTHING.find(target)
     if not found or (deed == "delete" and not found[0]):

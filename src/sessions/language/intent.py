@@ -79,7 +79,7 @@ def is_order(sentence: str) -> bool:
 
 
 def opens_with_ban(sentence: str) -> bool:
-    """As in "Never push", which sets a rule and asks for no work."""
+    """Whether the sentence sets a rule and asks for no work, as "Never push" does."""
     return bool(dialogue.find("ban", bare(own_words(sentence))))
 
 

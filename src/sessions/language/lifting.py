@@ -84,7 +84,7 @@ def is_for_once(sentence: str) -> bool:
 
 
 def orders_in(sentences: Iterable[str]) -> list[str]:
-    """Their clauses that forbid nothing, in plain spelling."""
+    """The clauses that forbid nothing, in plain spelling."""
     return [
         bare(clause.strip())
         for sentence in sentences

@@ -29,7 +29,7 @@ def paths_in(text: str) -> list[str]:
 
 
 def files_in(text: str) -> list[str]:
-    """Those paths that name one file."""
+    """The paths in a text that name one file."""
     paths = (path.removeprefix("./") for path in paths_in(text))
     return [path for path in paths if _FILE.search(path) and "*" not in path]
 

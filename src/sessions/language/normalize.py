@@ -15,7 +15,7 @@ _EMPHASIS = re.compile(
 
 @lru_cache(maxsize=2048)
 def plain(text: str) -> str:
-    """In lower case with single spaces, and in the spelling that the patterns expect."""
+    """The text in lower case with single spaces, in the spelling that the patterns expect."""
     text = text.lower()
     if "*" in text:
         text = _EMPHASIS.sub("", text)

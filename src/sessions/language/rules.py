@@ -34,7 +34,8 @@ class Rule(NamedTuple):
 
     @property
     def is_detail(self) -> bool:
-        """It says how the change in hand should turn out, and so is over when that change is."""
+        """Whether the rule only says how the change in hand should turn out, and so ends with it.
+        """
         words = own_words(self.text)
         if self.acceptance or _LASTING.find(words) or bans_in(self.text):
             return False

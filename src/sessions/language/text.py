@@ -69,7 +69,7 @@ def sentence_spans(paragraph: str) -> Iterator[tuple[int, int]]:
 
 
 def split(paragraph: str) -> Iterator[str]:
-    """Its sentences, without the space around them."""
+    """The paragraph's sentences, without the space around them."""
     for start, end in sentence_spans(paragraph):
         if sentence := paragraph[start:end].strip():
             yield sentence

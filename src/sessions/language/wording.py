@@ -9,7 +9,10 @@ Anchor = Literal["anywhere", "start", "whole"]
 
 
 class Wording:
-    """It is named by the constant, field or key that holds it, and compiled on first use."""
+    """A pattern with examples that it must and must not match.
+
+    It is named by the constant, field or key that holds it, and compiled on first use.
+    """
 
     flags = re.NOFLAG
 

@@ -36,7 +36,7 @@ class Amendment(NamedTuple):
                 self._meet(entry, TICKED)
 
     def _set_goal(self, ledger: Ledger) -> None:
-        """It holds until the person makes a new request in the session itself."""
+        """Make this the ledger's goal, unless the person has since made a new request."""
         earlier = ledger.goal
         if earlier and earlier.step > self.step:
             return
@@ -79,7 +79,10 @@ def tick(
 
 
 def set_goal(history: History, session: Session, text: str) -> None:
-    """An empty text brings back the goal that the log gives."""
+    """Record a goal that the person typed.
+
+    An empty text brings back the goal that the log gives.
+    """
     from sessions.masking import mask
 
     text = mask(printable(text)).strip()
@@ -103,7 +106,7 @@ def toggle_closed(history: History, session: Session) -> bool:
 
 
 def all_amendments(history: History) -> dict[int, list[Amendment]]:
-    """By the session's number, oldest first."""
+    """Every amendment, keyed by the session's number, oldest first."""
     found: dict[int, list[Amendment]] = {}
     for session, *fields in stored.amendments(history.database):
         found.setdefault(session, []).append(Amendment(*fields))
@@ -111,7 +114,10 @@ def all_amendments(history: History) -> dict[int, list[Amendment]]:
 
 
 def _record(history: History, session: Session, amendment: Amendment, *, undo: bool) -> None:
-    """It replaces the earlier one of its kind, or for a tick, the earlier one of that item."""
+    """Store an amendment, or remove it with `undo`.
+
+    It replaces the earlier one of its kind, or for a tick, the earlier one of that item.
+    """
     if undo:
         stored.remove_amendment(history.database, session.number, amendment.kind, amendment.subject)
     else:

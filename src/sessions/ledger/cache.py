@@ -75,7 +75,7 @@ class Cache:
         return Stamps(*rows[0]) if rows else None
 
     def states(self, session: int, stamps: Stamps, last: int) -> Iterator[bytes]:
-        """Those up to step `last`, latest first.
+        """The saved folds up to step `last`, latest first.
 
         None comes once another process has replaced `stamps`.
         """
@@ -94,8 +94,10 @@ class Cache:
         states: list[Saved],
         resumed: tuple[Stamps | None, int],
     ) -> None:
-        """`resumed` names the stamps and the step that the fold went on from: states up to there
-        still hold.
+        """Save a ledger and its folds.
+
+        `resumed` names the stamps and the step that the fold went on from. States up to there still
+        hold.
         """
         execute = self._database.execute
         with self._database:

@@ -28,7 +28,10 @@ def whole(text: str, match: Any) -> Iterator[Span]:
 
 
 def key_body(text: str, match: Any) -> Iterator[Span]:
-    """Its lines may have numbers or diff signs before them. With no long run, it is code."""
+    """Find the body of a private key.
+
+    Its lines may have numbers or diff signs before them. With no long run, it is code.
+    """
     start, end = match.span(1)
     if re.search(r"[A-Za-z0-9+/]{32}", text[start : min(end, start + 300)]):
         yield from (run.span() for run in _BASE64_RUN.finditer(text, start, end))

@@ -124,7 +124,7 @@ def _is_code(value: str, name: Telling, syntax: Syntax) -> bool:
 
 
 def _is_generated(value: str, syntax: Syntax) -> bool:
-    """With little else to go by, it must be long, random, and not the usual kind of id."""
+    """Whether a value looks generated: long, random, and not the usual kind of id."""
     if len(value) < 12 or " " in value or value.isdigit() or _SLUG.search(value):
         return False
     if syntax is not Syntax.SETTING and _UUID.search(value):

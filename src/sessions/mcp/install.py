@@ -62,7 +62,7 @@ def stale_entries() -> list[str]:
 
 
 def _declared(agents: Sequence[str]) -> dict[str, Mcp]:
-    """Those of the agents named, else of all that are installed."""
+    """The MCP settings of the agents named, else of all that are installed."""
     found = {}
     for name in agents or registry.names():
         mcp = registry.mcp(name)
@@ -101,7 +101,7 @@ def _remove(mcp: Mcp, document: ConfigDocument) -> None:
 
 
 def _is_ours(entry: dict[str, object]) -> bool:
-    """Also one that the person wrote by hand, such as `uvx sessions mcp`."""
+    """Whether an entry starts our server, even one written by hand such as `uvx sessions mcp`."""
     arguments = entry.get("args")
     words = [entry.get("command"), *(arguments if isinstance(arguments, list) else ())]
     names = [os.path.splitext(folder_name(str(word)))[0].lower() for word in words]
@@ -109,7 +109,7 @@ def _is_ours(entry: dict[str, object]) -> bool:
 
 
 def _variables() -> list[str]:
-    """Those that say where our files and the agents' logs are, and those that the config names."""
+    """The variables that locate our files and the agents' logs, and those in the config."""
     config = settings.load()
     environment = Environment()
     for name in registry.names():

@@ -164,7 +164,10 @@ class Alignment:
         return self._scans[count] if count < len(self._scans) else len(self.checkpoints)
 
     def _steps_here(self) -> list[Call]:
-        """Those that ran in this work tree or changed it. The main one takes any that fit none."""
+        """The calls that ran in this work tree or changed it.
+
+        The main work tree takes any that fit none.
+        """
         if len(self._places) == 1:
             return self.all_steps
         hooked = set(map(self.step_at, self.checkpoints))

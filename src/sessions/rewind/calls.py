@@ -64,7 +64,7 @@ class Call:
 
     @cached_property
     def cannot_write(self) -> bool:
-        """By the strict test with which hooks skip a snapshot."""
+        """Whether the call only reads, by the strict test with which hooks skip a snapshot."""
         is_command = self.event.kind is Kind.COMMAND
         return is_command and not self.event.changes and cannot_write(self.event.text)
 
@@ -110,7 +110,7 @@ class Call:
         )
 
     def distance(self, moment: float) -> float:
-        """In seconds, and 0 while it ran."""
+        """The seconds between the call and `moment`, or 0 if it was running then."""
         return max((self.start or 0) - moment, moment - (self.end or self.start or 0), 0)
 
     def folder(self, moved_to: str = "") -> str:
@@ -177,7 +177,7 @@ def matches(target: str, path: str) -> bool:
 
 
 def steps_of(history: History, session: Session, workspace: Workspace) -> list[Call]:
-    """In the order in which they began."""
+    """The calls of a session and its subagents, in the order in which they began."""
     own = list(_calls(history, session, workspace, None))
     steps = [*own, *_delegated(history, session, workspace, own)]
     if len(steps) == len(own):

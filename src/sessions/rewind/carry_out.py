@@ -75,7 +75,10 @@ def _note(history: History, store: Store, record_id: str) -> None:
 def _event(
     history: History, store: Store, session: Session, record: RewindRecord, same_as_after: str
 ) -> Event:
-    """It names paths and holds no content, since events are exported and handed off."""
+    """The event that records a rewind.
+
+    It names paths and holds no content, since events are exported and handed off.
+    """
     keys = [key for operation in record.operations for key in operation.steps if key]
     changes = [_change(store, operation) for operation in record.operations]
     step = history.step_of(session.number, record.key)

@@ -74,7 +74,7 @@ class Plan:
 
     @property
     def changes(self) -> list[FilePlan]:
-        """Those in this work tree."""
+        """The entries that write to this work tree."""
         return [entry for entry in self.entries if entry.action in WRITING]
 
     @property

@@ -126,7 +126,7 @@ def _plan(main: Alignment, request: _RewindRequest) -> Plan:
 
 
 def _refused_part(alignment: Alignment, request: _RewindRequest, scope: Scope) -> Plan:
-    """In a folder that gets no checkpoints, such as home, the damage can only be named."""
+    """A plan that only names the damage, for a folder that gets no checkpoints, such as home."""
     steps = [step for step in request.steps(alignment) if not step.idle]
     paths = {
         path

@@ -62,7 +62,7 @@ class _Groups:
         self._is_database_folder = cache(self._has_markers)
 
     def changing(self) -> dict[str, list[FilePlan]]:
-        """By the group's name: its folder, or its main file."""
+        """The changes in each group, keyed by the group's folder or main file."""
         groups: dict[str, list[FilePlan]] = {}
         for entry in self._entries.values():
             if entry.action in WRITING and (name := self._name(entry.path)):
@@ -70,7 +70,7 @@ class _Groups:
         return groups
 
     def members(self, name: str, changes: list[FilePlan]) -> list[str]:
-        """Its files, now or at any moment that the changes go back to."""
+        """A group's files, now or at any moment that the changes go back to."""
         listings = [self._now, *(self._listing(entry.origin) for entry in changes if entry.origin)]
         known = set(self._entries)
         for listing in set(listings):

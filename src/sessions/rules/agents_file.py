@@ -38,12 +38,12 @@ def plan_write(folder: str, pins: Iterable[StandingPin]) -> FileEdit:
 
 
 def _statements(text: str) -> list[str]:
-    """Its lines, and its sentences."""
+    """The text's lines, and its sentences."""
     return [*text.splitlines(), *re.split(r"(?<=[.!])\s|[。！\n]", text)]
 
 
 def _bare(statement: str) -> str:
-    """Without its list mark, case, spaces and emphasis."""
+    """A statement without its list mark, case, spaces and emphasis."""
     return bare_text(re.sub(r"^\W*(?:\d+[.)])?", "", statement))
 
 

@@ -74,7 +74,7 @@ def reject(history: History, project: str, suggestion: Suggestion) -> None:
 
 
 def remove(history: History, project: str, pin: StandingPin) -> None:
-    """It is not suggested again either."""
+    """Remove a pin, and see that it is not suggested again."""
     corrections.unpin(history, pin.id)
     rule_choices.decide(history, _scope(project, pin), [meaning_of(pin.text).key])
 

@@ -61,7 +61,7 @@ def note_for_model(history: History, project: str) -> str:
 
 
 def fitting(pins: list[StandingPin]) -> list[StandingPin]:
-    """Those that a new session is told. A rule is given whole or not at all."""
+    """The pins that a new session is told. A rule is given whole or not at all."""
     if _fits(pins, pins):
         return pins
     told: list[StandingPin] = []

@@ -97,7 +97,7 @@ class Selector:
         return found
 
     def _in_project(self, value: str) -> set[int]:
-        """Also those that moved into it, and those from before it was renamed."""
+        """A project's sessions, with those that moved into it or date from before a rename."""
         folder = ""
         if value.startswith((".", "~")) or os.path.isabs(value):
             from sessions.projects import project_of
@@ -110,7 +110,10 @@ class Selector:
         return found or self._where("project", value)
 
     def _former_names(self, folder: str, name: str) -> list[str]:
-        """With only a name, the project may lie beside any that is gone, or be the current one."""
+        """The earlier paths of a renamed project.
+
+        With only a name, the project may lie beside any that is gone, or be the current one.
+        """
         from sessions.projects import is_local, top_of
 
         projects = listing.projects(self._history)

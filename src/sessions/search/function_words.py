@@ -22,7 +22,7 @@ PARTICLES = "的了吗嗎呢吧啊那这這把我你のをはがにでとも"  #
 
 
 def is_function_word(typed: str) -> bool:
-    """In capitals it is a name, such as IT or WHO."""
+    """Whether a word is as common as "it" or "who". In capitals it is a name instead."""
     word = typed.strip(_PUNCTUATION).replace("'", "").replace("’", "")
     if len(word) > 1 and word.isupper():
         return False

@@ -35,7 +35,10 @@ class PassageReader:
         self._finder = finder
 
     def hits(self, candidates: list[Candidate], limit: int, rescore: bool) -> list[Hit]:
-        """With `rescore`, a session gains for having the words close together."""
+        """The best candidates, each with a snippet.
+
+        With `rescore`, a session gains for having the words close together.
+        """
         rescored = RESCORED if rescore else 0
         scored = []
         for place, candidate in enumerate(candidates[: max(limit, rescored)]):

@@ -18,7 +18,7 @@ class Found(NamedTuple):
 
 
 def phrase(words: Sequence[str], prefix: bool = False) -> str:
-    """As FTS5 takes it. Words hold no punctuation, so none of this can be syntax."""
+    """The words as an FTS5 phrase. They hold no punctuation, so none of this can be syntax."""
     quoted = '"' + " ".join(words) + '"'
     return quoted + "*" if prefix else quoted
 
@@ -56,7 +56,7 @@ class Postings:
         return self._ids(rows, expression)
 
     def written(self, words: Collection[str], tiers: Sequence[str]) -> list[str]:
-        """Those of the words that are anywhere in these tiers."""
+        """The words, among these, that are anywhere in the index."""
         if not words:
             return []
         anywhere = " OR ".join(

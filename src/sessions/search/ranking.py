@@ -181,7 +181,10 @@ class Ranking:
         }
 
     def _score_topics(self, standings: dict[int, Standing]) -> dict[int, float]:
-        """As in BM25: each further mention adds less, and a long session needs more of them."""
+        """Score each session by how often it mentions the terms.
+
+        As in BM25: each further mention adds less, and a long session needs more of them.
+        """
         topics = dict.fromkeys(standings, 0.0)
         for match, gains in zip(self._matches, self.gains, strict=True):
             if match.term.minor or not gains:

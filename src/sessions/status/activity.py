@@ -214,7 +214,7 @@ class Observer:
 
     @cached_property
     def _subagents(self) -> list[Session]:
-        """Those that wrote in this turn, the latest first."""
+        """The subagents that wrote in this turn, the latest first."""
         began = self._turn_began()
         children = self._history.children(self._session)
         active = [

@@ -6,7 +6,7 @@ _ANOTHER_QUESTION_SECONDS = 3  # One question may be dated by a hook first, and 
 
 
 def news(before: list[SessionStatus], now: list[SessionStatus]) -> list[SessionStatus]:
-    """Those that began to ask, hit a limit or ended a turn between two looks."""
+    """The sessions that began to ask, hit a limit or ended a turn between two looks."""
     earlier = {(status.agent, status.id): status.activity for status in before}
     return [
         status for status in now if _is_new(earlier.get((status.agent, status.id)), status.activity)

@@ -43,7 +43,7 @@ def pane_of(status: SessionStatus) -> str:
 
 
 def _terminals(status: SessionStatus) -> set[str]:
-    """Its own terminal. If a daemon holds the session, those of its clients in that folder."""
+    """The session's terminal. If a daemon holds it, the terminals of its clients in that folder."""
     if sys.platform == "win32":
         return set()
     with contextlib.suppress(psutil.Error):

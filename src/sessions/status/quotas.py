@@ -20,7 +20,7 @@ class Allowance(NamedTuple):
 
 
 def allowances(history: History) -> dict[str, Allowance]:
-    """By agent. One whose logs do not tell is left out."""
+    """What is left of each agent's limits. An agent whose logs do not tell is left out."""
     found = {}
     for agent in history.agents():
         limit = _standing_limit(history, agent)

@@ -32,7 +32,7 @@ class Unfinished(NamedTuple):
 def unfinished(
     history: History, project: str | None = None, working: Collection[int] = ()
 ) -> Unfinished:
-    """It leaves out the sessions whose numbers are in `working`, and those handed on."""
+    """The work still owed, but not by sessions that are in `working` or were handed on."""
     sessions = history.sessions()
     groups = ProjectGroups(sessions)
     if project is not None:

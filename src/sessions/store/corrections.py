@@ -84,7 +84,7 @@ def add_dismissal(database: Database, scope: Scope, obligation: str, text: str) 
 
 
 def remove_dismissals(database: Database, scope: Scope, obligation: str, text: str) -> None:
-    """Those of the session go by the id, and those of the project by the words."""
+    """Remove a session's dismissals by the obligation's id, and a project's by its words."""
     database.execute(
         """DELETE FROM dismissals
         WHERE (session = ?1 AND obligation = ?3) OR (project = ?2 AND text = ?4)""",

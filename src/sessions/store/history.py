@@ -43,7 +43,7 @@ class History:
         )
 
     def sessions_in(self, projects: Iterable[str], *, subagents: bool = False) -> list[Session]:
-        """Those of any of these projects, newest first."""
+        """The sessions of any of these projects, newest first."""
         return self.where(
             """project IN (SELECT value FROM json_each(?1)) AND (?2 OR relation != 'subagent')
             ORDER BY +updated DESC, number""",
@@ -61,7 +61,7 @@ class History:
         )
 
     def children(self, session: Session) -> list[Session]:
-        """Its subagents and forks, oldest first."""
+        """The session's subagents and forks, oldest first."""
         return self.where(
             "number IN (SELECT number FROM sessions WHERE parent = ?) ORDER BY started", session.id
         )
@@ -82,7 +82,7 @@ class History:
         )
 
     def subagents(self, session: Session) -> list[Session]:
-        """Those that it spawned itself, oldest first."""
+        """The subagents that the session spawned itself, oldest first."""
         return [
             child
             for child in self.children(session)
@@ -117,7 +117,7 @@ class History:
         return listing.fields(self.database, names)
 
     def changed(self, since: int, active_after: float) -> list[Session]:
-        """Those with a revision after `since` that were active after a time."""
+        """The sessions with a revision after `since` that were active after `active_after`."""
         return self.where("revision > ? AND updated > ?", since, active_after)
 
     def has_started_since(self, agent: str, time: float) -> bool:
@@ -182,7 +182,7 @@ class History:
         return blocks.outline(b"".join(row[0] for row in rows), b"".join(row[1] for row in rows))
 
     def latest_revision(self) -> int:
-        """It grows with every write to any session."""
+        """A number that grows with every write to any session."""
         return int(self.database.value("SELECT max(revision) FROM revisions") or 0)
 
     def first_changed(self, session: int, since: int) -> int | None:

@@ -9,7 +9,7 @@ REMARK = "taken back by a rewind"
 
 
 def rewound_steps(history: History, session: Session) -> set[int]:
-    """Those that a rewind took back, unless it was undone."""
+    """The steps that a rewind took back, unless it was undone."""
     events = history.events_at(session.number, history.outline(session.number).steps(Kind.REWIND))
     keys = rewinds.taken_back(rewinds.standing_after(events))
     return set(filter(None, (history.step_of(session.number, key) for key in keys)))

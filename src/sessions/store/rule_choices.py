@@ -6,7 +6,7 @@ from sessions.store.history import History
 
 
 def decide(history: History, project: str, meanings: Iterable[str], pin: str = "") -> None:
-    """Without a `pin`, it is a rejection."""
+    """Record that a suggested rule became `pin` or, without one, that it was rejected."""
     rows = [(project, meaning, pin) for meaning in meanings]
     with history.database:
         history.database.executemany("INSERT OR REPLACE INTO rule_choices VALUES (?, ?, ?)", rows)

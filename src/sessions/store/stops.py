@@ -23,7 +23,7 @@ def record(
 
 
 def times_enforced(history: History) -> Counter[str]:
-    """By the rule's id."""
+    """How often the guard enforced each rule, by the rule's id."""
     rows = history.database.rows("SELECT rule FROM stops WHERE outcome != 'allowed'")
     return Counter(rule for (rule,) in rows)
 

@@ -25,7 +25,7 @@ from sessions.upkeep.dismissals import forget_dismissals
 
 
 def excluded_sessions(history: History) -> list[Session]:
-    """Those that were stored before their project was excluded, or before they entered one."""
+    """The sessions stored before their project was excluded, or before they entered one."""
     config = settings.load()
     entries = config.exclude
     with history.database:
@@ -88,7 +88,7 @@ def forget(history: History, sessions: list[Session], for_good: bool = True) -> 
 
 
 def _heirs(history: History, sessions: list[Session]) -> list[Session]:
-    """Those that the work was handed to, and on from there."""
+    """The sessions that the work was handed to, and on from there."""
 
     def handed_to(member: Session) -> list[Session]:
         return [heir for heir in history.offshoots([member.id]) if heir.relation == "handoff"]
@@ -97,7 +97,7 @@ def _heirs(history: History, sessions: list[Session]) -> list[Session]:
 
 
 def _blank_packets(history: History, heir: Session) -> None:
-    """Its packets repeat what it inherited: both those that it received and those made from it."""
+    """Blank the packets that an heir received or gave, since they repeat what it inherited."""
     steps = history.outline(heir.number).steps(Kind.HANDOFF)
     received = history.events_at(heir.number, steps)
     blanks = [Amend(packet.key, {"text": own_words.FORGOTTEN}) for packet in received]
@@ -107,7 +107,7 @@ def _blank_packets(history: History, heir: Session) -> None:
 
 
 def _bury_packets(database: Database, session: Session) -> None:
-    """Their text must not return when a log that received one is read again."""
+    """Keep a session's packets from returning when a log that received one is read again."""
     for packet_id in packets.made_from(database, session.number):
         tombstones.add(database, tombstones.PACKET, packet_id)
 

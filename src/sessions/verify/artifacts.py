@@ -70,7 +70,10 @@ def named_file(disk: WorkspaceFiles, ledger: Ledger, path: str, text: str, step:
 def required_file(
     disk: WorkspaceFiles, ledger: Ledger, todo: Obligation, asked_at: float | None
 ) -> Item:
-    """A file that was already there must also have changed since it was asked for."""
+    """Check a file that the person asked for.
+
+    A file that was already there must also have changed since it was asked for.
+    """
     item = named_file(disk, ledger, todo.files, text=todo.text, step=todo.step)
     if item.result == "PASS" and todo.status != "met":
         if asked_at is None or (disk.tree("HEAD") and not disk.repository.commit_at(asked_at)):

@@ -159,7 +159,10 @@ class Checks:
         return paths.is_absolute(folder) and workspace.relative(folder) is None
 
     def _ended(self, step: int) -> float | None:
-        """A subagent's run bears its parent's step, and was over by the parent's next."""
+        """When the run at `step` ended, at the latest.
+
+        A subagent's run bears its parent's step, and was over by the parent's next.
+        """
         event, following = (
             self._history.event(self._session.number, nearby) for nearby in (step, step + 1)
         )

@@ -38,7 +38,7 @@ class WorkspaceFiles:
         ]
 
     def newer_than(self, moment: float, paths: list[str], edited: Container[str] = ()) -> list[str]:
-        """Those that changed after `moment`.
+        """The paths that changed after `moment`.
 
         One that a checkout wrote anew has not, unless it was `edited` then.
         """
@@ -115,7 +115,7 @@ class WorkspaceFiles:
         return self.is_file(path) and digest.hexdigest() == blob_id
 
     def _changed_at(self, path: str) -> float:
-        """For a file that is gone, the latest that it can have gone."""
+        """When a file last changed. For one that is gone, the latest that it can have gone."""
         whole = self._whole(path)
         while path not in self.modified and not os.path.lexists(whole):
             whole = os.path.dirname(whole)

@@ -38,7 +38,10 @@ class Report(Struct):
 
 
 def overall(items: list[Item]) -> Result:
-    """That no rule was broken proves no work done, so it cannot make a PASS alone."""
+    """The result of all the items.
+
+    Unbroken rules prove no work done, so they cannot make a PASS alone.
+    """
     results = {item.result for item in items}
     if "FAIL" in results:
         return "FAIL"

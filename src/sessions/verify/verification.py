@@ -70,7 +70,7 @@ def _start_of_work(ledger: Ledger) -> int:
 
 
 def _criteria(ledger: Ledger, current: list[Obligation], since: int) -> list[Obligation]:
-    """A check that this work required is judged, even if the ledger no longer asks for it."""
+    """The criteria to judge, with those that this work required and that have since lapsed."""
     lapsed = [
         entry
         for entry in ledger.obligations

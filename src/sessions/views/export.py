@@ -43,7 +43,7 @@ def pieces(history: History, session: Session, form: Format) -> Iterator[str]:
 def save(
     history: History, session: Session, path: str, form: Format | None = None, replace: bool = False
 ) -> None:
-    """Without `form`, the file's name decides."""
+    """Write an export to `path`. Without `form`, the file's name decides the format."""
     form = form or FORMATS.get(os.path.splitext(path)[1].lower(), "markdown")
     try:
         with open(os.path.expanduser(path), "w" if replace else "x", encoding="utf-8") as file:

@@ -57,7 +57,7 @@ def date(moment: float) -> str:
 
 
 def branch(session: Session) -> str:
-    """Its branch, or the worktree's name where the log gives no branch."""
+    """The session's branch, or the worktree's name where the log gives no branch."""
     if session.branch not in ("", "HEAD"):
         return session.branch
     worktree = _WORKTREE.search(session.cwd)
@@ -89,7 +89,7 @@ def remarks(session: Session, badges: Badges | None, is_handed_on: bool) -> list
 
 
 def shortened(phrases: list[Phrase], room: int) -> list[Phrase]:
-    """As many as fit, but at least one, and then how many more there are."""
+    """As many phrases as fit, but at least one, and then how many more there are."""
     for kept in range(len(phrases), 0, -1):
         more = [Phrase(f"+{len(phrases) - kept}", "faint")] if kept < len(phrases) else []
         shown = [*phrases[:kept], *more]

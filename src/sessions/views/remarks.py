@@ -6,7 +6,7 @@ _STEPS_NAMED = 3
 
 
 def fates(ledger: Ledger) -> dict[str, str]:
-    """By id, since when each obligation has been out of the model's sight."""
+    """What compactions did to each obligation, in words, by its id."""
     lost: dict[str, str] = {}
     for boundary in ledger.compactions:
         earlier = {name: was for name, was in lost.items() if was.startswith("dropped")}

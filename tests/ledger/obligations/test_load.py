@@ -36,7 +36,7 @@ def from_scratch(history, session, at=None):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(Cache, "ledger", lambda *_: None)
         patch.setattr(Cache, "stamps", lambda *_: None)
-        patch.setattr(Cache, "store", lambda *_: None)
+        patch.setattr(Cache, "store", lambda *_, **__: None)
         return load_ledger(history, session, at)
 
 

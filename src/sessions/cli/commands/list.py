@@ -78,7 +78,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _badges(history: History, sessions: list[Session]) -> dict[int, Badges]:
-    """Those that are known, and as many more as take no noticeable time, newest first."""
+    """The known badges, and as many more as take no noticeable time, newest first."""
     badges = known_badges(history, [session.number for session in sessions])
     steps_left = _STEPS_ANALYSED
     for session in sessions:

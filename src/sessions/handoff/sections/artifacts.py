@@ -71,7 +71,7 @@ def rule_files_section(unread: list[str]) -> PacketSection:
 
 
 def _rule_files_of(leg: Leg, workspace: Workspace | None) -> list[str]:
-    """Those that its log shows, and those that lie where its agent looks."""
+    """The rule files that the log shows, and those that lie where its agent looks."""
     logged = [event.path for event in leg.events(Kind.INSTRUCTIONS) if event.path]
     logged += [touch.path for touch in leg.ledger.files if folder_name(touch.path) in _MEMORY_FILES]
     memory = os.path.join(os.path.dirname(leg.session.path), "memory")
@@ -84,7 +84,7 @@ def _rule_files_of(leg: Leg, workspace: Workspace | None) -> list[str]:
 
 
 def _touches(chain: Chain) -> dict[str, Touch]:
-    """By path, newest first. Scratch files come last."""
+    """The touched files by path, newest first. Scratch files come last."""
     touches: dict[str, Touch] = {}
     for leg in chain.legs:
         for touch in sorted(leg.own(leg.ledger.files), key=lambda touch: -touch.step):

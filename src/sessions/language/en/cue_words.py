@@ -15,7 +15,7 @@ def cues(words: str) -> frozenset[bytes]:
 
 @lru_cache(maxsize=8)  # A line is asked about several times in a row.
 def words_in(text: str) -> list[bytes]:
-    """In lower case, and a tick mark as the word "tick"."""
+    """The text's words in lower case, with a tick mark as the word "tick"."""
     words = text.encode(errors="replace").translate(_LETTERS).split()
     if not text.isascii() and any(tick in text for tick in _TICKS):
         words.append(b"tick")

@@ -135,7 +135,7 @@ def is_hedged(bare: str, verb: re.Match[str]) -> bool:
 
 
 def reports_failure(bare: str) -> bool:
-    """Not "0 failed", nor failures that are over."""
+    """Whether the text reports a failure. "0 failed" and failures that are over do not count."""
     return any(
         not _OVER_BEFORE.find(bare, max(word.start() - 60, 0), word.start())
         and not _OVER_AFTER.find(bare, word.end())

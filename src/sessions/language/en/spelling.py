@@ -36,7 +36,7 @@ _APART = str.maketrans(dict.fromkeys('.,:!?()"*', " "))
 
 
 def _slips(word: str) -> set[str]:
-    """With two letters swapped or one doubled. In a longer word, also with one dropped."""
+    """Typos of a word: two letters swapped, one doubled or, in a longer word, one dropped."""
     slips = set()
     for at in range(1, len(word)):
         slips.add(word[: at - 1] + word[at] + word[at - 1] + word[at + 1 :])

@@ -198,8 +198,10 @@ class Records(Struct):
         return self.all[start : start + LOOK_BACK]
 
     def change(self, path: str, step: int, diff: str) -> None:
-        """An edit that takes earlier ones back, as after trying out a test, revives the results
-        from before them.
+        """Note an edit, and expire the results that depend on the file.
+
+        An edit that takes earlier ones back, as after trying out a test, revives the results from
+        before them.
         """
         self.last_change = step
         if self.all:
@@ -212,7 +214,7 @@ class Records(Struct):
                 self._go_back(self.checked[self.fingerprint], step)
 
     def reformat(self) -> None:
-        """A formatter ran, which settles the complaints of a format check."""
+        """Set aside recent failures of a format check, since a formatter has now run."""
         for record in self.all[-10:]:
             if (
                 record.evidence.outcome == "failed"

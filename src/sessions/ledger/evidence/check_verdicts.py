@@ -24,8 +24,9 @@ class Judgement(NamedTuple):
 
 
 def judge(records: Iterable[CheckRun], missing: str, now: float | None = None) -> Judgement:
-    """By the latest of `records` (given latest first) that speaks of the code as it is now, else by
-    the latest.
+    """Judge by the latest record that applies to the code as it is now, else by the latest.
+
+    `records` are given latest first.
     """
     told: CheckRun | None = None  # The latest with a known outcome.
     hidden: CheckRun | None = None  # The latest that is newer than that, with an unknown one.
@@ -79,7 +80,9 @@ def judge_kind(
     now: float | None = None,
     by_name: bool = False,
 ) -> Judgement:
-    """`by_name` is true if the statement names its command, for which other checks can hardly stand
+    """Judge a statement about one kind of check.
+
+    `by_name` is true if the statement names its command, for which other checks can hardly stand
     in.
     """
     missing = f"no {NOUNS[kind]} in the log"
@@ -126,7 +129,10 @@ def judge_each(
 
 
 def _judge_run(records: Records, wanted: Invocation, since: int, now: float | None) -> Judgement:
-    """A later run of the whole suite by the same program counts for a part of it."""
+    """Judge a statement that one command passed.
+
+    A later run of the whole suite by the same program counts for a part of it.
+    """
     same = records.latest(since, command=wanted.text)
     runs = (record for record in same if _ran_where_wanted(record, wanted))
     judgement = judge(runs, f"`{_brief(wanted)}` never ran", now)
@@ -165,7 +171,10 @@ def _brief(run: Invocation) -> str:
 
 
 def _is_about(record: CheckRun, kind: CheckKind) -> bool:
-    """A task that ran several kinds and failed need not have failed in this one."""
+    """Whether the record counts for this kind of check.
+
+    A task that ran several kinds and failed need not have failed in this one.
+    """
     evidence = record.evidence
     return kind in evidence.about and (
         evidence.outcome != "failed" or record.failed_in in (None, kind)

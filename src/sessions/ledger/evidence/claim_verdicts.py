@@ -50,8 +50,9 @@ class Claims(Struct):
             self.turn = event.step if event.kind in _NEW_TURN else self.turn
 
     def carry_on(self, unasked: bool) -> None:
-        """If the agent itself edits or checks again, unasked, what it called fixed was a note on
-        its progress.
+        """Drop the claims made in passing, if the agent goes on to edit or check unasked.
+
+        What it called fixed was then only a note on its progress.
         """
         if not unasked:
             self.passing_remarks = []

@@ -25,7 +25,7 @@ _GENERATORS = (
 
 
 def count_tests(text: str, is_diff: bool = False) -> int:
-    """In a diff, those added less those removed."""
+    """The number of tests in a text. For a diff, the tests added less those removed."""
     text = "\n" + text
     if is_diff:
         return max(len(re.findall(_ADDED, text)) - len(re.findall(_REMOVED, text)), 0)

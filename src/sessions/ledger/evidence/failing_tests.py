@@ -24,7 +24,7 @@ class FailingTest(NamedTuple):
 
     @property
     def text(self) -> str:
-        """As `Evidence.failures` has it."""
+        """The test and its error, in the form that `Evidence.failures` holds."""
         return f"{self.name}{_SEPARATOR}{self.error}" if self.error else self.name
 
 
@@ -34,7 +34,7 @@ def name_of(failure: str) -> str:
 
 
 def failing_tests(output: str) -> list[FailingTest]:
-    """Each test once, though most runners report it twice."""
+    """The failing tests that an output names, each once, though runners often repeat them."""
     output = _PREFIX.sub("", output)
     found: list[FailingTest] = []
     for report in REPORTS.values():
@@ -62,7 +62,10 @@ def tests_in(output: str, report: FailureReport) -> Iterator[FailingTest]:
 
 
 def _merged(known: list[FailingTest], reported: list[FailingTest]) -> list[FailingTest]:
-    """A later report adds the tests that are new, and the errors that were missing or cut off."""
+    """Merge two reports of failing tests.
+
+    A later report adds the tests that are new, and the errors that were missing or cut off.
+    """
     merged = list(known)
     for test in reported:
         same = [at for at, other in enumerate(known) if _is_same(other.name, test.name)]
@@ -75,6 +78,9 @@ def _merged(known: list[FailingTest], reported: list[FailingTest]) -> list[Faili
 
 
 def _is_same(name: str, other: str) -> bool:
-    """One report may give the file and suite before the name, and another the name alone."""
+    """Whether two names are of one test.
+
+    One report may give the file and suite before the name, and another the name alone.
+    """
     shorter, longer = sorted((re.findall(r"\w+", name), re.findall(r"\w+", other)), key=len)
     return bool(shorter) and longer[-len(shorter) :] == shorter

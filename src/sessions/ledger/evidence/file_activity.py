@@ -91,14 +91,14 @@ class Work(Struct):
             self._touch(event, change, effects)
 
     def take_words(self, event: Event) -> None:
-        """A hook, a background task or the person may report on a check."""
+        """Note a check that a hook, a background task or the person reports."""
         if event.kind in (Kind.CONTEXT, Kind.NOTICE) and _reports_check(event.text):
             self.unseen_check_at = event.step
         if event.kind is Kind.CONTEXT and event.name == "teammate":
             self.unseen_writer_at = event.step
 
     def note_output(self, event: Event, effects: Effects) -> None:
-        """A step that is no check may still show the result of one that ran elsewhere."""
+        """Note what a step's output tells of checks or edits that the log does not show."""
         if event.kind is Kind.SUBAGENT and not event.child and _WRITING.search(event.text[:2000]):
             self.unseen_writer_at = event.step
         if any(run.program == "git" for run in effects.runs):

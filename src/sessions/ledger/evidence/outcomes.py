@@ -43,7 +43,10 @@ class CheckResult(NamedTuple):
 def results_of(
     event: Event, runs: Sequence[Invocation], checks: Mapping[int, Check], hits: list[OutputMatch]
 ) -> dict[int, CheckResult]:
-    """By the index of the run. A check that the line never reached is left out."""
+    """Each check's result, keyed by the index of its run.
+
+    A check that the line never reached is left out.
+    """
     line = _CommandLine(event, runs, checks, hits)
     results: dict[int, CheckResult] = {}
     for index in checks:
@@ -188,7 +191,7 @@ class _CommandLine:
         return any(hit.about in self.checks[index].about for hit in self.own.get(index, ()))
 
     def _echoed_code(self, index: int) -> int | None:
-        """As in `make; echo "exit $?"`."""
+        """The exit code that a later command printed, as in `make; echo "exit $?"`."""
         filters = self._filters(index)
         following = index + len(filters) + 1
         if following >= len(self.runs) or self.runs[following].program not in _ECHOES:
@@ -250,7 +253,7 @@ class _CommandLine:
 
 
 def _after_error(code: int, said: CheckResult | None) -> CheckResult | None:
-    """None if the output says it better than the exit code does."""
+    """The result that an error's exit code implies, or None to let the output decide."""
     if said and said.outcome == "blocked":
         return None
     output_decides = said and said.outcome == "failed" and code != _NO_SUCH_PROGRAM
@@ -275,7 +278,7 @@ def _seeks_errors(run: Invocation) -> bool:
 
 
 def _hides_passes(run: Invocation) -> bool:
-    """A filter that would have let a failing test through, and only that."""
+    """Whether this filter lets failing tests through, and no passing ones."""
     if run.program != "grep" or has_flag(run.arguments, "c") or has_flag(run.arguments, "q"):
         return False
     if has_flag(run.arguments, "v"):

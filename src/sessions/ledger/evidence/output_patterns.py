@@ -44,7 +44,7 @@ class OutputMatch(NamedTuple):
 
 
 def read_signs(output: str, tests_only: bool = False) -> list[OutputMatch]:
-    """In the order of the output. A line counts once, for its first row."""
+    """The signs of a result in an output, in order. A line counts for its first match only."""
     text = _plain(output)
     found: dict[int, OutputMatch] = {}
     hints, groups = _by_hint(tests_only)
@@ -79,7 +79,7 @@ def counts(line: str) -> tuple[int, int]:
 
 
 def _lines_with(hint: str, text: str) -> Iterator[tuple[int, str]]:
-    """Each with its place, from the last one back."""
+    """The lines that hold `hint`, each with its offset, last first."""
     start = len(text)
     for _ in range(MAX_HITS):
         at = text.rfind(hint, 0, start)

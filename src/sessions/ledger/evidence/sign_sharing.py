@@ -33,12 +33,18 @@ def share_signs(
 
 
 def _may_print(check: Check, hit: OutputMatch) -> bool:
-    """A build that went well says nothing of the tests that follow it."""
+    """Whether this check could have printed the line.
+
+    A build that went well says nothing of the tests that follow it.
+    """
     return "tests" not in check.about or hit.about in (None, *check.about) or "BUILD" in hit.line
 
 
 def _culprit(hit: OutputMatch, runs: Sequence[Invocation], shares: Shares) -> int:
-    """For an error that any check may print: the one that it names, or the first in doubt."""
+    """The run to blame for an error that any check may print.
+
+    That is the run which the error names, else the first whose result is in doubt.
+    """
     for index in shares:
         if f"{runs[index].program}:" in hit.line or hit.line.endswith(runs[index].program):
             return index

@@ -138,7 +138,7 @@ class EvidenceState(Struct):
         return effects
 
     def _take_other(self, event: Event, run: Invocation) -> None:
-        """A run that is no check may still bear on those that were."""
+        """Follow a run that is no check but may affect one, such as git or a formatter."""
         if run.program == "git":
             self._take_git(event, run)
         elif run.program in ("gh", "glab") and run.arguments[:1] in (["run"], ["ci"]):
@@ -186,7 +186,7 @@ class EvidenceState(Struct):
         self.records.add(record)
 
     def _join_output(self, event: Event, path: str) -> None:
-        """A check wrote to this file, and now the agent reads it."""
+        """Give a check its result, when the agent reads the file that its output went to."""
         path = paths.locate(self.root, event.cwd, path)
         result = from_output(read_signs(event.output)) if path in self.awaited else None
         if result and result.outcome != "unknown":
@@ -198,8 +198,9 @@ class EvidenceState(Struct):
             self.records.weigh(self.awaited[path])
 
     def _stash(self, run: Invocation) -> None:
-        """A check between `git stash` and `git stash pop` spoke of the code without the session's
-        changes.
+        """Set aside the checks that ran between `git stash` and `git stash pop`.
+
+        They ran on the code without the session's changes.
         """
         if {"pop", "apply"} & {*run.arguments}:
             if self.stashed_at is not None:

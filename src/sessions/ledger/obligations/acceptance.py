@@ -19,7 +19,7 @@ def specify(entry: TrackedObligation, evidence: EvidenceState) -> None:
 
 
 def settle(criteria: Iterable[TrackedObligation], evidence: EvidenceState) -> None:
-    """A criterion is met while its evidence is fresh, and opens again when that goes stale."""
+    """Mark each criterion as met while its evidence is fresh, and as open once that is stale."""
     for entry in criteria:
         if judgements := _judgements(entry, evidence):
             worst = next((found for found in judgements if found.verdict != "supported"), None)

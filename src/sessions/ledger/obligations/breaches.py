@@ -54,7 +54,7 @@ def binding_bans(owed: ObligationState, entry: TrackedObligation) -> list[Ban]:
 
 
 def note_rewind(owed: ObligationState, event: Event) -> None:
-    """A breach whose files were put back no longer stands, until that rewind is undone."""
+    """Lift the breaches whose files a rewind put back, until that rewind is undone."""
     if not event.rewound:
         return
     rewinds.note(owed.rewound, event)

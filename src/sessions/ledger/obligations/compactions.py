@@ -34,7 +34,7 @@ _SUMMARY_CHARS = 20_000
 def open_boundary(
     owed: ObligationState, evidence: EvidenceState, event: Event, over: set[str]
 ) -> None:
-    """Until it is judged, all that was open is "unknown".
+    """Record a compaction. Until it is judged, all that was open is "unknown".
 
     `over` has the ids of what served a finished request.
     """
@@ -100,7 +100,10 @@ def note_restored(owed: ObligationState, packet: Event) -> None:
 
 
 def _is_given_back(entry: TrackedObligation, packet: Context) -> bool:
-    """A goal's text is put together from sentences, which a packet quotes in their own places."""
+    """Whether the packet quotes this obligation.
+
+    A goal's text is put together from sentences, which a packet quotes in their own places.
+    """
     if packet.quotes(entry.text):
         return True
     parts = sentences(entry.text.replace(" → ", "\n\n"))
@@ -124,7 +127,10 @@ def note_delegation(owed: ObligationState, history: History, event: Event) -> No
 
 
 def _stands_alone(entry: TrackedObligation) -> bool:
-    """A line of a plan, skill or file is kept or lost with the whole."""
+    """Whether this obligation is judged by itself at a compaction.
+
+    A line of a plan, skill or file is kept or lost with the whole.
+    """
     return entry.in_force and entry.origin not in ("line", "plan") and entry.source != "plan"
 
 

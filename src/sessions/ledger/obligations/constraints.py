@@ -22,7 +22,10 @@ def take_rules(
     request: Request,
     source: str = "",
 ) -> None:
-    """With a `source`, the words are not the person's, and yield rules of kind "rule"."""
+    """Add the rules and criteria that a text states.
+
+    With a `source`, the words are not the person's, and yield rules of kind "rule".
+    """
     for rule in rules_in(text, parsed=request.sentences):
         if is_permission(rule.text):
             continue

@@ -55,7 +55,10 @@ def call_off(owed: ObligationState, step: int) -> None:
 
 
 def end_limits(owed: ObligationState, event: Event, request: Request, *, answered: bool) -> None:
-    """A limit such as "plan only" ends with its turn, though it outlasts questions on the plan."""
+    """End the limits, such as "plan only", that were for one turn.
+
+    They outlast questions on the plan.
+    """
     if not answered or request.intent in ("question", "courtesy"):
         return
     for entry in owed.live("constraint"):

@@ -50,7 +50,10 @@ def redirects(owed: ObligationState, answer: Request) -> bool:
 
 
 def set_goal(owed: ObligationState, event: Event, request: Request) -> None:
-    """A follow-up leaves its task in place beneath it. Any other request replaces both."""
+    """Make a request the goal.
+
+    A follow-up leaves its task in place beneath it. Any other request replaces both.
+    """
     earlier = owed.live("goal")
     reply = owed.turn.reply
     text = request.gist
@@ -79,7 +82,7 @@ def reopen(owed: ObligationState) -> None:
 
 
 def take_goal_tool(owed: ObligationState, evidence: EvidenceState, event: Event) -> None:
-    """A goal set with the agent's own tool stands until that tool ends it."""
+    """Follow a goal set with the agent's own tool. It stands until that tool ends it."""
     goal = owed.goal
     if event.text.strip() and not (goal and bare_text(goal.text) == bare_text(event.text)):
         earlier = owed.live("goal")
@@ -116,7 +119,10 @@ def settle(owed: ObligationState, evidence: EvidenceState) -> None:
 
 
 def return_to_task(owed: ObligationState, evidence: EvidenceState) -> None:
-    """Once a follow-up is done, its task is the goal again. A question stays until the next."""
+    """Make the task the goal again once its follow-up is done.
+
+    A question stays the goal until the next request.
+    """
     goal = owed.goal
     if not goal or not goal.part_of or goal.origin == "question":
         return

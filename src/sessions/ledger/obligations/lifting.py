@@ -54,7 +54,10 @@ def lift_rules(owed: ObligationState, event: Event, request: Request, offer: str
 
 
 def excuse_if_asked(owed: ObligationState, entry: TrackedObligation) -> None:
-    """A file that is loaded in mid-turn does not overrule what the person has just asked for."""
+    """Set a rule aside for this turn if the request asks for what it bans.
+
+    A file that is loaded in mid-turn does not overrule what the person has just asked for.
+    """
     if entry.bans:
         mentions = " ; ".join(orders_in(split(owed.turn.request)))
         if any(_is_mentioned(ban, mentions, agrees=False) for ban in entry.bans):
@@ -62,7 +65,7 @@ def excuse_if_asked(owed: ObligationState, entry: TrackedObligation) -> None:
 
 
 def lift_freezes(owed: ObligationState, step: int) -> None:
-    """An approved plan ends "change nothing yet"."""
+    """End rules such as "change nothing yet", once a plan is approved."""
     for entry in owed.banned():
         if any(map(is_freeze, entry.bans)):
             _relax(owed, entry, step, for_good=not is_standing(entry.text))

@@ -26,7 +26,7 @@ _HOUSEKEEPING = re.compile(
 
 
 def take_prompt(owed: ObligationState, evidence: EvidenceState, event: Event, text: str) -> None:
-    """Also a subagent's task, and the note that came with a handoff."""
+    """Fold in a prompt, a subagent's task, or the note that came with a handoff."""
     if is_housekeeping(text):
         owed.turn.command = "".join(text.split()[:1])
         return
@@ -65,7 +65,7 @@ def take_answer(owed: ObligationState, evidence: EvidenceState, event: Event) ->
 
 
 def take_plan(owed: ObligationState, event: Event) -> None:
-    """A plan binds once it is approved.
+    """Add a plan's steps and rules, once it is approved.
 
     Its words are the agent's, so its rules are of kind "rule".
     """
@@ -95,7 +95,7 @@ def take_notice(owed: ObligationState, event: Event) -> None:
 
 
 def check_answer(turn: CurrentTurn) -> None:
-    """A last reply that only announces the next step answers nothing."""
+    """Mark a turn as unanswered if its last reply only announces the next step."""
     if turn.answered and turn.reply and dialogue.is_narration(turn.reply):
         turn.answered = False
 

@@ -41,7 +41,9 @@ def take_skill(owed: ObligationState, event: Event, name: str, path: str, body: 
 
 
 def take_instructions(owed: ObligationState, event: Event, root: str) -> None:
-    """Agents load the files of the session's folder, and of those above it, again after every
+    """Follow a file of rules that the agent loaded.
+
+    Agents load the files of the session's folder, and of those above it, again after every
     compaction.
     """
     located = paths.locate(root, "", event.path)
@@ -52,7 +54,7 @@ def take_instructions(owed: ObligationState, event: Event, root: str) -> None:
 
 
 def take_read(owed: ObligationState, event: Event, effects: Effects, root: str, agent: str) -> None:
-    """A file of rules that the model opened by itself."""
+    """Follow a file of rules that the model opened by itself."""
     path = _paged_file(effects) if event.kind is Kind.COMMAND else event.text
     if event.status is not Status.OK or not _RULE_FILE.search(path):
         return
@@ -69,7 +71,7 @@ def take_read(owed: ObligationState, event: Event, effects: Effects, root: str, 
 
 
 def note_changes(owed: ObligationState, event: Event, effects: Effects) -> None:
-    """A skill that the session edits was opened as material, and not in order to be followed."""
+    """End the skills that the session edits: they were opened as material, not to be followed."""
     edited = tuple(change.path for change in effects.changes if change.path.endswith(_SKILL_FILE))
     if not edited:
         return
@@ -112,7 +114,10 @@ def _take_file(
 def _take_lines(
     owed: ObligationState, event: Event, owner: TrackedObligation, body: str, *, whole: bool
 ) -> None:
-    """A file that is shown again keeps the bans that it still holds. Part of a file ends none."""
+    """Add the lines of a file or skill that ban something.
+
+    A file that is shown again keeps the bans that it still holds. Part of a file ends none.
+    """
     lines = _banning_lines(body)
     held = {entry.text: entry for entry in owed.owned_by(owner)}
     if whole and body:

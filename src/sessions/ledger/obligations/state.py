@@ -155,7 +155,7 @@ class ObligationState(Struct):
             self.familiar.add(change.path)
 
     def obligations(self) -> list[Obligation]:
-        """A line of a skill or file is listed only once a step has broken it."""
+        """The obligations to list. A line of a skill or file is listed only once it is broken."""
         names = Obligation.__struct_fields__
         return [
             Obligation(**dict(zip(names, structs.astuple(entry), strict=False)))
