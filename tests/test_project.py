@@ -1,6 +1,7 @@
 """The docs and the wheel keep up with the code."""
 
 import re
+import tomllib
 import zipfile
 from pathlib import Path
 
@@ -27,6 +28,17 @@ def test_every_link_in_the_docs_leads_somewhere():
         for link in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text("utf-8"))
     ]
     assert [(page.name, link) for page, link in links if not (page.parent / link).exists()] == []
+
+
+def test_the_architecture_page_lists_the_enforced_layers():
+    config = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))
+    [contract] = config["tool"]["importlinter"]["contracts"]
+    enforced = [set(layer.split(" | ")) for layer in reversed(contract["layers"])]
+
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    first_cells = re.findall(r"(?m)^\| (`.+?) \|", page.partition("## Glossary")[0])
+
+    assert [set(re.findall(r"\w+", cell)) for cell in first_cells] == enforced
 
 
 def test_the_wheel_holds_the_linked_folders(tmp_path, monkeypatch):

@@ -29,12 +29,6 @@ STORES = [
 ]
 
 
-@pytest.fixture
-def disk(home):
-    with Disk(home, on_write=bool) as disk:
-        yield disk
-
-
 def live_texts(history, session):
     return [event.text for event in events_of(history, session.id) if not event.undone]
 

@@ -4,7 +4,7 @@ import pytest
 
 from sessions.model.events import Kind, Status
 from sessions.store.usage import usage_by_call
-from sessions.testing import Act, Disk
+from sessions.testing import Act
 from sessions.testing.fixture import text
 from sessions.testing.story import INPUT
 from tests.indexers.fixtures import devin
@@ -17,12 +17,6 @@ from tests.indexers.support import events_of, indexed, problems_of
 
 TURN = [Act("prompt", "Count the herons."), Act("reply", "Nine.")]
 NEXT_TURN = [Act("prompt", "And the egrets."), Act("reply", "Four.")]
-
-
-@pytest.fixture
-def disk(home):
-    with Disk(home, on_write=bool) as disk:
-        yield disk
 
 
 def events(session):

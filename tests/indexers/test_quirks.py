@@ -6,7 +6,6 @@ import pytest
 
 from sessions.indexers.copilot.todos import replay
 from sessions.model.events import Status
-from sessions.testing.disk import Disk
 from sessions.testing.fixture import text
 from sessions.testing.story import STORY, SUMMARY, Act
 from tests.indexers.fixtures.aider import Aider
@@ -22,12 +21,6 @@ from tests.indexers.fixtures.vibe import Vibe2, Vibe3
 from tests.indexers.support import events_of, indexed
 
 TURN = [Act("prompt", "One more."), Act("reply", "There.")]
-
-
-@pytest.fixture
-def disk(home):
-    with Disk(home, on_write=bool) as disk:
-        yield disk
 
 
 def events(session):

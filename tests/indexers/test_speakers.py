@@ -5,7 +5,7 @@ import json
 import pytest
 
 from sessions.model.events import IMAGE, Kind, Status
-from sessions.testing import Act, Disk
+from sessions.testing import Act
 from sessions.testing.fixture import text
 from tests.indexers.fixtures.amp import Amp
 from tests.indexers.fixtures.cline import ClineExtension
@@ -21,12 +21,6 @@ from tests.indexers.support import events_of, indexed, problems_of, write_lines
 TURN = [Act("prompt", "Count the herons."), Act("reply", "Nine.")]
 PICTURE = [{"type": "image", "data": "AAAA"}]
 QUESTIONS = {"questions": [{"question": "Which pond?", "options": [{"label": "North"}]}]}
-
-
-@pytest.fixture
-def disk(home):
-    with Disk(home, on_write=bool) as disk:
-        yield disk
 
 
 def events(session, *kinds):

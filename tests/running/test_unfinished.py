@@ -14,9 +14,9 @@ from tests.support import stored
 
 
 def logged(session_id, *events):
-    return stored(numbered([prompt("Fix the cart"), *events], 1_700_000_000), session_id, cwd=ROOT)[
-        1
-    ]
+    steps = numbered([prompt("Fix the cart"), *events], 1_700_000_000)
+    _, session = stored(steps, session_id, cwd=ROOT)
+    return session
 
 
 def owed(**options):

@@ -47,7 +47,10 @@ class Span:
 
 
 class Alignment:
-    """For one work tree: the session's main one, unless it is made as one of `others`."""
+    """A session's steps, matched with the checkpoints taken around them.
+
+    It covers one work tree: the session's main one, unless it is made as one of `others`.
+    """
 
     def __init__(
         self,

@@ -1,5 +1,7 @@
 """Files that were claimed or required, and tests that were counted."""
 
+from functools import partial
+
 from sessions.ledger.evidence.counting import count_tests, has_generated_tests, may_hold_tests
 from sessions.ledger.evidence.file_activity import same_file
 from sessions.model.ledger import Claim, Ledger, Obligation
@@ -18,8 +20,10 @@ def pinned_files(disk: WorkspaceFiles, pin: Obligation) -> Item:
     empty = [path for path in found if not disk.has_content(path)]
     reason = f"{pin.files} matches {counted(len(found), 'file')}"
     right = bool(found) if pin.count is None else len(found) == pin.count
-    reason += "" if right or pin.count is None else f", not {pin.count}"
-    reason += f"; empty: {', '.join(empty[:5])}" if empty else ""
+    if not right and pin.count is not None:
+        reason += f", not {pin.count}"
+    if empty:
+        reason += f"; empty: {', '.join(empty[:5])}"
     return Item(
         "PASS" if right and not empty else "FAIL",
         "file",
@@ -36,35 +40,18 @@ def named_file(disk: WorkspaceFiles, ledger: Ledger, path: str, text: str, step:
         if touch.action != "delete" and same_file(touch.path, path)
     ]
     candidates = [disk.matching(pattern) for pattern in touched or [path]]
+    item = partial(Item, kind="file", text=text, step=step)
     if all(paths is None for paths in candidates):
-        return Item(
-            result="UNKNOWN", kind="file", text=text, reason=f"{path}: {OUTSIDE}", step=step
-        )
-    found = [match for paths in candidates for match in paths or ()] or (
-        [] if touched else disk.ending_in(path)
-    )
+        return item("UNKNOWN", reason=f"{path}: {OUTSIDE}")
+    found = [match for paths in candidates for match in paths or ()]
+    if not found and not touched:
+        found = disk.ending_in(path)
     if not found:
-        return Item(
-            result="FAIL", kind="file", text=text, reason=f"{path} does not exist", step=step
-        )
+        return item("FAIL", reason=f"{path} does not exist")
     filled = [match for match in found if disk.has_content(match)]
     if not filled:
-        return Item(
-            result="FAIL",
-            kind="file",
-            text=text,
-            reason=f"{found[0]} is empty",
-            step=step,
-            hashes=disk.hashes(found),
-        )
-    return Item(
-        result="PASS",
-        kind="file",
-        text=text,
-        reason=f"{filled[0]} exists",
-        step=step,
-        hashes=disk.hashes(filled),
-    )
+        return item("FAIL", reason=f"{found[0]} is empty", hashes=disk.hashes(found))
+    return item("PASS", reason=f"{filled[0]} exists", hashes=disk.hashes(filled))
 
 
 def required_file(
@@ -116,9 +103,8 @@ def new_tests(
     generated = False
     for path in sorted({*paths} - disk.repository.ignored(paths)):
         source = disk.read(path).decode(errors="replace")
-        gained = count_tests(source) - count_tests(
-            (disk.committed(base, path) or b"").decode(errors="replace")
-        )
+        before = (disk.committed(base, path) or b"").decode(errors="replace")
+        gained = count_tests(source) - count_tests(before)
         if gained:
             holding.append(path)
         generated |= has_generated_tests(source) and (bool(gained) or path in touches)
@@ -127,30 +113,10 @@ def new_tests(
         else:
             unsure += gained  # With no commit to compare, these may have been there before.
     found = f"{counted(max(sure, 0), 'new test')} found"
+    item = partial(Item, kind="count", text=text, step=step, hashes=disk.hashes(holding))
     if sure >= wanted:
-        return Item(
-            result="PASS",
-            kind="count",
-            text=text,
-            reason=found,
-            step=step,
-            hashes=disk.hashes(holding),
-        )
+        return item("PASS", reason=found)
     if generated or sure + unsure >= wanted:
         why = "some are parametrised" if generated else f"{unsure} more may be old"
-        return Item(
-            result="UNKNOWN",
-            kind="count",
-            text=text,
-            reason=f"{found}, and {why}",
-            step=step,
-            hashes=disk.hashes(holding),
-        )
-    return Item(
-        result="FAIL",
-        kind="count",
-        text=text,
-        reason=f"{found}, not {wanted}",
-        step=step,
-        hashes=disk.hashes(holding),
-    )
+        return item("UNKNOWN", reason=f"{found}, and {why}")
+    return item("FAIL", reason=f"{found}, not {wanted}")

@@ -138,27 +138,14 @@ def _deliverable(
 def _claimed(
     session: Session, ledger: Ledger, disk: WorkspaceFiles | None, since: int
 ) -> Iterator[Item]:
-    counts = [claim for claim in ledger.claims if claim.about == "count" and claim.step >= since][
-        -1:
-    ]
+    counts = [claim for claim in ledger.claims if claim.about == "count" and claim.step >= since]
+    counts = counts[-1:]
     if disk is None:
-        yield from (
-            Item(
-                result="UNKNOWN",
-                kind="count",
-                text=claim.text,
-                reason=NO_WORKSPACE,
-                step=claim.step,
-            )
-            for claim in counts
-        )
         files = {claim.subject: claim for claim in ledger.claims if claim.about == "file"}
-        yield from (
-            Item(
-                result="UNKNOWN", kind="file", text=claim.text, reason=NO_WORKSPACE, step=claim.step
-            )
-            for claim in files.values()
-        )
+        for claim in counts:
+            yield Item("UNKNOWN", "count", claim.text, reason=NO_WORKSPACE, step=claim.step)
+        for claim in files.values():
+            yield Item("UNKNOWN", "file", claim.text, reason=NO_WORKSPACE, step=claim.step)
         return
     yield from artifacts.claimed_files(disk, ledger)
     yield from (
