@@ -136,7 +136,7 @@ class Messages(DocumentReader):
         )
 
     def _child(self, task: str) -> str:
-        """Nothing ties a subagent's log to the call but the text of its task."""
+        """Find a subagent's log by the text of its task. Nothing else ties it to the call."""
         logs = filter(
             None,
             map(load_file, Scan().glob(os.path.dirname(self.source.path), f"agent_*{_SUFFIX}")),
@@ -147,7 +147,7 @@ class Messages(DocumentReader):
 
 
 def _calls(writer: EventWriter, block: Json, key: object) -> list[Event]:
-    """One call may run several commands, or read several files. Each is a step."""
+    """A step for each command that the call runs, or each file that it reads."""
     name = block["name"]
     arguments = block.get("input")
     listed, single = _SEVERAL.get(name, ("", ""))

@@ -124,7 +124,7 @@ class EventFiles(Reader[FolderState]):
         writer.finish(call, output, status, code)
 
     def _child(self, task: str) -> str:
-        """Nothing names a subagent's folder, so it is the one that opens with this task."""
+        """Find the subagent's folder that opens with this task. Nothing else names it."""
         for path in Scan().glob(
             os.path.dirname(self.source.path), "subagents/*/events/event-00001-*.json"
         ):

@@ -105,7 +105,7 @@ def _installation_stamp() -> str:
 
 
 def _list_path() -> str:
-    """Each Python environment has a list. It is no cache: installed hooks depend on it."""
+    """Where this Python environment's plug-ins are listed. Installed hooks depend on the list."""
     environment = zlib.crc32(os.fsencode(sys.prefix))
     return os.path.join(folders.root("data"), f"plugins-{environment:08x}.tsv")
 

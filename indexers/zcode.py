@@ -38,7 +38,10 @@ class ZCodeConversation(MessageConverter):
         super().take(message)
 
     def record_goals(self, until: float) -> None:
-        """Only a goal's latest state is kept, with when it was set and when it last changed."""
+        """Record the goals.
+
+        Only a goal's latest state is kept, with when it was set and when it last changed.
+        """
         for goal in self.goals:
             moments = {Status.RUNNING: "time_created"} | (
                 {Status.OK: "time_updated"} if goal["status"] == "complete" else {}

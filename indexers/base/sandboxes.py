@@ -12,7 +12,7 @@ _EDITOR_WORDS = ("code", "codium", "cursor", "windsurf", "zed", "jetbrains", "ki
 
 
 def sandboxed_homes(home: Home, agent: str, scan: Scan) -> Iterator[Home]:
-    """Only those of editors and of the agent itself, since each one adds time to every search."""
+    """The homes of sandboxed editors and of the agent. Each one slows every search a little."""
 
     def apps(folder: str) -> list[str]:
         words = (*_EDITOR_WORDS, agent)

@@ -70,7 +70,7 @@ class _Transcript:
 
 
 def _edit(key: str, result: Any) -> Iterator[Fact]:
-    """From the result, not the call: it has the strings that were really used."""
+    """Read an edit from its result, which has the strings that were really used."""
     path = result["filePath"]
     original = result.get("originalFile")
     seen = None if original is None else original.encode()

@@ -139,7 +139,7 @@ class DevinReader(DatabaseReader[Progress]):
         return self.database.records("prompt_history", "content timestamp", chosen, session_id)
 
     def _count(self, writer: EventWriter) -> None:
-        """Only some sessions have a trajectory file, and only it has their tokens."""
+        """Record the tokens from the trajectory file, which only some sessions have."""
         trajectory = load_file(self._trajectory_path(writer.info.id)) or {}
         steps = [step for step in trajectory.get("steps") or () if step.get("metrics")]
         for index, step in enumerate(steps):

@@ -95,7 +95,7 @@ class Task(DocumentReader):
         return _listed(listing, os.path.getmtime(listing)).get(self.source.key, {})
 
     def _read_display(self, writer: EventWriter) -> None:
-        """Only what the extension showed tells of failed requests, and when an old task began."""
+        """Read failed requests, and an old task's start, from what the extension showed."""
         shown = load_file(self.source.companions[1]) or []
         if shown and not writer.info.id.isdecimal():
             writer.time = seconds(shown[0].get("ts")) or writer.time

@@ -118,7 +118,7 @@ class QwenReader(LineReader[QwenState]):
 
 
 def _failure(writer: EventWriter, key: str, telemetry: Json) -> Event | None:
-    """Only the telemetry tells of a failed request. That of a helper does not stop the turn."""
+    """A failed request, as the telemetry tells it. A helper's failure does not stop the turn."""
     if telemetry.get("event.name") != "qwen-code.api_error" or telemetry.get("subagent_name"):
         return None
     return writer.failure(key, telemetry.get("error_message"))

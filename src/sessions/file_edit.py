@@ -25,7 +25,7 @@ class FileEdit(NamedTuple):
         return self.before != self.after
 
     def diff(self) -> str:
-        """Only the changed lines, since a config holds keys."""
+        """A diff of the changed lines only, since a config may hold keys."""
         before = (self.before or "").splitlines()
         after = (self.after or "").splitlines()
         lines = list(difflib.unified_diff(before, after, n=0, lineterm=""))[2:]

@@ -88,7 +88,7 @@ class Repository:
         return ""
 
     def head_if_readable(self) -> Head:
-        """For checkpoints, which matter most when the repository is broken."""
+        """The head, or an empty one. Checkpoints matter most when the repository is broken."""
         try:
             return self.head()
         except RepositoryError:
@@ -234,7 +234,7 @@ class Repository:
     def _read(
         self, *arguments: str, stdin: bytes = b"", config: Iterable[tuple[str, str]] = ()
     ) -> bytes | None:
-        """None where git says no, as to a commit that is not there."""
+        """A git command's output, or None if it fails, as for a commit that is not there."""
         if not self:
             self.check()
             return None

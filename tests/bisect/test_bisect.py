@@ -224,7 +224,9 @@ def test_a_break_in_a_gap_says_so(agent, project, cli):
     agent.edit({"src/a": "fine"})
     with agent.running("sh tidy.sh", after=False):
         project.write({"src/a": "BROKEN"})
-        catalog.note_gap(project.store, "after", time.time(), OSError("The disk is full"), "s1")
+        catalog.note_gap(
+            project.store, "after", time.time(), error=OSError("The disk is full"), session="s1"
+        )
     suspect = agent.session.steps
     agent.edit({"src/b": "fine"})
     found = bisected(cli, CHECK)

@@ -32,7 +32,7 @@ def logs(home):
 
 
 def assert_whole(cli):
-    assert [each["steps"] for each in cli("list", "--json").json] == [20] * 30
+    assert [session["steps"] for session in cli("list", "--json").json] == [20] * 30
     assert [hit["id"] for hit in cli("search", '"marker17"', "--json").json] == ["s17"]
     assert History().database.value("PRAGMA integrity_check") == "ok"
 
@@ -48,7 +48,9 @@ def test_commands_and_hooks_may_all_start_at_once(logs, cli):
     )
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     running = [subprocess.Popen([*SESSIONS, *words], **pipes) for words in commands]
-    assert [(each.communicate(payload)[1], each.returncode)[1] for each in running] == [0] * 5
+    assert [(process.communicate(payload)[1], process.returncode)[1] for process in running] == [
+        0
+    ] * 5
     assert_whole(cli)
     assert not cli("doctor", "--json").json["hook_errors"]
 
@@ -63,8 +65,10 @@ def test_a_run_that_is_stopped_at_any_statement_is_carried_on_by_the_next(
 import apsw, itertools, os, sys
 from sessions.cli.main import main
 count = itertools.count()
-def trace(cursor, sql, bindings):  # A real signal is never raised inside apsw's own transaction control.
-    if not sql.startswith(("BEGIN", "COMMIT", "SAVEPOINT", "RELEASE")) and next(count) == {statement}:
+def trace(cursor, sql, bindings):
+    # A real signal is never raised inside apsw's own transaction control.
+    is_control = sql.startswith(("BEGIN", "COMMIT", "SAVEPOINT", "RELEASE"))
+    if not is_control and next(count) == {statement}:
         os.kill(os.getpid(), {signal.Signals[stop].value})
     return True
 apsw.connection_hooks.append(lambda connection: connection.set_exec_trace(trace))

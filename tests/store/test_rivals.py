@@ -70,7 +70,9 @@ def test_a_backup_neither_freezes_the_log_nor_takes_it_back(home, backup):
         "Three",
         "Done.",
     ]
-    assert [(each.path, each.tokens.input) for each in history.sessions()] == [(str(path), 300)]
+    assert [(session.path, session.tokens.input) for session in history.sessions()] == [
+        (str(path), 300)
+    ]
 
 
 def test_work_that_goes_on_in_either_copy_is_read(home, backup):

@@ -48,7 +48,7 @@ def failed(stream: RolloutStream, event: Record) -> None:
 
 
 def retried(stream: RolloutStream, event: Record) -> None:
-    """Each try is logged. The first of a turn stands for them all."""
+    """Note the first retry of a turn, though each is logged."""
     if not stream.state.retried:
         stream.state.retried = True
         stream.note(Kind.NOTICE, text_of([event.message, event.additional_details]), "retry")

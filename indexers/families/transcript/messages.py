@@ -152,7 +152,7 @@ def _from_program(stream: TranscriptStream, text: str, origin: Any) -> bool:
 
 
 def _is_marked_as_typed(stream: TranscriptStream, origin: Any) -> bool:
-    """Only recent versions say so. Without the mark, a row may still be the person's."""
+    """Whether the row says that the person typed it. Only recent versions say so."""
     return stream.row.prompt_source == "typed" or (bool(origin) and _origin(origin) == "human")
 
 

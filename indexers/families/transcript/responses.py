@@ -37,7 +37,7 @@ def failed(stream: TranscriptStream, text: str) -> None:
 
 
 def retried(stream: TranscriptStream) -> None:
-    """Each try is logged. The first stands for them all."""
+    """Note the first retry, though each is logged."""
     if stream.row.retry_attempt in (1, None):
         stream.note(Kind.NOTICE, _reason(stream.row.error) or "The request failed", "retry")
 

@@ -87,7 +87,7 @@ class Walk:
         self._seen[call] = event.step
 
     def _is_avoidable(self, event: Event) -> bool:
-        """Only a second look counts: checks, formatters and commits are meant to recur."""
+        """Whether the step only looks. Checks, formatters and commits are meant to recur."""
         if event.kind is Kind.COMMAND:
             return bool(event.output) and effects_of(event, self._session.cwd).idle
         return event.kind is Kind.READ or (event.kind is not Kind.EDIT and bool(event.output))

@@ -115,7 +115,7 @@ def _retained(
 def _lost(
     session: Session, compactions: list[CompactionResult], obligations: list[Obligation]
 ) -> Share:
-    """Each item counts once, however many compactions it met."""
+    """The share of open items lost. Each counts once, however many compactions it met."""
     share = Share()
     for item in obligations:
         if item.kind in ("todo", "goal"):

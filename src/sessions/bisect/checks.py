@@ -51,7 +51,7 @@ def last_green_step(ledger: Ledger, request: BisectRequest) -> int | None:
 
 
 def _latest_break(ledger: Ledger) -> Break:
-    """One that was never mended comes before one that was."""
+    """The latest check that went from passing to failing. One never mended comes first."""
     usable = [run for run in ledger.evidence if _can_be_run_again(run)]
     greens: dict[tuple[str, str], Evidence] = {}
     breaks: dict[tuple[str, str], tuple[Evidence, Evidence]] = {}

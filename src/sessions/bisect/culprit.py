@@ -10,7 +10,7 @@ from sessions.rewind.steps import event_at
 
 
 def culprit(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
-    """For two neighbouring stages."""
+    """What broke the check between two neighbouring stages."""
     changes = changes_between(alignment.store, good.checkpoint, bad.checkpoint)
     running = _running(alignment, good, bad)
     ours = [span for span in running if span.step]
@@ -46,7 +46,7 @@ def culprit(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
 
 
 def among_skipped(alignment: Alignment, good: Stage, bad: Stage) -> Verdict:
-    """For two stages with only untestable ones between them."""
+    """The verdict for two stages with only untestable ones between them."""
     places = alignment.checkpoints
     eventful = [
         span

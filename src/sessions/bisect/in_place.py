@@ -21,7 +21,10 @@ _STOPPING = [
 
 
 class InPlace:
-    """At most one rewind stands at a time, so after a kill `sessions undo` brings all back."""
+    """Tests stages in the workspace itself, by rewinding it.
+
+    At most one rewind stands at a time, so after a kill `sessions undo` brings all back.
+    """
 
     def __init__(self, store: Store, borrowed: Sequence[str]) -> None:
         build_plan.refuse_if_unfinished(store)

@@ -21,7 +21,7 @@ class Stage:
 
 
 def stages_between(alignment: Alignment, start: int, end: int) -> list[Stage]:
-    """From the checkpoint at one place to that at another, both included."""
+    """The stages from the checkpoint at `start` to that at `end`, both included."""
     checkpoints = alignment.checkpoints
     # An earlier bisection in place left "safety" checkpoints behind, with old files in them.
     places = [

@@ -23,7 +23,7 @@ class Replacement(NamedTuple):
 
 
 def replacements(passages: Sequence[ChangedLines]) -> list[list[Replacement]]:
-    """For each passage, in the order of its lines. One process serves them all."""
+    """Each passage's replacements, in the order of its lines. One process serves them all."""
     found: list[list[Replacement]] = [[] for _ in passages]
     current: list[Replacement] = []
     for mark in _MARKS.finditer(_diff(passages)):

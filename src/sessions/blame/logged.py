@@ -71,7 +71,7 @@ def _replay(edit: StepEdit, bases: list[list[str] | None]) -> None:
 
 
 def _applied(lines: list[str], passages: list[ChangedLines]) -> list[str] | None:
-    """None unless each passage fits in just one place."""
+    """The lines with the passages applied, or None unless each fits in just one place."""
     for passage in passages:
         before = comparable(passage.before)
         after = comparable(passage.after)

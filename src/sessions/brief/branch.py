@@ -83,7 +83,7 @@ def _came_to(history: History, session: Session, branch: str) -> bool:
 
 
 def _checked_out_during(session: Session) -> str:
-    """For an agent that logs no branch: by git's own log of checkouts, at the session's end."""
+    """The branch at the session's end by git's log of checkouts, for an agent that logs none."""
     repository = Repository(top_of(session.cwd)) if is_local(session.cwd) else None
     if not repository:
         return ""

@@ -87,7 +87,7 @@ def read(path: str) -> bytes:
 
 
 def read_json(path: str) -> Any:
-    """None if the file is missing or torn."""
+    """A file's JSON, or None if the file is missing or torn."""
     try:
         return json.loads(read(path))
     except ValueError:

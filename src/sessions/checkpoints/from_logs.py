@@ -84,7 +84,7 @@ class Watcher:
             self.trouble = str(error)
 
     def _store_of(self, history: History, session: Session) -> Store | None:
-        """None if it works elsewhere, or has hooks."""
+        """The session's store, or None if it works elsewhere or has hooks."""
         workspace = find_workspace(history, session)
         if not workspace or (self._store and not contains(self._store.root, workspace.folder)):
             return None

@@ -104,7 +104,7 @@ def state(store: Store, commit: str) -> WorkspaceState:
 
 
 def files_in(store: Store, tree: str, within: Iterable[str] = ()) -> dict[str, Version]:
-    """All of them, or those at or under some paths."""
+    """The files of a tree, or only those at or under the paths `within`."""
     listing = store.git(
         "ls-tree", "-rz", tree, "--", *(f":(literal){path}" for path in within)
     ).stdout
@@ -162,7 +162,10 @@ def scratch_files(store: Store, *contents: bytes) -> Iterator[list[str]]:
 def _tree_changes(
     store: Store, pairs: list[str]
 ) -> dict[str, list[tuple[str, Version | None, Version | None]]]:
-    """One process for all pairs. git repeats each on a line, then lists its changes."""
+    """The changes in each pair of trees, from one git process.
+
+    git repeats each pair on a line, then lists its changes.
+    """
     done = store.git(
         "diff-tree", "-r", "-z", "--no-renames", "--stdin", stdin="\n".join([*pairs, ""]).encode()
     )

@@ -48,7 +48,7 @@ def of_command(own: Store, folder: str, command: str) -> Reach:
 
 
 def keep(session: str, call: str, reach: Reach) -> None:
-    """For the hook after the call. By then globs match other files, and the folder may differ."""
+    """Save a call's reach for the hook after it, when globs and the folder may have changed."""
     atomic.write(_note(session, call), files.encode(reach))
 
 

@@ -59,7 +59,7 @@ def _only_reads(program: str, *typed: str) -> bool:
 
 
 def _prints_lines(arguments: list[str]) -> bool:
-    """Only `sed -n 10,20p FILE...`."""
+    """Whether the arguments have exactly the form of `sed -n 10,20p FILE...`."""
     if len(arguments) < 2 or arguments[0] != "-n":
         return False
     has_options = any(word.startswith("-") for word in arguments[2:])

@@ -179,7 +179,7 @@ def _capture(store: Store, wanted: Wanted) -> WorkspaceState:
 
 
 def _update_index(store: Store, selection: Selection) -> None:
-    """One process where it can be, because each writes the whole index."""
+    """Update git's index, with one process if possible: each writes the whole index."""
     dropping = [f"./{path}" for path in selection.drop]
     if not selection.save or sum(map(len, dropping)) > _MAX_ARGUMENT_CHARS:
         git_status.drop(store, selection.drop)

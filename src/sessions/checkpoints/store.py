@@ -174,9 +174,7 @@ class Store:
             files.remove(self.path(name))
 
     def lay_out(self) -> None:
-        """Create the store without `git init`, whose templates and defaults could change the
-        format.
-        """
+        """Create the store without `git init`, whose defaults could change the format."""
         self._write_fixed_parts()
         self.forget_index()
         self._describe()

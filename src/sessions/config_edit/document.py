@@ -59,7 +59,7 @@ class ConfigDocument:
         return value
 
     def get(self, path: Path) -> Any:
-        """None where there is nothing."""
+        """The value at `path`, or None if there is none."""
         found: Any = self.value
         try:
             for key in path:

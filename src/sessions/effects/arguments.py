@@ -48,7 +48,7 @@ def expand(word: str, variables: Variables) -> list[str]:
 
 
 def _is_plainly_quoted(word: str) -> bool:
-    """One pair of quotes, with nothing inside to expand."""
+    """Whether the word is one pair of quotes with nothing inside to expand."""
     quote = word[0]
     inner = word[1:-1]
     if quote != word[-1] or quote in inner:

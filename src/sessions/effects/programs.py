@@ -158,7 +158,10 @@ class _Flow:
 
 
 class _Reader:
-    """Each method returns the runs that succeeded if the part that it reads did."""
+    """Reads a parsed line into the programs that it runs.
+
+    Each method returns the runs that succeeded if the part that it reads did.
+    """
 
     def __init__(self) -> None:
         self.runs: list[Invocation] = []

@@ -26,7 +26,10 @@ def words_of(name: str) -> str:
 
 
 def kinds_by_name(name: str) -> tuple[CheckKind, ...] | None:
-    """None if it is no check. Empty for a name such as `check`, which does not say what it runs."""
+    """What a task of this name checks, or None if it is no check.
+
+    It is empty for a name such as `check`, which does not say what it runs.
+    """
     words = words_of(name)
     if re.search(_NO_CHECK, words):
         return None

@@ -125,7 +125,7 @@ def _afterwards(leg: Leg, step: int) -> list[PacketSection]:
 
 
 def _faults(leg: Leg, step: int) -> list[tuple[int, str]]:
-    """One for each step from `step` on at which something went wrong."""
+    """What went wrong at each step from `step` on."""
     ledger = leg.ledger
     faults = {}
     failed = {run.command: run for run in reversed(ledger.evidence) if _failed_from(run, step)}

@@ -24,7 +24,7 @@ class TurnRange(NamedTuple):
 
     @property
     def prompt(self) -> Event | None:
-        """None in a turn that a packet began."""
+        """The turn's prompt, or None if a packet began it."""
         return next((event for event in self.spoken[:1] if event.kind in _PROMPTS), None)
 
     @property

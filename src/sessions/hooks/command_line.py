@@ -40,7 +40,7 @@ def command_for(words: Sequence[str], protocol: Hooks) -> HookCommand:
 
 
 def recognise(command: HookCommand, agent: str) -> OurCommand | None:
-    """None for anything that no release of ours wrote, however like it."""
+    """Parse a command that some release of ours wrote. None for any other, however like it."""
     program = command.line
     arguments = list(command.arguments)
     if not arguments:

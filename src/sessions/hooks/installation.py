@@ -113,7 +113,7 @@ def _unwire(agent: str, document: ConfigDocument) -> None:
 
 
 def _remove(agent: str, document: ConfigDocument, keep: list[str]) -> None:
-    """One at a time, since each removal moves the rest."""
+    """Remove our hooks one at a time, since each removal moves the rest."""
     while gone := [wired for wired, _ in our_hooks(agent, document) if wired.event not in keep]:
         document.remove(gone[-1].path)
 

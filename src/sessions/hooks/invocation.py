@@ -41,7 +41,7 @@ class Hook(NamedTuple):
         return self.protocol.limit - self.given_bytes
 
     def flag(self, name: str) -> Flag:
-        """One that the session's subagents share."""
+        """A flag that the session shares with its subagents."""
         return Flag(name, self.agent, self.top_session)
 
     def planned_step(self) -> "Event":

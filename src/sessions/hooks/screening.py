@@ -51,7 +51,7 @@ class Screening:
 
     @cached_property
     def _written(self) -> list[str]:
-        """From the session's folder, where they lie in it."""
+        """The paths that the step writes, relative to the session's folder where they lie in it."""
         from sessions.effects import paths
 
         named = list(self._event.paths)

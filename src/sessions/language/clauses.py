@@ -43,7 +43,7 @@ class Clause(NamedTuple):
 
     @property
     def order(self) -> str:
-        """From the first word that matters."""
+        """The clause from the first word that matters."""
         return bare(self.words)
 
 

@@ -4,7 +4,7 @@ from sessions.language.languages import LANGUAGES, languages_of
 
 
 def bare(words: str) -> str:
-    """From the first word that matters: "ok, can you please run it" becomes "run it"."""
+    """Drop the opening fillers: "ok, can you please run it" becomes "run it"."""
     for language in LANGUAGES:
         words = language.without_fillers(words)
     return words

@@ -67,7 +67,7 @@ def rules_in(
 
 
 def rule_score(sentence: str) -> float:
-    """From 0 to 1. From LIKELY on, a short prompt's sentence counts as a rule."""
+    """How like a rule a sentence is, from 0 to 1. In a short prompt, LIKELY is enough."""
     return max(score(clause.words) for clause in clauses(sentence))
 
 

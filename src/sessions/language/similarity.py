@@ -56,7 +56,7 @@ def _weight(term: str) -> float:
 
 @lru_cache(maxsize=4096)
 def bare_text(text: str) -> str:
-    """For finding a quotation whatever its wrapping, emphasis and case."""
+    """The text without spaces, emphasis or case, so that a quotation can be found in it."""
     return re.sub(r"[\s>*`]+", "", text).rstrip(".。!！").lower()
 
 

@@ -264,9 +264,7 @@ class Folder:
             self._take_deed(event, spawned_at)
 
     def _end_of_boundary(self) -> int:
-        """The last step before the model's first move after the latest compaction, so far as the
-        log has one.
-        """
+        """The last logged step before the model's first move after the latest compaction."""
         marks = self._history.column(self._own.number, "marks")
         step = self._owed.boundaries[-1].step
         while step < len(marks) and blocks.KINDS[marks[step] & blocks.KIND_BITS] not in (

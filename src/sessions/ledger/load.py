@@ -130,8 +130,9 @@ def _resume(
 
 
 def _stops(resumed: int, last: int) -> list[tuple[int, bool]]:
-    """The steps after which to save the fold: at wide intervals for looking back, and near the end
-    for growth.
+    """The steps after which to save the fold.
+
+    They lie at wide intervals for looking back, and near the end for a log that grows.
     """
     settled = last - _UNSETTLED_STEPS
     if last < _SHORT_SESSION or settled - resumed < _UNSETTLED_STEPS:

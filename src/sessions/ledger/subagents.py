@@ -59,9 +59,7 @@ class SubagentMerger:
         return event.child in self._ids
 
     def is_due(self, following: Event | None) -> bool:
-        """Move the clock on to the parent's next event, if any, and say whether a subagent may have
-        acted by then.
-        """
+        """Move the clock to the parent's next event, and say if a subagent may have acted by then."""
         self._state.clock = max(
             self._state.clock, math.inf if following is None else following.time or 0
         )
@@ -70,8 +68,9 @@ class SubagentMerger:
         )
 
     def before(self, following: Event | None, step: int) -> Iterator[tuple[Event, int]]:
-        """What subagents did between `step` and the event that follows it, each with the step that
-        spawned it.
+        """What subagents did between `step` and the next event.
+
+        Each event comes with the step that spawned its subagent.
         """
         moment = math.inf if following is None else following.time
         while self._waiting and self._waiting[-1].started < self._state.clock:

@@ -88,7 +88,7 @@ def _compiled(pattern: str) -> Any:
 
 @cache
 def _telltales() -> Any:
-    """One pass over a text says which forms it may hold."""
+    """A search that says, in one pass over a text, which forms it may hold."""
     telltales = re2.Set.SearchSet(_options())
     for form in FORMS:
         telltales.Add((form.telltale or form.pattern).encode())

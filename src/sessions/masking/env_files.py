@@ -25,7 +25,7 @@ def is_env_file(path: str) -> bool:
 
 
 def mask_values(text: str) -> str:
-    """Only names, blank lines and comments stay. A line that is not understood goes whole."""
+    """Mask all but names, blank lines and comments. A line that is not understood goes whole."""
     lines = []
     quote = ""  # The one that an earlier line left open.
     continued = False

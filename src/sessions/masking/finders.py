@@ -38,7 +38,7 @@ def key_body(text: str, match: Any) -> Iterator[Span]:
 
 
 def exactly(name: Telling, syntax: Syntax) -> Finder:
-    """For a pattern whose one group is the whole value."""
+    """A finder for a pattern whose one group is the whole value."""
 
     def find(text: str, match: Any) -> Iterator[Span]:
         start, end = match.span(1)

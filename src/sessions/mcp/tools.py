@@ -27,7 +27,10 @@ _SHORTENED = "[Shortened to fit. Ask for less.]"
 
 
 class Tools:
-    """Each call opens the history anew, since calls may come on any thread."""
+    """The MCP server's tools.
+
+    Each call opens the history anew, since calls may come on any thread.
+    """
 
     def __init__(self, project: str | None) -> None:
         """With a `project`, no other project's sessions can be seen."""

@@ -109,9 +109,7 @@ class Claim(Struct, kw_only=True):
 
 
 class CompactionResult(Struct, kw_only=True):
-    """A compaction, with the ids of the obligations then open, by whether the model could still see
-    them.
-    """
+    """A compaction, and the ids of the open obligations that it kept or lost."""
 
     step: int
     line: int | None = None

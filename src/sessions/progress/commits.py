@@ -57,7 +57,7 @@ class PullRequest(Struct, kw_only=True):
 
 
 class Published(Struct):
-    """Each list is oldest first."""
+    """A session's commits, pushes and pull requests, each oldest first."""
 
     commits: list[LoggedCommit] = []
     pushes: list[Push] = []

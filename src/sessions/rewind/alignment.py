@@ -84,7 +84,7 @@ class Alignment:
 
     @cached_property
     def trees(self) -> "list[Alignment]":
-        """One for each of the session's work trees, the main one first."""
+        """An alignment for each of the session's work trees, the main one first."""
         if self._main is not self:
             return self._main.trees
         history = self.history

@@ -145,7 +145,7 @@ def _was_given(step: Call, run: Invocation, lost: str, name: str) -> bool:
 
 
 def _moved_in(root: str, step: Call, own: list[Move]) -> Iterator[Move]:
-    """For moves that the line does not spell out, as by `xargs` or a script."""
+    """The moves that the line does not spell out, as by `xargs` or a script."""
     if step.start and not step.is_bounded and _SPEAKS_OF_MOVING.search(step.event.text):
         yield from (move for move in own if move.after and _is_older(root, move.path, step.start))
 

@@ -159,7 +159,15 @@ class Matcher:
         ]
         if tiers:
             found = self._postings.find(phrase(words, prefix), tiers)
-            match.add(Form(words, weight, found.documents, prefix, guessed))
+            match.add(
+                Form(
+                    words=words,
+                    weight=weight,
+                    documents=found.documents,
+                    prefix=prefix,
+                    guessed=guessed,
+                )
+            )
             match.common = match.common or found.common
 
 

@@ -61,7 +61,8 @@ def _starting(
 ) -> list[tuple[str, int]]:
     return index.rows(
         f"""SELECT term, doc FROM json_each(?1) AS prefix CROSS JOIN {tier}_words
-        WHERE term >= prefix.value AND term < prefix.value || char(1114111) AND abs(length(term) - ?2) <= ?3""",
+        WHERE term >= prefix.value AND term < prefix.value || char(1114111)
+        AND abs(length(term) - ?2) <= ?3""",
         '["' + '","'.join(prefixes) + '"]',
         len(word),
         slack,

@@ -42,7 +42,7 @@ def ended(chain: Chain) -> list[Obligation]:
 
 
 def open_todos(chain: Chain) -> list[Obligation]:
-    """One that the person asked for and the agent listed counts once."""
+    """The open todos. One that the person asked for and the agent listed counts once."""
     return list({gist(todo.text) or todo.text: todo for todo in chain.owed("todo")}.values())
 
 

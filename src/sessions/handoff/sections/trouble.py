@@ -101,7 +101,7 @@ def _findings(leg: Leg) -> list[PacketItem]:
 
 
 def _risks(chain: Chain, told: set[int | None]) -> list[PacketItem]:
-    """Only those of the work in hand. Earlier ones were seen by the person, who moved on."""
+    """The risks of the work in hand. The person saw the earlier ones, and moved on."""
     goal = owed.open_goal(chain) or chain.ledger.goal
     since = goal.step if goal else 0
     risks = [risk for risk in chain.ledger.risks if risk.step >= since and risk.step not in told]

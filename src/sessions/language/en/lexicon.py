@@ -95,6 +95,6 @@ def opens_with_verb(order: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def bare(words: str) -> str:
-    """From the first word that matters: "ok, can you please run it" becomes "run it"."""
+    """Drop the opening fillers: "ok, can you please run it" becomes "run it"."""
     opening = _OPENING.find(words)
     return words[opening.end() :] if opening else words

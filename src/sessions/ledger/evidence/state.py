@@ -93,9 +93,7 @@ class EvidenceState(Struct):
         return check_verdicts.judge_kind(self.records, about, since)
 
     def judge_summary(self, compaction: Event) -> list[Claim]:
-        """What a compaction's summary says of checks, files and counts, held against what had
-        happened by then.
-        """
+        """Judge what a compaction's summary claims, by what had happened until then."""
         return self.said.in_summary(compaction, self.records, self.work)
 
     def _take_deed(self, event: Event, delegated: bool) -> Effects:

@@ -106,8 +106,9 @@ class ObligationState(Struct):
             self.banning.setdefault(needle, []).append(entry.id)
 
     def banned(self, text: str | None = None) -> list[TrackedObligation]:
-        """The rules with a ban that may concern `text`, which is in lower case; without one, all
-        that have a ban.
+        """The rules with a ban that may concern `text`, which is in lower case.
+
+        Without a text, all the rules that have a ban.
         """
         needles = (
             self.banning if text is None else [needle for needle in self.banning if needle in text]
