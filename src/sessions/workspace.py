@@ -174,7 +174,10 @@ def _renamed(history: History, session: Session) -> Workspace:
 
 
 def _by_edits(history: History, session: Session, old: str) -> str | None:
-    """For a project with no checkpoints. The session may have begun in a subfolder of it."""
+    """Find a moved project that has no checkpoints, by the files that the session edited.
+
+    The session may have begun in a subfolder of it.
+    """
     root = session.project if contains(session.project, old) else old
     below = old.removeprefix(root)
     found = renames.search(root, lambda folder: holds_edits(history, session, folder + below))

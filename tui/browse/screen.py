@@ -256,7 +256,8 @@ class BrowseScreen(SessionScreen):
         self._tabs.redraw()
 
     def _want(self, quick: bool = False, **changes: object) -> None:
-        list_query = self._list_query = self._list_query._replace(**changes)  # type: ignore[arg-type]
+        self._list_query = self._list_query._replace(**changes)  # type: ignore[arg-type]
+        list_query = self._list_query
 
         def listed(_: History) -> ListResult:
             return self._catalog.listing(list_query, quick)

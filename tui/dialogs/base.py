@@ -58,7 +58,7 @@ class Dialog(ModalScreen[None]):
 
 
 class TextDialog(Dialog):
-    """Only text, which may take a while to come."""
+    """A dialog that only shows text, which may take a while to come."""
 
     def __init__(self, title: str, work: Callable[[History], Writer]) -> None:
         super().__init__(title)

@@ -36,7 +36,7 @@ _ABOUT_LINES = 5
 def start_blame(
     screen: "SessionScreen", session: Session, event: Event | None, visit: Visit
 ) -> None:
-    """At a step that changed one file, that file. Anywhere else it asks which."""
+    """Open blame for the one file that the step changed. Anywhere else, ask which file."""
 
     def look(history: History) -> tuple[str, list[str], list[str]]:
         workspace = workspace_of(history, session)

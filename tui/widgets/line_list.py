@@ -47,7 +47,7 @@ class LineList(Canvas, can_focus=True):
         raise NotImplementedError
 
     def draw(self, index: int, width: int) -> list[Text]:
-        """At least one line."""
+        """The lines of one item. There is at least one."""
         raise NotImplementedError
 
     def selectable(self, index: int) -> bool:

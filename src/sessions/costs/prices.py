@@ -35,7 +35,7 @@ class Prices:
         self._configured = settings.load().prices
 
     def dollars(self, usage: Usage) -> float | None:
-        """The cost, or None if the model has no price. The calls in `usage` must lie in one tier."""
+        """The cost, or None if the model has no price. The calls must all lie in one tier."""
         rates = {
             name: _in_tier(price, usage.context)
             for name, price in _listed(usage.model, usage.time).items()

@@ -34,7 +34,7 @@ class Rule(NamedTuple):
 
     @property
     def is_detail(self) -> bool:
-        """Whether the rule only says how the change in hand should turn out, and so ends with it."""
+        """Whether it only says how the change in hand should turn out, and so ends with it."""
         words = own_words(self.text)
         if self.acceptance or _LASTING.find(words) or bans_in(self.text):
             return False

@@ -139,7 +139,7 @@ class Folder:
             self._take_words(event)
 
     def _take_deed(self, event: Event, spawned_at: int | None = None) -> None:
-        """Fold in a command or an edit. For a subagent's, `spawned_at` is the step that began it."""
+        """Fold in a command or an edit. `spawned_at` is the step that began its subagent."""
         owed = self._owed
         evidence = self._evidence
         runs_before = len(evidence.records.all)
@@ -241,7 +241,7 @@ class Folder:
             compactions.note_restored(self._owed, event)
 
     def _take_over_from_parent(self, first: Event) -> None:
-        """Inherit what the parent owed, for a fork whose log holds no copy of the parent's steps."""
+        """Inherit what the parent owed, for a fork whose log has no copy of the parent's steps."""
         if parent := self._history.find(self._own.parent):
             earlier = (
                 event.step

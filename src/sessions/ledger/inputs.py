@@ -1,6 +1,4 @@
-"""What a session's ledger depends on beside its own events, and stamps that change when any of it
-does.
-"""
+"""What a ledger depends on beside its session's events, and stamps that change when that does."""
 
 import hashlib
 from collections import defaultdict

@@ -38,9 +38,8 @@ def load_ledgers(history: History, numbers: Sequence[int]) -> Iterator[Ledger]:
         together = numbers[start : start + _READ_TOGETHER]
         all_inputs = LedgerInputs(history, *together)
         for number in together:
-            yield mended(
-                history, partial(_load_from, history, all_inputs, number, None, frozenset())
-            )
+            load = partial(_load_from, history, all_inputs, number, at=None, heirs=frozenset())
+            yield mended(history, load)
 
 
 def fold_so_far(history: History, inputs: Inputs, steps: int) -> "Fold":

@@ -59,7 +59,7 @@ class SubagentMerger:
         return event.child in self._ids
 
     def is_due(self, following: Event | None) -> bool:
-        """Move the clock to the parent's next event, and say if a subagent may have acted by then."""
+        """Move the clock to the parent's next event. True if a subagent may have acted by then."""
         self._state.clock = max(
             self._state.clock, math.inf if following is None else following.time or 0
         )

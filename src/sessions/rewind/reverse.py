@@ -109,7 +109,7 @@ def _joined(moves: list[Move]) -> list[Move]:
 
 
 def _still_as_left(store: Store, move: Move, current: Version | None, now: Version | None) -> bool:
-    """For a move whose result was not saved: the file is gone, or was not written since."""
+    """Whether a file whose new content was not saved is gone, or was not written since."""
     if not isinstance(move.after, Unknown):
         return False
     if current is None:

@@ -28,7 +28,7 @@ def last_green(history: History, session: Session) -> Evidence:
 
 
 def changes_after(alignment: Alignment, step: int) -> Stretch:
-    """From just after `step` to the session's last checkpoint. Step 0 is its start."""
+    """The changes from just after `step` to the last checkpoint. Step 0 is the start."""
     spans = moments.require_checkpoints(alignment)
     start = moments.place_after(alignment, step) if step else spans[0].first
     end = max(start, moments.last_place(alignment))

@@ -17,7 +17,7 @@ _SECTION = re.compile(
 
 
 def plan_write(folder: str, pins: Iterable[StandingPin]) -> FileEdit:
-    """Only adds, and only the rules that the file does not hold yet."""
+    """Plan to add the rules that the file does not hold yet. Nothing is removed."""
     path = os.path.join(folder, NAME)
     before = read_text(path)
     text = before or ""

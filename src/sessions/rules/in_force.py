@@ -50,7 +50,7 @@ def rules_in_force(
 
 
 def rules_of(fold: Fold, corrections: Corrections) -> RulesInForce:
-    """Only the person's own rules count: not a skill's, a file's or a plan's."""
+    """The person's own rules that are in force: not a skill's, a file's or a plan's."""
     owed = fold.owed
     entries = [
         entry

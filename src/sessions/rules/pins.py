@@ -55,7 +55,7 @@ def standing_pins(history: History, project: str) -> list[StandingPin]:
 
 
 def note_for_model(history: History, project: str) -> str:
-    """At most `NOTE_BYTES`. Empty if there is no pin."""
+    """The pins as a note of at most `NOTE_BYTES`. Empty if there is no pin."""
     pins = standing_pins(history, project)
     return _note(pins, fitting(pins)) if pins else ""
 

@@ -36,7 +36,7 @@ class PlannedStep:
                 self._views.append(_view(event, top, _rebased(known, root, top)))
 
     def breaks(self, bans: Sequence[Ban]) -> list[Violation]:
-        """Only what is sure."""
+        """The bans that the step would surely violate."""
         found: list[Violation] = []
         for ban in bans:
             verdicts = [

@@ -54,7 +54,7 @@ class Selector:
         self.notes: list[str] = []
 
     def sessions(self, filters: list[Filter]) -> set[int] | None:
-        """None when nothing is filtered.
+        """The sessions that pass the filters, or None when nothing is filtered.
 
         Two filters of one name are alternatives, except `has:` and `file:`.
         """

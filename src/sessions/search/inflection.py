@@ -61,7 +61,7 @@ _IRREGULAR = (
 
 
 def inflections(word: str) -> set[str]:
-    """For `stopped`: stop, stops, stopping and so on, without `stopped` itself."""
+    """A word's other forms. For `stopped`: stop, stops, stopping and so on."""
     if len(word) < _SHORTEST_STEM or not (word.isascii() and word.isalpha()):
         return set()
     stems = _stems(word)

@@ -20,7 +20,7 @@ _LONGEST_HASH = 64
 _HEX = frozenset("0123456789abcdef")
 
 
-class Form(NamedTuple):
+class TermForm(NamedTuple):
     """One way in which a term may be written, and where it is."""
 
     words: list[str]
@@ -35,7 +35,7 @@ class Match:
 
     def __init__(self, term: Term) -> None:
         self.term = term
-        self.forms: list[Form] = []  # Best first; a document is in only one.
+        self.forms: list[TermForm] = []  # Best first; a document is in only one.
         self.sessions: set[int] = set()
         self.common = False  # The forms hold only some of its documents.
         self.overlaps = False  # It is one of the pairs that unspaced text was cut into.
@@ -49,7 +49,7 @@ class Match:
     def expression(self) -> str:
         return "(" + " OR ".join(phrase(form.words, form.prefix) for form in self.forms) + ")"
 
-    def add(self, form: Form) -> None:
+    def add(self, form: TermForm) -> None:
         documents = form.documents.difference(*(known.documents for known in self.forms))
         if documents:
             self.forms.append(form._replace(documents=documents))
@@ -160,7 +160,7 @@ class Matcher:
         if tiers:
             found = self._postings.find(phrase(words, prefix), tiers)
             match.add(
-                Form(
+                TermForm(
                     words=words,
                     weight=weight,
                     documents=found.documents,

@@ -91,7 +91,7 @@ class Postings:
         return f"{clause} AND (rowid >> {ROLE_SHIFT} & 15) IN ({wanted})"
 
     def _ids(self, rows: str, expression: str) -> list[int]:
-        """One JSON array crosses into Python several times as fast as its rows would."""
+        """The ids that match, fetched as one JSON array, which is several times as fast as rows."""
         packed = self.index.value(f"SELECT json_group_array(id) FROM ({rows})", expression)
         ids: list[int] = json.loads(packed)
         return ids

@@ -91,7 +91,10 @@ class Observer:
         return next(filter(None, questions), None)
 
     def _approval_asked_at(self) -> float | None:
-        """Nothing tells when the person approves, but the command then starts."""
+        """When the agent asked for an approval that it still awaits.
+
+        Nothing tells when the person approves, but the command then starts.
+        """
         note = self._note
         call = _open_call(self._events)
         if self._glance.in_turn is False:

@@ -16,7 +16,7 @@ class ForkPoint(NamedTuple):
 
 
 def fork_point(history: History, session: Session) -> ForkPoint | None:
-    """None unless the session is a fork, and we hold its parent."""
+    """Where a fork left its parent. None unless it is a fork, and we hold the parent."""
     parent = history.parent(session)
     if parent is None or session.relation == "subagent":
         return None

@@ -19,7 +19,7 @@ _BLOCKS_PER_QUERY = 16
 
 
 class History:
-    """One connection, for one thread."""
+    """The stored sessions and their events. It has one connection, for one thread."""
 
     def __init__(self, database: Database | None = None) -> None:
         self.database = database or open_history()

@@ -10,7 +10,10 @@ _SOURCES = (Kind.PROMPT, Kind.ANSWER, Kind.TASK, Kind.GOAL, Kind.INSTRUCTIONS, K
 
 
 def forget_dismissals(history: History, forgotten: list[Session]) -> None:
-    """One for a whole project goes, unless a session that stays has the same words."""
+    """Remove the dismissals that quote forgotten sessions.
+
+    One for a whole project goes, unless a session that stays has the same words.
+    """
     database = history.database
     numbers = {session.number for session in forgotten}
     dismissals = corrections.dismissals(database)

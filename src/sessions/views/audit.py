@@ -19,7 +19,7 @@ LABELS = {
 
 
 def cells(figures: Figures) -> list[str]:
-    """One for each of `LABELS`."""
+    """A cell for each of `LABELS`."""
     tokens = figures.cost.tokens
     return [
         _share(figures.constraints_retained),

@@ -82,7 +82,10 @@ def parts(brief: Brief) -> dict[str, list[BriefRow]]:
 
 
 def lines(brief: Brief, width: int, height: int) -> list[BriefLine]:
-    """At most `width` cells wide, and `height` lines tall where every label can have a line."""
+    """The brief as lines.
+
+    At most `width` cells wide, and `height` lines tall where every label can have a line.
+    """
     room = max(width - LABEL_CELLS, 20)
     drawn = {label: [_drawn(row, room) for row in rows] for label, rows in parts(brief).items()}
     heights = _share(drawn, height)

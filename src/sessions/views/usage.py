@@ -19,7 +19,7 @@ def dollars(cost: Cost) -> str:
 
 
 def cells(cost: Cost) -> list[str]:
-    """One for each of `HEADS`."""
+    """A cell for each of `HEADS`."""
     counts = (cost.input, cost.cache_read, cost.cache_write, cost.output)
     return [*map(rounded, counts), dollars(cost)]
 

@@ -1,3 +1,1 @@
-"""What a session really did: the checks that it ran, the files that it changed, the risks that it
-took.
-"""
+"""What a session really did: the checks it ran, the files it changed and the risks it took."""

@@ -5,9 +5,10 @@ import re
 from sessions.effects.file_kinds import is_test, language_of
 
 _DEFINITION = (
-    r"[ \t]*(?:(?:async )?def test|func (?:Test(?!Main\b)|Fuzz|test)|(?:it|test|specify"
-    r"|scenario)(?:\.\w+)? ?\(? ?['\"`]"
-    r"|#\[(?:\w+::)?(?:test|rstest)\b|@(?:Test|ParameterizedTest|test)\b|\[(?:Fact|Theory|Test|TestMethod)\b"
+    r"[ \t]*(?:(?:async )?def test|func (?:Test(?!Main\b)|Fuzz|test)"
+    r"|(?:it|test|specify|scenario)(?:\.\w+)? ?\(? ?['\"`]"
+    r"|#\[(?:\w+::)?(?:test|rstest)\b|@(?:Test|ParameterizedTest|test)\b"
+    r"|\[(?:Fact|Theory|Test|TestMethod)\b"
     r"|(?:public )?function test|TEST(?:_F|_P|_CASE)?\(|It ['\"]|Deno\.test\()"
 )
 _ADDED, _REMOVED, _PLAIN = (rf"\n{sign}{_DEFINITION}" for sign in (r"\+", "-", ""))
