@@ -30,6 +30,8 @@ if TYPE_CHECKING:
 Outcome: TypeAlias = "Start | Literal['demo'] | None"
 # A job gives up the interpreter at every query, and by default waits 5 ms to get it back.
 _SWITCH_SECONDS = 0.001
+# A full collection holds up a key for 50 ms. At this rate they are rare, and the others short.
+_OBJECTS_PER_COLLECTION = 20_000
 
 
 class SessionsApp(App[Outcome]):
@@ -109,6 +111,7 @@ class SessionsApp(App[Outcome]):
     def _settle_in(self) -> None:
         sys.setswitchinterval(_SWITCH_SECONDS)
         gc.freeze()
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
         gc.enable()
         self.refresher.start()
         self.monitor.start()

@@ -22,7 +22,18 @@ def run() -> int:
     if sys.argv[1:2] == ["hook"] and "apsw" not in sys.modules:
         # It has flushed its answer and holds no database. Tidying up would be a tenth of its time.
         os._exit(status)
+    if sys.argv[1:2] == ["search"] and status == 0 and "multiprocessing" not in sys.modules:
+        _leave_search()
     return status
+
+
+def _leave_search() -> None:
+    """Its answer is flushed, so only the databases need closing."""
+    import apsw
+
+    for connection in apsw.connections():
+        connection.close()
+    os._exit(0)
 
 
 def checkout_fault() -> str:

@@ -133,9 +133,15 @@ def _stale_agents(database: Database, settings: Settings) -> set[str] | None:
         if name.startswith("projects:") and not is_projects_stamp_current(seen, projects)
     }
     for agent, path, mtime in database.rows("SELECT agent, path, mtime FROM places"):
-        if agent not in stale and _mtime(path) != mtime:
+        if agent not in stale and _has_changed(path, mtime):
             stale.add(agent)
     return stale.intersection(registry.names())
+
+
+def _has_changed(path: bytes, mtime: int) -> bool:
+    if mtime == 0 and not os.access(path, os.F_OK):  # Most are missing, and this raises nothing.
+        return False
+    return _mtime(path) != mtime
 
 
 def _mtime(path: bytes) -> int:

@@ -1,6 +1,7 @@
 """Scores sessions from the ids of their matching documents alone."""
 
 import math
+import sys
 import time
 from collections import Counter
 from typing import NamedTuple
@@ -64,7 +65,7 @@ def standing(
     elif headless:
         weight *= _HEADLESS
     chance = _SATURATION * (1 - _BY_LENGTH + _BY_LENGTH * steps / _USUAL_STEPS)
-    return Standing(agent, project, weight, chance)
+    return Standing(sys.intern(agent), sys.intern(project), weight, chance)
 
 
 class Candidate(NamedTuple):
