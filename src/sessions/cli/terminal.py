@@ -49,24 +49,23 @@ def warn(message: str) -> None:
 
 def print_json(value: object) -> None:
     """Print plain values or msgspec structs."""
-    print(_json(value))
+    import json
+
+    print(json.dumps(value, ensure_ascii=False, default=_builtins))
 
 
 def print_json_list(values: Iterable[object]) -> None:
     """The same for a long list, which is never in memory as a whole."""
+    import msgspec
+
     remaining = iter(values)
     separator = ""
     print("[", end="")
     while some := list(islice(remaining, _VALUES_AT_ONCE)):
-        print(separator + _json(some)[1:-1], end="")
+        spaced = msgspec.json.format(msgspec.json.encode(some), indent=0)
+        print(separator + spaced[1:-1].decode(), end="")
         separator = ", "
     print("]")
-
-
-def _json(value: object) -> str:
-    import json
-
-    return json.dumps(value, ensure_ascii=False, default=_builtins)
 
 
 def _builtins(value: object) -> object:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sessions.ledger import amendments, corrections
 from sessions.ledger.amendments import BY_PERSON
 from sessions.ledger.badges import known_badges
-from sessions.ledger.load import load_ledger
+from sessions.ledger.load import load_ledgers
 from sessions.model.ledger import Badges, Finding, Ledger, Obligation
 from sessions.model.session import Session
 from sessions.progress.ending import How, ending_of
@@ -39,13 +39,13 @@ def unfinished(
         sessions = groups.within(project, sessions)
     badges = known_badges(history)
     left_out = handed_on(history) | set(working)
+    owing = {number for number, known in badges.items() if _may_owe(known)} - left_out
+    candidates = [session for session in sessions if session.number in owing]
+    ledgers = load_ledgers(history, [session.number for session in candidates])
     by_project: dict[str, list[Owed]] = {}
-    for session in sessions:
-        known = badges.get(session.number)
-        if session.number in left_out or known is None or not _may_owe(known):
-            continue
+    for session, ledger in zip(candidates, ledgers, strict=True):
         ending = ending_of(history, session).how
-        items = _items(load_ledger(history, session), ending)
+        items = _items(ledger, ending)
         if items:
             group = groups.of(session.project)
             by_project.setdefault(group, []).append(Owed(group, session, items, ending=ending))
