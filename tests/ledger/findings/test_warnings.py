@@ -5,8 +5,9 @@ from typing import get_args
 import pytest
 
 from sessions.model.events import Kind
-from sessions.model.ledger import FindingKind
+from sessions.model.ledger import Badges, FindingKind
 from sessions.search.filters import FINDINGS
+from sessions.views import listing
 from tests.ledger.findings.support import failing, loud, notes
 from tests.ledger.obligations.story import (
     compaction,
@@ -29,6 +30,12 @@ def commit():
 
 def test_every_kind_can_be_searched_for():
     assert set(get_args(FindingKind)) <= set(FINDINGS)
+
+
+@pytest.mark.parametrize("kind", get_args(FindingKind))
+def test_every_kind_is_named_in_the_list_of_sessions(kind):
+    [phrase] = listing.findings(Badges(warnings=1, kinds={kind: 1}))
+    assert kind.replace("-", " ") in phrase.text
 
 
 def test_a_suite_that_is_rerun_until_green():

@@ -1,4 +1,4 @@
-"""Lines that test runners print. For the names of failing tests, see `failing_tests`."""
+"""Lines that test runners print. For the names of failing tests, see `failure_reports`."""
 
 from sessions.ledger.evidence.signs.sign import OutputSign
 

@@ -7,7 +7,7 @@ from sessions.language.wording import Wording
 from sessions.model.ledger import CheckKind
 
 Meaning = Literal[
-    "tally",  # A summary line, whose counts tell the outcome.
+    "tally",  # A summary line, whose counts (such as "3 passed, 1 failed") tell the outcome.
     "passed",
     "failed",
     "empty",  # Nothing was checked, or not yet.
