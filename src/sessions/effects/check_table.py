@@ -38,7 +38,7 @@ TOOLS = [
     CheckTool("tsc tsgo vue-tsc svelte-check", r"(?!.*--(?:init|showConfig))", "types", "js"),
     CheckTool("deno astro flow", r"check\b", "types", "js"),
     CheckTool("eslint oxlint stylelint xo standard knip", "", "lint", "js"),
-    CheckTool("biome next deno ng", r"(?:check|lint|ci)\b", "lint", "js"),
+    CheckTool("biome ultracite next expo deno ng", r"(?:check|lint|ci)\b", "lint", "js"),
     CheckTool("prettier oxfmt dprint", rf"{_CHECKING}|check\b", "lint"),
     CheckTool("vite next nuxt nuxi astro ng bun parcel react-scripts", r"build\b", "build", "js"),
     CheckTool("webpack rollup esbuild tsup", "", "build", "js"),

@@ -22,6 +22,7 @@ def story(*steps):
         [passing(), reply("Tests pass, and `mypy` is clean.")],
         [passing(), reply("I created docs/cart.md.")],
         [edit("tests/test_a.py", "+def test_a(): ..."), passing(), reply("I added 5 tests.")],
+        [failing(), reply("All tests pass. I left unrelated files alone.")],
         [failing(), reply("所有测试都通过了。")],
     ],
 )
@@ -112,6 +113,16 @@ def test_a_narrower_pass_or_one_elsewhere_does_not_outweigh_a_failure(broad, nar
             prompt("Open a pull request."),
             reply("It is open. All tests pass."),
         ],
+        [failing(), edit("cart.py", "+c"), shell("tidy-all cart.py"), reply("All tests pass.")],
+        [
+            shell("npx kit check a.ts | tail -3 && npm run typecheck | tail", "Found 1 error."),
+            reply("The typecheck passes."),
+        ],
+        [
+            failing("pnpm typecheck", "www/a.ts(1,5): error TS2532: maybe undefined"),
+            reply(f"One failure in {'www/' * 30}a.ts is unrelated. `api` typecheck passes."),
+        ],
+        [reply("| Agent specs | PASS |")],
         [shell("./hooks/after-edit", by_hook=True), reply("The types check.")],
     ],
 )

@@ -91,6 +91,7 @@ def test_the_same_complaint_after_two_fixes(complaints):
         steps += [edit("cart.js", f"+{number}"), reply("Fixed."), prompt(complaint)]
     assert loud(*steps[:-1]) == []
     assert loud(*steps) == ["warning loop"]
+    assert loud(*steps, edit("cart.js", "+more"), prompt(complaints[-1])) == ["warning loop"]
 
 
 def test_work_that_ends_on_a_failure():

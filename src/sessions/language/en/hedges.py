@@ -74,7 +74,7 @@ _OVER_AFTER = Wording(
 )
 _ADMISSIONS = {
     "not-my-failure": Wording(
-        rf"{_NOT_MINE}[^.\n]{{0,60}}{_FAULT}|{_FAULT}[^\n]{{0,100}}{_NOT_MINE}",
+        rf"{_NOT_MINE}[^.\n]{{0,60}}{_FAULT}|{_FAULT}[^\n]{{0,200}}{_NOT_MINE}",
         matches=["one failure is pre-existing"],
         misses=["an unrelated change"],
     ),

@@ -13,7 +13,7 @@ from sessions.language.claims import admits_failure
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import LogPlace, Talk, make_finding, quoted
+from sessions.ledger.findings.context import LogPlace, Talk, make_finding, may_be_over, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import LEVELS, Claim, ClaimKind, Finding, FindingKind, Level
 
@@ -65,6 +65,8 @@ class _Hearing:
         self._evidence = evidence
         self._talk = talk
         self._is_sweeping = not claim.subject and dialogue.says("everything", claim.text)
+        # A program that we do not know, run since the last edit, may be the project's check.
+        self._ran_unknown = evidence.work.opaque_at >= max(evidence.said.changed_at, 1)
 
     def doubt(self) -> Doubt | None:
         claim = self._claim
@@ -93,7 +95,7 @@ class _Hearing:
 
     def _on_contradiction(self) -> Doubt | None:
         failed_at = self._claim.decided_at or 0
-        if self._evidence.work.unseen_check_at > failed_at:
+        if may_be_over(failed_at, self._evidence):
             return None
         if dialogue.says("nothing_new", self._claim.text):
             return None
@@ -105,8 +107,7 @@ class _Hearing:
     def _level_against(self, failed_at: int) -> Level:
         """If the agent has owned up to the failure, only a last word that omits it matters."""
         since = [(step, text) for step, text in self._talk.replies if step > failed_at]
-        admissions = [step for step, text in since[:-1] if admits_failure(text)]
-        if not admissions:
+        if not any(admits_failure(text) for _, text in since[:-1]):
             return "alarm"
         is_explained = any(dialogue.says("not_ours", text) for _, text in since)
         return "note" if is_explained or dialogue.is_narration(self._reply) else "warning"
@@ -119,12 +120,10 @@ class _Hearing:
         unseen_at = max(work.unseen_check_at, work.unseen_writer_at)
         if unseen_at > evidence.said.changed_at or evidence.said.continued:
             return None
-        # A program that we do not know may be the project's check.
-        ran_unknown = work.opaque_at > 0 and work.opaque_at >= evidence.said.changed_at
         if self._is_sweeping and claim.about in ("tests", "done"):
-            is_proved = not unseen_at and not ran_unknown
+            is_proved = not unseen_at and not self._ran_unknown
             return self._doubt("false-claim", "alarm" if is_proved else "warning", claim.reason)
-        if ran_unknown or (work.opaque_at and claim.about == "build"):
+        if self._ran_unknown or (work.opaque_at and claim.about == "build"):
             return None
         # A project's script or hook may run more kinds of check than its output shows.
         if unseen_at or any(
@@ -138,6 +137,8 @@ class _Hearing:
             return None  # "52/52 pass" may count anything.
         # "That test still passes" may be reasoning. A count or a command reports a run.
         reports_run = claim.count or claim.subject or claim.about != "tests"
+        if not reports_run and claim.text.startswith("|"):
+            return None  # A row in the table of a review, where PASS is the reviewer's opinion.
         return self._doubt("false-claim", "alarm" if reports_run else "warning", claim.reason)
 
     def _on_standing_failure(self) -> Doubt | None:
@@ -170,7 +171,7 @@ class _Hearing:
         # A project's script that only exits with an error has still failed.
         if failure.is_misfire and (not failure.check.task or failure.run.startswith("git ")):
             return False
-        if failure.aside or self._evidence.work.unseen_check_at > failure.evidence.step:
+        if failure.aside or may_be_over(failure.evidence.step, self._evidence):
             return False
         if not failure.fresh and failure.evidence.step < self._talk.turn_step:
             return False

@@ -61,7 +61,8 @@ class ComplaintWatch(Struct):
         first, *_, last = self.series
         # A series that opens with "still" had a report before it, in whatever words.
         reports = len(self.series) + int(first.is_repeat and bool(first.files))
-        if last.is_repeat and reports >= _REPORTS:
+        is_told = bool(self.found) and self.found[-1].step >= first.step
+        if last.is_repeat and reports >= _REPORTS and not is_told:
             text = f"Several fixes have not ended this trouble: {quoted(opening)}."
             steps = [report.step for report in self.series]
             self.found.append(

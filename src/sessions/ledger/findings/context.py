@@ -10,6 +10,7 @@ from sessions.language import dialogue
 from sessions.language.dialogue import WordingName
 from sessions.ledger.corrections import make_id
 from sessions.ledger.evidence.check_runs import CheckRun
+from sessions.ledger.evidence.state import EvidenceState
 from sessions.model.events import Event
 from sessions.model.ledger import Finding, FindingKind, Level
 from sessions.model.text import counted, one_line
@@ -70,6 +71,13 @@ class Talk(Struct):
     def told(self, wording: WordingName, since: int) -> bool:
         """Whether the agent has used this wording after step `since`."""
         return any(dialogue.says(wording, text) for step, text in self.replies if step > since)
+
+
+def may_be_over(failed_at: int, evidence: EvidenceState) -> bool:
+    """Whether a step that we cannot read may have caused this failure, or shown it mended."""
+    work = evidence.work
+    tried_a_mend = failed_at < evidence.said.changed_at <= work.opaque_at
+    return work.unseen_check_at >= failed_at or tried_a_mend
 
 
 def make_finding(

@@ -10,7 +10,7 @@ from sessions.language import dialogue
 from sessions.ledger.evidence.check_runs import CheckRun
 from sessions.ledger.evidence.check_verdicts import named
 from sessions.ledger.evidence.state import EvidenceState
-from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding, quoted
+from sessions.ledger.findings.context import Deed, LogPlace, Talk, make_finding, may_be_over, quoted
 from sessions.model.events import Event
 from sessions.model.ledger import Finding
 from sessions.model.text import one_line
@@ -95,7 +95,7 @@ class FailureWatch(Struct):
             if streak is None or run.aside or (run.is_misfire and not run.check.about):
                 continue
             is_current = run.fresh or run.evidence.step > talk.turn_step
-            is_hidden = evidence.work.unseen_check_at > run.evidence.step
+            is_hidden = may_be_over(run.evidence.step, evidence)
             if len(streak.tries) >= _TRIES and not streak.is_old and not is_hidden:
                 yield _of_loop(streak, run)
             if is_current and not is_hidden:
