@@ -20,6 +20,8 @@ def project(home, monkeypatch):
 
 
 def script(path, body):
+    if os.name == "nt":
+        pytest.skip("needs a POSIX shell")
     path.parent.mkdir(exist_ok=True)
     path.write_text(f"#!/bin/sh\n{body}\n")
     path.chmod(0o755)
@@ -87,6 +89,7 @@ def test_a_rewind_works_in_a_broken_repository_and_says_how_to_mend_it(project, 
 
 def test_a_worktree_whose_repository_moved_is_not_taken_for_a_plain_folder(project, home):
     worktree = project.worktree("../feature")
+    os.chdir(home)  # Windows does not rename the current folder.
     project.root.rename(home / "store")
     with pytest.raises(RepositoryError, match="git worktree repair"):
         Repository(str(worktree.root)).uncommitted()

@@ -193,7 +193,7 @@ def test_points_to_rule_files_that_the_target_will_not_load(home):
     history, session = session_of([prompt("Fix it.")], shop)
 
     assert section(build_packet(history, session, "codex"), "rule files").split() == [
-        f"`{shop}/CLAUDE.md`",
+        f"`{shop / 'CLAUDE.md'}`",
         "()",
     ]
     assert not section(build_packet(history, session, "claude"), "rule files")
