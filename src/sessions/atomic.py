@@ -2,7 +2,10 @@
 
 import os
 import sys
+import time
 from contextlib import suppress
+
+_WAITS_SECONDS = (0.01, 0.05, 0.2, 0.5) if sys.platform == "win32" else ()
 
 
 def write(
@@ -20,13 +23,24 @@ def write(
                 os.fsync(file.fileno())
         if mode != 0o600:
             os.chmod(draft, mode)
-        os.replace(draft, path)
+        _replace(draft, path)
     except BaseException:
         with suppress(OSError):
             os.unlink(draft)
         raise
     if durable and sys.platform != "win32":
         _sync_folder(folder)
+
+
+def _replace(draft: str, path: str | os.PathLike[str]) -> None:
+    """Windows refuses while another process has the file open, which is mostly for a moment."""
+    for seconds in _WAITS_SECONDS:
+        try:
+            os.replace(draft, path)
+            return
+        except PermissionError:
+            time.sleep(seconds)
+    os.replace(draft, path)
 
 
 def _open_private(path: str, flags: int) -> int:

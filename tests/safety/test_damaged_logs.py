@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 
@@ -168,8 +169,9 @@ def test_a_log_read_in_any_pieces_gives_what_it_does_whole_and_the_index_equals_
     content = b"\n".join([*calls, *results, b""])
     outcomes = []
     for ends in ([*sorted(cuts), 1], [1]):
-        for folder in (folders.data(), folders.cache()):
-            shutil.rmtree(folder)
+        gc.collect()  # Closes the databases: Windows deletes no open file.
+        shutil.rmtree(folders.cache())
+        shutil.rmtree(folders.data())
         for end in ends:
             put(home, content[: round(end * len(content))])
             cli("search", "alpha")

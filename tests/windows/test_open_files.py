@@ -3,12 +3,13 @@
 import json
 import os
 import sys
+import threading
 from pathlib import PurePosixPath, PureWindowsPath
 
 import apsw
 import pytest
 
-from sessions import folders
+from sessions import atomic, folders
 from sessions.checkpoints import files
 from sessions.indexers.base.database import file_uri
 from sessions.indexers.base.records import records_in
@@ -57,6 +58,17 @@ def test_a_folder_of_read_only_files_is_removed(tmp_path):
     files.remove_folder(str(tmp_path / "objects"))
 
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_file_that_is_open_for_a_moment_is_replaced(tmp_path):
+    path = tmp_path / "note"
+    path.write_bytes(b"old")
+    reader = path.open("rb")
+    threading.Timer(0.05, reader.close).start()
+
+    atomic.write(path, b"new")
+
+    assert path.read_bytes() == b"new"
 
 
 def test_a_missing_log_raises_the_usual_error(tmp_path):

@@ -2,13 +2,15 @@
 
 import os
 import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import chdir, contextmanager
+from contextlib import chdir, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
+import apsw
 import msgspec
 
 from sessions import git
@@ -64,6 +66,16 @@ def staged() -> Iterator[Path]:
         finally:
             os.environ.clear()
             os.environ.update(own)
+            if sys.platform == "win32":
+                _close_databases(home)
+
+
+def _close_databases(home: Path) -> None:
+    """Windows deletes no file that is open."""
+    for database in apsw.connections():
+        with suppress(apsw.Error):
+            if Path(database.filename).is_relative_to(home):
+                database.close()
 
 
 def _build(home: Path) -> None:
