@@ -41,3 +41,12 @@ def test_a_greeting_serves_only_until_a_prompt_says_more():
     assert title_after("/model small") == "hi"
     assert title_after("Fix the cart") == "Fix the cart"
     assert title_after("And the docs") == "Fix the cart"
+
+
+def test_a_session_of_one_skill_is_named_after_it_and_not_after_an_answer():
+    events = [
+        Event("a", Kind.PROMPT, "/review"),
+        Event("b", Kind.SKILL, "Read the diff.", name="review"),
+        Event("c", Kind.PROMPT, "Y"),
+    ]
+    assert stored(events)[1].title == "/review"

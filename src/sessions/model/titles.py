@@ -28,9 +28,10 @@ _LONG_PATH = re.compile(r"(?<!\S)@?(?=\S{40})(?:[\w.~:-]*[/\\]){2,}(?=[\w.-]+)")
 _LINE_MARK = re.compile(r"^ *(?:#{1,6}|[-*+>]|[-=*_]{3,}$)(?: +|$)|\\$", re.MULTILINE)
 _EMPHASIS = re.compile(r"(?<![\w*/])(\*{1,3})(?=[^\s*/.])(.+?)(?<=[^\s/])\1(?![\w*])")
 _SAYS_NOTHING = re.compile(
-    r"""(?: hi | hello | hey | ok(?:ay)? | yes | continue | go\ on | resume
+    r"""(?: hi | hello | hey | ok(?:ay)? | yes | continue | go(?:\ on)? | proceed | resume
       | 你好 | 继续 | 繼續 ) \W*
     | /[\w:-]+                                                  # a bare command
+    | [!-~]{1,2}                                                # a choice from a menu
     | \[image\]
     | /(?: model | effort | permissions | config | theme | login | resume | mcp | plugin ) \ .*
     """,

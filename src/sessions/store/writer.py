@@ -183,7 +183,7 @@ def _summarise(history: History, number: int, events: list[Event], modified: flo
 
 
 def _opening(events: list[Event], earlier: str = "") -> str:
-    """The first prompt that says something, as a title; else the first of all."""
+    """The first prompt that says something, as a title; else the first prompt or skill."""
     opening = earlier
     for event in events:
         if not says_nothing(opening):
@@ -193,6 +193,8 @@ def _opening(events: list[Event], earlier: str = "") -> str:
             title = title_from(event.text)
             if not opening or not says_nothing(title):
                 opening = title
+        elif event.kind is Kind.SKILL and event.name and not opening:
+            opening = f"/{event.name}"
     return opening
 
 
