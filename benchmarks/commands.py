@@ -40,7 +40,8 @@ class Install(NamedTuple):
     home: Home
 
     def run(self, *words: str, stdin: str = "") -> Run:
-        return self.home.run(self.program, *words, stdin=stdin)
+        """Its output is dropped, since our own peak memory would count as the next child's."""
+        return self.home.run(self.program, *words, stdin=stdin, on_line=len)
 
 
 def time_commands(installs: Sequence[Install], history: History, session: Session) -> None:

@@ -40,9 +40,10 @@ class Home:
         *argv: str,
         stdin: str = "",
         folder: Path | None = None,
-        on_line: Callable[[str], object] = bool,
+        on_line: Callable[[str], object] | None = None,
         **variables: str,
     ) -> Run:
+        """The output is kept unless `on_line` takes it."""
         started = time.perf_counter()
         lines = []
         pipe = subprocess.PIPE
@@ -61,8 +62,10 @@ class Home:
             process.stdin.write(stdin)
             process.stdin.close()
             for line in process.stdout:
-                on_line(line)
-                lines.append(line)
+                if on_line:
+                    on_line(line)
+                else:
+                    lines.append(line)
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - started
         process.returncode = os.waitstatus_to_exitcode(status)

@@ -45,7 +45,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    history, session = open_session(args.ref, alone=True)
+    history, session = open_session(args.ref, alone=not args.branch)
     if args.branch:
         brief = branch_brief(history, session.project, _branch(history, session, args.ref))
     else:
