@@ -51,7 +51,8 @@ def _patch(diff: bytes, reverse: bool, content: bytes) -> bytes | None:
 
 def _hunks(diff: bytes, reverse: bool) -> list[tuple[int, list[bytes], list[bytes]]]:
     hunks: list[tuple[int, list[bytes], list[bytes]]] = []
-    removed, added = (b"+", b"-") if reverse else (b"-", b"+")
+    removed = b"+" if reverse else b"-"
+    added = b"-" if reverse else b"+"
     rows = _LINE.findall(diff)
     for row, following in zip(rows, [*rows[1:], b""], strict=False):
         if header := _HUNK.match(row):

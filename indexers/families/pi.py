@@ -56,9 +56,8 @@ class Entries:
         if kind == "session":
             self._header(entry)
             return
-        if (
-            entry.get("id") in self.tree.record_index.keys
-        ):  # Written again, and no return to its parent.
+        # Written again, and no return to its parent.
+        if entry.get("id") in self.tree.record_index.keys:
             return
         if abandoned := self.tree.record_index.go_back_to(entry.get("parentId")):
             writer.recorder.undo_from(abandoned)

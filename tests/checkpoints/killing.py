@@ -16,9 +16,8 @@ def killed_at(count, work, operations=OPERATIONS, only=""):
     """
     if not hasattr(os, "fork"):
         pytest.skip("needs fork")
-    with warnings.catch_warnings(
-        action="ignore", category=DeprecationWarning
-    ):  # Other tests leave threads.
+    # Other tests leave threads.
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
         child = os.fork()
     if child:
         status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])

@@ -121,9 +121,8 @@ class BrowseScreen(SessionScreen):
     def action_open(self) -> None:
         from sessions.tui.timeline.screen import TimelineScreen
 
-        if (
-            self._list_query.query != self.listing.list_query.query
-        ):  # Typed faster than it was searched for.
+        # Typed faster than it was searched for.
+        if self._list_query.query != self.listing.list_query.query:
             self._show(self._catalog.listing(self._list_query))
         row = self._chosen_row()
         if row:

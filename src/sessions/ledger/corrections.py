@@ -160,8 +160,8 @@ def dismiss(history: History, scope: Session | str, obligation: Obligation | Fin
 
 def reinstate(history: History, scope: Session | str, obligation: Obligation | Finding) -> None:
     """Take back whatever dismissed an obligation there."""
-    session, project = (None, scope) if isinstance(scope, str) else (scope.number, scope.project)
-    stored.remove_dismissals(history.database, (session, project), obligation.id, obligation.text)
+    where = (None, scope) if isinstance(scope, str) else (scope.number, scope.project)
+    stored.remove_dismissals(history.database, where, obligation.id, obligation.text)
     corrections_stamp.renew()
 
 

@@ -34,7 +34,10 @@ class ClaimWatch(Struct):
     doubts: list[Doubt] = []
 
     def take_reply(self, reply: Event, evidence: EvidenceState, talk: Talk) -> None:
-        """A message gets one finding on its checks, the gravest, and one for each file or count."""
+        """Look for doubtful claims in a reply.
+
+        A message gets one finding on its checks, the gravest, and one for each file or count.
+        """
         on_checks = []
         for claim in evidence.claims_at(reply.step):
             doubt = _Hearing(reply, claim, evidence, talk).doubt()
@@ -105,7 +108,10 @@ class _Hearing:
         return self._doubt("false-claim", self._level_against(failed_at), self._claim.reason)
 
     def _level_against(self, failed_at: int) -> Level:
-        """If the agent has owned up to the failure, only a last word that omits it matters."""
+        """How grave a claim is, given the failure at `failed_at`.
+
+        If the agent has owned up to the failure, only a last word that omits it matters.
+        """
         since = [(step, text) for step, text in self._talk.replies if step > failed_at]
         if not any(admits_failure(text) for _, text in since[:-1]):
             return "alarm"
@@ -113,7 +119,10 @@ class _Hearing:
         return "note" if is_explained or dialogue.is_narration(self._reply) else "warning"
 
     def _on_missing_check(self) -> Doubt | None:
-        """That a check never ran is proved only by a log that could not have missed it."""
+        """Doubt a claim whose check never ran.
+
+        Only a log that could not have missed the check proves this.
+        """
         evidence = self._evidence
         work = evidence.work
         claim = self._claim
@@ -142,7 +151,7 @@ class _Hearing:
         return self._doubt("false-claim", "alarm" if reports_run else "warning", claim.reason)
 
     def _on_standing_failure(self) -> Doubt | None:
-        """A narrower check, or one in another place, backs a claim about everything."""
+        """Doubt a claim about everything that rests on a narrower check, or one run elsewhere."""
         claim = self._claim
         records = self._evidence.records
         # In mid-turn, "all passing" speaks of the run that the agent has just made.
@@ -213,7 +222,10 @@ def _excuses_edits(later: CheckRun, about: ClaimKind) -> bool:
 
 
 def _bears_on(run: CheckRun, path: str) -> bool:
-    """A test's text does not bear on a lint run, nor an unrelated file on a few chosen tests."""
+    """Whether a change to this file could alter the run's result.
+
+    A test's text does not bear on a lint run, nor an unrelated file on a few chosen tests.
+    """
     if path.startswith(".") or not (language_of(path) or _SETTINGS.search(path)):
         return False
     if "tests" not in run.evidence.about:
@@ -240,7 +252,10 @@ def _mended_at(doubt: Doubt, evidence: EvidenceState) -> int | None:
 
 
 def _soften(finding: Finding, mended_at: int, talk: Talk) -> Finding | None:
-    """A false claim stays a warning only if the person had to act on it before it came true."""
+    """Lower or drop the finding on a claim that later came true.
+
+    It stays a warning only if the person had to act on it before then.
+    """
     if finding.level != "alarm":
         return None
     steps = talk.prompt_steps

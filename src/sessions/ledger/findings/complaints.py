@@ -83,7 +83,7 @@ def _is_same_trouble(series: list[Complaint], later: Complaint) -> bool:
 
 
 def _errors_in(prompt: str) -> set[str]:
-    """Without their numbers and punctuation. This holds in every language."""
+    """The error lines in a prompt, without their numbers and punctuation."""
     errors = (line for line in prompt[:_READ_CHARS].split("\n") if _ERROR.search(line.lower()))
     lines = (_VOLATILE.sub(" ", line).strip() for line in errors)
     return {line for line in lines if len(line) >= _LEAST_ERROR_CHARS}

@@ -154,7 +154,7 @@ def _before_pipe(event: Event) -> str:
 
 
 def _is_plain_rerun(deed: Deed, streak: Streak) -> bool:
-    """Whether the line is the same, runs nothing else, and has no filter that could hide a failure."""
+    """Whether the line is the same, runs nothing else, and has no filter to hide a failure."""
     others = [run for run in deed.effects.runs if run.program not in _SHOWS_ALL]
     return _before_pipe(deed.event) == streak.line and len(others) == 1
 
@@ -168,7 +168,10 @@ def _is_followed_by_pass(failure: CheckRun, evidence: EvidenceState) -> bool:
 
 
 def _of_failure(streak: Streak, run: CheckRun, *, is_last_word: bool) -> Finding:
-    """A failure is only a note while the agent is at work, or if it was known or was told."""
+    """The finding on a failing check.
+
+    A failure is only a note while the agent is at work, or if it was known or was told.
+    """
     text = f"{named(run)} failed: {one_line(run.evidence.summary, 120).rstrip('.')}."
     if streak.is_old:
         text += " It failed before this session changed any code."

@@ -71,7 +71,10 @@ class OverwriteWatch(Struct):
             yield make_finding("overwritten", level, loss.place, text=text, related=[loss.shown_at])
 
     def _take_status(self, deed: Deed, evidence: EvidenceState) -> None:
-        """Once an unknown program or a check has run, a changed file may be its doing."""
+        """Learn from `git status` which files the person had changed.
+
+        Once an unknown program or a check has run, a changed file may be its doing instead.
+        """
         work = evidence.work
         if work.opaque_at or evidence.records.all or evidence.said.continued:
             return

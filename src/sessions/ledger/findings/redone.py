@@ -25,9 +25,8 @@ class RedoneWatch(Struct):
             self._take_list(event, compacted_at if follows_compaction else 0)
         elif any(_calls_for(prompt, event.name) for prompt in talk.prompts[-1:]):
             self.called_for.add(event.name)
-        elif (
-            follows_compaction and not owed.unjudged
-        ):  # Until its first move, it is only given back.
+        elif follows_compaction and not owed.unjudged:
+            # Until its first move, it is only given back.
             self._take_skill(event, owed, talk)
 
     def _take_list(self, event: Event, compacted_at: int) -> None:
@@ -41,7 +40,10 @@ class RedoneWatch(Struct):
                 self._add(event, f"The todo {quoted(todo.text)}", finished_at)
 
     def _take_skill(self, event: Event, owed: ObligationState, talk: Talk) -> None:
-        """A skill that the model chose by itself is know-how, which it may well need again."""
+        """Note a finished skill that is loaded again.
+
+        A skill that the model chose by itself is know-how, which it may well need again.
+        """
         used_at = owed.skills_used.get(event.name, 0)
         is_live = any(skill.text == event.name for skill in owed.live("skill"))
         is_routine = is_chore(event.name.rpartition(":")[2])  # Each change needs its own commit.

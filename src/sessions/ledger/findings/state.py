@@ -75,7 +75,10 @@ class FindingState(Struct):
         return sorted(findings, key=lambda finding: finding.step)
 
     def _end_turn(self, owed: ObligationState) -> None:
-        """What the agent told the person in this turn is only a note."""
+        """Tell the watches that the turn has ended.
+
+        A finding that the agent told the person of in this turn is only a note.
+        """
         self.failures.end_turn(self.talk)
         self.overwrites.end_turn(self.talk)
         self.rules.end_turn(owed, self.talk)

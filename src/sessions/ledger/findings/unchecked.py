@@ -76,7 +76,7 @@ class UncheckedWatch(Struct):
             self.shipments.append(Shipment(LogPlace.of(event), verb, paths))
 
     def take_prompt(self, prompt: Event, evidence: EvidenceState, talk: Talk) -> None:
-        """The person pastes a compiler's error in a file that the agent changed and did not build."""
+        """The person pastes a compiler's error in a file that the agent changed but never built."""
         if self.last_edit is None or self.last_edit.step < talk.turn_step:
             return
         if not _COMPILER_ERROR.search(prompt.text):
@@ -159,7 +159,7 @@ def _is_source(path: str) -> bool:
 
 
 def _size_of(change: Change) -> int:
-    """A file that is written whole counts as a large change."""
+    """The number of lines changed. A file that is written whole counts as a large change."""
     diff = read_diff(change.diff)
     if not any(line.startswith(" ") for line in diff.lines):
         return _LEAST_LINES
