@@ -172,6 +172,7 @@ def test_checkpoints_follow_a_renamed_project(project, home, cli, monkeypatch, n
     if with_git:
         project.commit()
     Agent(project).shell("rm notes")
+    monkeypatch.chdir(home)
     os.renames(project.root, home / new_name)
     monkeypatch.chdir(home / new_name)
 
@@ -198,6 +199,7 @@ def test_a_renamed_project_is_found_from_outside_it(shop, home, cli, monkeypatch
 def test_a_renamed_project_with_no_checkpoints_is_known_by_its_edits(shop, home, cli, monkeypatch):
     agent = Agent(shop, hooks=False)
     agent.edit({"app.py": "edited"})
+    monkeypatch.chdir(home)
     shop.root.rename(home / "store")
     monkeypatch.chdir(home / "store")
 

@@ -110,7 +110,7 @@ def test_a_session_in_a_subfolder_starts_in_that_subfolder(project, cli):
     project.commit({"web/app.js": "one\n"})
     step = Agent(Project(project / "web")).edit({"app.js": "two\n"})
     made = forked(cli, step)
-    assert made["cwd"] == f"{made['worktree']}/web"
+    assert Path(made["cwd"]) == Path(made["worktree"], "web")
     assert Path(made["cwd"], "app.js").read_text() == "one\n"
 
 
