@@ -25,7 +25,7 @@ def contents_by_path(project):
 
 
 def contents(home):
-    return {content for content, _ in tree_of(home, skip=(".git", ".local", ".cache")).values()}
+    return {content for content, _ in tree_of(home, skip=(".git", "sessions")).values()}
 
 
 @pytest.mark.parametrize(
