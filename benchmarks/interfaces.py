@@ -32,6 +32,7 @@ def measure(installs: list[Install], idle_seconds: float) -> None:
 
     title = sessions[0].title[:8]
     terminals.time_first_frame(home, title)
+    terminals.measure_memory(home, title)
     if idle_seconds:
         terminals.time_idling(home, title, idle_seconds)
 

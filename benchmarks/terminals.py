@@ -15,6 +15,7 @@ from pathlib import Path
 from benchmarks.measuring import SESSIONS, Home, row, shown
 
 REPEATS = 5
+LOADING_SECONDS = 3
 SETTLING_SECONDS = 8
 EMPTY_APP = """
 from textual.app import App
@@ -30,6 +31,14 @@ def time_first_frame(home: Home, title: str) -> None:
     ours = _seconds_to_draw(home, [SESSIONS], title)
     empty = _seconds_to_draw(home, [sys.executable, "-c", EMPTY_APP], "now-ready")
     row("First frame; an empty Textual app", f"{shown(ours)}; {shown(empty)}")
+
+
+def measure_memory(home: Home, title: str) -> None:
+    with _drawn(home, [SESSIONS], title) as (pid, terminal):
+        _drain(terminal, LOADING_SECONDS)
+        status = Path(f"/proc/{pid}/status").read_text()
+    kilobytes = int(status.partition("VmHWM:")[2].split()[0])
+    row("Memory of the open app", f"{kilobytes / 1024:.0f} MB")
 
 
 def time_idling(home: Home, title: str, seconds: float) -> None:

@@ -90,9 +90,9 @@ class Catalog:
         from sessions.ledger.badges import known_badges
         from sessions.store.handoffs import handed_on
 
-        sessions = history.sessions(subagents=True)
-        self.groups = ProjectGroups(sessions)
-        self.sessions = {session.number: session for session in sessions}
+        sessions = history.by_number(self.sessions)
+        self.groups = ProjectGroups(sessions.values())
+        self.sessions = sessions
         self.handed_on = handed_on(history)
         self.badges = known_badges(history)
         self.completions("")  # So that the first keystroke finds the index open.

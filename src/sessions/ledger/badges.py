@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from itertools import accumulate
 
 from msgspec import msgpack
@@ -28,11 +29,16 @@ def known_badges(history: History, wanted: Collection[int] = ()) -> dict[int, Ba
     """
     among = wanted if len(wanted) < _FEW_SESSIONS else ()
     all_inputs = LedgerInputs(history, *among)
-    return {
-        number: _DECODER.decode(badges)
-        for number, stamp, badges in mended(history, lambda: Cache(history).badges(among or None))
-        if number in all_inputs.members and all_inputs.stamp(number) == stamp
-    }
+    decode = cache(_DECODER.decode)  # Most sessions have the same few, and can share them.
+
+    def read() -> dict[int, Badges]:
+        return {
+            number: decode(badges)
+            for number, stamp, badges in Cache(history).badges(among or None)
+            if number in all_inputs.members and all_inputs.stamp(number) == stamp
+        }
+
+    return mended(history, read)
 
 
 def update_badges(history: History, progress: Progress | None = None) -> None:

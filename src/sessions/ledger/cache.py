@@ -5,7 +5,7 @@ All of it can be derived again.
 
 import json
 from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 from sessions.store.compression import compressor, decompressor
@@ -53,11 +53,11 @@ class Cache:
             _connections[history].pragma("secure_delete", True)
         self._database = _connections[history]
 
-    def badges(self, among: Collection[int] | None = None) -> list[tuple[int, str, bytes]]:
+    def badges(self, among: Collection[int] | None = None) -> Iterable[tuple[Any, ...]]:
         """The number, stamp and badges of every session, or of those with the given numbers."""
         sql = "SELECT session, stamp, badges FROM stamps"
         if among is None:
-            return self._database.rows(sql)
+            return self._database.execute(sql)
         condition = "session IN (SELECT value FROM json_each(?))"
         return self._database.rows(f"{sql} WHERE {condition}", json.dumps(list(among)))
 

@@ -2,7 +2,9 @@
 
 import hashlib
 from collections import defaultdict
-from typing import NamedTuple
+from collections.abc import Iterable
+from sys import intern
+from typing import Any, NamedTuple
 
 from sessions import __version__, settings
 from sessions.ledger.cache import Stamps
@@ -40,11 +42,12 @@ class LedgerInputs:
     """The inputs of every session, or of those with the given numbers, as they are now."""
 
     def __init__(self, history: History, *only: int) -> None:
+        rows: Iterable[tuple[Any, ...]]
         if only:
             rows = listing.fields_with_subagents(history.database, Member._fields, only)
         else:
-            rows = history.fields(Member._fields)
-        self.members = {row[0]: Member._make(row) for row in sorted(rows)}
+            rows = listing.each_with_fields(history.database, Member._fields)
+        self.members = {member.number: member for member in sorted(map(_member, rows))}
         self._spawned: defaultdict[tuple[str, str], list[Member]] = defaultdict(list)
         for member in self.members.values():
             if member.relation == "subagent":
@@ -76,6 +79,12 @@ class LedgerInputs:
 
     def _subagents(self, member: Member) -> list[Member]:
         return self._spawned.get((member.agent, member.id), [])
+
+
+def _member(row: tuple[Any, ...]) -> Member:
+    """Thousands have one folder, so they share its name."""
+    number, session_id, revision, cwd, project, *rest = row
+    return Member(number, session_id, revision, intern(cwd), intern(project), *rest)
 
 
 def _digest(*parts: object) -> str:

@@ -33,14 +33,16 @@ def unfinished(
     history: History, project: str | None = None, working: Collection[int] = ()
 ) -> Unfinished:
     """The work still owed, but not by sessions that are in `working` or were handed on."""
-    sessions = history.sessions()
-    groups = ProjectGroups(sessions)
-    if project is not None:
-        sessions = groups.within(project, sessions)
+    groups = ProjectGroups.stored(history)
+    in_scope = [
+        number
+        for number, folder, relation in history.fields(["number", "project", "relation"])
+        if relation != "subagent" and (project is None or groups.of(folder) == groups.of(project))
+    ]
     badges = known_badges(history)
     left_out = handed_on(history) | set(working)
     owing = {number for number, known in badges.items() if _may_owe(known)} - left_out
-    candidates = [session for session in sessions if session.number in owing]
+    candidates = history.numbered(owing.intersection(in_scope))
     ledgers = load_ledgers(history, [session.number for session in candidates])
     by_project: dict[str, list[Owed]] = {}
     for session, ledger in zip(candidates, ledgers, strict=True):
@@ -51,7 +53,7 @@ def unfinished(
             by_project.setdefault(group, []).append(Owed(group, session, items, ending=ending))
     return Unfinished(
         owed=[owed for group in by_project.values() for owed in group],
-        not_analysed=sum(session.number not in badges for session in sessions),
+        not_analysed=sum(number not in badges for number in in_scope),
     )
 
 

@@ -1,7 +1,8 @@
 """Reading the history: sessions and their events."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from sys import intern
 from typing import Any
 
 from sessions.model.events import Event
@@ -49,6 +50,13 @@ class History:
             ORDER BY +updated DESC, number""",
             json.dumps(list(projects)),
             subagents,
+        )
+
+    def numbered(self, numbers: Iterable[int]) -> list[Session]:
+        """Those with these numbers, newest first."""
+        return self.where(
+            "number IN (SELECT value FROM json_each(?)) ORDER BY +updated DESC, number",
+            json.dumps(list(numbers)),
         )
 
     def session(self, number: int) -> Session | None:
@@ -125,10 +133,19 @@ class History:
         return bool(self.where("agent = ? AND started > ? AND relation = '' LIMIT 1", agent, time))
 
     def where(self, condition: str, *parameters: Any) -> list[Session]:
-        return [
-            _session(row)
-            for row in self.database.rows(f"{_SELECT} FROM listed WHERE {condition}", *parameters)
-        ]
+        return list(self._each(condition, parameters))
+
+    def by_number(self, held: Mapping[int, Session]) -> dict[int, Session]:
+        """Every session and subagent, newest first. Those in `held` are reused if unchanged."""
+        sessions = {}
+        for session in self._each("1 ORDER BY updated DESC, number", ()):
+            earlier = held.get(session.number, session)
+            sessions[session.number] = earlier if earlier == session else session
+        return sessions
+
+    def _each(self, condition: str, parameters: tuple[Any, ...]) -> Iterator[Session]:
+        rows = self.database.execute(f"{_SELECT} FROM listed WHERE {condition}", parameters)
+        return map(_session, rows)
 
     def events(self, session: int, first: int = 1, last: int | None = None) -> Iterator[Event]:
         """The events from step `first` to `last`, both included, read a few blocks at a time."""
@@ -202,4 +219,12 @@ def _session(row: tuple[Any, ...]) -> Session:
     session = Session(tokens=Tokens(*row[:3]), **dict(zip(_FIELDS, row[3:], strict=True)))
     session.headless = bool(session.headless)
     session.archived = bool(session.archived)
+    # Thousands of sessions have these in common, and the app holds them all.
+    session.agent = intern(session.agent)
+    session.branch = intern(session.branch)
+    session.cwd = intern(session.cwd)
+    session.model = intern(session.model)
+    session.project = intern(session.project)
+    session.remote = intern(session.remote)
+    session.version = intern(session.version)
     return session

@@ -51,17 +51,22 @@ def fields(
     database: Database, names: Iterable[str], among: Collection[int] | None = None
 ) -> list[tuple[Any, ...]]:
     """These fields of every session and subagent, or of those with the given numbers."""
-    columns = ", ".join(f'"{name}"' for name in names)
+    columns = _columns(names)
     if among is None:
         return database.rows(f"SELECT {columns} FROM listed")
     return database.rows(f"SELECT {columns} FROM listed WHERE {_AMONG}", json.dumps(list(among)))
+
+
+def each_with_fields(database: Database, names: Iterable[str]) -> Iterable[tuple[Any, ...]]:
+    """These fields of every session and subagent, a row at a time."""
+    return database.execute(f"SELECT {_columns(names)} FROM listed")
 
 
 def fields_with_subagents(
     database: Database, names: Iterable[str], among: Collection[int]
 ) -> list[tuple[Any, ...]]:
     """These fields of the sessions with the given numbers, and of their subagents at any depth."""
-    columns = ", ".join(f'"{name}"' for name in names)
+    columns = _columns(names)
     return database.rows(
         f"""WITH RECURSIVE family (number, id, agent) AS (
             SELECT number, id, agent FROM listed WHERE {_AMONG}
@@ -149,3 +154,7 @@ def given_title(database: Database, number: int) -> str:
 
 def folder_of(database: Database, number: int) -> str:
     return database.value("SELECT cwd FROM sessions WHERE number = ?", number) or ""
+
+
+def _columns(names: Iterable[str]) -> str:
+    return ", ".join(f'"{name}"' for name in names)
