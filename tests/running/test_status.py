@@ -4,6 +4,7 @@ import json
 import sys
 import time
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 import pytest
 
@@ -19,6 +20,14 @@ from tests.support import stored
 HOUR = 3600
 THREAD = "019b6f2a-41c7-7d30-b8e2-6a90f3c1d254"
 needs_flock = pytest.mark.skipif(sys.platform != "linux", reason="It looks up a lock's holder.")
+
+
+@pytest.fixture(autouse=True)
+def agent_children(monkeypatch):
+    """The test's process or its parent plays the agent, and has children of its own."""
+    children = []
+    monkeypatch.setattr("psutil.Process.children", lambda *args, **options: children)
+    return children
 
 
 def pending(command):
@@ -144,6 +153,13 @@ def test_hooks_tell_of_a_request_until_the_next_hook(cli, home):
     assert only_status(cli) == ("working", "rm -rf data")
 
 
+def test_a_request_is_over_once_its_command_has_started(cli, home, agent_children):
+    logged(pending("rm -rf data"), agent="gemini")
+    notes.record("gemini", "s1", "asking", ROOT)
+    agent_children.append(SimpleNamespace(create_time=time.time, name=lambda: "rm"))
+    assert only_status(cli) == ("working", "rm -rf data")
+
+
 def test_kimi_asks_until_its_request_is_resolved_and_secrets_are_masked(cli, home):
     log = home / ".kimi-code/sessions/wd_shop_1/session_1/agents/main/wire.jsonl"
     now = time.time() * 1000
@@ -197,10 +213,8 @@ def codex_turn(home, policy="never"):
     ],
 )
 def test_codex_asks_if_a_call_needs_approval_and_has_not_started(
-    cli, home, monkeypatch, policy, permissions, state
+    cli, home, policy, permissions, state
 ):
-    # The test's own process plays Codex, and earlier tests may have left it children.
-    monkeypatch.setattr("psutil.Process.children", lambda *args, **options: [])
     codex_turn(home, policy)
     arguments = json.dumps({"cmd": "rm -rf data", "sandbox_permissions": permissions})
     call = {"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": arguments}
