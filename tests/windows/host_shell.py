@@ -17,7 +17,8 @@ def run(line, folder):
         status = Path(scratch, "status")
         Path(scratch, "line").write_bytes(line.encode())
         script = (
-            f'export PATH=/usr/bin:/bin; at="{_on_host(scratch)}"; cd "{_on_host(folder)}"; '
+            f'export PATH=/usr/bin:/bin HOME="{_on_host(Path.home())}"; '
+            f'at="{_on_host(scratch)}"; cd "{_on_host(folder)}"; '
             'bash "$at/line" < /dev/null > /dev/null 2>&1; '
             'echo $? > "$at/draft"; mv "$at/draft" "$at/status"'
         )
