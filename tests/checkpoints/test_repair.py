@@ -27,6 +27,7 @@ DERIVED = [
 
 def spoil(path, how):
     size = path.stat().st_size
+    path.chmod(0o600)  # Windows deletes no read-only file.
     path.unlink()
     if how != "missing":
         path.write_bytes({"zeroed": bytes(size), "emptied": b""}[how])
