@@ -84,6 +84,13 @@ class Home:
         )
 
 
+def warm(path: Path) -> None:
+    """Read a file, so that it is in the page cache."""
+    with path.open("rb") as file:
+        while file.read(1 << 20):
+            pass
+
+
 def median(runs: Iterable[Run]) -> float:
     return statistics.median(run.seconds for run in runs)
 

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 from benchmarks import corpus
 from benchmarks.corpus import Corpus
-from benchmarks.measuring import SESSIONS, Home, Run, median, row, shown
+from benchmarks.measuring import SESSIONS, Home, Run, median, row, shown, warm
 from sessions.search.refresh import READING, TALK_STAGE
 from sessions.testing.story import Act
 
@@ -112,6 +112,8 @@ def append_and_find(entrant: Entrant, made: Corpus, place: int) -> float:
 
 def measure(entrant: Entrant, made: Corpus) -> Figures:
     os.sync()  # So that no program pays for the writes of the one before.
+    for _, path in made.logs:
+        warm(path)
     try:
         figures = index_cold(entrant, made) | search_words(entrant, made)
         appends = [append_and_find(entrant, made, place) for place in range(1, APPENDS + 1)]
