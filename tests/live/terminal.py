@@ -41,8 +41,13 @@ class Terminal:
         self.wait_for(lambda: text in self.screen())
 
     def enter(self, text):
-        self._tmux("send-keys", "-l", text)
-        self.expect(text)
+        # Codex holds quick keys back, and takes a "?" in its still empty box for the help key.
+        words = text.removesuffix("?")
+        self._tmux("send-keys", "-l", words)
+        self.expect(words)
+        if words != text:
+            self.press("?")
+            self.expect(text)
         time.sleep(0.5)  # An Enter that follows at once is taken for part of a paste.
         self.press("Enter")
 
