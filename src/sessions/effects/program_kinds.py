@@ -54,13 +54,3 @@ EDITORS = CONVERTERS | FINDERS | names("sed gsed awk gawk yq perl ruby sponge")
 
 # For those who look at a line's words without reading it as a script.
 TAKERS = REMOVERS | MOVERS  # A folder that they are given goes, with all that it holds.
-WRITERS = (
-    TAKERS
-    | COPIERS
-    | FILLERS
-    | CONVERTERS
-    | COMPRESSORS
-    | DOWNLOADERS
-    | FILTERS
-    | names("perl ruby chmod")
-)
