@@ -76,7 +76,8 @@ class Work(Struct):
             self._name(event.text)
         elif event.kind is Kind.TOOL and not _LOOKING.search(event.name):
             self.opaque_at = self.unseen_writer_at = event.step
-            if _RUNS_COMMANDS.search(event.name) and _names_check(event.text):
+            asked = event.text[:_RESULT_CHARS].lower()
+            if _RUNS_COMMANDS.search(event.name) and _names_check(asked):
                 self.unseen_check_at = event.step
         elif event.kind is Kind.SUBAGENT:
             self.delegated_at = event.step
@@ -227,14 +228,13 @@ def _listed_files(output: str) -> list[str]:
     return _LISTED_FILE.findall(output) if may_list else []
 
 
-def _names_check(text: str) -> bool:
-    start = text[:_RESULT_CHARS].lower()
-    return any(word in start for word in _CHECK_WORDS)
+def _names_check(lowered: str) -> bool:
+    return any(word in lowered for word in _CHECK_WORDS)
 
 
 def _reports_check(text: str) -> bool:
     ending = text[-_RESULT_CHARS:].lower()
-    if not any(word in ending for word in _CHECK_WORDS):
+    if not _names_check(ending):
         return False
     places = [place for start in _RESULT_STARTS if (place := ending.find(start)) >= 0]
     return bool(places and _RESULT.search(ending, min(places)))
