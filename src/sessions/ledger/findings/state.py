@@ -1,7 +1,6 @@
 """The part of the ledger's fold that looks for trouble. It is saved with the fold.
 
-To add a kind of finding: name it in `model.ledger.FindingKind`, write its watch in a module of
-this package, and call it from here.
+docs/architecture.md lists the steps to add a kind of finding.
 """
 
 from msgspec import Struct, field
