@@ -70,7 +70,7 @@ class Scratch:
         yield
 
     def _real(self, path: str) -> str:
-        return os.path.normpath(os.path.join(self._store.root, path))
+        return os.path.normpath(self._store.in_workspace(path))
 
     def _link_entries(self, path: str) -> None:
         """Each entry gets its own link, so that what a tool adds to the folder stays here."""

@@ -44,9 +44,7 @@ def scan(store: Store) -> GitStatus:
             if code == "??" and path.endswith("/") and path not in repositories
         ]
         swapped = [
-            path
-            for code, path in rows
-            if code[1] in "DTM" and is_folder(os.path.join(store.root, path))
+            path for code, path in rows if code[1] in "DTM" and is_folder(store.in_workspace(path))
         ]
         if not nested and not swapped:
             break

@@ -57,7 +57,7 @@ def reread(store: Store, repository: Repository) -> tuple[IgnoreRules, bool]:
 
 def _read(store: Store, repository: Repository, readable: bool = True) -> tuple[IgnoreRules, bool]:
     excludes = repository.exclude_files() if readable else []
-    folder = repository.folder or os.path.join(store.root, ".git")
+    folder = repository.folder or store.in_workspace(".git")
     sources = [*excludes, os.path.join(folder, "index"), os.path.join(folder, "config")]
     stamp = _stamp(sources)
     patterns = b"\n".join(["\n".join(GENERATED).encode(), *map(_patterns, excludes), b""])

@@ -22,7 +22,7 @@ def capture(store: Store, base: WorkspaceState, wanted: Wanted) -> WorkspaceStat
         b'M 040000 %s ""\n' % base.tree.encode(),
     ]
     for path in selection.drop - selection.save.keys():
-        if not files.is_folder(os.path.join(store.root, path)):
+        if not files.is_folder(store.in_workspace(path)):
             script.append(b"D %s\n" % _quoted(path))
     for path, info in selection.save.items():
         script.append(_file(store.root, path, info))

@@ -111,6 +111,10 @@ class Store:
     def path(self, *parts: str) -> str:
         return os.path.join(self.folder, *parts)
 
+    def in_workspace(self, path: str) -> str:
+        """The absolute form of a path that is relative to the workspace."""
+        return os.path.join(self.root, path)
+
     def refusal(self) -> str:
         """Why this folder gets no checkpoints, if it does not."""
         ours = os.path.realpath(folders.private("data"))

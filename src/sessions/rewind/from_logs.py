@@ -124,13 +124,15 @@ class _Recovery:
                 if change.certain or not self._is_file(path) or path == target
             )
             plain = change.certain and not is_glob(target) and not is_scratch(target)
-            if plain and not found and target != "." and not os.path.isdir(self._full(target)):
+            full = self._store.in_workspace(target)
+            if plain and not found and target != "." and not os.path.isdir(full):
                 yield target
 
     def _lost_folders(self, step: Call, paths: Collection[str]) -> Iterator[Move]:
         for target, change in step.targets.items():
             was_folder = any(path.startswith(f"{target}/") for path in paths)
-            if change.action == "delete" and was_folder and not os.path.lexists(self._full(target)):
+            full = self._store.in_workspace(target)
+            if change.action == "delete" and was_folder and not os.path.lexists(full):
                 lost = Unknown("any other files in it, which git did not track")
                 yield self._move(step, f"{target}/", lost, None)
 
@@ -234,17 +236,17 @@ class _Recovery:
         return self._present_mode(path) or (REGULAR if committed == LINK else committed)
 
     def _present_mode(self, path: str) -> str:
-        return mode_of(os.stat(self._full(path)).st_mode) if self._is_file(path) else ""
+        full = self._store.in_workspace(path)
+        return mode_of(os.stat(full).st_mode) if self._is_file(path) else ""
 
     def _present(self, path: str | None) -> Content | Unknown:
         if path is None or obstacle(self._store.root, path):
             return NOT_KNOWN
+        full = self._store.in_workspace(path)
         if not self._is_file(path):
-            return NOT_KNOWN if os.path.lexists(self._full(path)) else None
-        readable = (
-            os.access(self._full(path), os.R_OK) and os.path.getsize(self._full(path)) <= FILE_BYTES
-        )
-        return files.read(self._full(path)) if readable else NOT_KNOWN
+            return NOT_KNOWN if os.path.lexists(full) else None
+        readable = os.access(full, os.R_OK) and os.path.getsize(full) <= FILE_BYTES
+        return files.read(full) if readable else NOT_KNOWN
 
     def _commit(self, step: Call) -> str:
         return (step.start and self._commit_at(int(step.start))) or self._start
@@ -272,7 +274,5 @@ class _Recovery:
         return dict(zip(blobs, objects.read_all(self._store, blobs.values()), strict=True))
 
     def _is_file(self, path: str) -> bool:
-        return os.path.isfile(self._full(path)) and not os.path.islink(self._full(path))
-
-    def _full(self, path: str) -> str:
-        return os.path.join(self._store.root, path)
+        full = self._store.in_workspace(path)
+        return os.path.isfile(full) and not os.path.islink(full)

@@ -115,7 +115,7 @@ def _still_as_left(store: Store, move: Move, current: Version | None, now: Versi
     if current is None:
         return True
     try:
-        modified = os.lstat(os.path.join(store.root, move.path)).st_mtime
+        modified = os.lstat(store.in_workspace(move.path)).st_mtime
     except OSError:
         debug.log_unless_missing()
         return False

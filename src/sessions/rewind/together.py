@@ -78,7 +78,7 @@ class _Groups:
         if name.endswith("/"):
             on_disk_now = (
                 os.path.relpath(os.path.join(folder, file), self._store.root).replace(os.sep, "/")
-                for folder, _, files in os.walk(self._full(name))
+                for folder, _, files in os.walk(self._store.in_workspace(name))
                 for file in files
             )
             inside = (path for path in known if path.startswith(name) and not path.endswith("/"))
@@ -86,7 +86,7 @@ class _Groups:
         return [path for path in companions.family(name) if path in known or self._exists(path)]
 
     def fault(self, members: list[str], changes: list[FilePlan]) -> str:
-        if any(_is_open(self._full(path)) for path in members):
+        if any(_is_open(self._store.in_workspace(path)) for path in members):
             return "a program has them open; stop it first"
         differing = [members[0]]
         for origin in {entry.origin for entry in changes if entry.origin}:
@@ -123,10 +123,7 @@ class _Groups:
         return path in self._entries or self._exists(path)
 
     def _exists(self, path: str) -> bool:
-        return os.path.lexists(self._full(path))
-
-    def _full(self, path: str) -> str:
-        return os.path.join(self._store.root, path)
+        return os.path.lexists(self._store.in_workspace(path))
 
 
 def _is_derived(path: str) -> bool:

@@ -31,7 +31,7 @@ def run(args: argparse.Namespace) -> int:
     if not os.path.isdir(args.workspace or store.root):
         raise SessionsError(f"{args.workspace} is not a folder.")
     paths = paths_in(store, args.trailing)
-    folders = [f"{path}/" for path in paths if os.path.isdir(os.path.join(store.root, path))]
+    folders = [f"{path}/" for path in paths if os.path.isdir(store.in_workspace(path))]
     checkpoint, state = snapshot.take(
         store, "manual", Wanted(paths, folders, any_size=True), message=args.message
     )
